@@ -1,0 +1,74 @@
+package io.halite.error;
+
+/** Every kind of failure, with the SQLSTATE that PostgreSQL gives it. */
+public enum ErrorCode {
+  CONNECTION_CLOSED("08003", Category.USER),
+  NOT_SUPPORTED("0A000", Category.USER),
+  TOO_MANY_ROWS("21000", Category.USER),
+  NUMERIC_OVERFLOW("22003", Category.USER),
+  INVALID_DATETIME("22007", Category.USER),
+  DATETIME_OVERFLOW("22008", Category.USER),
+  DIVISION_BY_ZERO("22012", Category.USER),
+  INVALID_ENCODING("22021", Category.USER),
+  INVALID_ARGUMENT("22023", Category.USER),
+  INVALID_TEXT("22P02", Category.USER),
+  BAD_FILE_FORMAT("22P04", Category.USER),
+  INVALID_CURSOR_STATE("24000", Category.USER),
+  DEPENDENT_OBJECTS("2BP01", Category.USER),
+  UNDEFINED_SCHEMA("3F000", Category.USER),
+  CONCURRENT_CHANGE("40001", Category.RESOURCES),
+  SYNTAX_ERROR("42601", Category.USER),
+  DUPLICATE_COLUMN("42701", Category.USER),
+  AMBIGUOUS_COLUMN("42702", Category.USER),
+  UNDEFINED_COLUMN("42703", Category.USER),
+  UNDEFINED_OBJECT("42704", Category.USER),
+  DUPLICATE_OBJECT("42710", Category.USER),
+  GROUPING_ERROR("42803", Category.USER),
+  TYPE_MISMATCH("42804", Category.USER),
+  WRONG_OBJECT_TYPE("42809", Category.USER),
+  UNDEFINED_FUNCTION("42883", Category.USER),
+  UNDEFINED_TABLE("42P01", Category.USER),
+  UNDEFINED_PARAMETER("42P02", Category.USER),
+  DUPLICATE_SCHEMA("42P06", Category.USER),
+  DUPLICATE_TABLE("42P07", Category.USER),
+  INVALID_DEFINITION("42P17", Category.USER),
+  OUT_OF_MEMORY("53200", Category.RESOURCES),
+  LIMIT_EXCEEDED("54000", Category.USER),
+  CANCELLED("57014", Category.USER),
+  IO_ERROR("58030", Category.RESOURCES),
+  UNDEFINED_FILE("58P01", Category.USER),
+  INTERNAL_ERROR("XX000", Category.ENGINE),
+  DATA_CORRUPTED("XX001", Category.RESOURCES);
+
+  /** Who can put the failure right. */
+  public enum Category {
+    USER,
+    ENGINE,
+    RESOURCES
+  }
+
+  private final String sqlState;
+  private final Category category;
+
+  ErrorCode(String sqlState, Category category) {
+    this.sqlState = sqlState;
+    this.category = category;
+  }
+
+  public String sqlState() {
+    return sqlState;
+  }
+
+  public Category category() {
+    return category;
+  }
+
+  /** An exception of this kind, to be thrown by the caller. */
+  public HaliteException error(String message) {
+    return new HaliteException(this, message, null);
+  }
+
+  public HaliteException error(String message, Throwable cause) {
+    return new HaliteException(this, message, cause);
+  }
+}

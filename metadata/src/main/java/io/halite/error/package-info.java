@@ -1,0 +1,2 @@
+/** The errors that users see, each with a fixed SQLSTATE. */
+package io.halite.error;

@@ -1,0 +1,74 @@
+package io.halite.type;
+
+import java.math.BigInteger;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The order of boxed values, whose forms {@link TypeKind} lists. */
+public final class Values {
+  private Values() {}
+
+  /** Orders two values of one type as SQL does, with NULL last. */
+  public static int compare(@Nullable Object left, @Nullable Object right) {
+    if (left == null || right == null) {
+      return Boolean.compare(left == null, right == null);
+    }
+    if (left instanceof Long a && right instanceof Long b) {
+      return Long.compare(a, b);
+    }
+    if (left instanceof String text) {
+      return compareText(text, (String) right);
+    }
+    if (left instanceof Double number) {
+      return compareDoubles(number, (Double) right);
+    }
+    if (left instanceof Bytes bytes) {
+      return bytes.compareTo((Bytes) right);
+    }
+    if (left instanceof List<?> list) {
+      return compareLists(list, (List<?>) right);
+    }
+    return toBigInteger(left).compareTo(toBigInteger(right));
+  }
+
+  /** The two zeros are equal; NaN equals itself and is above everything else. */
+  public static int compareDoubles(double left, double right) {
+    return Double.compare(left + 0.0, right + 0.0);
+  }
+
+  /**
+   * By code point, which is also the order of UTF-8 bytes; String.compareTo differs on surrogates.
+   */
+  public static int compareText(String left, String right) {
+    int shared = Math.min(left.length(), right.length());
+    for (int i = 0; i < shared; i++) {
+      char a = left.charAt(i);
+      char b = right.charAt(i);
+      if (a != b) {
+        boolean surrogate = Character.isSurrogate(a);
+        return surrogate == Character.isSurrogate(b) ? a - b : surrogate ? 1 : -1;
+      }
+    }
+    return left.length() - right.length();
+  }
+
+  private static int compareLists(List<?> left, List<?> right) {
+    for (int i = 0; i < Math.min(left.size(), right.size()); i++) {
+      int order = compare(left.get(i), right.get(i));
+      if (order != 0) {
+        return order;
+      }
+    }
+    return left.size() - right.size();
+  }
+
+  /** Widens an integer or an unscaled DECIMAL. */
+  public static BigInteger toBigInteger(Object exact) {
+    return exact instanceof Long narrow ? BigInteger.valueOf(narrow) : (BigInteger) exact;
+  }
+
+  /** The one boxed form of an unscaled DECIMAL, so that equal values are equal objects. */
+  public static Object unscaled(BigInteger value) {
+    return value.bitLength() < Long.SIZE ? (Object) value.longValue() : value;
+  }
+}

@@ -1,0 +1,21 @@
+package io.halite.engine.aggregate;
+
+import io.halite.engine.vector.Vector;
+
+/**
+ * One function's states for groups numbered from zero. Row {@code i} belongs to {@code groups[i]}.
+ */
+public interface Accumulator {
+  /** Makes room for this many groups; a new one has seen no rows. */
+  void ensureGroups(int groupCount);
+
+  void add(Vector[] arguments, int[] groups, int count);
+
+  /** Adds partial results, ignoring NULLs. */
+  void merge(Vector states, int[] groups, int count);
+
+  /** The partial results of groups {@code from} up to {@code to}. */
+  Vector states(int from, int to);
+
+  Vector results(int from, int to);
+}

@@ -1,0 +1,154 @@
+package io.halite.engine.expr;
+
+import io.halite.type.Bounds;
+import io.halite.type.Values;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Some values of one type, as ascending ranges that do not overlap, and perhaps NULL. */
+public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializable {
+  public static final ValueSet NONE = new ValueSet(List.of(), false);
+  public static final ValueSet NULL = new ValueSet(List.of(), true);
+  public static final ValueSet NOT_NULL = range(null, false, null, false);
+  public static final ValueSet ALL = new ValueSet(NOT_NULL.ranges, true);
+
+  /** The values between two ends. An absent end is unbounded. */
+  public record Range(
+      @Nullable Object low, boolean includesLow, @Nullable Object high, boolean includesHigh)
+      implements Serializable {
+    public boolean isPoint() {
+      return low != null && includesLow && includesHigh && Values.compare(low, high) == 0;
+    }
+
+    /** Whether all of this range is below all of the other. */
+    boolean precedes(Range other) {
+      if (high == null || other.low == null) {
+        return false;
+      }
+      int order = Values.compare(high, other.low);
+      return order < 0 || (order == 0 && !(includesHigh && other.includesLow));
+    }
+
+    boolean startsBefore(Range other) {
+      if (low == null || other.low == null) {
+        return other.low != null;
+      }
+      int order = Values.compare(low, other.low);
+      return order < 0 || (order == 0 && includesLow && !other.includesLow);
+    }
+
+    boolean endsBefore(Range other) {
+      int order = Values.compare(high, other.high);
+      return order < 0 || (order == 0 && !includesHigh && other.includesHigh);
+    }
+  }
+
+  public static ValueSet range(
+      @Nullable Object low, boolean includesLow, @Nullable Object high, boolean includesHigh) {
+    Range range = new Range(low, includesLow && low != null, high, includesHigh && high != null);
+    return new ValueSet(range.precedes(range) ? List.of() : List.of(range), false);
+  }
+
+  /** Just these values, of which none is null. */
+  public static ValueSet of(Collection<?> values) {
+    List<Object> sorted = new ArrayList<>(values);
+    sorted.sort(Values::compare);
+    List<Range> points = new ArrayList<>(sorted.size());
+    for (int i = 0; i < sorted.size(); i++) {
+      if (i == 0 || Values.compare(sorted.get(i - 1), sorted.get(i)) != 0) {
+        points.add(new Range(sorted.get(i), true, sorted.get(i), true));
+      }
+    }
+    return new ValueSet(points, false);
+  }
+
+  /** Every value that the bounds allow. */
+  public static ValueSet within(Bounds bounds) {
+    ValueSet values = bounds.mayHaveValue() ? range(bounds.min(), true, bounds.max(), true) : NONE;
+    return values.withNull(bounds.mayHaveNull());
+  }
+
+  public ValueSet withNull(boolean included) {
+    return new ValueSet(ranges, included);
+  }
+
+  public boolean isEmpty() {
+    return ranges.isEmpty() && !hasNull;
+  }
+
+  public boolean contains(@Nullable Object value) {
+    return value == null ? hasNull : overlaps(new Range(value, true, value, true));
+  }
+
+  /** Whether some row within the bounds may be in this set. */
+  public boolean overlaps(Bounds bounds) {
+    return (hasNull && bounds.mayHaveNull())
+        || (bounds.mayHaveValue() && overlaps(new Range(bounds.min(), true, bounds.max(), true)));
+  }
+
+  private boolean overlaps(Range range) {
+    int low = 0;
+    int high = ranges.size();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (ranges.get(middle).precedes(range)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low < ranges.size() && !range.precedes(ranges.get(low));
+  }
+
+  public boolean containsAll(ValueSet other) {
+    return other.intersect(complement()).isEmpty();
+  }
+
+  public ValueSet intersect(ValueSet other) {
+    List<Range> shared = new ArrayList<>();
+    int i = 0;
+    int j = 0;
+    while (i < ranges.size() && j < other.ranges.size()) {
+      Range a = ranges.get(i);
+      Range b = other.ranges.get(j);
+      boolean firstEnds = a.endsBefore(b);
+      if (!a.precedes(b) && !b.precedes(a)) {
+        Range start = a.startsBefore(b) ? b : a;
+        Range end = firstEnds ? a : b;
+        shared.add(new Range(start.low, start.includesLow, end.high, end.includesHigh));
+      }
+      if (firstEnds) {
+        i++;
+      } else {
+        j++;
+      }
+    }
+    return new ValueSet(shared, hasNull && other.hasNull);
+  }
+
+  public ValueSet union(ValueSet other) {
+    return complement().intersect(other.complement()).complement();
+  }
+
+  /** Everything else, NULL included if this set lacks it. */
+  public ValueSet complement() {
+    List<Range> gaps = new ArrayList<>();
+    Object low = null;
+    boolean includesLow = false;
+    for (Range range : ranges) {
+      if (range.low != null) {
+        gaps.addAll(range(low, includesLow, range.low, !range.includesLow).ranges);
+      }
+      if (range.high == null) {
+        return new ValueSet(gaps, !hasNull);
+      }
+      low = range.high;
+      includesLow = !range.includesHigh;
+    }
+    gaps.add(new Range(low, includesLow, null, false));
+    return new ValueSet(gaps, !hasNull);
+  }
+}

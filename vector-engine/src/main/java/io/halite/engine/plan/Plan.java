@@ -1,0 +1,146 @@
+package io.halite.engine.plan;
+
+import io.halite.engine.expr.Expr;
+import io.halite.type.DataType;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A tree of operators with no parameter left in it. Expressions refer to an operator's input. */
+public sealed interface Plan extends Serializable {
+  List<DataType> types();
+
+  List<Plan> inputs();
+
+  /** An operator with one input. */
+  sealed interface Unary extends Plan {
+    Plan input();
+
+    @Override
+    default List<Plan> inputs() {
+      return List.of(input());
+    }
+
+    @Override
+    default List<DataType> types() {
+      return input().types();
+    }
+  }
+
+  /** Some columns of the rows that pass the conjuncts. Both use the source's column numbers. */
+  record Scan(Source source, List<Integer> columns, List<Expr> conjuncts) implements Plan {
+    @Override
+    public List<DataType> types() {
+      return columns.stream().map(source.types()::get).toList();
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of();
+    }
+  }
+
+  /**
+   * The rows on which every conjunct is true. Here, in a scan and in a join, a conjunct's error
+   * counts only on a row that no other conjunct rejects, so their order never shows.
+   */
+  record Filter(Plan input, List<Expr> conjuncts) implements Unary {}
+
+  /** One output column per expression. */
+  record Project(Plan input, List<Expr> expressions) implements Unary {
+    @Override
+    public List<DataType> types() {
+      return expressions.stream().map(Expr::type).toList();
+    }
+  }
+
+  /** Which rows a join yields. LEFT keeps the unmatched probe rows, and RIGHT the build rows. */
+  enum JoinKind {
+    INNER,
+    LEFT,
+    RIGHT,
+    FULL,
+    /** Each probe row that has a match, once. */
+    SEMI,
+    /** Each probe row that has none. */
+    ANTI,
+    /** Each build row that has a match, once. */
+    RIGHT_SEMI,
+    /** Each build row that has none. */
+    RIGHT_ANTI
+  }
+
+  /** An expression over each side, of one type. {@code nullsEqual} is IS NOT DISTINCT FROM. */
+  record JoinKey(Expr probe, Expr build, boolean nullsEqual) implements Serializable {}
+
+  /**
+   * Holds {@code build} in a hash table and streams {@code probe} past it; with no keys, every pair
+   * is tried. {@code conjuncts}, the rest of the condition, and {@code outputs} number the probe
+   * side's columns first and the build side's after them.
+   */
+  record Join(
+      JoinKind kind,
+      Plan probe,
+      Plan build,
+      List<JoinKey> keys,
+      List<Expr> conjuncts,
+      List<Integer> outputs)
+      implements Plan {
+    @Override
+    public List<DataType> types() {
+      List<DataType> both = new ArrayList<>(probe.types());
+      both.addAll(build.types());
+      return outputs.stream().map(both::get).toList();
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(probe, build);
+    }
+  }
+
+  /**
+   * The keys and then the calls, a row per group, and one row even from no input if there are no
+   * keys. If {@code partial}, each call yields its state, for a later call to merge.
+   */
+  record Aggregate(Plan input, List<Expr> keys, List<AggregateCall> calls, boolean partial)
+      implements Unary {
+    @Override
+    public List<DataType> types() {
+      List<DataType> types = new ArrayList<>();
+      keys.forEach(key -> types.add(key.type()));
+      calls.forEach(
+          call -> types.add(partial ? call.function().stateType() : call.function().resultType()));
+      return types;
+    }
+  }
+
+  /** The input's columns and then the calls, in no promised order of rows. */
+  record Window(
+      Plan input, List<Integer> partitionBy, List<SortKey> orderBy, List<WindowCall> calls)
+      implements Unary {
+    @Override
+    public List<DataType> types() {
+      List<DataType> types = new ArrayList<>(input.types());
+      calls.forEach(call -> types.add(call.type()));
+      return types;
+    }
+  }
+
+  /** The first {@code limit} rows in the order of the keys; {@code Long.MAX_VALUE} for all. */
+  record Sort(Plan input, List<SortKey> keys, long limit) implements Unary {}
+
+  /** At most {@code count} rows after the first {@code offset}, in the input's order. */
+  record Limit(Plan input, long offset, long count) implements Unary {}
+
+  /** The rows of every input, all of the same types. */
+  record Union(List<Plan> inputs) implements Plan {
+    @Override
+    public List<DataType> types() {
+      return inputs.get(0).types();
+    }
+  }
+
+  /** The input's rows, computed once however many operators of the plan hold this same object. */
+  record Shared(Plan input) implements Unary {}
+}

@@ -1,0 +1,10 @@
+package io.halite.engine.plan;
+
+import java.io.Serializable;
+
+/** One column of an ordering. */
+public record SortKey(int column, boolean descending, boolean nullsFirst) implements Serializable {
+  public static SortKey ascending(int column) {
+    return new SortKey(column, false, false);
+  }
+}

@@ -1,0 +1,22 @@
+package io.halite.engine.plan;
+
+import io.halite.engine.exec.Execution;
+import io.halite.engine.expr.ValueSet;
+import io.halite.type.DataType;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+
+/** Rows that a plan can scan: a table's files, a layout's files, or batches in memory. */
+public interface Source extends Serializable {
+  List<DataType> types();
+
+  /**
+   * The pieces to scan, in the order of their rows, less any that the constraints rule out.
+   *
+   * @param columns every column that may be read
+   * @param constraints for some columns, the values outside which no row is wanted
+   */
+  List<Split> splits(
+      List<Integer> columns, Map<Integer, ValueSet> constraints, Execution execution);
+}

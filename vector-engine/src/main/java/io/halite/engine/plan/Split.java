@@ -1,0 +1,22 @@
+package io.halite.engine.plan;
+
+import io.halite.engine.vector.Chunk;
+import io.halite.engine.vector.Cursor;
+
+/** A unit of parallel work in a scan. It holds no resource until it is opened. */
+public interface Split {
+  /** About how many rows it yields. A small scan stays on the calling thread. */
+  long estimatedRows();
+
+  /**
+   * Whether every row that it yields is within this column's constraint, so that none needs a test.
+   */
+  default boolean enforces(int column) {
+    return false;
+  }
+
+  /**
+   * Chunks of at most the execution's batch size, whose columns are numbered as the source's are.
+   */
+  Cursor<? extends Chunk> open();
+}

@@ -1,0 +1,9 @@
+package io.halite.engine.vector;
+
+/** Some rows whose columns may not be decoded yet, so that a filter can spare most of that work. */
+public interface Chunk {
+  int size();
+
+  /** Decodes the selected rows of a column. A caller reads each column at most once. */
+  Vector read(int column, Selection rows);
+}

@@ -1,0 +1,35 @@
+package io.halite.engine.vector;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Positions in a flat vector of any type. The dictionary may hold NULL, repeats and values that no
+ * row uses. Batches share a dictionary object for as long as they can, so that work per entry is
+ * remembered by its identity.
+ */
+public record DictionaryVector(int[] codes, Vector dictionary, int size) implements Vector {
+  @Override
+  public boolean isNull(int row) {
+    return dictionary.isNull(codes[row]);
+  }
+
+  @Override
+  public @Nullable Object get(int row) {
+    return dictionary.get(codes[row]);
+  }
+
+  @Override
+  public DictionaryVector gather(int[] rows, int count) {
+    int[] from = codes;
+    int[] gathered = new int[count];
+    for (int i = 0; i < count; i++) {
+      gathered[i] = from[rows[i]];
+    }
+    return new DictionaryVector(gathered, dictionary, count);
+  }
+
+  @Override
+  public Vector flatten() {
+    return dictionary.gather(codes, size);
+  }
+}

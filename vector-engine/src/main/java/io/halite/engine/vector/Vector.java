@@ -1,0 +1,33 @@
+package io.halite.engine.vector;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values of one column in a batch. The plan knows their SQL type. Arrays may be longer than
+ * {@link #size}, and what they hold at a NULL position is arbitrary.
+ *
+ * <p>A wide DECIMAL is a {@link LongVector} in any batch whose values fit in one, and otherwise an
+ * {@link ObjectVector}.
+ */
+public sealed interface Vector
+    permits LongVector, DoubleVector, ObjectVector, DictionaryVector, ConstantVector {
+  int size();
+
+  boolean isNull(int row);
+
+  /** The boxed value, in the form that {@link io.halite.type.TypeKind} gives. */
+  @Nullable Object get(int row);
+
+  /**
+   * The values at the first {@code count} of {@code rows}, which may repeat and be in any order.
+   */
+  Vector gather(int[] rows, int count);
+
+  /** The same values as a long, double or object vector. */
+  Vector flatten();
+
+  default Vector select(Selection selection) {
+    int[] rows = selection.rows();
+    return rows == null ? this : gather(rows, selection.count());
+  }
+}
