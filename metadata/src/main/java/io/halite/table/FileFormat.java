@@ -1,0 +1,9 @@
+package io.halite.table;
+
+/** The formats that STORED AS can name. */
+public enum FileFormat {
+  PARQUET,
+  CSV,
+  JSON,
+  ORC
+}

@@ -1,0 +1,59 @@
+package io.halite.table;
+
+import io.halite.error.ErrorCode;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+
+/**
+ * Where a table's files are. A LOCATION is read against the working directory once, when the table
+ * is created. It is stored relative to the database folder if it lies inside, so that it moves with
+ * the folder, and absolute otherwise.
+ */
+public final class Locations {
+  private static final String WILDCARDS = "*?[{";
+
+  private Locations() {}
+
+  /** The form to store for a LOCATION as the user wrote it. */
+  public static String toStored(String written, Path workingDirectory, Path databaseFolder) {
+    if (written.isBlank()) {
+      throw ErrorCode.INVALID_ARGUMENT.error("LOCATION is empty: name a file, a folder or a glob");
+    }
+    // Some platforms refuse wildcards in a Path, so only the folders before the first are one.
+    int split = patternStart(written);
+    Path fixed;
+    try {
+      fixed = workingDirectory.resolve(written.substring(0, split)).toAbsolutePath().normalize();
+    } catch (InvalidPathException e) {
+      throw ErrorCode.INVALID_ARGUMENT.error("LOCATION is not a path: " + e.getReason(), e);
+    }
+    Path folder = databaseFolder.toAbsolutePath().normalize();
+    String start = fixed.toString();
+    if (fixed.startsWith(folder)) {
+      String inside = folder.relativize(fixed).toString();
+      start = inside.isEmpty() ? "." : inside.replace(fixed.getFileSystem().getSeparator(), "/");
+    }
+    return join(start, written.substring(split));
+  }
+
+  /** The absolute file, folder or glob that a stored location means now. */
+  public static String toAbsolute(String stored, Path databaseFolder) {
+    int split = patternStart(stored);
+    Path fixed = databaseFolder.resolve(stored.substring(0, split)).toAbsolutePath().normalize();
+    return join(fixed.toString(), stored.substring(split));
+  }
+
+  /** Where the first name with a wildcard starts, or the length if there is none. */
+  private static int patternStart(String location) {
+    for (int i = 0; i < location.length(); i++) {
+      if (WILDCARDS.indexOf(location.charAt(i)) >= 0) {
+        return Math.max(location.lastIndexOf('/', i), location.lastIndexOf('\\', i)) + 1;
+      }
+    }
+    return location.length();
+  }
+
+  private static String join(String start, String pattern) {
+    return pattern.isEmpty() || start.endsWith("/") ? start + pattern : start + "/" + pattern;
+  }
+}

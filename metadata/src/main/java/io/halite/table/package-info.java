@@ -1,0 +1,2 @@
+/** The relations that users declare, and the identity of the files beneath them. */
+package io.halite.table;
