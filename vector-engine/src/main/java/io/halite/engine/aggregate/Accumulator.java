@@ -11,8 +11,18 @@ public interface Accumulator {
 
   void add(Vector[] arguments, int[] groups, int count);
 
+  /** Adds every row to group zero. */
+  default void addUngrouped(Vector[] arguments, int count) {
+    add(arguments, new int[count], count);
+  }
+
   /** Adds partial results, ignoring NULLs. */
   void merge(Vector states, int[] groups, int count);
+
+  /** Adds all that another accumulator of the function holds, its group i to {@code groups[i]}. */
+  default void absorb(Accumulator other, int[] groups, int count) {
+    merge(other.states(0, count), groups, count);
+  }
 
   /** The partial results of groups {@code from} up to {@code to}. */
   Vector states(int from, int to);

@@ -1,9 +1,10 @@
 package io.halite.engine.vector;
 
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /** Rows as columns of equal size. There may be no columns. */
-public record Batch(Vector[] columns, int size) implements Chunk {
+public record Batch(Vector[] columns, int size) implements Chunk, Serializable {
   public Vector column(int index) {
     return columns[index];
   }
@@ -18,11 +19,45 @@ public record Batch(Vector[] columns, int size) implements Chunk {
     return rows == null ? this : gather(rows, selection.count());
   }
 
+  /** The rows {@code from} up to {@code to}. */
+  public Batch slice(int from, int to) {
+    return to - from == size ? this : gather(Selection.range(from, to), to - from);
+  }
+
+  /** These columns, in this order. */
+  public Batch project(int[] indexes) {
+    Vector[] projected = new Vector[indexes.length];
+    for (int i = 0; i < projected.length; i++) {
+      projected[i] = columns[indexes[i]];
+    }
+    return new Batch(projected, size);
+  }
+
+  /** Columns that share an array of codes still share one afterwards. */
   public Batch gather(int[] rows, int count) {
     Vector[] gathered = new Vector[columns.length];
     for (int i = 0; i < gathered.length; i++) {
-      gathered[i] = columns[i].gather(rows, count);
+      int first = firstSharingCodes(i);
+      gathered[i] =
+          first == i
+              ? columns[i].gather(rows, count)
+              : new DictionaryVector(
+                  ((DictionaryVector) gathered[first]).codes(),
+                  ((DictionaryVector) columns[i]).dictionary(),
+                  count);
     }
     return new Batch(gathered, count);
+  }
+
+  /** The first column that has the very same array of codes as this one; itself if none does. */
+  public int firstSharingCodes(int column) {
+    if (columns[column] instanceof DictionaryVector coded) {
+      for (int i = 0; i < column; i++) {
+        if (coded.sharesCodesWith(columns[i])) {
+          return i;
+        }
+      }
+    }
+    return column;
   }
 }

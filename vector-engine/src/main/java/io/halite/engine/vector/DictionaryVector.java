@@ -32,4 +32,9 @@ public record DictionaryVector(int[] codes, Vector dictionary, int size) impleme
   public Vector flatten() {
     return dictionary.gather(codes, size);
   }
+
+  /** Whether both have the very same array of codes, as columns from one lookup table do. */
+  public boolean sharesCodesWith(Vector other) {
+    return other instanceof DictionaryVector coded && coded.codes == codes;
+  }
 }

@@ -32,4 +32,61 @@ public final class Nulls {
     }
     return nulls;
   }
+
+  /** The flags of any kind of vector. */
+  public static boolean @Nullable [] of(Vector vector) {
+    if (vector instanceof LongVector longs) {
+      return longs.nulls();
+    }
+    if (vector instanceof DoubleVector doubles) {
+      return doubles.nulls();
+    }
+    boolean[] nulls = null;
+    for (int i = 0; i < vector.size(); i++) {
+      if (vector.isNull(i)) {
+        nulls = nulls == null ? new boolean[vector.size()] : nulls;
+        nulls[i] = true;
+      }
+    }
+    return nulls;
+  }
+
+  /** NULL wherever any of the vectors is. */
+  public static boolean @Nullable [] any(Vector[] vectors, int count) {
+    boolean[] nulls = null;
+    for (Vector vector : vectors) {
+      nulls = either(nulls, of(vector), count);
+    }
+    return nulls;
+  }
+
+  /** Flags for the positions {@code from} up to {@code to}: NULL unless present. */
+  public static boolean @Nullable [] unless(boolean[] present, int from, int to) {
+    boolean[] nulls = null;
+    for (int i = from; i < to; i++) {
+      if (!present[i]) {
+        nulls = nulls == null ? new boolean[to - from] : nulls;
+        nulls[i - from] = true;
+      }
+    }
+    return nulls;
+  }
+
+  /** The rows that are not NULL. */
+  public static Selection present(Vector vector) {
+    return present(of(vector), vector.size());
+  }
+
+  public static Selection present(boolean @Nullable [] nulls, int count) {
+    if (nulls == null) {
+      return Selection.all(count);
+    }
+    int[] rows = new int[count];
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      rows[kept] = i;
+      kept += nulls[i] ? 0 : 1;
+    }
+    return Selection.of(rows, kept, count);
+  }
 }

@@ -29,4 +29,25 @@ public record Selection(int @Nullable [] rows, int count) {
     }
     return new Selection(narrowed, narrowed.length);
   }
+
+  /** The numbers {@code from} up to {@code to}. */
+  public static int[] range(int from, int to) {
+    int[] numbers = new int[to - from];
+    for (int i = 0; i < numbers.length; i++) {
+      numbers[i] = from + i;
+    }
+    return numbers;
+  }
+
+  /** The selected elements, in the same array if that is all of them. */
+  public int[] pick(int[] values) {
+    if (rows == null) {
+      return values;
+    }
+    int[] picked = new int[count];
+    for (int i = 0; i < count; i++) {
+      picked[i] = values[rows[i]];
+    }
+    return picked;
+  }
 }

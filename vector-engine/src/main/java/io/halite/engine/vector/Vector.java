@@ -1,5 +1,6 @@
 package io.halite.engine.vector;
 
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A wide DECIMAL is a {@link LongVector} in any batch whose values fit in one, and otherwise an
  * {@link ObjectVector}.
  */
-public sealed interface Vector
+public sealed interface Vector extends Serializable
     permits LongVector, DoubleVector, ObjectVector, DictionaryVector, ConstantVector {
   int size();
 

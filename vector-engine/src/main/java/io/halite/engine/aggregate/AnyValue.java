@@ -1,0 +1,31 @@
+package io.halite.engine.aggregate;
+
+import io.halite.type.DataType;
+
+/** Some value of the group that is not NULL: the least, so that an index cannot change which. */
+public record AnyValue(DataType type) implements AggregateFunction {
+  @Override
+  public String name() {
+    return "ANY_VALUE";
+  }
+
+  @Override
+  public DataType resultType() {
+    return type;
+  }
+
+  @Override
+  public DataType stateType() {
+    return type;
+  }
+
+  @Override
+  public boolean ignoresDuplicates() {
+    return true;
+  }
+
+  @Override
+  public Accumulator newAccumulator() {
+    return Extreme.min(type).newAccumulator();
+  }
+}

@@ -1,0 +1,139 @@
+package io.halite.engine.aggregate;
+
+import io.halite.engine.exec.Execution;
+import io.halite.engine.hash.GroupIndex;
+import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.ObjectVector;
+import io.halite.engine.vector.Vector;
+import io.halite.engine.vector.VectorBuilder;
+import io.halite.type.DataType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the distinct pairs of group and arguments in one table for all groups. The inner function
+ * sees a pair when a result is next read.
+ */
+final class DistinctRows implements Accumulator {
+  private static final int STEP = Execution.DEFAULT_BATCH_SIZE;
+
+  private final List<DataType> argumentTypes;
+  private final Accumulator inner;
+  private final GroupIndex pairs;
+  private int pairsAggregated;
+
+  /** Each group's rows, made only for partial results, of the first {@code pairsListed} pairs. */
+  private final List<List<Object>> lists = new ArrayList<>();
+
+  private int pairsListed;
+  private int groupCount;
+
+  DistinctRows(Distinct function) {
+    argumentTypes = function.argumentTypes();
+    inner = function.inner().newAccumulator();
+    List<DataType> types = new ArrayList<>(argumentTypes);
+    types.add(DataType.INTEGER);
+    pairs = new GroupIndex(types);
+  }
+
+  @Override
+  public void ensureGroups(int count) {
+    groupCount = Math.max(groupCount, count);
+  }
+
+  @Override
+  public void add(Vector[] arguments, int[] groups, int count) {
+    long[] owners = new long[count];
+    for (int i = 0; i < count; i++) {
+      owners[i] = groups[i];
+    }
+    Vector[] keys = Arrays.copyOf(arguments, argumentTypes.size() + 1);
+    keys[argumentTypes.size()] = new LongVector(owners, null, count);
+    pairs.add(keys, count, new int[count]);
+  }
+
+  @Override
+  public void merge(Vector states, int[] groups, int count) {
+    List<List<?>> rows = new ArrayList<>();
+    IntStream.Builder owners = IntStream.builder();
+    for (int i = 0; i < count; i++) {
+      if (states.get(i) instanceof List<?> state) {
+        for (Object row : state) {
+          rows.add((List<?>) row);
+          owners.add(groups[i]);
+        }
+      }
+    }
+    Vector[] arguments = new Vector[argumentTypes.size()];
+    for (int column = 0; column < arguments.length; column++) {
+      VectorBuilder values = new VectorBuilder(argumentTypes.get(column), rows.size());
+      for (List<?> row : rows) {
+        values.add(row.get(column));
+      }
+      arguments[column] = values.build();
+    }
+    add(arguments, owners.build().toArray(), rows.size());
+  }
+
+  @Override
+  public void absorb(Accumulator other, int[] groups, int count) {
+    ((DistinctRows) other)
+        .replay(
+            0,
+            (arguments, owners) -> {
+              Arrays.setAll(owners, i -> groups[owners[i]]);
+              add(arguments, owners, owners.length);
+            });
+  }
+
+  @Override
+  public Vector states(int from, int to) {
+    while (lists.size() < groupCount) {
+      lists.add(new ArrayList<>());
+    }
+    pairsListed = replay(pairsListed, this::list);
+    Object[] states = new Object[to - from];
+    Arrays.setAll(states, i -> List.copyOf(lists.get(from + i)));
+    return new ObjectVector(states, states.length);
+  }
+
+  private void list(Vector[] arguments, int[] owners) {
+    for (int i = 0; i < owners.length; i++) {
+      List<@Nullable Object> row = new ArrayList<>(arguments.length);
+      for (Vector argument : arguments) {
+        row.add(argument.get(i));
+      }
+      lists.get(owners[i]).add(row);
+    }
+  }
+
+  @Override
+  public Vector results(int from, int to) {
+    inner.ensureGroups(groupCount);
+    pairsAggregated =
+        replay(pairsAggregated, (arguments, owners) -> inner.add(arguments, owners, owners.length));
+    return inner.results(from, to);
+  }
+
+  private interface PairSink {
+    void accept(Vector[] arguments, int[] owners);
+  }
+
+  /** Passes on the pairs from this number on, and returns the number after the last. */
+  private int replay(int first, PairSink sink) {
+    int size = pairs.size();
+    for (int from = first; from < size; from += STEP) {
+      Vector[] keys = pairs.keys(from, Math.min(size, from + STEP));
+      LongVector groups = (LongVector) keys[argumentTypes.size()].flatten();
+      int[] owners = new int[groups.size()];
+      for (int i = 0; i < owners.length; i++) {
+        owners[i] = (int) groups.values()[i];
+      }
+      sink.accept(Arrays.copyOf(keys, argumentTypes.size()), owners);
+    }
+    return size;
+  }
+}

@@ -1,0 +1,154 @@
+package io.halite.engine.aggregate;
+
+import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.Nulls;
+import io.halite.engine.vector.ObjectVector;
+import io.halite.engine.vector.Vector;
+import io.halite.engine.vector.VectorBuilder;
+import io.halite.error.ErrorCode;
+import io.halite.type.DataType;
+import io.halite.type.Values;
+import java.math.BigInteger;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Sums in a long per group. What would overflow it is carried into a BigInteger beside it. */
+final class ExactSum implements Accumulator {
+  /** Marks a group with no value, which spares the loop a second array to miss the cache on. */
+  private static final long EMPTY = Long.MIN_VALUE;
+
+  private static final BigInteger DECIMAL_LIMIT = BigInteger.TEN.pow(DataType.MAX_PRECISION);
+
+  private final Sum function;
+  private long[] sums = {};
+  private @Nullable BigInteger[] carried = {};
+
+  ExactSum(Sum function) {
+    this.function = function;
+  }
+
+  @Override
+  public void ensureGroups(int groupCount) {
+    int length = sums.length;
+    if (groupCount > length) {
+      sums = Arrays.copyOf(sums, Capacity.grow(length, groupCount));
+      Arrays.fill(sums, length, sums.length, EMPTY);
+    }
+  }
+
+  @Override
+  public void add(Vector[] arguments, int[] groups, int count) {
+    merge(arguments[0], groups, count);
+  }
+
+  @Override
+  public void addUngrouped(Vector[] arguments, int count) {
+    Vector flat = arguments[0].flatten();
+    if (!(flat.select(Nulls.present(flat)) instanceof LongVector present)) {
+      merge(flat, new int[count], count);
+      return;
+    }
+    // The sums of the halves cannot overflow, so the loop needs no test.
+    long[] values = present.values();
+    int size = present.size();
+    long high = 0;
+    long low = 0;
+    for (int i = 0; i < size; i++) {
+      high += values[i] >> 32;
+      low += values[i] & 0xFFFFFFFFL;
+    }
+    if (size > 0) {
+      addLong(sums, 0, low);
+      if (high == (int) high) {
+        addLong(sums, 0, high << 32);
+      } else {
+        carry(0, BigInteger.valueOf(high).shiftLeft(32));
+      }
+    }
+  }
+
+  @Override
+  public void merge(Vector states, int[] groups, int count) {
+    Vector flat = states.flatten();
+    long[] totals = sums;
+    if (flat instanceof ObjectVector wide) {
+      for (int i = 0; i < count; i++) {
+        Object value = wide.values()[i];
+        if (value instanceof Long narrow) {
+          addLong(totals, groups[i], narrow);
+        } else if (value != null) {
+          carry(groups[i], (BigInteger) value);
+        }
+      }
+      return;
+    }
+    long[] values = ((LongVector) flat).values();
+    boolean[] nulls = Nulls.of(flat);
+    for (int i = 0; i < count; i++) {
+      if (nulls == null || !nulls[i]) {
+        addLong(totals, groups[i], values[i]);
+      }
+    }
+  }
+
+  private void addLong(long[] totals, int group, long value) {
+    long stored = totals[group];
+    long before = stored == EMPTY ? 0 : stored;
+    long after = before + value;
+    if (((before ^ after) & (value ^ after)) < 0 || after == EMPTY) {
+      carry(group, BigInteger.valueOf(before).add(BigInteger.valueOf(value)));
+      after = 0;
+    }
+    totals[group] = after;
+  }
+
+  private void carry(int group, BigInteger amount) {
+    if (group >= carried.length) {
+      carried = Arrays.copyOf(carried, sums.length);
+    }
+    BigInteger before = carried[group];
+    carried[group] = before == null ? amount : before.add(amount);
+    if (sums[group] == EMPTY) {
+      sums[group] = 0;
+    }
+  }
+
+  @Override
+  public Vector states(int from, int to) {
+    long[] values = Arrays.copyOfRange(sums, from, to);
+    boolean[] nulls = null;
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] == EMPTY) {
+        nulls = nulls == null ? new boolean[values.length] : nulls;
+        nulls[i] = true;
+        values[i] = 0;
+      }
+    }
+    Vector narrow = new LongVector(values, nulls, values.length);
+    if (from >= carried.length) {
+      return narrow;
+    }
+    VectorBuilder totals = new VectorBuilder(function.stateType(), values.length);
+    for (int i = 0; i < values.length; i++) {
+      BigInteger more = from + i < carried.length ? carried[from + i] : null;
+      totals.add(
+          more == null ? narrow.get(i) : Values.unscaled(more.add(BigInteger.valueOf(values[i]))));
+    }
+    return totals.build();
+  }
+
+  @Override
+  public Vector results(int from, int to) {
+    Vector totals = states(from, to);
+    if (totals instanceof ObjectVector wide) {
+      DataType type = function.resultType();
+      for (int i = 0; i < wide.size(); i++) {
+        if (wide.get(i) instanceof BigInteger total
+            && (!type.isWide() || total.abs().compareTo(DECIMAL_LIMIT) >= 0)) {
+          throw ErrorCode.NUMERIC_OVERFLOW.error("SUM is out of range for " + type);
+        }
+      }
+    }
+    return totals;
+  }
+}

@@ -1,0 +1,39 @@
+package io.halite.engine.aggregate;
+
+import io.halite.type.DataType;
+import io.halite.type.TypeKind;
+
+/** SUM of numbers or intervals. An exact sum is checked for range only in its result. */
+public record Sum(DataType argument) implements AggregateFunction {
+  @Override
+  public String name() {
+    return "SUM";
+  }
+
+  @Override
+  public DataType resultType() {
+    TypeKind kind = argument.kind();
+    if (kind == TypeKind.INTERVAL_MONTHS || kind == TypeKind.INTERVAL_MICROS) {
+      return argument;
+    }
+    boolean widens = argument.isFloating() || kind == TypeKind.BIGINT || kind == TypeKind.DECIMAL;
+    return widens ? stateType() : DataType.BIGINT;
+  }
+
+  @Override
+  public DataType stateType() {
+    return argument.isFloating()
+        ? DataType.DOUBLE
+        : DataType.decimal(DataType.MAX_PRECISION, argument.scale());
+  }
+
+  @Override
+  public boolean ignoresDuplicates() {
+    return false;
+  }
+
+  @Override
+  public Accumulator newAccumulator() {
+    return argument.isFloating() ? new DoubleSum() : new ExactSum(this);
+  }
+}

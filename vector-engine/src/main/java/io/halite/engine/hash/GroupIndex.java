@@ -1,0 +1,185 @@
+package io.halite.engine.hash;
+
+import io.halite.engine.vector.DictionaryVector;
+import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Vector;
+import io.halite.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Numbers the distinct rows of one or more key columns.
+ *
+ * <p>Columns that share an array of codes, as those from one lookup table do, form a bundle. A
+ * bundle is encoded once per dictionary entry and takes only the bits of its distinct combinations.
+ * The keys come out bundled in the same way, so a later roll-up gains as much.
+ */
+public final class GroupIndex {
+  private static final int SLOTS_PER_ROW = 8;
+
+  private final List<DataType> types;
+  private final boolean bundling;
+  private final List<Bundle> bundles = new ArrayList<>();
+  private @Nullable TupleIndex tuples;
+  private int[][] codes = {};
+
+  public GroupIndex(List<DataType> types) {
+    this(types, true);
+  }
+
+  private GroupIndex(List<DataType> types, boolean bundling) {
+    this.types = types;
+    this.bundling = bundling;
+  }
+
+  public int size() {
+    return tuples != null ? tuples.size() : bundles.isEmpty() ? 0 : bundles.get(0).size();
+  }
+
+  /** Writes each row's group to {@code groups}. New groups take the next numbers. */
+  public void add(Vector[] keys, int count, int[] groups) {
+    if (bundles.isEmpty()) {
+      formBundles(keys);
+    }
+    if (tuples == null) {
+      bundles.get(0).add(keys, count, groups);
+      return;
+    }
+    if (codes.length == 0 || codes[0].length < count) {
+      codes = new int[bundles.size()][count];
+    }
+    int[] cardinalities = new int[codes.length];
+    for (int i = 0; i < codes.length; i++) {
+      bundles.get(i).add(keys, count, codes[i]);
+      cardinalities[i] = bundles.get(i).size();
+    }
+    tuples.add(codes, cardinalities, count, groups);
+  }
+
+  /** The keys of the groups {@code from} up to {@code to}, which are not none. */
+  public Vector[] keys(int from, int to) {
+    int count = to - from;
+    int[][] bundleCodes =
+        tuples == null ? new int[][] {Selection.range(from, to)} : tuples.codes(from, to);
+    Vector[] keys = new Vector[types.size()];
+    for (int i = 0; i < bundleCodes.length; i++) {
+      Bundle bundle = bundles.get(i);
+      Vector[] dictionaries = bundle.dictionaries();
+      for (int j = 0; j < dictionaries.length; j++) {
+        keys[bundle.columns.get(j)] = new DictionaryVector(bundleCodes[i], dictionaries[j], count);
+      }
+    }
+    return keys;
+  }
+
+  /** The first batch decides. A later one that shares less is only slower. */
+  private void formBundles(Vector[] keys) {
+    boolean[] taken = new boolean[keys.length];
+    for (int first = 0; first < keys.length; first++) {
+      if (taken[first]) {
+        continue;
+      }
+      List<Integer> columns = new ArrayList<>();
+      List<DataType> bundleTypes = new ArrayList<>();
+      for (int i = first; i < keys.length; i++) {
+        if (i == first
+            || (bundling
+                && keys[i] instanceof DictionaryVector coded
+                && coded.sharesCodesWith(keys[first]))) {
+          taken[i] = true;
+          columns.add(i);
+          bundleTypes.add(types.get(i));
+        }
+      }
+      bundles.add(
+          columns.size() == 1
+              ? new Single(columns, types.get(first))
+              : new Several(columns, bundleTypes));
+    }
+    tuples = bundles.size() > 1 ? new TupleIndex(bundles.size(), SLOTS_PER_ROW) : null;
+  }
+
+  private abstract static class Bundle implements EntryMemo.Mapping {
+    final List<Integer> columns;
+    private final EntryMemo memo = new EntryMemo(this);
+    private Vector[] dictionaries = {};
+
+    Bundle(List<Integer> columns) {
+      this.columns = columns;
+    }
+
+    abstract int size();
+
+    /** Each column's flat values by code. */
+    abstract Vector[] values();
+
+    final void add(Vector[] keys, int count, int[] ids) {
+      Vector[] own = new Vector[columns.size()];
+      for (int i = 0; i < own.length; i++) {
+        own[i] = keys[columns.get(i)];
+      }
+      memo.map(own, count, ids);
+    }
+
+    /** The same objects until a value is added, so that readers can remember work on them. */
+    final Vector[] dictionaries() {
+      if (dictionaries.length == 0 || dictionaries[0].size() != size()) {
+        dictionaries = values();
+      }
+      return dictionaries;
+    }
+  }
+
+  private static final class Single extends Bundle {
+    private final ValueIndex index;
+
+    Single(List<Integer> columns, DataType type) {
+      super(columns);
+      index = new ValueIndex(type, SLOTS_PER_ROW);
+    }
+
+    @Override
+    public void map(Vector[] vectors, int count, int[] ids) {
+      index.add(vectors[0], ids);
+    }
+
+    @Override
+    int size() {
+      return index.size();
+    }
+
+    @Override
+    Vector[] values() {
+      return new Vector[] {index.values()};
+    }
+  }
+
+  private static final class Several extends Bundle {
+    private final GroupIndex index;
+
+    Several(List<Integer> columns, List<DataType> types) {
+      super(columns);
+      index = new GroupIndex(types, false);
+    }
+
+    @Override
+    public void map(Vector[] vectors, int count, int[] ids) {
+      index.add(vectors, count, ids);
+    }
+
+    @Override
+    int size() {
+      return index.size();
+    }
+
+    @Override
+    Vector[] values() {
+      Vector[] values = index.keys(0, size());
+      for (int i = 0; i < values.length; i++) {
+        values[i] = values[i].flatten();
+      }
+      return values;
+    }
+  }
+}

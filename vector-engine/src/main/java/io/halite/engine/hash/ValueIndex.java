@@ -1,0 +1,171 @@
+package io.halite.engine.hash;
+
+import io.halite.engine.vector.DoubleVector;
+import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.Nulls;
+import io.halite.engine.vector.ObjectVector;
+import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Vector;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind.Representation;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers the distinct values of one column. NULL is a value; so is NaN; the two zeros are one. */
+public final class ValueIndex {
+  private final Representation representation;
+  private final LongIndex numbers;
+  private final Map<Object, Integer> objects = new HashMap<>();
+  private @Nullable Object[] objectsById = {};
+  private int nullId = -1;
+
+  /** {@code slotsPerRow} is how many slots of a lookup array each added row is worth. */
+  public ValueIndex(DataType type, int slotsPerRow) {
+    representation = type.kind().representation();
+    numbers = new LongIndex(slotsPerRow, 0, 0);
+  }
+
+  public int size() {
+    return numbers.size();
+  }
+
+  /** The number of NULL, or -1 if none was added. */
+  public int nullId() {
+    return nullId;
+  }
+
+  /** Writes each value's number to {@code ids}, numbering new values. */
+  public void add(Vector values, int[] ids) {
+    Vector flat = values.flatten();
+    int count = flat.size();
+    if (flat instanceof ObjectVector boxed) {
+      for (int i = 0; i < count; i++) {
+        ids[i] = addBoxed(boxed.values()[i]);
+      }
+      return;
+    }
+    Selection present = Nulls.present(flat);
+    numbers.add(bits(flat.select(present)), present.count(), ids);
+    int[] rows = present.rows();
+    if (rows != null) {
+      // From the end, as each number moves to a position at or after its own.
+      int next = present.count() - 1;
+      int absent = addBoxed(null);
+      for (int i = count - 1; i >= 0; i--) {
+        ids[i] = next >= 0 && rows[next] == i ? ids[next--] : absent;
+      }
+    }
+  }
+
+  /** Writes each value's number, or -1, to {@code ids}. Threads may call this at once. */
+  public void find(Vector values, boolean nullsEqual, int[] ids) {
+    Vector flat = values.flatten();
+    int count = flat.size();
+    int absent = nullsEqual ? nullId : -1;
+    if (flat instanceof ObjectVector boxed) {
+      for (int i = 0; i < count; i++) {
+        Object value = boxed.values()[i];
+        ids[i] = value == null ? absent : findBoxed(value);
+      }
+      return;
+    }
+    numbers.find(bits(flat), count, ids);
+    boolean[] nulls = Nulls.of(flat);
+    if (nulls != null) {
+      for (int i = 0; i < count; i++) {
+        ids[i] = nulls[i] ? absent : ids[i];
+      }
+    }
+  }
+
+  /** The values by number, as a flat vector. */
+  public Vector values() {
+    int size = size();
+    long[] keys = numbers.keys();
+    if (representation == Representation.OBJECT || !objects.isEmpty()) {
+      @Nullable Object[] boxed = Arrays.copyOf(objectsById, size);
+      for (int id = 0; id < size; id++) {
+        if (boxed[id] == null && id != nullId) {
+          boxed[id] = keys[id];
+        }
+      }
+      return new ObjectVector(boxed, size);
+    }
+    boolean[] nulls = null;
+    if (nullId >= 0) {
+      nulls = new boolean[size];
+      nulls[nullId] = true;
+    }
+    if (representation == Representation.LONG) {
+      return new LongVector(keys, nulls, size);
+    }
+    double[] doubles = new double[size];
+    for (int id = 0; id < size; id++) {
+      doubles[id] = Double.longBitsToDouble(keys[id]);
+    }
+    return new DoubleVector(doubles, nulls, size);
+  }
+
+  private int addBoxed(@Nullable Object value) {
+    if (value == null) {
+      if (nullId < 0) {
+        nullId = numbers.reserve();
+      }
+      return nullId;
+    }
+    if (value instanceof Long narrow) {
+      int[] id = new int[1];
+      numbers.add(new long[] {narrow}, 1, id);
+      return id[0];
+    }
+    Object key = value instanceof List<?> list ? canonical(list) : value;
+    Integer known = objects.get(key);
+    if (known != null) {
+      return known;
+    }
+    int id = numbers.reserve();
+    objects.put(key, id);
+    if (id >= objectsById.length) {
+      objectsById = Arrays.copyOf(objectsById, 2 * id + 16);
+    }
+    objectsById[id] = key;
+    return id;
+  }
+
+  private int findBoxed(Object value) {
+    if (value instanceof Long narrow) {
+      int[] id = new int[1];
+      numbers.find(new long[] {narrow}, 1, id);
+      return id[0];
+    }
+    return objects.getOrDefault(value instanceof List<?> list ? canonical(list) : value, -1);
+  }
+
+  private static List<@Nullable Object> canonical(List<?> members) {
+    List<@Nullable Object> copy = new ArrayList<>(members.size());
+    for (Object member : members) {
+      if (member instanceof Double number) {
+        copy.add(number + 0.0);
+      } else {
+        copy.add(member instanceof List<?> nested ? canonical(nested) : member);
+      }
+    }
+    return copy;
+  }
+
+  private static long[] bits(Vector flat) {
+    if (flat instanceof LongVector longs) {
+      return longs.values();
+    }
+    double[] doubles = ((DoubleVector) flat).values();
+    long[] bits = new long[flat.size()];
+    for (int i = 0; i < bits.length; i++) {
+      bits[i] = Double.doubleToLongBits(doubles[i] + 0.0);
+    }
+    return bits;
+  }
+}
