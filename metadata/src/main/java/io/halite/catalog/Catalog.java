@@ -1,0 +1,226 @@
+package io.halite.catalog;
+
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** An open database folder. Any number of threads, catalogs and processes may share one. */
+public final class Catalog implements AutoCloseable {
+  private final Folder folder;
+  private final VersionStore store;
+  private final FolderLocks locks;
+  private final Set<Snapshot> snapshots = ConcurrentHashMap.newKeySet();
+
+  /** Has one reference of this catalog's own; null once closed. */
+  private volatile @Nullable Snapshot latest;
+
+  private Catalog(Folder folder, FolderLocks locks) {
+    this.folder = folder;
+    this.store = new VersionStore(folder);
+    this.locks = locks;
+  }
+
+  /** Opens the database in a folder, creating both if they are absent. */
+  public static Catalog open(Path path) {
+    Folder folder = new Folder(path.toAbsolutePath().normalize());
+    if (Files.exists(folder.root()) && !Files.isDirectory(folder.root())) {
+      throw ErrorCode.IO_ERROR.error(
+          "cannot open the database " + folder.root() + ": it is a file, not a folder");
+    }
+    try {
+      Durable.createDirectories(folder.versions());
+      Durable.createDirectories(folder.objects());
+      Catalog catalog = new Catalog(folder, FolderLocks.open(folder.lockFile()));
+      try {
+        catalog.initialize();
+        return catalog;
+      } catch (IOException | RuntimeException e) {
+        catalog.locks.close();
+        throw e;
+      }
+    } catch (IOException e) {
+      throw folder.failure("open", e);
+    }
+  }
+
+  /** The absolute path of the database folder. */
+  public Path folder() {
+    return folder.root();
+  }
+
+  /**
+   * The latest version that any process has committed. To read the data files that it lists, take a
+   * {@link #lease} instead.
+   */
+  public CatalogVersion current() {
+    return latestSnapshot().version();
+  }
+
+  /** The latest version, whose files no process removes until the lease is closed. */
+  public Lease lease() {
+    while (true) {
+      Snapshot snapshot = latestSnapshot();
+      if (snapshot.retain()) {
+        return new Lease(snapshot);
+      }
+    }
+  }
+
+  /**
+   * Applies an edit to the latest version while no other writer can, and publishes the result. If
+   * this throws, nothing has changed.
+   */
+  public CatalogVersion commit(UnaryOperator<CatalogVersion> edit) {
+    openSnapshot();
+    try (FolderLocks.Hold writing = locks.awaitWriter()) {
+      Snapshot base = refresh();
+      CatalogVersion next = edit.apply(base.version()).succeeding(base.version());
+      if (next.number() == base.version().number()) {
+        return next;
+      }
+      Snapshot published = publish(next, base.objects());
+      install(published);
+      collect(writing);
+      return next;
+    } catch (IOException e) {
+      throw folder.failure("write to", e);
+    }
+  }
+
+  /** A new folder for a job's data files, which clean-up spares until it is closed. */
+  public Workspace newWorkspace(String modelName) {
+    openSnapshot();
+    try {
+      return Workspace.create(this, folder, locks, modelName);
+    } catch (IOException e) {
+      throw folder.failure("write to", e);
+    }
+  }
+
+  /** Removes the files that no version, reader or job needs, unless a writer is about to. */
+  public void collectGarbage() {
+    try (FolderLocks.Hold writing = locks.tryWriter()) {
+      if (writing != null && latest != null) {
+        refresh();
+        collect(writing);
+      }
+    } catch (IOException | HaliteException postponed) {
+      // Unneeded files do no harm, and the next commit tries again.
+    }
+  }
+
+  /** Ends every lease too. */
+  @Override
+  public void close() {
+    Snapshot last = latest;
+    if (last == null) {
+      return;
+    }
+    snapshots.forEach(Snapshot::end);
+    if (folder.hasOldVersions()) {
+      collectGarbage();
+    }
+    synchronized (this) {
+      if (latest != null) {
+        latest = null;
+        snapshots.forEach(Snapshot::end);
+        locks.close();
+      }
+    }
+  }
+
+  private void initialize() throws IOException {
+    if (folder.versionNumbers().isEmpty()) {
+      try (FolderLocks.Hold writing = locks.awaitWriter()) {
+        writing.check();
+        if (folder.versionNumbers().isEmpty()) {
+          folder.checkUnused();
+          store.write(CatalogVersion.EMPTY, Set.of());
+        }
+      }
+    }
+    latest = load(CatalogVersion.EMPTY);
+  }
+
+  private Snapshot openSnapshot() {
+    Snapshot snapshot = latest;
+    if (snapshot == null) {
+      throw ErrorCode.CONNECTION_CLOSED.error("the database " + folder.root() + " is closed");
+    }
+    return snapshot;
+  }
+
+  private Snapshot latestSnapshot() {
+    Snapshot snapshot = openSnapshot();
+    try {
+      return snapshot.isLatest() ? snapshot : refresh();
+    } catch (IOException e) {
+      throw folder.failure("read", e);
+    }
+  }
+
+  private synchronized Snapshot refresh() throws IOException {
+    Snapshot known = openSnapshot();
+    if (known.isEnded() || folder.latestNumber() != known.version().number()) {
+      latest = load(known.version());
+      known.release();
+    }
+    return openSnapshot();
+  }
+
+  private synchronized void install(Snapshot published) {
+    Snapshot known = latest;
+    // Another thread may have seen the new version on disk and loaded it already.
+    if (known == null || known.version().number() >= published.version().number()) {
+      published.release();
+    } else {
+      latest = published;
+      known.release();
+    }
+  }
+
+  private Snapshot load(CatalogVersion previous) throws IOException {
+    while (true) {
+      long number = folder.latestNumber();
+      FolderLocks.Hold pin = locks.awaitReader(number);
+      Snapshot loaded = null;
+      try {
+        // Clean-up may have taken the version before it was pinned, but not if it is still last.
+        if (folder.latestNumber() == number) {
+          loaded = new Snapshot(store.read(number, previous), folder, pin, snapshots);
+          return loaded;
+        }
+      } finally {
+        if (loaded == null) {
+          pin.close();
+        }
+      }
+    }
+  }
+
+  /** The version is pinned first, so that nothing can fail once it is published. */
+  private Snapshot publish(CatalogVersion next, Set<String> onDisk) throws IOException {
+    FolderLocks.Hold pin = locks.awaitReader(next.number());
+    try {
+      return new Snapshot(store.write(next, onDisk), folder, pin, snapshots);
+    } catch (IOException | RuntimeException e) {
+      pin.close();
+      throw e;
+    }
+  }
+
+  private void collect(FolderLocks.Hold writing) {
+    try {
+      writing.check();
+      new Collector(folder, store, locks).collect();
+    } catch (IOException | HaliteException postponed) {
+      // Unneeded files do no harm, and the next commit tries again.
+    }
+  }
+}

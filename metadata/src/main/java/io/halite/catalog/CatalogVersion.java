@@ -1,0 +1,233 @@
+package io.halite.catalog;
+
+import com.google.common.collect.ImmutableSortedMap;
+import io.halite.error.ErrorCode;
+import io.halite.error.NearMiss;
+import io.halite.model.DataModel;
+import io.halite.segment.Dataflow;
+import io.halite.table.ExternalTable;
+import io.halite.table.Names;
+import io.halite.table.Relation;
+import io.halite.table.TableName;
+import io.halite.table.View;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that the database holds at one moment. The {@code with} methods give an edited copy
+ * for {@link Catalog#commit}. An object that a commit leaves unchanged is the same object in the
+ * next version, so others can memoize on its identity.
+ */
+public final class CatalogVersion {
+  /** What a new database holds. */
+  public static final CatalogVersion EMPTY =
+      new CatalogVersion(
+          0,
+          0,
+          Map.of(TableName.DEFAULT_SCHEMA, TableName.DEFAULT_SCHEMA),
+          Map.of(),
+          Map.of(),
+          Map.of());
+
+  private final long number;
+  private final long definitionVersion;
+  private final Map<TableName, Relation> relations;
+
+  // These three are keyed by folded name.
+  private final Map<String, String> schemas;
+  private final Map<String, DataModel> models;
+  private final Map<String, Dataflow> dataflows;
+
+  CatalogVersion(
+      long number,
+      long definitionVersion,
+      Map<String, String> schemas,
+      Map<TableName, Relation> relations,
+      Map<String, DataModel> models,
+      Map<String, Dataflow> dataflows) {
+    this.number = number;
+    this.definitionVersion = definitionVersion;
+    this.schemas = ImmutableSortedMap.copyOf(schemas);
+    this.relations = ImmutableSortedMap.copyOf(relations);
+    this.models = ImmutableSortedMap.copyOf(models);
+    this.dataflows = ImmutableSortedMap.copyOf(dataflows);
+  }
+
+  /** Rises by one with each commit. */
+  public long number() {
+    return number;
+  }
+
+  /** Rises when a schema, table, view or model changes, and not when only segments do. */
+  public long definitionVersion() {
+    return definitionVersion;
+  }
+
+  /** In order of name, as are the other listings. */
+  public Collection<String> schemas() {
+    return schemas.values();
+  }
+
+  /** The schema's own spelling of a name. */
+  public Optional<String> schema(String name) {
+    return Optional.ofNullable(schemas.get(Names.fold(name)));
+  }
+
+  public String requireSchema(String name) {
+    return schema(name)
+        .orElseThrow(() -> ErrorCode.UNDEFINED_SCHEMA.error(missing("schema", name, schemas())));
+  }
+
+  public Collection<Relation> relations() {
+    return relations.values();
+  }
+
+  public Optional<Relation> relation(TableName name) {
+    return Optional.ofNullable(relations.get(name));
+  }
+
+  public Relation requireRelation(TableName name) {
+    Relation relation = relations.get(name);
+    if (relation == null) {
+      List<String> names = relations.keySet().stream().map(TableName::toString).toList();
+      throw ErrorCode.UNDEFINED_TABLE.error(missing("table", name.toString(), names));
+    }
+    return relation;
+  }
+
+  public List<ExternalTable> tables() {
+    return only(ExternalTable.class);
+  }
+
+  public Optional<ExternalTable> table(TableName name) {
+    return relation(name).filter(ExternalTable.class::isInstance).map(ExternalTable.class::cast);
+  }
+
+  public List<View> views() {
+    return only(View.class);
+  }
+
+  public Optional<View> view(TableName name) {
+    return relation(name).filter(View.class::isInstance).map(View.class::cast);
+  }
+
+  public Collection<DataModel> models() {
+    return models.values();
+  }
+
+  public Optional<DataModel> model(String name) {
+    return Optional.ofNullable(models.get(Names.fold(name)));
+  }
+
+  public DataModel requireModel(String name) {
+    DataModel model = models.get(Names.fold(name));
+    if (model == null) {
+      List<String> names = models().stream().map(DataModel::name).toList();
+      throw ErrorCode.UNDEFINED_OBJECT.error(missing("model", name, names));
+    }
+    return model;
+  }
+
+  /** What has been built for a model; {@link Dataflow#EMPTY} if nothing. */
+  public Dataflow dataflow(String modelName) {
+    return dataflows.getOrDefault(Names.fold(modelName), Dataflow.EMPTY);
+  }
+
+  public CatalogVersion withSchema(String name) {
+    return edited(put(schemas, Names.fold(name), name), relations, models, dataflows);
+  }
+
+  /** Drops a schema, which must be empty. */
+  public CatalogVersion withoutSchema(String name) {
+    for (TableName held : relations.keySet()) {
+      if (Names.same(held.schema(), name)) {
+        throw ErrorCode.DEPENDENT_OBJECTS.error(
+            "schema " + Names.quote(name) + " holds " + held.name() + "; drop that first");
+      }
+    }
+    return edited(put(schemas, Names.fold(name), null), relations, models, dataflows);
+  }
+
+  /** Adds a table or view to a schema that exists, replacing any of the same name. */
+  public CatalogVersion withRelation(Relation relation) {
+    requireSchema(relation.name().schema());
+    return edited(schemas, put(relations, relation.name(), relation), models, dataflows);
+  }
+
+  public CatalogVersion withoutRelation(TableName name) {
+    return edited(schemas, put(relations, name, null), models, dataflows);
+  }
+
+  /**
+   * Adds or replaces a model. An edit, which has the id of the model it replaces, keeps the files
+   * of the layouts that it still has.
+   */
+  public CatalogVersion withModel(DataModel model) {
+    String key = Names.fold(model.name());
+    DataModel old = models.get(key);
+    Dataflow kept =
+        old != null && old.id().equals(model.id())
+            ? dataflow(key).retainingLayouts(model.indexPlan().layoutIds())
+            : Dataflow.EMPTY;
+    return edited(schemas, relations, put(models, key, model), put(dataflows, key, kept));
+  }
+
+  /** Drops a model and all that was built for it. */
+  public CatalogVersion withoutModel(String name) {
+    String key = Names.fold(name);
+    return edited(schemas, relations, put(models, key, null), put(dataflows, key, null));
+  }
+
+  public CatalogVersion withDataflow(String modelName, Dataflow dataflow) {
+    String key = Names.fold(requireModel(modelName).name());
+    return edited(schemas, relations, models, put(dataflows, key, dataflow));
+  }
+
+  /** This edit of a base, numbered as its successor; the base itself if nothing changed. */
+  CatalogVersion succeeding(CatalogVersion base) {
+    boolean sameDefinitions =
+        schemas.equals(base.schemas)
+            && relations.equals(base.relations)
+            && models.equals(base.models);
+    if (sameDefinitions && dataflows.equals(base.dataflows)) {
+      return base;
+    }
+    long definitions = base.definitionVersion + (sameDefinitions ? 0 : 1);
+    return new CatalogVersion(base.number + 1, definitions, schemas, relations, models, dataflows);
+  }
+
+  private CatalogVersion edited(
+      Map<String, String> schemas,
+      Map<TableName, Relation> relations,
+      Map<String, DataModel> models,
+      Map<String, Dataflow> dataflows) {
+    return new CatalogVersion(number, definitionVersion, schemas, relations, models, dataflows);
+  }
+
+  private <T> List<T> only(Class<T> kind) {
+    return relations().stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
+  /** A copy with one entry set, or removed for null. An equal value keeps the old object. */
+  private static <K extends Comparable<K>, V> Map<K, V> put(
+      Map<K, V> map, K key, @Nullable V value) {
+    if (value != null && value.equals(map.get(key))) {
+      return map;
+    }
+    SortedMap<K, V> copy = new TreeMap<>(map);
+    copy.remove(key);
+    if (value != null) {
+      copy.put(key, value);
+    }
+    return copy;
+  }
+
+  private static String missing(String kind, String name, Iterable<String> known) {
+    return kind + " " + Names.quote(name) + " does not exist" + NearMiss.hint(name, known);
+  }
+}

@@ -1,0 +1,87 @@
+package io.halite.catalog;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import io.halite.model.DataModel;
+import io.halite.segment.DataFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.NavigableSet;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** Removes the files that no version, reader or job needs. It runs under the writer's lock. */
+final class Collector {
+  private final Folder folder;
+  private final VersionStore store;
+  private final FolderLocks locks;
+  private final Set<Path> needed = new HashSet<>();
+
+  Collector(Folder folder, VersionStore store, FolderLocks locks) {
+    this.folder = folder;
+    this.store = store;
+    this.locks = locks;
+  }
+
+  void collect() throws IOException {
+    // An older version goes only once the latest is sure to outlast a power cut.
+    Durable.syncDirectory(folder.versions());
+    NavigableSet<Long> numbers = folder.versionNumbers();
+    for (long number : numbers) {
+      if (number == numbers.last() || locks.hasReader(number)) {
+        keep(number);
+      }
+    }
+    sweepCatalog(folder.versions());
+    sweepCatalog(folder.objects());
+    if (Files.isDirectory(folder.cubes())) {
+      for (Path directory : Folder.list(folder.cubes())) {
+        OptionalLong job = Folder.jobOf(directory);
+        if (job.isPresent() && !locks.isRunning(job.getAsLong())) {
+          sweepData(directory);
+        }
+      }
+    }
+  }
+
+  private void keep(long number) throws IOException {
+    VersionStore.Stored stored = store.read(number, CatalogVersion.EMPTY);
+    needed.add(folder.version(number));
+    // The version's readers watch for this file to learn that they are behind.
+    needed.add(folder.version(number + 1));
+    stored.objects().forEach(hash -> needed.add(folder.object(hash)));
+    for (DataModel model : stored.version().models()) {
+      for (DataFile file : stored.version().dataflow(model.name()).dataFiles()) {
+        needed.add(folder.root().resolve(file.path()));
+      }
+    }
+  }
+
+  private void sweepCatalog(Path directory) throws IOException {
+    for (Path file : Folder.list(directory)) {
+      String name = file.getFileName().toString();
+      if (!needed.contains(file) && (name.endsWith(".json") || name.endsWith(Durable.TEMPORARY))) {
+        Files.deleteIfExists(file);
+      }
+    }
+  }
+
+  /** Whether nothing is left at the path. */
+  private boolean sweepData(Path path) throws IOException {
+    if (needed.contains(path)) {
+      return false;
+    }
+    boolean empty = true;
+    if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+      for (Path entry : Folder.list(path)) {
+        empty &= sweepData(entry);
+      }
+    }
+    if (empty) {
+      Files.deleteIfExists(path);
+    }
+    return empty;
+  }
+}

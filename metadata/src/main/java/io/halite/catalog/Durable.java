@@ -1,0 +1,77 @@
+package io.halite.catalog;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
+
+/** File operations whose effects outlast a power cut. */
+final class Durable {
+  static final String TEMPORARY = ".tmp";
+
+  private Durable() {}
+
+  /** Makes a file appear whole or not at all. Its name lasts once the directory is synced. */
+  static void write(Path file, byte[] bytes) throws IOException {
+    Path temporary = file.resolveSibling(file.getFileName() + TEMPORARY);
+    Files.write(temporary, bytes);
+    force(temporary, WRITE);
+    Files.move(temporary, file, ATOMIC_MOVE);
+  }
+
+  static void createDirectories(Path directory) throws IOException {
+    Path parent = directory.getParent();
+    if (parent != null && !Files.isDirectory(directory)) {
+      createDirectories(parent);
+      Files.createDirectories(directory);
+      syncDirectory(parent);
+    }
+  }
+
+  /** Syncs files, and then the directories that name them. */
+  static void syncAll(Iterable<Path> files) throws IOException {
+    Set<Path> directories = new HashSet<>();
+    for (Path file : files) {
+      force(file, WRITE);
+      directories.add(file.getParent());
+    }
+    for (Path directory : directories) {
+      syncDirectory(directory);
+    }
+  }
+
+  static void syncDirectory(Path directory) throws IOException {
+    // Windows cannot open a directory, and journals its changes anyway.
+    if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      force(directory, READ);
+    }
+  }
+
+  /** An interrupt closes a channel, but must not leave a published version unsynced. */
+  private static void force(Path path, OpenOption mode) throws IOException {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        interrupted |= Thread.interrupted();
+        try (FileChannel channel = FileChannel.open(path, mode)) {
+          channel.force(true);
+          return;
+        } catch (ClosedByInterruptException again) {
+          interrupted = true;
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}

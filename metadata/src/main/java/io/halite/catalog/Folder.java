@@ -1,0 +1,121 @@
+package io.halite.catalog;
+
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
+import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.NavigableSet;
+import java.util.OptionalLong;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The names inside a database folder. Ours start with an underscore, which listings of source files
+ * skip, so users can keep their own files beside them.
+ */
+record Folder(Path root) {
+  static final String CUBES = "_cubes";
+  private static final String CATALOG = "_catalog";
+  private static final Pattern VERSION = Pattern.compile("([0-9]{1,18})\\.json");
+  private static final Pattern JOB = Pattern.compile("[a-z0-9_]+-([0-9a-f]{15})");
+
+  Path cubes() {
+    return root.resolve(CUBES);
+  }
+
+  Path lockFile() {
+    return root.resolve(CATALOG).resolve("lock");
+  }
+
+  Path versions() {
+    return root.resolve(CATALOG).resolve("versions");
+  }
+
+  Path objects() {
+    return root.resolve(CATALOG).resolve("objects");
+  }
+
+  Path version(long number) {
+    return versions().resolve(number + ".json");
+  }
+
+  Path object(String hash) {
+    return objects().resolve(hash + ".json");
+  }
+
+  static String jobName(String label, long job) {
+    return String.format(Locale.ROOT, "%s-%015x", label, job);
+  }
+
+  /** The job that wrote a folder, if one did. */
+  static OptionalLong jobOf(Path directory) {
+    Matcher name = JOB.matcher(directory.getFileName().toString());
+    return name.matches()
+        ? OptionalLong.of(Long.parseLong(name.group(1), 16))
+        : OptionalLong.empty();
+  }
+
+  NavigableSet<Long> versionNumbers() throws IOException {
+    NavigableSet<Long> numbers = new TreeSet<>();
+    for (Path file : list(versions())) {
+      Matcher name = VERSION.matcher(file.getFileName().toString());
+      if (name.matches()) {
+        numbers.add(Long.parseLong(name.group(1)));
+      }
+    }
+    return numbers;
+  }
+
+  long latestNumber() throws IOException {
+    NavigableSet<Long> numbers = versionNumbers();
+    if (numbers.isEmpty()) {
+      throw damaged(versions(), "it holds no version");
+    }
+    return numbers.last();
+  }
+
+  boolean hasOldVersions() {
+    try {
+      return versionNumbers().size() > 1;
+    } catch (IOException unreadable) {
+      return false;
+    }
+  }
+
+  /** Starting afresh among the remains of a database would end with clean-up removing them. */
+  void checkUnused() throws IOException {
+    if (!list(objects()).isEmpty()) {
+      throw damaged(versions(), "it holds no version");
+    }
+  }
+
+  HaliteException damaged(Path file, String reason) {
+    return ErrorCode.DATA_CORRUPTED.error(
+        "the catalog is damaged at " + file + ": " + reason + "; restore the folder from a copy");
+  }
+
+  HaliteException failure(String action, IOException cause) {
+    return cause instanceof ClosedByInterruptException
+        ? ErrorCode.CANCELLED.error("the thread was interrupted", cause)
+        : ErrorCode.IO_ERROR.error(
+            "cannot " + action + " the database " + root + ": " + cause, cause);
+  }
+
+  static List<Path> list(Path directory) throws IOException {
+    List<Path> entries = new ArrayList<>();
+    try (DirectoryStream<Path> stream = Files.newDirectoryStream(directory)) {
+      stream.forEach(entries::add);
+    } catch (DirectoryIteratorException e) {
+      throw e.getCause();
+    }
+    return entries;
+  }
+}

@@ -1,0 +1,64 @@
+package io.halite.catalog;
+
+import io.halite.segment.SegmentRange;
+import io.halite.table.Names;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.List;
+
+/**
+ * The folder that one job writes its data files into. Closing it removes those that no commit has
+ * listed; after a crash, the next commit does.
+ */
+public final class Workspace implements AutoCloseable {
+  private final Catalog catalog;
+  private final Folder folder;
+  private final String name;
+  private final FolderLocks.Hold hold;
+
+  private Workspace(Catalog catalog, Folder folder, String name, FolderLocks.Hold hold) {
+    this.catalog = catalog;
+    this.folder = folder;
+    this.name = name;
+    this.hold = hold;
+  }
+
+  static Workspace create(Catalog catalog, Folder folder, FolderLocks locks, String modelName)
+      throws IOException {
+    long job = new SecureRandom().nextLong() >>> (Long.SIZE - FolderLocks.JOB_BITS);
+    String label = Names.slug(modelName).replaceAll("[^a-z0-9_]", "_");
+    return new Workspace(catalog, folder, Folder.jobName(label, job), locks.awaitJob(job));
+  }
+
+  /** Makes a segment's folder, and gives the path to record for a file in it. */
+  public String newFile(SegmentRange segment, String fileName) {
+    String directory = Folder.CUBES + "/" + name + "/" + segment;
+    try {
+      Durable.createDirectories(resolve(directory));
+    } catch (IOException e) {
+      throw folder.failure("write to", e);
+    }
+    return directory + "/" + fileName;
+  }
+
+  /** Where a recorded path is. */
+  public Path resolve(String path) {
+    return folder.root().resolve(path);
+  }
+
+  /** Puts finished files and their names on the disk, as they must be before a commit. */
+  public void sync(List<String> paths) {
+    try {
+      Durable.syncAll(paths.stream().map(this::resolve).toList());
+    } catch (IOException e) {
+      throw folder.failure("write to", e);
+    }
+  }
+
+  @Override
+  public void close() {
+    hold.close();
+    catalog.collectGarbage();
+  }
+}

@@ -1,0 +1,142 @@
+package io.halite.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.halite.error.ErrorCode;
+import io.halite.error.NearMiss;
+import io.halite.model.ModelDefinition.Arrangement;
+import io.halite.model.ModelDefinition.Index;
+import io.halite.model.ModelDefinition.Join;
+import io.halite.model.ModelDefinition.JoinType;
+import io.halite.model.ModelDefinition.Partition;
+import io.halite.segment.Granularity;
+import io.halite.table.Names;
+import io.halite.table.TableName;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Reads the keys of a model's JSON form. */
+final class DefinitionReader {
+  private DefinitionReader() {}
+
+  static ModelDefinition model(JsonFields json) {
+    json.allow(
+        "name",
+        "fact",
+        "fact_as",
+        "joins",
+        "filter",
+        "time_zone",
+        "partition",
+        "computed_columns",
+        "measures",
+        "aggregation_groups",
+        "dim_cap",
+        "base_index",
+        "exclude",
+        "indexes");
+    String name = json.get("name").text();
+    TableName fact = table(json.get("fact"));
+    String alias = requireNonNullElse(json.get("fact_as").optional(JsonFields::text), fact.name());
+    Set<String> aliases = new HashSet<>(List.of(Names.fold(alias)));
+    return new ModelDefinition(
+        name,
+        fact,
+        alias,
+        json.get("joins").list(join -> join(join, aliases)),
+        json.get("filter").optional(JsonFields::text),
+        zone(json.get("time_zone")),
+        json.get("partition").optional(DefinitionReader::partition),
+        json.get("computed_columns").namedTexts(),
+        json.get("measures").namedTexts(),
+        json.get("aggregation_groups").list(DefinitionReader::group),
+        json.get("dim_cap").optional(JsonFields::positiveInteger),
+        json.get("base_index").flag(),
+        json.get("exclude").list(JsonFields::requiredTexts),
+        json.get("indexes").list(DefinitionReader::index));
+  }
+
+  private static Join join(JsonFields json, Set<String> aliases) {
+    json.allow("table", "as", "type", "on");
+    TableName table = table(json.get("table"));
+    String alias = requireNonNullElse(json.get("as").optional(JsonFields::text), table.name());
+    if (!aliases.add(Names.fold(alias))) {
+      throw json.error(
+          "two tables are called " + Names.quote(alias) + "; give this one another \"as\"");
+    }
+    JoinType type = json.get("type").choice(JoinType.values(), JoinType.INNER);
+    return new Join(table, alias, type, json.get("on").text());
+  }
+
+  private static Partition partition(JsonFields json) {
+    json.allow("column", "format", "segment");
+    return new Partition(
+        json.get("column").text(),
+        json.get("format").optional(JsonFields::text),
+        json.get("segment").choice(Granularity.values(), Granularity.MONTH));
+  }
+
+  private static AggregationGroup group(JsonFields json) {
+    json.allow(
+        "includes",
+        "measures",
+        "mandatory",
+        "hierarchies",
+        "joints",
+        "dim_cap",
+        "sort_by",
+        "shard_by",
+        "partition_by");
+    return new AggregationGroup(
+        json.get("includes").requiredTexts(),
+        json.get("measures").optional(JsonFields::texts),
+        json.get("mandatory").texts(),
+        json.get("hierarchies").list(JsonFields::requiredTexts),
+        json.get("joints").list(JsonFields::requiredTexts),
+        json.get("dim_cap").optional(JsonFields::positiveInteger),
+        arrangement(json));
+  }
+
+  private static Index index(JsonFields json) {
+    for (String key : List.of("columns", "bloom")) {
+      if (json.get(key).isPresent()) {
+        throw ErrorCode.NOT_SUPPORTED
+            .error("table indexes are not supported; an aggregate index lists \"dimensions\"")
+            .at(json.get(key).path());
+      }
+    }
+    json.allow("dimensions", "measures", "sort_by", "shard_by", "partition_by");
+    return new Index(
+        json.get("dimensions").requiredTexts(),
+        json.get("measures").optional(JsonFields::texts),
+        arrangement(json));
+  }
+
+  private static Arrangement arrangement(JsonFields json) {
+    return new Arrangement(
+        json.get("sort_by").texts(),
+        json.get("shard_by").texts(),
+        json.get("partition_by").texts());
+  }
+
+  private static TableName table(JsonFields json) {
+    return TableName.parse(json.text())
+        .orElseThrow(() -> json.error("expected table or schema.table, not " + json.node()));
+  }
+
+  private static ZoneId zone(JsonFields json) {
+    if (!json.isPresent()) {
+      return ModelDefinition.DEFAULT_ZONE;
+    }
+    try {
+      return ZoneId.of(json.text());
+    } catch (DateTimeException e) {
+      String hint = NearMiss.hint(json.text(), new TreeSet<>(ZoneId.getAvailableZoneIds()));
+      throw json.error("unknown time zone " + Names.quote(json.text()) + hint);
+    }
+  }
+}

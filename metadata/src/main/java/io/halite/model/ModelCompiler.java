@@ -1,0 +1,199 @@
+package io.halite.model;
+
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
+import io.halite.model.ModelDefinition.Arrangement;
+import io.halite.model.ModelDefinition.Index;
+import io.halite.table.Names;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a definition into a model, or refuses it with the place and the reason. */
+public final class ModelCompiler {
+  public static final int MAX_GROUP_INDEXES = 4_096;
+  public static final int MAX_PLAN_INDEXES = 40_960;
+
+  /** Counting stops here, so that a refusal is quick however many groups there are. */
+  private static final int MAX_COUNTED_INDEXES = 2 * MAX_PLAN_INDEXES;
+
+  private static final String REMEDY =
+      "; set a lower dim_cap, or add mandatory dimensions, hierarchies or joints"
+          + " (in GROUP BY: plain items, ROLLUP or tuples)";
+
+  private final ModelDefinition definition;
+  private final ModelColumns columns;
+  private final IndexPlanBuilder plan = new IndexPlanBuilder();
+
+  /** An arrangement, as dimension ids. */
+  private record Order(List<Integer> sortBy, List<Integer> shardBy, List<Integer> partitionBy) {
+    static final Order DEFAULT = new Order(List.of(), List.of(), List.of());
+  }
+
+  private ModelCompiler(ModelDefinition definition, ModelColumns columns) {
+    this.definition = definition;
+    this.columns = columns;
+  }
+
+  /**
+   * Compiles a definition.
+   *
+   * @param previous the model that this one replaces, whose ids it keeps where nothing changed
+   */
+  public static DataModel compile(
+      ModelDefinition definition, ExpressionResolver resolver, @Nullable DataModel previous) {
+    try {
+      ModelColumns columns = new ModelColumns(definition, resolver, previous);
+      IndexPlanBuilder plan = new ModelCompiler(definition, columns).generate();
+      return previous == null
+          ? columns.toModel(UUID.randomUUID().toString(), plan.build(IndexPlan.EMPTY))
+          : columns.toModel(previous.id(), plan.build(previous.indexPlan()));
+    } catch (HaliteException e) {
+      throw e.at("model " + Names.quote(definition.name()));
+    }
+  }
+
+  /**
+   * From the last group back to the first, a dimension that a group lacks goes before its nearest
+   * follower that the group has.
+   */
+  static List<Integer> mergedOrder(List<List<Integer>> groups) {
+    List<Integer> merged = List.of();
+    for (int g = groups.size() - 1; g >= 0; g--) {
+      List<Integer> order = new ArrayList<>(groups.get(g));
+      List<Integer> lacking = new ArrayList<>();
+      for (Integer dimension : merged) {
+        int position = order.indexOf(dimension);
+        if (position < 0) {
+          lacking.add(dimension);
+        } else {
+          order.addAll(position, lacking);
+          lacking.clear();
+        }
+      }
+      order.addAll(lacking);
+      merged = order;
+    }
+    return merged;
+  }
+
+  private IndexPlanBuilder generate() {
+    List<List<Integer>> groups = new ArrayList<>();
+    for (AggregationGroup group : definition.aggregationGroups()) {
+      groups.add(addGroup(group, "aggregation_groups[" + groups.size() + "]"));
+      if (plan.size() > MAX_COUNTED_INDEXES) {
+        throw tooMany("the model has at least", BigInteger.valueOf(plan.size()), MAX_PLAN_INDEXES);
+      }
+    }
+    Set<Integer> all = new LinkedHashSet<>(mergedOrder(groups));
+    for (int i = 0; i < definition.indexes().size(); i++) {
+      all.addAll(addIndex(definition.indexes().get(i), "indexes[" + i + "]"));
+    }
+    // With no dimension at all, this is the grand total.
+    if (definition.baseIndex() || plan.size() == 0) {
+      add(List.copyOf(all), columns.measureIds(null, "measures"), Order.DEFAULT);
+    }
+    if (plan.size() > MAX_PLAN_INDEXES) {
+      throw tooMany("the model has", BigInteger.valueOf(plan.size()), MAX_PLAN_INDEXES);
+    }
+    exclude(List.copyOf(all));
+    return plan;
+  }
+
+  private List<Integer> addGroup(AggregationGroup group, String place) {
+    List<Integer> includes = columns.dimensionIds(group.includes(), place + ".includes");
+    if (includes.isEmpty()) {
+      throw ErrorCode.INVALID_DEFINITION.error("a group needs a dimension").at(place + ".includes");
+    }
+    Integer cap = group.dimCap() == null ? definition.dimCap() : group.dimCap();
+    Cuboids cuboids =
+        new Cuboids(
+            includes.size(),
+            positions(group.mandatory(), place + ".mandatory", includes),
+            allPositions(group.hierarchies(), place + ".hierarchies", includes),
+            allPositions(group.joints(), place + ".joints", includes),
+            Objects.requireNonNullElse(cap, Integer.MAX_VALUE),
+            MAX_GROUP_INDEXES);
+    BigInteger count = cuboids.count();
+    if (count.compareTo(BigInteger.valueOf(MAX_GROUP_INDEXES)) > 0) {
+      String subject = cuboids.isExact() ? "the group generates" : "the group generates at least";
+      throw tooMany(subject, count, MAX_GROUP_INDEXES).at(place);
+    }
+    List<Integer> measures = columns.measureIds(group.measures(), place + ".measures");
+    Order order = order(group.arrangement(), place, includes, "the group's includes");
+    for (BitSet cuboid : cuboids.list()) {
+      add(cuboid.stream().mapToObj(includes::get).toList(), measures, order);
+    }
+    return includes;
+  }
+
+  private List<Integer> addIndex(Index index, String place) {
+    List<Integer> dimensions = columns.dimensionIds(index.dimensions(), place + ".dimensions");
+    add(
+        dimensions,
+        columns.measureIds(index.measures(), place + ".measures"),
+        order(index.arrangement(), place, dimensions, "the index's dimensions"));
+    return dimensions;
+  }
+
+  private void add(List<Integer> dimensions, List<Integer> measures, Order order) {
+    List<Integer> partitionBy = ifPresent(order.partitionBy(), dimensions);
+    Set<Integer> sorted = new LinkedHashSet<>(partitionBy);
+    sorted.addAll(ifPresent(order.sortBy(), dimensions));
+    sorted.addAll(dimensions);
+    plan.add(List.copyOf(sorted), measures, ifPresent(order.shardBy(), dimensions), partitionBy);
+  }
+
+  private void exclude(List<Integer> all) {
+    Set<Set<Integer>> excluded = new HashSet<>();
+    for (int i = 0; i < definition.exclude().size(); i++) {
+      List<String> texts = definition.exclude().get(i);
+      String place = "exclude[" + i + "]";
+      excluded.add(Set.copyOf(columns.dimensionIds(texts, place, all, "any group or index")));
+    }
+    plan.remove(excluded);
+    if (plan.size() == 0) {
+      throw ErrorCode.INVALID_DEFINITION.error("it leaves the model with no index").at("exclude");
+    }
+  }
+
+  private Order order(Arrangement written, String place, List<Integer> among, String scope) {
+    return new Order(
+        columns.dimensionIds(written.sortBy(), place + ".sort_by", among, scope),
+        columns.dimensionIds(written.shardBy(), place + ".shard_by", among, scope),
+        columns.dimensionIds(written.partitionBy(), place + ".partition_by", among, scope));
+  }
+
+  private List<List<Integer>> allPositions(
+      List<List<String>> rules, String place, List<Integer> includes) {
+    List<List<Integer>> all = new ArrayList<>();
+    for (List<String> rule : rules) {
+      all.add(positions(rule, place + "[" + all.size() + "]", includes));
+    }
+    return all;
+  }
+
+  private List<Integer> positions(List<String> texts, String place, List<Integer> includes) {
+    return columns.dimensionIds(texts, place, includes, "the group's includes").stream()
+        .map(includes::indexOf)
+        .toList();
+  }
+
+  private static List<Integer> ifPresent(List<Integer> wanted, List<Integer> dimensions) {
+    return dimensions.containsAll(wanted) ? wanted : List.of();
+  }
+
+  private static HaliteException tooMany(String subject, BigInteger count, int limit) {
+    return ErrorCode.LIMIT_EXCEEDED.error(
+        String.format(
+            Locale.ROOT, "%s %,d indexes, and the limit is %,d%s", subject, count, limit, REMEDY));
+  }
+}

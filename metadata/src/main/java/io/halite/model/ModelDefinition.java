@@ -1,0 +1,87 @@
+package io.halite.model;
+
+import com.google.common.collect.ImmutableMap;
+import io.halite.segment.Granularity;
+import io.halite.table.TableName;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A model as its author wrote it. {@link ModelJson} reads and writes the JSON form, and {@link
+ * ShortForm} builds one from the parts of a query.
+ *
+ * @param factAlias what expressions call the fact table: its own name unless one was given
+ * @param computedColumns SQL by name, in the order written
+ * @param measures SQL by name, in the order written
+ * @param dimCap for the groups that have no cap of their own
+ * @param exclude the dimensions of indexes to leave out
+ */
+public record ModelDefinition(
+    String name,
+    TableName fact,
+    String factAlias,
+    List<Join> joins,
+    @Nullable String filter,
+    ZoneId timeZone,
+    @Nullable Partition partition,
+    Map<String, String> computedColumns,
+    Map<String, String> measures,
+    List<AggregationGroup> aggregationGroups,
+    @Nullable Integer dimCap,
+    boolean baseIndex,
+    List<List<String>> exclude,
+    List<Index> indexes) {
+
+  public static final ZoneId DEFAULT_ZONE = ZoneId.of("UTC");
+
+  public ModelDefinition {
+    joins = List.copyOf(joins);
+    computedColumns = ImmutableMap.copyOf(computedColumns);
+    measures = ImmutableMap.copyOf(measures);
+    aggregationGroups = List.copyOf(aggregationGroups);
+    exclude = exclude.stream().map(List::copyOf).toList();
+    indexes = List.copyOf(indexes);
+  }
+
+  /** Whether a row that matches nothing is dropped or kept. */
+  public enum JoinType {
+    INNER,
+    LEFT
+  }
+
+  /** A lookup table, joined to the fact table or to the lookups before it. */
+  public record Join(TableName table, String alias, JoinType type, String on) {}
+
+  /**
+   * How rows are cut into segments.
+   *
+   * @param format the pattern of a date that is held as an integer or as text
+   */
+  public record Partition(String column, @Nullable String format, Granularity segment) {}
+
+  /**
+   * An aggregate index that is asked for by itself.
+   *
+   * @param measures names of the model's measures; null for all of them
+   */
+  public record Index(
+      List<String> dimensions, @Nullable List<String> measures, Arrangement arrangement) {
+    public Index {
+      dimensions = List.copyOf(dimensions);
+      measures = measures == null ? null : List.copyOf(measures);
+    }
+  }
+
+  /** How a layout's rows are ordered and spread over files. It changes only speed. */
+  public record Arrangement(List<String> sortBy, List<String> shardBy, List<String> partitionBy) {
+    public static final Arrangement DEFAULT = new Arrangement(List.of(), List.of(), List.of());
+
+    public Arrangement {
+      sortBy = List.copyOf(sortBy);
+      shardBy = List.copyOf(shardBy);
+      partitionBy = List.copyOf(partitionBy);
+    }
+  }
+}

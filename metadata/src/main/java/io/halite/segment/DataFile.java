@@ -1,0 +1,28 @@
+package io.halite.segment;
+
+import io.halite.type.Bounds;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * A sorted Parquet file of a layout. It is written once, and its path is never used again.
+ *
+ * @param path relative to the database folder, with forward slashes
+ * @param checksum of all the file's bytes
+ * @param shard which of {@code shardCount} hash buckets its rows are in; 0 of 1 if not sharded
+ * @param bounds one for each column
+ */
+public record DataFile(
+    String path,
+    long rows,
+    long bytes,
+    long checksum,
+    int shard,
+    int shardCount,
+    List<Bounds> bounds)
+    implements Serializable {
+
+  public DataFile {
+    bounds = List.copyOf(bounds);
+  }
+}

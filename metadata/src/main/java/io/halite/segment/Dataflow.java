@@ -1,0 +1,55 @@
+package io.halite.segment;
+
+import com.google.common.collect.Maps;
+import io.halite.table.FileVersion;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What has been built for one model, and what the builds learnt about its fact files.
+ *
+ * @param fingerprint of the model under which {@code files} was recorded
+ * @param segments in order of range; no two overlap
+ */
+public record Dataflow(String fingerprint, List<FactFile> files, List<Segment> segments) {
+  public static final Dataflow EMPTY = new Dataflow("", List.of(), List.of());
+
+  public Dataflow {
+    files = List.copyOf(files);
+    segments = List.copyOf(segments);
+  }
+
+  /**
+   * A fact file that a build has read.
+   *
+   * @param ranges every range that it has rows in before joins and the filter, built or not, in
+   *     order
+   */
+  public record FactFile(FileVersion version, List<SegmentRange> ranges) {
+    public FactFile {
+      ranges = List.copyOf(ranges);
+    }
+  }
+
+  public List<DataFile> dataFiles() {
+    return segments.stream()
+        .flatMap(segment -> segment.runs().stream())
+        .flatMap(run -> run.layouts().values().stream())
+        .flatMap(layout -> layout.files().stream())
+        .toList();
+  }
+
+  /** Without the files of any other layout. An untouched segment stays the same object. */
+  public Dataflow retainingLayouts(Set<Long> ids) {
+    return new Dataflow(
+        fingerprint, files, segments.stream().map(segment -> retaining(segment, ids)).toList());
+  }
+
+  private static Segment retaining(Segment segment, Set<Long> ids) {
+    List<Run> runs =
+        segment.runs().stream()
+            .map(run -> run.withLayouts(Maps.filterKeys(run.layouts(), ids::contains)))
+            .toList();
+    return runs.equals(segment.runs()) ? segment : new Segment(segment.range(), runs);
+  }
+}
