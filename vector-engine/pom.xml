@@ -15,5 +15,9 @@
       <groupId>io.halite</groupId>
       <artifactId>halite-metadata</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -1,6 +1,8 @@
 package io.halite.engine.expr;
 
 import java.io.Serializable;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
 
 /** A function that expressions call, and what the planner may assume of it. */
 public interface ScalarFunction extends Serializable {
@@ -21,5 +23,10 @@ public interface ScalarFunction extends Serializable {
 
   default boolean isDeterministic() {
     return true;
+  }
+
+  /** A number that no finite result exceeds in absolute value, if one is known beside the type. */
+  default @Nullable BigDecimal magnitude(Expr.Call call) {
+    return null;
   }
 }

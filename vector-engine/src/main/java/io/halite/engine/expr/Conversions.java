@@ -1,0 +1,121 @@
+package io.halite.engine.expr;
+
+import io.halite.engine.expr.kernel.Kernels.ValueFunction;
+import io.halite.engine.expr.value.Decimals;
+import io.halite.engine.expr.value.Times;
+import io.halite.error.ErrorCode;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What CAST does to one boxed value, for each pair of types. */
+final class Conversions {
+  private Conversions() {}
+
+  static ValueFunction require(DataType from, DataType to) {
+    ValueFunction conversion = find(from, to);
+    if (conversion == null) {
+      throw ErrorCode.TYPE_MISMATCH.error("Cannot cast " + from + " to " + to);
+    }
+    return conversion;
+  }
+
+  static @Nullable ValueFunction find(DataType from, DataType to) {
+    if (from.equals(to)) {
+      return value -> value;
+    }
+    if (to.kind() == TypeKind.VARCHAR) {
+      return value -> TextForms.format(value, from);
+    }
+    return switch (from.kind()) {
+      case VARCHAR -> to.members().isEmpty() ? value -> TextForms.parse((String) value, to) : null;
+      case BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL -> fromExact(from.scale(), to);
+      case FLOAT, DOUBLE -> fromFloating(to);
+      case DATE -> isTimestamp(to) ? value -> Times.midnight((Long) value) : null;
+      case TIMESTAMP, TIMESTAMP_TZ -> fromTimestamp(to);
+      case ARRAY, STRUCT -> fromNested(from, to);
+      case VARBINARY, TIME, INTERVAL_MONTHS, INTERVAL_MICROS -> null;
+    };
+  }
+
+  private static boolean isTimestamp(DataType type) {
+    return type.kind() == TypeKind.TIMESTAMP || type.kind() == TypeKind.TIMESTAMP_TZ;
+  }
+
+  private static @Nullable ValueFunction fromExact(int scale, DataType to) {
+    if (to.isExact()) {
+      return value -> Decimals.fit(Decimals.toBigDecimal(value, scale), to);
+    } else if (to.kind() == TypeKind.DOUBLE) {
+      return value -> Decimals.toDouble(value, scale);
+    } else if (to.kind() == TypeKind.FLOAT) {
+      return value -> (double) (float) Decimals.toDouble(value, scale);
+    }
+    return to.kind() == TypeKind.BOOLEAN ? value -> value.equals(0L) ? 0L : 1L : null;
+  }
+
+  private static @Nullable ValueFunction fromFloating(DataType to) {
+    if (to.isExact()) {
+      double factor = BigDecimal.ONE.movePointRight(to.scale()).doubleValue();
+      return value -> toExact((Double) value, factor, to);
+    } else if (to.kind() == TypeKind.DOUBLE) {
+      return value -> value;
+    } else if (to.kind() == TypeKind.FLOAT) {
+      return value -> toFloat((Double) value);
+    }
+    return to.kind() == TypeKind.BOOLEAN ? value -> (Double) value == 0 ? 0L : 1L : null;
+  }
+
+  /** As in DuckDB, a half goes to the even integer, but away from zero in a DECIMAL. */
+  private static Object toExact(double value, double factor, DataType to) {
+    double scaled = to.isInteger() ? Math.rint(value) : value * factor;
+    Object fitted =
+        Double.isFinite(scaled)
+            ? Decimals.tryFit(new BigDecimal(scaled).movePointLeft(to.scale()), to)
+            : null;
+    if (fitted == null) {
+      throw Decimals.overflow(TextForms.format(value, DataType.DOUBLE), to);
+    }
+    return fitted;
+  }
+
+  private static double toFloat(double value) {
+    if (Double.isFinite(value) && Float.isInfinite((float) value)) {
+      throw Decimals.overflow(TextForms.format(value, DataType.DOUBLE), DataType.FLOAT);
+    }
+    return (float) value;
+  }
+
+  private static @Nullable ValueFunction fromTimestamp(DataType to) {
+    if (to.kind() == TypeKind.DATE) {
+      return value -> Times.day((Long) value);
+    } else if (to.kind() == TypeKind.TIME) {
+      return value -> Times.timeOfDay((Long) value);
+    }
+    return isTimestamp(to) ? value -> value : null;
+  }
+
+  private static @Nullable ValueFunction fromNested(DataType from, DataType to) {
+    if (from.kind() != to.kind() || from.members().size() != to.members().size()) {
+      return null;
+    }
+    List<ValueFunction> members = new ArrayList<>();
+    for (int i = 0; i < from.members().size(); i++) {
+      ValueFunction member = find(from.members().get(i).type(), to.members().get(i).type());
+      if (member == null) {
+        return null;
+      }
+      members.add(member);
+    }
+    return value -> {
+      List<@Nullable Object> converted = new ArrayList<>();
+      for (Object element : (List<?>) value) {
+        ValueFunction member = members.get(converted.size() % members.size());
+        converted.add(element == null ? null : member.apply(element));
+      }
+      return converted;
+    };
+  }
+}

@@ -1,0 +1,173 @@
+package io.halite.engine.expr;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.halite.engine.expr.value.Decimals;
+import io.halite.engine.expr.value.IntervalParser;
+import io.halite.engine.expr.value.NumberText;
+import io.halite.engine.expr.value.TimeParser;
+import io.halite.engine.expr.value.TimeText;
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
+import io.halite.type.Bytes;
+import io.halite.type.Column;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind;
+import java.io.ByteArrayOutputStream;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Boxed values to and from text, for CAST, CSV and JDBC alike. A zone, UTC where none is given,
+ * matters only to TIMESTAMP WITH TIME ZONE.
+ */
+public final class TextForms {
+  private static final int QUOTED_LENGTH = 100;
+
+  private TextForms() {}
+
+  public static String format(Object value, DataType type) {
+    return format(value, type, ZoneOffset.UTC);
+  }
+
+  public static String format(Object value, DataType type, ZoneId zone) {
+    return switch (type.kind()) {
+      case BOOLEAN -> (Long) value == 0 ? "false" : "true";
+      case TINYINT, SMALLINT, INTEGER, BIGINT, VARCHAR -> value.toString();
+      case FLOAT, DOUBLE -> NumberText.format((Double) value, type);
+      case DECIMAL -> Decimals.toBigDecimal(value, type.scale()).toPlainString();
+      case VARBINARY -> formatBytes((Bytes) value);
+      case DATE -> TimeText.date((Long) value);
+      case TIME -> TimeText.time((Long) value);
+      case TIMESTAMP -> TimeText.timestamp((Long) value);
+      case TIMESTAMP_TZ -> TimeText.instant((Long) value, zone);
+      case INTERVAL_MONTHS -> TimeText.months((Long) value);
+      case INTERVAL_MICROS -> TimeText.duration((Long) value);
+      case ARRAY, STRUCT -> formatNested((List<?>) value, type, zone);
+    };
+  }
+
+  public static Object parse(String text, DataType type) {
+    return parse(text, type, ZoneOffset.UTC);
+  }
+
+  public static Object parse(String text, DataType type, ZoneId zone) {
+    Object value = tryParse(text, type, zone);
+    if (value == null) {
+      throw unreadable(text, type);
+    }
+    return value;
+  }
+
+  public static @Nullable Object tryParse(String text, DataType type) {
+    return tryParse(text, type, ZoneOffset.UTC);
+  }
+
+  /** The value, or null if the text is not one of this type. */
+  public static @Nullable Object tryParse(String text, DataType type, ZoneId zone) {
+    return switch (type.kind()) {
+      case BOOLEAN -> parseBoolean(text);
+      case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL -> NumberText.exact(text, type);
+      case FLOAT, DOUBLE -> NumberText.floating(text, type);
+      case VARCHAR -> text;
+      case VARBINARY -> parseBytes(text);
+      case DATE -> TimeParser.date(text);
+      case TIME -> TimeParser.time(text);
+      case TIMESTAMP -> TimeParser.timestamp(text, null);
+      case TIMESTAMP_TZ -> TimeParser.timestamp(text, zone);
+      case INTERVAL_MONTHS, INTERVAL_MICROS -> IntervalParser.parse(text, type);
+      case ARRAY, STRUCT -> null;
+    };
+  }
+
+  /** The start of some text, in quotes, for a message. */
+  public static String excerpt(String text) {
+    return "'"
+        + (text.length() > QUOTED_LENGTH ? text.substring(0, QUOTED_LENGTH) + "..." : text)
+        + "'";
+  }
+
+  private static HaliteException unreadable(String text, DataType type) {
+    String message = "Cannot read " + excerpt(text) + " as " + type;
+    return switch (type.kind()) {
+      case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL, FLOAT, DOUBLE ->
+          NumberText.decimal(text) == null
+              ? ErrorCode.INVALID_TEXT.error(message)
+              : Decimals.overflow(excerpt(text), type);
+      case DATE -> ErrorCode.INVALID_DATETIME.error(message + "; expected YYYY-MM-DD");
+      case TIME -> ErrorCode.INVALID_DATETIME.error(message + "; expected HH:MM:SS");
+      case TIMESTAMP, TIMESTAMP_TZ ->
+          ErrorCode.INVALID_DATETIME.error(message + "; expected YYYY-MM-DD HH:MM:SS");
+      case INTERVAL_MONTHS, INTERVAL_MICROS -> ErrorCode.INVALID_DATETIME.error(message);
+      case BOOLEAN, VARCHAR, VARBINARY, ARRAY, STRUCT -> ErrorCode.INVALID_TEXT.error(message);
+    };
+  }
+
+  private static @Nullable Long parseBoolean(String text) {
+    return switch (text.strip().toLowerCase(Locale.ROOT)) {
+      case "true", "t", "yes", "y", "1" -> 1L;
+      case "false", "f", "no", "n", "0" -> 0L;
+      default -> null;
+    };
+  }
+
+  private static String formatBytes(Bytes bytes) {
+    StringBuilder text = new StringBuilder();
+    for (byte next : bytes.array()) {
+      if (next >= ' ' && next <= '~' && next != '\\' && next != '\'' && next != '"') {
+        text.append((char) next);
+      } else {
+        text.append("\\x").append(HexFormat.of().withUpperCase().toHexDigits(next));
+      }
+    }
+    return text.toString();
+  }
+
+  private static @Nullable Bytes parseBytes(String text) {
+    byte[] encoded = text.getBytes(UTF_8);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(encoded.length);
+    for (int i = 0; i < encoded.length; i++) {
+      if (encoded[i] != '\\') {
+        bytes.write(encoded[i]);
+      } else if (i + 3 < encoded.length
+          && encoded[i + 1] == 'x'
+          && HexFormat.isHexDigit(encoded[i + 2])
+          && HexFormat.isHexDigit(encoded[i + 3])) {
+        bytes.write(
+            HexFormat.fromHexDigit(encoded[i + 2]) * 16 + HexFormat.fromHexDigit(encoded[i + 3]));
+        i += 3;
+      } else {
+        return null;
+      }
+    }
+    return new Bytes(bytes.toByteArray());
+  }
+
+  private static String formatNested(List<?> values, DataType type, ZoneId zone) {
+    boolean isArray = type.kind() == TypeKind.ARRAY;
+    StringJoiner text =
+        isArray ? new StringJoiner(", ", "[", "]") : new StringJoiner(", ", "{", "}");
+    for (int i = 0; i < values.size(); i++) {
+      Column member = type.members().get(isArray ? 0 : i);
+      Object value = values.get(i);
+      String formatted = value == null ? "NULL" : format(value, member.type(), zone);
+      if (value != null && member.type().members().isEmpty() && isAmbiguous(formatted)) {
+        formatted = "'" + formatted.replace("\\", "\\\\").replace("'", "\\'") + "'";
+      }
+      text.add(isArray ? formatted : "'" + member.name() + "': " + formatted);
+    }
+    return text.toString();
+  }
+
+  private static boolean isAmbiguous(String element) {
+    return element.isEmpty()
+        || element.equalsIgnoreCase("null")
+        || !element.equals(element.strip())
+        || element.chars().anyMatch(next -> "[]{}(),:='\"".indexOf(next) >= 0);
+  }
+}

@@ -1,0 +1,2 @@
+/** The loops that scalar functions run over vectors. */
+package io.halite.engine.expr.kernel;
