@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -131,10 +132,15 @@ public final class Parallel {
 
   private synchronized void awaitHelpers() {
     worker = null;
+    await(this, () -> working == 0);
+  }
+
+  /** Waits on a monitor that the caller holds. An interrupt is kept for later: cancel to stop. */
+  static void await(Object monitor, BooleanSupplier condition) {
     boolean interrupted = false;
-    while (working > 0) {
+    while (!condition.getAsBoolean()) {
       try {
-        wait();
+        monitor.wait();
       } catch (InterruptedException e) {
         interrupted = true;
       }

@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows as columns of equal size. There may be no columns. */
 public record Batch(Vector[] columns, int size) implements Chunk, Serializable {
+  /** No rows, and so no need of columns. */
+  public static final Batch EMPTY = new Batch(new Vector[0], 0);
+
   public Vector column(int index) {
     return columns[index];
   }

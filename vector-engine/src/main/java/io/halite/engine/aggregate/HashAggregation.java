@@ -1,0 +1,148 @@
+package io.halite.engine.aggregate;
+
+import io.halite.engine.exec.BatchSink;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.exec.Parallel;
+import io.halite.engine.exec.Projection;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.RowFilter;
+import io.halite.engine.hash.GroupIndex;
+import io.halite.engine.plan.AggregateCall;
+import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Vector;
+import io.halite.type.DataType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Groups the batches pushed into it. Each thread fills its own, and they merge at the end. */
+public final class HashAggregation implements BatchSink {
+  private final Projection keys;
+  private final @Nullable GroupIndex index;
+  private final Call[] calls;
+  private int[] groups = {};
+
+  public HashAggregation(List<Expr> keys, List<AggregateCall> calls) {
+    this.keys = new Projection(keys);
+    List<DataType> types = new ArrayList<>(keys.size());
+    for (Expr key : keys) {
+      types.add(key.type());
+    }
+    index = keys.isEmpty() ? null : new GroupIndex(types);
+    this.calls = new Call[calls.size()];
+    for (int i = 0; i < this.calls.length; i++) {
+      this.calls[i] = new Call(calls.get(i));
+      this.calls[i].accumulator.ensureGroups(groupCount());
+    }
+  }
+
+  /** Merges one or more aggregations of the same keys and calls, pairs of them at once. */
+  public static HashAggregation mergeAll(List<HashAggregation> parts, Execution execution) {
+    List<HashAggregation> rest = new ArrayList<>(parts);
+    while (rest.size() > 1) {
+      // The larger half takes in the smaller.
+      rest.sort((a, b) -> Integer.compare(b.groupCount(), a.groupCount()));
+      int kept = (rest.size() + 1) / 2;
+      Parallel.run(execution, rest.size() - kept, i -> rest.get(i).merge(rest.get(kept + i)));
+      rest.subList(kept, rest.size()).clear();
+    }
+    return rest.get(0);
+  }
+
+  /** With no keys there is always one group. */
+  public int groupCount() {
+    return index == null ? 1 : index.size();
+  }
+
+  @Override
+  public void add(Batch batch) {
+    int count = batch.size();
+    if (count == 0) {
+      return;
+    }
+    if (groups.length < count) {
+      groups = new int[count];
+    }
+    if (index != null) {
+      index.add(keys.apply(batch).columns(), count, groups);
+    }
+    for (Call call : calls) {
+      call.accumulator.ensureGroups(groupCount());
+      call.add(batch, groups, index != null);
+    }
+  }
+
+  /** Adds all that another aggregation of the same keys and functions holds. */
+  public void merge(HashAggregation other) {
+    int count = other.groupCount();
+    int[] mapped = new int[count];
+    if (index != null && other.index != null) {
+      int[] step = new int[Math.min(count, Execution.DEFAULT_BATCH_SIZE)];
+      for (int from = 0; from < count; from += step.length) {
+        int length = Math.min(step.length, count - from);
+        index.add(other.index.keys(from, from + length), length, step);
+        System.arraycopy(step, 0, mapped, from, length);
+      }
+    }
+    for (int i = 0; i < calls.length; i++) {
+      calls[i].accumulator.ensureGroups(groupCount());
+      calls[i].accumulator.absorb(other.calls[i].accumulator, mapped, count);
+    }
+  }
+
+  /**
+   * A row per group: its keys, as dictionary vectors whose dictionaries all the batches share, and
+   * then each call's state if {@code partial}, or else its result.
+   */
+  public List<Batch> results(boolean partial, int batchSize) {
+    List<Batch> batches = new ArrayList<>();
+    int count = groupCount();
+    int from = 0;
+    while (from < count) {
+      int to = from + Math.min(batchSize, count - from);
+      Vector[] columns = index == null ? new Vector[0] : index.keys(from, to);
+      int keyCount = columns.length;
+      columns = Arrays.copyOf(columns, keyCount + calls.length);
+      for (int i = 0; i < calls.length; i++) {
+        Accumulator accumulator = calls[i].accumulator;
+        columns[keyCount + i] =
+            partial ? accumulator.states(from, to) : accumulator.results(from, to);
+      }
+      batches.add(new Batch(columns, to - from));
+      from = to;
+    }
+    return batches;
+  }
+
+  private static final class Call {
+    final Accumulator accumulator;
+    private final Projection arguments;
+    private final @Nullable RowFilter filter;
+    private final boolean merging;
+
+    Call(AggregateCall call) {
+      accumulator = call.function().newAccumulator();
+      arguments = new Projection(call.arguments());
+      filter = call.filter() == null ? null : new RowFilter(List.of(call.filter()));
+      merging = call.merging();
+    }
+
+    void add(Batch batch, int[] groups, boolean grouped) {
+      Selection kept = filter == null ? Selection.all(batch.size()) : filter.select(batch);
+      int count = kept.count();
+      if (count == 0) {
+        return;
+      }
+      Vector[] values = arguments.apply(batch.select(kept)).columns();
+      if (merging) {
+        accumulator.merge(values[0], kept.pick(groups), count);
+      } else if (grouped) {
+        accumulator.add(values, kept.pick(groups), count);
+      } else {
+        accumulator.addUngrouped(values, count);
+      }
+    }
+  }
+}

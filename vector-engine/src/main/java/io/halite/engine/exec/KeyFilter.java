@@ -1,0 +1,141 @@
+package io.halite.engine.exec;
+
+import io.halite.engine.vector.Chunk;
+import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Vector;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Drops from a scan's chunks the rows that joins above would drop, before the other columns are
+ * decoded. The most selective test goes first. One that does not pay rests for a while and is then
+ * tried again, since a sorted file may be selective only in parts.
+ */
+final class KeyFilter {
+  private static final int CHUNKS_PER_REVIEW = 4;
+  private static final int REVIEWS_OF_REST = 16;
+  private static final double UNSELECTIVE = 0.75;
+
+  /** The scan's own conjuncts should go first if they keep this many times fewer rows. */
+  private static final int OUTDONE = 16;
+
+  private static final class Test {
+    final int column;
+    final Function<Vector, Selection> select;
+    final Share passed = new Share();
+    int rest;
+
+    Test(PushedKeys pushed) {
+      column = pushed.column();
+      select = pushed.keys().newTest();
+    }
+  }
+
+  /** The share of rows that have passed something, weighted to the recent ones. */
+  private static final class Share {
+    private double seen = 1;
+    private double kept = 0.5;
+
+    void count(int rows, int passed) {
+      seen = seen * 0.875 + rows;
+      kept = kept * 0.875 + passed;
+    }
+
+    double value() {
+      return kept / seen;
+    }
+  }
+
+  private final List<Test> tests = new ArrayList<>();
+  private final Share passedConjuncts = new Share();
+  private final int width;
+  private int chunks;
+
+  KeyFilter(List<PushedKeys> pushed) {
+    int columns = 0;
+    for (PushedKeys keys : pushed) {
+      tests.add(new Test(keys));
+      columns = Math.max(columns, keys.column() + 1);
+    }
+    width = columns;
+  }
+
+  /** The chunk less some of its rows that cannot match. */
+  Chunk apply(Chunk chunk) {
+    if (tests.isEmpty()) {
+      return chunk;
+    }
+    if (++chunks % CHUNKS_PER_REVIEW == 0) {
+      review();
+    }
+    Narrowed narrowed = new Narrowed(chunk, width);
+    for (Test test : tests) {
+      int rows = narrowed.size();
+      if (test.rest == 0 && rows > 0) {
+        narrowed.keep(test.select.apply(narrowed.decode(test.column)));
+        test.passed.count(rows, narrowed.size());
+      }
+    }
+    return narrowed;
+  }
+
+  /** Learns how the scan's own conjuncts did on the rows left to them. */
+  void observeConjuncts(int rows, int passed) {
+    passedConjuncts.count(rows, passed);
+  }
+
+  private void review() {
+    tests.sort(Comparator.comparingDouble(test -> test.passed.value()));
+    double worthwhile = Math.min(UNSELECTIVE, OUTDONE * passedConjuncts.value());
+    for (Test test : tests) {
+      if (test.rest > 0) {
+        test.rest--;
+      } else if (test.passed.value() > worthwhile) {
+        test.rest = REVIEWS_OF_REST;
+      }
+    }
+  }
+
+  /** Some rows of a chunk, with the columns that were decoded to choose them. */
+  private static final class Narrowed implements Chunk {
+    private final Chunk chunk;
+    private final Vector[] decoded;
+    private Selection alive;
+
+    Narrowed(Chunk chunk, int width) {
+      this.chunk = chunk;
+      decoded = new Vector[width];
+      alive = Selection.all(chunk.size());
+    }
+
+    Vector decode(int column) {
+      if (decoded[column] == null) {
+        decoded[column] = chunk.read(column, alive);
+      }
+      return decoded[column];
+    }
+
+    void keep(Selection passed) {
+      alive = alive.narrow(passed);
+      for (int column = 0; column < decoded.length; column++) {
+        if (decoded[column] != null) {
+          decoded[column] = decoded[column].select(passed);
+        }
+      }
+    }
+
+    @Override
+    public int size() {
+      return alive.count();
+    }
+
+    @Override
+    public Vector read(int column, Selection rows) {
+      return column < decoded.length && decoded[column] != null
+          ? decoded[column].select(rows)
+          : chunk.read(column, alive.narrow(rows));
+    }
+  }
+}

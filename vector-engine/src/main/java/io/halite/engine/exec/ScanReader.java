@@ -1,0 +1,125 @@
+package io.halite.engine.exec;
+
+import io.halite.engine.expr.Constraints;
+import io.halite.engine.expr.Constraints.Constraint;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.RowFilter;
+import io.halite.engine.expr.ValueSet;
+import io.halite.engine.plan.Plan;
+import io.halite.engine.plan.Split;
+import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Chunk;
+import io.halite.engine.vector.Cursor;
+import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Vector;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's part of a scan: turns a split's chunks into batches of the rows that pass. */
+final class ScanReader implements Pipeline.Reader {
+  private final Plan.Scan scan;
+  private final List<Split> splits;
+
+  /** For each conjunct, the column whose constraint says all that it does, or -1. */
+  private final int[] constrained;
+
+  private final KeyFilter keys;
+
+  /** By the conjuncts that are left to test, which may differ between splits. */
+  private final Map<BitSet, RowFilter> filters = new HashMap<>();
+
+  private ScanReader(Plan.Scan scan, List<Split> splits, int[] constrained, List<PushedKeys> keys) {
+    this.scan = scan;
+    this.splits = splits;
+    this.constrained = constrained;
+    this.keys = new KeyFilter(keys);
+  }
+
+  /** The pushed keys use the source's column numbers. */
+  static Pipeline pipeline(Plan.Scan scan, List<PushedKeys> pushed, Execution execution) {
+    Map<Integer, ValueSet> constraints = new HashMap<>();
+    int[] constrained = new int[scan.conjuncts().size()];
+    for (int i = 0; i < constrained.length; i++) {
+      Expr conjunct = scan.conjuncts().get(i);
+      Constraint exact = Constraints.of(conjunct);
+      if (exact != null && exact.expression() instanceof Expr.ColumnRef column) {
+        constrained[i] = column.index();
+        constraints.merge(column.index(), exact.values(), ValueSet::intersect);
+      } else {
+        constrained[i] = -1;
+        Constraints.byColumn(List.of(conjunct))
+            .forEach((column, values) -> constraints.merge(column, values, ValueSet::intersect));
+      }
+    }
+    for (PushedKeys keys : pushed) {
+      constraints.merge(keys.column(), keys.keys().constraint(), ValueSet::intersect);
+    }
+    BitSet read = Exprs.columns(scan.conjuncts());
+    scan.columns().forEach(read::set);
+    List<Integer> columns = new ArrayList<>();
+    for (int column = read.nextSetBit(0); column >= 0; column = read.nextSetBit(column + 1)) {
+      columns.add(column);
+    }
+    List<Split> splits = scan.source().splits(columns, constraints, execution);
+    return new Pipeline(
+        splits.size(),
+        Pipeline.rows(splits),
+        () -> new ScanReader(scan, splits, constrained, pushed));
+  }
+
+  @Override
+  public Cursor<Batch> open(int number) {
+    Split split = splits.get(number);
+    RowFilter filter = filterFor(split);
+    Cursor<? extends Chunk> chunks = split.open();
+    return new Cursor<>() {
+      @Override
+      public @Nullable Batch next() {
+        Chunk chunk = chunks.next();
+        return chunk == null ? null : decode(keys.apply(chunk), filter);
+      }
+
+      @Override
+      public void close() {
+        chunks.close();
+      }
+    };
+  }
+
+  private Batch decode(Chunk chunk, @Nullable RowFilter filter) {
+    if (chunk.size() == 0) {
+      return Batch.EMPTY;
+    }
+    List<Integer> columns = scan.columns();
+    if (filter != null) {
+      Batch batch = filter.apply(chunk, columns);
+      keys.observeConjuncts(chunk.size(), batch.size());
+      return batch;
+    }
+    keys.observeConjuncts(chunk.size(), chunk.size());
+    Selection all = Selection.all(chunk.size());
+    Vector[] vectors = new Vector[columns.size()];
+    for (int i = 0; i < vectors.length; i++) {
+      int first = columns.indexOf(columns.get(i));
+      vectors[i] = first < i ? vectors[first] : chunk.read(columns.get(i), all);
+    }
+    return new Batch(vectors, chunk.size());
+  }
+
+  private @Nullable RowFilter filterFor(Split split) {
+    BitSet left = new BitSet();
+    List<Expr> conjuncts = new ArrayList<>();
+    for (int i = 0; i < constrained.length; i++) {
+      if (constrained[i] < 0 || !split.enforces(constrained[i])) {
+        left.set(i);
+        conjuncts.add(scan.conjuncts().get(i));
+      }
+    }
+    return left.isEmpty() ? null : filters.computeIfAbsent(left, key -> new RowFilter(conjuncts));
+  }
+}

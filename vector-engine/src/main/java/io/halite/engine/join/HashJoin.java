@@ -1,0 +1,139 @@
+package io.halite.engine.join;
+
+import io.halite.engine.exec.Operator;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.plan.Plan;
+import io.halite.engine.plan.Plan.JoinKind;
+import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Batches;
+import io.halite.engine.vector.DictionaryVector;
+import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Vector;
+import io.halite.engine.vector.VectorBuilder;
+import io.halite.type.DataType;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * A join whose build side has been read, shared by the threads that probe it. Build columns are
+ * never copied: they come out as dictionary vectors that share one array of row numbers.
+ */
+public final class HashJoin {
+  final Plan.Join plan;
+  final JoinTable table;
+  final int batchSize;
+
+  /** Also the number of the row of NULLs that unmatched probe rows are given. */
+  final int buildRows;
+
+  /**
+   * Which build rows have matched, or which keys if there are no conjuncts. Threads only ever write
+   * true, and it is read after they have all finished.
+   */
+  final boolean[] matched;
+
+  final Columns outputs;
+  final Columns conjunctInputs;
+
+  private final List<DataType> probeTypes;
+  private final Vector[] buildColumns;
+
+  public HashJoin(Plan.Join plan, List<Batch> build, int batchSize) {
+    this.plan = plan;
+    this.batchSize = batchSize;
+    buildRows = Batches.rowCount(build);
+    table = new JoinTable(plan.keys(), build, buildRows);
+    matched = new boolean[endsWithBuildRows() ? buildRows + 1 : 0];
+    probeTypes = plan.probe().types();
+    List<DataType> buildTypes = plan.build().types();
+    BitSet used = Exprs.columns(plan.conjuncts());
+    conjunctInputs = new Columns(used.stream().boxed().toList());
+    outputs = new Columns(plan.outputs());
+    plan.outputs().forEach(used::set);
+    buildColumns = new Vector[buildTypes.size()];
+    for (int i = 0; i < buildColumns.length; i++) {
+      if (used.get(probeTypes.size() + i)) {
+        VectorBuilder values = Batches.values(buildTypes.get(i), build, i, buildRows + 1);
+        if (plan.kind() == JoinKind.LEFT || plan.kind() == JoinKind.FULL) {
+          values.add(null);
+        }
+        buildColumns[i] = values.build();
+      }
+    }
+  }
+
+  /** Whether a probe row with no match has no effect, so that a scan may drop it. */
+  public boolean ignoresUnmatchedProbeRows() {
+    return switch (plan.kind()) {
+      case INNER, RIGHT, SEMI, RIGHT_SEMI, RIGHT_ANTI -> true;
+      case LEFT, FULL, ANTI -> false;
+    };
+  }
+
+  /** Whether {@link #remainingRows} must follow the probe. */
+  public boolean endsWithBuildRows() {
+    return switch (plan.kind()) {
+      case RIGHT, FULL, RIGHT_SEMI, RIGHT_ANTI -> true;
+      case INNER, LEFT, SEMI, ANTI -> false;
+    };
+  }
+
+  /** The build side's values of the key at this position. */
+  public KeySet keySet(int key) {
+    return table.keySet(key);
+  }
+
+  public Operator newProbe() {
+    return new Probe(this);
+  }
+
+  /** The build rows that the join yields once every probe row has been seen. */
+  public List<Batch> remainingRows() {
+    boolean wanted = plan.kind() == JoinKind.RIGHT_SEMI;
+    boolean byKey = plan.conjuncts().isEmpty();
+    List<Batch> batches = new ArrayList<>();
+    int row = 0;
+    while (row < buildRows) {
+      int[] rows = new int[Math.min(batchSize, buildRows - row)];
+      int count = 0;
+      for (; row < buildRows && count < rows.length; row++) {
+        rows[count] = row;
+        count += matched[byKey ? table.keyOfRow(row) : row] == wanted ? 1 : 0;
+      }
+      Vector[] nulls = new Vector[probeTypes.size()];
+      for (int i = 0; i < nulls.length; i++) {
+        nulls[i] = VectorBuilder.constant(probeTypes.get(i), null, count);
+      }
+      batches.add(outputs.of(new Batch(nulls, count), Selection.all(count), rows));
+    }
+    return batches;
+  }
+
+  /** Some of the two sides' columns. */
+  final class Columns {
+    final List<Integer> numbers;
+    private final int[] fromProbe;
+
+    Columns(List<Integer> numbers) {
+      this.numbers = numbers;
+      int width = probeTypes.size();
+      fromProbe = numbers.stream().filter(n -> n < width).mapToInt(n -> n).toArray();
+    }
+
+    /** Pairs the selected probe rows, which may repeat, with the build rows. */
+    Batch of(Batch probe, Selection probeRows, int[] buildRowNumbers) {
+      Batch picked = probe.project(fromProbe).select(probeRows);
+      Vector[] columns = new Vector[numbers.size()];
+      int next = 0;
+      for (int i = 0; i < columns.length; i++) {
+        int buildColumn = numbers.get(i) - probeTypes.size();
+        columns[i] =
+            buildColumn < 0
+                ? picked.column(next++)
+                : new DictionaryVector(buildRowNumbers, buildColumns[buildColumn], picked.size());
+      }
+      return new Batch(columns, picked.size());
+    }
+  }
+}

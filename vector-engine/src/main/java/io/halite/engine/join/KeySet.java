@@ -1,0 +1,119 @@
+package io.halite.engine.join;
+
+import io.halite.engine.expr.ValueSet;
+import io.halite.engine.hash.EntryMemo;
+import io.halite.engine.hash.ValueIndex;
+import io.halite.engine.vector.DictionaryVector;
+import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.Nulls;
+import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The values, other than NULL, that one key takes on a join's build side. */
+public final class KeySet {
+  private static final int MAX_POINTS = 32;
+  private static final long FREE_BITS = 1 << 17;
+  private static final long BITS_PER_KEY = 1024;
+  private static final long MAX_BITS = 1 << 28;
+
+  private final ValueIndex index;
+  private final ValueSet constraint;
+  private long @Nullable [] bitmap;
+  private long low = Long.MAX_VALUE;
+  private long span;
+
+  KeySet(ValueIndex index) {
+    this.index = index;
+    Vector all = index.values();
+    Vector keys = all.select(Nulls.present(all));
+    ValueSet bounds = keys instanceof LongVector longs ? mapBits(longs) : ValueSet.NOT_NULL;
+    constraint = keys.size() <= MAX_POINTS ? points(keys) : bounds;
+  }
+
+  /** A set that holds the keys and perhaps more, by which a source can skip files. */
+  public ValueSet constraint() {
+    return constraint;
+  }
+
+  /** For one thread: a function that selects at least the rows whose value is a key. */
+  public Function<Vector, Selection> newTest() {
+    EntryMemo memo = new EntryMemo((columns, count, ids) -> index.find(columns[0], false, ids));
+    long[] words = bitmap;
+    return values -> {
+      int count = values.size();
+      int[] rows = new int[count];
+      int kept;
+      if (words != null && values instanceof LongVector longs) {
+        kept = select(words, longs.values(), rows);
+      } else if (words != null
+          && values instanceof DictionaryVector coded
+          && coded.dictionary() instanceof LongVector longs) {
+        kept = select(words, longs.values(), coded.codes(), rows);
+      } else {
+        memo.map(new Vector[] {values}, count, rows);
+        kept = JoinTable.found(rows, count, rows);
+      }
+      return Selection.of(rows, kept, count);
+    };
+  }
+
+  private int select(long[] words, long[] values, int[] rows) {
+    long first = low;
+    long last = span;
+    int kept = 0;
+    for (int row = 0; row < rows.length; row++) {
+      rows[kept] = row;
+      kept += bit(words, values[row] - first, last);
+    }
+    return kept;
+  }
+
+  private int select(long[] words, long[] entries, int[] codes, int[] rows) {
+    long first = low;
+    long last = span;
+    int kept = 0;
+    for (int row = 0; row < rows.length; row++) {
+      rows[kept] = row;
+      kept += bit(words, entries[codes[row]] - first, last);
+    }
+    return kept;
+  }
+
+  /** Has no branch, since whether a key is in range is often a toss-up. */
+  private static int bit(long[] words, long offset, long last) {
+    long inside = ~(offset | (last - offset)) >> 63;
+    return (int) ((words[(int) ((offset & inside) >>> 6)] >>> offset) & inside) & 1;
+  }
+
+  /** Fills the bitmap if it is small enough, and returns the keys' bounds. */
+  private ValueSet mapBits(LongVector keys) {
+    long[] values = keys.values();
+    long high = Long.MIN_VALUE;
+    for (int i = 0; i < keys.size(); i++) {
+      low = Math.min(low, values[i]);
+      high = Math.max(high, values[i]);
+    }
+    span = high - low;
+    if (span >= 0 && span < Math.min(MAX_BITS, FREE_BITS + BITS_PER_KEY * keys.size())) {
+      long[] words = new long[(int) (span >>> 6) + 1];
+      for (int i = 0; i < keys.size(); i++) {
+        long offset = values[i] - low;
+        words[(int) (offset >>> 6)] |= 1L << offset;
+      }
+      bitmap = words;
+    }
+    return ValueSet.range(low, true, high, true);
+  }
+
+  private static ValueSet points(Vector keys) {
+    List<Object> points = new ArrayList<>();
+    for (int i = 0; i < keys.size(); i++) {
+      points.add(keys.get(i));
+    }
+    return ValueSet.of(points);
+  }
+}

@@ -1,0 +1,71 @@
+package io.halite.engine.sort;
+
+import io.halite.engine.exec.BatchSink;
+import io.halite.engine.expr.Constraints;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.RowFilter;
+import io.halite.engine.expr.ValueSet;
+import io.halite.engine.plan.SortKey;
+import io.halite.engine.vector.Batch;
+import io.halite.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps candidates for the first rows of an order, in memory that depends only on the limit. Once
+ * it has enough, it drops on sight any row whose first key is worse than the last one's.
+ */
+public final class TopRows implements BatchSink {
+  private final List<DataType> types;
+  private final List<SortKey> keys;
+  private final int limit;
+  private final int slack;
+  private List<Batch> candidates = new ArrayList<>();
+  private long rows;
+  private @Nullable RowFilter cutoff;
+
+  /** Sorts again whenever it holds twice the limit and {@code slack} rows more. */
+  public TopRows(List<DataType> types, List<SortKey> keys, int limit, int slack) {
+    this.types = types;
+    this.keys = keys;
+    this.limit = limit;
+    this.slack = slack;
+  }
+
+  @Override
+  public void add(Batch batch) {
+    Batch kept = cutoff == null ? batch : batch.select(cutoff.select(batch));
+    if (kept.size() > 0) {
+      candidates.add(kept);
+      rows += kept.size();
+    }
+    if (rows > 2L * limit + slack) {
+      candidates = new ArrayList<>(Sorter.sort(types, candidates, keys, limit, limit));
+      rows = limit;
+      SortKey first = keys.get(0);
+      ValueSet better = noWorseThan(candidates.get(0).column(first.column()).get(limit - 1), first);
+      cutoff =
+          new RowFilter(
+              List.of(
+                  Constraints.toExpr(
+                      Exprs.column(first.column(), types.get(first.column())), better)));
+    }
+  }
+
+  /** Rows in no order, among which are the first. */
+  public List<Batch> candidates() {
+    return candidates;
+  }
+
+  private static ValueSet noWorseThan(@Nullable Object last, SortKey key) {
+    if (last == null) {
+      return key.nullsFirst() ? ValueSet.NULL : ValueSet.ALL;
+    }
+    ValueSet values =
+        key.descending()
+            ? ValueSet.range(last, true, null, false)
+            : ValueSet.range(null, false, last, true);
+    return values.withNull(key.nullsFirst());
+  }
+}
