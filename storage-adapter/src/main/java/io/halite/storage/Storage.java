@@ -1,0 +1,161 @@
+package io.halite.storage;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Ascii;
+import com.google.common.io.Files;
+import io.halite.engine.plan.Source;
+import io.halite.error.ErrorCode;
+import io.halite.segment.DataFile;
+import io.halite.storage.csv.CsvFormat;
+import io.halite.storage.file.Listing;
+import io.halite.storage.layout.LayoutCache;
+import io.halite.storage.parquet.ParquetFormat;
+import io.halite.storage.scan.Estimates;
+import io.halite.storage.scan.TableFormat;
+import io.halite.table.ExternalTable;
+import io.halite.table.FileFormat;
+import io.halite.table.Locations;
+import io.halite.type.Column;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** One database's access to files, and the caches that go with it. Threads share it. */
+public final class Storage implements AutoCloseable {
+  private static final int MAX_LOCATIONS = 4096;
+
+  /** What people keep in a folder beside data. Data files themselves may have any name. */
+  private static final Set<String> KNOWN_EXTENSIONS =
+      Set.of("parquet", "csv", "json", "orc", "md", "crc", "sql", "py", "sh", "pdf", "xlsx");
+
+  private final Path folder;
+  private final ParquetFormat parquet;
+  private final LayoutCache layouts;
+  private final Cache<Location, Listing> listings =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_LOCATIONS).build();
+
+  /** By the identity of a list of files, and only for as long as someone holds that list. */
+  private final Cache<List<SourceFile>, Measured> statistics =
+      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+
+  private record Location(FileFormat format, String stored) {}
+
+  private record Measured(ExternalTable table, TableStatistics statistics) {}
+
+  /**
+   * @param folder the database's, which relative locations and layout files are resolved against
+   * @param memoryLimit the most bytes of decoded layouts to keep between queries
+   */
+  public Storage(Path folder, long memoryLimit) {
+    this.folder = folder.toAbsolutePath();
+    parquet = new ParquetFormat(folder.getFileSystem());
+    layouts = new LayoutCache(this.folder, memoryLimit);
+  }
+
+  public void setMemoryLimit(long bytes) {
+    layouts.setLimit(bytes);
+  }
+
+  /** The bytes that decoded layouts take off the heap. */
+  public long cachedBytes() {
+    return layouts.allocatedBytes();
+  }
+
+  /**
+   * The table's files as they are now, in the order of their paths. While none changes, this is the
+   * same list object. An untouched file's version is equal whenever and wherever it is listed.
+   */
+  public List<SourceFile> list(ExternalTable table) {
+    return list(table.format(), table.location());
+  }
+
+  /** Checks the options and the location of a table whose columns were declared. */
+  public void validate(ExternalTable table) {
+    format(table.format(), table.options());
+    list(table);
+  }
+
+  /** The columns of the files, and then those of any key=value folders. */
+  public List<Column> inferColumns(
+      FileFormat format, String location, Map<String, String> options) {
+    TableFormat reader = format(format, options);
+    List<SourceFile> files = list(format, location);
+    if (files.isEmpty()) {
+      throw ErrorCode.UNDEFINED_FILE.error(
+          "there is no "
+              + format
+              + " file in "
+              + Locations.toAbsolute(location, folder)
+              + "; add one, or declare the table's columns");
+    }
+    return FolderValues.addColumns(reader.inferColumns(files), files);
+  }
+
+  /** The rows of these versions of the table's files. */
+  public Source source(ExternalTable table, List<SourceFile> files) {
+    return new TableSource(format(table.format(), table.options()), table, files);
+  }
+
+  public TableStatistics statistics(ExternalTable table, List<SourceFile> files) {
+    Measured known = statistics.getIfPresent(files);
+    if (known == null || !known.table.equals(table)) {
+      TableFormat reader = format(table.format(), table.options());
+      List<TableStatistics> parts = new ArrayList<>();
+      for (SourceFile file : files) {
+        FolderValues constants = new FolderValues(file, table.columns());
+        parts.add(constants.addTo(reader.statistics(file, table.columns())));
+      }
+      known = new Measured(table, Estimates.combine(parts, table.columns().size()));
+      statistics.put(files, known);
+    }
+    return known.statistics;
+  }
+
+  /** The rows of some files of one layout, through the cache. It is cheap to make. */
+  public Source layoutSource(LayoutShape shape, List<DataFile> files) {
+    return new LayoutSource(layouts, shape, files);
+  }
+
+  /** Frees the cache. A file that a query is still reading is freed when it is done. */
+  @Override
+  public void close() {
+    layouts.close();
+    listings.invalidateAll();
+  }
+
+  TableFormat format(FileFormat format, Map<String, String> options) {
+    return switch (format) {
+      case PARQUET -> {
+        if (!options.isEmpty()) {
+          throw ErrorCode.INVALID_ARGUMENT.error(
+              "a PARQUET table takes no options; remove " + String.join(", ", options.keySet()));
+        }
+        yield parquet;
+      }
+      case CSV -> new CsvFormat(folder.getFileSystem(), options);
+      case JSON, ORC ->
+          throw ErrorCode.NOT_SUPPORTED.error(
+              format + " files cannot be read; use STORED AS PARQUET or CSV");
+    };
+  }
+
+  private List<SourceFile> list(FileFormat format, String location) {
+    return listings.get(new Location(format, location), this::newListing).files();
+  }
+
+  private Listing newListing(Location location) {
+    return new Listing(
+        folder.getFileSystem(),
+        Locations.toAbsolute(location.stored, folder),
+        name -> isForeign(name, location.format));
+  }
+
+  private static boolean isForeign(String name, FileFormat format) {
+    String extension = Ascii.toLowerCase(Files.getFileExtension(name));
+    return KNOWN_EXTENSIONS.contains(extension)
+        && !Ascii.equalsIgnoreCase(extension, format.name());
+  }
+}

@@ -1,0 +1,2 @@
+/** Reads delimited text, and infers column types that damage no value. */
+package io.halite.storage.csv;

@@ -1,0 +1,194 @@
+package io.halite.storage.file;
+
+import io.halite.error.ErrorCode;
+import io.halite.table.FileVersion;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ranges of bytes from one version of a file: a read fails rather than return another's. One thread
+ * uses it at a time. Each has a channel of its own, since an interrupt closes the channel.
+ */
+public final class RangedFile implements AutoCloseable {
+  /** A content check covers this many bytes, half from each end of a larger file. */
+  private static final int CHECKED_BYTES = 128 << 10;
+
+  /** The JDK copies through a native buffer as large as the read, and keeps it for the thread. */
+  private static final int MAX_READ = 256 << 10;
+
+  private final Path path;
+  private final long size;
+  private final @Nullable FileVersion version;
+  private final SeekableByteChannel channel;
+
+  /** All of a small file, once it has passed its content check. */
+  private byte @Nullable [] content;
+
+  private RangedFile(Path path, long size, @Nullable FileVersion version) {
+    this.path = path;
+    this.size = size;
+    this.version = version;
+    try {
+      channel = Files.newByteChannel(path);
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Opens a source file, which its owner may change at any time. */
+  public static RangedFile open(Path path, FileVersion version) {
+    return new RangedFile(path, version.size(), version);
+  }
+
+  /** Opens a file that is written once. */
+  public static RangedFile open(Path path, long size) {
+    return new RangedFile(path, size, null);
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  public long size() {
+    return size;
+  }
+
+  /** Fills what remains of the buffer with the bytes from this position. */
+  public void read(long position, ByteBuffer target) {
+    try {
+      if (version != null && version.contentCheck() != null && isCheckedWhole(size)) {
+        target.put(content(version.contentCheck()), (int) position, target.remaining());
+        return;
+      }
+      readFully(channel, position, target);
+      // A write moves the time before it moves any byte, so looking afterwards misses none.
+      if (version != null) {
+        Stamp stamp = Stamp.of(path);
+        if (stamp.size() != size || stamp.modifiedNanos() != version.modifiedNanos()) {
+          throw FileErrors.changed(path);
+        }
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  public byte[] read(long position, int length) {
+    byte[] bytes = new byte[length];
+    read(position, ByteBuffer.wrap(bytes));
+    return bytes;
+  }
+
+  /** The whole file from its start, unbuffered. */
+  public InputStream stream() {
+    return new InputStream() {
+      private long position;
+
+      @Override
+      public int read() {
+        return position == size ? -1 : RangedFile.this.read(position++, 1)[0] & 0xFF;
+      }
+
+      @Override
+      public int read(byte[] target, int offset, int length) {
+        int count = (int) Math.min(length, size - position);
+        if (count == 0) {
+          return length == 0 ? 0 : -1;
+        }
+        RangedFile.this.read(position, ByteBuffer.wrap(target, offset, count));
+        position += count;
+        return count;
+      }
+    };
+  }
+
+  /** The CRC-32C of the whole file. */
+  public long checksum() {
+    CRC32C checksum = new CRC32C();
+    ByteBuffer block = ByteBuffer.allocate((int) Math.min(size, MAX_READ));
+    for (long position = 0; position < size; position += block.limit()) {
+      read(position, block.clear().limit((int) Math.min(block.capacity(), size - position)));
+      checksum.update(block.flip());
+    }
+    return checksum.getValue();
+  }
+
+  @Override
+  public void close() {
+    try {
+      channel.close();
+    } catch (IOException e) {
+      throw FileErrors.failed("close", path, e);
+    }
+  }
+
+  static boolean isCheckedWhole(long size) {
+    return size <= CHECKED_BYTES;
+  }
+
+  static String contentCheck(Path path, long size) throws IOException {
+    try (SeekableByteChannel channel = Files.newByteChannel(path)) {
+      return hash(readEnds(channel, size));
+    }
+  }
+
+  private byte[] content(String expectedCheck) throws IOException {
+    if (content == null) {
+      byte[] whole = readEnds(channel, size);
+      if (channel.size() != size || !hash(whole).equals(expectedCheck)) {
+        throw FileErrors.changed(path);
+      }
+      content = whole;
+    }
+    return content;
+  }
+
+  private static byte[] readEnds(SeekableByteChannel channel, long size) throws IOException {
+    byte[] ends = new byte[(int) Math.min(size, CHECKED_BYTES)];
+    int tail = isCheckedWhole(size) ? 0 : CHECKED_BYTES / 2;
+    readFully(channel, 0, ByteBuffer.wrap(ends, 0, ends.length - tail));
+    readFully(channel, size - tail, ByteBuffer.wrap(ends, ends.length - tail, tail));
+    return ends;
+  }
+
+  /** Two polynomials give 64 bits, and processors compute both in hardware. */
+  private static String hash(byte[] bytes) {
+    CRC32 first = new CRC32();
+    CRC32C second = new CRC32C();
+    first.update(bytes);
+    second.update(bytes);
+    return HexFormat.of().toHexDigits(first.getValue() << Integer.SIZE | second.getValue());
+  }
+
+  private static void readFully(SeekableByteChannel channel, long position, ByteBuffer target)
+      throws IOException {
+    int end = target.limit();
+    channel.position(position);
+    while (target.position() < end) {
+      target.limit(target.position() + Math.min(end - target.position(), MAX_READ));
+      if (channel.read(target) < 0) {
+        throw new EOFException("the file is shorter than it was");
+      }
+    }
+  }
+
+  private RuntimeException failure(IOException cause) {
+    boolean gone = cause instanceof NoSuchFileException || cause instanceof EOFException;
+    if (!gone) {
+      return FileErrors.failed("read", path, cause);
+    }
+    return version != null
+        ? FileErrors.changed(path)
+        : ErrorCode.DATA_CORRUPTED.error(path + " is missing or truncated", cause);
+  }
+}

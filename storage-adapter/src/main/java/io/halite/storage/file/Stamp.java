@@ -1,0 +1,50 @@
+package io.halite.storage.file;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.Map;
+
+/**
+ * What one look at a file or folder shows.
+ *
+ * @param changedNanos the time of the last change of any kind. Where the file system keeps one, no
+ *     program can set it back; elsewhere it is the modification time
+ */
+record Stamp(long size, long modifiedNanos, long changedNanos) {
+  private static final long FINE_TICK = MILLISECONDS.toNanos(20);
+  private static final long COARSE_TICK = SECONDS.toNanos(2) + FINE_TICK;
+
+  static Stamp of(Path path) throws IOException {
+    if (!path.getFileSystem().supportedFileAttributeViews().contains("unix")) {
+      BasicFileAttributes basic = Files.readAttributes(path, BasicFileAttributes.class);
+      long modified = basic.lastModifiedTime().to(NANOSECONDS);
+      return new Stamp(basic.size(), modified, modified);
+    }
+    Map<String, Object> unix = Files.readAttributes(path, "unix:size,lastModifiedTime,ctime");
+    if (unix.get("size") instanceof Long size
+        && unix.get("lastModifiedTime") instanceof FileTime modified
+        && unix.get("ctime") instanceof FileTime changed) {
+      return new Stamp(size, modified.to(NANOSECONDS), changed.to(NANOSECONDS));
+    }
+    throw new IOException("the file system gives no size or times");
+  }
+
+  /** For how long after a write another one may leave the same times. */
+  long tickNanos() {
+    return changedNanos % SECONDS.toNanos(1) == 0 ? COARSE_TICK : FINE_TICK;
+  }
+
+  /** How long to wait from this wall-clock time until any write is sure to alter the stamp. */
+  long unsettledNanos(long nowNanos) {
+    // A time in the future comes from another clock, which also moves on within one tick.
+    long age = changedNanos > nowNanos ? 0 : nowNanos - Math.max(0, changedNanos);
+    return Math.max(0, tickNanos() - age);
+  }
+}

@@ -1,0 +1,130 @@
+package io.halite.storage.layout;
+
+import com.google.common.collect.Interner;
+import io.halite.engine.vector.ObjectVector;
+import io.halite.engine.vector.Vector;
+import io.halite.engine.vector.VectorBuilder;
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
+import io.halite.segment.DataFile;
+import io.halite.storage.LayoutShape;
+import io.halite.storage.file.RangedFile;
+import io.halite.storage.parquet.ParquetReader;
+import io.halite.type.DataType;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.arrow.memory.BufferAllocator;
+
+/** A layout file in memory. Its columns may be read only while a reference to it is held. */
+final class DecodedFile {
+  private final StoredColumn[] columns;
+
+  /** The row after the last of each row group. */
+  private final int[] rowGroupEnds;
+
+  private final AtomicInteger references = new AtomicInteger(1);
+
+  private DecodedFile(StoredColumn[] columns, int[] rowGroupEnds) {
+    this.columns = columns;
+    this.rowGroupEnds = rowGroupEnds;
+  }
+
+  /** Whether the column is kept as codes that can be searched. Codes would lose a zero's sign. */
+  static boolean isSearchable(LayoutShape shape, int column) {
+    return column < shape.dimensions() && !shape.types().get(column).isFloating();
+  }
+
+  /** The result has one reference. */
+  static DecodedFile load(
+      Path folder,
+      DataFile file,
+      LayoutShape shape,
+      BufferAllocator allocator,
+      Interner<SortedDictionary> dictionaries) {
+    Path path = folder.resolve(file.path());
+    List<StoredColumn> columns = new ArrayList<>();
+    try (RangedFile bytes = RangedFile.open(path, file.bytes())) {
+      if (bytes.checksum() != file.checksum()) {
+        throw ErrorCode.DATA_CORRUPTED.error(path + " fails its checksum");
+      }
+      ParquetReader reader = new ParquetReader(bytes);
+      int[] ends = reader.rowGroupSizes();
+      for (int i = 1; i < ends.length; i++) {
+        ends[i] += ends[i - 1];
+      }
+      int rows = Math.toIntExact(file.rows());
+      if (reader.columnCount() != shape.types().size() || ends[ends.length - 1] != rows) {
+        throw ErrorCode.DATA_CORRUPTED.error(path + " does not match its manifest");
+      }
+      for (int i = 0; i < reader.columnCount(); i++) {
+        List<Vector> pieces = new ArrayList<>();
+        reader.read(i, pieces::add);
+        columns.add(store(shape, i, pieces, rows, allocator, dictionaries));
+      }
+      DecodedFile decoded = new DecodedFile(columns.toArray(StoredColumn[]::new), ends);
+      columns.clear();
+      return decoded;
+    } catch (HaliteException e) {
+      throw e.code() == ErrorCode.DATA_CORRUPTED
+          ? ErrorCode.DATA_CORRUPTED.error(
+              "an index file is damaged: "
+                  + e.getMessage()
+                  + "; BUILD MODEL ... FORCE writes it again, and SET indexes = off reads the sources",
+              e)
+          : e;
+    } finally {
+      columns.forEach(StoredColumn::close);
+    }
+  }
+
+  private static StoredColumn store(
+      LayoutShape shape,
+      int column,
+      List<Vector> pieces,
+      int rows,
+      BufferAllocator allocator,
+      Interner<SortedDictionary> dictionaries) {
+    DataType type = shape.types().get(column);
+    if (!isSearchable(shape, column)) {
+      VectorBuilder builder = new VectorBuilder(type, rows);
+      pieces.forEach(builder::addAll);
+      Vector values = builder.build();
+      if (!(values instanceof ObjectVector)) {
+        return new NumberColumn(values, allocator);
+      }
+    }
+    return CodedColumn.of(type, pieces, rows, allocator, dictionaries);
+  }
+
+  StoredColumn column(int index) {
+    return columns[index];
+  }
+
+  int rows() {
+    return rowGroupEnds[rowGroupEnds.length - 1];
+  }
+
+  int[] rowGroupEnds() {
+    return rowGroupEnds;
+  }
+
+  long bytes() {
+    return Arrays.stream(columns).mapToLong(StoredColumn::bytes).sum();
+  }
+
+  /** Takes a reference, unless the file has been freed. */
+  boolean retain() {
+    return references.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+  }
+
+  void release() {
+    if (references.decrementAndGet() == 0) {
+      for (StoredColumn column : columns) {
+        column.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package io.halite.storage.layout;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Supplier;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import com.google.common.primitives.Ints;
+import io.halite.error.ErrorCode;
+import io.halite.segment.DataFile;
+import io.halite.storage.LayoutShape;
+import java.nio.file.Path;
+import org.apache.arrow.memory.AllocationListener;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decoded layout files, up to a limit. The cache and each reader hold a reference to a file, and
+ * the last to let go frees it; so eviction never pulls memory from under a query, and a file larger
+ * than the limit lives just as long as it is read.
+ */
+public final class LayoutCache implements AutoCloseable {
+  /** Weights are in units of this many bytes, so that any file's fits an int. */
+  private static final int UNIT = 1024;
+
+  private final Path folder;
+  private final Interner<SortedDictionary> dictionaries = Interners.newWeakInterner();
+  private final Cache<Key, DecodedFile> files;
+
+  /** Loading Arrow's classes takes a while, which a database with no cube need not spend. */
+  private final Supplier<BufferAllocator> allocator =
+      Suppliers.memoize(
+          () -> new RootAllocator(AllocationListener.NOOP, Long.MAX_VALUE, size -> size));
+
+  private volatile boolean closed;
+
+  private record Key(String path, long checksum, LayoutShape shape) {
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Key key
+          && checksum == key.checksum
+          && path.equals(key.path)
+          && shape.dimensions() == key.shape.dimensions()
+          && shape.types().equals(key.shape.types());
+    }
+
+    /** Hashing the shape's types would cost more than the rest of a look-up. */
+    @Override
+    public int hashCode() {
+      return path.hashCode();
+    }
+  }
+
+  /** Files' paths are resolved against the folder. */
+  public LayoutCache(Path folder, long limitBytes) {
+    this.folder = folder;
+    files =
+        Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(limitBytes / UNIT)
+            .<Key, DecodedFile>weigher((key, file) -> Ints.saturatedCast(file.bytes() / UNIT + 1))
+            .<Key, DecodedFile>removalListener(
+                (key, file, cause) -> {
+                  if (file != null) {
+                    file.release();
+                  }
+                })
+            .build();
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  public void setLimit(long bytes) {
+    files.policy().eviction().orElseThrow().setMaximum(bytes / UNIT);
+  }
+
+  public long allocatedBytes() {
+    return allocator.get().getAllocatedMemory();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    files.invalidateAll();
+  }
+
+  /** The file if it is decoded already. The caller releases it. */
+  @Nullable DecodedFile acquireIfCached(DataFile file, LayoutShape shape) {
+    DecodedFile decoded = files.getIfPresent(new Key(file.path(), file.checksum(), shape));
+    return decoded != null && decoded.retain() ? decoded : null;
+  }
+
+  /** The file, decoded now if need be. The caller releases it. */
+  DecodedFile acquire(DataFile file, LayoutShape shape) {
+    Key key = new Key(file.path(), file.checksum(), shape);
+    while (!closed) {
+      boolean[] loadedHere = {false};
+      DecodedFile decoded =
+          files.get(
+              key,
+              absent -> {
+                DecodedFile loaded =
+                    DecodedFile.load(folder, file, shape, allocator.get(), dictionaries);
+                // Before the cache has it, since the cache may evict it at once.
+                loadedHere[0] = loaded.retain();
+                return loaded;
+              });
+      if (closed) {
+        files.invalidate(key);
+      }
+      if (loadedHere[0] || decoded.retain()) {
+        return decoded;
+      }
+    }
+    throw ErrorCode.CONNECTION_CLOSED.error("the database is closed");
+  }
+}

@@ -1,0 +1,2 @@
+/** Keeps layout files decoded in Arrow vectors, and searches them instead of scanning. */
+package io.halite.storage.layout;

@@ -1,0 +1,58 @@
+package io.halite.storage.parquet;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Lends padded arrays for pages, so that a scan reuses a few that are still in the CPU's cache. */
+final class BufferPool {
+  private static final int MIN_SHIFT = 12;
+  private static final int MAX_SHIFT = 23;
+  private static final long MAX_IDLE_BYTES = 32L << 20;
+
+  /** By the power of two of their length. */
+  private final List<ArrayDeque<byte[]>> idle = new ArrayList<>();
+
+  private long idleBytes;
+
+  BufferPool() {
+    for (int shift = 0; shift <= MAX_SHIFT; shift++) {
+      idle.add(new ArrayDeque<>(0));
+    }
+  }
+
+  /** An array of arbitrary content with room for this many bytes and the padding. */
+  byte[] take(int size) {
+    int length = Math.addExact(size, LittleEndian.PADDING);
+    int shift = Math.max(MIN_SHIFT, Integer.SIZE - Integer.numberOfLeadingZeros(length - 1));
+    if (shift > MAX_SHIFT) {
+      return new byte[length];
+    }
+    synchronized (this) {
+      byte[] buffer = idle.get(shift).pollFirst();
+      if (buffer != null) {
+        idleBytes -= buffer.length;
+        return buffer;
+      }
+    }
+    return new byte[1 << shift];
+  }
+
+  /** The same array if it has room for this many bytes; otherwise another, in exchange for it. */
+  byte[] fit(byte[] buffer, int size) {
+    if (buffer.length - LittleEndian.PADDING >= size) {
+      return buffer;
+    }
+    byte[] larger = take(size);
+    give(buffer);
+    return larger;
+  }
+
+  synchronized void give(byte[] buffer) {
+    int length = buffer.length;
+    if (length > 0 && length <= 1 << MAX_SHIFT && idleBytes + length <= MAX_IDLE_BYTES) {
+      idle.get(Integer.numberOfTrailingZeros(length)).addFirst(buffer);
+      idleBytes += length;
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package io.halite.storage.parquet;
+
+import io.halite.engine.hash.EntryMemo;
+import io.halite.engine.hash.ValueIndex;
+import io.halite.engine.vector.Nulls;
+import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Vector;
+import io.halite.engine.vector.VectorBuilder;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column chunk as it will be stored.
+ *
+ * @param present the rows that are not NULL
+ * @param values theirs, or the dictionary if there are codes; flat, and without NULL
+ * @param codes one for each present row
+ */
+record ChunkValues(int rows, Selection present, Vector values, int @Nullable [] codes) {
+  private static final int SLOTS_PER_ROW = 4;
+
+  /** If this many values hardly repeat, a dictionary is given up without hashing the rest. */
+  private static final int SAMPLE = 2048;
+
+  static ChunkValues of(DataType type, List<Vector> pieces, int rows) {
+    // Hashing would merge the two zeros, and readers take no dictionary of booleans.
+    ChunkValues coded =
+        type.isFloating() || type.kind() == TypeKind.BOOLEAN ? null : coded(type, pieces, rows);
+    if (coded != null) {
+      return coded;
+    }
+    VectorBuilder builder = new VectorBuilder(type, rows);
+    pieces.forEach(builder::addAll);
+    Vector flat = builder.build();
+    Selection present = Nulls.present(flat);
+    return new ChunkValues(rows, present, flat.select(present), null);
+  }
+
+  /** Null if a dictionary would not pay. Values that come as codes are hashed once per entry. */
+  private static @Nullable ChunkValues coded(DataType type, List<Vector> pieces, int rows) {
+    ValueIndex index = new ValueIndex(type, SLOTS_PER_ROW);
+    EntryMemo memo = new EntryMemo((columns, count, ids) -> index.add(columns[0], ids));
+    boolean numeric = type.kind().representation() == TypeKind.Representation.LONG;
+    int[] codes = new int[rows];
+    int[] ids = {};
+    int done = 0;
+    for (Vector piece : pieces) {
+      ids = ids.length < piece.size() ? new int[piece.size()] : ids;
+      memo.map(new Vector[] {piece}, piece.size(), ids);
+      System.arraycopy(ids, 0, codes, done, piece.size());
+      done += piece.size();
+      boolean unique = numeric && done >= SAMPLE && index.size() > done - done / 64;
+      if (unique || index.size() > rows / (numeric ? 4 : 2)) {
+        return null;
+      }
+    }
+    Vector entries = index.values();
+    int absent = index.nullId();
+    if (absent < 0) {
+      return new ChunkValues(rows, Selection.all(rows), entries, codes);
+    }
+    int[] present = new int[rows];
+    int count = 0;
+    for (int row = 0; row < rows; row++) {
+      if (codes[row] != absent) {
+        present[count] = row;
+        codes[count++] = codes[row] > absent ? codes[row] - 1 : codes[row];
+      }
+    }
+    return count == 0
+        ? null
+        : new ChunkValues(
+            rows, new Selection(present, count), entries.select(Nulls.present(entries)), codes);
+  }
+}

@@ -1,0 +1,76 @@
+package io.halite.storage.parquet;
+
+import com.github.luben.zstd.Zstd;
+import io.airlift.compress.MalformedInputException;
+import io.airlift.compress.lz4.Lz4Decompressor;
+import io.airlift.compress.snappy.SnappyDecompressor;
+import io.halite.error.ErrorCode;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.zip.GZIPInputStream;
+import org.apache.parquet.format.CompressionCodec;
+
+/** Decompresses pages. */
+final class Codecs {
+  private Codecs() {}
+
+  /** Fills the first {@code size} bytes of the target. */
+  static void decompress(CompressionCodec codec, ByteInput input, byte[] target, int size)
+      throws IOException {
+    byte[] source = input.array;
+    int start = input.position();
+    int length = input.remaining();
+    long produced =
+        switch (codec) {
+          case UNCOMPRESSED -> {
+            System.arraycopy(source, start, target, 0, Math.min(size, length));
+            yield length;
+          }
+          case SNAPPY ->
+              new SnappyDecompressor().decompress(source, start, length, target, 0, size);
+          case ZSTD -> Zstd.decompressByteArray(target, 0, size, source, start, length);
+          case GZIP -> {
+            try (InputStream inflated =
+                new GZIPInputStream(new ByteArrayInputStream(source, start, length), 16 << 10)) {
+              yield inflated.readNBytes(target, 0, size);
+            }
+          }
+          case LZ4_RAW -> new Lz4Decompressor().decompress(source, start, length, target, 0, size);
+          // Writers disagreed on whether this codec has Hadoop's framing.
+          case LZ4 ->
+              hadoopLz4(ByteBuffer.wrap(source, start, length), target, size)
+                  ? size
+                  : new Lz4Decompressor().decompress(source, start, length, target, 0, size);
+          case BROTLI, LZO ->
+              throw ErrorCode.NOT_SUPPORTED.error(
+                  codec + " compression cannot be read; use Snappy, Zstandard, gzip or LZ4");
+        };
+    Malformed.unless(produced == size, "a page does not have the size that its header gives");
+  }
+
+  /** Returns whether the input was blocks of a size and then pieces, each after its length. */
+  private static boolean hadoopLz4(ByteBuffer input, byte[] target, int size) {
+    int produced = 0;
+    while (input.remaining() >= Integer.BYTES) {
+      long blockEnd = produced + Integer.toUnsignedLong(input.getInt());
+      while (produced < blockEnd) {
+        int length = input.remaining() < Integer.BYTES ? -1 : input.getInt();
+        if (blockEnd > size || length <= 0 || length > input.remaining()) {
+          return false;
+        }
+        try {
+          produced +=
+              new Lz4Decompressor()
+                  .decompress(
+                      input.array(), input.position(), length, target, produced, size - produced);
+        } catch (MalformedInputException e) {
+          return false;
+        }
+        input.position(input.position() + length);
+      }
+    }
+    return produced == size && !input.hasRemaining();
+  }
+}

@@ -1,0 +1,88 @@
+package io.halite.storage.parquet;
+
+import io.halite.engine.vector.LongVector;
+import io.halite.error.ErrorCode;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.Type;
+
+/** Opens a page that has no dictionary codes. The rarer encodings are rewritten as PLAIN. */
+final class Encodings {
+  private Encodings() {}
+
+  /** {@code count} leaves out the NULLs. */
+  static PageValues open(Encoding encoding, ColumnType column, ByteInput input, int count) {
+    return switch (encoding) {
+      case PLAIN -> PlainValues.open(column, input, count);
+      case RLE -> booleanRuns(column, input);
+      case DELTA_BINARY_PACKED -> deltas(column, input, count);
+      case DELTA_LENGTH_BYTE_ARRAY -> prefixed(column, new long[count], input, count);
+      case DELTA_BYTE_ARRAY -> prefixed(column, DeltaEncoding.decode(input, count), input, count);
+      case BYTE_STREAM_SPLIT -> interleave(column, input, count);
+      case BIT_PACKED, PLAIN_DICTIONARY, RLE_DICTIONARY ->
+          throw ErrorCode.NOT_SUPPORTED.error("values encoded as " + encoding + " cannot be read");
+    };
+  }
+
+  private static PageValues booleanRuns(ColumnType column, ByteInput input) {
+    Malformed.unless(column.physical() == Type.BOOLEAN, "only booleans can be encoded as RLE");
+    HybridDecoder runs = new HybridDecoder(input.slice(input.readInt()), 1);
+    return (first, rows) -> {
+      int[] bits = runs.read(first, rows);
+      long[] values = new long[bits.length];
+      for (int i = 0; i < bits.length; i++) {
+        values[i] = bits[i];
+      }
+      return new LongVector(values, null, values.length);
+    };
+  }
+
+  private static PageValues deltas(ColumnType column, ByteInput input, int count) {
+    boolean narrow = column.physical() == Type.INT32;
+    Malformed.unless(narrow || column.physical() == Type.INT64, "only integers can have deltas");
+    long[] all = DeltaEncoding.decode(input, count);
+    return (first, rows) -> {
+      long[] values = new long[rows.count()];
+      for (int i = 0; i < values.length; i++) {
+        long value = all[first + rows.row(i)];
+        values[i] = narrow ? (int) value : value;
+      }
+      return column.fromLongs(values);
+    };
+  }
+
+  /** Each value is a prefix of the one before it, and then bytes of its own. */
+  private static PageValues prefixed(ColumnType column, long[] prefixes, ByteInput in, int count) {
+    long[] suffixes = DeltaEncoding.decode(in, count);
+    ByteOutput plain = new ByteOutput();
+    int previous = 0;
+    int previousLength = 0;
+    for (int i = 0; i < count; i++) {
+      int prefix = (int) prefixes[i];
+      int suffix = (int) suffixes[i];
+      int source = in.skip(suffix);
+      Malformed.unless(prefix >= 0 && prefix <= previousLength, "a prefix is longer than its text");
+      previousLength = prefix + suffix;
+      if (column.physical() == Type.BYTE_ARRAY) {
+        plain.write(previousLength, Integer.BYTES);
+      }
+      int start = plain.extend(previousLength);
+      System.arraycopy(plain.array(), previous, plain.array(), start, prefix);
+      System.arraycopy(in.array, source, plain.array(), start + prefix, suffix);
+      previous = start;
+    }
+    return PlainValues.open(column, new ByteInput(plain.array(), 0, plain.size()), count);
+  }
+
+  /** All first bytes come first, then all second bytes, and so on. */
+  private static PageValues interleave(ColumnType column, ByteInput input, int count) {
+    int width = column.width();
+    int start = input.skip((long) width * count);
+    byte[] plain = new byte[width * count + LittleEndian.PADDING];
+    for (int stream = 0; stream < width; stream++) {
+      for (int i = 0; i < count; i++) {
+        plain[i * width + stream] = input.array[start + stream * count + i];
+      }
+    }
+    return PlainValues.open(column, new ByteInput(plain, 0, width * count), count);
+  }
+}

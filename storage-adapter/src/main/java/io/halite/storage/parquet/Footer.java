@@ -1,0 +1,178 @@
+package io.halite.storage.parquet;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.halite.error.ErrorCode;
+import io.halite.storage.file.RangedFile;
+import io.halite.storage.scan.ColumnNames;
+import io.halite.type.Bounds;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
+import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
+
+/** What a scan needs of a file's metadata. Columns are numbered as its top-level fields are. */
+record Footer(ColumnNames names, List<Field> fields, List<RowGroup> rowGroups) {
+  static final String MAGIC = "PAR1";
+  private static final String ENCRYPTED_MAGIC = "PARE";
+  private static final int TAIL = Integer.BYTES + MAGIC.length();
+
+  /**
+   * @param type absent if the field is nested, or of a type that cannot be read
+   * @param leaf the position of its first chunk in a row group
+   */
+  record Field(@Nullable ColumnType type, boolean optional, int leaf) {}
+
+  /** One chunk for each field. */
+  record RowGroup(long rows, List<ChunkInfo> chunks) {}
+
+  /**
+   * @param coded whether every value is in the chunk's dictionary
+   * @param distinct an estimate
+   */
+  record ChunkInfo(
+      long start, long end, CompressionCodec codec, Bounds bounds, boolean coded, long distinct) {}
+
+  static Footer read(RangedFile file) {
+    try {
+      return of(Util.readFileMetaData(new ByteArrayInputStream(bytes(file))), file.size());
+    } catch (IOException | RuntimeException e) {
+      throw Malformed.at(file.path().toString(), e);
+    }
+  }
+
+  private static byte[] bytes(RangedFile file) {
+    byte[] tail = file.size() < TAIL + MAGIC.length() ? null : file.read(file.size() - TAIL, TAIL);
+    String magic = tail == null ? "" : new String(tail, Integer.BYTES, MAGIC.length(), US_ASCII);
+    if (magic.equals(ENCRYPTED_MAGIC)) {
+      throw encrypted();
+    }
+    if (tail == null || !magic.equals(MAGIC)) {
+      byte[] head = file.read(0, (int) Math.min(file.size(), MAGIC.length()));
+      throw MAGIC.startsWith(new String(head, US_ASCII))
+          ? ErrorCode.DATA_CORRUPTED.error(
+              "the file has no Parquet footer: it is truncated, or still being written")
+          : ErrorCode.BAD_FILE_FORMAT.error(
+              "this is not a Parquet file; check STORED AS, or leave it out of LOCATION");
+    }
+    int length = LittleEndian.getInt(tail, 0);
+    Malformed.unless(
+        length > 0 && length <= file.size() - TAIL, "the footer's length is impossible");
+    return file.read(file.size() - TAIL - length, length);
+  }
+
+  private static RuntimeException encrypted() {
+    return ErrorCode.NOT_SUPPORTED.error("encrypted Parquet files cannot be read");
+  }
+
+  private static Footer of(FileMetaData metadata, long fileSize) {
+    if (metadata.isSetEncryption_algorithm()) {
+      throw encrypted();
+    }
+    List<String> names = new ArrayList<>();
+    List<Field> fields = new ArrayList<>();
+    Iterator<SchemaElement> schema = metadata.schema.iterator();
+    int leaves = 0;
+    for (int left = schema.next().num_children; left > 0; left--) {
+      SchemaElement element = schema.next();
+      boolean flat = isLeaf(element) && element.repetition_type != FieldRepetitionType.REPEATED;
+      boolean optional = element.repetition_type != FieldRepetitionType.REQUIRED;
+      names.add(element.name);
+      fields.add(new Field(flat ? SchemaTypes.read(element) : null, optional, leaves));
+      leaves += isLeaf(element) ? 1 : 0;
+      for (long below = element.num_children; below > 0; below--) {
+        SchemaElement member = schema.next();
+        below += member.num_children;
+        leaves += isLeaf(member) ? 1 : 0;
+      }
+    }
+    List<RowGroup> rowGroups = new ArrayList<>();
+    for (org.apache.parquet.format.RowGroup group : metadata.row_groups) {
+      Malformed.unless(
+          group.num_rows >= 0 && group.columns.size() == leaves,
+          "a row group does not match the schema");
+      if (group.num_rows > 0) {
+        List<ChunkInfo> chunks = new ArrayList<>();
+        for (Field field : fields) {
+          chunks.add(chunk(metadata, group, field, fileSize));
+        }
+        rowGroups.add(new RowGroup(group.num_rows, chunks));
+      }
+    }
+    return new Footer(new ColumnNames(names), fields, rowGroups);
+  }
+
+  private static boolean isLeaf(SchemaElement element) {
+    return element.num_children == 0 && element.isSetType();
+  }
+
+  private static ChunkInfo chunk(
+      FileMetaData metadata, org.apache.parquet.format.RowGroup group, Field field, long fileSize) {
+    long rows = group.num_rows;
+    ColumnType type = field.type;
+    if (type == null) {
+      return new ChunkInfo(0, 0, CompressionCodec.UNCOMPRESSED, Bounds.UNKNOWN, false, rows);
+    }
+    ColumnChunk chunk = group.columns.get(field.leaf);
+    if (chunk.isSetFile_path() && !chunk.file_path.isEmpty()) {
+      throw ErrorCode.NOT_SUPPORTED.error("this is a summary of other files, with no rows itself");
+    }
+    ColumnMetaData column = chunk.meta_data;
+    long start = column.data_page_offset;
+    if (column.dictionary_page_offset > 0 && column.dictionary_page_offset < start) {
+      start = column.dictionary_page_offset;
+    }
+    long length = column.total_compressed_size;
+    Malformed.unless(
+        start >= 0 && length >= 0 && length <= fileSize - start && column.type == type.physical(),
+        "a column does not match the schema, or lies outside the file");
+    boolean ordered = isOrdered(metadata, field.leaf, type);
+    Bounds bounds = ChunkBounds.of(column.statistics, type, field.optional, ordered, rows);
+    boolean coded = isCoded(column);
+    // A writer keeps a dictionary only while it pays, so its size says little but "far fewer".
+    long distinct = coded ? (column.data_page_offset - start) / Integer.BYTES + 1 : rows;
+    if (column.statistics != null && column.statistics.distinct_count > 0) {
+      distinct = column.statistics.distinct_count;
+    }
+    return new ChunkInfo(
+        start, start + length, column.codec, bounds, coded, Math.min(rows, distinct));
+  }
+
+  private static boolean isOrdered(FileMetaData metadata, int leaf, ColumnType type) {
+    // Early releases of parquet-cpp compared the bytes of a decimal wrongly.
+    boolean binaryDecimal =
+        type.type().isExact() && type.physical() != Type.INT32 && type.physical() != Type.INT64;
+    if (binaryDecimal && String.valueOf(metadata.created_by).startsWith("parquet-cpp version")) {
+      return false;
+    }
+    return !metadata.isSetColumn_orders()
+        || (leaf < metadata.column_orders.size() && metadata.column_orders.get(leaf).isSet());
+  }
+
+  private static boolean isCoded(ColumnMetaData column) {
+    if (column.isSetEncoding_stats() && !column.encoding_stats.isEmpty()) {
+      return column.encoding_stats.stream()
+          .allMatch(pages -> pages.page_type == PageType.DICTIONARY_PAGE || isCode(pages.encoding));
+    }
+    // PLAIN in this list may be the dictionary's own encoding, or a fallback from it.
+    return column.encodings.stream().anyMatch(Footer::isCode)
+        && column.encodings.stream()
+            .allMatch(used -> isCode(used) || used == Encoding.RLE || used == Encoding.BIT_PACKED);
+  }
+
+  static boolean isCode(Encoding encoding) {
+    return encoding == Encoding.PLAIN_DICTIONARY || encoding == Encoding.RLE_DICTIONARY;
+  }
+}

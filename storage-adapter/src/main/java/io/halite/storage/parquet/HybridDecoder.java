@@ -1,0 +1,139 @@
+package io.halite.storage.parquet;
+
+import static io.halite.storage.parquet.LittleEndian.getLong;
+
+import io.halite.engine.vector.Selection;
+import java.util.Arrays;
+
+/** Decodes Parquet's mix of repeated and bit-packed runs: dictionary codes, levels and booleans. */
+final class HybridDecoder {
+  private static final int GROUP = 8;
+
+  private final ByteInput input;
+  private final int width;
+  private final int mask;
+
+  /** The positions that the current run covers. */
+  private int runStart;
+
+  private int runEnd;
+
+  /** Where the run's bits start, or -1 if it repeats one value. */
+  private int packedAt = -1;
+
+  private int repeated;
+
+  HybridDecoder(ByteInput input, int width) {
+    Malformed.unless(width <= Integer.SIZE, "a page's bit width is impossible");
+    this.input = input;
+    this.width = width;
+    this.mask = (int) ((1L << width) - 1);
+  }
+
+  /** Whether the first {@code count} values are all one run of this value. */
+  boolean repeats(int value, int count) {
+    seek(0);
+    return packedAt < 0 && repeated == value && runEnd >= count;
+  }
+
+  /** The values at {@code first} plus each selected row. Calls go forwards through the page. */
+  int[] read(int first, Selection selection) {
+    int count = selection.count();
+    int[] values = new int[count];
+    int[] rows = selection.rows();
+    int done = 0;
+    while (done < count) {
+      seek(first + selection.row(done));
+      if (rows != null) {
+        done = pick(first, rows, done, count, values);
+        continue;
+      }
+      int length = Math.min(count - done, runEnd - first - done);
+      if (packedAt < 0) {
+        Arrays.fill(values, done, done + length, repeated);
+      } else {
+        unpack(first + done - runStart, length, values, done);
+      }
+      done += length;
+    }
+    return values;
+  }
+
+  private void seek(int position) {
+    while (position >= runEnd) {
+      long header = input.readVarint();
+      long length = header >>> 1;
+      Malformed.unless(length <= Integer.MAX_VALUE, "a run's length is impossible");
+      if ((header & 1) == 0) {
+        packedAt = -1;
+        repeated = LittleEndian.getInt(input.array, input.skip((width + 7) / Byte.SIZE)) & mask;
+      } else {
+        // Some writers leave out the padding of the last run.
+        int bytes = (int) Math.min(length * width, input.remaining());
+        length = width == 0 ? length * GROUP : (long) bytes * Byte.SIZE / width;
+        packedAt = input.skip(bytes);
+      }
+      runStart = runEnd;
+      runEnd = (int) Math.min(Integer.MAX_VALUE, runStart + length);
+    }
+  }
+
+  /** Reads the selected rows within this run, and returns the first that is beyond it. */
+  private int pick(int first, int[] rows, int from, int count, int[] values) {
+    int limit = runEnd - first;
+    int i = from;
+    if (packedAt < 0) {
+      for (; i < count && rows[i] < limit; i++) {
+        values[i] = repeated;
+      }
+    } else {
+      int base = first - runStart;
+      for (; i < count && rows[i] < limit; i++) {
+        values[i] = packed(base + rows[i]);
+      }
+    }
+    return i;
+  }
+
+  private int packed(int index) {
+    long bit = (long) index * width;
+    return (int) (getLong(input.array, packedAt + (int) (bit >>> 3)) >>> (bit & 7)) & mask;
+  }
+
+  private void unpack(int from, int count, int[] values, int offset) {
+    int done = 0;
+    for (; done < count && (from + done) % GROUP != 0; done++) {
+      values[offset + done] = packed(from + done);
+    }
+    if (width <= Short.SIZE) {
+      int groups = (count - done) / GROUP;
+      unpackGroups(packedAt + (from + done) / GROUP * width, groups, values, offset + done);
+      done += groups * GROUP;
+    }
+    for (; done < count; done++) {
+      values[offset + done] = packed(from + done);
+    }
+  }
+
+  /** Four values of up to 16 bits fit in one load, even when they start half-way into a byte. */
+  private void unpackGroups(int start, int groups, int[] values, int offset) {
+    byte[] bytes = input.array;
+    int bits = width;
+    int ones = mask;
+    int half = bits / 2;
+    int halfShift = bits % 2 * 4;
+    int at = start;
+    for (int i = offset; i < offset + groups * GROUP; i += GROUP, at += bits) {
+      long low = getLong(bytes, at);
+      long high = getLong(bytes, at + half) >>> halfShift;
+      values[i] = (int) low & ones;
+      values[i + 1] = (int) (low >>> bits) & ones;
+      values[i + 2] = (int) (low >>> 2 * bits) & ones;
+      values[i + 3] = (int) (low >>> 3 * bits) & ones;
+      values[i + 4] = (int) high & ones;
+      values[i + 5] = (int) (high >>> bits) & ones;
+      values[i + 6] = (int) (high >>> 2 * bits) & ones;
+      values[i + 7] = (int) (high >>> 3 * bits) & ones;
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package io.halite.storage.parquet;
+
+import io.halite.storage.file.RangedFile;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.zip.CRC32;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.Util;
+
+/** Steps through a column chunk's page headers, and fetches a page's bytes only when asked. */
+final class PageReader implements AutoCloseable {
+  private static final int READ_AHEAD = 1 << 20;
+  private static final int USUAL_HEADER = 1 << 10;
+  private static final int MAX_PAGE = Integer.MAX_VALUE - 1024;
+
+  private final RangedFile file;
+  private final CompressionCodec codec;
+  private final BufferPool buffers;
+  private final long end;
+  private long nextHeader;
+  private long bodyStart;
+
+  /** The file's bytes from {@link #windowStart} to {@link #windowEnd}. */
+  private byte[] window = {};
+
+  private long windowStart;
+  private long windowEnd;
+  private byte[] decompressed = {};
+
+  PageReader(RangedFile file, Footer.ChunkInfo chunk, BufferPool buffers) {
+    this.file = file;
+    this.codec = chunk.codec();
+    this.buffers = buffers;
+    nextHeader = chunk.start();
+    end = chunk.end();
+  }
+
+  PageHeader next() throws IOException {
+    Malformed.unless(nextHeader < end, "a column has fewer values than its row group has rows");
+    // A header's length is not recorded, and statistics in it can be of any size.
+    for (long guess = USUAL_HEADER; ; guess *= 16) {
+      int length = (int) Math.min(Math.min(guess, MAX_PAGE), end - nextHeader);
+      ByteArrayInputStream bytes = stream(fetch(nextHeader, length));
+      PageHeader header;
+      try {
+        header = Util.readPageHeader(bytes);
+      } catch (IOException e) {
+        if (length < guess || guess > READ_AHEAD * 16) {
+          throw e;
+        }
+        continue;
+      }
+      bodyStart = nextHeader + length - bytes.available();
+      nextHeader = bodyStart + header.compressed_page_size;
+      Malformed.unless(
+          bodyStart <= nextHeader
+              && nextHeader <= file.size()
+              && header.uncompressed_page_size >= 0,
+          "a page's size is impossible");
+      return header;
+    }
+  }
+
+  /** The stored bytes of the page that {@link #next} gave last, valid until it is called again. */
+  ByteInput body(PageHeader header) {
+    ByteInput body = fetch(bodyStart, header.compressed_page_size);
+    if (header.isSetCrc()) {
+      CRC32 checksum = new CRC32();
+      checksum.update(body.array, body.position(), body.remaining());
+      Malformed.unless((int) checksum.getValue() == header.crc, "a page fails its checksum");
+    }
+    return body;
+  }
+
+  /** The result is valid until the next page's. */
+  ByteInput decompress(ByteInput stored, int size) throws IOException {
+    if (codec == CompressionCodec.UNCOMPRESSED || size == 0) {
+      return stored.slice(size);
+    }
+    // No codec here shrinks by more than this, so a damaged size cannot exhaust the heap.
+    Malformed.unless(
+        size > 0 && size <= MAX_PAGE && size >> 16 <= stored.remaining(),
+        "a page's size is impossible");
+    decompressed = buffers.fit(decompressed, size);
+    Codecs.decompress(codec, stored, decompressed, size);
+    return new ByteInput(decompressed, 0, size);
+  }
+
+  @Override
+  public void close() {
+    buffers.give(window);
+    buffers.give(decompressed);
+    window = new byte[0];
+    decompressed = window;
+  }
+
+  private static ByteArrayInputStream stream(ByteInput input) {
+    return new ByteArrayInputStream(input.array, input.position(), input.remaining());
+  }
+
+  private ByteInput fetch(long position, int length) {
+    if (position < windowStart || position + length > windowEnd) {
+      int size =
+          (int) Math.max(length, Math.min(READ_AHEAD - LittleEndian.PADDING, end - position));
+      window = buffers.fit(window, size);
+      file.read(position, ByteBuffer.wrap(window, 0, size));
+      windowStart = position;
+      windowEnd = position + size;
+    }
+    int start = (int) (position - windowStart);
+    return new ByteInput(window, start, start + length);
+  }
+}

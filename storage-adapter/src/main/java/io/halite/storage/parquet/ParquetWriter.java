@@ -1,0 +1,177 @@
+package io.halite.storage.parquet;
+
+import io.halite.engine.plan.SortKey;
+import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.ObjectVector;
+import io.halite.engine.vector.Vector;
+import io.halite.storage.file.FileErrors;
+import io.halite.storage.file.RangedFile;
+import io.halite.type.Bounds;
+import io.halite.type.Column;
+import io.halite.type.DataType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
+
+/**
+ * Streams batches into a new Parquet file, holding one row group at a time. A wide DECIMAL is
+ * stored in 64 bits unless some value needs more than 18 digits.
+ */
+public final class ParquetWriter implements AutoCloseable {
+  private static final int ROW_GROUP_ROWS = 1 << 17;
+  private static final long ROW_GROUP_TEXT = 32L << 20;
+  private static final int PIECE_ROWS = 1 << 12;
+  private static final long NINETEEN_DIGITS = 1_000_000_000_000_000_000L;
+
+  private final Path path;
+  private final List<Column> columns;
+  private final List<SortKey> sortedBy;
+  private final List<SchemaElement> schema = new ArrayList<>();
+  private final List<List<Vector>> pending = new ArrayList<>();
+  private FileWriter file;
+  private int pendingRows;
+  private long pendingText;
+  private boolean finished;
+
+  /**
+   * What was written.
+   *
+   * @param checksum the CRC-32C of the whole file
+   * @param bounds for each column
+   */
+  public record WrittenFile(long rows, long bytes, long checksum, List<Bounds> bounds) {}
+
+  /** Creates the file, which must not exist. {@code sortedBy} is the order that rows come in. */
+  public ParquetWriter(Path path, List<Column> columns, List<SortKey> sortedBy) {
+    this.path = path;
+    this.columns = List.copyOf(columns);
+    this.sortedBy = List.copyOf(sortedBy);
+    for (Column column : columns) {
+      schema.add(SchemaTypes.write(column, column.type().scale() > DataType.MAX_LONG_PRECISION));
+      pending.add(new ArrayList<>());
+    }
+    try {
+      file = new FileWriter(path, this.columns, schema, sortedBy);
+    } catch (IOException e) {
+      throw FileErrors.failed("create", path, e);
+    }
+  }
+
+  /** Adds a batch of any size. */
+  public void write(Batch batch) {
+    try {
+      for (int done = 0; done < batch.size(); ) {
+        int size =
+            Math.min(Math.min(PIECE_ROWS, batch.size() - done), ROW_GROUP_ROWS - pendingRows);
+        add(size == batch.size() ? batch : slice(batch, done, size));
+        done += size;
+      }
+    } catch (IOException e) {
+      throw FileErrors.failed("write", path, e);
+    }
+  }
+
+  /** Completes the file. It is not synced to the disk. */
+  public WrittenFile finish() {
+    try {
+      flush();
+      WrittenFile written = file.finish();
+      finished = true;
+      return written;
+    } catch (IOException e) {
+      throw FileErrors.failed("write", path, e);
+    }
+  }
+
+  /** Deletes the file unless it was finished. */
+  @Override
+  public void close() {
+    if (finished) {
+      return;
+    }
+    try {
+      try {
+        file.close();
+      } finally {
+        Files.deleteIfExists(path);
+      }
+    } catch (IOException e) {
+      throw FileErrors.failed("discard", path, e);
+    }
+  }
+
+  private static Batch slice(Batch batch, int from, int size) {
+    int[] rows = new int[size];
+    Arrays.setAll(rows, i -> from + i);
+    return batch.gather(rows, size);
+  }
+
+  private void add(Batch piece) throws IOException {
+    for (int i = 0; i < columns.size(); i++) {
+      Vector values = piece.column(i);
+      if (columns.get(i).type().isWide() && schema.get(i).type == Type.INT64 && !isNarrow(values)) {
+        widen(i);
+      }
+      if (values instanceof ObjectVector) {
+        for (int row = 0; row < values.size(); row++) {
+          pendingText += ChunkStatistics.length(values.get(row));
+        }
+      }
+      pending.get(i).add(values);
+    }
+    pendingRows += piece.size();
+    if (pendingRows == ROW_GROUP_ROWS || pendingText >= ROW_GROUP_TEXT) {
+      flush();
+    }
+  }
+
+  private void flush() throws IOException {
+    if (pendingRows > 0) {
+      file.writeRowGroup(pending, pendingRows);
+      pending.forEach(List::clear);
+      pendingRows = 0;
+      pendingText = 0;
+    }
+  }
+
+  private static boolean isNarrow(Vector values) {
+    Vector flat = values.flatten();
+    for (int row = 0; row < flat.size(); row++) {
+      long value =
+          flat instanceof LongVector longs
+              ? longs.values()[row]
+              : flat.get(row) instanceof Long narrow ? narrow : Long.MAX_VALUE;
+      if ((value >= NINETEEN_DIGITS || value <= -NINETEEN_DIGITS) && !flat.isNull(row)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A file has one type for a column, so the row groups that are out already are written again. */
+  private void widen(int column) throws IOException {
+    schema.set(column, SchemaTypes.write(columns.get(column), true));
+    long bytes = file.finish().bytes();
+    Path narrow = Files.move(path, path.resolveSibling("." + path.getFileName() + ".narrow"));
+    try (RangedFile earlier = RangedFile.open(narrow, bytes)) {
+      file = new FileWriter(path, columns, schema, sortedBy);
+      ParquetReader reader = new ParquetReader(earlier);
+      int[] sizes = reader.rowGroupSizes();
+      for (int group = 0; group < sizes.length; group++) {
+        List<List<Vector>> pieces = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+          pieces.add(List.of(reader.read(group, i)));
+        }
+        file.writeRowGroup(pieces, sizes[group]);
+      }
+    } finally {
+      Files.deleteIfExists(narrow);
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package io.halite.storage.scan;
+
+import io.halite.engine.expr.Evaluator;
+import io.halite.engine.expr.Evaluators;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Vector;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind;
+import java.util.function.UnaryOperator;
+
+/** From the type that a column has in one file to the type that it has in the table. */
+public final class Conversions {
+  private Conversions() {}
+
+  /** The narrowest type for the values of both, which is text if there is no other. */
+  public static DataType unify(DataType left, DataType right) {
+    if (left.equals(right)) {
+      return left;
+    }
+    if (left.isInteger() && right.isInteger()) {
+      return left.precision() > right.precision() ? left : right;
+    }
+    if (left.isExact() && right.isExact()) {
+      int scale = Math.max(left.scale(), right.scale());
+      int whole = Math.max(left.precision() - left.scale(), right.precision() - right.scale());
+      return DataType.decimal(Math.min(DataType.MAX_PRECISION, whole + scale), scale);
+    }
+    if ((left.isExact() || left.isFloating()) && (right.isExact() || right.isFloating())) {
+      return DataType.DOUBLE;
+    }
+    if (isMoment(left) && isMoment(right)) {
+      boolean zoned = left.kind() == TypeKind.TIMESTAMP_TZ || right.kind() == TypeKind.TIMESTAMP_TZ;
+      return zoned ? DataType.TIMESTAMP_TZ : DataType.TIMESTAMP;
+    }
+    return DataType.VARCHAR;
+  }
+
+  /** Whether every value is valid and has the same boxed form, so that bounds carry over too. */
+  public static boolean keepsValues(DataType from, DataType to) {
+    if (from.isExact() && to.isExact()) {
+      boolean widens =
+          from.precision() < to.precision()
+              || (from.precision() == to.precision() && (from.isInteger() || !to.isInteger()));
+      return widens && from.scale() == to.scale();
+    }
+    boolean interval =
+        to.kind() == TypeKind.INTERVAL_MONTHS || to.kind() == TypeKind.INTERVAL_MICROS;
+    return inUtc(from).equals(inUtc(to))
+        || (from.isFloating() && to.kind() == TypeKind.DOUBLE)
+        || (from.kind() == TypeKind.BIGINT && interval);
+  }
+
+  /** A cast for one thread's use. */
+  public static UnaryOperator<Vector> cast(DataType from, DataType to) {
+    if (keepsValues(from, to)) {
+      return UnaryOperator.identity();
+    }
+    Evaluator cast = Evaluators.compile(Exprs.cast(new Expr.ColumnRef(0, inUtc(from)), inUtc(to)));
+    return values -> cast.evaluate(new Batch(new Vector[] {values}, values.size()));
+  }
+
+  /** A table's values cannot depend on a connection's zone, so files are read in UTC. */
+  private static DataType inUtc(DataType type) {
+    return type.kind() == TypeKind.TIMESTAMP_TZ ? DataType.TIMESTAMP : type;
+  }
+
+  private static boolean isMoment(DataType type) {
+    return type.kind() == TypeKind.DATE || inUtc(type).kind() == TypeKind.TIMESTAMP;
+  }
+}

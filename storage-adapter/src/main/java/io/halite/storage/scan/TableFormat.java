@@ -1,0 +1,19 @@
+package io.halite.storage.scan;
+
+import io.halite.engine.plan.Split;
+import io.halite.storage.SourceFile;
+import io.halite.storage.TableStatistics;
+import io.halite.type.Column;
+import java.util.List;
+
+/** A way to read a table's files, with the table's options applied. */
+public interface TableFormat {
+  /** Columns that hold every value of these files, matched by name. */
+  List<Column> inferColumns(List<SourceFile> files);
+
+  /** The pieces of the file that may hold wanted rows, in order. */
+  List<Split> splits(SourceFile file, FileScan scan);
+
+  /** One file's statistics for each of the table's columns. */
+  TableStatistics statistics(SourceFile file, List<Column> table);
+}

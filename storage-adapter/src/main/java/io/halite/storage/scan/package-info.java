@@ -1,0 +1,2 @@
+/** What every file format does alike: matching a file's columns and types to its table's. */
+package io.halite.storage.scan;
