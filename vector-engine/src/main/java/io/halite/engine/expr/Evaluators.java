@@ -56,7 +56,7 @@ public final class Evaluators {
         return new VectorBuilder(type, 0).build();
       }
       Vector[] values = new Vector[operands.length];
-      boolean allConstant = true;
+      boolean allConstant = values.length > 0;
       boolean anyNull = false;
       for (int i = 0; i < values.length; i++) {
         Vector value = operands[i].evaluate(input);

@@ -174,6 +174,11 @@ public final class Exprs {
     return call(Cast.CAST, type, expr);
   }
 
+  /** The value of a literal; null for NULL and for any other expression. */
+  public static @Nullable Object valueOf(Expr expr) {
+    return expr instanceof Literal literal ? literal.value() : null;
+  }
+
   public static boolean isCall(Expr expr, ScalarFunction function) {
     return expr instanceof Call call && call.function().equals(function);
   }

@@ -78,6 +78,22 @@ public final class Times {
     }
   }
 
+  public static long makeDate(long year, long month, long day) {
+    Long days = TimeParser.epochDay(year, month, day);
+    if (days == null) {
+      throw ErrorCode.DATETIME_OVERFLOW.error("There is no date " + year + "-" + month + "-" + day);
+    }
+    return days;
+  }
+
+  public static long makeTime(long hour, long minute, double second) {
+    if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || !(second >= 0 && second < 60)) {
+      throw ErrorCode.DATETIME_OVERFLOW.error(
+          "There is no time " + hour + ":" + minute + ":" + second);
+    }
+    return hour * HOUR + minute * MINUTE + Math.round(second * (double) SECOND);
+  }
+
   public static HaliteException overflow() {
     return ErrorCode.DATETIME_OVERFLOW.error("The date, time or interval is out of range");
   }

@@ -1,0 +1,161 @@
+package io.halite.sql.function;
+
+import static io.halite.engine.expr.Argument.ANY;
+import static io.halite.engine.expr.Argument.ARRAY;
+import static io.halite.engine.expr.Argument.BINARY;
+import static io.halite.engine.expr.Argument.BOOLEAN;
+import static io.halite.engine.expr.Argument.INTEGER;
+import static io.halite.engine.expr.Argument.NUMBER;
+import static io.halite.engine.expr.Argument.TEXT;
+import static io.halite.sql.function.Overload.of;
+
+import io.halite.engine.expr.Arithmetic;
+import io.halite.engine.expr.ArrayFunction;
+import io.halite.engine.expr.CommonTypes;
+import io.halite.engine.expr.Comparison;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.Logic;
+import io.halite.engine.expr.MathFunction;
+import io.halite.engine.expr.TextFunction;
+import io.halite.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Conditional, numeric, text and array functions that are other functions by another name. */
+final class OtherSpellings {
+  private OtherSpellings() {}
+
+  static List<Overload> all() {
+    return List.of(
+        of("coalesce", call -> coalesce(call.unified()), ANY).repeating(),
+        of("ifnull nvl", call -> coalesce(call.unified()), ANY, ANY),
+        of("nullif", OtherSpellings::nullIf, ANY, ANY),
+        of("if iff iif", call -> choose(call.get(0), call), BOOLEAN, ANY, ANY),
+        of("nvl2", call -> choose(Exprs.isNotNull(call.get(0)), call), ANY, ANY, ANY),
+        of("greatest", call -> ArrayFunction.GREATEST.call(call.unified()), ANY).repeating(),
+        of("least", call -> ArrayFunction.LEAST.call(call.unified()), ANY).repeating(),
+        of("typeof", call -> Exprs.literal(call.get(0).type().toString()), ANY),
+        of("pi", call -> Exprs.literal(Math.PI, DataType.DOUBLE)),
+        of("floor", call -> whole(MathFunction.FLOOR, call.get(0)), NUMBER),
+        of("ceil ceiling", call -> whole(MathFunction.CEIL, call.get(0)), NUMBER),
+        of("mod", call -> modulo(call.unified()), NUMBER, NUMBER),
+        of("pmod", OtherSpellings::positiveModulo, NUMBER, NUMBER),
+        of("div", OtherSpellings::divide, NUMBER, NUMBER),
+        of("try_divide safe_divide", OtherSpellings::tryDivide, NUMBER, NUMBER),
+        of(
+                "locate",
+                call -> TextFunction.STRPOS.call(call.get(1), call.get(0), call.get(2)),
+                TEXT,
+                TEXT,
+                INTEGER)
+            .orElse(Exprs.literal(1)),
+        of("overlay", OtherSpellings::overlay, TEXT, TEXT, INTEGER),
+        of(
+            "insert",
+            call -> TextFunction.OVERLAY.call(call.get(0), call.get(3), call.get(1), call.get(2)),
+            TEXT,
+            INTEGER,
+            INTEGER,
+            TEXT),
+        of("space", call -> TextFunction.REPEAT.call(Exprs.literal(" "), call.get(0)), INTEGER),
+        of(
+            "bit_length",
+            call ->
+                TimeArithmetic.times(
+                    TextFunction.OCTET_LENGTH.call(call.all()), 8, DataType.BIGINT),
+            BINARY),
+        of("list_value", call -> ArrayFunction.MAKE_ARRAY.call(call.unified()), ANY).repeating(),
+        of(
+            "array_contains list_contains array_has contains",
+            call -> search(ArrayFunction.ARRAY_CONTAINS, call),
+            ARRAY,
+            ANY),
+        of(
+            "array_position list_position",
+            call -> search(ArrayFunction.ARRAY_POSITION, call),
+            ARRAY,
+            ANY),
+        of(
+                "array_concat list_concat array_cat",
+                call -> ArrayFunction.ARRAY_CONCAT.call(call.unified()),
+                ARRAY)
+            .repeating(),
+        of("array_append list_append", OtherSpellings::append, ARRAY, ANY));
+  }
+
+  static Expr coalesce(List<Expr> values) {
+    return new Expr.Call(Logic.COALESCE, values, values.get(0).type());
+  }
+
+  private static Expr nullIf(Arguments call) {
+    return Exprs.when(
+        call.compare(Comparison.EQUAL), Exprs.nullOf(call.get(0).type()), call.get(0));
+  }
+
+  private static Expr choose(Expr condition, Arguments call) {
+    List<Expr> results = call.unify(call.all().subList(1, 3));
+    return Exprs.when(condition, results.get(0), results.get(1));
+  }
+
+  /** As in DuckDB, an integer gives a DOUBLE. */
+  private static Expr whole(MathFunction rounding, Expr number) {
+    return number.type().isInteger()
+        ? Exprs.cast(number, DataType.DOUBLE)
+        : rounding.call(number, Exprs.literal(0));
+  }
+
+  private static Expr modulo(List<Expr> operands) {
+    return new Expr.Call(Arithmetic.MODULO, operands, operands.get(0).type());
+  }
+
+  private static Expr positiveModulo(Arguments call) {
+    List<Expr> operands = call.unified();
+    Expr remainder = modulo(operands);
+    Expr raised =
+        Arithmetic.ADD.call(remainder.type(), remainder, MathFunction.ABS.call(operands.get(1)));
+    return Exprs.when(
+        Exprs.compare(Comparison.LESS, remainder, Exprs.literal(0)), raised, remainder);
+  }
+
+  private static Expr divide(Arguments call) {
+    DataType type = CommonTypes.of(call.get(0).type(), call.get(1).type());
+    return type.isFloating()
+        ? MathFunction.TRUNC.call(
+            Arithmetic.DIVIDE.call(type, call.get(0), call.get(1)), Exprs.literal(0))
+        : Arithmetic.INTEGER_DIVIDE.call(
+            type.isInteger() ? type : DataType.decimal(DataType.MAX_PRECISION, 0),
+            call.get(0),
+            call.get(1));
+  }
+
+  private static Expr tryDivide(Arguments call) {
+    return Exprs.when(
+        Exprs.equal(call.get(1), Exprs.literal(0)),
+        Exprs.nullOf(DataType.DOUBLE),
+        Arithmetic.DIVIDE.call(DataType.DOUBLE, call.get(0), call.get(1)));
+  }
+
+  private static Expr overlay(Arguments call) {
+    List<Expr> arguments = new ArrayList<>(call.all());
+    arguments.add(TextFunction.LENGTH.call(call.get(1)));
+    return TextFunction.OVERLAY.call(arguments);
+  }
+
+  /** The type in which an array's elements meet the second argument. */
+  private static DataType elementType(Arguments call) {
+    DataType element = call.get(0).type().members().get(0).type();
+    return Overload.isNull(call.get(1)) ? element : CommonTypes.of(element, call.get(1).type());
+  }
+
+  private static Expr search(ArrayFunction function, Arguments call) {
+    DataType type = elementType(call);
+    return function.call(
+        call.cast(call.get(0), DataType.array(type)), call.cast(call.get(1), type));
+  }
+
+  private static Expr append(Arguments call) {
+    Expr last = ArrayFunction.MAKE_ARRAY.call(call.cast(call.get(1), elementType(call)));
+    return ArrayFunction.ARRAY_CONCAT.call(call.cast(call.get(0), last.type()), last);
+  }
+}

@@ -1,0 +1,233 @@
+package io.halite.sql.function;
+
+import static io.halite.engine.expr.Argument.DATE;
+import static io.halite.engine.expr.Argument.DOUBLE;
+import static io.halite.engine.expr.Argument.INTEGER;
+import static io.halite.engine.expr.Argument.INTERVAL;
+import static io.halite.engine.expr.Argument.MOMENT;
+import static io.halite.engine.expr.Argument.TEXT;
+import static io.halite.engine.expr.Argument.TIME;
+import static io.halite.engine.expr.TimeFunction.retype;
+import static io.halite.sql.function.Overload.of;
+import static io.halite.sql.function.TimeArithmetic.difference;
+import static io.halite.sql.function.TimeArithmetic.extract;
+import static io.halite.sql.function.TimeArithmetic.literalUnit;
+import static io.halite.sql.function.TimeArithmetic.locally;
+import static io.halite.sql.function.TimeArithmetic.micros;
+import static io.halite.sql.function.TimeArithmetic.minus;
+import static io.halite.sql.function.TimeArithmetic.move;
+import static io.halite.sql.function.TimeArithmetic.plus;
+import static io.halite.sql.function.TimeArithmetic.quotient;
+import static io.halite.sql.function.TimeArithmetic.times;
+
+import io.halite.engine.expr.Argument;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.TimeFunction;
+import io.halite.engine.expr.value.TimeUnit;
+import io.halite.engine.expr.value.Times;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The date and time functions, in terms of the engine's few. */
+final class TimeSpellings {
+  private static final Expr NOW = new Expr.Parameter(Expr.Parameter.NOW, DataType.TIMESTAMP_TZ);
+
+  private TimeSpellings() {}
+
+  static List<Overload> all() {
+    List<Overload> all = new ArrayList<>();
+    all.addAll(clock());
+    all.addAll(parts());
+    all.addAll(arithmetic());
+    all.addAll(epochs());
+    return all;
+  }
+
+  private static List<Overload> clock() {
+    return List.of(
+        of("now current_timestamp transaction_timestamp", call -> NOW),
+        of("current_date curdate today", call -> call.cast(NOW, DataType.DATE)),
+        of("current_time curtime localtime", call -> call.cast(NOW, DataType.TIME)),
+        of("localtimestamp", call -> call.cast(NOW, DataType.TIMESTAMP)),
+        of("timezone", TimeSpellings::atTimeZone, TEXT, MOMENT),
+        of(
+            "from_utc_timestamp",
+            call -> TimeFunction.TO_LOCAL.call(instant(call.get(0)), zone(call, 1)),
+            MOMENT,
+            TEXT),
+        of(
+            "to_utc_timestamp",
+            call ->
+                ZonedCasts.utc(
+                    TimeFunction.FROM_LOCAL.call(ZonedCasts.utc(call.get(0)), zone(call, 1))),
+            MOMENT,
+            TEXT),
+        of("date to_date", call -> call.get(0), DATE),
+        of("to_timestamp", call -> call.cast(call.get(0), DataType.TIMESTAMP), TEXT),
+        of(
+            "make_timestamp",
+            TimeSpellings::makeTimestamp,
+            INTEGER,
+            INTEGER,
+            INTEGER,
+            INTEGER,
+            INTEGER,
+            DOUBLE));
+  }
+
+  private static List<Overload> parts() {
+    List<Overload> parts = new ArrayList<>();
+    String fields =
+        "microsecond millisecond second minute hour day dayofmonth dayofweek weekday isodow dayofyear"
+            + " week weekofyear yearweek isoyear month quarter year decade century millennium era epoch";
+    for (Argument source : List.of(MOMENT, TIME, INTERVAL)) {
+      parts.add(of("date_part datepart", TimeSpellings::datePart, TEXT, source));
+      for (String field : fields.split(" ", -1)) {
+        parts.add(of(field, call -> extract(field, call.get(0), call.zone()), source));
+      }
+    }
+    parts.add(of("date_trunc datetrunc", call -> truncate(call, 0, 1), TEXT, MOMENT));
+    parts.add(of("floor", call -> truncate(call, 1, 0), MOMENT, TEXT));
+    parts.add(of("ceil ceiling", TimeSpellings::ceiling, MOMENT, TEXT));
+    parts.add(of("trunc", call -> call.cast(truncate(call, 1, 0), DataType.DATE), MOMENT, TEXT));
+    parts.add(of("time_bucket", TimeSpellings::bucket, INTERVAL, MOMENT));
+    return parts;
+  }
+
+  private static List<Overload> arithmetic() {
+    return List.of(
+        of(
+            "date_add dateadd",
+            call -> plus(call.get(0), call.get(1), call.zone()),
+            MOMENT,
+            INTERVAL),
+        of("date_add dateadd", call -> plus(call.get(0), call.get(1), call.zone()), DATE, INTEGER),
+        of("date_add dateadd timestampadd", TimeSpellings::addUnits, TEXT, INTEGER, MOMENT),
+        of("date_sub", call -> minus(call.get(0), call.get(1), call.zone()), MOMENT, INTERVAL),
+        of("date_sub", call -> minus(call.get(0), call.get(1), call.zone()), DATE, INTEGER),
+        of("add_months", TimeSpellings::addMonths, MOMENT, INTEGER),
+        of(
+            "date_diff datediff",
+            call -> difference(TimeFunction.DATE_DIFF, call),
+            TEXT,
+            MOMENT,
+            MOMENT),
+        of("date_diff datediff", call -> minus(call.get(0), call.get(1), call.zone()), DATE, DATE),
+        of(
+            "timestampdiff date_sub datesub",
+            call -> difference(TimeFunction.TIMESTAMP_DIFF, call),
+            TEXT,
+            MOMENT,
+            MOMENT));
+  }
+
+  private static List<Overload> epochs() {
+    List<Overload> epochs = new ArrayList<>();
+    for (TimeUnit unit : TimeUnit.values()) {
+      if (unit.compareTo(TimeUnit.YEAR) <= 0) {
+        DataType type = unit.months() > 0 ? DataType.INTERVAL_MONTHS : DataType.INTERVAL_MICROS;
+        long length = Math.max(unit.months(), unit.micros());
+        epochs.add(
+            of("to_" + unit.text() + "s", call -> times(call.get(0), length, type), INTEGER));
+      }
+    }
+    epochs.add(of("epoch_us unix_micros", call -> micros(call.get(0)), MOMENT));
+    epochs.add(
+        of("epoch_ms unix_millis", call -> since1970(TimeUnit.MILLISECOND, call.get(0)), MOMENT));
+    epochs.add(of("epoch_ms", call -> times(call.get(0), 1000, DataType.TIMESTAMP), INTEGER));
+    epochs.add(of("make_timestamp", call -> retype(call.get(0), DataType.TIMESTAMP), INTEGER));
+    epochs.add(of("unix_timestamp", call -> since1970(TimeUnit.SECOND, NOW)));
+    epochs.add(
+        of(
+            "unix_timestamp unix_seconds",
+            call -> since1970(TimeUnit.SECOND, call.cast(call.get(0), DataType.TIMESTAMP_TZ)),
+            MOMENT));
+    epochs.add(of("to_timestamp timestamp_seconds", call -> ofSeconds(call.get(0)), DOUBLE));
+    return epochs;
+  }
+
+  static Expr ofSeconds(Expr seconds) {
+    Expr micros = Exprs.cast(times(seconds, Times.SECOND, DataType.DOUBLE), DataType.BIGINT);
+    return retype(micros, DataType.TIMESTAMP_TZ);
+  }
+
+  private static Expr since1970(TimeUnit unit, Expr time) {
+    return quotient(micros(TimeFunction.truncate(unit, ZonedCasts.utc(time))), unit.micros());
+  }
+
+  /** A plain timestamp is read as UTC. */
+  private static Expr instant(Expr time) {
+    return ZonedCasts.cast(time, DataType.TIMESTAMP_TZ, ZoneOffset.UTC);
+  }
+
+  private static Expr zone(Arguments call, int position) {
+    String name = call.text(position);
+    return name == null ? call.get(position) : TimeFunction.literal(Times.zone(name));
+  }
+
+  private static Expr atTimeZone(Arguments call) {
+    Expr time = call.get(1);
+    return time.type().kind() == TypeKind.TIMESTAMP_TZ
+        ? TimeFunction.TO_LOCAL.call(time, zone(call, 0))
+        : TimeFunction.FROM_LOCAL.call(Exprs.cast(time, DataType.TIMESTAMP), zone(call, 0));
+  }
+
+  private static Expr makeTimestamp(Arguments call) {
+    Expr time = TimeFunction.MAKE_TIME.call(call.all().subList(3, 6));
+    Expr date = TimeFunction.MAKE_DATE.call(call.all().subList(0, 3));
+    return plus(date, retype(time, DataType.INTERVAL_MICROS), call.zone());
+  }
+
+  private static Expr datePart(Arguments call) {
+    String field = call.text(0);
+    return field == null
+        ? TimeFunction.EXTRACT.call(call.get(0), call.cast(call.get(1), DataType.TIMESTAMP))
+        : extract(field, call.get(1), call.zone());
+  }
+
+  private static Expr truncate(Arguments call, int unitPosition, int timePosition) {
+    TimeUnit unit = literalUnit(call, unitPosition);
+    Expr time = call.get(timePosition);
+    return unit != null
+        ? TimeArithmetic.truncate(unit, time, call.zone())
+        : locally(
+            time,
+            call.zone(),
+            local ->
+                TimeFunction.DATE_TRUNC.call(
+                    call.get(unitPosition), call.cast(local, DataType.TIMESTAMP)));
+  }
+
+  private static Expr ceiling(Arguments call) {
+    Expr floor = truncate(call, 1, 0);
+    Expr next = addUnits(new Arguments(List.of(call.get(1), Exprs.literal(1), floor), call.zone()));
+    return Exprs.when(Exprs.equal(floor, call.get(0)), floor, next);
+  }
+
+  /** As in DuckDB, instants are bucketed in UTC. */
+  private static Expr bucket(Arguments call) {
+    Expr bucket = TimeFunction.TIME_BUCKET.call(call.get(0), ZonedCasts.utc(call.get(1)));
+    return ZonedCasts.cast(bucket, call.get(1).type(), ZoneOffset.UTC);
+  }
+
+  private static Expr addUnits(Arguments call) {
+    TimeUnit unit = literalUnit(call, 0);
+    Expr time = call.get(2);
+    Expr start = time.type().kind() == TypeKind.DATE ? Exprs.cast(time, DataType.TIMESTAMP) : time;
+    return unit != null
+        ? move(unit, call.get(1), start, call.zone())
+        : locally(
+            start,
+            call.zone(),
+            local -> TimeFunction.DATE_ADD.call(call.get(0), call.get(1), local));
+  }
+
+  private static Expr addMonths(Arguments call) {
+    Expr months = times(call.get(1), 1, DataType.INTERVAL_MONTHS);
+    return call.cast(plus(call.get(0), months, call.zone()), call.get(0).type());
+  }
+}

@@ -1,0 +1,129 @@
+package io.halite.sql.function;
+
+import io.halite.engine.expr.Arithmetic;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.MathFunction;
+import io.halite.engine.expr.Simplifier;
+import io.halite.engine.expr.TimeFunction;
+import io.halite.engine.expr.value.Times;
+import io.halite.engine.plan.WindowCall;
+import io.halite.engine.plan.WindowCall.Edge;
+import io.halite.engine.plan.WindowCall.EdgeKind;
+import io.halite.engine.plan.WindowCall.Exclusion;
+import io.halite.engine.plan.WindowCall.Frame;
+import io.halite.sql.type.CalciteTypes;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.calcite.rex.RexFieldCollation;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.rex.RexWindowBound;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+
+/** Translates a call over a window. */
+final class WindowTranslator {
+  /** The functions that exist only over a window. The engine has them under the same names. */
+  static final List<SqlOperator> OPERATORS =
+      List.of(
+          SqlStdOperatorTable.ROW_NUMBER,
+          SqlStdOperatorTable.RANK,
+          SqlStdOperatorTable.DENSE_RANK,
+          SqlStdOperatorTable.PERCENT_RANK,
+          SqlStdOperatorTable.CUME_DIST,
+          SqlStdOperatorTable.NTILE,
+          SqlStdOperatorTable.LAG,
+          SqlStdOperatorTable.LEAD,
+          SqlStdOperatorTable.FIRST_VALUE,
+          SqlStdOperatorTable.LAST_VALUE,
+          SqlStdOperatorTable.NTH_VALUE);
+
+  private final RexTranslator translator;
+  private final ZoneId zone;
+
+  WindowTranslator(RexTranslator translator, ZoneId zone) {
+    this.translator = translator;
+    this.zone = zone;
+  }
+
+  Expr translate(RexOver over, Function<WindowCall, Expr> results) {
+    RexWindow window = over.getWindow();
+    Frame frame =
+        new Frame(
+            window.isRows(),
+            edge(window, window.getLowerBound(), true),
+            edge(window, window.getUpperBound(), false),
+            exclusion(window));
+    List<Expr> arguments = new ArrayList<>(translator.translate(over.getOperands()));
+    if (!OPERATORS.contains(over.getOperator())) {
+      return Aggregates.expand(
+          over.getOperator(),
+          arguments,
+          over.isDistinct(),
+          (function, inputs) -> results.apply(new WindowCall.Aggregated(function, inputs, frame)));
+    }
+    WindowCall.Function function = WindowCall.Function.valueOf(over.getOperator().getName());
+    DataType type = CalciteTypes.toDataType(over.getType());
+    for (int i = 0; i < arguments.size(); i++) {
+      boolean isCount = i == 1 || function == WindowCall.Function.NTILE;
+      arguments.set(i, ZonedCasts.cast(arguments.get(i), isCount ? DataType.BIGINT : type, zone));
+    }
+    return results.apply(
+        new WindowCall.Positional(function, arguments, frame, over.ignoreNulls(), type));
+  }
+
+  private static Exclusion exclusion(RexWindow window) {
+    return switch (window.getExclude()) {
+      case EXCLUDE_NO_OTHER -> Exclusion.NONE;
+      case EXCLUDE_CURRENT_ROW -> Exclusion.CURRENT_ROW;
+      case EXCLUDE_GROUP -> Exclusion.GROUP;
+      case EXCLUDE_TIES -> Exclusion.TIES;
+    };
+  }
+
+  private Edge edge(RexWindow window, RexWindowBound bound, boolean isStart) {
+    if (bound.isUnbounded() || bound.isCurrentRow()) {
+      return new Edge(bound.isUnbounded() ? EdgeKind.UNBOUNDED : EdgeKind.CURRENT_ROW, null);
+    }
+    EdgeKind kind = bound.isPreceding() ? EdgeKind.PRECEDING : EdgeKind.FOLLOWING;
+    Expr offset = translator.translate(Objects.requireNonNull(bound.getOffset()));
+    if (window.isRows()) {
+      return new Edge(kind, Exprs.cast(offset, DataType.BIGINT));
+    }
+    RexFieldCollation order = window.orderKeys.get(0);
+    Expr key = translator.translate(order.left);
+    boolean adds = bound.isPreceding() == order.getDirection().isDescending();
+    Expr step = inSteps(offset, key.type(), isStart == bound.isPreceding());
+    Expr value;
+    if (TimeArithmetic.isTime(key.type())) {
+      value = adds ? TimeArithmetic.plus(key, step, zone) : TimeArithmetic.minus(key, step, zone);
+    } else {
+      value = (adds ? Arithmetic.ADD : Arithmetic.SUBTRACT).call(key.type(), key, step);
+    }
+    return new Edge(kind, Simplifier.simplify(Exprs.cast(value, key.type())));
+  }
+
+  /** An offset finer than the key is rounded towards the inside of the frame. */
+  private static Expr inSteps(Expr offset, DataType key, boolean down) {
+    MathFunction rounding = down ? MathFunction.FLOOR : MathFunction.CEIL;
+    if (key.kind() == TypeKind.DATE && offset.type().kind() == TypeKind.INTERVAL_MICROS) {
+      Expr days =
+          Arithmetic.DIVIDE.call(
+              DataType.DOUBLE,
+              TimeFunction.retype(offset, DataType.BIGINT),
+              Exprs.literal(Times.DAY));
+      return Exprs.cast(rounding.call(days, Exprs.literal(0)), DataType.BIGINT);
+    }
+    if (!key.isExact()) {
+      return offset;
+    }
+    Expr rounded = rounding.call(offset, Exprs.literal(key.scale()));
+    return Exprs.cast(rounded, DataType.decimal(DataType.MAX_PRECISION, key.scale()));
+  }
+}

@@ -1,0 +1,50 @@
+package io.halite.sql.function;
+
+import io.halite.engine.expr.Cast;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.TimeFunction;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+
+/** Casts that spell out the time zone wherever an instant meets another type. */
+final class ZonedCasts {
+  private ZonedCasts() {}
+
+  static Expr cast(Expr expr, DataType type, ZoneId zone) {
+    DataType from = expr.type();
+    if (from.equals(type) || Overload.isNull(expr)) {
+      return Exprs.cast(expr, type);
+    }
+    if (from.kind() == TypeKind.TIMESTAMP_TZ) {
+      return type.kind() == TypeKind.VARCHAR
+          ? TimeFunction.INSTANT_TO_TEXT.call(expr, TimeFunction.literal(zone))
+          : Exprs.cast(TimeFunction.toLocal(expr, zone), type);
+    }
+    if (type.kind() != TypeKind.TIMESTAMP_TZ) {
+      return Exprs.cast(expr, type);
+    }
+    // Text that is no timestamp goes on to the plain cast, which raises the error.
+    return from.kind() == TypeKind.VARCHAR
+        ? Exprs.coalesce(tryCast(expr, type, zone), expr)
+        : TimeFunction.fromLocal(Exprs.cast(expr, DataType.TIMESTAMP), zone);
+  }
+
+  static Expr tryCast(Expr expr, DataType type, ZoneId zone) {
+    if (expr.type().kind() == TypeKind.VARCHAR && type.kind() == TypeKind.TIMESTAMP_TZ) {
+      return TimeFunction.TEXT_TO_INSTANT.call(expr, TimeFunction.literal(zone));
+    }
+    boolean zoned =
+        expr.type().kind() == TypeKind.TIMESTAMP_TZ || type.kind() == TypeKind.TIMESTAMP_TZ;
+    return zoned || Overload.isNull(expr)
+        ? cast(expr, type, zone)
+        : Exprs.call(Cast.TRY_CAST, type, expr);
+  }
+
+  /** A date or timestamp as a TIMESTAMP on a clock that never jumps. */
+  static Expr utc(Expr time) {
+    return cast(time, DataType.TIMESTAMP, ZoneOffset.UTC);
+  }
+}

@@ -1,0 +1,182 @@
+package io.halite.engine.expr;
+
+import static io.halite.engine.expr.Argument.ANY;
+import static io.halite.engine.expr.Argument.ARRAY;
+import static io.halite.engine.expr.Argument.INTEGER;
+import static io.halite.engine.expr.Argument.TEXT;
+import static io.halite.engine.expr.Definition.define;
+import static io.halite.engine.expr.TextFunction.flag;
+
+import io.halite.engine.expr.kernel.Kernels;
+import io.halite.type.Column;
+import io.halite.type.DataType;
+import io.halite.type.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Functions of arrays, rows and lists of values. Positions count from 1, or back from -1. */
+public enum ArrayFunction implements LibraryFunction {
+  /** Of elements of one type. */
+  MAKE_ARRAY(
+      define("", arguments -> DataType.array(Definition.ofFirst(arguments)), ANY)
+          .repeating()
+          .rowsWithNulls(row -> Arrays.asList(row.clone()))),
+  MAKE_ROW(
+      define("", ArrayFunction::rowType, ANY)
+          .repeating()
+          .rowsWithNulls(row -> Arrays.asList(row.clone()))),
+  /** Of an array and a position, or of a row and a literal one. */
+  ELEMENT(
+      define(
+              "element_at list_extract list_element array_extract",
+              ArrayFunction::elementType,
+              ARRAY,
+              INTEGER)
+          .rows(row -> element(list(row), (Long) row[1]))),
+  CARDINALITY(
+      define("cardinality array_length size array_size len length", DataType.BIGINT, ARRAY)
+          .rows(row -> (long) list(row).size())),
+  /** Of an array and a value of its elements' type. */
+  ARRAY_CONTAINS(
+      define("", DataType.BOOLEAN, ARRAY, ANY)
+          .rows(row -> flag(position(list(row), row[1]) != null))),
+  ARRAY_POSITION(
+      define("", DataType.INTEGER, ARRAY, ANY)
+          .rowsWithNulls(row -> row[0] == null ? null : position(list(row), row[1]))),
+  /** Of arrays of one type, skipping any that is NULL. */
+  ARRAY_CONCAT(
+      define("", Definition::ofFirst, ARRAY).repeating().rowsWithNulls(ArrayFunction::concat)),
+  ARRAY_SLICE(
+      define("array_slice list_slice", Definition::ofFirst, ARRAY, INTEGER, INTEGER)
+          .rows(row -> slice(list(row), (Long) row[1], (Long) row[2]))),
+  ARRAY_SORT(
+      define("array_sort list_sort", Definition::ofFirst, ARRAY)
+          .rows(row -> list(row).stream().sorted(Values::compare).toList())),
+  ARRAY_REVERSE(
+      define("array_reverse list_reverse reverse", Definition::ofFirst, ARRAY)
+          .rows(row -> reversed(list(row)))),
+  ARRAY_DISTINCT(
+      define("array_distinct list_distinct", Definition::ofFirst, ARRAY)
+          .rows(row -> distinct(list(row)))),
+  ARRAY_MIN(
+      define("array_min list_min", ArrayFunction::elementType, ARRAY)
+          .rows(row -> extreme(list(row), -1))),
+  ARRAY_MAX(
+      define("array_max list_max", ArrayFunction::elementType, ARRAY)
+          .rows(row -> extreme(list(row), 1))),
+  ARRAY_TO_STRING(
+      define("array_to_string array_join", DataType.VARCHAR, ARRAY, TEXT)
+          .kernel(
+              call ->
+                  Kernels.rows(
+                      call.type(),
+                      row -> join(list(row), elementType(call.arguments()), (String) row[1])))),
+  /** Of values of one type, skipping NULL. */
+  GREATEST(
+      define("", Definition::ofFirst, ANY)
+          .repeating()
+          .rowsWithNulls(row -> extreme(Arrays.asList(row), 1))),
+  LEAST(
+      define("", Definition::ofFirst, ANY)
+          .repeating()
+          .rowsWithNulls(row -> extreme(Arrays.asList(row), -1)));
+
+  @SuppressWarnings("ImmutableEnumChecker") // A definition holds only pure functions.
+  private final Definition definition;
+
+  ArrayFunction(Definition definition) {
+    this.definition = definition;
+  }
+
+  @Override
+  public Definition definition() {
+    return definition;
+  }
+
+  private static DataType elementType(List<Expr> arguments) {
+    return arguments.get(0).type().members().get(0).type();
+  }
+
+  private static DataType rowType(List<Expr> arguments) {
+    List<Column> fields = new ArrayList<>();
+    for (Expr argument : arguments) {
+      fields.add(new Column("EXPR$" + fields.size(), argument.type()));
+    }
+    return DataType.struct(fields);
+  }
+
+  private static List<?> list(Object[] row) {
+    return (List<?>) row[0];
+  }
+
+  private static long index(List<?> list, long position) {
+    return position < 0 ? list.size() + position : position - 1;
+  }
+
+  private static @Nullable Object element(List<?> list, long position) {
+    long index = index(list, position);
+    return index >= 0 && index < list.size() ? list.get((int) index) : null;
+  }
+
+  private static @Nullable Long position(List<?> list, @Nullable Object sought) {
+    for (int i = 0; i < list.size(); i++) {
+      if (Values.compare(list.get(i), sought) == 0) {
+        return i + 1L;
+      }
+    }
+    return null;
+  }
+
+  private static List<?> slice(List<?> list, long first, long last) {
+    long from = Math.max(0, index(list, first));
+    long to = Math.min(list.size(), index(list, last) + 1);
+    return from < to ? new ArrayList<>(list.subList((int) from, (int) to)) : List.of();
+  }
+
+  private static List<?> concat(Object[] arrays) {
+    List<@Nullable Object> all = new ArrayList<>();
+    for (Object array : arrays) {
+      all.addAll(array == null ? List.of() : (List<?>) array);
+    }
+    return all;
+  }
+
+  private static List<?> reversed(List<?> list) {
+    List<?> reversed = new ArrayList<>(list);
+    Collections.reverse(reversed);
+    return reversed;
+  }
+
+  private static List<?> distinct(List<?> list) {
+    Set<Object> seen = new TreeSet<>(Values::compare);
+    return list.stream().filter(Objects::nonNull).filter(seen::add).toList();
+  }
+
+  private static @Nullable Object extreme(List<?> values, int direction) {
+    Object best = null;
+    for (Object value : values) {
+      if (value != null
+          && (best == null || Integer.signum(Values.compare(value, best)) == direction)) {
+        best = value;
+      }
+    }
+    return best;
+  }
+
+  private static String join(List<?> list, DataType type, String separator) {
+    StringJoiner joined = new StringJoiner(separator);
+    for (Object element : list) {
+      if (element != null) {
+        joined.add(TextForms.format(element, type));
+      }
+    }
+    return joined.toString();
+  }
+}

@@ -1,0 +1,177 @@
+package io.halite.engine.expr;
+
+import static io.halite.engine.expr.Argument.DOUBLE;
+import static io.halite.engine.expr.Argument.INTEGER;
+import static io.halite.engine.expr.Argument.NUMBER;
+import static io.halite.engine.expr.Definition.define;
+import static io.halite.engine.expr.TextFunction.flag;
+
+import io.halite.engine.expr.Expr.Call;
+import io.halite.engine.expr.kernel.Kernel;
+import io.halite.engine.expr.kernel.Kernels;
+import io.halite.engine.expr.kernel.RoundingKernels;
+import io.halite.engine.expr.value.Decimals;
+import io.halite.engine.vector.DoubleVector;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind;
+import io.halite.type.Values;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoublePredicate;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.LongBinaryOperator;
+
+/**
+ * Functions of numbers. Outside its domain a function gives NaN or an infinity. StrictMath gives
+ * the same bits when a cube is built as when it is queried, on any machine.
+ */
+public enum MathFunction implements LibraryFunction {
+  ABS(
+      define("abs", Definition::ofFirst, NUMBER)
+          .kernel(MathFunction::abs)
+          .failingIf(
+              call ->
+                  call.type().isInteger()
+                      && !Magnitudes.fits(Magnitudes.of(call.argument(0)), call.type()))),
+  SIGN(
+      define("sign signum", DataType.TINYINT, DOUBLE)
+          .rows(row -> (long) Math.signum((Double) row[0]))),
+  ROUND(rounding("round", RoundingMode.HALF_UP)),
+  ROUND_EVEN(rounding("round_even roundbankers bround", RoundingMode.HALF_EVEN)),
+  TRUNC(rounding("trunc truncate", RoundingMode.DOWN)),
+  FLOOR(rounding("", RoundingMode.FLOOR)),
+  CEIL(rounding("", RoundingMode.CEILING)),
+  SQRT(unary("sqrt", Math::sqrt)),
+  CBRT(unary("cbrt", StrictMath::cbrt)),
+  EXP(unary("exp", StrictMath::exp)),
+  LN(unary("ln", StrictMath::log)),
+  LOG10(unary("log10 log", StrictMath::log10)),
+  LOG2(unary("log2", MathFunction::log2)),
+  LOG(binary("log", (base, value) -> StrictMath.log10(value) / StrictMath.log10(base))),
+  POWER(binary("power pow", (base, power) -> base == 1 ? 1 : StrictMath.pow(base, power))),
+  SIN(unary("sin", StrictMath::sin)),
+  COS(unary("cos", StrictMath::cos)),
+  TAN(unary("tan", StrictMath::tan)),
+  COT(unary("cot", angle -> 1 / StrictMath.tan(angle))),
+  ASIN(unary("asin", StrictMath::asin)),
+  ACOS(unary("acos", StrictMath::acos)),
+  ATAN(unary("atan", StrictMath::atan)),
+  ATAN2(binary("atan2", StrictMath::atan2)),
+  SINH(unary("sinh", StrictMath::sinh)),
+  COSH(unary("cosh", StrictMath::cosh)),
+  TANH(unary("tanh", StrictMath::tanh)),
+  DEGREES(unary("degrees", Math::toDegrees)),
+  RADIANS(unary("radians", Math::toRadians)),
+  ISNAN(test("isnan", Double::isNaN)),
+  ISINF(test("isinf", Double::isInfinite)),
+  ISFINITE(test("isfinite", Double::isFinite)),
+  BITAND(bitwise("bitand", (left, right) -> left & right)),
+  BITOR(bitwise("bitor", (left, right) -> left | right)),
+  BITXOR(bitwise("bitxor xor", (left, right) -> left ^ right)),
+  GCD(
+      define("gcd", DataType.BIGINT, INTEGER, INTEGER)
+          .rows(
+              row ->
+                  Decimals.fit(
+                      new BigDecimal(Values.toBigInteger(row[0]).gcd(Values.toBigInteger(row[1]))),
+                      DataType.BIGINT))
+          .failing()),
+  RANDOM(
+      define("random rand", DataType.DOUBLE)
+          .kernel(
+              call ->
+                  (arguments, size) ->
+                      new DoubleVector(
+                          ThreadLocalRandom.current().doubles(size).toArray(), null, size)));
+
+  @SuppressWarnings("ImmutableEnumChecker") // A definition holds only pure functions.
+  private final Definition definition;
+
+  MathFunction(Definition definition) {
+    this.definition = definition;
+  }
+
+  @Override
+  public Definition definition() {
+    return definition;
+  }
+
+  @Override
+  public boolean isDeterministic() {
+    return this != RANDOM;
+  }
+
+  private static Definition unary(String names, DoubleUnaryOperator function) {
+    return define(names, DataType.DOUBLE, DOUBLE).kernel(call -> Kernels.doubles(function));
+  }
+
+  private static Definition binary(String names, DoubleBinaryOperator function) {
+    return define(names, DataType.DOUBLE, DOUBLE, DOUBLE)
+        .rows(row -> function.applyAsDouble((Double) row[0], (Double) row[1]));
+  }
+
+  private static Definition test(String names, DoublePredicate predicate) {
+    return define(names, DataType.BOOLEAN, DOUBLE)
+        .rows(row -> flag(predicate.test((Double) row[0])));
+  }
+
+  private static Definition bitwise(String names, LongBinaryOperator function) {
+    return define(names, DataType.BIGINT, INTEGER, INTEGER)
+        .kernel(call -> Kernels.longPairs(function));
+  }
+
+  /** Of a number and the digits to keep after its point. */
+  private static Definition rounding(String names, RoundingMode mode) {
+    return define(names, MathFunction::roundedType, NUMBER, INTEGER)
+        .orElse(Exprs.literal(0))
+        .prepared(
+            1,
+            2,
+            (call, settings) ->
+                RoundingKernels.of(
+                    call.argument(0).type(), (Long) settings.get(0), mode, call.type()))
+        .failingIf(
+            call ->
+                call.type().isExact()
+                    && mode != RoundingMode.DOWN
+                    && Exprs.valueOf(call.argument(1)) instanceof Long digits
+                    && digits < 0);
+  }
+
+  /** A DECIMAL loses the digits that a literal drops. */
+  private static DataType roundedType(List<Expr> arguments) {
+    DataType type = arguments.get(0).type();
+    return type.kind() == TypeKind.DECIMAL && Exprs.valueOf(arguments.get(1)) instanceof Long digits
+        ? DataType.decimal(type.precision(), (int) Math.max(0, Math.min(type.scale(), digits)))
+        : type;
+  }
+
+  private static Kernel abs(Call call) {
+    DataType type = call.type();
+    if (type.isFloating()) {
+      return Kernels.doubles(Math::abs);
+    }
+    Kernel exact =
+        Kernels.values(
+            type, value -> Decimals.fit(Decimals.toBigDecimal(value, type.scale()).abs(), type));
+    long lowest = -Decimals.maxLong(type);
+    return type.isWide()
+        ? exact
+        : Kernels.longs(
+            value -> {
+              if (value < lowest) {
+                throw Decimals.overflow("ABS(" + value + ")", type);
+              }
+              return Math.abs(value);
+            });
+  }
+
+  /** Exact for powers of two. */
+  private static double log2(double value) {
+    int exponent = value > 2 || value < 0.5 ? Math.getExponent(value) : 0;
+    return exponent + StrictMath.log(Math.scalb(value, -exponent)) / StrictMath.log(2);
+  }
+}

@@ -1,0 +1,131 @@
+package io.halite.engine.expr.kernel;
+
+import io.halite.engine.expr.value.TimeField;
+import io.halite.engine.expr.value.TimeUnit;
+import io.halite.engine.expr.value.Times;
+import io.halite.engine.vector.Vector;
+import io.halite.error.ErrorCode;
+import io.halite.type.DataType;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneRules;
+import java.util.function.LongUnaryOperator;
+
+/** Calendar arithmetic on timestamps. */
+public final class TimeKernels {
+  /** Buckets count from the first Monday of 2000, or from its January. */
+  private static final long BUCKET_ORIGIN = LocalDate.of(2000, 1, 3).toEpochDay() * Times.DAY;
+
+  private TimeKernels() {}
+
+  public static Kernel extract(TimeField field) {
+    return field.grain().isWholeDays() ? byDay(field::of) : Kernels.longs(field::of);
+  }
+
+  public static Kernel truncate(TimeUnit unit) {
+    return unit.months() > 0 ? byDay(unit::truncate) : Kernels.longs(unit::truncate);
+  }
+
+  /** A function that is the same all day is worked out once for each day. */
+  private static Kernel byDay(LongUnaryOperator function) {
+    Kernel days = Kernels.longs(Times::day);
+    Kernel results = new RememberingKernel(day -> function.applyAsLong(Times.midnight((Long) day)));
+    return (arguments, size) -> results.apply(new Vector[] {days.apply(arguments, size)}, size);
+  }
+
+  public static Kernel toLocal(ZoneId zone) {
+    ZoneRules rules = zone.getRules();
+    return inZone(zone, instant -> Times.toLocal(instant, rules));
+  }
+
+  public static Kernel fromLocal(ZoneId zone) {
+    ZoneRules rules = zone.getRules();
+    return inZone(zone, local -> Times.fromLocal(local, rules));
+  }
+
+  private static Kernel inZone(ZoneId zone, LongUnaryOperator conversion) {
+    return zone.normalized().equals(ZoneOffset.UTC)
+        ? (arguments, size) -> arguments[0]
+        : Kernels.longs(conversion);
+  }
+
+  /** Of a count and a time of the given type. A TIME goes round the clock. */
+  public static Kernel add(TimeUnit unit, DataType type) {
+    if (type.equals(DataType.DATE)) {
+      return Kernels.longPairs(
+          (count, day) -> {
+            long later = Times.add(day, count, unit.micros() / Times.DAY);
+            if (later != (int) later) {
+              throw Times.overflow();
+            }
+            return later;
+          });
+    } else if (type.equals(DataType.TIME)) {
+      return Kernels.longPairs(
+          (count, time) -> Times.timeOfDay(Times.add(time, count, unit.micros())));
+    }
+    return Kernels.longPairs(
+        (count, time) ->
+            unit.months() > 0
+                ? Times.addMonths(time, Times.add(0, count, unit.months()))
+                : Times.add(time, count, unit.micros()));
+  }
+
+  /** As in DuckDB, weeks are counted as seven days each, not by their Mondays. */
+  public static Kernel boundaries(TimeUnit unit) {
+    return Kernels.longPairs(
+        (start, end) ->
+            unit == TimeUnit.WEEK
+                ? (Times.day(end) - Times.day(start)) / 7
+                : Times.add(unit.index(end), unit.index(start), -1));
+  }
+
+  public static Kernel wholeUnits(TimeUnit unit) {
+    return Kernels.longPairs(
+        (start, end) ->
+            start <= end
+                ? wholeUnits(unit, start, end)
+                : Times.add(0, wholeUnits(unit, end, start), -1));
+  }
+
+  private static long wholeUnits(TimeUnit unit, long start, long end) {
+    if (unit.months() == 0) {
+      long count = Long.divideUnsigned(end - start, unit.micros());
+      if (count < 0) {
+        throw Times.overflow();
+      }
+      return count;
+    }
+    LocalDate last = LocalDate.ofEpochDay(Times.day(end));
+    int startDay =
+        Math.min(LocalDate.ofEpochDay(Times.day(start)).getDayOfMonth(), last.lengthOfMonth());
+    boolean isShort =
+        last.getDayOfMonth() * Times.DAY + Times.timeOfDay(end)
+            < startDay * Times.DAY + Times.timeOfDay(start);
+    long months = TimeUnit.MONTH.index(end) - TimeUnit.MONTH.index(start) - (isShort ? 1 : 0);
+    return months / unit.months();
+  }
+
+  public static Kernel bucket(long width, DataType widthType) {
+    if (width <= 0) {
+      throw ErrorCode.INVALID_ARGUMENT.error("The width of a time bucket must be above zero");
+    }
+    if (widthType.equals(DataType.INTERVAL_MONTHS)) {
+      long origin = TimeUnit.MONTH.index(BUCKET_ORIGIN);
+      return byDay(
+          time -> {
+            long past = Math.floorMod(TimeUnit.MONTH.index(time) - origin, width);
+            LocalDate first = LocalDate.ofEpochDay(Times.day(time)).withDayOfMonth(1);
+            return Times.midnight(first.minusMonths(past).toEpochDay());
+          });
+    }
+    long phase = Math.floorMod(BUCKET_ORIGIN, width);
+    return Kernels.longs(time -> time - Math.floorMod(Math.floorMod(time, width) - phase, width));
+  }
+
+  public static long lastDayOfMonth(long timestamp) {
+    LocalDate date = LocalDate.ofEpochDay(Times.day(timestamp));
+    return date.withDayOfMonth(date.lengthOfMonth()).toEpochDay();
+  }
+}

@@ -1,0 +1,113 @@
+package io.halite.engine.expr.value;
+
+import static java.time.temporal.ChronoField.AMPM_OF_DAY;
+import static java.time.temporal.ChronoField.CLOCK_HOUR_OF_AMPM;
+import static java.time.temporal.ChronoField.DAY_OF_MONTH;
+import static java.time.temporal.ChronoField.DAY_OF_YEAR;
+import static java.time.temporal.ChronoField.HOUR_OF_DAY;
+import static java.time.temporal.ChronoField.MINUTE_OF_HOUR;
+import static java.time.temporal.ChronoField.MONTH_OF_YEAR;
+import static java.time.temporal.ChronoField.NANO_OF_SECOND;
+import static java.time.temporal.ChronoField.OFFSET_SECONDS;
+import static java.time.temporal.ChronoField.SECOND_OF_MINUTE;
+import static java.time.temporal.ChronoField.YEAR;
+import static java.time.temporal.ChronoField.YEAR_OF_ERA;
+
+import io.halite.error.ErrorCode;
+import java.text.ParsePosition;
+import java.time.DateTimeException;
+import java.time.Year;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A pattern by which timestamps are written and read, with English names. */
+public final class TimeFormat {
+  /** The languages of patterns. */
+  public enum Dialect {
+    /** {@code %Y-%m-%d}, as in C and DuckDB. */
+    STRFTIME,
+    /** {@code yyyy-MM-dd}, as in Java and Spark. */
+    JAVA,
+    /** {@code YYYY-MM-DD}, as in PostgreSQL. */
+    POSTGRES
+  }
+
+  private final DateTimeFormatter formatter;
+  private final int defaultYear;
+
+  private TimeFormat(DateTimeFormatter formatter, Dialect dialect) {
+    this.formatter = formatter;
+    defaultYear = dialect == Dialect.STRFTIME ? 1900 : 1970;
+  }
+
+  public static TimeFormat forWriting(String pattern, Dialect dialect) {
+    return of(pattern, dialect, false);
+  }
+
+  public static TimeFormat forReading(String pattern, Dialect dialect) {
+    return of(pattern, dialect, true);
+  }
+
+  private static TimeFormat of(String pattern, Dialect dialect, boolean reading) {
+    DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+    try {
+      TimePatterns.append(builder, pattern, dialect, reading);
+    } catch (IllegalArgumentException e) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "Invalid time format '" + pattern + "': " + e.getMessage(), e);
+    }
+    return new TimeFormat(builder.toFormatter(Locale.ENGLISH), dialect);
+  }
+
+  public String format(long instant, ZoneId zone) {
+    try {
+      return formatter.format(Times.toInstant(instant).atZone(zone));
+    } catch (DateTimeException tooWideForItsField) {
+      throw Times.overflow();
+    }
+  }
+
+  /** The timestamp, in UTC if the text has a zone, or null if the text does not fit. */
+  public @Nullable Long parse(String text) {
+    ParsePosition position = new ParsePosition(0);
+    try {
+      TemporalAccessor fields = formatter.parseUnresolved(text, position);
+      return fields == null || position.getIndex() < text.length() ? null : resolve(fields);
+    } catch (DateTimeException outOfRange) {
+      return null;
+    }
+  }
+
+  private @Nullable Long resolve(TemporalAccessor fields) {
+    long year = get(fields, YEAR, get(fields, YEAR_OF_ERA, defaultYear));
+    Long day =
+        TimeParser.epochDay(year, get(fields, MONTH_OF_YEAR, 1), get(fields, DAY_OF_MONTH, 1));
+    if (day == null) {
+      return null;
+    }
+    if (fields.isSupported(DAY_OF_YEAR)) {
+      day = Year.of((int) year).atDay((int) get(fields, DAY_OF_YEAR, 1)).toEpochDay();
+    }
+    long halfDayHour = get(fields, CLOCK_HOUR_OF_AMPM, 0) % 12 + 12 * get(fields, AMPM_OF_DAY, 0);
+    long local =
+        day * Times.DAY
+            + get(fields, HOUR_OF_DAY, halfDayHour) * Times.HOUR
+            + get(fields, MINUTE_OF_HOUR, 0) * Times.MINUTE
+            + get(fields, SECOND_OF_MINUTE, 0) * Times.SECOND
+            + get(fields, NANO_OF_SECOND, 0) / 1000;
+    ZoneId zone = fields.query(TemporalQueries.zoneId());
+    return zone == null
+        ? local - get(fields, OFFSET_SECONDS, 0) * Times.SECOND
+        : Times.fromLocal(local, zone.getRules());
+  }
+
+  private static long get(TemporalAccessor fields, ChronoField field, long absent) {
+    return fields.isSupported(field) ? field.checkValidValue(fields.getLong(field)) : absent;
+  }
+}
