@@ -1,0 +1,180 @@
+package io.halite.storage;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.halite.table.ExternalTable;
+import io.halite.table.FileFormat;
+import io.halite.type.Column;
+import io.halite.type.DataType;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CsvTest extends StorageFixture {
+  private static final List<List<Object>> TOWNS =
+      List.of(List.of(1L, "Å"), Arrays.asList(2L, null));
+
+  private ExternalTable csv(String content) throws IOException {
+    return csv(content, Map.of());
+  }
+
+  private ExternalTable csv(String content, Map<String, String> options) throws IOException {
+    write("a.csv", content);
+    return infer(FileFormat.CSV, "a.csv", options);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id,town\n1,Å\n2,\n",
+        "id,town\n1,Å\n2,",
+        "\uFEFF\"id\",town\r\n1,Å\r\n2,\"\"\r\n",
+        "id,town\r1,Å\r2,\r",
+        "\nid,town\n\n1,Å\n  \n2,\n\n\n",
+        "id;town\n1;Å\n2;\n",
+        "id\ttown\n1\tÅ\n2\t\n",
+        "id| town \n 1 |Å\n2|\n"
+      })
+  void readsTheSameTableHoweverItWasSaved(String content) throws IOException {
+    ExternalTable table = csv(content);
+    assertThat(describe(table)).containsExactly("id BIGINT", "town VARCHAR");
+    assertThat(rows(table)).isEqualTo(TOWNS);
+  }
+
+  @Test
+  void readsOtherEncodingsAndGzip() throws IOException {
+    String content = "id,town\n1,Å\n2,\n";
+    Path file = Files.write(folder.resolve("a.csv"), ("\uFEFF" + content).getBytes(UTF_16LE));
+    assertThat(rows(infer(FileFormat.CSV, "a.csv", Map.of()))).isEqualTo(TOWNS);
+    Files.write(file, content.getBytes(ISO_8859_1));
+    assertFails(() -> infer(FileFormat.CSV, "a.csv", Map.of()), "22021", "line 2, column 2");
+    assertThat(rows(infer(FileFormat.CSV, "a.csv", Map.of("encoding", "latin1")))).isEqualTo(TOWNS);
+    try (OutputStream zipped = new GZIPOutputStream(Files.newOutputStream(file))) {
+      zipped.write(content.getBytes(UTF_8));
+    }
+    assertThat(rows(infer(FileFormat.CSV, "a.csv", Map.of()))).isEqualTo(TOWNS);
+    Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 20));
+    assertFails(() -> infer(FileFormat.CSV, "a.csv", Map.of()), "22P04", "a.csv", "truncated");
+  }
+
+  @Test
+  void followsItsOptions() throws IOException {
+    Map<String, String> options =
+        Map.of("header", "false", "delimiter", "::", "null", "NA", "skip", "1", "quote", "'");
+    ExternalTable table = csv("Towns, by id\n1::'Å'\n2::NA\n", options);
+    assertThat(describe(table)).containsExactly("column0 BIGINT", "column1 VARCHAR");
+    assertThat(rows(table)).isEqualTo(TOWNS);
+    assertFails(() -> csv("a\n", Map.of("heder", "true")), "22023", "did you mean \"header\"");
+    assertFails(() -> csv("a\n", Map.of("header", "maybe")), "22023", "'maybe'");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          1;-20;0                                    | BIGINT
+          1;2.5;.5;1e-3;1.0E10;NaN                   | DOUBLE
+          0.30000000000000004;1.000000000000000056e-01 | DOUBLE
+          7;007                                      | VARCHAR
+          1.5;0E0                                    | VARCHAR
+          +4930123                                   | VARCHAR
+          Nan;Inf                                    | VARCHAR
+          1.0e999                                    | VARCHAR
+          1;99999999999999999999                     | DECIMAL(38,0)
+          0.5;9007199254740993                       | DECIMAL(38,1)
+          1000000000000000000000000000000000000000   | VARCHAR
+          true;FALSE                                 | BOOLEAN
+          true;1                                     | VARCHAR
+          2024-02-29                                 | DATE
+          2023-02-29                                 | VARCHAR
+          01/02/2024                                 | VARCHAR
+          2024-02-29;2024-03-01T10:00:00.25          | TIMESTAMP
+          2024-03-01 10:00:00.123456789              | VARCHAR
+          2024-03-01 10:00:00+05:45                  | TIMESTAMP WITH TIME ZONE
+          10:00:00                                   | TIME
+          """)
+  void infersATypeThatDamagesNoValue(String values, String type) throws IOException {
+    ExternalTable table = csv("a\n" + values.replace(';', '\n'));
+    assertThat(describe(table)).containsExactly("a " + type);
+    assertThat(rows(table)).hasSize(values.split(";", -1).length);
+  }
+
+  @Test
+  void lateSurpriseWidensTheColumn() throws IOException {
+    ExternalTable table = csv("a,b\n" + "1,2\n".repeat(100_000) + "1.5,x\n");
+    assertThat(describe(table)).containsExactly("a DOUBLE", "b VARCHAR");
+    assertThat(rows(table).get(100_000)).containsExactly(1.5, "x");
+  }
+
+  @Test
+  void agreesWithDuckDbOnWhatItWrites() throws Exception {
+    Path file = folder.resolve("a.csv");
+    duck(
+        """
+        COPY (SELECT nullif(i, 3) AS n, i / 7 AS x, i % 2 = 0 AS b, DATE '2020-01-01' + i::INT AS d,
+          make_timestamp(i * 999999) AS t, 'a,"b"' || chr(10) || i AS s FROM range(3000) t(i)) TO 'FILE'
+        """
+            .replace("FILE", file.toString()));
+    ExternalTable table = infer(FileFormat.CSV, "a.csv", Map.of());
+    assertThat(describe(table))
+        .containsExactly("n BIGINT", "x DOUBLE", "b BOOLEAN", "d DATE", "t TIMESTAMP", "s VARCHAR");
+    assertSameRows(rows(table), duckRows(table.columns(), "'" + file + "'"));
+  }
+
+  @Test
+  void blankLineInOneColumnIsNull() throws IOException {
+    assertThat(rows(csv("a\n1\n\n2\n")))
+        .containsExactly(List.of(1L), Arrays.asList((Object) null), List.of(2L));
+  }
+
+  @Test
+  void makesNamesDistinct() throws IOException {
+    assertThat(describe(csv("a,A,,a_1\n")))
+        .containsExactly("a VARCHAR", "A_2 VARCHAR", "column2 VARCHAR", "a_1 VARCHAR");
+  }
+
+  @Test
+  void filesMayOrderTheirColumnsDifferently() throws IOException {
+    write("t/1.csv", "id,town\n1,Å\n");
+    write("t/2.csv", "ID\n2\n");
+    write("t/3.csv", "town,id\nB,3\n");
+    write("t/4.csv", "");
+    assertThat(rows(infer(FileFormat.CSV, "t", Map.of())))
+        .containsExactly(TOWNS.get(0), TOWNS.get(1), List.of(3L, "B"));
+  }
+
+  @Test
+  void declaredColumnsReplaceTheHeader() throws IOException {
+    List<Column> columns =
+        List.of(new Column("n", DataType.INTEGER), new Column("name", DataType.VARCHAR));
+    ExternalTable table = declare(FileFormat.CSV, "a.csv", Map.of(), columns);
+    write("a.csv", "id,town\n1,Å\n2,\n");
+    assertThat(rows(table)).isEqualTo(TOWNS);
+    write("a.csv", "id,town\n1,\"two\nlines\"\nx,\n");
+    assertFails(() -> rows(table), "22P02", "a.csv, line 4, column \"n\"", "'x'");
+    write("a.csv", "p,q,r\n1,2,3\n");
+    assertFails(() -> rows(table), "22P04", "the table has 2 columns and the file has 3");
+  }
+
+  @Test
+  void malformedFilesNameTheLine() {
+    assertFails(() -> csv("a,b\n1,2\n3\n"), "22P04", "a.csv", "line 3 has 1 field");
+    assertFails(() -> csv("a,b\n1,\"open\n2,3\n"), "22P04", "line 2, column 2", "never closed");
+    assertFails(() -> csv("a,b\n1,\"x\"y\n"), "22P04", "a.csv", "line 1");
+    assertFails(() -> csv("a;b,c\n1;2,3\n"), "22P04", "delimiter");
+    assertFails(() -> csv(""), "22P04", "is empty");
+  }
+}

@@ -1,0 +1,84 @@
+package io.halite.storage;
+
+import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.DictionaryVector;
+import io.halite.engine.vector.Vector;
+import io.halite.engine.vector.VectorBuilder;
+import io.halite.type.Bytes;
+import io.halite.type.Column;
+import io.halite.type.DataType;
+import io.halite.type.Values;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/** Seeded values of any flat type, and batches of them. */
+final class RandomRows {
+  private static final double[] ODD_DOUBLES = {0.0, -0.0, Double.NaN, Double.NEGATIVE_INFINITY};
+
+  private RandomRows() {}
+
+  static List<Column> columns(List<DataType> types) {
+    return IntStream.range(0, types.size())
+        .mapToObj(i -> new Column("c" + i, types.get(i)))
+        .toList();
+  }
+
+  /** One of about {@code distinct} values of the type. */
+  static Object value(DataType type, int distinct, Random choice) {
+    Random random = new Random(choice.nextInt(distinct) * 0x9E3779B97F4A7C15L);
+    return switch (type.kind()) {
+      case BOOLEAN -> (long) random.nextInt(2);
+      case TINYINT -> (long) (byte) random.nextInt();
+      case SMALLINT, DATE -> (long) (short) random.nextInt();
+      case INTEGER -> (long) random.nextInt();
+      case BIGINT -> random.nextLong() >> random.nextInt(8);
+      case FLOAT -> (double) random.nextFloat();
+      case DOUBLE ->
+          random.nextInt(20) == 0 ? ODD_DOUBLES[random.nextInt(4)] : random.nextGaussian();
+      case DECIMAL ->
+          Values.unscaled(
+              new BigInteger(1 + random.nextInt(type.precision() * 3), random)
+                  .multiply(BigInteger.valueOf(random.nextInt(3) - 1L)));
+      case VARCHAR ->
+          List.of("", "a", "\uFFEE", "😀").get(random.nextInt(4)) + random.nextInt(9999);
+      case VARBINARY -> new Bytes(BigInteger.valueOf(random.nextInt()).toByteArray());
+      case TIME -> random.nextLong(86_400_000_000L);
+      case TIMESTAMP, TIMESTAMP_TZ -> random.nextLong() >> 12;
+      case INTERVAL_MONTHS, INTERVAL_MICROS -> (long) random.nextInt();
+      case ARRAY, STRUCT -> throw new IllegalArgumentException("not flat: " + type);
+    };
+  }
+
+  static List<List<Object>> rows(
+      List<DataType> types, int count, int distinct, double nullShare, Random random) {
+    List<List<Object>> rows = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      List<Object> row = new ArrayList<>();
+      for (DataType type : types) {
+        row.add(random.nextDouble() < nullShare ? null : value(type, distinct, random));
+      }
+      rows.add(row);
+    }
+    return rows;
+  }
+
+  /** If {@code coded}, each column is codes into a dictionary that has repeats. */
+  static Batch batch(List<DataType> types, List<List<Object>> rows, boolean coded) {
+    Vector[] vectors = new Vector[types.size()];
+    for (int i = 0; i < vectors.length; i++) {
+      VectorBuilder builder = new VectorBuilder(types.get(i), rows.size());
+      for (List<Object> row : rows) {
+        builder.add(row.get(i));
+      }
+      vectors[i] =
+          coded
+              ? new DictionaryVector(
+                  IntStream.range(0, rows.size()).toArray(), builder.build(), rows.size())
+              : builder.build();
+    }
+    return new Batch(vectors, rows.size());
+  }
+}

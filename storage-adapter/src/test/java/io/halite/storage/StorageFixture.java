@@ -1,0 +1,196 @@
+package io.halite.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import io.halite.engine.exec.Execution;
+import io.halite.engine.expr.TextForms;
+import io.halite.engine.expr.ValueSet;
+import io.halite.engine.plan.Source;
+import io.halite.engine.plan.Split;
+import io.halite.engine.vector.Chunk;
+import io.halite.engine.vector.Cursor;
+import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Vector;
+import io.halite.error.HaliteException;
+import io.halite.table.ExternalTable;
+import io.halite.table.FileFormat;
+import io.halite.table.TableName;
+import io.halite.type.Column;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A storage over an empty folder, DuckDB as the oracle, and ways to read rows from both. */
+abstract class StorageFixture {
+  private static Connection duckDb;
+
+  @TempDir Path folder;
+  Storage storage;
+
+  /** That of the latest scan. */
+  Execution execution;
+
+  @BeforeAll
+  static void connect() throws SQLException {
+    duckDb = DriverManager.getConnection("jdbc:duckdb:");
+    duck("SET TimeZone = 'UTC'");
+  }
+
+  @AfterAll
+  static void disconnect() throws SQLException {
+    duckDb.close();
+  }
+
+  @BeforeEach
+  void openStorage() {
+    storage = new Storage(folder, 1L << 30);
+  }
+
+  @AfterEach
+  void closeStorage() {
+    storage.close();
+  }
+
+  static void duck(String sql) throws SQLException {
+    try (Statement statement = duckDb.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  /** DuckDB's values for these columns, boxed as ours are. */
+  static List<List<Object>> duckRows(List<Column> columns, String from) throws SQLException {
+    String select =
+        columns.stream()
+            .map(column -> "\"" + column.name() + "\"::" + duckType(column) + "::VARCHAR")
+            .collect(Collectors.joining(", "));
+    List<List<Object>> rows = new ArrayList<>();
+    try (Statement statement = duckDb.createStatement();
+        ResultSet result = statement.executeQuery("SELECT " + select + " FROM " + from)) {
+      while (result.next()) {
+        List<Object> row = new ArrayList<>();
+        for (Column column : columns) {
+          String text = result.getString(row.size() + 1);
+          row.add(text == null ? null : TextForms.parse(text, column.type()));
+        }
+        rows.add(row);
+      }
+    }
+    return rows;
+  }
+
+  private static String duckType(Column column) {
+    return column.type().toString();
+  }
+
+  Path write(String name, String content) throws IOException {
+    Path file = folder.resolve(name);
+    Files.createDirectories(file.getParent());
+    return Files.writeString(file, content);
+  }
+
+  /** Has DuckDB write a query's rows, and returns the file's name as a literal. */
+  String parquet(String name, String query, String... options) throws IOException, SQLException {
+    Path file = folder.resolve(name);
+    Files.createDirectories(file.getParent());
+    String more = options.length == 0 ? "" : ", " + String.join(", ", options);
+    duck("COPY (" + query + ") TO '" + file + "' (FORMAT parquet" + more + ")");
+    return "'" + file + "'";
+  }
+
+  ExternalTable infer(FileFormat format, String location, Map<String, String> options) {
+    return declare(format, location, options, storage.inferColumns(format, location, options));
+  }
+
+  ExternalTable parquetTable(String location) {
+    return infer(FileFormat.PARQUET, location, Map.of());
+  }
+
+  static ExternalTable declare(
+      FileFormat format, String location, Map<String, String> options, List<Column> columns) {
+    return new ExternalTable(new TableName("main", "t"), format, location, options, columns);
+  }
+
+  static List<String> describe(ExternalTable table) {
+    return table.columns().stream().map(column -> column.name() + " " + column.type()).toList();
+  }
+
+  Source source(ExternalTable table) {
+    return storage.source(table, storage.list(table));
+  }
+
+  List<List<Object>> rows(ExternalTable table) {
+    return rows(source(table), Map.of());
+  }
+
+  List<List<Object>> rows(Source source, Map<Integer, ValueSet> constraints) {
+    execution = new Execution(Runnable::run, 1, 1000);
+    return scan(source, constraints, execution, position -> true);
+  }
+
+  /** Reads only the rows whose positions in the whole scan are wanted, as a filter would. */
+  static List<List<Object>> scan(
+      Source source, Map<Integer, ValueSet> constraints, Execution execution, IntPredicate wanted) {
+    List<Integer> columns = IntStream.range(0, source.types().size()).boxed().toList();
+    List<List<Object>> rows = new ArrayList<>();
+    int passed = 0;
+    for (Split split : source.splits(columns, constraints, execution)) {
+      try (Cursor<? extends Chunk> cursor = split.open()) {
+        for (Chunk chunk = cursor.next(); chunk != null; chunk = cursor.next()) {
+          assertThat(chunk.size()).isBetween(1, execution.batchSize());
+          int first = passed;
+          int[] chosen =
+              IntStream.range(0, chunk.size()).filter(i -> wanted.test(first + i)).toArray();
+          passed += chunk.size();
+          addRows(chunk, Selection.of(chosen, chosen.length, chunk.size()), columns, rows);
+        }
+      }
+    }
+    return rows;
+  }
+
+  private static void addRows(
+      Chunk chunk, Selection selection, List<Integer> columns, List<List<Object>> rows) {
+    List<Vector> vectors = columns.stream().map(column -> chunk.read(column, selection)).toList();
+    for (int i = 0; i < selection.count(); i++) {
+      List<Object> row = new ArrayList<>();
+      for (Vector vector : vectors) {
+        row.add(vector.get(i));
+      }
+      rows.add(row);
+    }
+  }
+
+  /** Reports the first row that differs, instead of printing them all. */
+  static void assertSameRows(List<List<Object>> actual, List<List<Object>> expected) {
+    for (int i = 0; i < Math.min(actual.size(), expected.size()); i++) {
+      if (!actual.get(i).equals(expected.get(i))) {
+        assertThat(actual.get(i)).as("row %d", i).isEqualTo(expected.get(i));
+      }
+    }
+    assertThat(actual.size()).as("rows").isEqualTo(expected.size());
+  }
+
+  static void assertFails(ThrowingCallable action, String sqlState, String... phrases) {
+    HaliteException failure = catchThrowableOfType(HaliteException.class, action);
+    assertThat(failure).hasMessageContainingAll(phrases);
+    assertThat(failure.code().sqlState()).as(failure.getMessage()).isEqualTo(sqlState);
+  }
+}
