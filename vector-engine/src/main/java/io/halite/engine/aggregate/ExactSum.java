@@ -23,6 +23,9 @@ final class ExactSum implements Accumulator {
   private long[] sums = {};
   private @Nullable BigInteger[] carried = {};
 
+  /** How much more may be added untested. Any tested addition forfeits it. */
+  private long room = (1L << 62) - 1;
+
   ExactSum(Sum function) {
     this.function = function;
   }
@@ -84,6 +87,13 @@ final class ExactSum implements Accumulator {
     }
     long[] values = ((LongVector) flat).values();
     boolean[] nulls = Nulls.of(flat);
+    if (nulls == null && reserveRoom(values, count)) {
+      for (int i = 0; i < count; i++) {
+        // Sums this small lose nothing with their top bit, and EMPTY becomes zero.
+        totals[groups[i]] = (totals[groups[i]] << 1 >> 1) + values[i];
+      }
+      return;
+    }
     for (int i = 0; i < count; i++) {
       if (nulls == null || !nulls[i]) {
         addLong(totals, groups[i], values[i]);
@@ -91,7 +101,21 @@ final class ExactSum implements Accumulator {
     }
   }
 
+  /** Whether no sum can reach 2^62 with these values, so that adding them needs no test. */
+  private boolean reserveRoom(long[] values, int count) {
+    long bits = 0;
+    for (int i = 0; i < count; i++) {
+      bits |= values[i] ^ (values[i] >> 63);
+    }
+    if (bits >= room / Math.max(1, count)) {
+      return false;
+    }
+    room -= (bits + 1) * count;
+    return true;
+  }
+
   private void addLong(long[] totals, int group, long value) {
+    room = 0;
     long stored = totals[group];
     long before = stored == EMPTY ? 0 : stored;
     long after = before + value;

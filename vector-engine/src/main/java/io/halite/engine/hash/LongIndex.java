@@ -23,6 +23,10 @@ final class LongIndex {
   private long[] keys = new long[16];
   private @Nullable BitSet keyless;
   private int size;
+
+  /** Whether the keys have counted up by one, as surrogate keys do, and so need no lookup. */
+  private boolean consecutive = true;
+
   private long rows;
   private long nextReview;
 
@@ -56,6 +60,7 @@ final class LongIndex {
       keyless = new BitSet();
     }
     keyless.set(size);
+    consecutive = false;
     return append(0);
   }
 
@@ -67,69 +72,71 @@ final class LongIndex {
     if (array == null && rows >= nextReview) {
       layOut(values, 0, count);
     }
-    int done = 0;
-    while (array != null && done < count) {
-      done = addToArray(array, values, done, count, ids);
-      if (done < count) {
-        layOut(values, done, count);
+    guess(values, count, ids);
+    for (int i = 0; i < count; i++) {
+      if (ids[i] < 0) {
+        if (array != null && Long.compareUnsigned(values[i] - base, array.length) >= 0) {
+          layOut(values, i, count);
+        }
+        ids[i] = array == null ? addToTable(values[i]) : addToArray(array, values[i]);
       }
-    }
-    if (done < count) {
-      addToTable(values, done, count, ids);
     }
   }
 
   /** Each value's number, or -1. Threads may call this at once. */
   void find(long[] values, int count, int[] ids) {
-    int[] slots = array;
-    if (slots != null) {
-      long first = base;
+    guess(values, count, ids);
+    if (array == null && !consecutive) {
       for (int i = 0; i < count; i++) {
-        long offset = values[i] - first;
-        ids[i] = offset >= 0 && offset < slots.length ? slots[(int) offset] - 1 : -1;
+        if (ids[i] < 0) {
+          ids[i] = (int) table[slotOf(values[i]) + 1] - 1;
+        }
       }
-      return;
     }
-    guess(values, 0, count, ids);
+  }
+
+  /**
+   * Looks in one place for each value, which only a collision in the table can make it miss. These
+   * loops have no branch on what they load, so their cache misses overlap.
+   */
+  private void guess(long[] values, int count, int[] ids) {
+    if (consecutive) {
+      guessByOffset(values, count, ids);
+    } else if (array != null) {
+      guessInArray(array, values, count, ids);
+    } else {
+      guessInTable(values, count, ids);
+    }
+  }
+
+  private void guessByOffset(long[] values, int count, int[] ids) {
+    long first = keys[0];
+    long last = size - 1L;
     for (int i = 0; i < count; i++) {
-      if (ids[i] < 0) {
-        ids[i] = (int) table[slotOf(values[i]) + 1] - 1;
-      }
-    }
-  }
-
-  /** Returns the position of the first value that is outside the array. */
-  private int addToArray(int[] slots, long[] values, int from, int to, int[] ids) {
-    long first = base;
-    for (int i = from; i < to; i++) {
       long offset = values[i] - first;
-      if (offset < 0 || offset >= slots.length) {
-        return i;
-      }
-      int id = slots[(int) offset] - 1;
-      if (id < 0) {
-        id = append(values[i]);
-        slots[(int) offset] = id + 1;
-      }
-      ids[i] = id;
-    }
-    return to;
-  }
-
-  private void addToTable(long[] values, int from, int to, int[] ids) {
-    guess(values, from, to, ids);
-    for (int i = from; i < to; i++) {
-      if (ids[i] < 0) {
-        ids[i] = insert(values[i]);
-      }
+      ids[i] = (int) (offset | outside(offset, last));
     }
   }
 
-  /** Tries each value's first slot. With no branch in the loop, its cache misses overlap. */
-  private void guess(long[] values, int from, int to, int[] ids) {
+  private void guessInArray(int[] slots, long[] values, int count, int[] ids) {
+    long first = base;
+    long last = slots.length - 1L;
+    for (int i = 0; i < count; i++) {
+      long offset = values[i] - first;
+      int outside = (int) outside(offset, last);
+      ids[i] = (slots[(int) offset & ~outside] - 1) | outside;
+    }
+  }
+
+  /** -1 unless the offset is from zero to {@code last}, and then 0. */
+  private static long outside(long offset, long last) {
+    return (offset | (last - offset)) >> 63;
+  }
+
+  private void guessInTable(long[] values, int count, int[] ids) {
     long[] pairs = table;
     int shift = shift(pairs);
-    for (int i = from; i < to; i++) {
+    for (int i = 0; i < count; i++) {
       long key = values[i];
       int slot = home(key, shift);
       long difference = pairs[slot] ^ key;
@@ -137,7 +144,15 @@ final class LongIndex {
     }
   }
 
-  private int insert(long key) {
+  private int addToArray(int[] slots, long key) {
+    int slot = (int) (key - base);
+    if (slots[slot] == 0) {
+      slots[slot] = append(key) + 1;
+    }
+    return slots[slot] - 1;
+  }
+
+  private int addToTable(long key) {
     int slot = slotOf(key);
     if (table[slot + 1] != 0) {
       return (int) table[slot + 1] - 1;
@@ -174,6 +189,7 @@ final class LongIndex {
       keys = Arrays.copyOf(keys, size * 2);
     }
     keys[size] = key;
+    consecutive &= key == keys[0] + size;
     return size++;
   }
 

@@ -24,7 +24,9 @@ public final class KeySet {
   private final ValueSet constraint;
   private long @Nullable [] bitmap;
   private long low = Long.MAX_VALUE;
-  private long span;
+
+  /** The bitmap has two to this power of bits. */
+  private int bits;
 
   KeySet(ValueIndex index) {
     this.index = index;
@@ -63,30 +65,30 @@ public final class KeySet {
 
   private int select(long[] words, long[] values, int[] rows) {
     long first = low;
-    long last = span;
+    int width = bits;
     int kept = 0;
     for (int row = 0; row < rows.length; row++) {
       rows[kept] = row;
-      kept += bit(words, values[row] - first, last);
+      kept += bit(words, values[row] - first, width);
     }
     return kept;
   }
 
   private int select(long[] words, long[] entries, int[] codes, int[] rows) {
     long first = low;
-    long last = span;
+    int width = bits;
     int kept = 0;
     for (int row = 0; row < rows.length; row++) {
       rows[kept] = row;
-      kept += bit(words, entries[codes[row]] - first, last);
+      kept += bit(words, entries[codes[row]] - first, width);
     }
     return kept;
   }
 
   /** Has no branch, since whether a key is in range is often a toss-up. */
-  private static int bit(long[] words, long offset, long last) {
-    long inside = ~(offset | (last - offset)) >> 63;
-    return (int) ((words[(int) ((offset & inside) >>> 6)] >>> offset) & inside) & 1;
+  private static int bit(long[] words, long offset, int width) {
+    long inside = ((offset >>> width) - 1) >>> 63;
+    return (int) ((words[(int) (offset >>> 6) & (words.length - 1)] >>> offset) & inside);
   }
 
   /** Fills the bitmap if it is small enough, and returns the keys' bounds. */
@@ -97,9 +99,10 @@ public final class KeySet {
       low = Math.min(low, values[i]);
       high = Math.max(high, values[i]);
     }
-    span = high - low;
+    long span = high - low;
     if (span >= 0 && span < Math.min(MAX_BITS, FREE_BITS + BITS_PER_KEY * keys.size())) {
-      long[] words = new long[(int) (span >>> 6) + 1];
+      bits = Long.SIZE - Long.numberOfLeadingZeros(span | 63);
+      long[] words = new long[1 << (bits - 6)];
       for (int i = 0; i < keys.size(); i++) {
         long offset = values[i] - low;
         words[(int) (offset >>> 6)] |= 1L << offset;

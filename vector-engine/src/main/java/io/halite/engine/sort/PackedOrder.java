@@ -2,6 +2,7 @@ package io.halite.engine.sort;
 
 import io.halite.engine.vector.Selection;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stable order of rows by bit fields, given from the least significant. The fields fill a long
@@ -26,15 +27,15 @@ final class PackedOrder {
     order = Selection.range(0, size);
   }
 
-  /** Adds each row's unsigned field of this many bits. */
-  void add(long[] fields, int bits) {
+  /** Adds each row's unsigned field of this many bits: that at its code, if there are codes. */
+  void add(long[] fields, int @Nullable [] codes, int bits) {
     int done = 0;
     while (done < bits) {
       int taken = Math.min(bits - done, room - used);
       long mask = (1L << taken) - 1;
       int shift = used;
       for (int row = 0; row < size; row++) {
-        words[row] |= ((fields[row] >>> done) & mask) << shift;
+        words[row] |= ((fields[codes == null ? row : codes[row]] >>> done) & mask) << shift;
       }
       done += taken;
       used += taken;

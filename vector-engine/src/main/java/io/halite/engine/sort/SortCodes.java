@@ -32,6 +32,17 @@ public final class SortCodes {
     return flat instanceof ObjectVector objects ? rank(objects) : (LongVector) flat;
   }
 
+  /** Sets the flag of each row whose value differs from the one before. */
+  public static void markChanges(Vector column, boolean[] changes) {
+    LongVector codes = of(column);
+    long[] values = codes.values();
+    for (int row = 1; row < changes.length; row++) {
+      boolean isNull = codes.isNull(row);
+      changes[row] |=
+          isNull != codes.isNull(row - 1) || (!isNull && values[row] != values[row - 1]);
+    }
+  }
+
   /** Compares only the distinct values. */
   private static LongVector rank(ObjectVector values) {
     // Any type whose values are boxed would do.

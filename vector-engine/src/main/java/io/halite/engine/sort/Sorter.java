@@ -3,6 +3,7 @@ package io.halite.engine.sort;
 import io.halite.engine.plan.SortKey;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Batches;
+import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
@@ -10,6 +11,8 @@ import java.util.List;
 
 /** Stable sorting in memory. Columns over one dictionary stay so. */
 public final class Sorter {
+  private static final int ROWS_PER_RANKED_ENTRY = 8;
+
   private Sorter() {}
 
   /** The first {@code limit} rows in the keys' order, in batches of at most the given size. */
@@ -22,16 +25,56 @@ public final class Sorter {
   /** The numbers of the batch's rows, in the keys' order. */
   public static int[] order(Batch batch, List<SortKey> keys) {
     PackedOrder order = new PackedOrder(batch.size());
-    if (batch.size() > 1) {
-      long[] fields = new long[batch.size()];
-      for (int i = keys.size() - 1; i >= 0; i--) {
-        addKey(batch.column(keys.get(i).column()), keys.get(i), fields, order);
+    int to = batch.size() > 1 ? keys.size() : 0;
+    while (to > 0) {
+      int from = to - 1;
+      Vector column = batch.column(keys.get(from).column());
+      if (column instanceof DictionaryVector coded
+          && coded.dictionary().size() <= batch.size() / ROWS_PER_RANKED_ENTRY) {
+        while (from > 0 && hasSameEntries(coded, batch.column(keys.get(from - 1).column()))) {
+          from--;
+        }
+        addRanks(batch, keys.subList(from, to), coded, order);
+      } else {
+        addKey(column, keys.get(from), order);
       }
+      to = from;
     }
     return order.finish();
   }
 
-  private static void addKey(Vector column, SortKey key, long[] fields, PackedOrder order) {
+  private static boolean hasSameEntries(DictionaryVector coded, Vector other) {
+    return coded.sharesCodesWith(other)
+        && ((DictionaryVector) other).dictionary().size() == coded.dictionary().size();
+  }
+
+  /**
+   * Ranks the entries of keys that share codes, so a hierarchy takes only its finest level's bits.
+   */
+  private static void addRanks(
+      Batch batch, List<SortKey> keys, DictionaryVector coded, PackedOrder order) {
+    int size = coded.dictionary().size();
+    Vector[] dictionaries = new Vector[batch.columns().length];
+    for (SortKey key : keys) {
+      dictionaries[key.column()] =
+          SortCodes.of(((DictionaryVector) batch.column(key.column())).dictionary());
+    }
+    int[] entries = order(new Batch(dictionaries, size), keys);
+    boolean[] changes = new boolean[size];
+    for (SortKey key : keys) {
+      SortCodes.markChanges(dictionaries[key.column()].gather(entries, size), changes);
+    }
+    long[] ranks = new long[size];
+    long rank = 0;
+    for (int i = 0; i < size; i++) {
+      rank += changes[i] ? 1 : 0;
+      ranks[entries[i]] = rank;
+    }
+    order.add(ranks, coded.codes(), Long.SIZE - Long.numberOfLeadingZeros(rank));
+  }
+
+  private static void addKey(Vector column, SortKey key, PackedOrder order) {
+    long[] fields = new long[column.size()];
     LongVector codes = SortCodes.of(column);
     long[] values = codes.values();
     boolean[] nulls = codes.nulls();
@@ -49,13 +92,13 @@ public final class Sorter {
         long distance = descending ? high - values[row] : values[row] - low;
         fields[row] = nulls != null && nulls[row] ? 0 : distance;
       }
-      order.add(fields, Long.SIZE - Long.numberOfLeadingZeros(high - low));
+      order.add(fields, null, Long.SIZE - Long.numberOfLeadingZeros(high - low));
     }
     if (nulls != null) {
       for (int row = 0; row < fields.length; row++) {
         fields[row] = nulls[row] == key.nullsFirst() ? 0 : 1;
       }
-      order.add(fields, 1);
+      order.add(fields, null, 1);
     }
   }
 }

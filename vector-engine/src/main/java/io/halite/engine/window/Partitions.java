@@ -5,8 +5,6 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.plan.SortKey;
 import io.halite.engine.sort.SortCodes;
 import io.halite.engine.vector.Batch;
-import io.halite.engine.vector.LongVector;
-import io.halite.engine.vector.Vector;
 import java.util.List;
 
 /** A window's sorted rows, and where each one's partition and peers start and end (exclusive). */
@@ -22,10 +20,10 @@ final class Partitions {
     this.batch = batch;
     this.orderBy = orderBy;
     boolean[] changes = new boolean[batch.size()];
-    partitionBy.forEach(column -> markChanges(batch.column(column), changes));
+    partitionBy.forEach(column -> SortCodes.markChanges(batch.column(column), changes));
     start = starts(changes);
     end = ends(changes);
-    orderBy.forEach(key -> markChanges(batch.column(key.column()), changes));
+    orderBy.forEach(key -> SortCodes.markChanges(batch.column(key.column()), changes));
     peersStart = starts(changes);
     peersEnd = ends(changes);
   }
@@ -36,16 +34,6 @@ final class Partitions {
 
   Batch evaluate(List<Expr> expressions) {
     return new Projection(expressions).apply(batch);
-  }
-
-  private static void markChanges(Vector column, boolean[] changes) {
-    LongVector codes = SortCodes.of(column);
-    long[] values = codes.values();
-    for (int row = 1; row < changes.length; row++) {
-      boolean isNull = codes.isNull(row);
-      changes[row] |=
-          isNull != codes.isNull(row - 1) || (!isNull && values[row] != values[row - 1]);
-    }
   }
 
   private static int[] starts(boolean[] changes) {
