@@ -146,7 +146,7 @@ final class OrderedCursor implements Cursor<Batch> {
         slot.cursor = cursor;
       }
       batch = cursor.next();
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       slot.failure = e;
     }
     if (batch == null) {
@@ -162,7 +162,7 @@ final class OrderedCursor implements Cursor<Batch> {
       if (cursor != null) {
         cursor.close();
       }
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       slot.failure = slot.failure == null ? e : slot.failure;
     }
   }

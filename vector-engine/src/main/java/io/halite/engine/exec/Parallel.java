@@ -1,5 +1,6 @@
 package io.halite.engine.exec;
 
+import io.halite.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
@@ -98,8 +99,11 @@ public final class Parallel {
     if (failure instanceof Error error) {
       throw error;
     }
+    if (failure instanceof RuntimeException exception) {
+      throw exception;
+    }
     if (failure != null) {
-      throw (RuntimeException) failure;
+      throw ErrorCode.INTERNAL_ERROR.error("A worker failed: " + failure, failure);
     }
   }
 
@@ -115,11 +119,10 @@ public final class Parallel {
     Throwable thrown = null;
     try {
       body.accept(this);
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       thrown = e;
-    } finally {
-      leave(thrown);
     }
+    leave(thrown);
   }
 
   private synchronized void leave(@Nullable Throwable thrown) {

@@ -1,5 +1,6 @@
 package io.halite.engine.exec;
 
+import io.halite.engine.aggregate.FinalMerge;
 import io.halite.engine.aggregate.HashAggregation;
 import io.halite.engine.expr.Cast;
 import io.halite.engine.expr.Expr;
@@ -77,8 +78,7 @@ final class Pipelines {
       List<HashAggregation> parts =
           start(aggregate.input())
               .drain(execution, () -> new HashAggregation(aggregate.keys(), aggregate.calls()));
-      return HashAggregation.mergeAll(parts, execution)
-          .results(aggregate.partial(), execution.batchSize());
+      return FinalMerge.run(aggregate, parts, execution);
     }
     if (plan instanceof Plan.Sort sort) {
       return sort(sort);

@@ -92,7 +92,8 @@ final class Frames {
         int[] positions = new int[rows.size()];
         int sign = edge.kind() == EdgeKind.PRECEDING ? -1 : 1;
         Arrays.setAll(
-            positions, row -> byRows ? count(values, row, sign, past) : search(values, row, past));
+            positions,
+            row -> byRows ? count(values, row, sign, past) : search(values, row, sign, past));
         yield positions;
       }
     };
@@ -108,14 +109,15 @@ final class Frames {
   }
 
   /** The partition's first row whose key is at the row's limit, or past it if {@code past} is 1. */
-  private int search(Vector limits, int row, int past) {
+  private int search(Vector limits, int row, int sign, int past) {
     SortKey key = rows.orderBy.get(0);
     Vector keys = rows.batch.column(key.column());
     if (keys.isNull(row)) {
       return past == 1 ? rows.peersEnd[row] : rows.peersStart[row];
     }
     Object limit = limits.get(row);
-    if (limit == null) {
+    int direction = key.descending() ? -sign : sign;
+    if (limit == null || direction * Integer.signum(Values.compare(limit, keys.get(row))) < 0) {
       throw badOffset();
     }
     int low = rows.start[row];

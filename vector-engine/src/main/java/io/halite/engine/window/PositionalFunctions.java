@@ -103,7 +103,7 @@ final class PositionalFunctions {
     }
     long small = length(row) / tiles;
     long large = length(row) % tiles;
-    long position = row - rows.start[row];
+    int position = row - rows.start[row];
     return 1
         + (position < large * (small + 1) ? position / (small + 1) : (position - large) / small);
   }

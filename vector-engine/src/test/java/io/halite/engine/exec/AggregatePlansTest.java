@@ -20,7 +20,6 @@ import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.plan.Plan;
 import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
-import io.halite.type.TypeKind;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -80,6 +79,15 @@ class AggregatePlansTest {
   }
 
   @Test
+  void aGroupedSumCarriesPastALong() {
+    for (long value : new long[] {1L << 56, -(1L << 56)}) {
+      Plan table = Plans.of(DataType.BIGINT, Collections.nCopies(300, value).toArray());
+      AggregateCall sum = AggregateCall.of(new Sum(DataType.BIGINT), columns(table, 0, 1));
+      Plans.check(3, new Plan.Aggregate(table, columns(table, 0, 1), List.of(sum), false), false);
+    }
+  }
+
+  @Test
   void aSingleValueRefusesASecondRowEvenOfNull() {
     SingleValue function = new SingleValue(DataType.VARCHAR);
     assertThat(of(function, Plans.of(DataType.VARCHAR))).isNull();
@@ -130,7 +138,7 @@ class AggregatePlansTest {
   }
 
   static AggregateFunction randomFunction(RandomTables random, DataType type) {
-    AggregateFunction sum = type.kind() == TypeKind.VARCHAR ? new Count() : new Sum(type);
+    AggregateFunction sum = type.isExact() || type.isFloating() ? new Sum(type) : new Count();
     AggregateFunction function =
         random.pick(List.of(sum, sum, new Count(), Extreme.min(type), Extreme.max(type)));
     return random.below(3) == 0 ? new Distinct(function, List.of(type)) : function;

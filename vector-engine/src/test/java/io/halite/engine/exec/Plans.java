@@ -75,7 +75,7 @@ final class Plans {
     }
   }
 
-  private static List<List<Object>> canonical(List<List<Object>> rows, boolean ordered) {
+  static List<List<Object>> canonical(List<List<Object>> rows, boolean ordered) {
     List<List<Object>> copy = new ArrayList<>();
     for (List<Object> row : rows) {
       copy.add(

@@ -19,7 +19,13 @@ import java.util.Random;
 final class RandomTables {
   static final DataType WIDE = DataType.decimal(38, 2);
   static final List<DataType> TYPES =
-      List.of(DataType.INTEGER, DataType.BIGINT, DataType.DOUBLE, DataType.VARCHAR, WIDE);
+      List.of(
+          DataType.INTEGER,
+          DataType.BIGINT,
+          DataType.DOUBLE,
+          DataType.VARCHAR,
+          WIDE,
+          DataType.array(DataType.INTEGER));
 
   private static final List<Object> LONGS = List.of(Long.MIN_VALUE, Long.MAX_VALUE, 0L, -1L);
   private static final List<Object> DOUBLES =
@@ -107,6 +113,7 @@ final class RandomTables {
       case DOUBLE -> edge ? pick(DOUBLES) : (Object) (n / 4.0 - 1);
       case VARCHAR -> edge ? pick(TEXTS) : "v" + n;
       case DECIMAL -> Values.unscaled(BigInteger.valueOf(n - 2L).shiftLeft(edge ? 70 : 1));
+      case ARRAY -> edge ? Arrays.asList(1L, null) : List.of(n / 2L, n % 2L);
       default -> n - 2L;
     };
   }

@@ -90,7 +90,7 @@ final class Reference {
   }
 
   static Comparator<List<Object>> order(List<SortKey> keys) {
-    Comparator<List<Object>> order = (a, b) -> 0;
+    Comparator<List<Object>> order = Comparator.comparingInt(List::size);
     for (SortKey key : keys) {
       Comparator<Object> up = Values::compare;
       Comparator<Object> values = key.descending() ? up.reversed() : up;

@@ -2,6 +2,7 @@ package io.halite.engine.exec;
 
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.SortKey;
+import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -13,6 +14,19 @@ class SortPlansTest {
       RandomTables random = new RandomTables(seed);
       Plans.check(
           seed, new Plan.Sort(table(random), keys(random, random.below(5)), Long.MAX_VALUE), true);
+    }
+  }
+
+  @Test
+  void ranksKeysThatShareTheirCodesTogether() {
+    for (int seed = 0; seed < 30; seed++) {
+      RandomTables random = new RandomTables(seed);
+      Plan facts = random.table(List.of(DataType.INTEGER), 300, 3);
+      Plan lookup = random.table(random.types(4), 3 + random.below(6), 3);
+      Plan joined =
+          new Plan.Join(
+              Plan.JoinKind.INNER, facts, lookup, List.of(), List.of(), List.of(1, 2, 0, 3, 4));
+      Plans.check(seed, new Plan.Sort(joined, keys(random, 5), Long.MAX_VALUE), true);
     }
   }
 
