@@ -3,7 +3,6 @@ package io.halite.sql.function;
 import static io.halite.engine.expr.Argument.ANY;
 import static io.halite.engine.expr.Argument.ARRAY;
 import static io.halite.engine.expr.Argument.BINARY;
-import static io.halite.engine.expr.Argument.BOOLEAN;
 import static io.halite.engine.expr.Argument.INTEGER;
 import static io.halite.engine.expr.Argument.NUMBER;
 import static io.halite.engine.expr.Argument.TEXT;
@@ -15,7 +14,6 @@ import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.expr.Logic;
 import io.halite.engine.expr.MathFunction;
 import io.halite.engine.expr.TextFunction;
 import io.halite.type.DataType;
@@ -28,11 +26,7 @@ final class OtherSpellings {
 
   static List<Overload> all() {
     return List.of(
-        of("coalesce", call -> coalesce(call.unified()), ANY).repeating(),
-        of("ifnull nvl", call -> coalesce(call.unified()), ANY, ANY),
-        of("nullif", OtherSpellings::nullIf, ANY, ANY),
-        of("if iff iif", call -> choose(call.get(0), call), BOOLEAN, ANY, ANY),
-        of("nvl2", call -> choose(Exprs.isNotNull(call.get(0)), call), ANY, ANY, ANY),
+        of("nvl2", OtherSpellings::byPresence, ANY, ANY, ANY),
         of("greatest", call -> ArrayFunction.GREATEST.call(call.unified()), ANY).repeating(),
         of("least", call -> ArrayFunction.LEAST.call(call.unified()), ANY).repeating(),
         of("typeof", call -> Exprs.literal(call.get(0).type().toString()), ANY),
@@ -84,18 +78,9 @@ final class OtherSpellings {
         of("array_append list_append", OtherSpellings::append, ARRAY, ANY));
   }
 
-  static Expr coalesce(List<Expr> values) {
-    return new Expr.Call(Logic.COALESCE, values, values.get(0).type());
-  }
-
-  private static Expr nullIf(Arguments call) {
-    return Exprs.when(
-        call.compare(Comparison.EQUAL), Exprs.nullOf(call.get(0).type()), call.get(0));
-  }
-
-  private static Expr choose(Expr condition, Arguments call) {
+  private static Expr byPresence(Arguments call) {
     List<Expr> results = call.unify(call.all().subList(1, 3));
-    return Exprs.when(condition, results.get(0), results.get(1));
+    return Exprs.when(Exprs.isNotNull(call.get(0)), results.get(0), results.get(1));
   }
 
   /** As in DuckDB, an integer gives a DOUBLE. */

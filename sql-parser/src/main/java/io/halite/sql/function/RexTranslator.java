@@ -155,7 +155,7 @@ public final class RexTranslator {
       case IS_DISTINCT_FROM -> Exprs.not(operands.compare(Comparison.IS_NOT_DISTINCT));
       case IN -> operands.compare(Comparison.IN);
       case CASE -> choice(operands.all(), type);
-      case COALESCE -> OtherSpellings.coalesce(castAll(operands, type));
+      case COALESCE -> new Expr.Call(Logic.COALESCE, castAll(operands, type), type);
       case CAST, PLUS_PREFIX -> operands.get(0);
       case SAFE_CAST -> ZonedCasts.tryCast(operands.get(0), type, zone);
       case PLUS, MINUS -> sum(kind == SqlKind.PLUS, operands.get(0), operands.get(1), type);

@@ -18,7 +18,6 @@ import io.halite.type.TypeKind;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -89,9 +88,7 @@ final class TimeArithmetic {
 
   static @Nullable TimeUnit literalUnit(Arguments arguments, int position) {
     String name = arguments.text(position);
-    return name == null
-        ? null
-        : TimeFunction.unit(name.toLowerCase(Locale.ROOT).replace("sql_tsi_", ""));
+    return name == null ? null : TimeFunction.unit(name);
   }
 
   static Expr truncate(TimeUnit unit, Expr time, ZoneId zone) {

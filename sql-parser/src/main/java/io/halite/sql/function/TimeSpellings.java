@@ -91,7 +91,7 @@ final class TimeSpellings {
       }
     }
     parts.add(of("date_trunc datetrunc", call -> truncate(call, 0, 1), TEXT, MOMENT));
-    parts.add(of("floor", call -> truncate(call, 1, 0), MOMENT, TEXT));
+
     parts.add(of("ceil ceiling", TimeSpellings::ceiling, MOMENT, TEXT));
     parts.add(of("trunc", call -> call.cast(truncate(call, 1, 0), DataType.DATE), MOMENT, TEXT));
     parts.add(of("time_bucket", TimeSpellings::bucket, INTERVAL, MOMENT));

@@ -33,13 +33,15 @@ public final class Constraints {
 
   private static Map<Integer, ValueSet> implied(Expr condition) {
     Constraint exact = of(condition);
-    if (exact != null && exact.expression instanceof Expr.ColumnRef column) {
-      return Map.of(column.index(), exact.values);
+    Constraint loose = exact == null ? Preimages.ofPrefix(condition) : Preimages.innermost(exact);
+    if (loose != null && loose.expression instanceof Expr.ColumnRef column) {
+      return Map.of(column.index(), loose.values);
     }
     if (Exprs.isCall(condition, Logic.AND)) {
       return byColumn(((Call) condition).arguments());
     }
-    if (!Exprs.isCall(condition, Logic.OR)) {
+    // A row on which the OR would fail must be read, even if the OR cannot be true there.
+    if (!Exprs.isCall(condition, Logic.OR) || Exprs.canFail(condition)) {
       return Map.of();
     }
     List<Expr> alternatives = ((Call) condition).arguments();

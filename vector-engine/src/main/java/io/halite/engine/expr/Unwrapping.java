@@ -44,7 +44,7 @@ final class Unwrapping {
       case IS_NOT_DISTINCT ->
           run.first.equals(run.last) && fits(run.first, run.x.type())
               ? compare(comparison, run.x, run.first)
-              : Exprs.test(Logic.IS_TRUE, equal(run));
+              : Simplifier.step(Exprs.test(Logic.IS_TRUE, equal(run)));
     };
   }
 
@@ -128,10 +128,7 @@ final class Unwrapping {
       long timestamp = (Long) literal;
       return search(x, value -> Long.compare(Times.midnight(value), timestamp));
     }
-    if (from.kind() == TypeKind.TIMESTAMP && to.kind() == TypeKind.DATE) {
-      long day = (Long) literal;
-      return search(x, value -> Long.compare(Times.day(value), day));
-    }
+    // A cast that loses something, as to DATE, stays: a cube may hold its result and not x.
     return null;
   }
 
@@ -144,7 +141,7 @@ final class Unwrapping {
   }
 
   /** The lowest value of the type that passes, or the one after its highest. */
-  private static BigInteger lowest(DataType type, LongPredicate passes) {
+  static BigInteger lowest(DataType type, LongPredicate passes) {
     long low = Decimals.minLong(type);
     long high = Decimals.maxLong(type);
     if (!passes.test(high)) {
