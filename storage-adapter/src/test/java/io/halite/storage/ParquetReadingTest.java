@@ -100,7 +100,7 @@ class ParquetReadingTest extends StorageFixture {
     }
     List<List<Object>> expected = duckRows(table.columns(), "'" + file + "'");
     if (file.endsWith("int96_from_spark.parquet")) {
-      // DuckDB overflows on the year 290000. This is the value that the file's notes give.
+      // DuckDB overflows on the year 290000. The file's notes give that date.
       expected.set(5, List.of(9_089_380_393_200_000_000L));
     }
     assertReads(table, expected);

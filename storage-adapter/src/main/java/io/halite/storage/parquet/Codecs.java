@@ -3,7 +3,6 @@ package io.halite.storage.parquet;
 import com.github.luben.zstd.Zstd;
 import io.airlift.compress.MalformedInputException;
 import io.airlift.compress.lz4.Lz4Decompressor;
-import io.airlift.compress.snappy.SnappyDecompressor;
 import io.halite.error.ErrorCode;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -28,8 +27,7 @@ final class Codecs {
             System.arraycopy(source, start, target, 0, Math.min(size, length));
             yield length;
           }
-          case SNAPPY ->
-              new SnappyDecompressor().decompress(source, start, length, target, 0, size);
+          case SNAPPY -> Snappy.decompress(input, target, size);
           case ZSTD -> Zstd.decompressByteArray(target, 0, size, source, start, length);
           case GZIP -> {
             try (InputStream inflated =

@@ -7,7 +7,7 @@ import java.nio.ByteOrder;
 /** Numbers at any offset of a byte array, in Parquet's byte order. */
 final class LittleEndian {
   /** Decoders load whole longs, so a page's array has this many spare bytes after its end. */
-  static final int PADDING = 16;
+  static final int PADDING = 32;
 
   private static final VarHandle INTS =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
