@@ -23,6 +23,7 @@ public final class ShortForm {
   private final String factAlias;
   private final List<Join> joins = new ArrayList<>();
   private final Map<String, String> measures = new LinkedHashMap<>();
+  private final Map<String, String> computedColumns = new LinkedHashMap<>();
   private final Set<String> measureNames = new HashSet<>();
   private final Set<String> includes = new LinkedHashSet<>();
   private final List<String> mandatory = new ArrayList<>();
@@ -50,6 +51,11 @@ public final class ShortForm {
     } else {
       throw ErrorCode.DUPLICATE_COLUMN.error("two measures are named " + Names.quote(alias));
     }
+  }
+
+  /** An aliased item of the select list that is not an aggregate. */
+  public void computedColumn(String alias, String sql) {
+    computedColumns.put(alias, sql);
   }
 
   /** A plain GROUP BY item. */
@@ -89,7 +95,7 @@ public final class ShortForm {
         filter,
         timeZone,
         partition,
-        Map.of(),
+        computedColumns,
         measures,
         includes.isEmpty() ? List.of() : List.of(group),
         null,

@@ -1,0 +1,287 @@
+<#--
+  Expressions, from the loosest operator to the tightest, with PostgreSQL's precedence. Unlike
+  Calcite's, these productions take time in proportion to a chain's length, and need almost no
+  reserved words.
+-->
+SqlNode Expression(ExprContext exprContext) :
+{
+    final List<SqlNode> terms = new ArrayList<SqlNode>();
+    final Token first = getToken(1);
+    SqlNode e;
+    descend();
+}
+{
+    e = Conjunction() { terms.add(e); }
+    ( <OR> e = Conjunction() { terms.add(e); } )*
+    {
+        depth--;
+        return Nodes.chain(Operators.OR, terms, since(first));
+    }
+}
+
+SqlNode Conjunction() :
+{
+    final List<SqlNode> terms = new ArrayList<SqlNode>();
+    final Token first = getToken(1);
+    SqlNode e;
+}
+{
+    e = Negation() { terms.add(e); }
+    ( <AND> e = Negation() { terms.add(e); } )*
+    { return Nodes.chain(Operators.AND, terms, since(first)); }
+}
+
+SqlNode Negation() :
+{
+    final Token first = getToken(1);
+    final SqlNode e;
+}
+{
+    <NOT> { descend(); } e = Negation() {
+        depth--;
+        return Nodes.call(Operators.NOT, since(first), e);
+    }
+|
+    e = Test() { return e; }
+}
+
+SqlNode Test() :
+{
+    final Token first = getToken(1);
+    SqlNode e;
+    SqlNode other;
+    SqlOperator op;
+    boolean not;
+}
+{
+    e = Comparison()
+    (
+        <ISNULL> { e = Nodes.call(Operators.IS_NULL, since(first), e); }
+    |
+        <NOTNULL> { e = Nodes.call(Operators.IS_NOT_NULL, since(first), e); }
+    |
+        <IS> ( <NOT> { not = true; } | { not = false; } )
+        (
+            <DISTINCT> <FROM> other = Comparison() {
+                op = not ? Operators.IS_NOT_DISTINCT_FROM : Operators.IS_DISTINCT_FROM;
+                e = Nodes.call(op, since(first), e, other);
+            }
+        |
+            (
+                <TRUE> { op = not ? Operators.IS_NOT_TRUE : Operators.IS_TRUE; }
+            |
+                <FALSE> { op = not ? Operators.IS_NOT_FALSE : Operators.IS_FALSE; }
+            |
+                ( <NULL> | { Word(at(1, "UNKNOWN") ? "UNKNOWN" : "NULL"); } )
+                { op = not ? Operators.IS_NOT_NULL : Operators.IS_NULL; }
+            )
+            { e = Nodes.call(op, since(first), e); }
+        )
+    )*
+    { return e; }
+}
+
+SqlNode Comparison() :
+{
+    final Token first = getToken(1);
+    final SqlNode e;
+    final SqlNode other;
+    final SqlKind kind;
+    final boolean all;
+}
+{
+    e = Membership()
+    [
+        ( kind = comp() | <DOUBLE_EQ> { kind = SqlKind.EQUALS; } )
+        (
+            ( <ALL> { all = true; } | ( <ANY> | <SOME> ) { all = false; } )
+            other = Parenthesized() { return Nodes.quantified(kind, all, e, other, since(first)); }
+        |
+            other = Membership() { return Nodes.compare(kind, e, other, since(first)); }
+        )
+    ]
+    { return e; }
+}
+
+SqlNode Membership() :
+{
+    final Token first = getToken(1);
+    SqlNode e;
+    final SqlNode low;
+    final SqlNode high;
+    final SqlNodeList list;
+    final SqlOperator op;
+    final List<SqlNode> operands = new ArrayList<SqlNode>(3);
+    boolean not = false;
+}
+{
+    e = Concatenation()
+    [
+        [ <NOT> { not = true; } ]
+        (
+            <IN> list = ParenthesizedQueryOrCommaList(ExprContext.ACCEPT_NONCURSOR)
+            { e = Nodes.in(e, list, since(first)); }
+        |
+            <BETWEEN> low = Concatenation() <AND> high = Concatenation()
+            { e = Nodes.call(Operators.BETWEEN, since(first), e, low, high); }
+        |
+            (
+                <LIKE> { op = Operators.LIKE; }
+            |   <ILIKE> { op = Operators.ILIKE; }
+            |   <SIMILAR> <TO> { op = Operators.SIMILAR_TO; }
+            )
+            { operands.add(e); }
+            e = Concatenation() { operands.add(e); }
+            [ <ESCAPE> e = Concatenation() { operands.add(e); } ]
+            { e = Nodes.call(op, since(first), operands); }
+        )
+    ]
+    { return not ? Nodes.call(Operators.NOT, since(first), e) : e; }
+}
+
+SqlNode Concatenation() :
+{
+    final Token first = getToken(1);
+    SqlNode e;
+    SqlNode other;
+}
+{
+    e = Sum()
+    ( <CONCAT> other = Sum() { e = Nodes.call(Operators.CONCAT, since(first), e, other); } )*
+    { return e; }
+}
+
+SqlNode Sum() :
+{
+    final Token first = getToken(1);
+    SqlNode e;
+    SqlNode other;
+    SqlOperator op;
+}
+{
+    e = Product()
+    (
+        ( <PLUS> { op = Operators.PLUS; } | <MINUS> { op = Operators.MINUS; } )
+        other = Product() { e = Nodes.call(op, since(first), e, other); }
+    )*
+    { return e; }
+}
+
+SqlNode Product() :
+{
+    final Token first = getToken(1);
+    SqlNode e;
+    SqlNode other;
+    SqlOperator op;
+}
+{
+    e = Power()
+    (
+        (
+            <STAR> { op = Operators.MULTIPLY; }
+        |   <SLASH> { op = Operators.DIVIDE; }
+        |   <PERCENT_REMAINDER> { op = Operators.REMAINDER; }
+        )
+        other = Power() { e = Nodes.call(op, since(first), e, other); }
+    )*
+    { return e; }
+}
+
+SqlNode Power() :
+{
+    final Token first = getToken(1);
+    SqlNode e;
+    SqlNode other;
+}
+{
+    e = Signed()
+    (
+        <CARET> other = Signed() { e = Nodes.function("power", since(first), e, other); }
+    |
+        LOOKAHEAD({ at(1, "AT") && at(2, "TIME") })
+        <IDENTIFIER> <IDENTIFIER> { Word("ZONE"); } other = Signed()
+        { e = Nodes.function("timezone", since(first), other, e); }
+    )*
+    { return e; }
+}
+
+SqlNode Signed() :
+{
+    final Token first = getToken(1);
+    SqlNode e;
+    SqlNode index;
+    DataType type;
+}
+{
+    ( <MINUS> | <PLUS> ) { descend(); } e = Signed() {
+        depth--;
+        return Nodes.signed(first.kind == MINUS, e, since(first));
+    }
+|
+    e = Primary()
+    (
+        <INFIX_CAST> type = Type() { e = Nodes.call(Operators.cast(type), since(first), e); }
+    |
+        <LBRACKET> index = Expression(ExprContext.ACCEPT_SUB_QUERY) <RBRACKET>
+        { e = Nodes.call(SqlStdOperatorTable.ITEM, since(first), e, index); }
+    )*
+    { return e; }
+}
+
+SqlNode Primary() :
+{
+    final Token first = getToken(1);
+    final SqlNode e;
+    final List<SqlNode> elements = new ArrayList<SqlNode>();
+}
+{
+    (
+        e = Constant()
+    |   e = DynamicParam()
+    |   e = Parenthesized()
+    |   e = Case()
+    |   e = NameOrCall()
+    |   e = JdbcEscape()
+    |   <CAST> <LPAREN> e = CastArguments(first, false)
+    |   ( <LEFT> | <RIGHT> ) e = Call(first, new SqlIdentifier(first.image, getPos()))
+    |   [ <ARRAY> ] <LBRACKET> [ AddExpressions(elements, ExprContext.ACCEPT_SUB_QUERY) ] <RBRACKET>
+        { e = Nodes.call(SqlStdOperatorTable.ARRAY_VALUE_CONSTRUCTOR, since(first), elements); }
+    )
+    { return e; }
+}
+
+/** An expression, a tuple or a query. */
+SqlNode Parenthesized() :
+{
+    final SqlNodeList list;
+}
+{
+    list = ParenthesizedQueryOrCommaList(ExprContext.ACCEPT_NONCURSOR) {
+        return list.size() == 1
+            ? list.get(0)
+            : Nodes.call(SqlStdOperatorTable.ROW, list.getParserPosition(), list.getList());
+    }
+}
+
+SqlNode Case() :
+{
+    final Token first;
+    final List<SqlNode> operands = new ArrayList<SqlNode>();
+    SqlNode subject = null;
+    SqlNode e;
+}
+{
+    first = <CASE> [ subject = Expression(ExprContext.ACCEPT_SUB_QUERY) ]
+    (
+        <WHEN> e = Expression(ExprContext.ACCEPT_SUB_QUERY) {
+            operands.add(subject == null ? e : Nodes.compare(SqlKind.EQUALS, subject, e, e.getParserPosition()));
+        }
+        <THEN> AddExpression(operands, ExprContext.ACCEPT_SUB_QUERY)
+    )+
+    (
+        <ELSE> AddExpression(operands, ExprContext.ACCEPT_SUB_QUERY)
+    |
+        { operands.add(SqlLiteral.createNull(getPos())); }
+    )
+    <END> { return Nodes.call(Operators.CASE, since(first), operands); }
+}

@@ -1,0 +1,51 @@
+<#-- Fields and plain methods of the parser. Lookahead may call them, so they throw nothing checked. -->
+public SourceText source;
+private int depth;
+
+public int parameterCount() {
+    return nDynamicParams;
+}
+
+private void descend() {
+    Nodes.checkNesting(++depth, since(token));
+}
+
+/** The place from a token to the last one read. */
+private SqlParserPos since(Token first) {
+    return new SqlParserPos(first.beginLine, first.beginColumn, token.endLine, token.endColumn);
+}
+
+/** Whether the n-th token ahead is this word, unquoted. */
+private boolean at(int n, String word) {
+    return getToken(n).image.equalsIgnoreCase(word);
+}
+
+private boolean atWindowName() {
+    switch (getToken(1).kind) {
+    case IDENTIFIER:
+    case QUOTED_IDENTIFIER:
+        return true;
+    default:
+        return false;
+    }
+}
+
+private boolean atZoneSuffix() {
+    return (at(1, "WITH") || at(1, "WITHOUT")) && (at(2, "TIME") || at(2, "LOCAL"));
+}
+
+private boolean atIntervalAmount() {
+    switch (getToken(1).kind) {
+    case QUOTED_STRING:
+    case UNSIGNED_INTEGER_LITERAL:
+    case DECIMAL_NUMERIC_LITERAL:
+    case HOOK:
+    case LPAREN:
+        return true;
+    case MINUS:
+    case PLUS:
+        return Intervals.isUnit(getToken(3).image);
+    default:
+        return false;
+    }
+}

@@ -1,0 +1,92 @@
+SqlNode WholeQuery() :
+{
+    final SqlNode query;
+}
+{
+    query = OrderedQueryOrExpr(ExprContext.ACCEPT_QUERY) { return Nodes.query(query); }
+}
+
+SqlNode WholeExpression() :
+{
+    final SqlNode e;
+}
+{
+    e = Expression(ExprContext.ACCEPT_SUB_QUERY) { return e; }
+}
+
+/** Reads a word that is not a keyword. */
+JAVACODE void Word(String word) {
+    if (!at(1, word)) {
+        throw Tokens.unexpected(getToken(1), word);
+    }
+    getNextToken();
+}
+
+/** After AS, even a reserved word is a name. */
+JAVACODE SqlIdentifier Label() {
+    if (GrammarTokenManager.isReserved(getToken(1).kind) && getToken(1).kind != FROM) {
+        return new SqlIdentifier(getNextToken().image, getPos());
+    }
+    return getToken(1).kind == QUOTED_STRING ? SimpleIdentifierFromStringLiteral() : SimpleIdentifier();
+}
+
+/** An item with no name of its own is named by its text. */
+void AddSelectItem(List<SqlNode> list) :
+{
+    final Token first = getToken(1);
+    final SqlNode e;
+    SqlIdentifier alias = null;
+}
+{
+    <STAR> { list.add(SqlIdentifier.star(getPos())); }
+|
+    e = Expression(ExprContext.ACCEPT_SUB_QUERY)
+    [ <AS> alias = Label() | alias = SimpleIdentifier() ]
+    { list.add(Nodes.selectItem(e, alias, since(first), source)); }
+}
+
+SqlNodeList GroupByOrAll() :
+{
+    final SqlNodeList list;
+}
+{
+    LOOKAHEAD(3) <GROUP> <BY> <ALL> { return Nodes.groupByAll(getPos()); }
+|
+    list = GroupBy() { return list; }
+}
+
+/** A type under any of the names that DuckDB, PostgreSQL or the standard gives it. */
+DataType Type() :
+{
+    final Token first;
+    String name;
+    final List<Integer> sizes = new ArrayList<Integer>();
+    int size;
+    DataType type;
+}
+{
+    first = <IDENTIFIER> { name = first.image; }
+    [ LOOKAHEAD({ at(1, "PRECISION") || at(1, "VARYING") }) <IDENTIFIER> { name += " " + token.image; } ]
+    [
+        <LPAREN> size = UnsignedIntLiteral() { sizes.add(size); }
+        [ <COMMA> size = UnsignedIntLiteral() { sizes.add(size); } ]
+        <RPAREN>
+    ]
+    name = ZoneSuffix(name)
+    { type = TypeNames.resolve(name, sizes, since(first)); }
+    ( ( <ARRAY> | <LBRACKET> <RBRACKET> ) { type = DataType.array(type); } )*
+    { return type; }
+}
+
+JAVACODE String ZoneSuffix(String name) {
+    if (!atZoneSuffix()) {
+        return name;
+    }
+    final boolean zoned = getNextToken().kind == WITH;
+    if (at(1, "LOCAL")) {
+        getNextToken();
+    }
+    Word("TIME");
+    Word("ZONE");
+    return zoned ? name + "TZ" : name;
+}

@@ -1,0 +1,105 @@
+package io.halite.sql;
+
+import io.halite.error.ErrorCode;
+import io.halite.sql.parser.Limits;
+import io.halite.sql.parser.SourceText;
+import io.halite.sql.parser.Tokens;
+import io.halite.sql.parser.Trees;
+import io.halite.table.Names;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Single expressions, as a model's definition holds them. */
+public final class SqlExpressions {
+  private SqlExpressions() {}
+
+  /** Parses exactly one expression. It may have no parameter and no subquery. */
+  public static SqlNode parse(String text) {
+    return Tokens.read(
+        text,
+        tokens -> {
+          SqlNode expression = tokens.grammar().WholeExpression();
+          if (tokens.grammar().parameterCount() > 0) {
+            throw ErrorCode.UNDEFINED_PARAMETER.error("a parameter cannot be used here");
+          }
+          for (SqlNode query : Trees.find(expression, node -> node.isA(SqlKind.QUERY))) {
+            throw SourceText.error(
+                ErrorCode.NOT_SUPPORTED,
+                query.getParserPosition(),
+                "a subquery cannot be used here");
+          }
+          return expression;
+        });
+  }
+
+  /** The expression with column references replaced. The function gives null to keep one. */
+  public static SqlNode substitute(
+      SqlNode expression, Function<SqlIdentifier, @Nullable SqlNode> replacement) {
+    return Trees.replace(
+        expression, node -> node instanceof SqlIdentifier name ? replacement.apply(name) : null);
+  }
+
+  /**
+   * The text of one expression with computed columns spelled out, safe to put in any place of a
+   * generated query. Computed columns may use one another. Inside its own definition, a computed
+   * column's name means the table's column.
+   */
+  public static String expand(String text, Map<String, String> computedColumns) {
+    return expand(text, computedColumns, new ArrayList<>());
+  }
+
+  private static String expand(String text, Map<String, String> computed, List<String> path) {
+    SourceText source = new SourceText(text);
+    // A set, because a simple CASE holds its subject once for each WHEN.
+    List<SqlNode> columns =
+        Trees.columns(parse(text)).stream()
+            .distinct()
+            .sorted(Comparator.comparingInt(column -> source.start(column.getParserPosition())))
+            .toList();
+    StringBuilder expanded = new StringBuilder("(");
+    int copied = 0;
+    for (SqlNode column : columns) {
+      Map.Entry<String, String> definition = definition((SqlIdentifier) column, computed);
+      if (definition == null
+          || path.lastIndexOf(definition.getKey()) == Math.max(0, path.size() - 1)) {
+        continue;
+      }
+      boolean cycle = path.contains(definition.getKey());
+      path.add(definition.getKey());
+      if (cycle) {
+        throw ErrorCode.INVALID_DEFINITION.error(
+            "computed columns depend on themselves: " + String.join(" uses ", path));
+      }
+      if (path.size() > Limits.NESTING) {
+        throw Limits.exceeded("levels of computed columns", Limits.NESTING);
+      }
+      SqlParserPos position = column.getParserPosition();
+      expanded.append(text, copied, source.start(position));
+      expanded.append(expand(definition.getValue(), computed, path));
+      copied = source.end(position);
+      path.remove(path.size() - 1);
+      if (expanded.length() > Limits.CHARACTERS / 100) {
+        throw Limits.exceeded("characters of computed columns", Limits.CHARACTERS / 100);
+      }
+    }
+    expanded.append(text, copied, text.length());
+    // A comment at the end would swallow the parenthesis.
+    return expanded.append(text.contains("--") ? "\n)" : ")").toString();
+  }
+
+  private static Map.@Nullable Entry<String, String> definition(
+      SqlIdentifier column, Map<String, String> computed) {
+    return computed.entrySet().stream()
+        .filter(entry -> column.isSimple() && Names.same(entry.getKey(), column.getSimple()))
+        .findFirst()
+        .orElse(null);
+  }
+}

@@ -1,0 +1,26 @@
+package io.halite.sql;
+
+import io.halite.table.TableName;
+import io.halite.type.Column;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The tables and views that a query may name. */
+public interface TableLookup {
+  /** What a name stands for. Its own name has the spelling that it was created with. */
+  sealed interface Entry {
+    TableName name();
+  }
+
+  /** A table with rows of its own. A scan gives it by {@code getTable().unwrap(Table.class)}. */
+  record Table(TableName name, List<Column> columns) implements Entry {}
+
+  /** A view, which analysis replaces by its query. */
+  record View(TableName name, String sql) implements Entry {}
+
+  @Nullable Entry find(TableName name);
+
+  /** Every name, asked for only to suggest one in an error. */
+  Collection<TableName> names();
+}

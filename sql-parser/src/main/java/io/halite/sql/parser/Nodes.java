@@ -1,0 +1,231 @@
+package io.halite.sql.parser;
+
+import io.halite.error.ErrorCode;
+import io.halite.sql.operator.Operators;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.calcite.sql.SqlBasicCall;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the nodes of expressions. Each node's position spans exactly its own text. */
+public final class Nodes {
+  private static final Set<String> CALLS_WITHOUT_PARENTHESES =
+      Set.of("CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP");
+  private static final Set<String> CALLS_WITH_UNIT =
+      Set.of("TIMESTAMPADD", "TIMESTAMPDIFF", "DATEADD", "DATEDIFF");
+
+  private Nodes() {}
+
+  public static void checkNesting(int depth, SqlParserPos position) {
+    if (depth > Limits.NESTING) {
+      throw Limits.exceeded("levels of nesting", Limits.NESTING).at(SourceText.place(position));
+    }
+  }
+
+  public static SqlCall call(SqlOperator operator, SqlParserPos position, SqlNode... operands) {
+    return call(operator, position, List.of(operands));
+  }
+
+  public static SqlCall call(SqlOperator operator, SqlParserPos position, List<SqlNode> operands) {
+    return new SqlBasicCall(operator, operands, position);
+  }
+
+  /** One flat call of AND or OR, however many terms there are. */
+  public static SqlNode chain(SqlOperator operator, List<SqlNode> terms, SqlParserPos position) {
+    return terms.size() == 1 ? terms.get(0) : call(operator, position, terms);
+  }
+
+  /** A sign before a number is part of it, so that -2147483648 is an INTEGER. */
+  public static SqlNode signed(boolean negative, SqlNode operand, SqlParserPos position) {
+    if (operand instanceof SqlNumericLiteral number) {
+      return negative ? SqlLiteral.createNegative(number, position) : number.clone(position);
+    }
+    return call(negative ? Operators.NEGATIVE : Operators.POSITIVE, position, operand);
+  }
+
+  /** Tuples are compared field by field. */
+  public static SqlNode compare(SqlKind kind, SqlNode left, SqlNode right, SqlParserPos position) {
+    if (left.getKind() != SqlKind.ROW || right.getKind() != SqlKind.ROW) {
+      return call(Operators.comparison(kind), position, left, right);
+    }
+    List<SqlNode> lefts = ((SqlCall) left).getOperandList();
+    List<SqlNode> rights = ((SqlCall) right).getOperandList();
+    if (lefts.size() != rights.size()) {
+      throw SourceText.error(ErrorCode.SYNTAX_ERROR, position, "the tuples differ in length");
+    }
+    if (kind != SqlKind.EQUALS && kind != SqlKind.NOT_EQUALS) {
+      throw SourceText.error(ErrorCode.NOT_SUPPORTED, position, "tuples take only =, <> and IN");
+    }
+    List<SqlNode> terms = new ArrayList<>();
+    for (int i = 0; i < lefts.size(); i++) {
+      terms.add(compare(kind, lefts.get(i), rights.get(i), position));
+    }
+    return chain(kind == SqlKind.EQUALS ? Operators.AND : Operators.OR, terms, position);
+  }
+
+  public static SqlNode in(SqlNode value, SqlNodeList candidates, SqlParserPos position) {
+    if (candidates.size() == 1 && candidates.get(0).isA(SqlKind.QUERY)) {
+      return call(SqlStdOperatorTable.IN, position, value, candidates.get(0));
+    }
+    List<SqlNode> operands = new ArrayList<>(candidates.size() + 1);
+    if (value.getKind() == SqlKind.ROW) {
+      candidates.forEach(each -> operands.add(compare(SqlKind.EQUALS, value, each, position)));
+      return chain(Operators.OR, operands, position);
+    }
+    operands.add(value);
+    operands.addAll(candidates);
+    return call(Operators.IN, position, operands);
+  }
+
+  /** A comparison with ALL or with ANY row of a query. */
+  public static SqlNode quantified(
+      SqlKind kind, boolean all, SqlNode value, SqlNode query, SqlParserPos position) {
+    if (kind == (all ? SqlKind.NOT_EQUALS : SqlKind.EQUALS)) {
+      SqlNode in = call(SqlStdOperatorTable.IN, position, value, query(query));
+      return all ? call(Operators.NOT, position, in) : in;
+    }
+    SqlOperator operator = all ? SqlStdOperatorTable.all(kind) : SqlStdOperatorTable.some(kind);
+    return call(operator, position, value, query(query));
+  }
+
+  public static SqlNode query(SqlNode node) {
+    if (!node.isA(SqlKind.QUERY)) {
+      throw SourceText.error(ErrorCode.SYNTAX_ERROR, node.getParserPosition(), "expected a query");
+    }
+    return node;
+  }
+
+  /** A column, or a function such as CURRENT_DATE. */
+  public static SqlNode name(SqlIdentifier name) {
+    boolean isCall =
+        name.isSimple()
+            && !name.isComponentQuoted(0)
+            && CALLS_WITHOUT_PARENTHESES.contains(name.getSimple().toUpperCase(Locale.ROOT));
+    return isCall ? function(name, null, List.of(), name.getParserPosition()) : name;
+  }
+
+  public static SqlNode function(String name, SqlParserPos position, SqlNode... arguments) {
+    return function(new SqlIdentifier(name, position), null, List.of(arguments), position);
+  }
+
+  public static SqlNode function(
+      SqlIdentifier name,
+      @Nullable SqlLiteral quantifier,
+      List<SqlNode> arguments,
+      SqlParserPos position) {
+    String word = name.toString().toUpperCase(Locale.ROOT);
+    SqlOperator operator = quantifier == null ? conditional(word, arguments.size()) : null;
+    if (operator != null) {
+      return call(operator, position, arguments);
+    }
+    List<SqlNode> operands = new ArrayList<>(arguments);
+    if (operands.size() == 3
+        && CALLS_WITH_UNIT.contains(word)
+        && operands.get(0) instanceof SqlIdentifier unit) {
+      operands.set(0, unit(unit));
+    } else if (operands.isEmpty() && word.equals("COUNT")) {
+      operands.add(SqlIdentifier.star(position));
+    }
+    operator =
+        new SqlUnresolvedFunction(
+            name, null, null, null, null, SqlFunctionCategory.USER_DEFINED_FUNCTION);
+    return new SqlBasicCall(operator, operands, position, quantifier);
+  }
+
+  /** The functions that are operators, because they evaluate only some of their arguments. */
+  private static @Nullable SqlOperator conditional(String name, int arguments) {
+    return switch (name) {
+      case "COALESCE" -> arguments > 0 ? Operators.COALESCE : null;
+      case "IFNULL", "NVL" -> arguments == 2 ? Operators.COALESCE : null;
+      case "NULLIF" -> arguments == 2 ? Operators.NULLIF : null;
+      case "IF", "IIF" -> arguments == 3 ? Operators.CASE : null;
+      case "ROW" -> arguments > 0 ? SqlStdOperatorTable.ROW : null;
+      default -> null;
+    };
+  }
+
+  private static SqlNode unit(SqlIdentifier unit) {
+    String name = unit.toString().toLowerCase(Locale.ROOT).replace("sql_tsi_", "");
+    return SqlLiteral.createCharString(name, unit.getParserPosition());
+  }
+
+  /** FLOOR(time TO unit). */
+  public static SqlNode floor(
+      SqlIdentifier name, SqlNode time, SqlIdentifier unit, SqlParserPos position) {
+    if (!name.toString().equalsIgnoreCase("FLOOR")) {
+      throw SourceText.error(ErrorCode.SYNTAX_ERROR, position, "only FLOOR takes TO and a unit");
+    }
+    return function("date_trunc", position, unit(unit), time);
+  }
+
+  /** A window function. Its FILTER becomes a CASE, since a RexOver has no place for one. */
+  public static SqlNode over(SqlNode function, SqlNode window, SqlParserPos position) {
+    SqlNode call = function;
+    if (function.getKind() == SqlKind.FILTER) {
+      SqlNode condition = ((SqlCall) function).operand(1);
+      SqlCall aggregate = ((SqlCall) function).operand(0);
+      if (!(aggregate.getOperator() instanceof SqlUnresolvedFunction)
+          || aggregate.operandCount() == 0) {
+        throw SourceText.error(ErrorCode.NOT_SUPPORTED, position, "this call cannot have a FILTER");
+      }
+      SqlNode argument = aggregate.operand(0);
+      if (argument instanceof SqlIdentifier name && name.isStar()) {
+        argument = SqlLiteral.createBoolean(true, position);
+      }
+      aggregate.setOperand(
+          0, call(Operators.CASE, position, condition, argument, SqlLiteral.createNull(position)));
+      call = aggregate;
+    }
+    return call(SqlStdOperatorTable.OVER, position, call, window);
+  }
+
+  /** Without an alias, anything but a column is named by its text. */
+  public static SqlNode selectItem(
+      SqlNode value, @Nullable SqlIdentifier alias, SqlParserPos position, SourceText source) {
+    if (alias == null && value instanceof SqlIdentifier) {
+      return value;
+    }
+    SqlNode name = alias != null ? alias : new SqlIdentifier(source.slice(position), position);
+    return call(SqlStdOperatorTable.AS, position, value, name);
+  }
+
+  /** A select item that counts as having been given this alias. */
+  public static SqlNode named(SqlNode value, SqlIdentifier alias) {
+    return call(SqlStdOperatorTable.AS, SqlParserPos.ZERO, value, alias);
+  }
+
+  /**
+   * The alias that the user gave a select item. One that was made up stands for no text of its own.
+   */
+  public static @Nullable String alias(SqlNode item) {
+    if (item.getKind() != SqlKind.AS) {
+      return null;
+    }
+    SqlIdentifier alias = ((SqlCall) item).operand(1);
+    SqlParserPos position = alias.getParserPosition();
+    boolean madeUp = position.getLineNum() == 0 || position.startsAt(item.getParserPosition());
+    return madeUp ? null : alias.getSimple();
+  }
+
+  public static SqlNodeList groupByAll(SqlParserPos position) {
+    return new SqlNodeList(List.of(SqlIdentifier.star(position)), position);
+  }
+
+  public static boolean isGroupByAll(SqlNodeList group) {
+    return group.size() == 1 && group.get(0) instanceof SqlIdentifier name && name.isStar();
+  }
+}

@@ -1,0 +1,303 @@
+package io.halite.sql.parser;
+
+import static java.util.stream.Collectors.joining;
+
+import io.halite.error.ErrorCode;
+import io.halite.model.ModelDefinition;
+import io.halite.sql.parser.generated.Grammar;
+import io.halite.sql.parser.generated.GrammarConstants;
+import io.halite.sql.parser.generated.ParseException;
+import io.halite.sql.parser.generated.Token;
+import io.halite.sql.statement.Statement;
+import io.halite.sql.statement.Statement.IfExists;
+import io.halite.sql.statement.Statement.RelationKind;
+import io.halite.table.FileFormat;
+import io.halite.table.Names;
+import io.halite.table.TableName;
+import io.halite.type.Column;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlIdentifier;
+
+/** Reads Halite's statements, leaving their queries, expressions and types to the grammar. */
+public final class StatementReader {
+  private static final String[] FIRST_WORDS = {
+    "SELECT", "WITH", "CREATE", "DROP", "BUILD", "EXPLAIN", "VERIFY", "SET", "SHOW", "DESCRIBE"
+  };
+
+  private final Tokens tokens;
+  private final Grammar grammar;
+
+  private StatementReader(Tokens tokens) {
+    this.tokens = tokens;
+    this.grammar = tokens.grammar();
+  }
+
+  public static Statement read(Tokens tokens) throws ParseException {
+    Statement statement = new StatementReader(tokens).statement();
+    while (tokens.at(";")) {
+      tokens.expect(";");
+    }
+    return statement;
+  }
+
+  private Statement statement() throws ParseException {
+    if (Stream.of("SELECT", "WITH", "(", "VALUES", "TABLE").anyMatch(tokens::at)) {
+      return query();
+    }
+    if (tokens.accept("CREATE")) {
+      return create();
+    }
+    if (tokens.accept("DROP")) {
+      return drop();
+    }
+    if (tokens.accept("BUILD")) {
+      return build();
+    }
+    if (tokens.accept("EXPLAIN")) {
+      boolean analyze = tokens.accept("ANALYZE");
+      tokens.accept("PLAN", "FOR");
+      return new Statement.Explain(query(), analyze);
+    }
+    if (tokens.accept("VERIFY")) {
+      return tokens.accept("MODEL")
+          ? new Statement.VerifyModel(tokens.name())
+          : new Statement.VerifyQuery(query());
+    }
+    if (tokens.accept("SET")) {
+      return set();
+    }
+    if (tokens.accept("SHOW")) {
+      return show();
+    }
+    if (tokens.accept("DESCRIBE") || tokens.accept("DESC")) {
+      tokens.accept("TABLE");
+      return new Statement.Describe(tableName());
+    }
+    if (Stream.of("INSERT", "UPDATE", "DELETE", "TRUNCATE").anyMatch(tokens::at)) {
+      throw SourceText.error(
+          ErrorCode.NOT_SUPPORTED,
+          Tokens.position(tokens.next()),
+          "tables are read-only; change their files instead");
+    }
+    throw Tokens.unexpected(tokens.next(), FIRST_WORDS);
+  }
+
+  private Statement.Query query() throws ParseException {
+    return new Statement.Query(grammar.WholeQuery(), grammar.parameterCount());
+  }
+
+  private Statement create() throws ParseException {
+    boolean replace = tokens.accept("OR", "REPLACE");
+    if (!replace && tokens.accept("SCHEMA")) {
+      IfExists ifExists = ifExists(false);
+      return new Statement.CreateSchema(tokens.name(), ifExists);
+    }
+    if (tokens.accept("EXTERNAL")) {
+      tokens.expect("TABLE");
+      return createTable(ifExists(replace));
+    }
+    if (tokens.accept("VIEW")) {
+      return createView(ifExists(replace));
+    }
+    if (tokens.accept("MODEL")) {
+      IfExists ifExists = ifExists(replace);
+      if (tokens.accept("FROM")) {
+        return new Statement.CreateModelFromFile(tokens.text(), ifExists);
+      }
+      ModelDefinition definition = ModelReader.read(tokens);
+      refuseParameters("a model");
+      return new Statement.CreateModel(definition, ifExists);
+    }
+    throw replace
+        ? Tokens.unexpected(tokens.next(), "EXTERNAL TABLE", "VIEW", "MODEL")
+        : Tokens.unexpected(tokens.next(), "EXTERNAL TABLE", "VIEW", "MODEL", "SCHEMA");
+  }
+
+  private IfExists ifExists(boolean replace) {
+    if (!tokens.accept("IF", "NOT", "EXISTS")) {
+      return replace ? IfExists.REPLACE : IfExists.FAIL;
+    }
+    if (replace) {
+      throw error(ErrorCode.SYNTAX_ERROR, "use OR REPLACE or IF NOT EXISTS, not both");
+    }
+    return IfExists.KEEP;
+  }
+
+  private Statement createTable(IfExists ifExists) throws ParseException {
+    TableName name = tableName();
+    List<Column> columns = new ArrayList<>();
+    if (tokens.accept("(")) {
+      Set<String> taken = new HashSet<>();
+      do {
+        columns.add(new Column(columnName(taken), grammar.Type()));
+      } while (tokens.accept(","));
+      tokens.expect(")");
+    }
+    tokens.expect("STORED");
+    tokens.expect("AS");
+    FileFormat format = tokens.oneOf(FileFormat.values());
+    tokens.expect("LOCATION");
+    String location = tokens.text();
+    Map<String, String> options = tokens.accept("OPTIONS") ? options() : Map.of();
+    return new Statement.CreateTable(name, ifExists, columns, format, location, options);
+  }
+
+  private String columnName(Set<String> taken) throws ParseException {
+    String name = tokens.name();
+    if (!taken.add(Names.fold(name))) {
+      throw error(ErrorCode.DUPLICATE_COLUMN, "two columns are named " + Names.quote(name));
+    }
+    return name;
+  }
+
+  private Map<String, String> options() throws ParseException {
+    Map<String, String> options = new LinkedHashMap<>();
+    tokens.expect("(");
+    do {
+      String name = Names.fold(value());
+      tokens.accept("=");
+      if (options.put(name, value()) != null) {
+        throw error(ErrorCode.SYNTAX_ERROR, "the option " + name + " is given twice");
+      }
+    } while (tokens.accept(","));
+    tokens.expect(")");
+    return options;
+  }
+
+  private Statement createView(IfExists ifExists) throws ParseException {
+    TableName name = tableName();
+    List<String> columns = new ArrayList<>();
+    if (tokens.accept("(")) {
+      Set<String> taken = new HashSet<>();
+      do {
+        columns.add(columnName(taken));
+      } while (tokens.accept(","));
+      tokens.expect(")");
+    }
+    tokens.expect("AS");
+    Token first = tokens.next();
+    query();
+    refuseParameters("a view");
+    String sql = tokens.since(first);
+    if (!columns.isEmpty()) {
+      String names = columns.stream().map(Names::quote).collect(joining(", "));
+      sql = "SELECT * FROM (" + sql + ") AS " + Names.quote(name.name()) + " (" + names + ")";
+    }
+    return new Statement.CreateView(name, ifExists, sql);
+  }
+
+  private void refuseParameters(String what) {
+    if (grammar.parameterCount() > 0) {
+      throw ErrorCode.UNDEFINED_PARAMETER.error(what + " cannot have parameters");
+    }
+  }
+
+  private Statement drop() throws ParseException {
+    if (tokens.accept("SCHEMA")) {
+      boolean ifExists = tokens.accept("IF", "EXISTS");
+      String name = tokens.name();
+      return new Statement.DropSchema(
+          name, ifExists, !tokens.accept("RESTRICT") && tokens.accept("CASCADE"));
+    }
+    if (tokens.accept("MODEL")) {
+      boolean ifExists = tokens.accept("IF", "EXISTS");
+      return new Statement.DropModel(tokens.name(), ifExists);
+    }
+    RelationKind kind = relationKind("TABLE", "VIEW", "MODEL", "SCHEMA");
+    boolean ifExists = tokens.accept("IF", "EXISTS");
+    return new Statement.DropRelation(kind, tableName(), ifExists);
+  }
+
+  private RelationKind relationKind(String... expected) {
+    if (tokens.accept("TABLE") || tokens.accept("EXTERNAL", "TABLE")) {
+      return RelationKind.TABLE;
+    }
+    if (tokens.accept("VIEW")) {
+      return RelationKind.VIEW;
+    }
+    throw Tokens.unexpected(tokens.next(), expected);
+  }
+
+  private Statement build() throws ParseException {
+    tokens.expect("MODEL");
+    String model = tokens.name();
+    String from = tokens.accept("FROM") ? time() : null;
+    String to = tokens.accept("TO") ? time() : null;
+    return new Statement.BuildModel(model, from, to, tokens.accept("FORCE"));
+  }
+
+  private String time() throws ParseException {
+    if (!tokens.accept("DATE")) {
+      tokens.accept("TIMESTAMP");
+    }
+    return tokens.text();
+  }
+
+  private Statement set() throws ParseException {
+    if (tokens.accept("TIME", "ZONE")) {
+      return new Statement.SetOption("time_zone", value());
+    }
+    String name = Names.fold(tokens.name());
+    if (!tokens.accept("=") && !tokens.accept("TO")) {
+      throw Tokens.unexpected(tokens.next(), "=", "TO");
+    }
+    return new Statement.SetOption(name, value());
+  }
+
+  /** Text in quotes, a number, or any word. */
+  private String value() throws ParseException {
+    Token first = tokens.next();
+    if (first.kind == GrammarConstants.QUOTED_STRING) {
+      return tokens.text();
+    }
+    if (first.kind == GrammarConstants.QUOTED_IDENTIFIER) {
+      return tokens.name();
+    }
+    tokens.accept("-");
+    String image = tokens.next().image;
+    if (tokens.next().kind == GrammarConstants.EOF || !Character.isLetterOrDigit(image.charAt(0))) {
+      throw Tokens.unexpected(tokens.next(), "a word", "a number", "text in single quotes");
+    }
+    grammar.getNextToken();
+    return tokens.since(first);
+  }
+
+  private Statement show() throws ParseException {
+    if (!tokens.accept("CREATE")) {
+      return new Statement.Show(tokens.oneOf(Statement.Listing.values()));
+    }
+    if (tokens.accept("MODEL")) {
+      return new Statement.ShowCreateModel(tokens.name());
+    }
+    return new Statement.ShowCreateRelation(relationKind("TABLE", "VIEW", "MODEL"), tableName());
+  }
+
+  private TableName tableName() throws ParseException {
+    return tableName(grammar.CompoundIdentifier());
+  }
+
+  /** A name of one, two or three parts. The only catalog is "halite". */
+  public static TableName tableName(SqlIdentifier name) {
+    List<String> parts = name.names;
+    int size = parts.size();
+    if (name.isStar() || size > 3 || (size == 3 && !Names.same(parts.get(0), "halite"))) {
+      throw SourceText.error(
+          ErrorCode.UNDEFINED_TABLE,
+          name.getParserPosition(),
+          name + " is not of the form table, schema.table or halite.schema.table");
+    }
+    return size == 1
+        ? TableName.of(parts.get(0))
+        : new TableName(parts.get(size - 2), parts.get(size - 1));
+  }
+
+  private RuntimeException error(ErrorCode code, String message) {
+    return SourceText.error(code, Tokens.position(grammar.token), message);
+  }
+}

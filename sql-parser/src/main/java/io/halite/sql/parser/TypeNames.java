@@ -1,0 +1,77 @@
+package io.halite.sql.parser;
+
+import com.google.common.collect.ImmutableMap;
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
+import io.halite.error.NearMiss;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** The names of types. */
+public final class TypeNames {
+  /** FLOAT(p) counts bits, and a float has this many. */
+  private static final int FLOAT_BITS = 24;
+
+  private static final Map<String, DataType> TYPES = types();
+
+  private TypeNames() {}
+
+  private static Map<String, DataType> types() {
+    ImmutableMap.Builder<String, DataType> types = ImmutableMap.builder();
+    add(types, DataType.BOOLEAN, "BOOLEAN", "BOOL", "LOGICAL");
+    add(types, DataType.TINYINT, "TINYINT", "INT1");
+    add(types, DataType.SMALLINT, "SMALLINT", "INT2", "SHORT");
+    add(types, DataType.INTEGER, "INTEGER", "INT", "INT4", "SIGNED");
+    add(types, DataType.BIGINT, "BIGINT", "INT8", "LONG");
+    add(types, DataType.decimal(DataType.MAX_PRECISION, 0), "HUGEINT");
+    add(types, DataType.FLOAT, "FLOAT", "REAL", "FLOAT4");
+    add(types, DataType.DOUBLE, "DOUBLE", "DOUBLE PRECISION", "FLOAT8");
+    add(types, DataType.decimal(18, 3), "DECIMAL", "NUMERIC", "DEC");
+    add(types, DataType.VARCHAR, "VARCHAR", "TEXT", "STRING", "CHAR", "CHARACTER", "BPCHAR");
+    add(types, DataType.VARCHAR, "CHARACTER VARYING", "CHAR VARYING", "NVARCHAR", "NCHAR");
+    add(types, DataType.VARBINARY, "VARBINARY", "BINARY", "BLOB", "BYTEA");
+    add(types, DataType.DATE, "DATE");
+    add(types, DataType.TIME, "TIME");
+    add(types, DataType.TIMESTAMP, "TIMESTAMP", "DATETIME");
+    add(types, DataType.TIMESTAMP_TZ, "TIMESTAMPTZ");
+    return types.buildOrThrow();
+  }
+
+  private static void add(
+      ImmutableMap.Builder<String, DataType> types, DataType type, String... names) {
+    for (String name : names) {
+      types.put(name, type);
+    }
+  }
+
+  public static boolean isKnown(String name) {
+    return TYPES.containsKey(name.toUpperCase(Locale.ROOT));
+  }
+
+  /** Sizes matter only to DECIMAL and FLOAT. JDBC's prefix SQL_ is allowed. */
+  public static DataType resolve(String name, List<Integer> sizes, SqlParserPos position) {
+    String upper = name.toUpperCase(Locale.ROOT);
+    DataType type = TYPES.get(upper.startsWith("SQL_") ? upper.substring(4) : upper);
+    if (type == null) {
+      throw SourceText.error(
+          ErrorCode.UNDEFINED_OBJECT,
+          position,
+          "there is no type \"" + name + "\"" + NearMiss.hint(name, TYPES.keySet()));
+    }
+    if (sizes.isEmpty()) {
+      return type;
+    }
+    if (type.kind() == TypeKind.DECIMAL) {
+      try {
+        return DataType.decimal(sizes.get(0), sizes.size() > 1 ? sizes.get(1) : 0);
+      } catch (HaliteException e) {
+        throw e.at(SourceText.place(position));
+      }
+    }
+    return type.kind() == TypeKind.FLOAT && sizes.get(0) > FLOAT_BITS ? DataType.DOUBLE : type;
+  }
+}

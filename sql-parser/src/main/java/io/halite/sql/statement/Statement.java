@@ -1,0 +1,109 @@
+package io.halite.sql.statement;
+
+import io.halite.model.ModelDefinition;
+import io.halite.table.FileFormat;
+import io.halite.table.TableName;
+import io.halite.type.Column;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** One statement. It has been checked for syntax alone: no name in it has been looked up. */
+public sealed interface Statement {
+  /** What CREATE does when the name is taken. */
+  enum IfExists {
+    FAIL,
+    /** OR REPLACE. */
+    REPLACE,
+    /** IF NOT EXISTS. */
+    KEEP
+  }
+
+  /** The two kinds of thing that a {@link TableName} names. */
+  enum RelationKind {
+    TABLE,
+    VIEW
+  }
+
+  /** What SHOW lists. */
+  enum Listing {
+    TABLES,
+    SCHEMAS,
+    MODELS,
+    INDEXES
+  }
+
+  /**
+   * A query. Analysis works on a copy of the tree, so it can be analyzed many times.
+   *
+   * @param parameterCount how many times {@code ?} occurs
+   */
+  record Query(SqlNode node, int parameterCount) implements Statement {}
+
+  record Explain(Query query, boolean analyze) implements Statement {}
+
+  record VerifyQuery(Query query) implements Statement {}
+
+  record VerifyModel(String model) implements Statement {}
+
+  record CreateSchema(String name, IfExists ifExists) implements Statement {}
+
+  record DropSchema(String name, boolean ifExists, boolean cascade) implements Statement {}
+
+  /**
+   * CREATE EXTERNAL TABLE.
+   *
+   * @param columns empty if they are to be inferred
+   * @param options by lower-case name
+   */
+  record CreateTable(
+      TableName name,
+      IfExists ifExists,
+      List<Column> columns,
+      FileFormat format,
+      String location,
+      Map<String, String> options)
+      implements Statement {}
+
+  /**
+   * CREATE VIEW.
+   *
+   * @param sql the query as the user wrote it, wrapped in a SELECT if the view names its columns
+   */
+  record CreateView(TableName name, IfExists ifExists, String sql) implements Statement {}
+
+  /** The short form of CREATE MODEL. */
+  record CreateModel(ModelDefinition definition, IfExists ifExists) implements Statement {}
+
+  record CreateModelFromFile(String path, IfExists ifExists) implements Statement {}
+
+  record DropRelation(RelationKind kind, TableName name, boolean ifExists) implements Statement {}
+
+  record DropModel(String model, boolean ifExists) implements Statement {}
+
+  /**
+   * BUILD MODEL.
+   *
+   * @param from the text of a date or timestamp, or null for no bound
+   * @param to likewise, and exclusive
+   */
+  record BuildModel(String model, @Nullable String from, @Nullable String to, boolean force)
+      implements Statement {}
+
+  /**
+   * SET. SET TIME ZONE has the name {@code time_zone}.
+   *
+   * @param name in lower case
+   * @param value a string's content, or a word or number as written
+   */
+  record SetOption(String name, String value) implements Statement {}
+
+  record Show(Listing listing) implements Statement {}
+
+  record ShowCreateModel(String model) implements Statement {}
+
+  record ShowCreateRelation(RelationKind kind, TableName name) implements Statement {}
+
+  record Describe(TableName name) implements Statement {}
+}

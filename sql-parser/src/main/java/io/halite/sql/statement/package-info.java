@@ -1,0 +1,2 @@
+/** Parsed statements, as values. */
+package io.halite.sql.statement;

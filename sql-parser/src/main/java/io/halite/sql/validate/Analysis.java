@@ -1,0 +1,187 @@
+package io.halite.sql.validate;
+
+import static java.util.stream.Collectors.joining;
+
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
+import io.halite.sql.AnalyzedQuery;
+import io.halite.sql.LiftedSql;
+import io.halite.sql.StatementParser;
+import io.halite.sql.TableLookup;
+import io.halite.sql.operator.HaliteRexBuilder;
+import io.halite.sql.parser.Limits;
+import io.halite.sql.statement.Statement;
+import io.halite.sql.type.CalciteTypes;
+import io.halite.table.Names;
+import io.halite.table.TableName;
+import io.halite.type.Column;
+import io.halite.type.DataType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** The analysis of one statement, and of the views that it uses. */
+public final class Analysis {
+  private static final HepProgram NO_RULES = HepProgram.builder().build();
+
+  /**
+   * The statement's own query or a view's. Each has its own scope, so no name leaks between them.
+   */
+  record Validated(HaliteValidator validator, Schemas schemas, SqlNode query) {}
+
+  private final TableLookup lookup;
+  private final Parameters parameters;
+  private final RelOptCluster cluster;
+  private final Set<TableName> used = new LinkedHashSet<>();
+  private final Set<String> columnNames = new LinkedHashSet<>();
+  private final Map<TableName, Validated> views = new HashMap<>();
+  private final List<TableName> openViews = new ArrayList<>();
+  private int selects;
+
+  private Analysis(TableLookup lookup, Parameters parameters) {
+    this.lookup = lookup;
+    this.parameters = parameters;
+    cluster =
+        RelOptCluster.create(new HepPlanner(NO_RULES), new HaliteRexBuilder(parameters::infer));
+    cluster.setMetadataQuerySupplier(NoStatistics::new);
+  }
+
+  public static AnalyzedQuery run(
+      TableLookup lookup,
+      Statement.Query query,
+      LiftedSql lifted,
+      List<? extends @Nullable DataType> parameterTypes) {
+    Parameters parameters = new Parameters(query.parameterCount(), parameterTypes, lifted);
+    Analysis analysis = new Analysis(lookup, parameters);
+    return analysis.explainingFailures(() -> analysis.analyze(query.node()));
+  }
+
+  public static List<Column> viewColumns(TableLookup lookup, TableLookup.View view) {
+    Analysis analysis = new Analysis(lookup, Parameters.none());
+    analysis.openViews.add(view.name());
+    return analysis.explainingFailures(
+        () -> {
+          Validated query = analysis.validate(view);
+          analysis.convert(query);
+          return CalciteTypes.toColumns(rowType(query));
+        });
+  }
+
+  private <T> T explainingFailures(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (StackOverflowError e) {
+      throw Limits.tooDeep();
+    } catch (RuntimeException | AssertionError e) {
+      throw ValidationErrors.explain(e, lookup, columnNames);
+    }
+  }
+
+  private AnalyzedQuery analyze(SqlNode node) {
+    Normalizer normalizer = new Normalizer(parameters);
+    Validated query = validate(node, normalizer, TableName.DEFAULT_SCHEMA);
+    RelNode rel = convert(query);
+    List<String> names = query.validator().columnNames(query.query());
+    List<Column> columns = new ArrayList<>(names.size());
+    for (int i = 0; i < names.size(); i++) {
+      RelDataType type = rel.getRowType().getFieldList().get(i).getType();
+      columns.add(new Column(names.get(i), CalciteTypes.toDataType(type)));
+    }
+    return new AnalyzedQuery(
+        rel,
+        List.copyOf(columns),
+        parameters.types(),
+        Collections.unmodifiableSet(used),
+        List.copyOf(normalizer.hints()),
+        parameters.allLifted());
+  }
+
+  private Validated validate(SqlNode node, Normalizer normalizer, String schema) {
+    SqlNode copy = normalizer.copy(node);
+    columnNames.addAll(normalizer.aliases());
+    Schemas schemas = new Schemas(this, lookup, schema, normalizer.tables());
+    HaliteValidator validator = new HaliteValidator(schemas);
+    return new Validated(validator, schemas, validator.validate(copy));
+  }
+
+  private Validated validate(TableLookup.View view) {
+    SqlNode node = StatementParser.parseQuery(view.sql()).node();
+    return validate(node, new Normalizer(Parameters.none()), view.name().schema());
+  }
+
+  private RelNode convert(Validated query) {
+    return new Converter(this, query.validator(), query.schemas(), cluster).convert(query.query());
+  }
+
+  /** The columns of a table or view that a query turned out to use. */
+  RelDataType use(TableLookup.Entry entry) {
+    used.add(entry.name());
+    RelDataType row =
+        entry instanceof TableLookup.Table table
+            ? CalciteTypes.toRowType(table.columns())
+            : rowType(view((TableLookup.View) entry));
+    columnNames.addAll(row.getFieldNames());
+    return row;
+  }
+
+  RelNode expand(TableLookup.View view) {
+    return convert(view(view));
+  }
+
+  private Validated view(TableLookup.View view) {
+    Validated query = views.get(view.name());
+    if (query != null) {
+      return query;
+    }
+    boolean cycle = openViews.contains(view.name());
+    openViews.add(view.name());
+    if (cycle) {
+      throw ErrorCode.INVALID_DEFINITION.error(
+          "a view depends on itself: "
+              + openViews.stream().map(TableName::toString).collect(joining(" uses ")));
+    }
+    if (openViews.size() > Limits.NESTING) {
+      throw Limits.exceeded("levels of views", Limits.NESTING);
+    }
+    try {
+      query = explainingFailures(() -> validate(view));
+    } catch (HaliteException e) {
+      throw e.code() == ErrorCode.LIMIT_EXCEEDED ? e : e.at("in view " + view.name());
+    }
+    openViews.remove(openViews.size() - 1);
+    views.put(view.name(), query);
+    return query;
+  }
+
+  /** A view's columns, which unlike a result's need distinct names. */
+  private static RelDataType rowType(Validated view) {
+    List<String> names = view.validator().columnNames(view.query());
+    RelDataType derived = view.validator().getValidatedNodeType(view.query());
+    RelDataTypeFactory.Builder row = CalciteTypes.FACTORY.builder();
+    Set<String> taken = new HashSet<>();
+    for (int i = 0; i < names.size(); i++) {
+      row.add(Names.unique(names.get(i), taken), derived.getFieldList().get(i).getType());
+    }
+    return row.build();
+  }
+
+  void countSelect() {
+    if (++selects > Limits.SELECTS) {
+      throw Limits.exceeded("SELECTs, once views and WITH items are expanded", Limits.SELECTS);
+    }
+  }
+}

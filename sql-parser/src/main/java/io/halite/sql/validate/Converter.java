@@ -1,0 +1,145 @@
+package io.halite.sql.validate;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Sets;
+import io.halite.sql.operator.Coercion;
+import io.halite.sql.operator.HaliteRexBuilder;
+import io.halite.sql.operator.Operators;
+import io.halite.sql.operator.TypedOperator;
+import io.halite.sql.type.CalciteTypes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql2rel.SqlRexContext;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calcite's converter, for the shape of the plan. Each call becomes one RexCall here, because
+ * Calcite's own table of conversions expands and folds them in ways that change values.
+ */
+final class Converter extends SqlToRelConverter {
+  private static final Config CONFIG =
+      config()
+          .withExpand(false)
+          .withTrimUnusedFields(false)
+          .withDecorrelationEnabled(false)
+          .withRemoveSortInSubQuery(false)
+          .withRelBuilderConfigTransform(
+              builder ->
+                  builder
+                      .withSimplify(false)
+                      .withSimplifyValues(false)
+                      .withPushJoinCondition(false)
+                      .withBloat(-1));
+
+  private final Analysis analysis;
+  private final HaliteValidator types;
+  private final HaliteRexBuilder builder;
+  private final Set<SqlNode> leftToCalcite = Sets.newIdentityHashSet();
+
+  Converter(Analysis analysis, HaliteValidator validator, Schemas schemas, RelOptCluster cluster) {
+    super(null, validator, schemas, cluster, call -> null, CONFIG);
+    this.analysis = analysis;
+    this.types = validator;
+    this.builder = (HaliteRexBuilder) cluster.getRexBuilder();
+  }
+
+  /** As if it were a subquery, so that columns needed only for sorting are dropped again. */
+  RelNode convert(SqlNode query) {
+    return convertQueryRecursive(query, false, null).rel;
+  }
+
+  @Override
+  public RelNode convertSelect(SqlSelect select, boolean top) {
+    analysis.countSelect();
+    return super.convertSelect(select, top);
+  }
+
+  @Override
+  protected RelNode convertSetOp(SqlCall call) {
+    RelNode rel = super.convertSetOp(call);
+    List<RelDataType> columns = RelOptUtil.getFieldTypeList(rel.getRowType());
+    return rel.copy(
+        rel.getTraitSet(), rel.getInputs().stream().map(input -> cast(input, columns)).toList());
+  }
+
+  private RelNode cast(RelNode input, List<RelDataType> columns) {
+    List<RexNode> cast = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      cast.add(builder.coerce(builder.makeInputRef(input, i), columns.get(i)));
+    }
+    return RexUtil.isIdentity(cast, input.getRowType())
+        ? input
+        : LogicalProject.create(
+            input, List.of(), cast, input.getRowType().getFieldNames(), Set.of());
+  }
+
+  @Override
+  protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard board) {
+    if (!(node instanceof SqlCall call) || leftToCalcite.remove(call)) {
+      return null;
+    }
+    if (call.getOperator() instanceof TypedOperator operator) {
+      return operator.convert(builder, operands(call, board));
+    }
+    return switch (call.getKind()) {
+      case SCALAR_QUERY, EXISTS -> null;
+      case AS -> board.convertExpression(call.operand(0));
+      case IN, SOME, ALL -> {
+        leftToCalcite.add(call);
+        yield withCommonTypes(board.convertExpression(call));
+      }
+      case OVER -> new WindowConverter(builder, board.scope, board).convert(call);
+      // Calcite writes these two itself, for implicit casts and for the columns of USING.
+      case CAST ->
+          builder.coerce(
+              board.convertExpression(call.operand(0)), types.deriveType(board.scope, call));
+      case COALESCE -> Operators.COALESCE.convert(builder, operands(call, board));
+      default -> {
+        RelDataType type = types.deriveType(board.scope, call);
+        yield builder.makeCall(type, call.getOperator(), operands(call, board));
+      }
+    };
+  }
+
+  static List<RexNode> operands(SqlCall call, SqlRexContext context) {
+    List<RexNode> operands = new ArrayList<>(call.operandCount());
+    for (SqlNode operand : call.getOperandList()) {
+      operands.add(context.convertExpression(operand));
+    }
+    return operands;
+  }
+
+  /** Casts both sides of a comparison with a subquery's rows. */
+  private RexNode withCommonTypes(RexNode comparison) {
+    if (comparison.getKind() == SqlKind.NOT) {
+      RexCall not = (RexCall) comparison;
+      return not.clone(not.getType(), List.of(withCommonTypes(not.getOperands().get(0))));
+    }
+    RexSubQuery subquery = (RexSubQuery) comparison;
+    List<RelDataType> columns = new ArrayList<>();
+    ImmutableList.Builder<RexNode> values = ImmutableList.builder();
+    for (RexNode value : subquery.getOperands()) {
+      RelDataType column = subquery.rel.getRowType().getFieldList().get(columns.size()).getType();
+      RelDataType common =
+          CalciteTypes.toRelType(Coercion.commonType(List.of(value.getType(), column), "compare"));
+      columns.add(common);
+      values.add(builder.coerce(value, common));
+    }
+    return subquery.clone(subquery.getType(), values.build()).clone(cast(subquery.rel, columns));
+  }
+}

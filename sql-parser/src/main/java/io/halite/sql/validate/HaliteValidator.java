@@ -1,0 +1,152 @@
+package io.halite.sql.validate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.halite.sql.function.HaliteOperators;
+import io.halite.sql.operator.Operators;
+import io.halite.sql.parser.Nodes;
+import io.halite.sql.type.CalciteTypes;
+import io.halite.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.config.NullCollation;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.SelectScope;
+import org.apache.calcite.sql.validate.SqlAbstractConformance;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** Calcite's validator, leaving aliases and ordinals to {@link SelectAliases}. */
+final class HaliteValidator extends SqlValidatorImpl {
+  private static final SqlValidator.Config CONFIG =
+      SqlValidator.Config.DEFAULT
+          .withIdentifierExpansion(true)
+          .withDefaultNullCollation(NullCollation.LAST)
+          .withConformance(new Conformance());
+
+  HaliteValidator(Schemas schemas) {
+    super(HaliteOperators.INSTANCE, schemas, CalciteTypes.FACTORY, CONFIG);
+  }
+
+  /** The parser has made calls of CURRENT_DATE and its kind, so every name left is a column. */
+  @Override
+  public @Nullable SqlCall makeNullaryCall(SqlIdentifier name) {
+    return null;
+  }
+
+  /** Parameters come with their types, and an operator gives one to a NULL when it is converted. */
+  @Override
+  protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {}
+
+  /** This is the first step after FROM, and so the first at which columns are known. */
+  @Override
+  protected void validateWhereClause(SqlSelect select) {
+    new SelectAliases(this, select).resolve();
+    SqlNode where = select.getWhere();
+    if (where != null) {
+      select.setWhere(condition(where));
+    }
+    super.validateWhereClause(select);
+  }
+
+  @Override
+  protected void validateHavingClause(SqlSelect select) {
+    SqlNode having = select.getHaving();
+    if (having != null) {
+      select.setHaving(expand(condition(having), getWhereScope(select)));
+    }
+    super.validateHavingClause(select);
+  }
+
+  @Override
+  protected void validateQualifyClause(SqlSelect select) {
+    SqlNode qualify = select.getQualify();
+    if (qualify != null) {
+      // Once columns are qualified, Calcite cannot take one for an alias.
+      select.setQualify(expand(qualify, getWhereScope(select)));
+    }
+    super.validateQualifyClause(select);
+  }
+
+  /** A bare NULL or parameter is a BOOLEAN here. */
+  private static SqlNode condition(SqlNode node) {
+    boolean bare =
+        node instanceof SqlLiteral || (node instanceof SqlCall call && call.operandCount() == 0);
+    return bare ? Nodes.call(Operators.AND, node.getParserPosition(), node) : node;
+  }
+
+  /** Casts each value to its column's type, which Calcite would leave to the reader of the rows. */
+  @Override
+  protected void validateValues(SqlCall values, RelDataType target, SqlValidatorScope scope) {
+    super.validateValues(values, target, scope);
+    List<RelDataType> rows =
+        values.getOperandList().stream().map(row -> deriveType(scope, row)).toList();
+    List<RelDataTypeField> columns =
+        requireNonNull(typeFactory.leastRestrictive(rows)).getFieldList();
+    for (SqlNode node : values.getOperandList()) {
+      SqlCall row = (SqlCall) node;
+      for (int i = 0; i < row.operandCount(); i++) {
+        SqlNode value = row.operand(i);
+        RelDataType type = columns.get(i).getType();
+        if (!SqlUtil.isNullLiteral(value, false)
+            && !SqlTypeUtil.equalSansNullability(typeFactory, deriveType(scope, value), type)) {
+          DataType wanted = CalciteTypes.toDataType(type);
+          row.setOperand(i, Nodes.call(Operators.cast(wanted), value.getParserPosition(), value));
+        }
+      }
+    }
+  }
+
+  /** The names of a validated query's columns. A column with no alias keeps its own spelling. */
+  List<String> columnNames(SqlNode query) {
+    if (query instanceof SqlWith with) {
+      return columnNames(with.body);
+    }
+    if (query.isA(SqlKind.SET_QUERY)) {
+      return columnNames(((SqlCall) query).operand(0));
+    }
+    List<String> names = new ArrayList<>(getValidatedNodeType(query).getFieldNames());
+    if (query instanceof SqlSelect select) {
+      SelectScope scope = requireNonNull(getRawSelectScope(select));
+      List<SqlNode> items = requireNonNull(scope.getExpandedSelectList());
+      for (int i = 0; i < names.size(); i++) {
+        SqlNode item = items.get(i);
+        if (Nodes.alias(item) == null && SqlUtil.stripAs(item) instanceof SqlIdentifier column) {
+          names.set(i, Util.last(column.names));
+        }
+      }
+    }
+    names.replaceAll(name -> name.startsWith("EXPR$") ? "col" + name.substring(5) : name);
+    return names;
+  }
+
+  private static final class Conformance extends SqlAbstractConformance {
+    @Override
+    public boolean isSortByAlias() {
+      return false;
+    }
+
+    @Override
+    public boolean isSortByOrdinal() {
+      return false;
+    }
+
+    @Override
+    public boolean allowNiladicParentheses() {
+      return true;
+    }
+  }
+}

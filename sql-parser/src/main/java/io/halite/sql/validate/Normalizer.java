@@ -1,0 +1,214 @@
+package io.halite.sql.validate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.halite.error.ErrorCode;
+import io.halite.sql.AnalyzedQuery.Hint;
+import io.halite.sql.parser.Limits;
+import io.halite.sql.parser.Nodes;
+import io.halite.sql.parser.SourceText;
+import io.halite.sql.parser.StatementReader;
+import io.halite.table.Names;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import org.apache.calcite.sql.SqlAsofJoin;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlHint;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies a parsed query for the validator, which changes what it is given. On the way it puts in
+ * parameters, enforces the limits, and notes the tables, aliases and hints.
+ */
+final class Normalizer {
+  private final Parameters parameters;
+  private final List<SqlIdentifier> tables = new ArrayList<>();
+  private final List<String> aliases = new ArrayList<>();
+  private final List<Hint> hints = new ArrayList<>();
+  private int depth;
+  private int nodes;
+
+  Normalizer(Parameters parameters) {
+    this.parameters = parameters;
+  }
+
+  /** The names in FROM clauses, some of which may be WITH items. */
+  List<SqlIdentifier> tables() {
+    return tables;
+  }
+
+  List<String> aliases() {
+    return aliases;
+  }
+
+  List<Hint> hints() {
+    return hints;
+  }
+
+  SqlNode copy(SqlNode node) {
+    if (++nodes > Limits.NODES) {
+      throw Limits.exceeded("operators and operands", Limits.NODES);
+    }
+    SqlNode parameter = parameters.replacement(node);
+    if (parameter != null) {
+      return parameter;
+    }
+    if (node instanceof SqlIdentifier name) {
+      boolean withCatalog = name.names.size() == 4 && Names.same(name.names.get(0), "halite");
+      return withCatalog ? name.getComponent(1, 4) : name.clone(name.getParserPosition());
+    }
+    if (node instanceof SqlNodeList list) {
+      SqlNodeList copy = new SqlNodeList(list.getParserPosition());
+      list.forEach(each -> copy.add(copy(each)));
+      return copy;
+    }
+    if (!(node instanceof SqlCall call)) {
+      return node;
+    }
+    if (++depth > Limits.DEPTH) {
+      throw Limits.exceeded("operators or joins in a chain", Limits.DEPTH)
+          .at(SourceText.place(node.getParserPosition()));
+    }
+    SqlNode copy = copyCall(call);
+    depth--;
+    return copy;
+  }
+
+  private SqlNode copyCall(SqlCall call) {
+    if (call.getOperator() == SqlStdOperatorTable.UNION_ALL) {
+      return union(unionInputs(call), call.getParserPosition());
+    }
+    if (call instanceof SqlOrderBy order) {
+      return new SqlOrderBy(
+          order.getParserPosition(),
+          copy(order.query),
+          (SqlNodeList) copy(order.orderList),
+          rowCount(order.offset),
+          rowCount(order.fetch));
+    }
+    if (call instanceof SqlWithItem item && item.recursive.booleanValue()) {
+      throw notSupported(call, "WITH RECURSIVE");
+    }
+    if (call instanceof SqlAsofJoin) {
+      throw notSupported(call, "ASOF JOIN");
+    }
+    if (call.isA(SqlKind.SET_QUERY)) {
+      call.getOperandList().forEach(Nodes::query);
+    }
+    List<@Nullable SqlNode> operands = new ArrayList<>(call.operandCount());
+    for (SqlNode operand : call.getOperandList()) {
+      operands.add(operand == null ? null : copy(operand));
+    }
+    SqlCall copy =
+        call.getOperator()
+            .createCall(
+                call.getFunctionQuantifier(),
+                call.getParserPosition(),
+                operands.toArray(SqlNode[]::new));
+    if (copy instanceof SqlSelect select) {
+      note(select);
+    } else if (copy.getKind() == SqlKind.EXPLICIT_TABLE) {
+      copy.setOperand(0, from(copy.operand(0)));
+    }
+    return copy;
+  }
+
+  private void note(SqlSelect select) {
+    SqlNode from = select.getFrom();
+    if (from != null) {
+      select.setFrom(from(from));
+    }
+    for (SqlNode item : select.getSelectList()) {
+      String alias = Nodes.alias(item);
+      if (alias != null) {
+        aliases.add(alias);
+      }
+    }
+    if (select.hasHints()) {
+      for (SqlNode node : requireNonNull(select.getHints())) {
+        SqlHint hint = (SqlHint) node;
+        hints.add(new Hint(hint.getName().toUpperCase(Locale.ROOT), hint.getOptionList()));
+      }
+      select.setHints(null);
+    }
+  }
+
+  private SqlNode from(SqlNode item) {
+    if (item instanceof SqlIdentifier name) {
+      StatementReader.tableName(name);
+      SqlIdentifier table = name.names.size() == 3 ? name.getComponent(1, 3) : name;
+      tables.add(table);
+      return table;
+    }
+    if (item instanceof SqlJoin join) {
+      join.setLeft(from(join.getLeft()));
+      join.setRight(from(join.getRight()));
+    } else if (item.getKind() == SqlKind.AS || item.getKind() == SqlKind.LATERAL) {
+      SqlCall call = (SqlCall) item;
+      call.setOperand(0, from(call.operand(0)));
+    } else if (item.getKind() == SqlKind.TABLE_REF) {
+      return from(((SqlCall) item).operand(0));
+    } else if (!item.isA(SqlKind.QUERY)) {
+      throw notSupported(item, "a FROM item other than a table, view, join or query");
+    }
+    return item;
+  }
+
+  private @Nullable SqlNode rowCount(@Nullable SqlNode count) {
+    if (count instanceof SqlDynamicParam parameter) {
+      return parameters.rowCount(parameter);
+    }
+    if (count instanceof SqlNumericLiteral number
+        && !(number.isExact()
+            && number.isInteger()
+            && requireNonNull(number.bigDecimalValue()).toBigInteger().bitLength() < Long.SIZE)) {
+      throw SourceText.error(
+          ErrorCode.TYPE_MISMATCH, count.getParserPosition(), "LIMIT and OFFSET need a BIGINT");
+    }
+    return count;
+  }
+
+  private static List<SqlNode> unionInputs(SqlCall union) {
+    Deque<SqlNode> inputs = new ArrayDeque<>();
+    SqlNode rest = union;
+    while (rest instanceof SqlCall call && call.getOperator() == SqlStdOperatorTable.UNION_ALL) {
+      inputs.addFirst(call.operand(1));
+      rest = call.operand(0);
+    }
+    inputs.addFirst(rest);
+    return List.copyOf(inputs);
+  }
+
+  /** A balanced tree, so that a long UNION ALL is not a deep one. */
+  private SqlNode union(List<SqlNode> inputs, SqlParserPos position) {
+    if (inputs.size() == 1) {
+      return copy(Nodes.query(inputs.get(0)));
+    }
+    int half = (inputs.size() + 1) / 2;
+    return Nodes.call(
+        SqlStdOperatorTable.UNION_ALL,
+        position,
+        union(inputs.subList(0, half), position),
+        union(inputs.subList(half, inputs.size()), position));
+  }
+
+  private static RuntimeException notSupported(SqlNode node, String what) {
+    return SourceText.error(
+        ErrorCode.NOT_SUPPORTED, node.getParserPosition(), what + " is not supported");
+  }
+}

@@ -1,0 +1,93 @@
+package io.halite.sql.validate;
+
+import io.halite.sql.TableLookup;
+import io.halite.sql.type.CalciteTypes;
+import io.halite.table.TableName;
+import java.util.List;
+import java.util.Properties;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.config.CalciteConnectionConfigImpl;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalTableScan;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.schema.TranslatableTable;
+import org.apache.calcite.schema.impl.AbstractSchema;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.validate.SqlNameMatchers;
+import org.jspecify.annotations.Nullable;
+
+/** The tables that one query names, as Calcite looks them up. */
+final class Schemas extends CalciteCatalogReader {
+  private static final CalciteConnectionConfig CONFIG =
+      new CalciteConnectionConfigImpl(new Properties());
+
+  /**
+   * A name with no schema is sought in the home schema, which is a view's own, and then in main.
+   */
+  Schemas(Analysis analysis, TableLookup lookup, String home, List<SqlIdentifier> names) {
+    super(
+        CalciteSchema.createRootSchema(false, false),
+        SqlNameMatchers.withCaseSensitive(false),
+        List.of(List.of(home), List.of(TableName.DEFAULT_SCHEMA), List.of()),
+        CalciteTypes.FACTORY,
+        CONFIG);
+    // Calcite would seek a table in the root schema if its own schema were missing.
+    schema(home);
+    schema(TableName.DEFAULT_SCHEMA);
+    for (SqlIdentifier name : names) {
+      String table = name.names.get(name.names.size() - 1);
+      TableLookup.Entry entry =
+          lookup.find(new TableName(name.isSimple() ? home : name.names.get(0), table));
+      if (entry == null && name.isSimple()) {
+        entry = lookup.find(TableName.of(table));
+      }
+      if (entry == null && !name.isSimple()) {
+        // So that the error names the table, and not just its schema.
+        schema(name.names.get(0));
+      } else if (entry != null) {
+        schema(entry.name().schema()).add(entry.name().name(), new Named(analysis, entry));
+      }
+    }
+  }
+
+  private CalciteSchema schema(String name) {
+    CalciteSchema schema = rootSchema.getSubSchema(name, false);
+    return schema != null ? schema : rootSchema.add(name, new AbstractSchema());
+  }
+
+  private static final class Named extends AbstractTable implements TranslatableTable {
+    private final Analysis analysis;
+    private final TableLookup.Entry entry;
+    private @Nullable RelDataType rowType;
+
+    Named(Analysis analysis, TableLookup.Entry entry) {
+      this.analysis = analysis;
+      this.entry = entry;
+    }
+
+    @Override
+    public RelDataType getRowType(RelDataTypeFactory factory) {
+      if (rowType == null) {
+        rowType = analysis.use(entry);
+      }
+      return rowType;
+    }
+
+    @Override
+    public RelNode toRel(RelOptTable.ToRelContext context, RelOptTable table) {
+      return entry instanceof TableLookup.View view
+          ? analysis.expand(view)
+          : LogicalTableScan.create(context.getCluster(), table, List.of());
+    }
+
+    @Override
+    public <C> @Nullable C unwrap(Class<C> type) {
+      return type.isInstance(entry) ? type.cast(entry) : super.unwrap(type);
+    }
+  }
+}

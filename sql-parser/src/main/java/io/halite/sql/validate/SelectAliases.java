@@ -1,0 +1,201 @@
+package io.halite.sql.validate;
+
+import io.halite.sql.parser.Limits;
+import io.halite.sql.parser.Nodes;
+import io.halite.sql.parser.Trees;
+import io.halite.table.Names;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replaces the aliases and ordinals in one SELECT by the expressions that they stand for.
+ *
+ * <p>A name that is both a column and an alias means the column, with two exceptions: a whole ORDER
+ * BY item, and a column that cannot be meant because rows have been grouped without it.
+ */
+final class SelectAliases {
+  private final SqlValidator validator;
+  private final SqlSelect select;
+  private final Map<String, SqlNode> aliases = new HashMap<>();
+  private final List<SqlNode> groupKeys = new ArrayList<>();
+  private @Nullable List<SqlNode> items;
+
+  SelectAliases(SqlValidator validator, SqlSelect select) {
+    this.validator = validator;
+    this.select = select;
+  }
+
+  void resolve() {
+    resolveSelectList();
+    SqlNode where = select.getWhere();
+    if (where != null) {
+      select.setWhere(overRows(where));
+    }
+    SqlNodeList group = select.getGroup();
+    if (group != null) {
+      SqlNode keys =
+          Nodes.isGroupByAll(group)
+              ? ungroupedItems(group)
+              : Trees.replaceGroupKeys(group, this::groupKey);
+      select.setGroupBy((SqlNodeList) keys);
+    }
+    SqlNode having = select.getHaving();
+    if (having != null) {
+      select.setHaving(overGroups(having));
+    }
+    SqlNode qualify = select.getQualify();
+    if (qualify != null) {
+      select.setQualify(overGroups(qualify));
+    }
+    SqlNodeList order = select.getOrderList();
+    if (order != null) {
+      order.replaceAll(this::orderItem);
+    }
+  }
+
+  /** An item may use the aliases before it. */
+  private void resolveSelectList() {
+    SqlNodeList list = select.getSelectList();
+    for (int i = 0; i < list.size(); i++) {
+      SqlNode item = overRows(list.get(i));
+      if (item != list.get(i)) {
+        checkSize(item);
+        if (list.get(i) instanceof SqlIdentifier name) {
+          item = Nodes.named(item, name);
+        }
+        list.set(i, item);
+      }
+      String alias = Nodes.alias(item);
+      if (alias != null) {
+        aliases.putIfAbsent(Names.fold(alias), SqlUtil.stripAs(item));
+      }
+    }
+  }
+
+  /** Each alias that uses the one before it twice doubles the size. */
+  private static void checkSize(SqlNode item) {
+    int limit = Limits.NODES / 100;
+    if (Trees.find(item, node -> !(node instanceof SqlCall call) || call.operandCount() == 0).size()
+        > limit) {
+      throw Limits.exceeded("operands in one item once aliases are expanded", limit);
+    }
+  }
+
+  private SqlNode overRows(SqlNode expression) {
+    if (aliases.isEmpty()) {
+      return expression;
+    }
+    return Trees.replace(
+        expression,
+        node -> {
+          SqlNode aliased = aliased(node);
+          return aliased == null || isColumn((SqlIdentifier) node) ? null : aliased;
+        });
+  }
+
+  private SqlNode overGroups(SqlNode expression) {
+    if (aliases.isEmpty() || !validator.isAggregate(select)) {
+      return overRows(expression);
+    }
+    return Trees.replace(expression, this::afterGrouping);
+  }
+
+  private @Nullable SqlNode afterGrouping(SqlNode node) {
+    if (node instanceof SqlCall call && call.getKind() == SqlKind.OVER) {
+      // The function of a window sees groups, although it looks like an aggregate.
+      SqlNode function = call.operand(0);
+      return Trees.replace(
+          call, part -> part == call || part == function ? null : afterGrouping(part));
+    }
+    if (Trees.isAggregate(node) || groupKeys.stream().anyMatch(key -> Trees.same(key, node))) {
+      return overRows(node);
+    }
+    return aliased(node);
+  }
+
+  private @Nullable SqlNode aliased(SqlNode node) {
+    return node instanceof SqlIdentifier name && name.isSimple()
+        ? aliases.get(Names.fold(name.getSimple()))
+        : null;
+  }
+
+  private boolean isColumn(SqlIdentifier name) {
+    return !validator
+        .getWhereScope(select)
+        .findQualifyingTableNames(
+            name.getSimple(), name, validator.getCatalogReader().nameMatcher())
+        .isEmpty();
+  }
+
+  private SqlNode groupKey(SqlNode key) {
+    SqlNode resolved = key instanceof SqlNumericLiteral ordinal ? item(ordinal) : overRows(key);
+    groupKeys.add(resolved);
+    return resolved;
+  }
+
+  private SqlNode ungroupedItems(SqlNodeList all) {
+    for (SqlNode item : items()) {
+      if (!Trees.hasAggregate(item) && !Trees.columns(item).isEmpty()) {
+        groupKeys.add(SqlUtil.stripAs(item));
+      }
+    }
+    return new SqlNodeList(groupKeys, all.getParserPosition());
+  }
+
+  private SqlNode orderItem(SqlNode item) {
+    SqlKind kind = item.getKind();
+    if (kind == SqlKind.DESCENDING || kind == SqlKind.NULLS_FIRST || kind == SqlKind.NULLS_LAST) {
+      SqlCall call = (SqlCall) item;
+      return Nodes.call(call.getOperator(), call.getParserPosition(), orderItem(call.operand(0)));
+    }
+    if (item instanceof SqlNumericLiteral ordinal) {
+      return item(ordinal);
+    }
+    if (item instanceof SqlIdentifier name && name.isSimple()) {
+      return Util.first(aliased(name), selectedColumn(name));
+    }
+    return overGroups(item);
+  }
+
+  /** In SELECT a.id FROM a, b ORDER BY id, the select list settles which id is meant. */
+  private SqlNode selectedColumn(SqlIdentifier name) {
+    for (SqlNode item : select.getSelectList()) {
+      if (item instanceof SqlIdentifier column && !column.isStar() && Trees.same(column, name)) {
+        return column;
+      }
+    }
+    return name;
+  }
+
+  private SqlNode item(SqlNumericLiteral ordinal) {
+    return SqlUtil.stripAs(Trees.byOrdinal(items(), ordinal));
+  }
+
+  /** The select list with its stars expanded. */
+  private List<SqlNode> items() {
+    if (items == null) {
+      items = new ArrayList<>();
+      for (SqlNode item : select.getSelectList()) {
+        if (item instanceof SqlIdentifier name && name.isStar()) {
+          items.addAll(validator.expandStar(SqlNodeList.of(item), select, false));
+        } else {
+          items.add(item);
+        }
+      }
+    }
+    return items;
+  }
+}

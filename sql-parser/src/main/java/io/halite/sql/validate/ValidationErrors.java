@@ -1,0 +1,122 @@
+package io.halite.sql.validate;
+
+import com.google.common.base.Throwables;
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
+import io.halite.error.NearMiss;
+import io.halite.sql.TableLookup;
+import io.halite.sql.function.HaliteOperators;
+import io.halite.sql.parser.SourceText;
+import io.halite.table.Names;
+import io.halite.table.TableName;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.runtime.CalciteException;
+
+/** Gives Calcite's complaints, which differ only in their text, an SQLSTATE and a near miss. */
+final class ValidationErrors {
+  private static final Pattern QUOTED = Pattern.compile("'([^']*)'");
+  private static final Pattern SIGNATURE = Pattern.compile("signature (.*?)(\\(.*\\))");
+
+  private ValidationErrors() {}
+
+  static HaliteException explain(
+      Throwable failure, TableLookup tables, Collection<String> columns) {
+    List<Throwable> chain = Throwables.getCausalChain(failure);
+    CalciteContextException place = null;
+    for (Throwable cause : chain) {
+      if (cause instanceof HaliteException known) {
+        return known;
+      }
+      place = cause instanceof CalciteContextException context ? context : place;
+    }
+    String message = String.valueOf(chain.get(chain.size() - 1).getMessage());
+    if (chain.stream().noneMatch(CalciteException.class::isInstance)) {
+      return ErrorCode.NOT_SUPPORTED.error(
+          "the query has a form that cannot be planned: " + message.lines().findFirst().orElse(""),
+          failure);
+    }
+    HaliteException error = classify(message, tables, columns);
+    return place == null
+        ? error
+        : error.at(SourceText.place(place.getPosLine(), place.getPosColumn()));
+  }
+
+  private static HaliteException classify(
+      String message, TableLookup tables, Collection<String> columns) {
+    List<String> names = QUOTED.matcher(message).results().map(match -> match.group(1)).toList();
+    String first = names.isEmpty() ? "" : names.get(0);
+    String quoted = Names.quote(first);
+    if (message.startsWith("Object '")) {
+      return missingTable(message.contains("within") ? names.get(1) + "." + first : first, tables);
+    }
+    if (message.startsWith("Table '") && message.contains("not found")) {
+      return ErrorCode.UNDEFINED_TABLE.error("FROM has no table or alias " + quoted);
+    }
+    if (message.startsWith("Column '") && message.contains("is ambiguous")) {
+      return ErrorCode.AMBIGUOUS_COLUMN.error(
+          "column " + quoted + " is ambiguous; put its table's name before it");
+    }
+    if ((message.startsWith("Column '") && message.contains("not found"))
+        || message.startsWith("Unknown identifier")
+        || message.startsWith("Unknown field")) {
+      String table = message.contains("in table '") ? " in " + Names.quote(names.get(1)) : "";
+      List<String> others = columns.stream().filter(name -> !Names.same(name, first)).toList();
+      return ErrorCode.UNDEFINED_COLUMN.error(
+          "there is no column " + quoted + table + NearMiss.hint(first, others));
+    }
+    if (message.contains("is not being grouped")) {
+      return ErrorCode.GROUPING_ERROR.error(
+          "column " + quoted + " must be in GROUP BY or inside an aggregate function");
+    }
+    Matcher signature = SIGNATURE.matcher(message);
+    if (signature.find()) {
+      return missingFunction(signature.group(1), signature.group(2));
+    }
+    return code(message).error(message.lines().findFirst().orElse(message));
+  }
+
+  private static ErrorCode code(String message) {
+    String lower = message.toLowerCase(Locale.ROOT);
+    if (lower.startsWith("cannot apply") || lower.startsWith("invalid number of arguments")) {
+      return ErrorCode.UNDEFINED_FUNCTION;
+    }
+    if (lower.startsWith("duplicate")) {
+      return ErrorCode.DUPLICATE_OBJECT;
+    }
+    if (lower.contains("is not in the select clause")) {
+      return ErrorCode.INVALID_COLUMN_REFERENCE;
+    }
+    if (lower.contains("aggregate") || lower.contains("grouping")) {
+      return ErrorCode.GROUPING_ERROR;
+    }
+    return lower.contains("type") || lower.contains("must be a condition")
+        ? ErrorCode.TYPE_MISMATCH
+        : ErrorCode.SYNTAX_ERROR;
+  }
+
+  private static HaliteException missingTable(String name, TableLookup tables) {
+    Collection<TableName> known = tables.names();
+    String hint = NearMiss.hint(name, known.stream().map(TableName::toString).toList());
+    String bare = name.substring(name.lastIndexOf('.') + 1);
+    for (TableName table : known) {
+      if (hint.isEmpty() && NearMiss.closest(bare, List.of(table.name())).isPresent()) {
+        hint = "; did you mean \"" + table + "\"?";
+      }
+    }
+    return ErrorCode.UNDEFINED_TABLE.error("there is no table or view \"" + name + "\"" + hint);
+  }
+
+  private static HaliteException missingFunction(String name, String arguments) {
+    Collection<String> known = new TreeSet<>(HaliteOperators.INSTANCE.names());
+    return ErrorCode.UNDEFINED_FUNCTION.error(
+        known.contains(Names.fold(name))
+            ? name + " cannot take the arguments " + arguments.replace("<", "").replace(">", "")
+            : "there is no function " + Names.quote(name) + NearMiss.hint(name, known));
+  }
+}
