@@ -23,4 +23,9 @@ public interface TableLookup {
 
   /** Every name, asked for only to suggest one in an error. */
   Collection<TableName> names();
+
+  /** Where a query's name with no schema is looked for first. A view looks in its own instead. */
+  default String currentSchema() {
+    return TableName.DEFAULT_SCHEMA;
+  }
 }

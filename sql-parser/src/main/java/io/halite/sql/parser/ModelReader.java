@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 final class ModelReader {
   private final SourceText source;
   private final SqlSelect select;
+  private final String schema;
   private final Map<String, String> computedColumns = new LinkedHashMap<>();
 
   /** The expressions in which a name is always a column, never an alias. */
@@ -44,13 +45,14 @@ final class ModelReader {
 
   private final List<SqlNode> dimensions = new ArrayList<>();
 
-  private ModelReader(SourceText source, SqlSelect select) {
+  private ModelReader(SourceText source, SqlSelect select, String schema) {
+    this.schema = schema;
     this.source = source;
     this.select = select;
   }
 
   /** Reads from the model's name to the end of its query. */
-  static ModelDefinition read(Tokens tokens) throws ParseException {
+  static ModelDefinition read(Tokens tokens, String schema) throws ParseException {
     String name = tokens.name();
     Partition partition = null;
     if (tokens.accept("PARTITION", "BY")) {
@@ -67,7 +69,7 @@ final class ModelReader {
     if (!(query instanceof SqlSelect select)) {
       throw refusal(query, "a model is one SELECT, without WITH, UNION, ORDER BY or LIMIT");
     }
-    return new ModelReader(tokens.grammar().source, select).define(name, partition, zone);
+    return new ModelReader(tokens.grammar().source, select, schema).define(name, partition, zone);
   }
 
   private static ZoneId zone(Tokens tokens) throws ParseException {
@@ -164,7 +166,7 @@ final class ModelReader {
 
   private ShortForm from(String name, SqlNode from) {
     if (!(from instanceof SqlJoin join)) {
-      return new ShortForm(name, StatementReader.tableName(table(from)), alias(from));
+      return new ShortForm(name, StatementReader.tableName(table(from), schema), alias(from));
     }
     ShortForm form = from(name, join.getLeft());
     JoinType type =
@@ -177,7 +179,8 @@ final class ModelReader {
         };
     SqlNode table = join.getRight();
     form.join(
-        new Join(StatementReader.tableName(table(table)), alias(table), type, condition(join)));
+        new Join(
+            StatementReader.tableName(table(table), schema), alias(table), type, condition(join)));
     return form;
   }
 

@@ -32,14 +32,16 @@ public final class StatementReader {
 
   private final Tokens tokens;
   private final Grammar grammar;
+  private final String schema;
 
-  private StatementReader(Tokens tokens) {
+  private StatementReader(Tokens tokens, String schema) {
+    this.schema = schema;
     this.tokens = tokens;
     this.grammar = tokens.grammar();
   }
 
-  public static Statement read(Tokens tokens) throws ParseException {
-    Statement statement = new StatementReader(tokens).statement();
+  public static Statement read(Tokens tokens, String schema) throws ParseException {
+    Statement statement = new StatementReader(tokens, schema).statement();
     while (tokens.at(";")) {
       tokens.expect(";");
     }
@@ -110,7 +112,7 @@ public final class StatementReader {
       if (tokens.accept("FROM")) {
         return new Statement.CreateModelFromFile(tokens.text(), ifExists);
       }
-      ModelDefinition definition = ModelReader.read(tokens);
+      ModelDefinition definition = ModelReader.read(tokens, schema);
       refuseParameters("a model");
       return new Statement.CreateModel(definition, ifExists);
     }
@@ -202,8 +204,7 @@ public final class StatementReader {
     if (tokens.accept("SCHEMA")) {
       boolean ifExists = tokens.accept("IF", "EXISTS");
       String name = tokens.name();
-      return new Statement.DropSchema(
-          name, ifExists, !tokens.accept("RESTRICT") && tokens.accept("CASCADE"));
+      return new Statement.DropSchema(name, ifExists, cascade());
     }
     if (tokens.accept("MODEL")) {
       boolean ifExists = tokens.accept("IF", "EXISTS");
@@ -211,7 +212,11 @@ public final class StatementReader {
     }
     RelationKind kind = relationKind("TABLE", "VIEW", "MODEL", "SCHEMA");
     boolean ifExists = tokens.accept("IF", "EXISTS");
-    return new Statement.DropRelation(kind, tableName(), ifExists);
+    return new Statement.DropRelation(kind, tableName(), ifExists, cascade());
+  }
+
+  private boolean cascade() {
+    return !tokens.accept("RESTRICT") && tokens.accept("CASCADE");
   }
 
   private RelationKind relationKind(String... expected) {
@@ -279,11 +284,15 @@ public final class StatementReader {
   }
 
   private TableName tableName() throws ParseException {
-    return tableName(grammar.CompoundIdentifier());
+    return tableName(grammar.CompoundIdentifier(), schema);
   }
 
   /** A name of one, two or three parts. The only catalog is "halite". */
   public static TableName tableName(SqlIdentifier name) {
+    return tableName(name, TableName.DEFAULT_SCHEMA);
+  }
+
+  static TableName tableName(SqlIdentifier name, String schema) {
     List<String> parts = name.names;
     int size = parts.size();
     if (name.isStar() || size > 3 || (size == 3 && !Names.same(parts.get(0), "halite"))) {
@@ -293,7 +302,7 @@ public final class StatementReader {
           name + " is not of the form table, schema.table or halite.schema.table");
     }
     return size == 1
-        ? TableName.of(parts.get(0))
+        ? new TableName(schema, parts.get(0))
         : new TableName(parts.get(size - 2), parts.get(size - 1));
   }
 

@@ -78,7 +78,8 @@ public sealed interface Statement {
 
   record CreateModelFromFile(String path, IfExists ifExists) implements Statement {}
 
-  record DropRelation(RelationKind kind, TableName name, boolean ifExists) implements Statement {}
+  record DropRelation(RelationKind kind, TableName name, boolean ifExists, boolean cascade)
+      implements Statement {}
 
   record DropModel(String model, boolean ifExists) implements Statement {}
 

@@ -93,7 +93,7 @@ public final class Analysis {
 
   private AnalyzedQuery analyze(SqlNode node) {
     Normalizer normalizer = new Normalizer(parameters);
-    Validated query = validate(node, normalizer, TableName.DEFAULT_SCHEMA);
+    Validated query = validate(node, normalizer, lookup.currentSchema());
     RelNode rel = convert(query);
     List<String> names = query.validator().columnNames(query.query());
     List<Column> columns = new ArrayList<>(names.size());
