@@ -99,6 +99,7 @@ class CsvTest extends StorageFixture {
           true;FALSE                                 | BOOLEAN
           true;1                                     | VARCHAR
           2024-02-29                                 | DATE
+          2024/02/29                                 | DATE
           2023-02-29                                 | VARCHAR
           01/02/2024                                 | VARCHAR
           2024-02-29;2024-03-01T10:00:00.25          | TIMESTAMP
@@ -132,6 +133,16 @@ class CsvTest extends StorageFixture {
     assertThat(describe(table))
         .containsExactly("n BIGINT", "x DOUBLE", "b BOOLEAN", "d DATE", "t TIMESTAMP", "s VARCHAR");
     assertSameRows(rows(table), duckRows(table.columns(), "'" + file + "'"));
+  }
+
+  @Test
+  void rowIsNotSilentlyTakenForAHeader() throws IOException {
+    assertFails(() -> csv("1,Å\n2,\n"), "22P04", "looks like a row", "header 'false'");
+    List<Column> columns = infer(FileFormat.CSV, "a.csv", Map.of("header", "false")).columns();
+    assertFails(() -> rows(declare(FileFormat.CSV, "a.csv", Map.of(), columns)), "22P04", "header");
+    assertThat(describe(csv("town,2024\nÅ,5\n", Map.of("header", "true"))))
+        .containsExactly("town VARCHAR", "2024 BIGINT");
+    assertThat(describe(csv("y\ntrue\n"))).containsExactly("y BOOLEAN");
   }
 
   @Test
@@ -175,6 +186,7 @@ class CsvTest extends StorageFixture {
     assertFails(() -> csv("a,b\n1,\"open\n2,3\n"), "22P04", "line 2, column 2", "never closed");
     assertFails(() -> csv("a,b\n1,\"x\"y\n"), "22P04", "a.csv", "line 1");
     assertFails(() -> csv("a;b,c\n1;2,3\n"), "22P04", "delimiter");
+    assertFails(() -> csv("Report,,\na,b,c\n1,2,3\n"), "22P04", "title", "skip");
     assertFails(() -> csv(""), "22P04", "is empty");
   }
 }

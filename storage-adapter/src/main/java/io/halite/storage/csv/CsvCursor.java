@@ -27,51 +27,56 @@ final class CsvCursor implements Cursor<Chunk>, Chunk {
   /** Each column's field, or -1 if the file lacks it. */
   private final int[] fields;
 
-  private final boolean header;
-
-  CsvCursor(CsvRows rows, FileScan scan, boolean header) {
+  /** Takes over the rows, and closes them even if this fails. */
+  CsvCursor(CsvRows rows, FileScan scan) {
     this.rows = rows;
     this.scan = scan;
-    this.header = header;
-    fields = scan.table().stream().map(Column::name).mapToInt(rows.names()::indexOf).toArray();
-    // Declared names may replace the file's, unless the names that both have show a new order.
-    int[] own = ownColumns();
-    boolean inOrder =
-        IntStream.range(0, own.length).allMatch(i -> fields[own[i]] < 0 || fields[own[i]] == i);
-    if (own.length == rows.names().names().size() && inOrder) {
-      for (int i = 0; i < own.length; i++) {
-        fields[own[i]] = i;
-      }
+    try {
+      fields = matchFields(rows, scan);
+    } catch (RuntimeException e) {
+      rows.close();
+      throw e;
     }
   }
 
-  private int[] ownColumns() {
-    return IntStream.range(0, fields.length).filter(scan.inFolders().negate()).toArray();
+  /** By name. Declared names may also replace the file's, unless shared ones show a new order. */
+  private static int[] matchFields(CsvRows rows, FileScan scan) {
+    List<Column> table = scan.table();
+    int[] fields = table.stream().map(Column::name).mapToInt(rows.names()::indexOf).toArray();
+    int[] own = IntStream.range(0, fields.length).filter(scan.inFolders().negate()).toArray();
+    int width = rows.names().names().size();
+    boolean noName = IntStream.of(own).allMatch(column -> fields[column] < 0);
+    boolean inOrder =
+        IntStream.range(0, own.length).allMatch(i -> fields[own[i]] < 0 || fields[own[i]] == i);
+    if (own.length == width && inOrder) {
+      for (int i = 0; i < own.length; i++) {
+        fields[own[i]] = i;
+      }
+      if (noName) {
+        rows.checkHeader(IntStream.of(own).mapToObj(i -> table.get(i).type()).toList());
+      }
+    } else if (noName && width > 0) {
+      throw ErrorCode.BAD_FILE_FORMAT.error(
+          rows.path()
+              + ": the table has "
+              + own.length
+              + " columns and the file has "
+              + width
+              + ", with none of the table's names");
+    }
+    return fields;
   }
 
   @Override
   public @Nullable Chunk next() {
     scan.execution().checkCancelled();
-    boolean first = records.isEmpty();
     records.clear();
     CsvRecord record;
     while (records.size() < scan.execution().batchSize() && (record = rows.next()) != null) {
       records.add(record);
     }
-    if (records.isEmpty()) {
-      return null;
-    }
-    if (first && IntStream.of(fields).allMatch(field -> field < 0)) {
-      throw ErrorCode.BAD_FILE_FORMAT.error(
-          rows.place(records.get(0))
-              + ": the table has "
-              + ownColumns().length
-              + " columns and the file has "
-              + records.get(0).getFieldCount()
-              + (header ? ", with none of the table's names" : ""));
-    }
     scan.execution().count(Counter.ROWS_SCANNED, records.size());
-    return this;
+    return records.isEmpty() ? null : this;
   }
 
   @Override

@@ -53,6 +53,7 @@ public final class CsvFormat implements TableFormat {
             guesses.get(field).add(rows.field(record, field));
           }
         }
+        rows.checkHeader(guesses.stream().map(TypeGuess::type).toList());
       }
     }
     if (columns.isEmpty()) {
@@ -75,7 +76,7 @@ public final class CsvFormat implements TableFormat {
 
           @Override
           public Cursor<Chunk> open() {
-            return new CsvCursor(CsvFormat.this.open(file), scan, options.header());
+            return new CsvCursor(CsvFormat.this.open(file), scan);
           }
         });
   }

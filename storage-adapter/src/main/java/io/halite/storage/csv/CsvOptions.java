@@ -15,12 +15,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A CSV table's OPTIONS.
  *
+ * @param headerAssumed whether there is a header only because nothing says otherwise
  * @param delimiter absent if each file's first line is to decide
  * @param nullText what stands for NULL, as an empty field always does
  * @param skip how many lines come before the header
  */
 record CsvOptions(
     boolean header,
+    boolean headerAssumed,
     @Nullable String delimiter,
     char quote,
     String nullText,
@@ -61,6 +63,7 @@ record CsvOptions(
     }
     return new CsvOptions(
         header.equals(1L),
+        !options.containsKey("header"),
         delimiter,
         quote.charAt(0),
         options.getOrDefault("null", ""),

@@ -3,15 +3,19 @@ package io.halite.storage.csv;
 import com.google.common.base.Throwables;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.storage.file.FileErrors;
 import io.halite.storage.file.RangedFile;
 import io.halite.storage.scan.ColumnNames;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.Reader;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -23,6 +27,7 @@ final class CsvRows implements AutoCloseable {
   private final CsvOptions options;
   private final Reader text;
   private final Iterator<CsvRecord> records;
+  private final List<String> firstLine;
   private final ColumnNames names;
 
   /** The next record, which is read ahead so as to know the last from the end of the file. */
@@ -52,12 +57,12 @@ final class CsvRows implements AutoCloseable {
       do {
         first = advance();
       } while (first != null && isBlank(first));
-      List<String> fields = first == null ? List.of() : first.getFields();
+      firstLine = first == null ? List.of() : first.getFields();
       names =
           new ColumnNames(
               options.header()
-                  ? fields.stream().map(String::strip).toList()
-                  : Collections.nCopies(fields.size(), ""));
+                  ? firstLine.stream().map(String::strip).toList()
+                  : Collections.nCopies(firstLine.size(), ""));
       ahead = options.header() ? advance() : first;
     } catch (IOException | RuntimeException e) {
       file.close();
@@ -65,9 +70,48 @@ final class CsvRows implements AutoCloseable {
     }
   }
 
+  Path path() {
+    return file.path();
+  }
+
   /** From the header, or numbered if there is none. An empty file has no names. */
   ColumnNames names() {
     return names;
+  }
+
+  /**
+   * Refuses a supposed header that looks like a title, or like a row that would then be lost.
+   *
+   * @param types those of the fields
+   */
+  void checkHeader(List<DataType> types) {
+    long named = firstLine.stream().filter(field -> !field.isBlank()).count();
+    if (options.headerAssumed() && named <= 1 && firstLine.size() > 2) {
+      throw ErrorCode.BAD_FILE_FORMAT.error(
+          file.path()
+              + ": the first line looks like a title, not a header; pass over it with"
+              + " OPTIONS (skip '1'), or keep it with OPTIONS (header 'true')");
+    }
+    boolean typed = false;
+    for (int i = 0; i < types.size(); i++) {
+      String field = firstLine.get(i);
+      DataType type = types.get(i);
+      if (!field.isBlank() && type.kind() != TypeKind.VARCHAR) {
+        // A cast would also take names such as y and n for booleans.
+        TypeGuess guess = new TypeGuess();
+        guess.add(field);
+        if (guess.type().kind() == TypeKind.VARCHAR || TextForms.tryParse(field, type) == null) {
+          return;
+        }
+        typed = true;
+      }
+    }
+    if (typed && options.headerAssumed()) {
+      throw ErrorCode.BAD_FILE_FORMAT.error(
+          file.path()
+              + ": the first line looks like a row, not a header; say which with"
+              + " OPTIONS (header 'false') or OPTIONS (header 'true')");
+    }
   }
 
   /** The next record, or null after the last. */

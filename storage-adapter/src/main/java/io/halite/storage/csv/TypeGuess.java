@@ -22,7 +22,8 @@ public final class TypeGuess {
   private static final String CLOCK = "\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d{1,6}0*+)?)?";
   private static final Pattern TIME = Pattern.compile(CLOCK);
   private static final Pattern MOMENT =
-      Pattern.compile("\\d{4}-\\d\\d-\\d\\d([ T]" + CLOCK + "(Z| ?[-+]\\d\\d(?::?\\d\\d)?)?)?");
+      Pattern.compile(
+          "\\d{4}[-/]\\d\\d[-/]\\d\\d([ T]" + CLOCK + "(Z| ?[-+]\\d\\d(?::?\\d\\d)?)?)?");
 
   /** A double tells apart all numbers of this many digits. */
   private static final int SAFE_DIGITS = 15;

@@ -141,8 +141,9 @@ record Footer(ColumnNames names, List<Field> fields, List<RowGroup> rowGroups) {
     boolean ordered = isOrdered(metadata, field.leaf, type);
     Bounds bounds = ChunkBounds.of(column.statistics, type, field.optional, ordered, rows);
     boolean coded = isCoded(column);
-    // A writer keeps a dictionary only while it pays, so its size says little but "far fewer".
-    long distinct = coded ? (column.data_page_offset - start) / Integer.BYTES + 1 : rows;
+    // Without a count, the size of the dictionary page gives the order of magnitude.
+    long dictionaryBytes = coded ? column.data_page_offset - start : 0;
+    long distinct = dictionaryBytes > 0 ? dictionaryBytes / Integer.BYTES + 1 : rows;
     if (column.statistics != null && column.statistics.distinct_count > 0) {
       distinct = column.statistics.distinct_count;
     }
