@@ -75,5 +75,5 @@ SqlNode JdbcEscape() :
     )
     text = Text() <RBRACE> { return Literals.typed(type, text, since(first)); }
 |
-    <LBRACE_FN> e = Primary() <RBRACE> { return e; }
+    <LBRACE_FN> e = Primary() <RBRACE> { return Nodes.escaped(e); }
 }

@@ -1,5 +1,12 @@
 package io.halite.sql.function;
 
+import static io.halite.engine.expr.Argument.BOOLEAN;
+import static io.halite.engine.expr.Argument.NUMBER;
+import static io.halite.sql.function.Statistics.POPULATION;
+import static io.halite.sql.function.Statistics.SAMPLE;
+import static io.halite.sql.function.Statistics.covariance;
+import static io.halite.sql.function.Statistics.deviation;
+
 import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.AnyValue;
 import io.halite.engine.aggregate.Count;
@@ -42,10 +49,17 @@ final class Aggregates {
 
   private static final List<Entry> ENTRIES =
       List.of(
-          entry("avg mean", Aggregates::average, Argument.NUMBER),
-          entry("bool_and every", unary(type -> new Extreme(false, type)), Argument.BOOLEAN),
-          entry("bool_or", unary(type -> new Extreme(true, type)), Argument.BOOLEAN),
-          entry("count_if countif", Aggregates::countIf, Argument.BOOLEAN));
+          entry("avg mean", Aggregates::average, NUMBER),
+          entry("bool_and every", unary(type -> new Extreme(false, type)), BOOLEAN),
+          entry("bool_or", unary(type -> new Extreme(true, type)), BOOLEAN),
+          entry("count_if countif", Aggregates::countIf, BOOLEAN),
+          entry("var_samp variance", (x, rows) -> covariance(x, rows, SAMPLE), NUMBER),
+          entry("var_pop", (x, rows) -> covariance(x, rows, POPULATION), NUMBER),
+          entry("stddev_samp stddev", (x, rows) -> deviation(x, rows, SAMPLE), NUMBER),
+          entry("stddev_pop", (x, rows) -> deviation(x, rows, POPULATION), NUMBER),
+          entry("covar_samp", (xy, rows) -> covariance(xy, rows, SAMPLE), NUMBER, NUMBER),
+          entry("covar_pop", (xy, rows) -> covariance(xy, rows, POPULATION), NUMBER, NUMBER),
+          entry("corr", Statistics::correlation, NUMBER, NUMBER));
 
   /** Calcite's own operators, which its rules look for and bring in. */
   private static final Map<SqlKind, Expansion> STANDARD =

@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 public final class HaliteOperators implements SqlOperatorTable {
   public static final HaliteOperators INSTANCE = new HaliteOperators();
 
+  /** Starts the name of a function that has another meaning in JDBC's {@code {fn ...}} escape. */
+  public static final String ESCAPED = "fn:";
+
   private final Map<String, SqlOperator> functions;
   private final List<SqlOperator> operators;
 

@@ -3,9 +3,12 @@ package io.halite.sql.function;
 import static io.halite.engine.expr.Argument.ANY;
 import static io.halite.engine.expr.Argument.ARRAY;
 import static io.halite.engine.expr.Argument.BINARY;
+import static io.halite.engine.expr.Argument.DOUBLE;
 import static io.halite.engine.expr.Argument.INTEGER;
 import static io.halite.engine.expr.Argument.NUMBER;
 import static io.halite.engine.expr.Argument.TEXT;
+import static io.halite.engine.expr.Argument.TIMESTAMP;
+import static io.halite.sql.function.HaliteOperators.ESCAPED;
 import static io.halite.sql.function.Overload.of;
 
 import io.halite.engine.expr.Arithmetic;
@@ -16,6 +19,8 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.MathFunction;
 import io.halite.engine.expr.TextFunction;
+import io.halite.engine.expr.TimeFunction;
+import io.halite.engine.expr.value.TimeField;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,6 +64,20 @@ final class OtherSpellings {
                 TimeArithmetic.times(
                     TextFunction.OCTET_LENGTH.call(call.all()), 8, DataType.BIGINT),
             BINARY),
+        of(ESCAPED + "log", call -> MathFunction.LN.call(call.all()), DOUBLE),
+        of(
+            ESCAPED + "length",
+            call ->
+                TextFunction.LENGTH.call(TextFunction.RTRIM.call(call.get(0), Exprs.literal(" "))),
+            TEXT),
+        of(
+            ESCAPED + "dayofweek",
+            call ->
+                Arithmetic.ADD.call(
+                    DataType.BIGINT,
+                    TimeFunction.extract(TimeField.DOW, call.get(0)),
+                    Exprs.literal(1)),
+            TIMESTAMP),
         of("list_value", call -> ArrayFunction.MAKE_ARRAY.call(call.unified()), ANY).repeating(),
         of(
             "array_contains list_contains array_has contains",

@@ -36,6 +36,9 @@ import java.util.List;
 final class TimeSpellings {
   private static final Expr NOW = new Expr.Parameter(Expr.Parameter.NOW, DataType.TIMESTAMP_TZ);
 
+  /** A long of microseconds, read as milliseconds. */
+  private static final DataType MILLISECONDS = DataType.decimal(19, 3);
+
   private TimeSpellings() {}
 
   static List<Overload> all() {
@@ -137,7 +140,11 @@ final class TimeSpellings {
     }
     epochs.add(of("epoch_us unix_micros", call -> micros(call.get(0)), MOMENT));
     epochs.add(
-        of("epoch_ms unix_millis", call -> since1970(TimeUnit.MILLISECOND, call.get(0)), MOMENT));
+        of(
+            "epoch_ms",
+            call -> Exprs.cast(retype(micros(call.get(0)), MILLISECONDS), DataType.BIGINT),
+            MOMENT));
+    epochs.add(of("unix_millis", call -> since1970(TimeUnit.MILLISECOND, call.get(0)), MOMENT));
     epochs.add(of("epoch_ms", call -> times(call.get(0), 1000, DataType.TIMESTAMP), INTEGER));
     epochs.add(of("make_timestamp", call -> retype(call.get(0), DataType.TIMESTAMP), INTEGER));
     epochs.add(of("unix_timestamp", call -> since1970(TimeUnit.SECOND, NOW)));

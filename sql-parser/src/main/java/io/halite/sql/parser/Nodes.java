@@ -1,6 +1,7 @@
 package io.halite.sql.parser;
 
 import io.halite.error.ErrorCode;
+import io.halite.sql.function.HaliteOperators;
 import io.halite.sql.operator.Operators;
 import java.util.ArrayList;
 import java.util.List;
@@ -163,13 +164,29 @@ public final class Nodes {
     return SqlLiteral.createCharString(name, unit.getParserPosition());
   }
 
-  /** FLOOR(time TO unit). */
+  /** FLOOR(time TO unit), or CEIL. */
   public static SqlNode floor(
       SqlIdentifier name, SqlNode time, SqlIdentifier unit, SqlParserPos position) {
-    if (!name.toString().equalsIgnoreCase("FLOOR")) {
-      throw SourceText.error(ErrorCode.SYNTAX_ERROR, position, "only FLOOR takes TO and a unit");
+    return switch (name.toString().toUpperCase(Locale.ROOT)) {
+      case "FLOOR" -> function("date_trunc", position, unit(unit), time);
+      case "CEIL", "CEILING" -> function("ceil", position, time, unit(unit));
+      default ->
+          throw SourceText.error(
+              ErrorCode.SYNTAX_ERROR, position, "only FLOOR and CEIL take TO and a unit");
+    };
+  }
+
+  /** The call inside JDBC's escape, which gives a few names another meaning. */
+  public static SqlNode escaped(SqlNode node) {
+    if (node instanceof SqlCall call
+        && call.getOperator() instanceof SqlUnresolvedFunction function) {
+      String name = HaliteOperators.ESCAPED + function.getName();
+      if (HaliteOperators.INSTANCE.find(name) != null) {
+        return function(
+            name, call.getParserPosition(), call.getOperandList().toArray(new SqlNode[0]));
+      }
     }
-    return function("date_trunc", position, unit(unit), time);
+    return node;
   }
 
   /** A window function. Its FILTER becomes a CASE, since a RexOver has no place for one. */

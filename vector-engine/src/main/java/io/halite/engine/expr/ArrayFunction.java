@@ -170,7 +170,10 @@ public enum ArrayFunction implements LibraryFunction {
     return best;
   }
 
-  private static String join(List<?> list, DataType type, String separator) {
+  private static @Nullable String join(List<?> list, DataType type, String separator) {
+    if (!list.isEmpty() && list.stream().allMatch(Objects::isNull)) {
+      return null;
+    }
     StringJoiner joined = new StringJoiner(separator);
     for (Object element : list) {
       if (element != null) {

@@ -1,12 +1,15 @@
 package io.halite.engine.expr;
 
+import io.halite.engine.expr.kernel.BlendKernel;
 import io.halite.engine.expr.kernel.Selections;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.DictionaryVector;
+import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.type.DataType;
+import io.halite.type.TypeKind.Representation;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +31,10 @@ final class Choice implements Evaluator {
     this.literals = literals;
   }
 
-  static Choice ofCase(Expr.Call call) {
+  static Evaluator ofCase(Expr.Call call) {
+    if (picksBetweenNumbers(call)) {
+      return Evaluators.of(call, new BlendKernel());
+    }
     List<Branch> branches = new ArrayList<>();
     VectorBuilder literals = new VectorBuilder(call.type(), 2);
     int last = call.arguments().size() - 1;
@@ -42,6 +48,15 @@ final class Choice implements Evaluator {
     }
     return new Choice(
         branches, call.type(), literals.size() == branches.size() ? literals.build() : null);
+  }
+
+  /** Where both results cost nothing, reading all their rows beats sorting the rows out. */
+  private static boolean picksBetweenNumbers(Expr.Call call) {
+    return call.arguments().size() == 3
+        && call.type().kind().representation() != Representation.OBJECT
+        && !call.type().isWide()
+        && !(call.argument(1) instanceof Expr.Call)
+        && !(call.argument(2) instanceof Expr.Call);
   }
 
   static Choice ofCoalesce(Expr.Call call) {
@@ -66,8 +81,8 @@ final class Choice implements Evaluator {
       if (condition != null) {
         taken = Selections.whereTrue(condition.evaluate(condition.narrow(input, open)));
       } else if (i < branches.size() - 1) {
-        values = result.evaluate(result.narrow(input, open));
-        taken = Selections.whereTrue(Selections.nullFlags(values, true));
+        values = result.evaluate(result.narrow(input, open)).flatten();
+        taken = Nulls.present(values);
         values = values.select(taken);
       }
       Selection rows = open.narrow(taken);

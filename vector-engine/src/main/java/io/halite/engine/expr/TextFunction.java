@@ -23,6 +23,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +81,13 @@ public enum TextFunction implements LibraryFunction {
           .rows(row -> new StringBuilder(text(row, 0)).reverse().toString())),
   SPLIT(
       define("string_split str_split split string_to_array", DataType.array(VARCHAR), TEXT, TEXT)
-          .rows(row -> Texts.split(text(row, 0), text(row, 1)))),
+          .rowsWithNulls(
+              row ->
+                  row[0] == null
+                      ? null
+                      : row[1] == null
+                          ? List.of(row[0])
+                          : Texts.split(text(row, 0), text(row, 1)))),
   SPLIT_PART(
       define("split_part", VARCHAR, TEXT, TEXT, INTEGER)
           .rows(row -> Texts.splitPart(text(row, 0), text(row, 1), (Long) row[2]))),

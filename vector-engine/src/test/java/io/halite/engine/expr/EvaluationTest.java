@@ -139,7 +139,7 @@ class EvaluationTest {
             Integer.MIN_VALUE,
             Long.MAX_VALUE,
             0.1f,
-            2e23,
+            1e-7 / 3,
             new BigDecimal("-12345678901234567890123456789.012345678"),
             "é😀",
             new byte[] {0, '\\', 'a', -1},

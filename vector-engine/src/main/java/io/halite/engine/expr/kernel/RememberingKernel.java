@@ -9,12 +9,15 @@ import java.util.Map;
 
 /**
  * A costly function of one argument with few distinct values, such as a date, whose results are
- * longs or NULL. Recent results are kept in a table with one place for each argument.
+ * longs or NULL. Results are kept in a table that starts small, and starts afresh when it is full.
  */
 public final class RememberingKernel implements Kernel {
-  private static final int MOST_PLACES = 1 << 14;
+  private static final int MOST_ENTRIES = 1 << 14;
 
-  /** No function here gives it. */
+  /** Three places in four stay free, so that most searches end at the first. */
+  private static final int LONGS_PER_ENTRY = 8;
+
+  /** Marks a NULL result and a free place. No function here gives it. */
   private static final long NULL = Long.MIN_VALUE;
 
   private final ValueFunction function;
@@ -23,11 +26,12 @@ public final class RememberingKernel implements Kernel {
   /** Arguments at even positions, each with its result after it. */
   private long[] table = {};
 
-  private long rowsSeen;
+  private int filled;
 
   /** The function must not fail on any argument. */
   public RememberingKernel(ValueFunction function) {
     this.function = function;
+    restart(4 * LONGS_PER_ENTRY);
   }
 
   @Override
@@ -41,7 +45,7 @@ public final class RememberingKernel implements Kernel {
         Object value = input.get(row);
         results[row] = value == null ? NULL : byObject.computeIfAbsent(value, this::compute);
       }
-      if (byObject.size() > MOST_PLACES) {
+      if (byObject.size() > MOST_ENTRIES) {
         byObject.clear();
       }
     }
@@ -57,33 +61,34 @@ public final class RememberingKernel implements Kernel {
   }
 
   private void lookUp(LongVector input, long[] results) {
-    grow(results.length);
-    long[] entries = table;
     long[] values = input.values();
-    int shift = Long.numberOfLeadingZeros(entries.length - 1);
     for (int row = 0; row < results.length; row++) {
-      if (input.isNull(row)) {
-        results[row] = NULL;
-        continue;
-      }
-      long value = values[row];
-      int place = (int) ((value * 0x9E3779B97F4A7C15L) >>> shift) & -2;
-      if (entries[place] != value || value == NULL) {
-        entries[place + 1] = compute(value);
-        entries[place] = value;
-      }
-      results[row] = entries[place + 1];
+      results[row] = input.isNull(row) ? NULL : lookUp(values[row]);
     }
   }
 
-  /** The table grows with the rows seen, so that a small query does not pay for it. */
-  private void grow(int rows) {
-    rowsSeen += rows;
-    int length = 2 * Integer.highestOneBit((int) Math.min(MOST_PLACES, rowsSeen / 4 + 1));
-    if (length > table.length) {
-      table = new long[length];
-      Arrays.fill(table, NULL);
+  private long lookUp(long value) {
+    long[] entries = table;
+    int mask = entries.length - 2;
+    int place = (int) ((value * 0x9E3779B97F4A7C15L) >>> Long.numberOfLeadingZeros(mask)) & mask;
+    for (; entries[place] != NULL; place = (place + 2) & mask) {
+      if (entries[place] == value) {
+        return entries[place + 1];
+      }
     }
+    long result = compute(value);
+    entries[place] = value;
+    entries[place + 1] = result;
+    if (++filled > entries.length / LONGS_PER_ENTRY) {
+      restart(Math.min(entries.length * 4, MOST_ENTRIES * LONGS_PER_ENTRY));
+    }
+    return result;
+  }
+
+  private void restart(int length) {
+    table = new long[length];
+    Arrays.fill(table, NULL);
+    filled = 0;
   }
 
   private long compute(Object value) {

@@ -117,21 +117,13 @@ final class TimePatterns {
       case 'b', 'h' -> builder.appendPattern("MMM");
       case 'B' -> builder.appendPattern("MMMM");
       case 'p' -> names(ChronoField.AMPM_OF_DAY, half -> half == 0 ? "AM" : "PM");
-      case 'z' -> offset();
+      case 'z' -> builder.appendOffset(reading ? "+HH" : "+HH:mm", reading ? "Z" : "+00");
       case 'Z' -> builder.appendZoneOrOffsetId();
       case 'c' -> strftime("%x %X");
       case 'x', 'F' -> strftime("%Y-%m-%d");
       case 'X', 'T' -> strftime("%H:%M:%S");
       case '%' -> builder.appendLiteral('%');
       default -> throw new IllegalArgumentException("%" + letter + " is not a field");
-    }
-  }
-
-  private void offset() {
-    if (reading) {
-      builder.parseStrict().appendPattern("[XXX][X]").parseLenient();
-    } else {
-      builder.appendOffset("+HH:mm", "+00");
     }
   }
 
