@@ -4,7 +4,6 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Sets;
 import io.halite.sql.operator.Coercion;
 import io.halite.sql.operator.HaliteRexBuilder;
-import io.halite.sql.operator.Operators;
 import io.halite.sql.operator.TypedOperator;
 import io.halite.sql.type.CalciteTypes;
 import java.util.ArrayList;
@@ -104,11 +103,10 @@ final class Converter extends SqlToRelConverter {
         yield withCommonTypes(board.convertExpression(call));
       }
       case OVER -> new WindowConverter(builder, board.scope, board).convert(call);
-      // Calcite writes these two itself, for implicit casts and for the columns of USING.
+      // Calcite writes this one itself, where it coerces the inputs of a set operation.
       case CAST ->
           builder.coerce(
               board.convertExpression(call.operand(0)), types.deriveType(board.scope, call));
-      case COALESCE -> Operators.COALESCE.convert(builder, operands(call, board));
       default -> {
         RelDataType type = types.deriveType(board.scope, call);
         yield builder.makeCall(type, call.getOperator(), operands(call, board));

@@ -8,11 +8,14 @@ import io.halite.sql.parser.Nodes;
 import io.halite.sql.type.CalciteTypes;
 import io.halite.type.DataType;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCallBinding;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
@@ -20,12 +23,14 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlAbstractConformance;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +40,10 @@ final class HaliteValidator extends SqlValidatorImpl {
       SqlValidator.Config.DEFAULT
           .withIdentifierExpansion(true)
           .withDefaultNullCollation(NullCollation.LAST)
-          .withConformance(new Conformance());
+          .withConformance(new Conformance())
+          .withTypeCoercionFactory(NoTextAsNumber::new);
+
+  private final IdentityHashMap<SqlSelect, SharedColumns> sharedColumns = new IdentityHashMap<>(2);
 
   HaliteValidator(Schemas schemas) {
     super(HaliteOperators.INSTANCE, schemas, CalciteTypes.FACTORY, CONFIG);
@@ -51,10 +59,23 @@ final class HaliteValidator extends SqlValidatorImpl {
   @Override
   protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {}
 
+  @Override
+  protected void validateSelect(SqlSelect select, RelDataType target) {
+    SharedColumns shared = SharedColumns.rewrite(this, select);
+    if (shared != null) {
+      sharedColumns.put(select, shared);
+    }
+    super.validateSelect(select, target);
+  }
+
   /** This is the first step after FROM, and so the first at which columns are known. */
   @Override
   protected void validateWhereClause(SqlSelect select) {
     new SelectAliases(this, select).resolve();
+    SharedColumns shared = sharedColumns.remove(select);
+    if (shared != null) {
+      shared.resolveNames();
+    }
     SqlNode where = select.getWhere();
     if (where != null) {
       select.setWhere(condition(where));
@@ -85,7 +106,7 @@ final class HaliteValidator extends SqlValidatorImpl {
   private static SqlNode condition(SqlNode node) {
     boolean bare =
         node instanceof SqlLiteral || (node instanceof SqlCall call && call.operandCount() == 0);
-    return bare ? Nodes.call(Operators.AND, node.getParserPosition(), node) : node;
+    return bare ? Nodes.call(Operators.IS_TRUE, node.getParserPosition(), node) : node;
   }
 
   /** Casts each value to its column's type, which Calcite would leave to the reader of the rows. */
@@ -131,6 +152,20 @@ final class HaliteValidator extends SqlValidatorImpl {
     }
     names.replaceAll(name -> name.startsWith("EXPR$") ? "col" + name.substring(5) : name);
     return names;
+  }
+
+  /** Calcite would sum text, by casting it to a DECIMAL of its own choosing. */
+  private static final class NoTextAsNumber extends TypeCoercionImpl {
+    NoTextAsNumber(RelDataTypeFactory factory, SqlValidator validator) {
+      super(factory, validator);
+    }
+
+    @Override
+    public boolean builtinFunctionCoercion(
+        SqlCallBinding binding, List<RelDataType> types, List<SqlTypeFamily> expected) {
+      return types.stream().noneMatch(SqlTypeUtil::isCharacter)
+          && super.builtinFunctionCoercion(binding, types, expected);
+    }
   }
 
   private static final class Conformance extends SqlAbstractConformance {

@@ -3,7 +3,9 @@ package io.halite.sql.validate;
 import static java.util.Objects.requireNonNull;
 
 import io.halite.error.ErrorCode;
+import io.halite.error.NearMiss;
 import io.halite.sql.AnalyzedQuery.Hint;
+import io.halite.sql.function.HaliteOperators;
 import io.halite.sql.parser.Limits;
 import io.halite.sql.parser.Nodes;
 import io.halite.sql.parser.SourceText;
@@ -12,8 +14,11 @@ import io.halite.table.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
@@ -26,9 +31,13 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,6 +116,9 @@ final class Normalizer {
     if (call instanceof SqlAsofJoin) {
       throw notSupported(call, "ASOF JOIN");
     }
+    if (call.getOperator() instanceof SqlUnresolvedFunction function) {
+      checkExists(function.getNameAsId().toString(), call);
+    }
     if (call.isA(SqlKind.SET_QUERY)) {
       call.getOperandList().forEach(Nodes::query);
     }
@@ -124,8 +136,46 @@ final class Normalizer {
       note(select);
     } else if (copy.getKind() == SqlKind.EXPLICIT_TABLE) {
       copy.setOperand(0, from(copy.operand(0)));
+    } else if (copy instanceof SqlWithItem item) {
+      renameRepeats(item.query);
     }
     return copy;
+  }
+
+  /**
+   * Before validation, which would take an unknown aggregate's argument for an ungrouped column.
+   */
+  private static void checkExists(String function, SqlCall call) {
+    if (HaliteOperators.INSTANCE.find(function) == null) {
+      String hint = NearMiss.hint(function, new TreeSet<>(HaliteOperators.INSTANCE.names()));
+      throw SourceText.error(
+          ErrorCode.UNDEFINED_FUNCTION,
+          call.getParserPosition(),
+          "there is no function " + Names.quote(function) + hint);
+    }
+  }
+
+  /** Gives a subquery's second "id" a name of its own, so that a star can select both. */
+  private static void renameRepeats(SqlNode query) {
+    if (query instanceof SqlOrderBy order) {
+      renameRepeats(order.query);
+    } else if (query instanceof SqlWith with) {
+      renameRepeats(with.body);
+    } else if (query.isA(SqlKind.SET_QUERY)) {
+      renameRepeats(((SqlCall) query).operand(0));
+    } else if (query instanceof SqlSelect select) {
+      Set<String> taken = new HashSet<>();
+      select.getSelectList().replaceAll(item -> withNewName(item, taken));
+    }
+  }
+
+  private static SqlNode withNewName(SqlNode item, Set<String> taken) {
+    String name = SqlValidatorUtil.alias(item);
+    if (name == null || name.isEmpty() || taken.add(Names.fold(name))) {
+      return item;
+    }
+    SqlIdentifier alias = new SqlIdentifier(Names.unique(name, taken), item.getParserPosition());
+    return Nodes.named(SqlUtil.stripAs(item), alias);
   }
 
   private void note(SqlSelect select) {
@@ -163,7 +213,9 @@ final class Normalizer {
       call.setOperand(0, from(call.operand(0)));
     } else if (item.getKind() == SqlKind.TABLE_REF) {
       return from(((SqlCall) item).operand(0));
-    } else if (!item.isA(SqlKind.QUERY)) {
+    } else if (item.isA(SqlKind.QUERY)) {
+      renameRepeats(item);
+    } else {
       throw notSupported(item, "a FROM item other than a table, view, join or query");
     }
     return item;

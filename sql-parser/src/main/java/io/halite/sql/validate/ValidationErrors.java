@@ -5,15 +5,12 @@ import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.error.NearMiss;
 import io.halite.sql.TableLookup;
-import io.halite.sql.function.HaliteOperators;
 import io.halite.sql.parser.SourceText;
 import io.halite.table.Names;
 import io.halite.table.TableName;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.util.TreeSet;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
@@ -21,7 +18,6 @@ import org.apache.calcite.runtime.CalciteException;
 /** Gives Calcite's complaints, which differ only in their text, an SQLSTATE and a near miss. */
 final class ValidationErrors {
   private static final Pattern QUOTED = Pattern.compile("'([^']*)'");
-  private static final Pattern SIGNATURE = Pattern.compile("signature (.*?)(\\(.*\\))");
 
   private ValidationErrors() {}
 
@@ -74,16 +70,18 @@ final class ValidationErrors {
       return ErrorCode.GROUPING_ERROR.error(
           "column " + quoted + " must be in GROUP BY or inside an aggregate function");
     }
-    Matcher signature = SIGNATURE.matcher(message);
-    if (signature.find()) {
-      return missingFunction(signature.group(1), signature.group(2));
+    if (first.equals("$SCALAR_QUERY")) {
+      return ErrorCode.SYNTAX_ERROR.error(
+          "a subquery that is used as a value must have one column");
     }
     return code(message).error(message.lines().findFirst().orElse(message));
   }
 
   private static ErrorCode code(String message) {
     String lower = message.toLowerCase(Locale.ROOT);
-    if (lower.startsWith("cannot apply") || lower.startsWith("invalid number of arguments")) {
+    if (lower.startsWith("cannot apply")
+        || lower.startsWith("no match found")
+        || lower.startsWith("invalid number of arguments")) {
       return ErrorCode.UNDEFINED_FUNCTION;
     }
     if (lower.startsWith("duplicate")) {
@@ -102,21 +100,13 @@ final class ValidationErrors {
 
   private static HaliteException missingTable(String name, TableLookup tables) {
     Collection<TableName> known = tables.names();
-    String hint = NearMiss.hint(name, known.stream().map(TableName::toString).toList());
     String bare = name.substring(name.lastIndexOf('.') + 1);
-    for (TableName table : known) {
-      if (hint.isEmpty() && NearMiss.closest(bare, List.of(table.name())).isPresent()) {
-        hint = "; did you mean \"" + table + "\"?";
-      }
-    }
+    String hint =
+        known.stream()
+            .filter(table -> Names.same(table.name(), bare))
+            .findFirst()
+            .map(table -> "; did you mean \"" + table + "\"?")
+            .orElseGet(() -> NearMiss.hint(name, known.stream().map(TableName::toString).toList()));
     return ErrorCode.UNDEFINED_TABLE.error("there is no table or view \"" + name + "\"" + hint);
-  }
-
-  private static HaliteException missingFunction(String name, String arguments) {
-    Collection<String> known = new TreeSet<>(HaliteOperators.INSTANCE.names());
-    return ErrorCode.UNDEFINED_FUNCTION.error(
-        known.contains(Names.fold(name))
-            ? name + " cannot take the arguments " + arguments.replace("<", "").replace(">", "")
-            : "there is no function " + Names.quote(name) + NearMiss.hint(name, known));
   }
 }

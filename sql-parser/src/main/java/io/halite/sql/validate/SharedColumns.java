@@ -1,0 +1,197 @@
+package io.halite.sql.validate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.halite.error.ErrorCode;
+import io.halite.error.NearMiss;
+import io.halite.sql.operator.Operators;
+import io.halite.sql.parser.Nodes;
+import io.halite.sql.parser.SourceText;
+import io.halite.sql.parser.Trees;
+import io.halite.table.Names;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns USING and NATURAL into ON, and each shared column into the column of one side. Calcite
+ * would hide it in a COALESCE, which no model matches, and would find it ambiguous in WHERE.
+ */
+final class SharedColumns {
+  // The positions of a SqlJoin's operands.
+  private static final int NATURAL = 1;
+  private static final int CONDITION_TYPE = 4;
+  private static final int CONDITION = 5;
+
+  private record Field(String name, SqlNode value, boolean shared) {}
+
+  private final SqlValidator validator;
+  private final SqlSelect select;
+  private final List<Field> fields;
+
+  private SharedColumns(SqlValidator validator, SqlSelect select, SqlNode from) {
+    this.validator = validator;
+    this.select = select;
+    this.fields = fields(from);
+  }
+
+  /** Rewrites the joins and the stars of a SELECT. Null if it shares no column. */
+  static @Nullable SharedColumns rewrite(SqlValidator validator, SqlSelect select) {
+    SqlNode from = select.getFrom();
+    if (from == null || !sharesColumns(from)) {
+      return null;
+    }
+    SharedColumns columns = new SharedColumns(validator, select, from);
+    columns.expandStars();
+    return columns;
+  }
+
+  private static boolean sharesColumns(SqlNode from) {
+    return from instanceof SqlJoin join
+        && (join.isNatural()
+            || join.getConditionType() == JoinConditionType.USING
+            || sharesColumns(join.getLeft())
+            || sharesColumns(join.getRight()));
+  }
+
+  private List<Field> fields(SqlNode from) {
+    SqlParserPos position = from.getParserPosition();
+    List<Field> all = new ArrayList<>();
+    if (!(from instanceof SqlJoin join)) {
+      String table = requireNonNull(SqlValidatorUtil.alias(from));
+      for (String name :
+          requireNonNull(validator.getNamespace(from)).getRowType().getFieldNames()) {
+        all.add(new Field(name, new SqlIdentifier(List.of(table, name), position), false));
+      }
+      return all;
+    }
+    all.addAll(fields(join.getLeft()));
+    List<Field> right = fields(join.getRight());
+    SqlNode condition = join.getCondition();
+    if (!join.isNatural() && !(condition instanceof SqlNodeList)) {
+      all.addAll(right);
+      if (condition != null) {
+        join.setOperand(CONDITION, resolve(condition, all));
+      }
+      return all;
+    }
+    if (join.isNatural() && condition != null) {
+      throw SourceText.error(ErrorCode.SYNTAX_ERROR, position, "NATURAL JOIN takes no ON or USING");
+    }
+    List<SqlNode> terms = new ArrayList<>();
+    for (SqlNode name :
+        condition instanceof SqlNodeList using ? using : common(all, right, position)) {
+      int index = only(all, (SqlIdentifier) name, "left");
+      Field left = all.get(index);
+      Field other = right.remove(only(right, (SqlIdentifier) name, "right"));
+      terms.add(Nodes.compare(SqlKind.EQUALS, left.value, other.value, name.getParserPosition()));
+      SqlNode value =
+          switch (join.getJoinType()) {
+            case RIGHT -> other.value;
+            case FULL -> Nodes.call(Operators.COALESCE, position, left.value, other.value);
+            default -> left.value;
+          };
+      all.set(index, new Field(left.name, value, true));
+    }
+    if (terms.isEmpty()) {
+      throw SourceText.error(
+          ErrorCode.UNDEFINED_COLUMN, position, "the sides of the NATURAL JOIN share no column");
+    }
+    join.setOperand(NATURAL, SqlLiteral.createBoolean(false, position));
+    join.setOperand(CONDITION_TYPE, JoinConditionType.ON.symbol(position));
+    join.setOperand(CONDITION, Nodes.chain(Operators.AND, terms, position));
+    all.addAll(right);
+    return all;
+  }
+
+  private static List<SqlNode> common(List<Field> left, List<Field> right, SqlParserPos position) {
+    return left.stream()
+        .filter(field -> !named(right, field.name).isEmpty())
+        .<SqlNode>map(field -> new SqlIdentifier(field.name, position))
+        .toList();
+  }
+
+  private static List<Field> named(List<Field> fields, String name) {
+    return fields.stream().filter(field -> Names.same(field.name, name)).toList();
+  }
+
+  private static int only(List<Field> fields, SqlIdentifier column, String side) {
+    String name = column.getSimple();
+    List<Field> found = named(fields, name);
+    if (found.size() == 1) {
+      return fields.indexOf(found.get(0));
+    }
+    String hint = NearMiss.hint(name, fields.stream().map(Field::name).toList());
+    throw SourceText.error(
+        found.isEmpty() ? ErrorCode.UNDEFINED_COLUMN : ErrorCode.AMBIGUOUS_COLUMN,
+        column.getParserPosition(),
+        "the "
+            + side
+            + " side of the join has "
+            + (found.isEmpty()
+                ? "no column " + Names.quote(name) + hint
+                : "several columns " + Names.quote(name)));
+  }
+
+  private void expandStars() {
+    SqlNodeList items = new SqlNodeList(select.getSelectList().getParserPosition());
+    for (SqlNode item : select.getSelectList()) {
+      if (item instanceof SqlIdentifier name && name.isStar() && name.names.size() == 1) {
+        fields.forEach(field -> items.add(item(field.value, field.name, item)));
+      } else {
+        items.add(item);
+      }
+    }
+    select.setSelectList(items);
+  }
+
+  private static SqlNode item(SqlNode value, String name, SqlNode original) {
+    return value instanceof SqlIdentifier
+        ? value
+        : Nodes.named(value, new SqlIdentifier(name, original.getParserPosition()));
+  }
+
+  /** Replaces the bare names of shared columns in every clause. Aliases must be resolved first. */
+  void resolveNames() {
+    select
+        .getSelectList()
+        .replaceAll(
+            item ->
+                item instanceof SqlIdentifier name && name.isSimple()
+                    ? item(resolve(item, fields), name.getSimple(), item)
+                    : resolve(item, fields));
+    for (int i = SqlSelect.WHERE_OPERAND; i < select.operandCount(); i++) {
+      SqlNode clause = select.getOperandList().get(i);
+      if (clause instanceof SqlNodeList list) {
+        for (int j = 0; j < list.size(); j++) {
+          list.set(j, resolve(list.get(j), fields));
+        }
+      } else if (clause != null) {
+        select.setOperand(i, resolve(clause, fields));
+      }
+    }
+  }
+
+  private static SqlNode resolve(SqlNode expression, List<Field> fields) {
+    return Trees.replace(
+        expression,
+        node -> {
+          if (!(node instanceof SqlIdentifier name) || !name.isSimple()) {
+            return null;
+          }
+          List<Field> found = named(fields, name.getSimple());
+          return found.size() == 1 && found.get(0).shared ? found.get(0).value : null;
+        });
+  }
+}
