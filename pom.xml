@@ -113,8 +113,18 @@
       </dependency>
       <dependency>
         <groupId>org.apache.parquet</groupId>
-        <artifactId>parquet-hadoop</artifactId>
+        <artifactId>parquet-format-structures</artifactId>
         <version>1.18.2</version>
+      </dependency>
+      <dependency>
+        <groupId>io.airlift</groupId>
+        <artifactId>aircompressor</artifactId>
+        <version>2.0.3</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.5.7-24</version>
       </dependency>
       <dependency>
         <groupId>com.google.guava</groupId>

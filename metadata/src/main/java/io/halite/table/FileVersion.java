@@ -7,14 +7,8 @@ import org.jspecify.annotations.Nullable;
  * One state of a source file. A changed file is a deletion plus a new file.
  *
  * @param path relative to the table's LOCATION, with forward slashes
- * @param contentCheck a hash of the bytes, taken when the file was read so soon after it was
- *     written that another write could leave the same modification time
+ * @param contentCheck a hash of the bytes, or of both ends of a large file, since a quick second
+ *     write can leave the same modification time
  */
 public record FileVersion(String path, long size, long modifiedNanos, @Nullable String contentCheck)
-    implements Serializable {
-
-  /** Whether the path, size and modification time are equal, whatever the content checks say. */
-  public boolean sameAttributes(FileVersion other) {
-    return size == other.size && modifiedNanos == other.modifiedNanos && path.equals(other.path);
-  }
-}
+    implements Serializable {}

@@ -71,6 +71,17 @@ class ParquetReadingTest extends StorageFixture {
     }
   }
 
+  /** Spark wrote these with dictionaries so small that most columns give theirs up midway. */
+  @ParameterizedTest
+  @ValueSource(strings = {"/dictionary-fallback-v1.parquet", "/dictionary-fallback-v2.parquet"})
+  void readsPagesOnBothSidesOfADictionaryFallback(String resource) throws Exception {
+    Path file = Path.of(getClass().getResource(resource).toURI());
+    check(file);
+    // This value is in no dictionary.
+    assertThat(rows(source(parquetTable(file.toString())), Map.of(1, ValueSet.of(List.of("v899")))))
+        .hasSize(900);
+  }
+
   /** Files by many writers, from Apache's parquet-testing. */
   @TestFactory
   Stream<DynamicTest> readsOtherWritersAsDuckDbDoes() throws IOException {

@@ -2,7 +2,6 @@ package io.halite.storage.layout;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
@@ -11,6 +10,7 @@ import io.halite.error.ErrorCode;
 import io.halite.segment.DataFile;
 import io.halite.storage.LayoutShape;
 import java.nio.file.Path;
+import java.util.function.Supplier;
 import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;

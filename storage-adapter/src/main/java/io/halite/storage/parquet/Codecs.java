@@ -38,7 +38,7 @@ final class Codecs {
           case LZ4_RAW -> new Lz4Decompressor().decompress(source, start, length, target, 0, size);
           // Writers disagreed on whether this codec has Hadoop's framing.
           case LZ4 ->
-              hadoopLz4(ByteBuffer.wrap(source, start, length), target, size)
+              hadoopLz4(input, target, size)
                   ? size
                   : new Lz4Decompressor().decompress(source, start, length, target, 0, size);
           case BROTLI, LZO ->
@@ -49,7 +49,8 @@ final class Codecs {
   }
 
   /** Returns whether the input was blocks of a size and then pieces, each after its length. */
-  private static boolean hadoopLz4(ByteBuffer input, byte[] target, int size) {
+  private static boolean hadoopLz4(ByteInput page, byte[] target, int size) {
+    ByteBuffer input = ByteBuffer.wrap(page.array, page.position(), page.remaining());
     int produced = 0;
     while (input.remaining() >= Integer.BYTES) {
       long blockEnd = produced + Integer.toUnsignedLong(input.getInt());
@@ -62,7 +63,7 @@ final class Codecs {
           produced +=
               new Lz4Decompressor()
                   .decompress(
-                      input.array(), input.position(), length, target, produced, size - produced);
+                      page.array, input.position(), length, target, produced, size - produced);
         } catch (MalformedInputException e) {
           return false;
         }

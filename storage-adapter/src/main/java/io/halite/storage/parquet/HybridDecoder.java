@@ -128,12 +128,12 @@ final class HybridDecoder {
       long high = getLong(bytes, at + half) >>> halfShift;
       values[i] = (int) low & ones;
       values[i + 1] = (int) (low >>> bits) & ones;
-      values[i + 2] = (int) (low >>> 2 * bits) & ones;
-      values[i + 3] = (int) (low >>> 3 * bits) & ones;
+      values[i + 2] = (int) (low >>> (2 * bits)) & ones;
+      values[i + 3] = (int) (low >>> (3 * bits)) & ones;
       values[i + 4] = (int) high & ones;
       values[i + 5] = (int) (high >>> bits) & ones;
-      values[i + 6] = (int) (high >>> 2 * bits) & ones;
-      values[i + 7] = (int) (high >>> 3 * bits) & ones;
+      values[i + 6] = (int) (high >>> (2 * bits)) & ones;
+      values[i + 7] = (int) (high >>> (3 * bits)) & ones;
     }
   }
 }

@@ -59,7 +59,7 @@ final class Snappy {
         } else {
           if (length > LONGEST_IN_TAG) {
             int bytes = length - LONGEST_IN_TAG;
-            length = (int) (word >>> Byte.SIZE & ~(-1L << bytes * Byte.SIZE)) + 1;
+            length = (int) ((word >>> Byte.SIZE) & ~(-1L << (bytes * Byte.SIZE))) + 1;
             in += bytes;
           }
           System.arraycopy(source, in, target, out, length);
@@ -70,7 +70,7 @@ final class Snappy {
       }
       int copy = COPIES[tag];
       int length = copy & 0xFF;
-      int offset = (copy - length) | ((int) (word >>> Byte.SIZE) & ~(-1 << kind * Byte.SIZE));
+      int offset = (copy - length) | ((int) (word >>> Byte.SIZE) & ~(-1 << (kind * Byte.SIZE)));
       if (kind == FAR_COPY) {
         offset = getInt(source, in++ + 1);
       }
@@ -94,7 +94,7 @@ final class Snappy {
 
   /** A copy that overlaps itself repeats its first bytes. */
   private static void repeat(byte[] target, int out, int period, int length) {
-    long once = getLong(target, out - period) & ~(-1L << period * Byte.SIZE);
+    long once = getLong(target, out - period) & ~(-1L << (period * Byte.SIZE));
     long pattern = once * REPEATERS[period];
     int stride = STRIDES[period];
     int done = 0;
