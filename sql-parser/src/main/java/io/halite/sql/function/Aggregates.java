@@ -99,7 +99,7 @@ final class Aggregates {
         operator instanceof Operator own ? own::expand : STANDARD.get(operator.getKind());
     if (expansion == null) {
       throw ErrorCode.NOT_SUPPORTED.error(
-          "The aggregate " + operator.getName() + " is not supported");
+          "the aggregate " + operator.getName() + " is not supported");
     }
     return expansion.apply(
         arguments,

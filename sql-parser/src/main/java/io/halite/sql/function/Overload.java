@@ -3,13 +3,13 @@ package io.halite.sql.function;
 import static java.util.stream.Collectors.joining;
 
 import io.halite.engine.expr.Argument;
+import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.LibraryFunction;
 import io.halite.engine.expr.Signature;
 import io.halite.engine.expr.TextFunction;
 import io.halite.error.ErrorCode;
-import io.halite.sql.type.CommonType;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import java.time.ZoneId;
@@ -52,7 +52,7 @@ record Overload(Signature signature, Translation translation) {
     }
     if (best == null) {
       throw ErrorCode.UNDEFINED_FUNCTION.error(
-          "There is no function "
+          "there is no function "
               + arguments.stream()
                   .map(argument -> argument.type().toString())
                   .collect(joining(", ", name + "(", ")"))
@@ -107,8 +107,8 @@ record Overload(Signature signature, Translation translation) {
           case PRINTED -> true;
           case BINARY -> isText;
           case INTEGER -> type.isExact() && type.scale() == 0;
-          case DOUBLE -> CommonType.isNumber(type);
-          case DATE, TIMESTAMP -> CommonType.isOnTimeLine(type);
+          case DOUBLE -> CommonTypes.isNumber(type);
+          case DATE, TIMESTAMP -> CommonTypes.isOnTimeLine(type);
           case BOOLEAN, TEXT, NUMBER, TIME, MOMENT, INTERVAL, ARRAY, ANY -> false;
         };
     return widens ? WIDENED : isText && wanted != Argument.ARRAY ? READ_FROM_TEXT : NO_FIT;
@@ -117,8 +117,8 @@ record Overload(Signature signature, Translation translation) {
   private static boolean keepsType(DataType type, Argument wanted) {
     return switch (wanted) {
       case ANY -> true;
-      case NUMBER -> CommonType.isNumber(type);
-      case MOMENT -> CommonType.isOnTimeLine(type);
+      case NUMBER -> CommonTypes.isNumber(type);
+      case MOMENT -> CommonTypes.isOnTimeLine(type);
       case INTERVAL -> TimeArithmetic.isInterval(type);
       case ARRAY -> type.kind() == TypeKind.ARRAY;
       case BOOLEAN, TEXT, PRINTED, BINARY, INTEGER, DOUBLE, DATE, TIME, TIMESTAMP -> false;

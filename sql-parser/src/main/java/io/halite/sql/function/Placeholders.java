@@ -1,10 +1,10 @@
 package io.halite.sql.function;
 
-
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.value.Decimals;
 import io.halite.error.HaliteException;
+import io.halite.sql.parser.SourceText;
 import io.halite.sql.type.CalciteTypes;
 import io.halite.type.DataType;
 import java.math.BigDecimal;
@@ -19,7 +19,6 @@ import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOperatorBinding;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
 
 /** Finds a call's type by translating it over stand-ins for its operands. */
@@ -35,8 +34,7 @@ final class Placeholders {
       return CalciteTypes.toRelType(translation.apply(arguments).type());
     } catch (HaliteException e) {
       if (binding instanceof SqlCallBinding call) {
-        SqlParserPos position = call.getCall().getParserPosition();
-        throw e.at("line " + position.getLineNum() + ", column " + position.getColumnNum());
+        throw e.at(SourceText.place(call.getCall().getParserPosition()));
       }
       throw e;
     }

@@ -40,7 +40,7 @@ final class RexLiterals {
           TextForms.parse(get(literal, TimestampString.class).toString(), type);
       case INTERVAL_MICROS -> Decimals.fit(get(literal, BigDecimal.class).movePointRight(3), type);
       case ARRAY, STRUCT ->
-          throw ErrorCode.NOT_SUPPORTED.error("A literal cannot be of type " + type);
+          throw ErrorCode.NOT_SUPPORTED.error("a literal cannot be of type " + type);
     };
   }
 

@@ -125,7 +125,7 @@ public final class RexTranslator {
     }
     if (node.getClass() != RexCall.class) {
       throw ErrorCode.NOT_SUPPORTED.error(
-          "A subquery or window function is not supported here: " + node);
+          "a subquery or window function is not supported here: " + node);
     }
     RexCall call = (RexCall) node;
     List<Expr> operands = new ArrayList<>(call.getOperands().size());
@@ -176,7 +176,7 @@ public final class RexTranslator {
       default -> {
         if (!call.getOperator().getName().equals("||")) {
           throw ErrorCode.NOT_SUPPORTED.error(
-              "The operator " + call.getOperator() + " is not supported");
+              "the operator " + call.getOperator() + " is not supported");
         }
         boolean binary = type.kind() == TypeKind.VARBINARY;
         yield (binary ? TextFunction.APPEND_BYTES : TextFunction.APPEND)

@@ -5,6 +5,7 @@ import static io.halite.type.DataType.BIGINT;
 import static io.halite.type.DataType.TIMESTAMP;
 
 import io.halite.engine.expr.Arithmetic;
+import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.TimeFunction;
@@ -12,7 +13,6 @@ import io.halite.engine.expr.value.TimeField;
 import io.halite.engine.expr.value.TimeUnit;
 import io.halite.engine.expr.value.Times;
 import io.halite.error.ErrorCode;
-import io.halite.sql.type.CommonType;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import java.time.ZoneId;
@@ -33,7 +33,7 @@ final class TimeArithmetic {
   }
 
   static boolean isTime(DataType type) {
-    return CommonType.isOnTimeLine(type) || type.kind() == TypeKind.TIME;
+    return CommonTypes.isOnTimeLine(type) || type.kind() == TypeKind.TIME;
   }
 
   /** A time plus an interval, or a DATE plus a count of days. */
@@ -115,7 +115,7 @@ final class TimeArithmetic {
       return ofInterval(field, retype(value, BIGINT), kind == TypeKind.INTERVAL_MONTHS);
     }
     if (kind == TypeKind.TIME && field.grain().isWholeDays()) {
-      throw ErrorCode.INVALID_ARGUMENT.error("A TIME has no " + field.text());
+      throw ErrorCode.INVALID_ARGUMENT.error("a TIME has no " + field.text());
     }
     return TimeFunction.extract(
         field,
@@ -143,7 +143,7 @@ final class TimeArithmetic {
   private static Expr ofInterval(TimeField field, Expr length, boolean inMonths) {
     TimeUnit unit = TimeUnit.find(field.text());
     if (unit == null || unit == TimeUnit.WEEK || unit == TimeUnit.QUARTER) {
-      throw ErrorCode.INVALID_ARGUMENT.error("An interval has no " + field.text());
+      throw ErrorCode.INVALID_ARGUMENT.error("an interval has no " + field.text());
     }
     if (inMonths != unit.months() > 0) {
       return times(length, 0, BIGINT);

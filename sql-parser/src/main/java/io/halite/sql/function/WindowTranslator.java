@@ -100,13 +100,15 @@ final class WindowTranslator {
     Expr key = translator.translate(order.left);
     boolean adds = bound.isPreceding() == order.getDirection().isDescending();
     Expr step = inSteps(offset, key.type(), isStart == bound.isPreceding());
+    // A frame may reach past the key's range, so an exact limit has its scale but every digit.
+    DataType type = key.type().isExact() ? step.type() : key.type();
     Expr value;
-    if (TimeArithmetic.isTime(key.type())) {
+    if (TimeArithmetic.isTime(type)) {
       value = adds ? TimeArithmetic.plus(key, step, zone) : TimeArithmetic.minus(key, step, zone);
     } else {
-      value = (adds ? Arithmetic.ADD : Arithmetic.SUBTRACT).call(key.type(), key, step);
+      value = (adds ? Arithmetic.ADD : Arithmetic.SUBTRACT).call(type, key, step);
     }
-    return new Edge(kind, Simplifier.simplify(Exprs.cast(value, key.type())));
+    return new Edge(kind, Simplifier.simplify(Exprs.cast(value, type)));
   }
 
   /** An offset finer than the key is rounded towards the inside of the frame. */

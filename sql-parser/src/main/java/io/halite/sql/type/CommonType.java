@@ -1,7 +1,7 @@
 package io.halite.sql.type;
 
+import io.halite.engine.expr.CommonTypes;
 import io.halite.type.DataType;
-import io.halite.type.TypeKind;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -9,9 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The type in which values of several types meet, as in a comparison, a CASE or a UNION. */
 public final class CommonType {
-  private static final List<TypeKind> TIME_LINE =
-      List.of(TypeKind.DATE, TypeKind.TIMESTAMP, TypeKind.TIMESTAMP_TZ);
-
   private CommonType() {}
 
   /** Null if there is none. An untyped NULL fits anything. */
@@ -33,38 +30,15 @@ public final class CommonType {
 
   /** Null if there is none. Text meets only text here. */
   public static @Nullable DataType of(DataType left, DataType right) {
-    if (left.equals(right)) {
-      return left;
-    }
-    if (left.isInteger() && right.isInteger()) {
-      return left.precision() > right.precision() ? left : right;
-    }
-    if (left.isExact() && right.isExact()) {
-      // Past 38 digits the fraction is kept: a value that is too large fails, and none is rounded.
-      int scale = Math.max(left.scale(), right.scale());
-      int whole = Math.max(left.precision() - left.scale(), right.precision() - right.scale());
-      return DataType.decimal(Math.min(whole + scale, DataType.MAX_PRECISION), scale);
-    }
-    if (isNumber(left) && isNumber(right)) {
-      boolean wide = left.kind() == TypeKind.DOUBLE || right.kind() == TypeKind.DOUBLE;
-      return wide ? DataType.DOUBLE : DataType.FLOAT;
-    }
-    if (isOnTimeLine(left) && isOnTimeLine(right)) {
-      return TIME_LINE.indexOf(left.kind()) > TIME_LINE.indexOf(right.kind()) ? left : right;
-    }
-    if (left.kind() == TypeKind.ARRAY && right.kind() == TypeKind.ARRAY) {
-      DataType element = of(left.members().get(0).type(), right.members().get(0).type());
-      return element == null ? null : DataType.array(element);
-    }
-    return null;
+    return CommonTypes.find(left, right);
   }
 
   public static boolean isNumber(DataType type) {
-    return type.isExact() || type.isFloating();
+    return CommonTypes.isNumber(type);
   }
 
   /** A DATE, or a TIMESTAMP with or without a zone. */
   public static boolean isOnTimeLine(DataType type) {
-    return TIME_LINE.contains(type.kind());
+    return CommonTypes.isOnTimeLine(type);
   }
 }

@@ -11,12 +11,18 @@ import io.halite.engine.expr.JavaValues;
 import io.halite.engine.expr.Simplifier;
 import io.halite.error.HaliteException;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -62,8 +68,8 @@ class RexTranslatorTest {
           ROUND()                           | 42883 | (number, [integer])
           AVG(d)                            | 42883 | AVG(DATE)
           DATE_TRUNC('fortnight', d)        | 22023 | MONTH
-          YEAR(clock)                       | 22023 | A TIME has no year
-          ts AT TIME ZONE 'Mars/Olympus'    | 22023 | Unknown time zone
+          YEAR(clock)                       | 22023 | a TIME has no year
+          ts AT TIME ZONE 'Mars/Olympus'    | 22023 | unknown time zone
           DATE_FORMAT(d, '%Y')              | 22023 | STRFTIME
           STRFTIME(DATE '2020-01-01', '%Q') | 22023 | %Q is not a field
           REPEAT('ab', 9000000000)          | 54000 | limited to
@@ -73,6 +79,35 @@ class RexTranslatorTest {
         .hasMessageContaining(message)
         .isInstanceOfSatisfying(
             HaliteException.class, e -> assertThat(e.code().sqlState()).isEqualTo(state));
+  }
+
+  @Test
+  void everyOverloadTakesNullInEveryPosition() {
+    for (Overload overload : HaliteOperators.overloads()) {
+      for (String name : overload.signature().names()) {
+        String nulls =
+            String.join(", ", Collections.nCopies(overload.signature().arguments().size(), "NULL"));
+        if (!nulls.isEmpty() && !name.startsWith(HaliteOperators.ESCAPED)) {
+          Object value = Evaluators.evaluate(translate(name + "(" + nulls + ")"));
+          assertThat(value == null)
+              .as(name)
+              .isEqualTo(!name.matches("concat|typeof|list_value|.*_(append|c.*at)"));
+        }
+      }
+    }
+  }
+
+  @Test
+  void searchIsExpanded() {
+    RelNode scan = EdgeTable.analyze("i").getInput(0);
+    RexBuilder builder = scan.getCluster().getRexBuilder();
+    RexNode search =
+        builder.makeBetween(
+            builder.makeInputRef(scan, 1),
+            builder.makeExactLiteral(BigDecimal.ONE),
+            builder.makeExactLiteral(BigDecimal.TEN));
+    assertThat(search.getKind()).isEqualTo(SqlKind.SEARCH);
+    assertThat(EdgeTable.over(scan).translate(search)).isEqualTo(translate("i BETWEEN 1 AND 10"));
   }
 
   @Test

@@ -4,50 +4,62 @@ import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The type in which values of two types are compared. */
+/** The type in which values of two types meet, as in a comparison, a CASE or a UNION. */
 public final class CommonTypes {
-  private static final List<TypeKind> WIDENING_TIMES =
+  private static final List<TypeKind> TIME_LINE =
       List.of(TypeKind.DATE, TypeKind.TIMESTAMP, TypeKind.TIMESTAMP_TZ);
 
   private CommonTypes() {}
 
   /** Text is read as the other type. */
   public static DataType of(DataType left, DataType right) {
-    if (left.equals(right) || right.kind() == TypeKind.VARCHAR) {
-      return left;
-    } else if (left.kind() == TypeKind.VARCHAR) {
-      return right;
-    } else if (isNumeric(left) && isNumeric(right)) {
-      return ofNumbers(left, right);
-    } else if (left.kind() == TypeKind.ARRAY && right.kind() == TypeKind.ARRAY) {
-      return DataType.array(of(left.members().get(0).type(), right.members().get(0).type()));
+    if (left.kind() == TypeKind.VARCHAR || right.kind() == TypeKind.VARCHAR) {
+      return left.kind() == TypeKind.VARCHAR ? right : left;
     }
-    int leftRank = WIDENING_TIMES.indexOf(left.kind());
-    int rightRank = WIDENING_TIMES.indexOf(right.kind());
-    if (leftRank < 0 || rightRank < 0) {
+    DataType common = find(left, right);
+    if (common == null) {
       throw ErrorCode.TYPE_MISMATCH.error(
-          "Cannot compare " + left + " with " + right + "; cast one of them");
+          "cannot compare " + left + " and " + right + "; add a CAST");
     }
-    return leftRank > rightRank ? left : right;
+    return common;
   }
 
-  private static boolean isNumeric(DataType type) {
-    return type.isExact() || type.isFloating() || type.kind() == TypeKind.BOOLEAN;
-  }
-
-  private static DataType ofNumbers(DataType left, DataType right) {
-    if (left.kind() == TypeKind.DOUBLE || right.kind() == TypeKind.DOUBLE) {
-      return DataType.DOUBLE;
-    } else if (left.isFloating() || right.isFloating()) {
-      return DataType.FLOAT;
-    } else if (!right.isExact() || Cast.isWidening(right, left)) {
+  /** Null if there is none. Text meets only text here. */
+  public static @Nullable DataType find(DataType left, DataType right) {
+    if (left.equals(right)) {
       return left;
-    } else if (!left.isExact() || Cast.isWidening(left, right)) {
-      return right;
     }
-    int scale = Math.max(left.scale(), right.scale());
-    int whole = Math.max(left.precision() - left.scale(), right.precision() - right.scale());
-    return DataType.decimal(Math.min(DataType.MAX_PRECISION, whole + scale), scale);
+    if (left.isInteger() && right.isInteger()) {
+      return left.precision() > right.precision() ? left : right;
+    }
+    if (left.isExact() && right.isExact()) {
+      // Past 38 digits the fraction is kept: a value that is too large fails, and none is rounded.
+      int scale = Math.max(left.scale(), right.scale());
+      int whole = Math.max(left.precision() - left.scale(), right.precision() - right.scale());
+      return DataType.decimal(Math.min(whole + scale, DataType.MAX_PRECISION), scale);
+    }
+    if (isNumber(left) && isNumber(right)) {
+      boolean wide = left.kind() == TypeKind.DOUBLE || right.kind() == TypeKind.DOUBLE;
+      return wide ? DataType.DOUBLE : DataType.FLOAT;
+    }
+    if (isOnTimeLine(left) && isOnTimeLine(right)) {
+      return TIME_LINE.indexOf(left.kind()) > TIME_LINE.indexOf(right.kind()) ? left : right;
+    }
+    if (left.kind() == TypeKind.ARRAY && right.kind() == TypeKind.ARRAY) {
+      DataType element = find(left.members().get(0).type(), right.members().get(0).type());
+      return element == null ? null : DataType.array(element);
+    }
+    return null;
+  }
+
+  public static boolean isNumber(DataType type) {
+    return type.isExact() || type.isFloating();
+  }
+
+  /** A DATE, or a TIMESTAMP with or without a zone. */
+  public static boolean isOnTimeLine(DataType type) {
+    return TIME_LINE.contains(type.kind());
   }
 }

@@ -29,8 +29,10 @@ final class Connective implements Evaluator {
     Selection undecided = Selection.all(size);
     RowErrors errors = new RowErrors(size);
     boolean[] unknown = null;
+    List<Operand> failed = new ArrayList<>(0);
     for (int i = 0; i < operands.size() && undecided.count() > 0; i++) {
       Operand operand = operands.get(i);
+      int errorsBefore = errors.count();
       Batch rows = operand.narrow(input, undecided);
       LongVector flags =
           (LongVector) operand.attempt(rows, null, errors.among(undecided)).flatten();
@@ -41,7 +43,13 @@ final class Connective implements Evaluator {
         }
       }
       undecided = stillUndecided(undecided, flags, size);
+      if (errors.count() > errorsBefore) {
+        failed.add(operand);
+      }
     }
+    // Next time, whatever guards these rows comes first.
+    operands.removeAll(failed);
+    operands.addAll(failed);
     errors.raiseAnyOf(undecided);
     long[] results = new long[size];
     Arrays.fill(results, deciding);

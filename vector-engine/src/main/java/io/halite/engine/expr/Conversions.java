@@ -18,7 +18,7 @@ final class Conversions {
   static ValueFunction require(DataType from, DataType to) {
     ValueFunction conversion = find(from, to);
     if (conversion == null) {
-      throw ErrorCode.TYPE_MISMATCH.error("Cannot cast " + from + " to " + to);
+      throw ErrorCode.TYPE_MISMATCH.error("cannot cast " + from + " to " + to);
     }
     return conversion;
   }

@@ -133,7 +133,7 @@ public final class JavaValues {
   }
 
   private static RuntimeException unsupported(Object value) {
-    return ErrorCode.TYPE_MISMATCH.error("No SQL type holds this " + value.getClass().getName());
+    return ErrorCode.TYPE_MISMATCH.error("no SQL type holds this " + value.getClass().getName());
   }
 
   private static List<@Nullable Object> toList(List<?> values, DataType type) {

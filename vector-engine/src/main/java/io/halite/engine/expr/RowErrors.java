@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class RowErrors {
   private final int size;
   private HaliteException @Nullable [] errors;
+  private int count;
 
   RowErrors(int size) {
     this.size = size;
@@ -21,7 +22,12 @@ final class RowErrors {
         errors = new HaliteException[size];
       }
       errors[rows.row(position)] = error;
+      count++;
     };
+  }
+
+  int count() {
+    return count;
   }
 
   void raiseAnyOf(Selection rows) {

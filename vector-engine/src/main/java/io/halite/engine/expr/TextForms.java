@@ -93,7 +93,7 @@ public final class TextForms {
   }
 
   private static HaliteException unreadable(String text, DataType type) {
-    String message = "Cannot read " + excerpt(text) + " as " + type;
+    String message = "cannot read " + excerpt(text) + " as " + type;
     return switch (type.kind()) {
       case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL, FLOAT, DOUBLE ->
           NumberText.decimal(text) == null

@@ -206,7 +206,7 @@ public enum TimeFunction implements LibraryFunction {
 
   private static RuntimeException unknown(String what, String name, Object[] known) {
     return ErrorCode.INVALID_ARGUMENT.error(
-        "Unknown time " + what + " " + TextForms.excerpt(name) + "; use one of " + List.of(known));
+        "unknown time " + what + " " + TextForms.excerpt(name) + "; use one of " + List.of(known));
   }
 
   private static boolean countsMicroseconds(Call call) {
@@ -224,7 +224,7 @@ public enum TimeFunction implements LibraryFunction {
           Long parsed = format.parse(((String) value).strip());
           if (parsed == null) {
             throw ErrorCode.INVALID_DATETIME.error(
-                "Cannot read " + TextForms.excerpt((String) value) + " as '" + pattern + "'");
+                "cannot read " + TextForms.excerpt((String) value) + " as '" + pattern + "'");
           }
           return parsed;
         });

@@ -47,7 +47,8 @@ public sealed interface WindowCall extends Serializable {
    * One end of a frame.
    *
    * @param value for PRECEDING and FOLLOWING: under ROWS the BIGINT count of rows; under RANGE the
-   *     sort key's value at this end, already computed from the current row, in the key's type
+   *     sort key's value at this end, already computed from the current row, in the key's type or a
+   *     wider one of the same scale
    */
   record Edge(EdgeKind kind, @Nullable Expr value) implements Serializable {}
 

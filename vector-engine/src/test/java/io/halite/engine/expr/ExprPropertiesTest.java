@@ -194,7 +194,7 @@ class ExprPropertiesTest {
     for (int seed = 0; seed < CASES; seed++) {
       Case test = Case.of(seed);
       Expr condition = test.random().condition(2);
-      BitSet columns = BitSet.valueOf(new long[] {(seed * 0x9E3779B9L >> 8) & 0xFFF});
+      BitSet columns = BitSet.valueOf(new long[] {((seed * 0x9E3779B9L) >> 8) & 0xFFF});
       if (Exprs.rejectsNulls(condition, columns)) {
         for (List<Object> row : test.rows()) {
           List<Object> padded = new ArrayList<>(row);

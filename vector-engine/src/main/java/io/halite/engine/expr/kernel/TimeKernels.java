@@ -109,7 +109,7 @@ public final class TimeKernels {
 
   public static Kernel bucket(long width, DataType widthType) {
     if (width <= 0) {
-      throw ErrorCode.INVALID_ARGUMENT.error("The width of a time bucket must be above zero");
+      throw ErrorCode.INVALID_ARGUMENT.error("the width of a time bucket must be above zero");
     }
     if (widthType.equals(DataType.INTERVAL_MONTHS)) {
       long origin = TimeUnit.MONTH.index(BUCKET_ORIGIN);

@@ -113,11 +113,11 @@ public final class Decimals {
   }
 
   public static HaliteException overflow(Object what, DataType type) {
-    return ErrorCode.NUMERIC_OVERFLOW.error("Overflow: " + what + " is out of range for " + type);
+    return ErrorCode.NUMERIC_OVERFLOW.error("overflow: " + what + " is out of range for " + type);
   }
 
   public static HaliteException divisionByZero() {
     return ErrorCode.DIVISION_BY_ZERO.error(
-        "Division by zero; NULLIF(divisor, 0) gives NULL instead");
+        "division by zero; NULLIF(divisor, 0) gives NULL instead");
   }
 }

@@ -30,7 +30,7 @@ public final class LikePattern {
       if (escape.indexOf(points[i]) == 0) {
         if (++i == points.length) {
           throw ErrorCode.INVALID_ARGUMENT.error(
-              "The pattern '" + pattern + "' ends with its escape character");
+              "the pattern '" + pattern + "' ends with its escape character");
         }
         token = points[i];
       }

@@ -27,7 +27,7 @@ public final class Regex {
         case 'g', 'l' -> {}
         default ->
             throw ErrorCode.INVALID_ARGUMENT.error(
-                "Unknown regular expression option in '" + options + "'; use c, g, i, l, m or s");
+                "unknown regular expression option in '" + options + "'; use c, g, i, l, m or s");
       }
     }
     global = options.contains("g");
@@ -35,7 +35,7 @@ public final class Regex {
       pattern = Pattern.compile(options.contains("l") ? Pattern.quote(source) : source, flags);
     } catch (PatternSyntaxException e) {
       throw ErrorCode.INVALID_ARGUMENT.error(
-          "Invalid regular expression '" + source + "': " + e.getDescription(), e);
+          "invalid regular expression '" + source + "': " + e.getDescription(), e);
     }
   }
 
@@ -125,7 +125,7 @@ public final class Regex {
   private int checked(long group) {
     if (group < 0 || group > pattern.groupCount()) {
       throw ErrorCode.INVALID_ARGUMENT.error(
-          "The regular expression '" + pattern + "' has no group " + group);
+          "the regular expression '" + pattern + "' has no group " + group);
     }
     return (int) group;
   }

@@ -110,7 +110,7 @@ public final class Texts {
       return slice(text, 0, length);
     }
     if (filler.isEmpty()) {
-      throw ErrorCode.INVALID_ARGUMENT.error("Cannot pad with empty text");
+      throw ErrorCode.INVALID_ARGUMENT.error("cannot pad with empty text");
     }
     long missing = length - length(text);
     String padding = slice(repeat(filler, (missing - 1) / length(filler) + 1), 0, missing);
@@ -123,7 +123,7 @@ public final class Texts {
     }
     if (count > MAX_LENGTH / text.length()) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
-          "Repeated text is limited to " + MAX_LENGTH + " characters");
+          "repeated text is limited to " + MAX_LENGTH + " characters");
     }
     return text.repeat((int) count);
   }

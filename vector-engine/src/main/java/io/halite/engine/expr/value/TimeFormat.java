@@ -60,17 +60,13 @@ public final class TimeFormat {
       TimePatterns.append(builder, pattern, dialect, reading);
     } catch (IllegalArgumentException e) {
       throw ErrorCode.INVALID_ARGUMENT.error(
-          "Invalid time format '" + pattern + "': " + e.getMessage(), e);
+          "invalid time format '" + pattern + "': " + e.getMessage(), e);
     }
     return new TimeFormat(builder.toFormatter(Locale.ENGLISH), dialect);
   }
 
   public String format(long instant, ZoneId zone) {
-    try {
-      return formatter.format(Times.toInstant(instant).atZone(zone));
-    } catch (DateTimeException tooWideForItsField) {
-      throw Times.overflow();
-    }
+    return formatter.format(Times.toInstant(instant).atZone(zone));
   }
 
   /** The timestamp, in UTC if the text has a zone, or null if the text does not fit. */

@@ -65,6 +65,10 @@ final class TimePatterns {
     for (int i = 0; i < pattern.length(); i++) {
       char letter = pattern.charAt(i);
       quoted ^= letter == '\'';
+      if (!quoted && letter == 'p') {
+        // Padding fails on a value that is too wide, and writing a time must not fail.
+        throw new IllegalArgumentException("p is not a field");
+      }
       if (!quoted && "YwWFQqGKkABnN".indexOf(letter) >= 0) {
         refuseToRead(letter == 'Y' ? "Y, the year of a week (yyyy is the year)," : "" + letter);
       }

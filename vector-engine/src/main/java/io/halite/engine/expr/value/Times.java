@@ -81,7 +81,7 @@ public final class Times {
   public static long makeDate(long year, long month, long day) {
     Long days = TimeParser.epochDay(year, month, day);
     if (days == null) {
-      throw ErrorCode.DATETIME_OVERFLOW.error("There is no date " + year + "-" + month + "-" + day);
+      throw ErrorCode.DATETIME_OVERFLOW.error("there is no date " + year + "-" + month + "-" + day);
     }
     return days;
   }
@@ -89,13 +89,13 @@ public final class Times {
   public static long makeTime(long hour, long minute, double second) {
     if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || !(second >= 0 && second < 60)) {
       throw ErrorCode.DATETIME_OVERFLOW.error(
-          "There is no time " + hour + ":" + minute + ":" + second);
+          "there is no time " + hour + ":" + minute + ":" + second);
     }
     return hour * HOUR + minute * MINUTE + Math.round(second * (double) SECOND);
   }
 
   public static HaliteException overflow() {
-    return ErrorCode.DATETIME_OVERFLOW.error("The date, time or interval is out of range");
+    return ErrorCode.DATETIME_OVERFLOW.error("the date, time or interval is out of range");
   }
 
   /** The zone of a name in any case, or of an offset such as +05:30. */
@@ -109,7 +109,7 @@ public final class Times {
         }
       }
       throw ErrorCode.INVALID_ARGUMENT.error(
-          "Unknown time zone '" + name + "'; use a name such as 'Europe/Paris' or 'UTC'", e);
+          "unknown time zone '" + name + "'; use a name such as 'Europe/Paris' or 'UTC'", e);
     }
   }
 
