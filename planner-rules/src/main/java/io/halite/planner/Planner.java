@@ -1,0 +1,110 @@
+package io.halite.planner;
+
+import io.halite.catalog.CatalogVersion;
+import io.halite.engine.expr.Expr.Literal;
+import io.halite.engine.expr.Expr.Parameter;
+import io.halite.engine.expr.Simplifier;
+import io.halite.engine.plan.Plan;
+import io.halite.engine.plan.Source;
+import io.halite.error.ErrorCode;
+import io.halite.model.DataModel;
+import io.halite.planner.logical.Select;
+import io.halite.planner.lower.Lowering;
+import io.halite.planner.lower.Scans;
+import io.halite.planner.match.MatchProgram;
+import io.halite.planner.model.Models;
+import io.halite.planner.model.ResolvedModel;
+import io.halite.planner.route.CubeStates;
+import io.halite.planner.route.Router;
+import io.halite.planner.translate.RelTranslator;
+import io.halite.sql.AnalyzedQuery;
+import io.halite.storage.Storage;
+import io.halite.table.TableName;
+import io.halite.type.DataType;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Plans the queries of one database. Any thread may use it. */
+public final class Planner {
+  private static final String MODEL_HINT = "MODEL";
+
+  private final Storage storage;
+  private final Models models = new Models();
+  private final CubeStates states;
+
+  public Planner(Storage storage) {
+    this.storage = storage;
+    this.states = new CubeStates(storage);
+  }
+
+  /** The database's models, resolved once for each version of the definitions. */
+  public Models models() {
+    return models;
+  }
+
+  /** Does all the work that depends on neither the parameters' values nor the files. */
+  public PreparedQuery prepare(
+      AnalyzedQuery query, CatalogVersion version, ZoneId zone, boolean useIndexes) {
+    List<String> hinted = hintedModels(query, version);
+    if (!useIndexes) {
+      return new PreparedQuery(new RelTranslator(zone).translate(query.rel()), Map.of());
+    }
+    List<ResolvedModel> usable = new ArrayList<>();
+    for (ResolvedModel model : models.usable(version)) {
+      if (query.tables().contains(model.fact().table().name())
+          && (hinted.isEmpty() || hinted.contains(model.name()))) {
+        usable.add(model);
+      }
+    }
+    MatchProgram program = new MatchProgram(usable);
+    Select select = new RelTranslator(zone, program).translate(query.rel());
+    return new PreparedQuery(select, program.candidates());
+  }
+
+  private static List<String> hintedModels(AnalyzedQuery query, CatalogVersion version) {
+    return query.hints().stream()
+        .filter(hint -> hint.name().equals(MODEL_HINT))
+        .flatMap(hint -> hint.arguments().stream())
+        .map(version::requireModel)
+        .map(DataModel::name)
+        .toList();
+  }
+
+  /**
+   * Looks at the source files, chooses layouts and orders joins.
+   *
+   * @param version one with the definitions that the query was prepared under
+   * @param parameters the user's, then the lifted literals
+   * @param nowMicros when the statement started
+   * @param otherTables the rows of any table that the catalog does not hold, such as those of sys
+   */
+  public BoundQuery bind(
+      PreparedQuery query,
+      CatalogVersion version,
+      List<Literal> parameters,
+      long nowMicros,
+      Function<TableName, Source> otherTables) {
+    Scans scans = new Scans(storage, version, otherTables);
+    Router router = new Router(query.candidates, version, states, scans);
+    Lowering lowering =
+        new Lowering(
+            scans,
+            router,
+            expr -> Simplifier.bind(expr, index -> value(index, parameters, nowMicros)));
+    Plan plan = lowering.lower(query.select);
+    return new BoundQuery(plan, scans, router.routes());
+  }
+
+  private static Literal value(int index, List<Literal> parameters, long nowMicros) {
+    if (index == Parameter.NOW) {
+      return new Literal(nowMicros, DataType.TIMESTAMP_TZ);
+    }
+    if (index >= parameters.size()) {
+      throw ErrorCode.UNDEFINED_PARAMETER.error("Parameter " + (index + 1) + " has no value");
+    }
+    return parameters.get(index);
+  }
+}

@@ -1,0 +1,95 @@
+package io.halite.planner.lower;
+
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.plan.Plan.JoinKind;
+import io.halite.planner.logical.Conjuncts;
+import io.halite.planner.logical.Input;
+import io.halite.planner.logical.Lists;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Orders joins greedily: of the joins that can be made now, it makes the one with the fewest
+ * estimated rows, until one tree is left. A cross product comes only when nothing else can.
+ */
+final class JoinOrder {
+  /** Hash joins before nested loops before cross products, and then the smallest result. */
+  private static final Comparator<JoinStep> PREFERENCE =
+      Comparator.comparing(JoinStep::method).thenComparingDouble(JoinStep::rows);
+
+  /** A left, semi or anti join, which waits until one tree has all that its condition reads. */
+  private record Dependent(JoinKind kind, Planned planned, List<Expr> on) {}
+
+  private final List<Planned> trees = new ArrayList<>();
+  private final List<Dependent> dependents = new ArrayList<>();
+  private final List<Expr> pending;
+  private final BitSet needed;
+
+  JoinOrder(List<Expr> conjuncts, BitSet needed) {
+    this.pending = new ArrayList<>(conjuncts);
+    this.needed = needed;
+  }
+
+  void add(Input.Kind kind, Planned planned, List<Expr> on) {
+    switch (kind) {
+      case INNER -> trees.add(planned);
+      case LEFT -> dependents.add(new Dependent(JoinKind.LEFT, planned, on));
+      case SEMI -> dependents.add(new Dependent(JoinKind.SEMI, planned, on));
+      case ANTI -> dependents.add(new Dependent(JoinKind.ANTI, planned, on));
+    }
+  }
+
+  Planned join() {
+    if (trees.isEmpty()) {
+      trees.add(Planned.oneRow());
+    }
+    while (trees.size() > 1 || !dependents.isEmpty()) {
+      make(possibleSteps().stream().min(PREFERENCE).orElseThrow());
+    }
+    return trees.get(0).filter(pending);
+  }
+
+  private List<JoinStep> possibleSteps() {
+    List<JoinStep> steps = new ArrayList<>();
+    List<BitSet> reads = Lists.map(pending, Exprs::columns);
+    for (int i = 0; i < trees.size(); i++) {
+      Planned left = trees.get(i);
+      for (Planned right : trees.subList(i + 1, trees.size())) {
+        BitSet both = JoinStep.columns(left, right);
+        List<Expr> condition = new ArrayList<>();
+        for (int c = 0; c < pending.size(); c++) {
+          if (Conjuncts.isSubset(reads.get(c), both)) {
+            condition.add(pending.get(c));
+          }
+        }
+        steps.add(new JoinStep(JoinKind.INNER, left, right, condition));
+      }
+      for (Dependent dependent : dependents) {
+        if (Conjuncts.isSubset(
+            Exprs.columns(dependent.on), JoinStep.columns(left, dependent.planned))) {
+          steps.add(new JoinStep(dependent.kind, left, dependent.planned, dependent.on));
+        }
+      }
+    }
+    return steps;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Two scans of one table may be equal plans.
+  private void make(JoinStep step) {
+    trees.removeIf(tree -> tree == step.left() || tree == step.right());
+    if (!dependents.removeIf(dependent -> dependent.planned == step.right())) {
+      pending.removeAll(step.condition());
+    }
+    BitSet wanted = Exprs.columns(pending);
+    wanted.or(needed);
+    dependents.forEach(dependent -> wanted.or(Exprs.columns(dependent.on)));
+    // These read a left join's columns, so they could not be part of its condition.
+    BitSet both = JoinStep.columns(step.left(), step.right());
+    List<Expr> ready = Lists.filter(pending, conjunct -> Conjuncts.isWithin(conjunct, both));
+    pending.removeAll(ready);
+    trees.add(step.plan(wanted).filter(ready));
+  }
+}

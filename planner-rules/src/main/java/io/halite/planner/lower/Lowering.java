@@ -1,0 +1,166 @@
+package io.halite.planner.lower;
+
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Expr.ColumnRef;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.plan.Plan;
+import io.halite.planner.logical.Block;
+import io.halite.planner.logical.Conjuncts;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.Relation;
+import io.halite.planner.logical.Select;
+import io.halite.planner.logical.Substitution;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * Plans a query from the top down. Each step is told which of its columns are needed and which
+ * conjuncts its rows must pass, so pruning and push-down need no pass of their own.
+ */
+public final class Lowering {
+  private final Scans scans;
+  private final Routing routing;
+  private final UnaryOperator<Expr> binder;
+
+  /** {@code binder} puts this run's values in place of parameters, and simplifies. */
+  public Lowering(Scans scans, Routing routing, UnaryOperator<Expr> binder) {
+    this.scans = scans;
+    this.routing = routing;
+    this.binder = binder;
+  }
+
+  public Plan lower(Select select) {
+    List<Expr> fields = bind(select.fields());
+    return block(select.block(), Exprs.columns(fields)).project(fields);
+  }
+
+  Expr bind(Expr expression) {
+    return expression instanceof ColumnRef ? expression : binder.apply(expression);
+  }
+
+  List<Expr> bind(List<Expr> expressions) {
+    return Lists.map(expressions, this::bind);
+  }
+
+  List<Expr> bindConjuncts(List<Expr> conjuncts) {
+    List<Expr> bound = new ArrayList<>(conjuncts.size());
+    conjuncts.forEach(conjunct -> bound.addAll(Exprs.conjuncts(bind(conjunct))));
+    return bound;
+  }
+
+  List<Routing.Part> route(Relation.Group group) {
+    return routing.route(group, this::bind);
+  }
+
+  /** A plan of the block's rows that has at least the needed columns. */
+  Planned block(Block block, BitSet needed) {
+    if (block.inputs().size() == 1 && block.inputs().get(0).isInner()) {
+      return relation(block.inputs().get(0).relation(), needed, bindConjuncts(block.conjuncts()));
+    }
+    return new BlockLowering(this, block).plan(needed);
+  }
+
+  /** A plan of the relation's rows that pass the conjuncts, which are bound already. */
+  Planned relation(Relation relation, BitSet needed, List<Expr> conjuncts) {
+    if (relation instanceof Relation.Table table) {
+      scans.noteTable();
+      return scan(scans.locate(table), needed, conjuncts);
+    }
+    if (relation instanceof Relation.Rows rows) {
+      return scan(rows, needed, conjuncts);
+    }
+    List<Expr> pushed = new ArrayList<>();
+    List<Expr> kept = new ArrayList<>();
+    for (Expr conjunct : conjuncts) {
+      boolean passes =
+          Conjuncts.isMovable(conjunct) && Conjuncts.isWithin(conjunct, filterable(relation));
+      (passes && !Exprs.isConstant(conjunct) ? pushed : kept).add(conjunct);
+    }
+    BitSet wanted = Exprs.columns(kept);
+    wanted.or(needed);
+    return operator(relation, wanted, pushed).filter(kept);
+  }
+
+  /** The columns on which filtering the relation's input is the same as filtering its output. */
+  private static BitSet filterable(Relation relation) {
+    if (relation instanceof Relation.Union union) {
+      boolean deterministic =
+          union.branches().stream()
+              .flatMap(branch -> branch.fields().stream())
+              .allMatch(Exprs::isDeterministic);
+      return deterministic ? union.columnIds() : new BitSet();
+    }
+    if (relation instanceof Relation.Group group) {
+      return GroupLowering.keysOfEverySet(group);
+    }
+    if (relation instanceof Relation.Window window) {
+      return Exprs.columns(Lists.filter(window.partitionBy(), key -> key instanceof ColumnRef));
+    }
+    return new BitSet();
+  }
+
+  private Planned operator(Relation relation, BitSet needed, List<Expr> pushed) {
+    if (relation instanceof Relation.Group group) {
+      return new GroupLowering(this).plan(group, needed, pushed);
+    }
+    if (relation instanceof Relation.Top top) {
+      return new OrderLowering(this).top(top, needed);
+    }
+    if (relation instanceof Relation.Window window) {
+      return new OrderLowering(this).window(window, needed, pushed);
+    }
+    if (relation instanceof Relation.Union union) {
+      return union(union, needed, pushed);
+    }
+    return fullJoin((Relation.FullJoin) relation, needed);
+  }
+
+  private Planned scan(Relation.Rows rows, BitSet needed, List<Expr> conjuncts) {
+    scans.noteScan(rows);
+    List<Integer> all = Planned.ids(rows.columns());
+    List<Integer> ids = Lists.filter(all, needed::get);
+    Plan scan =
+        new Plan.Scan(
+            rows.source(),
+            Lists.map(ids, all::indexOf),
+            Lists.map(conjuncts, each -> Planned.localize(each, all)));
+    return new Planned(
+        scan, ids, () -> Estimate.of(rows.statistics().get(), rows.columns()).filtered(conjuncts));
+  }
+
+  private Planned union(Relation.Union union, BitSet needed, List<Expr> pushed) {
+    List<ColumnRef> columns = Lists.filter(union.columns(), column -> needed.get(column.index()));
+    List<Plan> plans = new ArrayList<>();
+    List<Planned> inputs = new ArrayList<>();
+    List<List<Expr>> outputs = new ArrayList<>();
+    for (Select branch : union.branches()) {
+      UnaryOperator<Expr> inline = Substitution.of(union.columns(), branch.fields());
+      List<Expr> fields = Lists.map(columns, column -> bind(inline.apply(column)));
+      Planned input = block(branch.block().where(Lists.map(pushed, inline)), Exprs.columns(fields));
+      plans.add(input.project(fields));
+      inputs.add(input);
+      outputs.add(fields);
+    }
+    return new Planned(
+        plans.size() == 1 ? plans.get(0) : new Plan.Union(plans),
+        Planned.ids(columns),
+        () ->
+            inputs
+                .get(0)
+                .estimate()
+                .get()
+                .renamed(
+                    columns, outputs.get(0), inputs.stream().mapToDouble(Planned::rows).sum()));
+  }
+
+  private Planned fullJoin(Relation.FullJoin join, BitSet needed) {
+    List<Expr> on = bindConjuncts(join.on());
+    BitSet wanted = Exprs.columns(on);
+    wanted.or(needed);
+    Planned left = relation(join.left(), wanted, List.of());
+    Planned right = relation(join.right(), wanted, List.of());
+    return new JoinStep(Plan.JoinKind.FULL, left, right, on).plan(needed);
+  }
+}

@@ -1,0 +1,20 @@
+package io.halite.planner.lower;
+
+import io.halite.engine.expr.Expr;
+import io.halite.engine.plan.AggregateCall;
+import io.halite.planner.logical.Block;
+import io.halite.planner.logical.Relation;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Decides where an aggregate block's rows come from. */
+public interface Routing {
+  /**
+   * One share of an aggregate's input. Its keys and calls stand for the aggregate's, in order, and
+   * the calls of all parts yield states that merge.
+   */
+  record Part(Block block, List<Expr> keys, List<AggregateCall> calls) {}
+
+  /** At least one part. {@code bind} puts this run's values in place of parameters. */
+  List<Part> route(Relation.Group group, UnaryOperator<Expr> bind);
+}

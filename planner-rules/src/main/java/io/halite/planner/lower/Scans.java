@@ -1,0 +1,88 @@
+package io.halite.planner.lower;
+
+import com.google.common.base.Suppliers;
+import io.halite.catalog.CatalogVersion;
+import io.halite.engine.plan.Source;
+import io.halite.planner.logical.Relation;
+import io.halite.storage.SourceFile;
+import io.halite.storage.Storage;
+import io.halite.table.ExternalTable;
+import io.halite.table.TableName;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What one run of a query reads. It lists each table once, so all its parts see the same files. */
+public final class Scans {
+  private static final long OTHER_TABLE_ROWS = 100;
+
+  private final Storage storage;
+  private final CatalogVersion version;
+  private final Function<TableName, Source> otherTables;
+  private final Map<ExternalTable, List<SourceFile>> listings = new IdentityHashMap<>(8);
+  private final Map<TableName, Source> sources = new HashMap<>();
+  private final Map<Source, Relation.Rows> scanned = new IdentityHashMap<>(4);
+  private boolean readsTable;
+
+  public Scans(Storage storage, CatalogVersion version, Function<TableName, Source> otherTables) {
+    this.storage = storage;
+    this.version = version;
+    this.otherTables = otherTables;
+  }
+
+  public List<SourceFile> files(ExternalTable table) {
+    return listings.computeIfAbsent(table, storage::list);
+  }
+
+  /** All of a table's rows. */
+  public Relation.Rows locate(Relation.Table scan) {
+    ExternalTable table = version.table(scan.name()).orElse(null);
+    if (table == null) {
+      Source source = sources.computeIfAbsent(scan.name(), otherTables);
+      return Relation.Rows.of(
+          source, scan.columns(), scan.columnNames(), scan.name().toString(), OTHER_TABLE_ROWS);
+    }
+    List<SourceFile> files = files(table);
+    return rows(
+        scan,
+        table,
+        files,
+        sources.computeIfAbsent(scan.name(), name -> storage.source(table, files)));
+  }
+
+  /** The rows of some of a table's files. */
+  public Relation.Rows locate(Relation.Table scan, ExternalTable table, List<SourceFile> files) {
+    return rows(scan, table, files, storage.source(table, files));
+  }
+
+  private Relation.Rows rows(
+      Relation.Table scan, ExternalTable table, List<SourceFile> files, Source source) {
+    String title = scan.name() + " (" + files.size() + (files.size() == 1 ? " file)" : " files)");
+    return new Relation.Rows(
+        source,
+        scan.columns(),
+        scan.columnNames(),
+        title,
+        Suppliers.memoize(() -> storage.statistics(table, files)));
+  }
+
+  void noteTable() {
+    readsTable = true;
+  }
+
+  /** Whether the plan reads a table other than one that is joined to a layout or tops one up. */
+  public boolean readsTableBesideIndexes() {
+    return readsTable;
+  }
+
+  void noteScan(Relation.Rows rows) {
+    scanned.put(rows.source(), rows);
+  }
+
+  Relation.@Nullable Rows describe(Source source) {
+    return scanned.get(source);
+  }
+}

@@ -1,0 +1,66 @@
+package io.halite.planner.match;
+
+import io.halite.planner.model.ResolvedModel;
+import io.halite.planner.translate.AggregateTranslator;
+import io.halite.planner.translate.AggregateTranslator.Translated;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.rel.core.Aggregate;
+
+/**
+ * Offers an aggregate the indexes of every model whose join graph it shares.
+ *
+ * <pre>
+ * SELECT city, AVG(amount) FROM sales JOIN shop ON shop_id = shop.id GROUP BY city
+ *
+ * SELECT city, SUM(sum_amount) / SUM(count_amount) FROM (a layout with city) GROUP BY city
+ * </pre>
+ *
+ * <p>Which layout, if any, is left to each run: that depends on the literals and on the files.
+ */
+final class AggregateOnIndexes extends RelOptRule {
+  private final List<ResolvedModel> models;
+  private final AggregateTranslator translator;
+
+  // RelRule, the successor of these factories, needs a generated configuration class.
+  @SuppressWarnings("deprecation")
+  AggregateOnIndexes(List<ResolvedModel> models, AggregateTranslator translator) {
+    super(operand(Aggregate.class, operand(JoinGraph.class, none())), "AggregateOnIndexes");
+    this.models = models;
+    this.translator = translator;
+  }
+
+  @Override
+  public void onMatch(RelOptRuleCall call) {
+    Aggregate aggregate = call.rel(0);
+    JoinGraph input = call.rel(1);
+    Translated translated = translator.translate(aggregate, input.select());
+    List<ModelMatch> matches = new ArrayList<>();
+    List<Mismatch> mismatches = new ArrayList<>();
+    for (ResolvedModel model : models) {
+      List<JoinMatch> joins = JoinMatcher.match(translated.group().block(), model.flat());
+      if (joins.isEmpty()) {
+        mismatches.add(
+            new Mismatch(
+                model.name(),
+                "the aggregate is not directly over its fact table, "
+                    + model.fact().table().name()));
+      }
+      for (JoinMatch join : joins) {
+        ModelMatch match = ModelMatch.of(translated.group(), model, join, translator.ids());
+        if (match == null) {
+          mismatches.add(
+              new Mismatch(
+                  model.name(),
+                  "its filter reads a table that the query does not join in the same way"));
+        } else {
+          matches.add(match);
+        }
+      }
+    }
+    call.transformTo(
+        new IndexedAggregate(aggregate, translated, new Candidates(matches, mismatches)));
+  }
+}

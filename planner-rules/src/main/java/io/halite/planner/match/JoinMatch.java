@@ -1,0 +1,29 @@
+package io.halite.planner.match;
+
+import io.halite.engine.expr.Expr;
+import io.halite.planner.logical.Input;
+import io.halite.planner.logical.Relation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which of a block's tables are a model's. There is a {@link Lookup} for each of the model's joins.
+ */
+public record JoinMatch(Relation.Table fact, List<Lookup> lookups) {
+  /**
+   * How the query treats one of the model's joins.
+   *
+   * @param input the query's join to the same table on the same condition; null if it has none
+   * @param condition that join's conjuncts
+   * @param needsAllMatched the query and the model treat unmatched rows differently, so only runs
+   *     with none can answer
+   * @param keysAreEqual every row that counts has a match, so a key is the same on both sides
+   */
+  public record Lookup(
+      @Nullable Input input, List<Expr> condition, boolean needsAllMatched, boolean keysAreEqual) {}
+
+  /** Whether the model has joined this input already. */
+  public boolean has(Input input) {
+    return lookups.stream().anyMatch(lookup -> input.equals(lookup.input));
+  }
+}

@@ -1,0 +1,106 @@
+package io.halite.planner.match;
+
+import io.halite.engine.expr.Expr;
+import io.halite.model.ModelDefinition.JoinType;
+import io.halite.planner.logical.Block;
+import io.halite.planner.logical.Input;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.Relation;
+import io.halite.planner.model.FlatTable;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a model's join graph in a block. It walks out from the fact table, and pairs each lookup
+ * with the input that joins the same table on the same condition, whatever its alias or position.
+ */
+final class JoinMatcher {
+  private final Block block;
+  private final FlatTable flat;
+  private final ColumnMapping mapping;
+  private final List<Input> unpaired;
+  private final List<Expr> otherConjuncts;
+
+  private JoinMatcher(Block block, FlatTable flat) {
+    this.block = block;
+    this.flat = flat;
+    this.mapping = new ColumnMapping();
+    this.unpaired = new ArrayList<>(block.inputs());
+    this.otherConjuncts = new ArrayList<>(block.conjuncts());
+  }
+
+  /** One match for each inner input that is the model's fact table. */
+  static List<JoinMatch> match(Block block, FlatTable flat) {
+    List<JoinMatch> matches = new ArrayList<>();
+    for (Input input : block.inputs()) {
+      if (input.isInner() && isTable(input, flat.fact())) {
+        matches.add(new JoinMatcher(block, flat).from(input));
+      }
+    }
+    return matches;
+  }
+
+  private static boolean isTable(Input input, FlatTable.Member member) {
+    return input.relation() instanceof Relation.Table table
+        && table.name().equals(member.table().name());
+  }
+
+  /** A join that has been paired, with the model's condition in the query's columns. */
+  private record Pair(Input input, List<Expr> condition) {}
+
+  private JoinMatch from(Input fact) {
+    unpaired.remove(fact);
+    mapping.put(flat.fact(), fact.relation());
+    List<@Nullable Pair> pairs = new ArrayList<>();
+    flat.lookups().forEach(lookup -> pairs.add(pair(lookup)));
+    List<JoinMatch.Lookup> lookups = new ArrayList<>();
+    for (int i = 0; i < pairs.size(); i++) {
+      lookups.add(compare(flat.lookups().get(i).type() == JoinType.INNER, pairs.get(i)));
+    }
+    return new JoinMatch((Relation.Table) fact.relation(), lookups);
+  }
+
+  private @Nullable Pair pair(FlatTable.Lookup lookup) {
+    for (Input input : Lists.filter(unpaired, each -> isTable(each, lookup.member()))) {
+      mapping.put(lookup.member(), input.relation());
+      List<Expr> condition = mapping.toQuery(lookup.on());
+      if (condition != null && joinsOn(input, condition)) {
+        unpaired.remove(input);
+        if (input.isInner()) {
+          otherConjuncts.removeAll(condition);
+        }
+        return new Pair(input, condition);
+      }
+      mapping.remove(lookup.member());
+    }
+    return null;
+  }
+
+  private boolean joinsOn(Input input, List<Expr> condition) {
+    return switch (input.kind()) {
+      case INNER -> block.conjuncts().containsAll(condition);
+      // A further conjunct in ON turns matches into NULLs, which no filter over the cube can do.
+      case LEFT -> input.on().containsAll(condition) && condition.containsAll(input.on());
+      case SEMI, ANTI -> false;
+    };
+  }
+
+  private JoinMatch.Lookup compare(boolean modelIsInner, @Nullable Pair pair) {
+    if (pair == null || !pair.input.isInner()) {
+      // The query keeps unmatched rows.
+      return new JoinMatch.Lookup(
+          pair == null ? null : pair.input,
+          pair == null ? List.of() : pair.condition,
+          modelIsInner,
+          modelIsInner);
+    }
+    if (modelIsInner) {
+      return new JoinMatch.Lookup(pair.input, pair.condition, false, true);
+    }
+    // The cube has unmatched rows. A filter that rejects their NULLs drops them, as the query's
+    // join does.
+    boolean filteredOut = Block.rejectsNulls(otherConjuncts, pair.input.relation().columnIds());
+    return new JoinMatch.Lookup(pair.input, pair.condition, !filteredOut, !filteredOut);
+  }
+}

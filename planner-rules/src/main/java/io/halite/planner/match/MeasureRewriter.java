@@ -1,0 +1,240 @@
+package io.halite.planner.match;
+
+import io.halite.engine.aggregate.AggregateFunction;
+import io.halite.engine.aggregate.Count;
+import io.halite.engine.aggregate.Extreme;
+import io.halite.engine.aggregate.Sum;
+import io.halite.engine.expr.Arithmetic;
+import io.halite.engine.expr.Cast;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Expr.Call;
+import io.halite.engine.expr.Expr.ColumnRef;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.Logic;
+import io.halite.engine.plan.AggregateCall;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.Relation;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+
+/**
+ * Derives a query's aggregate from stored ones. A layout's row stands for many fact rows that agree
+ * on its dimensions, so each rule gives the state of the aggregate over just those rows:
+ *
+ * <pre>
+ * SUM(d)                           d * row_count
+ * SUM(x * d), SUM(x + d)           sum_x * d, sum_x + d * count_x
+ * f(CASE WHEN d THEN x ELSE y END) CASE WHEN d THEN f_x ELSE f_y END
+ * </pre>
+ */
+final class MeasureRewriter {
+  /** A CASE of n branches can be derived in 2^n ways; the first few are all that matter. */
+  private static final int MAX_WAYS = 8;
+
+  private record State(Expr value, List<Call> skipped) {
+    State then(Call step, UnaryOperator<Expr> change) {
+      return new State(change.apply(value), Lists.concat(skipped, List.of(step)));
+    }
+  }
+
+  private final StoredColumns stored;
+
+  /** The fact table's columns that no dimension reads. */
+  private final BitSet hidden;
+
+  private final ColumnRef rowCount;
+
+  MeasureRewriter(StoredColumns stored, Relation.Table fact) {
+    this.stored = stored;
+    this.hidden = fact.columnIds();
+    hidden.andNot(stored.dimensionInputs());
+    this.rowCount =
+        Objects.requireNonNull(stored.measure(AggregateCall.of(new Count(), List.of())));
+  }
+
+  /** The ways to derive a call, the most direct first. */
+  List<Rollup> rollups(AggregateCall call) {
+    AggregateFunction function = call.function();
+    List<Rollup> rollups = new ArrayList<>();
+    ColumnRef filtered = call.filter() == null ? null : stored.measure(call);
+    if (filtered != null) {
+      rollups.add(new Rollup(AggregateCall.merge(function, filtered), List.of()));
+    }
+    for (State state : states(function, call.arguments())) {
+      rollups.add(
+          new Rollup(
+              new AggregateCall(function, List.of(state.value), call.filter(), true),
+              state.skipped));
+    }
+    if (function.ignoresDuplicates()
+        && call.arguments().stream().allMatch(this::mayBeDimensional)) {
+      rollups.add(new Rollup(call, List.of()));
+    }
+    return rollups;
+  }
+
+  private List<State> states(AggregateFunction function, List<Expr> arguments) {
+    List<State> states = new ArrayList<>();
+    ColumnRef measure = stored.measure(AggregateCall.of(function, arguments));
+    if (measure != null) {
+      states.add(new State(measure, List.of()));
+    }
+    if (arguments.size() != 1) {
+      return states;
+    }
+    Expr argument = arguments.get(0);
+    if (argument instanceof Expr.Literal literal && literal.value() == null) {
+      return List.of(new State(Exprs.nullOf(function.stateType()), List.of()));
+    }
+    if (mayBeDimensional(argument)) {
+      ofDimension(function, argument).forEach(state -> states.add(new State(state, List.of())));
+    }
+    if (argument instanceof Call call) {
+      if (call.function() == Logic.CASE) {
+        states.addAll(ofCase(function, call));
+      } else if (function instanceof Sum) {
+        states.addAll(sumOf(call));
+      } else if (function instanceof Count) {
+        states.addAll(countOf(call));
+      }
+    }
+    return states;
+  }
+
+  private boolean mayBeDimensional(Expr expression) {
+    return !Exprs.columns(expression).intersects(hidden);
+  }
+
+  private List<Expr> ofDimension(AggregateFunction function, Expr dimension) {
+    if (function instanceof Count) {
+      return List.of(unlessNull(dimension, rowCount));
+    }
+    if (function instanceof Sum && (dimension.type().isExact() || dimension.type().isFloating())) {
+      return List.of(Arithmetic.MULTIPLY.call(function.stateType(), dimension, rowCount));
+    }
+    return function instanceof Extreme ? List.of(dimension) : List.of();
+  }
+
+  private static Expr unlessNull(Expr dimension, Expr count) {
+    return Exprs.when(Exprs.isNotNull(dimension), count, Exprs.nullOf(count.type()));
+  }
+
+  private List<State> ofCase(AggregateFunction function, Call choice) {
+    List<List<State>> operands = new ArrayList<>();
+    int last = choice.arguments().size() - 1;
+    for (int i = 0; i <= last; i++) {
+      Expr operand = choice.argument(i);
+      if (i % 2 == 1 || i == last) {
+        operands.add(states(function, List.of(operand)));
+      } else {
+        operands.add(
+            mayBeDimensional(operand) ? List.of(new State(operand, List.of())) : List.of());
+      }
+    }
+    return Lists.map(
+        Lists.combinations(operands, MAX_WAYS),
+        parts ->
+            new State(
+                new Call(Logic.CASE, Lists.map(parts, State::value), function.stateType()),
+                parts.stream().flatMap(part -> part.skipped.stream()).toList()));
+  }
+
+  private List<State> sumOf(Call call) {
+    DataType type = new Sum(call.type()).stateType();
+    List<State> states = new ArrayList<>();
+    for (int position : linearOperands(call)) {
+      Expr measure = call.argument(position);
+      for (State sum : states(new Sum(measure.type()), List.of(measure))) {
+        if (call.function() == Cast.CAST) {
+          states.add(sum.then(call, value -> Exprs.cast(value, type)));
+        } else if (call.function() == Arithmetic.ADD || call.function() == Arithmetic.SUBTRACT) {
+          Expr term = call.argument(1 - position);
+          for (State count : states(new Count(), List.of(measure))) {
+            Expr total =
+                Arithmetic.MULTIPLY.call(new Sum(term.type()).stateType(), term, count.value);
+            states.add(sum.then(call, value -> applied(call, type, position, value, total)));
+          }
+        } else {
+          states.add(
+              sum.then(
+                  call,
+                  value ->
+                      applied(
+                          call,
+                          type,
+                          position,
+                          value,
+                          call.argument(call.arguments().size() - 1 - position))));
+        }
+      }
+    }
+    return states;
+  }
+
+  /** The call's operator in another type, with {@code value} at the given position. */
+  private static Expr applied(Call call, DataType type, int position, Expr value, Expr other) {
+    Arithmetic operator = (Arithmetic) call.function();
+    if (operator == Arithmetic.NEGATE) {
+      return operator.call(type, value);
+    }
+    return position == 0 ? operator.call(type, value, other) : operator.call(type, other, value);
+  }
+
+  /** Arithmetic that does not fail is NULL exactly where an operand is. */
+  private List<State> countOf(Call call) {
+    List<State> states = new ArrayList<>();
+    for (int position : linearOperands(call)) {
+      for (State count : states(new Count(), List.of(call.argument(position)))) {
+        states.add(
+            count.then(
+                call,
+                value ->
+                    call.arguments().size() == 1
+                        ? value
+                        : unlessNull(call.argument(1 - position), value)));
+      }
+    }
+    return states;
+  }
+
+  /**
+   * The operands that can be summed first and put through the call after, with no other rounding.
+   */
+  private List<Integer> linearOperands(Call call) {
+    boolean exact = call.type().isExact();
+    if (!(exact || call.type().kind() == TypeKind.DOUBLE)
+        || !call.arguments().stream()
+            .allMatch(
+                operand -> operand.type().isExact() || (!exact && operand.type().isFloating()))) {
+      return List.of();
+    }
+    int scale = call.type().scale();
+    int first = call.argument(0).type().scale();
+    if (call.function() == Cast.CAST || call.function() == Arithmetic.NEGATE) {
+      return !exact || scale >= first ? List.of(0) : List.of();
+    }
+    if (!(call.function() instanceof Arithmetic operator)) {
+      return List.of();
+    }
+    int second = call.argument(1).type().scale();
+    List<Integer> positions =
+        switch (operator) {
+          case MULTIPLY -> !exact || scale >= first + second ? List.of(0, 1) : List.of();
+          // Not for doubles: adding to each and adding to the sum lose different digits.
+          case ADD, SUBTRACT ->
+              exact && scale >= Math.max(first, second) ? List.of(0, 1) : List.of();
+          case DIVIDE -> exact ? List.of() : List.of(0);
+          case INTEGER_DIVIDE, MODULO, NEGATE -> List.of();
+        };
+    return Lists.filter(
+        positions,
+        position ->
+            !Exprs.isConstant(call.argument(position))
+                && mayBeDimensional(call.argument(1 - position)));
+  }
+}

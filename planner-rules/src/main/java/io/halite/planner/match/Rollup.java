@@ -1,0 +1,15 @@
+package io.halite.planner.match;
+
+import io.halite.engine.expr.Expr;
+import io.halite.engine.plan.AggregateCall;
+import java.util.List;
+
+/**
+ * A call over a layout's rows that gives the same state as one of the query's calls.
+ *
+ * @param call reads stored measures, and expressions of the query that must turn out to be
+ *     dimensions
+ * @param skipped arithmetic that the query does on each row and this call does not. It serves only
+ *     runs whose bounds prove that none of it would have failed
+ */
+public record Rollup(AggregateCall call, List<Expr.Call> skipped) {}

@@ -1,0 +1,143 @@
+package io.halite.planner.match;
+
+import io.halite.engine.expr.Comparison;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Expr.ColumnRef;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.Simplifier;
+import io.halite.engine.plan.AggregateCall;
+import io.halite.model.Dimension;
+import io.halite.model.Measure;
+import io.halite.planner.logical.Calls;
+import io.halite.planner.logical.ColumnIds;
+import io.halite.planner.logical.Input;
+import io.halite.planner.model.FlatTable;
+import io.halite.planner.model.ResolvedModel;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A model's dimensions and measures as one aggregate block would write them. Each has a column id
+ * in that query, which is its slot in the model plus a fixed offset.
+ */
+public final class StoredColumns {
+  private final ResolvedModel model;
+  private final int firstId;
+  private final ColumnMapping mapping = new ColumnMapping();
+
+  /** From a lookup's key to the column that it is joined to, where the two are equal. */
+  private final Map<Integer, Expr> equalKeys = new HashMap<>();
+
+  private final Map<Expr, List<ColumnRef>> dimensions = new HashMap<>();
+  private final Map<AggregateCall, ColumnRef> measures = new HashMap<>();
+  private final List<TimeGrain> grains = new ArrayList<>();
+
+  StoredColumns(ResolvedModel model, JoinMatch joins, ColumnIds ids) {
+    this.model = model;
+    this.firstId = ids.reserve(model.slotCount());
+    mapping.put(model.fact(), joins.fact());
+    for (int i = 0; i < joins.lookups().size(); i++) {
+      map(model.flat().lookups().get(i), joins.lookups().get(i));
+    }
+    for (Dimension dimension : model.model().dimensions()) {
+      Expr inQuery = mapping.toQuery(model.dimension(dimension.id()));
+      if (inQuery != null) {
+        ColumnRef column = column(model.dimensionSlot(dimension.id()));
+        dimensions.computeIfAbsent(inQuery, absent -> new ArrayList<>()).add(column);
+        TimeGrain.of(inQuery, column).ifPresent(grains::add);
+      }
+    }
+    for (Measure measure : model.model().measures()) {
+      AggregateCall call = model.measure(measure.id());
+      if (mapping.toQuery(Calls.expressions(call)) != null) {
+        measures.put(
+            Calls.map(call, part -> Objects.requireNonNull(mapping.toQuery(part))),
+            column(model.measureSlot(measure.id())));
+      }
+    }
+  }
+
+  private void map(FlatTable.Lookup lookup, JoinMatch.Lookup use) {
+    Input input = use.input();
+    if (input != null) {
+      mapping.put(lookup.member(), input.relation());
+    }
+    for (Expr conjunct : use.keysAreEqual() ? lookup.on() : List.<Expr>of()) {
+      // Floating keys are left out: 0.0 equals -0.0, yet the two can be told apart.
+      if (Exprs.isCall(conjunct, Comparison.EQUAL)
+          && ((Expr.Call) conjunct).argument(0) instanceof ColumnRef a
+          && ((Expr.Call) conjunct).argument(1) instanceof ColumnRef b
+          && !a.type().isFloating()
+          && lookup.member().has(a.index()) != lookup.member().has(b.index())) {
+        equate(lookup.member().has(a.index()) ? a : b, lookup.member().has(a.index()) ? b : a);
+      }
+    }
+  }
+
+  private void equate(ColumnRef key, ColumnRef foreignKey) {
+    if (mapping.toQuery(foreignKey) instanceof ColumnRef same) {
+      if (mapping.toQuery(key) instanceof ColumnRef own) {
+        equalKeys.putIfAbsent(own.index(), same);
+      }
+      mapping.put(key, same);
+    }
+  }
+
+  /** The id that the query gives the dimension or measure in a slot. */
+  public ColumnRef column(int slot) {
+    return new ColumnRef(firstId + slot, model.slotType(slot));
+  }
+
+  public int slot(ColumnRef column) {
+    return column.index() - firstId;
+  }
+
+  /** The slots among some column ids. */
+  public BitSet slots(BitSet columns) {
+    return columns.get(firstId, firstId + model.slotCount());
+  }
+
+  /**
+   * The expression with each lookup's key written as the equal foreign key, as stored columns are.
+   */
+  public Expr canonical(Expr expression) {
+    if (!Exprs.contains(
+        expression,
+        part -> part instanceof ColumnRef column && equalKeys.containsKey(column.index()))) {
+      return expression;
+    }
+    return Simplifier.simplify(
+        Exprs.replace(
+            expression,
+            part -> part instanceof ColumnRef column ? equalKeys.get(column.index()) : null));
+  }
+
+  /** The dimensions that are exactly this expression of the query. */
+  public List<ColumnRef> dimensions(Expr expression) {
+    return dimensions.getOrDefault(canonical(expression), List.of());
+  }
+
+  /** The query's columns that some dimension reads. */
+  BitSet dimensionInputs() {
+    return Exprs.columns(dimensions.keySet());
+  }
+
+  public List<TimeGrain> grains() {
+    return grains;
+  }
+
+  /** The column that holds the state of exactly this call of the query. */
+  public @Nullable ColumnRef measure(AggregateCall call) {
+    return measures.get(Calls.map(call, this::canonical));
+  }
+
+  /** Expressions of the model in the query's columns; null if they read one that it lacks. */
+  @Nullable List<Expr> toQuery(List<Expr> flat) {
+    return mapping.toQuery(flat);
+  }
+}

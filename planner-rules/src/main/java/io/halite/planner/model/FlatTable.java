@@ -1,0 +1,55 @@
+package io.halite.planner.model;
+
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Expr.ColumnRef;
+import io.halite.model.ModelDefinition.JoinType;
+import io.halite.table.ExternalTable;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A model's tables, joined and filtered, with views expanded. Its columns are numbered from zero:
+ * all of the fact table's, then all of each lookup's in turn.
+ *
+ * @param lookups each refers only to the fact table and to the lookups before it
+ * @param filter conjuncts that apply after the joins
+ */
+public record FlatTable(Member fact, List<Lookup> lookups, List<Expr> filter) {
+  /** One use of a table, whose first column has the number {@code offset}. */
+  public record Member(String alias, ExternalTable table, int offset) {
+    public int width() {
+      return table.columns().size();
+    }
+
+    public boolean has(int column) {
+      return column >= offset && column < offset + width();
+    }
+
+    public ColumnRef column(int position) {
+      return new ColumnRef(offset + position, table.columns().get(position).type());
+    }
+  }
+
+  /**
+   * A joined table. {@code on} is the whole condition, in conjuncts; it has at least one equality.
+   */
+  public record Lookup(Member member, JoinType type, List<Expr> on) {}
+
+  /** The fact table, then the lookups. */
+  public List<Member> members() {
+    List<Member> members = new ArrayList<>();
+    members.add(fact);
+    lookups.forEach(lookup -> members.add(lookup.member()));
+    return members;
+  }
+
+  /** The name of a column, qualified by its table's alias. */
+  public String columnName(int column) {
+    for (Member member : members()) {
+      if (member.has(column)) {
+        return member.alias() + "." + member.table().columns().get(column - member.offset()).name();
+      }
+    }
+    throw new IndexOutOfBoundsException(column);
+  }
+}

@@ -1,0 +1,153 @@
+package io.halite.planner.model;
+
+import io.halite.catalog.CatalogVersion;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.plan.AggregateCall;
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
+import io.halite.model.ModelDefinition;
+import io.halite.planner.logical.Block;
+import io.halite.planner.logical.Calls;
+import io.halite.planner.logical.Input;
+import io.halite.planner.logical.Output;
+import io.halite.planner.logical.Relation;
+import io.halite.planner.logical.Select;
+import io.halite.planner.translate.RelTranslator;
+import io.halite.sql.QueryAnalyzer;
+import io.halite.sql.SqlExpressions;
+import io.halite.sql.parser.SourceText;
+import io.halite.sql.parser.Trees;
+import io.halite.table.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.calcite.sql.SqlNode;
+
+/**
+ * Understands each piece of a model by planning a query that holds it. So a model's expressions
+ * come out exactly as the same text in a user's query does, which is what matching compares.
+ */
+final class ModelQueries {
+  private static final Pattern POSITION = Pattern.compile("^line \\d+, column \\d+: ");
+  private static final Pattern FUNCTION_NAME = Pattern.compile("^[^(]+");
+
+  private final ModelDefinition definition;
+  private final CatalogVersion version;
+  private final QueryAnalyzer analyzer;
+
+  /** The FROM clause as it stands after each join, the first with the fact table alone. */
+  private final List<String> fromClauses = new ArrayList<>();
+
+  ModelQueries(ModelDefinition definition, CatalogVersion version) {
+    this.definition = definition;
+    this.version = version;
+    this.analyzer = new QueryAnalyzer(new CatalogTables(version));
+    StringBuilder from =
+        new StringBuilder(
+            " FROM " + definition.fact().toSql() + " AS " + Names.quote(definition.factAlias()));
+    fromClauses.add(from.toString());
+    for (ModelDefinition.Join join : definition.joins()) {
+      String on = ModelResolver.at("join of " + join.alias(), () -> expand(join.on()));
+      from.append(
+          " "
+              + join.type()
+              + " JOIN "
+              + join.table().toSql()
+              + " AS "
+              + Names.quote(join.alias())
+              + " ON "
+              + on);
+      fromClauses.add(from.toString());
+    }
+  }
+
+  /** Adds one join at a time, so that an error names the join that it is in. */
+  FlatTable flatTable() {
+    FlatTableReader reader = new FlatTableReader(version);
+    for (int i = 0; i < fromClauses.size(); i++) {
+      String from = fromClauses.get(i);
+      String alias = i == 0 ? definition.factAlias() : definition.joins().get(i - 1).alias();
+      ModelResolver.at(
+          i == 0 ? "fact" : "join of " + alias,
+          () -> reader.extend(alias, plan("SELECT 1" + from).block()));
+    }
+    String filter = definition.filter();
+    return ModelResolver.at(
+        "filter",
+        () ->
+            reader.finish(
+                plan("SELECT 1" + from() + (filter == null ? "" : " WHERE " + expand(filter)))
+                    .block()));
+  }
+
+  /** An expression over the flat table. */
+  Expr scalar(String sql) {
+    Select select = plan("SELECT " + expand(sql) + from());
+    if (!isFlat(select.block())) {
+      throw ErrorCode.INVALID_DEFINITION.error(
+          sql + " must have one value for each row: no aggregate, window or random function");
+    }
+    return requireStorable(select.fields().get(0));
+  }
+
+  /** The aggregates over the flat table that a measure needs; at least one. */
+  List<AggregateCall> aggregates(String sql) {
+    List<Input> inputs = plan("SELECT " + expand(sql) + from()).block().inputs();
+    if (!(inputs.get(0).relation() instanceof Relation.Group group)
+        || group.calls().isEmpty()
+        || !isFlat(group.block())) {
+      throw ErrorCode.INVALID_DEFINITION.error(
+          sql + " must be an aggregate, such as SUM(…), with no window or random function");
+    }
+    group
+        .calls()
+        .forEach(call -> Calls.expressions(call.value()).forEach(ModelQueries::requireStorable));
+    return Output.values(group.calls());
+  }
+
+  /** A text for each aggregate that a measure needs: SUM(x) and COUNT(x) for AVG(x). */
+  List<String> storedParts(String sql) {
+    List<String> parts = new ArrayList<>();
+    for (SqlNode node : Trees.find(SqlExpressions.parse(sql), Trees::isAggregate)) {
+      String call = new SourceText(sql).slice(node.getParserPosition());
+      if (aggregates(call).size() == 1) {
+        parts.add(call);
+      } else {
+        parts.add(FUNCTION_NAME.matcher(call).replaceFirst("SUM"));
+        parts.add(FUNCTION_NAME.matcher(call).replaceFirst("COUNT"));
+      }
+    }
+    return parts;
+  }
+
+  private static boolean isFlat(Block block) {
+    return block.inputs().stream().allMatch(input -> input.relation() instanceof Relation.Table);
+  }
+
+  static Expr requireStorable(Expr expression) {
+    if (!Exprs.isDeterministic(expression)
+        || Exprs.contains(expression, part -> part instanceof Expr.Parameter)) {
+      throw ErrorCode.INVALID_DEFINITION.error(
+          "a model cannot use the current time or a random value, which would change after the build");
+    }
+    return expression;
+  }
+
+  private String from() {
+    return fromClauses.get(fromClauses.size() - 1);
+  }
+
+  private String expand(String sql) {
+    return SqlExpressions.expand(sql, definition.computedColumns());
+  }
+
+  private Select plan(String query) {
+    try {
+      return new RelTranslator(definition.timeZone()).translate(analyzer.analyze(query).rel());
+    } catch (HaliteException e) {
+      // A position in a query that the user never wrote would only mislead.
+      throw e.code().error(POSITION.matcher(String.valueOf(e.getMessage())).replaceFirst(""), e);
+    }
+  }
+}

@@ -1,0 +1,158 @@
+package io.halite.planner.model;
+
+import io.halite.catalog.CatalogVersion;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.Simplifier;
+import io.halite.engine.expr.TimeFunction;
+import io.halite.engine.expr.value.TimeFormat;
+import io.halite.engine.plan.AggregateCall;
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
+import io.halite.model.DataModel;
+import io.halite.model.ExpressionResolver;
+import io.halite.model.ModelCompiler;
+import io.halite.model.ModelDefinition;
+import io.halite.planner.logical.Lists;
+import io.halite.table.Names;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a model's SQL its meaning under one version of the tables and views. */
+public final class ModelResolver implements ExpressionResolver {
+  private final ModelDefinition definition;
+  private final ModelQueries queries;
+  private final FlatTable flat;
+
+  private ModelResolver(ModelDefinition definition, CatalogVersion version) {
+    this.definition = definition;
+    this.queries = new ModelQueries(definition, version);
+    this.flat = queries.flatTable();
+  }
+
+  /** Checks a definition in full, and makes it the successor of any model of its name. */
+  public static DataModel compile(ModelDefinition definition, CatalogVersion version) {
+    ModelResolver resolver = inModel(definition, () -> new ModelResolver(definition, version));
+    inModel(definition, resolver::partitioning);
+    definition
+        .computedColumns()
+        .keySet()
+        .forEach(
+            name ->
+                at(
+                    "model " + definition.name() + ", computed column " + name,
+                    () -> resolver.queries.scalar(Names.quote(name))));
+    return ModelCompiler.compile(
+        definition, resolver, version.model(definition.name()).orElse(null));
+  }
+
+  public static ResolvedModel resolve(DataModel model, CatalogVersion version) {
+    return inModel(
+        model.definition(),
+        () -> {
+          ModelResolver resolver = new ModelResolver(model.definition(), version);
+          Map<Integer, Expr> dimensions = new HashMap<>();
+          model
+              .dimensions()
+              .forEach(
+                  dimension ->
+                      dimensions.put(
+                          dimension.id(),
+                          at(dimension.name(), () -> resolver.queries.scalar(dimension.sql()))));
+          Map<Integer, AggregateCall> measures = new HashMap<>();
+          model
+              .measures()
+              .forEach(
+                  measure ->
+                      measures.put(
+                          measure.id(),
+                          at(
+                              measure.name(),
+                              () -> resolver.queries.aggregates(measure.sql()).get(0))));
+          return new ResolvedModel(
+              model, resolver.flat, resolver.partitioning(), dimensions, measures);
+        });
+  }
+
+  @Override
+  public Resolved dimension(String sql) {
+    Expr dimension = queries.scalar(sql);
+    return new Resolved(dimension, sql, dimension.type());
+  }
+
+  @Override
+  public List<Resolved> measure(String sql) {
+    List<AggregateCall> calls = queries.aggregates(sql);
+    List<String> texts = calls.size() == 1 ? List.of(sql) : queries.storedParts(sql);
+    return Lists.map(
+        texts,
+        text -> {
+          AggregateCall call = queries.aggregates(text).get(0);
+          return new Resolved(call, text, call.function().stateType());
+        });
+  }
+
+  private ResolvedModel.@Nullable Partitioning partitioning() {
+    ModelDefinition.Partition partition = definition.partition();
+    if (partition == null) {
+      return null;
+    }
+    return at(
+        "partition",
+        () -> {
+          Expr value = queries.scalar(partition.column());
+          if (Exprs.columns(value).length() > flat.fact().width()) {
+            throw ErrorCode.INVALID_DEFINITION.error(
+                partition.column()
+                    + " must be a column of the fact table, or computed from its columns");
+          }
+          if (Exprs.canFail(value)) {
+            throw ErrorCode.INVALID_DEFINITION.error(
+                partition.column()
+                    + " can fail on some rows; use TRY_CAST, or a column with a format");
+          }
+          return new ResolvedModel.Partitioning(value, Simplifier.simplify(time(value, partition)));
+        });
+  }
+
+  private Expr time(Expr value, ModelDefinition.Partition partition) {
+    TypeKind kind = value.type().kind();
+    String format = partition.format();
+    boolean isTime =
+        kind == TypeKind.DATE || kind == TypeKind.TIMESTAMP || kind == TypeKind.TIMESTAMP_TZ;
+    if (isTime && format == null) {
+      return kind == TypeKind.TIMESTAMP_TZ
+          ? TimeFunction.toLocal(value, definition.timeZone())
+          : Exprs.cast(value, DataType.TIMESTAMP);
+    }
+    if (format != null && (value.type().isInteger() || kind == TypeKind.VARCHAR)) {
+      Expr time = TimeFunction.parseOrNull(value, format);
+      TimeFormat.forReading(format, TimeFormat.Dialect.JAVA);
+      return time;
+    }
+    String remedy =
+        isTime
+            ? "it takes no format"
+            : "it must be a date or a timestamp, or an integer or text with a format such as yyyyMMdd";
+    throw ErrorCode.INVALID_DEFINITION.error(
+        partition.column() + " is " + value.type() + ": " + remedy);
+  }
+
+  private static <T extends @Nullable Object> T inModel(
+      ModelDefinition definition, Supplier<T> step) {
+    return at("model " + definition.name(), step);
+  }
+
+  static <T extends @Nullable Object> T at(String place, Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (HaliteException e) {
+      throw e.at(place);
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package io.halite.planner.model;
+
+import io.halite.engine.expr.Expr;
+import io.halite.engine.plan.AggregateCall;
+import io.halite.model.DataModel;
+import io.halite.model.LayoutEntity;
+import io.halite.planner.logical.Lists;
+import io.halite.storage.LayoutShape;
+import io.halite.type.DataType;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A model whose SQL has become expressions over its {@link FlatTable}. */
+public final class ResolvedModel {
+  /**
+   * How fact rows fall into segments. Both expressions read only the fact table.
+   *
+   * @param value the partition column as the model names it
+   * @param time its TIMESTAMP on the model's clock; NULL where the value is NULL or is no date
+   */
+  public record Partitioning(Expr value, Expr time) {}
+
+  private final DataModel model;
+  private final FlatTable flat;
+  private final @Nullable Partitioning partitioning;
+  private final Map<Integer, Expr> dimensions;
+  private final Map<Integer, AggregateCall> measures;
+  private final String fingerprint;
+  private final Map<Long, String> layoutFingerprints = new ConcurrentHashMap<>();
+
+  ResolvedModel(
+      DataModel model,
+      FlatTable flat,
+      @Nullable Partitioning partitioning,
+      Map<Integer, Expr> dimensions,
+      Map<Integer, AggregateCall> measures) {
+    this.model = model;
+    this.flat = flat;
+    this.partitioning = partitioning;
+    this.dimensions = dimensions;
+    this.measures = measures;
+    this.fingerprint = Fingerprints.ofRows(flat, partitioning, model.definition());
+  }
+
+  public DataModel model() {
+    return model;
+  }
+
+  public String name() {
+    return model.name();
+  }
+
+  public FlatTable flat() {
+    return flat;
+  }
+
+  public FlatTable.Member fact() {
+    return flat.fact();
+  }
+
+  public @Nullable Partitioning partitioning() {
+    return partitioning;
+  }
+
+  public Expr dimension(int id) {
+    return Objects.requireNonNull(dimensions.get(id));
+  }
+
+  /** The call over raw rows whose state is stored. */
+  public AggregateCall measure(int id) {
+    return Objects.requireNonNull(measures.get(id));
+  }
+
+  /** Equal while the same source files give the same flat rows in the same segments. */
+  public String fingerprint() {
+    return fingerprint;
+  }
+
+  /** Equal while the same flat rows give the same files for this layout. */
+  public String fingerprint(LayoutEntity layout) {
+    return layoutFingerprints.computeIfAbsent(
+        layout.id(), id -> Fingerprints.ofLayout(this, layout));
+  }
+
+  /** The columns of a layout's files: its dimensions in order, then its index's measures. */
+  public LayoutShape shape(LayoutEntity layout) {
+    List<Integer> shardColumns = Lists.map(layout.shardBy(), layout.dimensions()::indexOf);
+    return new LayoutShape(
+        Lists.map(slots(layout), this::slotType), layout.dimensions().size(), shardColumns);
+  }
+
+  /**
+   * Slots number the dimensions and measures together, so that one bit set says what a layout has.
+   */
+  public int slotCount() {
+    return model.nextDimensionId() + model.nextMeasureId();
+  }
+
+  /** The slot of each of a layout's columns. */
+  public List<Integer> slots(LayoutEntity layout) {
+    return Lists.concat(
+        Lists.map(layout.dimensions(), this::dimensionSlot),
+        Lists.map(model.indexPlan().indexOf(layout).measures(), this::measureSlot));
+  }
+
+  public int dimensionSlot(int dimensionId) {
+    return dimensionId;
+  }
+
+  public int measureSlot(int measureId) {
+    return model.nextDimensionId() + measureId;
+  }
+
+  public int measureId(int slot) {
+    return slot - model.nextDimensionId();
+  }
+
+  public DataType slotType(int slot) {
+    return measureId(slot) < 0
+        ? dimension(slot).type()
+        : measure(measureId(slot)).function().stateType();
+  }
+
+  public String slotName(int slot) {
+    return measureId(slot) < 0
+        ? model.dimension(slot).name()
+        : model.measure(measureId(slot)).name();
+  }
+}

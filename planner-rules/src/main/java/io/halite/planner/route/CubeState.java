@@ -1,0 +1,155 @@
+package io.halite.planner.route;
+
+import io.halite.engine.expr.ValueSet;
+import io.halite.engine.plan.Source;
+import io.halite.model.LayoutEntity;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.lower.Scans;
+import io.halite.planner.model.Freshness;
+import io.halite.planner.model.ResolvedModel;
+import io.halite.segment.DataFile;
+import io.halite.segment.Dataflow;
+import io.halite.segment.LayoutFiles;
+import io.halite.segment.Run;
+import io.halite.segment.Segment;
+import io.halite.segment.SegmentRange;
+import io.halite.storage.SourceFile;
+import io.halite.storage.Storage;
+import io.halite.table.ExternalTable;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a model can answer from while its source files stay as they are, and what it has not built.
+ */
+final class CubeState {
+  /** A run that still stands for its files. {@code number} is its position among those. */
+  record FreshRun(int number, SegmentRange range, Run run, List<SourceFile> files) {}
+
+  /**
+   * A layout that some fresh run has.
+   *
+   * @param columnSlots the slot of each of its columns
+   * @param files by the number of the run; null where it is not built
+   */
+  record Layout(
+      LayoutEntity entity,
+      List<Integer> columnSlots,
+      BitSet slots,
+      @Nullable LayoutFiles[] files,
+      long[] rows) {}
+
+  private final ResolvedModel model;
+  private final Dataflow dataflow;
+  private final Storage storage;
+  private final List<ExternalTable> tables;
+  private final List<List<SourceFile>> listings;
+  private final Freshness freshness;
+  private final List<FreshRun> runs = new ArrayList<>();
+  private final List<Layout> layouts = new ArrayList<>();
+  private final Map<SourceFile, ValueSet> unbuilt = new LinkedHashMap<>();
+
+  CubeState(ResolvedModel model, Dataflow dataflow, Scans scans, Storage storage) {
+    this.model = model;
+    this.dataflow = dataflow;
+    this.storage = storage;
+    this.tables = Lists.map(model.flat().members(), member -> member.table());
+    this.listings = Lists.map(tables, scans::files);
+    this.freshness = new Freshness(model, dataflow, scans::files);
+    Map<SourceFile, ValueSet> built = new HashMap<>();
+    for (Segment segment : dataflow.segments()) {
+      for (Run run : Lists.filter(segment.runs(), freshness::isFresh)) {
+        List<SourceFile> files =
+            Lists.map(
+                run.factFiles(), version -> Objects.requireNonNull(freshness.current(version)));
+        runs.add(new FreshRun(runs.size(), segment.range(), run, files));
+        files.forEach(file -> built.merge(file, times(segment.range()), ValueSet::union));
+      }
+    }
+    for (SourceFile file : freshness.factFiles()) {
+      ValueSet rest = timesOf(file).intersect(built.getOrDefault(file, ValueSet.NONE).complement());
+      if (!rest.isEmpty()) {
+        unbuilt.put(file, rest);
+      }
+    }
+    model.model().indexPlan().layouts().forEach(this::addLayout);
+  }
+
+  private void addLayout(LayoutEntity entity) {
+    @Nullable LayoutFiles[] files = new LayoutFiles[runs.size()];
+    long[] rows = new long[runs.size()];
+    boolean anywhere = false;
+    for (FreshRun run : runs) {
+      LayoutFiles built = freshness.filesOf(run.run, entity);
+      if (built != null) {
+        files[run.number] = built;
+        rows[run.number] = built.rows();
+        anywhere = true;
+      }
+    }
+    if (anywhere) {
+      List<Integer> columnSlots = model.slots(entity);
+      BitSet slots = new BitSet();
+      columnSlots.forEach(slots::set);
+      layouts.add(new Layout(entity, columnSlots, slots, files, rows));
+    }
+  }
+
+  /** The partition times of a segment's rows. */
+  static ValueSet times(SegmentRange range) {
+    return switch (range.kind()) {
+      case ALL -> ValueSet.ALL;
+      case NULLS -> ValueSet.NULL;
+      case TIME ->
+          ValueSet.range(
+              range.start(), true, range.end() == Long.MAX_VALUE ? null : range.end(), false);
+    };
+  }
+
+  /** The partition times that a fact file may have rows at. */
+  ValueSet timesOf(SourceFile file) {
+    List<SegmentRange> ranges = freshness.rangesOf(file);
+    return ranges == null
+        ? ValueSet.ALL
+        : ranges.stream().map(CubeState::times).reduce(ValueSet.NONE, ValueSet::union);
+  }
+
+  // The catalog and the listings keep their objects for as long as nothing in them changes.
+  @SuppressWarnings("ReferenceEquality")
+  boolean isOf(ResolvedModel otherModel, Dataflow otherDataflow, Scans scans) {
+    boolean same = model == otherModel && dataflow == otherDataflow;
+    for (int i = 0; same && i < tables.size(); i++) {
+      same = listings.get(i) == scans.files(tables.get(i));
+    }
+    return same;
+  }
+
+  boolean wasEverBuilt() {
+    return !dataflow.segments().isEmpty();
+  }
+
+  List<FreshRun> runs() {
+    return runs;
+  }
+
+  List<Layout> layouts() {
+    return layouts;
+  }
+
+  /** For each fact file that has any, the partition times of its rows that are in no fresh run. */
+  Map<SourceFile, ValueSet> unbuilt() {
+    return unbuilt;
+  }
+
+  Source source(Layout layout, List<FreshRun> ofRuns) {
+    List<DataFile> files = new ArrayList<>();
+    ofRuns.forEach(run -> files.addAll(Objects.requireNonNull(layout.files[run.number]).files()));
+    return storage.layoutSource(model.shape(layout.entity), files);
+  }
+}

@@ -1,0 +1,54 @@
+package io.halite.planner.route;
+
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Expr.Call;
+import io.halite.engine.expr.Exprs;
+import io.halite.planner.logical.Conjuncts;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.match.StoredColumns;
+import io.halite.planner.match.TimeGrain;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * Writes a query's expression over dimensions, in each way that it can be.
+ *
+ * @param inCube the query's columns whose tables the layout replaces; any other stays as it is
+ */
+record DimensionRewriter(StoredColumns stored, BitSet inCube) {
+  static final int MAX_WAYS = 16;
+
+  /** The most direct way first; none if the expression needs the fact rows. */
+  List<Expr> rewrite(Expr expression) {
+    // A random value is drawn for each fact row, not for each of the layout's.
+    return Exprs.isDeterministic(expression) ? ways(expression) : List.of();
+  }
+
+  private List<Expr> ways(Expr expression) {
+    BitSet columns = Exprs.columns(expression);
+    if (!columns.intersects(inCube)) {
+      return List.of(expression);
+    }
+    List<Expr> ways = new ArrayList<>();
+    if (Conjuncts.isSubset(columns, inCube)) {
+      ways.addAll(stored.dimensions(expression));
+    }
+    if (expression instanceof Call call) {
+      for (TimeGrain grain : stored.grains()) {
+        if (call.arguments().contains(grain.time())
+            && Conjuncts.isSubset(columns, inCube)
+            && grain.isConstantInBuckets(call)) {
+          ways.add(
+              Exprs.mapArguments(
+                  call, argument -> argument.equals(grain.time()) ? grain.start() : argument));
+        }
+      }
+      for (List<Expr> arguments :
+          Lists.combinations(Lists.map(call.arguments(), this::ways), MAX_WAYS)) {
+        ways.add(new Call(call.function(), arguments, call.type()));
+      }
+    }
+    return ways;
+  }
+}

@@ -1,0 +1,214 @@
+package io.halite.planner.route;
+
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.planner.logical.Block;
+import io.halite.planner.logical.ColumnNames;
+import io.halite.planner.logical.Input;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.Relation.Group;
+import io.halite.planner.match.JoinMatch;
+import io.halite.planner.match.ModelMatch;
+import io.halite.planner.route.CubeState.FreshRun;
+import io.halite.planner.route.Route.LayoutRead;
+import io.halite.segment.Run;
+import io.halite.segment.SegmentRange;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each fresh run of one model a layout that answers an aggregate, and the rest to the source.
+ */
+final class ModelRouter {
+  /** Every subset of this many lookups may be tried for joining at query time. */
+  private static final int MAX_REJOINABLE = 6;
+
+  private final ModelMatch match;
+  private final CubeState state;
+  private final Group group;
+  private final UnaryOperator<Expr> bind;
+
+  ModelRouter(ModelMatch match, CubeState state, Group group, UnaryOperator<Expr> bind) {
+    this.match = match;
+    this.state = state;
+    this.group = group;
+    this.bind = bind;
+  }
+
+  Route.Outcome route() {
+    if (state.runs().isEmpty()) {
+      return new Route.Refusal(
+          state.wasEverBuilt()
+              ? "its tables or their files have changed since it was built"
+              : "it is not built");
+    }
+    List<Expr> conjuncts = unjoinedConjuncts();
+    ModelFilter modelFilter = new ModelFilter(match, conjuncts);
+    Expr unimplied = modelFilter.unimplied();
+    if (unimplied != null) {
+      return new Route.Refusal(
+          "it holds only rows where "
+              + new ColumnNames(group.block()).print(unimplied)
+              + ", and the query may want others");
+    }
+    if (joinsOnWhatCanFail(conjuncts)) {
+      return new Route.Refusal(
+          "a join's condition can fail, and on the cube it would meet other rows");
+    }
+    PartitionFilter partitions = new PartitionFilter(match, modelFilter.remaining());
+    Attempt plain = new Attempt(new BitSet(), partitions);
+    Attempt best = plain;
+    for (BitSet rejoined : plain.reason == null ? List.<BitSet>of() : rejoinable()) {
+      if (best.reason == null && rejoined.cardinality() > best.rejoined.cardinality()) {
+        break;
+      }
+      Attempt attempt = new Attempt(rejoined, partitions);
+      best = attempt.answers() && (!best.answers() || attempt.cost < best.cost) ? attempt : best;
+    }
+    if (!best.answers()) {
+      return new Route.Refusal(
+          plain.reason != null ? plain.reason : "none of the rows that the query wants is built");
+    }
+    return new Route.Choice(match, best.reads, best.pruned, best.remainder.reads(), best.cost);
+  }
+
+  /** The block's conjuncts other than the model's joins, with this run's values. */
+  private List<Expr> unjoinedConjuncts() {
+    List<Expr> unbound = new ArrayList<>(group.block().conjuncts());
+    for (JoinMatch.Lookup lookup : match.joins().lookups()) {
+      if (lookup.input() != null && lookup.input().isInner()) {
+        unbound.removeAll(lookup.condition());
+      }
+    }
+    List<Expr> conjuncts = new ArrayList<>();
+    unbound.forEach(conjunct -> conjuncts.addAll(Exprs.conjuncts(bind.apply(conjunct))));
+    return conjuncts;
+  }
+
+  private boolean joinsOnWhatCanFail(List<Expr> conjuncts) {
+    Block block = group.block();
+    for (Expr conjunct : conjuncts) {
+      if (Exprs.canFail(conjunct) && block.isJoinKey(conjunct)) {
+        return true;
+      }
+    }
+    for (Input input : block.inputs()) {
+      if (!input.isInner()
+          && !match.joins().has(input)
+          && input.on().stream().map(bind).anyMatch(Exprs::canFail)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The sets of the query's lookups that could be joined to a layout's keys, smallest first. */
+  private List<BitSet> rejoinable() {
+    List<BitSet> sets = new ArrayList<>(List.of(new BitSet()));
+    List<JoinMatch.Lookup> lookups = match.joins().lookups();
+    for (int i = 0; i < lookups.size() && sets.size() < 1 << MAX_REJOINABLE; i++) {
+      if (lookups.get(i).input() != null
+          && lookups.get(i).condition().stream().noneMatch(Exprs::canFail)) {
+        for (BitSet smaller : List.copyOf(sets)) {
+          BitSet set = (BitSet) smaller.clone();
+          set.set(i);
+          sets.add(set);
+        }
+      }
+    }
+    sets.sort(Comparator.comparingInt(BitSet::cardinality));
+    return sets.subList(1, sets.size());
+  }
+
+  /** An assignment of runs to layouts, with some lookups joined to the layouts at query time. */
+  private final class Attempt {
+    final BitSet rejoined;
+    final List<LayoutRead> reads = new ArrayList<>();
+    final List<SegmentRange> pruned = new ArrayList<>();
+    final Remainder remainder;
+
+    /** Why some fresh run goes to the source; null if none does. */
+    @Nullable String reason;
+
+    double cost;
+
+    Attempt(BitSet rejoined, PartitionFilter partitions) {
+      this.rejoined = rejoined;
+      this.remainder = new Remainder(match, state, partitions);
+      Map<List<Expr>, List<FreshRun>> byUndecided = new LinkedHashMap<>();
+      for (FreshRun run : state.runs()) {
+        List<Expr> undecided = partitions.undecided(run.run());
+        String objection = undecided == null ? null : objection(run.run());
+        if (undecided == null) {
+          pruned.add(run.range());
+        } else if (objection != null) {
+          toSource(run, objection);
+        } else {
+          byUndecided.computeIfAbsent(undecided, absent -> new ArrayList<>()).add(run);
+        }
+      }
+      byUndecided.forEach(
+          (undecided, runs) -> {
+            Request request =
+                new Request(
+                    match, group, Lists.concat(partitions.others(), undecided), rejoined, bind);
+            assign(new LayoutChooser(match, state, request), runs);
+          });
+      cost += remainder.cost();
+    }
+
+    private void assign(LayoutChooser chooser, List<FreshRun> runs) {
+      List<FreshRun> left = new ArrayList<>(runs);
+      for (LayoutChooser.Option option : chooser.options(runs)) {
+        List<FreshRun> served = new ArrayList<>();
+        left.removeIf(run -> option.serves(run) && served.add(run));
+        if (!served.isEmpty()) {
+          reads.add(option.read(served));
+          cost += option.cost(served);
+          remainder.addEdges(served, option.edges());
+        }
+        if (left.isEmpty()) {
+          return;
+        }
+      }
+      String why = chooser.whyNot();
+      left.forEach(run -> toSource(run, why));
+    }
+
+    private void toSource(FreshRun run, String why) {
+      reason = reason == null ? why : reason;
+      remainder.add(run, why);
+    }
+
+    /** Why the run's rows are not those of the query's joins, if they are not. */
+    private @Nullable String objection(Run run) {
+      for (int i = 0; i < run.joins().size(); i++) {
+        Run.Lookup measured = run.joins().get(i);
+        JoinMatch.Lookup use = match.joins().lookups().get(i);
+        if (measured.multiplied() && (use.input() == null || rejoined.get(i))) {
+          return "its join to "
+              + measured.alias()
+              + " repeats some rows, and the query does not make that join";
+        }
+        // An inner join made again at query time drops the unmatched rows itself.
+        boolean dropsItself = rejoined.get(i) && use.input() != null && use.input().isInner();
+        if (measured.unmatched() && use.needsAllMatched() && !dropsItself) {
+          return "some rows match nothing in "
+              + measured.alias()
+              + ", and its join treats them otherwise than the query does";
+        }
+      }
+      return null;
+    }
+
+    boolean answers() {
+      return !reads.isEmpty() || remainder.isEmpty();
+    }
+  }
+}

@@ -1,0 +1,185 @@
+package io.halite.planner.route;
+
+import io.halite.engine.expr.Constraints;
+import io.halite.engine.expr.Constraints.Constraint;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.ValueSet;
+import io.halite.engine.plan.AggregateCall;
+import io.halite.planner.logical.Calls;
+import io.halite.planner.logical.ColumnNames;
+import io.halite.planner.logical.Conjuncts;
+import io.halite.planner.logical.Input;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.Output;
+import io.halite.planner.logical.Relation;
+import io.halite.planner.logical.Relation.Group;
+import io.halite.planner.match.JoinMatch;
+import io.halite.planner.match.ModelMatch;
+import io.halite.planner.match.Rollup;
+import io.halite.planner.match.TimeGrain;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** All that an aggregate asks of a layout: each key, conjunct and call, with the ways to get it. */
+final class Request {
+  /** One way to get something, from the stored columns in these slots. */
+  record Way<T>(T value, BitSet slots) {}
+
+  /** Something that the aggregate needs, and how a message names it. */
+  record Need<T>(List<Way<T>> ways, Supplier<String> name) {
+    /** The first way that a layout with these slots has. */
+    @Nullable T from(BitSet available) {
+      for (Way<T> way : ways) {
+        if (Conjuncts.isSubset(way.slots, available)) {
+          return way.value;
+        }
+      }
+      return null;
+    }
+  }
+
+  /** A table that is joined to the layout's rows, and the conjuncts of its ON clause. */
+  record Joined(Input input, List<Need<Expr>> on) {}
+
+  final List<Need<Expr>> keys;
+  final List<Need<TimeRanges.Split>> filters = new ArrayList<>();
+  final List<Need<Rollup>> calls;
+  final List<Joined> joined = new ArrayList<>();
+  final List<String> rejoinedAliases = new ArrayList<>();
+  final List<Need<?>> all = new ArrayList<>();
+
+  private final ModelMatch match;
+  private final DimensionRewriter rewriter;
+  private final ColumnNames names;
+
+  /** {@code rejoined} are the model's lookups that are to be joined again, by their position. */
+  Request(
+      ModelMatch match,
+      Group group,
+      List<Expr> boundFilters,
+      BitSet rejoined,
+      UnaryOperator<Expr> bind) {
+    this.match = match;
+    this.names = new ColumnNames(group.block());
+    List<Input> inputs = new ArrayList<>(group.block().inputs());
+    List<Expr> conjuncts = new ArrayList<>(boundFilters);
+    BitSet inCube = match.joins().fact().columnIds();
+    for (int i = 0; i < match.joins().lookups().size(); i++) {
+      JoinMatch.Lookup lookup = match.joins().lookups().get(i);
+      Input input = lookup.input();
+      if (input != null && !rejoined.get(i)) {
+        inCube.or(input.relation().columnIds());
+      } else if (input != null) {
+        conjuncts.addAll(input.isInner() ? lookup.condition() : List.of());
+        rejoinedAliases.add(match.model().flat().lookups().get(i).member().alias());
+      }
+    }
+    inputs.removeIf(
+        input ->
+            input.relation() instanceof Relation.Table table
+                && inCube.get(table.columns().get(0).index()));
+    this.rewriter = new DimensionRewriter(match.stored(), inCube);
+    keys = Lists.map(group.keys(), key -> expression(bind.apply(key.value())));
+    addFilters(conjuncts, inCube);
+    calls = Lists.map(group.calls(), call -> call(call, bind));
+    inputs.forEach(
+        input ->
+            joined.add(
+                new Joined(
+                    input, Lists.map(input.on(), conjunct -> expression(bind.apply(conjunct))))));
+  }
+
+  private Need<Expr> expression(Expr expression) {
+    return need(
+        Lists.map(rewriter.rewrite(expression), way -> way(way, List.of(way))),
+        () -> names.print(expression));
+  }
+
+  /** The conjuncts on one time are taken together, since a range's two ends are two conjuncts. */
+  private void addFilters(List<Expr> conjuncts, BitSet inCube) {
+    Map<Expr, ValueSet> ranges = new LinkedHashMap<>();
+    for (Expr conjunct : conjuncts) {
+      Constraint constraint = match.stored().grains().isEmpty() ? null : Constraints.of(conjunct);
+      if (constraint != null
+          && Conjuncts.isWithin(conjunct, inCube)
+          && !Exprs.canFail(conjunct)
+          && isCut(constraint.expression())) {
+        ranges.merge(constraint.expression(), constraint.values(), ValueSet::intersect);
+      } else {
+        addFilter(conjunct, List.of());
+      }
+    }
+    ranges.forEach(
+        (time, values) -> {
+          List<TimeRanges.Split> splits = new ArrayList<>();
+          for (TimeGrain grain : match.stored().grains()) {
+            TimeRanges.Split split = TimeRanges.split(new Constraint(time, values), grain);
+            if (split != null) {
+              splits.add(split.edges() == null ? 0 : splits.size(), split);
+            }
+          }
+          addFilter(Constraints.toExpr(time, values), splits);
+        });
+  }
+
+  private boolean isCut(Expr time) {
+    return match.stored().grains().stream()
+        .anyMatch(grain -> Exprs.contains(grain.time(), time::equals));
+  }
+
+  private void addFilter(Expr conjunct, List<TimeRanges.Split> splits) {
+    List<TimeRanges.Split> ways =
+        Lists.concat(
+            Lists.map(rewriter.rewrite(conjunct), way -> new TimeRanges.Split(way, null)), splits);
+    filters.add(
+        need(Lists.map(ways, way -> way(way, List.of(way.onCube()))), () -> names.print(conjunct)));
+  }
+
+  private Need<Rollup> call(Output<AggregateCall> output, UnaryOperator<Expr> bind) {
+    List<Way<Rollup>> ways = new ArrayList<>();
+    for (Rollup rollup : match.rollups().getOrDefault(output.column().index(), List.of())) {
+      AggregateCall call = rollup.call();
+      List<Expr.Call> skipped =
+          Lists.map(rollup.skipped(), step -> (Expr.Call) Exprs.mapArguments(step, bind));
+      List<List<Expr>> parts =
+          Lists.map(Calls.expressions(call), part -> rewriter.rewrite(bind.apply(part)));
+      for (List<Expr> rewritten : Lists.combinations(parts, DimensionRewriter.MAX_WAYS)) {
+        int count = call.arguments().size();
+        AggregateCall onLayout =
+            new AggregateCall(
+                call.function(),
+                rewritten.subList(0, count),
+                call.filter() == null ? null : rewritten.get(count),
+                call.merging());
+        ways.add(way(new Rollup(onLayout, skipped), rewritten));
+      }
+    }
+    return need(ways, () -> names.print(output.value()));
+  }
+
+  private <T> Way<T> way(T value, List<Expr> reads) {
+    return new Way<>(value, match.stored().slots(Exprs.columns(reads)));
+  }
+
+  private <T> Need<T> need(List<Way<T>> ways, Supplier<String> name) {
+    Need<T> need = new Need<>(ways, name);
+    all.add(need);
+    return need;
+  }
+
+  boolean isCoveredBy(BitSet slots) {
+    for (Need<?> need : all) {
+      if (need.from(slots) == null) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,49 @@
+package io.halite.planner.route;
+
+import io.halite.engine.expr.Expr;
+import io.halite.model.LayoutEntity;
+import io.halite.planner.logical.Relation.Group;
+import io.halite.planner.lower.Routing.Part;
+import io.halite.planner.match.Mismatch;
+import io.halite.planner.match.ModelMatch;
+import io.halite.segment.SegmentRange;
+import io.halite.storage.SourceFile;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How one aggregate block is answered: by the choice, or with none by the source. */
+public record Route(Group group, @Nullable Choice choice, List<Mismatch> mismatches) {
+  /** What a model has to say to an aggregate. */
+  sealed interface Outcome {}
+
+  record Refusal(String reason) implements Outcome {}
+
+  /**
+   * An answer from a model.
+   *
+   * @param pruned the segments in which the query's filter allows no row
+   * @param cost about how many rows it reads
+   */
+  public record Choice(
+      ModelMatch match,
+      List<LayoutRead> reads,
+      List<SegmentRange> pruned,
+      List<SourceRead> remainder,
+      double cost)
+      implements Outcome {}
+
+  /**
+   * One layout's files in some segments.
+   *
+   * @param rejoined the aliases of the lookups that are joined to the layout's rows
+   */
+  public record LayoutRead(
+      LayoutEntity layout,
+      List<SegmentRange> segments,
+      long rows,
+      List<String> rejoined,
+      Part part) {}
+
+  /** The rows of some fact files that pass the conjuncts, and why no layout gives them. */
+  public record SourceRead(List<SourceFile> files, List<Expr> conjuncts, String reason) {}
+}

@@ -1,0 +1,144 @@
+package io.halite.planner.translate;
+
+import io.halite.engine.aggregate.SingleValue;
+import io.halite.engine.expr.Comparison;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Expr.ColumnRef;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.plan.Plan.JoinKey;
+import io.halite.planner.logical.Block;
+import io.halite.planner.logical.ColumnIds;
+import io.halite.planner.logical.Conjuncts;
+import io.halite.planner.logical.Input;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.Output;
+import io.halite.planner.logical.References;
+import io.halite.planner.logical.Relation;
+import io.halite.planner.logical.Relation.Group;
+import io.halite.planner.logical.Select;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Joins to a block some rows that may refer to it. Where only their own conjuncts do, those become
+ * the join's condition. Deeper references go through a {@link Domain}.
+ */
+final class Attachment {
+  private final ColumnIds ids;
+  private final Block outer;
+  private final BitSet outerColumns;
+
+  Attachment(ColumnIds ids, Block outer) {
+    this.ids = ids;
+    this.outer = outer;
+    this.outerColumns = Exprs.columns(outer.columns());
+  }
+
+  /** The joined block, with the fields of {@code rows} as they read above the join. */
+  Select attach(Input.Kind kind, Select rows) {
+    Block from = rows.block();
+    BitSet own = Exprs.columns(from.columns());
+    List<Expr> computedFirst =
+        kind == Input.Kind.LEFT
+            ? Lists.filter(rows.fields(), field -> !Exprs.propagatesNulls(field, own))
+            : List.of();
+    if (refersOutside(new Block(from.inputs(), List.of()), computedFirst)) {
+      Domain domain = domain(References.outer(rows));
+      Domain.Bound<Block> bound = domain.bind(from);
+      Block matches = bound.value().where(Domain.same(domain.outerColumns(), bound.columns()));
+      return attach(
+          kind, new Select(matches, Lists.map(rows.fields(), domain.substitution(bound))));
+    }
+    if (kind == Input.Kind.INNER) {
+      return new Select(outer.times(from), rows.fields());
+    }
+    if (computedFirst.isEmpty() && from.inputs().size() == 1 && from.inputs().get(0).isInner()) {
+      return new Select(
+          outer.with(new Input(kind, from.inputs().get(0).relation(), from.conjuncts())),
+          rows.fields());
+    }
+    // A field such as a constant must be NULL on unmatched rows, so it is computed below the join.
+    List<ColumnRef> computed = ids.like(computedFirst);
+    Block inner =
+        new Block(from.inputs(), Lists.filter(from.conjuncts(), conjunct -> !readsOuter(conjunct)));
+    Relation relation =
+        new Relation.Union(
+            List.of(new Select(inner, Lists.concat(from.columns(), computedFirst))),
+            Lists.concat(from.columns(), computed));
+    return new Select(
+        outer.with(new Input(kind, relation, Lists.filter(from.conjuncts(), this::readsOuter))),
+        Lists.map(
+            rows.fields(),
+            field ->
+                computedFirst.contains(field)
+                    ? computed.get(computedFirst.indexOf(field))
+                    : field));
+  }
+
+  /** The joined block, with the results of an aggregate that has one row for each outer row. */
+  Select attachScalar(Group scalar) {
+    BitSet references = References.outer(scalar);
+    if (!references.intersects(outerColumns)) {
+      return new Select(
+          outer.with(Input.inner(scalar)), List.copyOf(Output.columns(scalar.calls())));
+    }
+    Input grouped = groupedByEqualities(scalar);
+    if (grouped == null) {
+      Domain domain = domain(references);
+      Domain.Bound<Group> bound = domain.groupBy(scalar);
+      grouped =
+          new Input(
+              Input.Kind.LEFT, bound.value(), Domain.same(domain.outerColumns(), bound.columns()));
+    }
+    return new Select(outer.with(grouped), Domain.resultsOrEmpty(scalar));
+  }
+
+  /**
+   * {@code (SELECT AVG(x) FROM t WHERE t.k = outer.k)} as a join to {@code SELECT k, AVG(x) FROM t
+   * GROUP BY k}. That computes groups which no outer row asks for, so none of them may fail.
+   */
+  private @Nullable Input groupedByEqualities(Group scalar) {
+    Block from = scalar.block();
+    List<Expr> evaluated = References.expressions(scalar);
+    if (refersOutside(new Block(from.inputs(), List.of()), evaluated)
+        || Lists.concat(evaluated, from.conjuncts()).stream().anyMatch(Exprs::canFail)
+        || scalar.calls().stream()
+            .anyMatch(call -> call.value().function() instanceof SingleValue)) {
+      return null;
+    }
+    BitSet own = Exprs.columns(from.columns());
+    List<Output<Expr>> keys = new ArrayList<>();
+    List<Expr> on = new ArrayList<>();
+    for (Expr conjunct : Lists.filter(from.conjuncts(), this::readsOuter)) {
+      JoinKey key = Conjuncts.asKey(conjunct, outerColumns, own);
+      if (key == null) {
+        return null;
+      }
+      Output<Expr> output = ids.output(key.build());
+      keys.add(output);
+      on.add(
+          Exprs.test(
+              key.nullsEqual() ? Comparison.IS_NOT_DISTINCT : Comparison.EQUAL,
+              key.probe(),
+              output.column()));
+    }
+    Block inner =
+        new Block(from.inputs(), Lists.filter(from.conjuncts(), conjunct -> !readsOuter(conjunct)));
+    return new Input(Input.Kind.LEFT, scalar.withBlock(inner).withKeys(keys), on);
+  }
+
+  private Domain domain(BitSet references) {
+    return new Domain(
+        ids, outer, Lists.filter(outer.columns(), column -> references.get(column.index())));
+  }
+
+  private boolean refersOutside(Block block, List<Expr> expressions) {
+    return References.outer(block, expressions).intersects(outerColumns);
+  }
+
+  private boolean readsOuter(Expr expression) {
+    return Exprs.columns(expression).intersects(outerColumns);
+  }
+}

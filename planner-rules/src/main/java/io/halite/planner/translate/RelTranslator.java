@@ -1,0 +1,223 @@
+package io.halite.planner.translate;
+
+import io.halite.engine.expr.Evaluators;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Expr.ColumnRef;
+import io.halite.engine.plan.MemorySource;
+import io.halite.error.ErrorCode;
+import io.halite.planner.logical.Block;
+import io.halite.planner.logical.ColumnIds;
+import io.halite.planner.logical.Input;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.Relation;
+import io.halite.planner.logical.Select;
+import io.halite.sql.TableLookup;
+import io.halite.sql.type.CalciteTypes;
+import io.halite.type.Column;
+import io.halite.type.DataType;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/** Translates one query. Projections are inlined, and filters and joins gather into one block. */
+public final class RelTranslator {
+  /** Gets each aggregate with its input flattened, and gives the aggregate's rows. */
+  public interface AggregateRules {
+    Select apply(Aggregate aggregate, Select input, AggregateTranslator translator);
+  }
+
+  private final ZoneId zone;
+  private final AggregateRules rules;
+  private final ColumnIds ids = new ColumnIds();
+  private final Map<CorrelationId, List<Expr>> outerRows = new HashMap<>();
+
+  public RelTranslator(ZoneId zone) {
+    this(zone, (aggregate, input, translator) -> translator.translate(aggregate, input).rows());
+  }
+
+  public RelTranslator(ZoneId zone, AggregateRules rules) {
+    this.zone = zone;
+    this.rules = rules;
+  }
+
+  ZoneId zone() {
+    return zone;
+  }
+
+  ColumnIds ids() {
+    return ids;
+  }
+
+  List<Expr> outerRow(CorrelationId variable) {
+    return Objects.requireNonNull(outerRows.get(variable), variable::toString);
+  }
+
+  public Select translate(RelNode rel) {
+    if (rel instanceof TableScan scan) {
+      return table(scan);
+    }
+    if (rel instanceof Project project) {
+      return scope(project, translate(project.getInput())).project(project.getProjects());
+    }
+    if (rel instanceof Filter filter) {
+      return scope(filter, translate(filter.getInput())).filter(filter.getCondition());
+    }
+    if (rel instanceof Join join) {
+      return join(join);
+    }
+    if (rel instanceof Aggregate aggregate) {
+      return rules.apply(aggregate, translate(aggregate.getInput()), new AggregateTranslator(this));
+    }
+    if (rel instanceof Sort sort) {
+      return sort(sort);
+    }
+    if (rel instanceof SetOp operation) {
+      return new SetOperations(ids)
+          .translate(operation, Lists.map(operation.getInputs(), this::translate));
+    }
+    if (rel instanceof Values values) {
+      return values(values);
+    }
+    if (rel instanceof Correlate correlate) {
+      return lateral(correlate);
+    }
+    throw ErrorCode.NOT_SUPPORTED.error(
+        rel.getRelTypeName().replace("Logical", "") + " is not supported in a query");
+  }
+
+  /** A scope over the row, which the operator's subqueries may refer to. */
+  private Scope scope(RelNode operator, Select row) {
+    bind(operator.getVariablesSet(), row.fields());
+    return new Scope(this, row);
+  }
+
+  private void bind(Set<CorrelationId> variables, List<Expr> row) {
+    variables.forEach(variable -> outerRows.put(variable, row));
+  }
+
+  private Select table(TableScan scan) {
+    TableLookup.Table table = scan.getTable().unwrapOrThrow(TableLookup.Table.class);
+    List<ColumnRef> columns = Lists.map(table.columns(), column -> ids.next(column.type()));
+    return Select.of(
+        new Relation.Table(table.name(), columns, Lists.map(table.columns(), Column::name)));
+  }
+
+  private Select join(Join join) {
+    Select left = translate(join.getLeft());
+    Select right = translate(join.getRight());
+    return switch (join.getJoinType()) {
+      case INNER ->
+          scope(
+                  join,
+                  new Select(
+                      left.block().times(right.block()),
+                      Lists.concat(left.fields(), right.fields())))
+              .filter(join.getCondition());
+      case LEFT -> {
+        Select joined = outerJoin(join, left, right, Lists.concat(left.fields(), right.fields()));
+        yield new Select(joined.block(), Lists.concat(left.fields(), joined.fields()));
+      }
+      case RIGHT -> {
+        Select joined = outerJoin(join, right, left, Lists.concat(left.fields(), right.fields()));
+        yield new Select(joined.block(), Lists.concat(joined.fields(), right.fields()));
+      }
+      case FULL -> fullJoin(join, left.materialize(ids), right.materialize(ids));
+      default -> throw ErrorCode.NOT_SUPPORTED.error(join.getJoinType() + " JOIN is not supported");
+    };
+  }
+
+  /** An ON clause is a filter on the optional side that refers to the kept side. */
+  private Select outerJoin(Join join, Select kept, Select optional, List<Expr> row) {
+    Block matches =
+        scope(join, new Select(optional.block(), row)).filter(join.getCondition()).block();
+    return new Attachment(ids, kept.block())
+        .attach(Input.Kind.LEFT, new Select(matches, optional.fields()));
+  }
+
+  private Select fullJoin(Join join, Relation left, Relation right) {
+    List<Expr> row = Lists.concat(left.columns(), right.columns());
+    Block condition =
+        scope(join, new Select(Block.ONE_ROW, row)).filter(join.getCondition()).block();
+    if (!condition.inputs().isEmpty()) {
+      throw ErrorCode.NOT_SUPPORTED.error(
+          "A subquery in the condition of a FULL JOIN is not supported");
+    }
+    return Select.of(new Relation.FullJoin(left, right, condition.conjuncts()));
+  }
+
+  private Select lateral(Correlate correlate) {
+    Select left = translate(correlate.getLeft());
+    bind(correlate.getVariablesSet(), left.fields());
+    Input.Kind kind =
+        correlate.getJoinType() == JoinRelType.LEFT ? Input.Kind.LEFT : Input.Kind.INNER;
+    Select joined = new Attachment(ids, left.block()).attach(kind, translate(correlate.getRight()));
+    return new Select(joined.block(), Lists.concat(left.fields(), joined.fields()));
+  }
+
+  /** The fields stay above the sort, so a LIMIT spares computing them for the other rows. */
+  private Select sort(Sort sort) {
+    Select input = translate(sort.getInput());
+    List<Relation.OrderKey> keys = new ArrayList<>();
+    for (RelFieldCollation key : sort.getCollation().getFieldCollations()) {
+      keys.add(
+          new Relation.OrderKey(
+              input.fields().get(key.getFieldIndex()),
+              key.direction.isDescending(),
+              key.nullDirection == RelFieldCollation.NullDirection.FIRST));
+    }
+    Relation top =
+        new Relation.Top(input.block(), keys, constant(sort.offset), constant(sort.fetch));
+    return new Select(Block.of(top), input.fields());
+  }
+
+  private @Nullable Expr constant(@Nullable RexNode rex) {
+    return rex == null
+        ? null
+        : new Scope(this, new Select(Block.ONE_ROW, List.of())).translate(rex);
+  }
+
+  private Select values(Values values) {
+    List<Column> columns = CalciteTypes.toColumns(values.getRowType());
+    List<DataType> types = Lists.map(columns, Column::type);
+    Scope scope = new Scope(this, new Select(Block.ONE_ROW, List.of()));
+    List<List<Expr>> rows = new ArrayList<>();
+    for (List<RexLiteral> tuple : values.getTuples()) {
+      List<Expr> row = new ArrayList<>();
+      tuple.forEach(
+          literal -> row.add(scope.cast(scope.translate(literal), types.get(row.size()))));
+      rows.add(row);
+    }
+    if (rows.size() == 1) {
+      return new Select(Block.ONE_ROW, rows.get(0));
+    }
+    MemorySource source =
+        MemorySource.ofRows(types, Lists.map(rows, row -> Lists.map(row, Evaluators::evaluate)));
+    return Select.of(
+        Relation.Rows.of(
+            source,
+            Lists.map(types, ids::next),
+            Lists.map(columns, Column::name),
+            "VALUES",
+            rows.size()));
+  }
+}

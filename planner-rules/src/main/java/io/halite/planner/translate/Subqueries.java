@@ -1,0 +1,182 @@
+package io.halite.planner.translate;
+
+import io.halite.engine.aggregate.Count;
+import io.halite.engine.aggregate.SingleValue;
+import io.halite.engine.expr.Comparison;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.Logic;
+import io.halite.engine.plan.AggregateCall;
+import io.halite.error.ErrorCode;
+import io.halite.planner.logical.Block;
+import io.halite.planner.logical.ColumnIds;
+import io.halite.planner.logical.Input;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.Output;
+import io.halite.planner.logical.References;
+import io.halite.planner.logical.Relation;
+import io.halite.planner.logical.Relation.Group;
+import io.halite.planner.logical.Select;
+import io.halite.planner.logical.Substitution;
+import io.halite.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+
+/**
+ * Joins the subqueries of some expressions to their block. A conjunct that is IN, ANY or [NOT]
+ * EXISTS becomes a semi or anti join. Every other subquery is some aggregate of one row.
+ */
+final class Subqueries {
+  private final RelTranslator query;
+  private final ColumnIds ids;
+  private final Function<RexNode, Expr> operands;
+  private Block block;
+
+  Subqueries(RelTranslator query, Block block, Function<RexNode, Expr> operands) {
+    this.query = query;
+    this.ids = query.ids();
+    this.block = block;
+    this.operands = operands;
+  }
+
+  /** The block with all that has been joined to it so far. */
+  Block block() {
+    return block;
+  }
+
+  void where(List<Expr> conjuncts) {
+    block = block.where(conjuncts);
+  }
+
+  /** Applies a conjunct as a semi or anti join, if it is one. */
+  boolean tryFilter(RexNode conjunct) {
+    if (conjunct.isA(SqlKind.NOT)
+        && ((RexCall) conjunct).getOperands().get(0) instanceof RexSubQuery negated
+        && negated.isA(SqlKind.EXISTS)) {
+      join(Input.Kind.ANTI, query.translate(negated.rel).block());
+      return true;
+    }
+    if (conjunct instanceof RexSubQuery subquery
+        && subquery.isA(List.of(SqlKind.EXISTS, SqlKind.IN, SqlKind.SOME))) {
+      List<Expr> values = Lists.map(subquery.getOperands(), operands);
+      Select rows = query.translate(subquery.rel);
+      join(Input.Kind.SEMI, rows.block().where(comparisons(subquery, values, rows)));
+      return true;
+    }
+    return false;
+  }
+
+  private void join(Input.Kind kind, Block rows) {
+    block = new Attachment(ids, block).attach(kind, new Select(rows, List.of())).block();
+  }
+
+  Expr value(RexSubQuery subquery) {
+    return switch (subquery.getKind()) {
+      case SCALAR_QUERY -> scalar(query.translate(subquery.rel));
+      case EXISTS -> exists(query.translate(subquery.rel).block());
+      case IN, SOME -> any(subquery);
+      case ALL -> Exprs.not(any(subquery));
+      default ->
+          throw ErrorCode.NOT_SUPPORTED.error(
+              subquery.getOperator().getName() + " of a subquery is not supported");
+    };
+  }
+
+  private Expr scalar(Select rows) {
+    Expr field = rows.fields().get(0);
+    Block from = rows.block();
+    if (from.conjuncts().isEmpty()
+        && from.inputs().size() == 1
+        && from.inputs().get(0).isInner()
+        && from.inputs().get(0).relation() instanceof Group group
+        && group.isScalar()) {
+      return Substitution.of(Output.columns(group.calls()), results(group)).apply(field);
+    }
+    return aggregates(from, AggregateCall.of(new SingleValue(field.type()), List.of(field))).get(0);
+  }
+
+  private Expr exists(Block rows) {
+    Block enough =
+        References.outer(rows, List.of()).isEmpty()
+            ? Block.of(new Relation.Top(rows, List.of(), null, Exprs.literal(1)))
+            : rows;
+    return isPositive(aggregates(enough, count()).get(0));
+  }
+
+  /** True if some row compares true, otherwise NULL if some row compares NULL, otherwise false. */
+  private Expr any(RexSubQuery subquery) {
+    List<Expr> values = Lists.map(subquery.getOperands(), operands);
+    Select rows = query.translate(subquery.rel);
+    Expr found = exists(rows.block().where(comparisons(subquery, values, rows)));
+    Select again = query.translate(subquery.rel);
+    Expr unknown;
+    if (values.size() == 1) {
+      List<Expr> counts = aggregates(again.block(), count(), count(again.fields().get(0)));
+      unknown =
+          Exprs.or(
+              Exprs.compare(Comparison.GREATER, counts.get(0), counts.get(1)),
+              Exprs.and(Exprs.isNull(values.get(0)), isPositive(counts.get(0))));
+    } else {
+      unknown =
+          exists(
+              again
+                  .block()
+                  .where(List.of(Exprs.isNull(Exprs.and(comparisons(subquery, values, again))))));
+    }
+    return Exprs.test(
+        Logic.CASE, found, Exprs.TRUE, unknown, Exprs.nullOf(DataType.BOOLEAN), Exprs.FALSE);
+  }
+
+  /** What a row must satisfy to count for ANY, or against ALL. */
+  private static List<Expr> comparisons(RexSubQuery subquery, List<Expr> values, Select rows) {
+    Comparison comparison = Comparison.EQUAL;
+    if (subquery.getOperator() instanceof SqlQuantifyOperator quantifier) {
+      if (values.size() > 1) {
+        throw ErrorCode.NOT_SUPPORTED.error("ANY and ALL compare one column; for several, use IN");
+      }
+      comparison = comparison(quantifier.comparisonKind);
+      comparison = subquery.isA(SqlKind.ALL) ? comparison.negated() : comparison;
+    }
+    List<Expr> conjuncts = new ArrayList<>();
+    for (int i = 0; i < values.size(); i++) {
+      conjuncts.add(Exprs.compare(comparison, values.get(i), rows.fields().get(i)));
+    }
+    return conjuncts;
+  }
+
+  private static Comparison comparison(SqlKind kind) {
+    return switch (kind) {
+      case EQUALS -> Comparison.EQUAL;
+      case NOT_EQUALS -> Comparison.NOT_EQUAL;
+      case LESS_THAN -> Comparison.LESS;
+      case LESS_THAN_OR_EQUAL -> Comparison.LESS_OR_EQUAL;
+      case GREATER_THAN -> Comparison.GREATER;
+      case GREATER_THAN_OR_EQUAL -> Comparison.GREATER_OR_EQUAL;
+      default -> throw new IllegalArgumentException(kind.name());
+    };
+  }
+
+  private List<Expr> aggregates(Block rows, AggregateCall... calls) {
+    return results(Group.of(rows, List.of(), Lists.map(List.of(calls), ids::output), ids));
+  }
+
+  private List<Expr> results(Group scalar) {
+    Select joined = new Attachment(ids, block).attachScalar(scalar);
+    block = joined.block();
+    return joined.fields();
+  }
+
+  private static AggregateCall count(Expr... arguments) {
+    return AggregateCall.of(new Count(), List.of(arguments));
+  }
+
+  private static Expr isPositive(Expr count) {
+    return Exprs.compare(Comparison.GREATER, count, Exprs.literal(0));
+  }
+}

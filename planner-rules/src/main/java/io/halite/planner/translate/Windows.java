@@ -1,0 +1,75 @@
+package io.halite.planner.translate;
+
+import io.halite.engine.expr.Expr;
+import io.halite.engine.plan.WindowCall;
+import io.halite.planner.logical.Block;
+import io.halite.planner.logical.ColumnIds;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.Output;
+import io.halite.planner.logical.Relation;
+import io.halite.planner.logical.Relation.OrderKey;
+import io.halite.sql.function.RexTranslator;
+import io.halite.type.DataType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.sql.SqlKind;
+
+/** Collects the window calls of one projection. Calls over the same order share one sort. */
+final class Windows {
+  private record Order(List<Expr> partitionBy, List<OrderKey> orderBy) {}
+
+  private final ColumnIds ids;
+  private final RexTranslator expressions;
+  private final Map<Order, Map<WindowCall, Output<WindowCall>>> calls = new LinkedHashMap<>();
+
+  Windows(ColumnIds ids, RexTranslator expressions) {
+    this.ids = ids;
+    this.expressions = expressions;
+  }
+
+  static Output<WindowCall> rowNumber(ColumnIds ids) {
+    WindowCall.Edge unbounded = new WindowCall.Edge(WindowCall.EdgeKind.UNBOUNDED, null);
+    WindowCall.Frame whole =
+        new WindowCall.Frame(true, unbounded, unbounded, WindowCall.Exclusion.NONE);
+    return ids.output(
+        new WindowCall.Positional(
+            WindowCall.Function.ROW_NUMBER, List.of(), whole, false, DataType.BIGINT));
+  }
+
+  Expr value(RexOver over) {
+    List<OrderKey> orderBy =
+        Lists.map(
+            over.getWindow().orderKeys,
+            key ->
+                new OrderKey(
+                    expressions.translate(key.getKey()),
+                    key.getDirection().isDescending(),
+                    key.getValue().contains(SqlKind.NULLS_FIRST)));
+    Order order = new Order(expressions.translate(over.getWindow().partitionKeys), orderBy);
+    return expressions.window(
+        over,
+        call ->
+            calls
+                .computeIfAbsent(order, absent -> new LinkedHashMap<>())
+                .computeIfAbsent(call, ids::output)
+                .column());
+  }
+
+  /** The block with a column for every call so far. */
+  Block over(Block input) {
+    Block block = input;
+    for (Map.Entry<Order, Map<WindowCall, Output<WindowCall>>> window : calls.entrySet()) {
+      Order order = window.getKey();
+      block =
+          Block.of(
+              new Relation.Window(
+                  block,
+                  order.partitionBy,
+                  order.orderBy,
+                  List.copyOf(window.getValue().values())));
+    }
+    return block;
+  }
+}
