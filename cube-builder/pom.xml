@@ -15,5 +15,10 @@
       <groupId>io.halite</groupId>
       <artifactId>halite-planner-rules</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

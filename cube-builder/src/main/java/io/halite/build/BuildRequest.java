@@ -1,0 +1,32 @@
+package io.halite.build;
+
+import io.halite.error.ErrorCode;
+import io.halite.segment.SegmentRange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to build. Every segment that has a moment between the limits is built whole.
+ *
+ * @param from microseconds on the model's clock, inclusive; null for no limit
+ * @param to exclusive; null for no limit
+ * @param force build again even what is current
+ */
+public record BuildRequest(String model, @Nullable Long from, @Nullable Long to, boolean force) {
+  public BuildRequest {
+    if (from != null && to != null && from >= to) {
+      throw ErrorCode.INVALID_ARGUMENT.error("FROM must be before TO, which is exclusive");
+    }
+  }
+
+  /** Whatever is missing or stale, in every range. */
+  public static BuildRequest of(String model) {
+    return new BuildRequest(model, null, null, false);
+  }
+
+  /** The limits as a range. With neither, it takes in the rows that have no date too. */
+  SegmentRange range() {
+    return from == null && to == null
+        ? SegmentRange.ALL
+        : SegmentRange.of(from == null ? Long.MIN_VALUE : from, to == null ? Long.MAX_VALUE : to);
+  }
+}

@@ -1,0 +1,177 @@
+package io.halite.build;
+
+import io.halite.build.ScanSchedule.Piece;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.exec.Parallel;
+import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Chunk;
+import io.halite.engine.vector.Cursor;
+import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Vector;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.model.ResolvedModel;
+import io.halite.segment.SegmentRange;
+import io.halite.storage.SourceFile;
+import io.halite.table.FileVersion;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** Reads fact files on all threads, and aggregates each wanted row into its segment's open run. */
+final class FactScan {
+  private final ResolvedModel model;
+  private final BuildPlan plan;
+  private final RootInputs inputs;
+  private final Flattening flattening;
+  private final Execution execution;
+  private final List<Integer> routingColumns;
+  private final List<Integer> carriedColumns;
+  private final Queue<Flattening.Pipeline> idle = new ConcurrentLinkedQueue<>();
+  private final Map<SegmentRange, OpenRun> open = new ConcurrentHashMap<>();
+  private final Map<FileVersion, Set<SegmentRange>> rangesByFile = new ConcurrentHashMap<>();
+  private final LongAdder rows = new LongAdder();
+
+  FactScan(
+      ResolvedModel model,
+      BuildPlan plan,
+      RootInputs inputs,
+      Flattening flattening,
+      Execution execution) {
+    this.model = model;
+    this.plan = plan;
+    this.inputs = inputs;
+    this.flattening = flattening;
+    this.execution = execution;
+    routingColumns = Router.columns(model);
+    carriedColumns = flattening.factColumns();
+  }
+
+  /** Every column that is read. */
+  List<Integer> columns() {
+    return Lists.concat(routingColumns, carriedColumns).stream().distinct().sorted().toList();
+  }
+
+  void read(List<Piece> pieces, Consumer<Piece> done) {
+    Parallel.work(
+        execution,
+        execution.threads(),
+        pieces.size(),
+        tasks -> {
+          Flattening.Pipeline reused = idle.poll();
+          Flattening.Pipeline pipeline = reused == null ? flattening.new Pipeline() : reused;
+          for (int i = tasks.nextTask(); i >= 0; i = tasks.nextTask()) {
+            new PieceScan(pieces.get(i), pipeline).run();
+            done.accept(pieces.get(i));
+          }
+          idle.add(pipeline);
+        });
+  }
+
+  /** Hands over some open runs. Any later row of their segments opens a new one. */
+  List<OpenRun> take(Predicate<SegmentRange> complete) {
+    List<OpenRun> taken = open.values().stream().filter(run -> complete.test(run.range())).toList();
+    taken.forEach(run -> open.remove(run.range()));
+    return taken;
+  }
+
+  /** Every range that a file which was read has rows in, wanted or not. */
+  List<SegmentRange> rangesOf(SourceFile file) {
+    return rangesByFile.getOrDefault(file.version(), Set.of()).stream().sorted().toList();
+  }
+
+  long rowsRead() {
+    return rows.sum();
+  }
+
+  private final class PieceScan {
+    private final Piece piece;
+    private final Flattening.Pipeline pipeline;
+    private final Router router = Router.of(model);
+    private final BitSet unwantedRoutes = new BitSet();
+    private final List<OpenRun> runsByRoute = new ArrayList<>();
+
+    PieceScan(Piece piece, Flattening.Pipeline pipeline) {
+      this.piece = piece;
+      this.pipeline = pipeline;
+    }
+
+    void run() {
+      pipeline.probes.forEach(LookupJoin.Probe::forgetRoutes);
+      try (Cursor<? extends Chunk> chunks = piece.split().open()) {
+        for (Chunk chunk = chunks.next(); chunk != null; chunk = chunks.next()) {
+          execution.checkCancelled();
+          if (chunk.size() > 0) {
+            read(chunk);
+          }
+        }
+      }
+      FileVersion file = piece.file().version();
+      rangesByFile
+          .computeIfAbsent(file, f -> ConcurrentHashMap.newKeySet())
+          .addAll(router.ranges());
+      for (int route = 0; route < runsByRoute.size(); route++) {
+        if (!unwantedRoutes.get(route)) {
+          runsByRoute.get(route).note(file, route, router, pipeline.probes);
+        }
+      }
+    }
+
+    private void read(Chunk chunk) {
+      rows.add(chunk.size());
+      Vector[] routing = new Vector[routingColumns.size()];
+      for (int i = 0; i < routing.length; i++) {
+        routing[i] = chunk.read(routingColumns.get(i), Selection.all(chunk.size()));
+      }
+      int[] routes = router.route(new Batch(routing, chunk.size()));
+      openNewRoutes();
+      Selection wanted = wanted(routes);
+      if (wanted.count() == 0) {
+        return;
+      }
+      Vector[] columns = new Vector[carriedColumns.size()];
+      for (int i = 0; i < columns.length; i++) {
+        int decoded = routingColumns.indexOf(carriedColumns.get(i));
+        columns[i] =
+            decoded < 0
+                ? chunk.read(carriedColumns.get(i), wanted)
+                : routing[decoded].select(wanted);
+      }
+      pipeline.apply(
+          new RoutedRows(new Batch(columns, wanted.count()), wanted.pick(routes)),
+          flat -> flat.split((batch, route) -> runsByRoute.get(route).add(pipeline, batch)));
+    }
+
+    private void openNewRoutes() {
+      for (int route = runsByRoute.size(); route < router.ranges().size(); route++) {
+        SegmentRange range = router.ranges().get(route);
+        if (plan.wants(piece.file(), range)) {
+          runsByRoute.add(open.computeIfAbsent(range, key -> new OpenRun(key, inputs)));
+        } else {
+          unwantedRoutes.set(route);
+          runsByRoute.add(null);
+        }
+      }
+    }
+
+    private Selection wanted(int[] routes) {
+      if (unwantedRoutes.isEmpty()) {
+        return Selection.all(routes.length);
+      }
+      int[] kept = new int[routes.length];
+      int count = 0;
+      for (int row = 0; row < routes.length; row++) {
+        kept[count] = row;
+        count += unwantedRoutes.get(routes[row]) ? 0 : 1;
+      }
+      return Selection.of(kept, count, routes.length);
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package io.halite.build;
+
+import io.halite.build.RootInputs.Input;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.exec.Parallel;
+import io.halite.engine.exec.PlanRunner;
+import io.halite.engine.expr.Evaluator;
+import io.halite.engine.expr.Evaluators;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.RowFilter;
+import io.halite.engine.plan.Plan;
+import io.halite.engine.plan.Plan.JoinKey;
+import io.halite.engine.plan.Plan.JoinKind;
+import io.halite.engine.plan.Source;
+import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Batches;
+import io.halite.engine.vector.Vector;
+import io.halite.model.ModelDefinition.JoinType;
+import io.halite.planner.logical.Conjuncts;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.model.FlatTable;
+import io.halite.planner.model.FlatTable.Lookup;
+import io.halite.planner.model.FlatTable.Member;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind.Representation;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+
+/** The way from fact rows to what the widest indexes aggregate: join, filter, compute. */
+final class Flattening {
+  private final FlatTable flat;
+  private final List<Input> inputs;
+
+  /** The flat table's numbers of the columns that rows carry. Each join adds its own at the end. */
+  private final List<Integer> carried;
+
+  private final List<LookupJoin> joins;
+
+  /** Reads the lookups, given the source of each by its position. */
+  Flattening(FlatTable flat, List<Input> inputs, IntFunction<Source> lookups, Execution execution) {
+    this.flat = flat;
+    this.inputs = inputs;
+    BitSet used = Exprs.columns(Lists.concat(flat.filter(), Lists.map(inputs, Input::expression)));
+    for (Lookup lookup : flat.lookups()) {
+      used.or(Exprs.columns(lookup.on()).get(0, lookup.member().offset()));
+    }
+    carried = used.stream().boxed().toList();
+    joins =
+        Parallel.map(
+            execution,
+            IntStream.range(0, flat.lookups().size()).boxed().toList(),
+            i -> join(flat.lookups().get(i), lookups.apply(i), execution));
+  }
+
+  /** The columns that {@link Pipeline#apply} takes. */
+  List<Integer> factColumns() {
+    return Lists.filter(carried, flat.fact()::has);
+  }
+
+  private LookupJoin join(Lookup lookup, Source source, Execution execution) {
+    Member member = lookup.member();
+    BitSet used = Exprs.columns(lookup.on());
+    carried.forEach(used::set);
+    List<Integer> read = used.stream().filter(member::has).boxed().toList();
+    Plan scan = new Plan.Scan(source, Lists.map(read, c -> c - member.offset()), List.of());
+    List<Integer> before = Lists.filter(carried, column -> column < member.offset());
+    return new LookupJoin(
+        condition(lookup, before, read),
+        Lists.map(before, this::typeOf),
+        scan.types(),
+        Batches.concat(scan.types(), PlanRunner.collect(scan, execution)),
+        carried.stream().filter(member::has).mapToInt(read::indexOf).toArray(),
+        execution.batchSize());
+  }
+
+  private static LookupJoin.Condition condition(
+      Lookup lookup, List<Integer> before, List<Integer> read) {
+    BitSet probe = new BitSet();
+    BitSet build = new BitSet();
+    before.forEach(probe::set);
+    read.forEach(build::set);
+    IntUnaryOperator inPair =
+        column ->
+            probe.get(column) ? before.indexOf(column) : before.size() + 1 + read.indexOf(column);
+    List<JoinKey> keys = new ArrayList<>();
+    List<Expr> others = new ArrayList<>();
+    for (Expr conjunct : lookup.on()) {
+      JoinKey key = Conjuncts.asKey(conjunct, probe, build);
+      if (key == null) {
+        others.add(Exprs.remap(conjunct, inPair));
+      } else {
+        keys.add(
+            new JoinKey(
+                Exprs.remap(key.probe(), before::indexOf),
+                Exprs.remap(key.build(), read::indexOf),
+                key.nullsEqual()));
+      }
+    }
+    JoinKind kind = lookup.type() == JoinType.LEFT ? JoinKind.LEFT : JoinKind.INNER;
+    return new LookupJoin.Condition(kind, keys, others);
+  }
+
+  private DataType typeOf(int column) {
+    Member member = flat.members().stream().filter(m -> m.has(column)).findAny().orElseThrow();
+    return member.column(column - member.offset()).type();
+  }
+
+  private Expr overCarried(Expr expression) {
+    return Exprs.remap(expression, carried::indexOf);
+  }
+
+  /** One thread's compiled steps. */
+  final class Pipeline {
+    final List<LookupJoin.Probe> probes = Lists.map(joins, join -> join.new Probe());
+    private final RowFilter filter =
+        new RowFilter(Lists.map(flat.filter(), Flattening.this::overCarried));
+    private final List<Evaluator> evaluators =
+        Lists.map(inputs, input -> Evaluators.compile(overCarried(input.expression())));
+
+    void apply(RoutedRows facts, Consumer<RoutedRows> next) {
+      joinFrom(0, facts, next);
+    }
+
+    private void joinFrom(int join, RoutedRows rows, Consumer<RoutedRows> next) {
+      if (join < probes.size()) {
+        probes.get(join).apply(rows, joined -> joinFrom(join + 1, joined, next));
+        return;
+      }
+      RoutedRows kept = rows.select(filter.select(rows.batch()));
+      if (kept.batch().size() > 0) {
+        next.accept(new RoutedRows(compute(kept.batch()), kept.routes()));
+      }
+    }
+
+    private Batch compute(Batch rows) {
+      Vector[] columns = new Vector[inputs.size()];
+      for (int i = 0; i < columns.length; i++) {
+        Vector values = evaluators.get(i).evaluate(rows);
+        Input input = inputs.get(i);
+        boolean boxed = input.expression().type().kind().representation() == Representation.OBJECT;
+        // Otherwise each index would decode a measure's numbers for itself.
+        columns[i] = input.key() || boxed ? values : values.flatten();
+      }
+      return new Batch(columns, rows.size());
+    }
+  }
+}

@@ -1,0 +1,146 @@
+package io.halite.build;
+
+import io.halite.build.SpanningForest.Parent;
+import io.halite.engine.aggregate.HashAggregation;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.exec.Parallel;
+import io.halite.engine.expr.Expr.ColumnRef;
+import io.halite.engine.vector.Batch;
+import io.halite.model.IndexEntity;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.model.FlatTable;
+import io.halite.planner.model.Freshness;
+import io.halite.planner.model.ResolvedModel;
+import io.halite.segment.LayoutFiles;
+import io.halite.segment.Run;
+import io.halite.segment.SegmentRange;
+import io.halite.storage.SourceFile;
+import io.halite.table.FileVersion;
+import io.halite.type.Bounds;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+
+/** A run whose fact files are still being read. */
+final class OpenRun {
+  private final SegmentRange range;
+  private final RootInputs inputs;
+  private final Map<Flattening.Pipeline, Part> parts = new ConcurrentHashMap<>();
+  private final Set<FileVersion> files = new TreeSet<>(Comparator.comparing(FileVersion::path));
+  private final BitSet unmatchedJoins = new BitSet();
+  private final BitSet multipliedJoins = new BitSet();
+  private final Map<Integer, Bounds> sumArguments = new HashMap<>();
+  private Bounds partitionValues = Bounds.EMPTY;
+  private Bounds partitionTimes = Bounds.EMPTY;
+
+  /** What one thread has aggregated. */
+  private final class Part {
+    private final List<RootAggregation> roots = Lists.map(inputs.roots(), inputs::newAggregation);
+    private final Map<ColumnRef, BoundsCollector> summed = new HashMap<>();
+
+    Part() {
+      for (ColumnRef column : inputs.sumArguments().values()) {
+        summed.put(column, new BoundsCollector(column.type()));
+      }
+    }
+  }
+
+  OpenRun(SegmentRange range, RootInputs inputs) {
+    this.range = range;
+    this.inputs = inputs;
+    inputs.sumArguments().keySet().forEach(id -> sumArguments.put(id, Bounds.EMPTY));
+  }
+
+  SegmentRange range() {
+    return range;
+  }
+
+  /** Aggregates rows that a pipeline gave. Threads with different pipelines may call at once. */
+  void add(Flattening.Pipeline pipeline, Batch rows) {
+    Part part = parts.get(pipeline);
+    if (part == null) {
+      part = new Part();
+      parts.put(pipeline, part);
+    }
+    for (RootAggregation root : part.roots) {
+      root.add(rows);
+    }
+    part.summed.forEach((column, bounds) -> bounds.add(rows.column(column.index())));
+  }
+
+  /** Records what one split showed about the rows that took a route to this run. */
+  synchronized void note(FileVersion file, int route, Router router, List<LookupJoin.Probe> joins) {
+    files.add(file);
+    partitionValues = partitionValues.union(router.values(route));
+    partitionTimes = partitionTimes.union(router.times(route));
+    for (int i = 0; i < joins.size(); i++) {
+      if (joins.get(i).unmatchedRoutes.get(route)) {
+        unmatchedJoins.set(i);
+      }
+      if (joins.get(i).multipliedRoutes.get(route)) {
+        multipliedJoins.set(i);
+      }
+    }
+  }
+
+  /** Merges the threads' work into the widest indexes, and lets go of it. */
+  List<Parent> close(Execution execution) {
+    List<Part> all = List.copyOf(parts.values());
+    parts.clear();
+    for (Part part : all) {
+      inputs
+          .sumArguments()
+          .forEach(
+              (id, column) ->
+                  sumArguments.merge(
+                      id,
+                      Objects.requireNonNull(part.summed.get(column)).bounds(0),
+                      Bounds::union));
+    }
+    return Parallel.map(
+        execution,
+        IntStream.range(0, inputs.roots().size()).boxed().toList(),
+        i -> merge(inputs.roots().get(i), Lists.map(all, part -> part.roots.get(i)), execution));
+  }
+
+  /** The manifest of a closed run. */
+  synchronized Run describe(
+      ResolvedModel model, Freshness sources, Map<Long, LayoutFiles> layouts) {
+    List<Run.Lookup> joins = new ArrayList<>();
+    for (FlatTable.Lookup lookup : model.flat().lookups()) {
+      int i = joins.size();
+      joins.add(
+          new Run.Lookup(
+              lookup.member().alias(),
+              Lists.map(sources.lookupFiles(i), SourceFile::version),
+              unmatchedJoins.get(i),
+              multipliedJoins.get(i)));
+    }
+    return new Run(
+        model.fingerprint(),
+        List.copyOf(files),
+        joins,
+        partitionValues,
+        partitionTimes,
+        sumArguments,
+        layouts);
+  }
+
+  private static Parent merge(
+      IndexEntity root, List<RootAggregation> threads, Execution execution) {
+    List<HashAggregation> parts = Parallel.map(execution, threads, RootAggregation::finish);
+    return Parent.of(
+        root,
+        parts.isEmpty()
+            ? List.of()
+            : HashAggregation.mergeAll(parts, execution).results(true, execution.batchSize()));
+  }
+}

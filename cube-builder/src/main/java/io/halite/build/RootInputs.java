@@ -1,0 +1,108 @@
+package io.halite.build;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Ints;
+import io.halite.engine.aggregate.Sum;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Expr.ColumnRef;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.plan.AggregateCall;
+import io.halite.model.IndexEntity;
+import io.halite.planner.logical.Calls;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.model.ResolvedModel;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The columns that the widest indexes aggregate. Each is computed once, however many use it. */
+final class RootInputs {
+  /**
+   * An expression over the flat table.
+   *
+   * @param key whether it is grouped by, and so is best kept as dictionary codes
+   */
+  record Input(Expr expression, boolean key) {}
+
+  private final List<IndexEntity> roots;
+  private final List<Input> inputs = new ArrayList<>();
+  private final Map<Integer, ColumnRef> keys = new HashMap<>();
+  private final Map<Integer, AggregateCall> calls = new HashMap<>();
+  private final Map<Integer, ColumnRef> sumArguments = new HashMap<>();
+
+  RootInputs(ResolvedModel model) {
+    roots = SpanningForest.roots(model.model().indexPlan().indexes());
+    for (IndexEntity root : roots) {
+      for (int id : root.dimensions()) {
+        keys.computeIfAbsent(id, unseen -> column(model.dimension(id), true));
+      }
+      for (int id : root.measures()) {
+        calls.computeIfAbsent(id, unseen -> overColumns(id, model.measure(id)));
+      }
+    }
+  }
+
+  List<IndexEntity> roots() {
+    return roots;
+  }
+
+  List<Input> inputs() {
+    return inputs;
+  }
+
+  /** By measure id. */
+  Map<Integer, ColumnRef> sumArguments() {
+    return sumArguments;
+  }
+
+  RootAggregation newAggregation(IndexEntity root) {
+    List<Integer> columns = new ArrayList<>();
+    List<Expr> ownKeys = new ArrayList<>();
+    for (int id : root.dimensions()) {
+      ColumnRef key = requireNonNull(keys.get(id));
+      ownKeys.add(Exprs.column(columns.size(), key.type()));
+      columns.add(key.index());
+    }
+    List<AggregateCall> ownCalls = Lists.map(root.measures(), id -> requireNonNull(calls.get(id)));
+    BitSet arguments = new BitSet();
+    ownCalls.forEach(call -> arguments.or(Exprs.columns(Calls.expressions(call))));
+    arguments.stream().forEach(columns::add);
+    return new RootAggregation(
+        Ints.toArray(columns),
+        Lists.map(columns, column -> inputs.get(column).expression().type()),
+        ownKeys,
+        Lists.map(
+            ownCalls, call -> Calls.map(call, input -> Exprs.remap(input, columns::indexOf))));
+  }
+
+  private AggregateCall overColumns(int id, AggregateCall call) {
+    Expr filter = call.filter();
+    List<ColumnRef> arguments =
+        Lists.map(call.arguments(), argument -> column(guard(argument, call), false));
+    if (call.function() instanceof Sum) {
+      sumArguments.put(id, arguments.get(0));
+    }
+    return new AggregateCall(
+        call.function(),
+        List.copyOf(arguments),
+        filter == null ? null : column(filter, false),
+        false);
+  }
+
+  /** An argument must not fail on a row that the call's FILTER leaves out. */
+  private static Expr guard(Expr argument, AggregateCall call) {
+    Expr filter = call.filter();
+    return filter == null ? argument : Exprs.when(filter, argument, Exprs.nullOf(argument.type()));
+  }
+
+  private ColumnRef column(Expr expression, boolean key) {
+    Input input = new Input(expression, key);
+    if (!inputs.contains(input)) {
+      inputs.add(input);
+    }
+    return Exprs.column(inputs.indexOf(input), expression.type());
+  }
+}
