@@ -162,6 +162,11 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
+        <groupId>com.zaxxer</groupId>
+        <artifactId>HikariCP</artifactId>
+        <version>7.1.0</version>
+      </dependency>
+      <dependency>
         <groupId>sqlline</groupId>
         <artifactId>sqlline</artifactId>
         <version>1.12.0</version>

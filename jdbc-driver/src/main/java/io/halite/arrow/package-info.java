@@ -1,0 +1,2 @@
+/** Results as Arrow record batches. */
+package io.halite.arrow;

@@ -1,0 +1,103 @@
+package io.halite.jdbc;
+
+import io.halite.session.Result;
+import io.halite.type.Column;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.TimeZone;
+import org.apache.calcite.avatica.AvaticaConnection;
+import org.apache.calcite.avatica.AvaticaFactory;
+import org.apache.calcite.avatica.AvaticaPreparedStatement;
+import org.apache.calcite.avatica.AvaticaResultSet;
+import org.apache.calcite.avatica.AvaticaSpecificDatabaseMetaData;
+import org.apache.calcite.avatica.AvaticaStatement;
+import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.avatica.MetaImpl;
+import org.apache.calcite.avatica.QueryState;
+import org.apache.calcite.avatica.UnregisteredDriver;
+import org.jspecify.annotations.Nullable;
+
+/** Gives Avatica our classes. Whatever is asked for, results are forward-only and read-only. */
+final class HaliteFactory implements AvaticaFactory {
+  @Override
+  public int getJdbcMajorVersion() {
+    return 4;
+  }
+
+  @Override
+  public int getJdbcMinorVersion() {
+    return 2;
+  }
+
+  @Override
+  public AvaticaConnection newConnection(
+      UnregisteredDriver driver, AvaticaFactory factory, String url, @Nullable Properties info)
+      throws SQLException {
+    return new HaliteConnection(driver, factory, url, HaliteDriver.open(url, info));
+  }
+
+  @Override
+  public AvaticaStatement newStatement(
+      AvaticaConnection connection,
+      Meta.@Nullable StatementHandle handle,
+      int type,
+      int concurrency,
+      int holdability) {
+    return new HaliteStatement((HaliteConnection) connection, handle, holdability);
+  }
+
+  @Override
+  public AvaticaPreparedStatement newPreparedStatement(
+      AvaticaConnection connection,
+      Meta.StatementHandle handle,
+      Meta.Signature signature,
+      int type,
+      int concurrency,
+      int holdability)
+      throws SQLException {
+    return new HalitePreparedStatement(
+        (HaliteConnection) connection, handle, signature, holdability);
+  }
+
+  /** The rows of a DatabaseMetaData call, which come whole in the first frame. */
+  @Override
+  public AvaticaResultSet newResultSet(
+      AvaticaStatement statement,
+      QueryState state,
+      Meta.Signature signature,
+      TimeZone zone,
+      Meta.Frame frame)
+      throws SQLException {
+    List<Column> columns = columns(signature);
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (List<Object> row :
+        MetaImpl.collect(signature.cursorFactory, frame.rows, new ArrayList<>())) {
+      rows.add(Result.row(row.toArray()));
+    }
+    return new HaliteResultSet(statement, Result.of(columns, rows), ZoneOffset.UTC);
+  }
+
+  @Override
+  public AvaticaSpecificDatabaseMetaData newDatabaseMetaData(AvaticaConnection connection) {
+    return new HaliteDatabaseMetaData(connection);
+  }
+
+  @Override
+  public ResultSetMetaData newResultSetMetaData(
+      AvaticaStatement statement, Meta.Signature signature) {
+    return new HaliteResultSetMetaData(columns(signature));
+  }
+
+  private static List<Column> columns(Meta.Signature signature) {
+    return signature.columns.stream()
+        .map(
+            column ->
+                new Column(column.label, Objects.requireNonNull(JdbcTypes.of(column.type.id))))
+        .toList();
+  }
+}

@@ -1,0 +1,242 @@
+package io.halite.jdbc;
+
+import io.halite.engine.expr.Expr.Literal;
+import io.halite.error.ErrorCode;
+import io.halite.session.Session;
+import java.math.BigDecimal;
+import java.sql.Array;
+import java.sql.Blob;
+import java.sql.Clob;
+import java.sql.Date;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLType;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.util.Arrays;
+import java.util.Calendar;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.calcite.avatica.AvaticaPreparedStatement;
+import org.apache.calcite.avatica.AvaticaSite;
+import org.apache.calcite.avatica.Meta;
+import org.jspecify.annotations.Nullable;
+
+/** A prepared statement's setters. Avatica's own lose microseconds and know no java.time. */
+abstract class ParameterSetters extends AvaticaPreparedStatement {
+  private final Session session;
+  private final @Nullable Literal[] values;
+  private final boolean[] bound;
+
+  ParameterSetters(
+      HaliteConnection connection,
+      Meta.StatementHandle handle,
+      Meta.Signature signature,
+      int holdability)
+      throws SQLException {
+    super(
+        connection,
+        handle,
+        signature,
+        ResultSet.TYPE_FORWARD_ONLY,
+        ResultSet.CONCUR_READ_ONLY,
+        holdability);
+    session = connection.session();
+    values = new Literal[signature.parameters.size()];
+    bound = new boolean[values.length];
+  }
+
+  /** With a NULL of no type for each parameter that is not bound yet. */
+  final List<@Nullable Literal> valuesSoFar() {
+    return Arrays.asList(values.clone());
+  }
+
+  final List<@Nullable Literal> allValues() throws SQLException {
+    for (int i = 0; i < bound.length; i++) {
+      if (!bound[i]) {
+        throw SqlErrors.of(ErrorCode.UNDEFINED_PARAMETER, "Parameter " + (i + 1) + " has no value");
+      }
+    }
+    return valuesSoFar();
+  }
+
+  private void bind(int index, Supplier<@Nullable Literal> value) throws SQLException {
+    checkOpen();
+    SqlErrors.checkNumber("parameter", index, values.length);
+    values[index - 1] = SqlErrors.call(value);
+    bound[index - 1] = true;
+  }
+
+  /** Reached only by the setters that are not overridden here. */
+  @Override
+  protected AvaticaSite getSite(int index) throws SQLException {
+    throw SqlErrors.of(
+        ErrorCode.NOT_SUPPORTED,
+        "Parameter "
+            + index
+            + " cannot be a stream, a reference or XML: bind a String or a byte[]");
+  }
+
+  @Override
+  public void clearParameters() throws SQLException {
+    checkOpen();
+    Arrays.fill(values, null);
+    Arrays.fill(bound, false);
+  }
+
+  @Override
+  public void setObject(int index, @Nullable Object value) throws SQLException {
+    bind(index, () -> Parameters.literal(value));
+  }
+
+  @Override
+  public void setObject(int index, @Nullable Object value, int sqlType) throws SQLException {
+    bind(index, () -> Parameters.literal(value, sqlType, session.settings().timeZone()));
+  }
+
+  @Override
+  public void setObject(int index, @Nullable Object value, int sqlType, int scale)
+      throws SQLException {
+    boolean scaled = sqlType == Types.DECIMAL || sqlType == Types.NUMERIC;
+    if (scaled && value != null) {
+      bind(index, () -> Parameters.decimal(value, scale));
+    } else {
+      setObject(index, value, sqlType);
+    }
+  }
+
+  @Override
+  public void setObject(int index, @Nullable Object value, SQLType type) throws SQLException {
+    setObject(index, value, type.getVendorTypeNumber());
+  }
+
+  @Override
+  public void setObject(int index, @Nullable Object value, SQLType type, int scale)
+      throws SQLException {
+    setObject(index, value, type.getVendorTypeNumber(), scale);
+  }
+
+  /** Callers often pass any type code with a NULL, so it takes its type from where it stands. */
+  @Override
+  public void setNull(int index, int sqlType) throws SQLException {
+    setObject(index, null);
+  }
+
+  @Override
+  public void setNull(int index, int sqlType, String typeName) throws SQLException {
+    setObject(index, null);
+  }
+
+  @Override
+  public void setBoolean(int index, boolean value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setByte(int index, byte value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setShort(int index, short value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setInt(int index, int value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setLong(int index, long value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setFloat(int index, float value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setDouble(int index, double value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setBigDecimal(int index, @Nullable BigDecimal value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setString(int index, @Nullable String value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setNString(int index, @Nullable String value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setBytes(int index, byte @Nullable [] value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setArray(int index, @Nullable Array value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setBlob(int index, @Nullable Blob value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setClob(int index, @Nullable Clob value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setDate(int index, @Nullable Date value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setTime(int index, @Nullable Time value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setTimestamp(int index, @Nullable Timestamp value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setDate(int index, @Nullable Date value, @Nullable Calendar calendar)
+      throws SQLException {
+    setObject(
+        index,
+        value == null || calendar == null
+            ? value
+            : LegacyTimes.local(value, calendar).toLocalDate());
+  }
+
+  @Override
+  public void setTime(int index, @Nullable Time value, @Nullable Calendar calendar)
+      throws SQLException {
+    setObject(
+        index,
+        value == null || calendar == null
+            ? value
+            : LegacyTimes.local(value, calendar).toLocalTime());
+  }
+
+  @Override
+  public void setTimestamp(int index, @Nullable Timestamp value, @Nullable Calendar calendar)
+      throws SQLException {
+    setObject(
+        index, value == null || calendar == null ? value : LegacyTimes.local(value, calendar));
+  }
+}

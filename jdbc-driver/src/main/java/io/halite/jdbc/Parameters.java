@@ -1,0 +1,159 @@
+package io.halite.jdbc;
+
+import io.halite.engine.expr.CommonTypes;
+import io.halite.engine.expr.Expr.Literal;
+import io.halite.engine.expr.JavaValues;
+import io.halite.error.ErrorCode;
+import io.halite.error.NearMiss;
+import io.halite.type.Column;
+import io.halite.type.DataType;
+import java.math.BigDecimal;
+import java.sql.Array;
+import java.sql.Blob;
+import java.sql.Clob;
+import java.sql.Date;
+import java.sql.SQLException;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Java values as typed SQL values. A null stands for a NULL whose place decides its type. */
+public final class Parameters {
+  private Parameters() {}
+
+  public static List<@Nullable Literal> of(@Nullable Object[] values) {
+    List<@Nullable Literal> literals = new ArrayList<>(values.length);
+    for (Object value : values) {
+      literals.add(literal(value));
+    }
+    return literals;
+  }
+
+  static @Nullable Literal literal(@Nullable Object value) {
+    if (value == null) {
+      return null;
+    } else if (value instanceof JdbcArray array) {
+      return new Literal(array.values(), array.type());
+    } else if (value instanceof JdbcStruct struct) {
+      return new Literal(struct.values(), struct.type());
+    }
+    Object plain = plain(value);
+    if (plain instanceof Object[] elements) {
+      List<@Nullable Literal> literals = of(elements);
+      return literal(array(commonType(literals), literals, ZoneOffset.UTC));
+    }
+    return JavaValues.literal(plain);
+  }
+
+  /** The value in the type of a JDBC code, or in its own where the code leaves that open. */
+  static @Nullable Literal literal(@Nullable Object value, int code, ZoneId zone) {
+    Literal own = literal(value);
+    if (own != null && (code == Types.DECIMAL || code == Types.NUMERIC)) {
+      return JavaValues.literal(toDecimal(own));
+    }
+    DataType target = JdbcTypes.of(code);
+    return own == null || target == null ? own : new Literal(cast(own, target, zone), target);
+  }
+
+  static Literal decimal(Object value, int scale) {
+    if (scale < 0 || scale > DataType.MAX_PRECISION) {
+      throw ErrorCode.INVALID_ARGUMENT.error("A scale must be from 0 to 38, not " + scale);
+    }
+    DataType type = DataType.decimal(DataType.MAX_PRECISION, scale);
+    return new Literal(cast(literal(value), type, ZoneOffset.UTC), type);
+  }
+
+  static JdbcArray array(String typeName, Object[] elements, ZoneId zone) {
+    List<@Nullable Literal> literals = of(elements);
+    boolean decimal = typeName.equalsIgnoreCase("DECIMAL") || typeName.equalsIgnoreCase("NUMERIC");
+    return array(decimal ? commonType(literals) : named(typeName), literals, zone);
+  }
+
+  private static JdbcArray array(DataType element, List<@Nullable Literal> literals, ZoneId zone) {
+    List<@Nullable Object> values = new ArrayList<>();
+    literals.forEach(literal -> values.add(cast(literal, element, zone)));
+    return new JdbcArray(values, DataType.array(element), zone);
+  }
+
+  static JdbcStruct struct(Object[] attributes, ZoneId zone) {
+    List<@Nullable Object> values = new ArrayList<>();
+    List<Column> fields = new ArrayList<>();
+    for (Literal literal : of(attributes)) {
+      values.add(literal == null ? null : literal.value());
+      fields.add(
+          new Column("f" + values.size(), literal == null ? DataType.VARCHAR : literal.type()));
+    }
+    return new JdbcStruct(values, DataType.struct(fields), zone);
+  }
+
+  /** In a class that the engine knows, or as an array of elements. */
+  private static Object plain(Object value) {
+    try {
+      if (value instanceof Timestamp stamp) {
+        return stamp.toLocalDateTime();
+      } else if (value instanceof Date date) {
+        return date.toLocalDate();
+      } else if (value instanceof Time time) {
+        return LegacyTimes.local(time);
+      } else if (value instanceof java.util.Date date) {
+        return LegacyTimes.instant(date);
+      } else if (value instanceof UUID || value instanceof CharSequence) {
+        return value.toString();
+      } else if (value instanceof List<?> list) {
+        return list.toArray();
+      } else if (value instanceof Array array) {
+        return array.getArray();
+      } else if (value instanceof Blob blob) {
+        return blob.length() == 0 ? new byte[0] : blob.getBytes(1, Math.toIntExact(blob.length()));
+      } else if (value instanceof Clob clob) {
+        return clob.length() == 0 ? "" : clob.getSubString(1, Math.toIntExact(clob.length()));
+      }
+      return value;
+    } catch (SQLException unreadable) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "The value cannot be read: " + unreadable.getMessage(), unreadable);
+    }
+  }
+
+  private static @Nullable Object cast(@Nullable Literal literal, DataType type, ZoneId zone) {
+    return literal == null || literal.value() == null
+        ? null
+        : Cells.cast(literal.value(), literal.type(), type, zone);
+  }
+
+  private static BigDecimal toDecimal(Literal literal) {
+    Object value = Objects.requireNonNull(literal.value());
+    return Cells.convert(value, literal.type(), BigDecimal.class, ZoneOffset.UTC);
+  }
+
+  private static DataType commonType(List<@Nullable Literal> literals) {
+    DataType common = null;
+    for (Literal literal : literals) {
+      if (literal != null) {
+        common = common == null ? literal.type() : CommonTypes.of(common, literal.type());
+      }
+    }
+    return common == null ? DataType.VARCHAR : common;
+  }
+
+  private static DataType named(String typeName) {
+    List<String> names = JdbcTypes.SCALARS.stream().map(JdbcTypes::name).toList();
+    return JdbcTypes.SCALARS.stream()
+        .filter(type -> JdbcTypes.name(type).equalsIgnoreCase(typeName))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                ErrorCode.UNDEFINED_OBJECT.error(
+                    "getTypeInfo lists no type \""
+                        + typeName
+                        + "\""
+                        + NearMiss.hint(typeName, names)));
+  }
+}

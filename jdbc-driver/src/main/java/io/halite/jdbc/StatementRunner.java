@@ -1,0 +1,171 @@
+package io.halite.jdbc;
+
+import io.halite.engine.exec.Execution;
+import io.halite.engine.expr.Expr.Literal;
+import io.halite.engine.vector.Batch;
+import io.halite.error.ErrorCode;
+import io.halite.session.Result;
+import io.halite.session.Session;
+import java.sql.BatchUpdateException;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.calcite.avatica.AvaticaStatement;
+import org.jspecify.annotations.Nullable;
+
+/** What plain and prepared statements share: running, batches, cancelling and timing out. */
+final class StatementRunner {
+  private record Request(String sql, List<@Nullable Literal> parameters) {}
+
+  /** One execution. Its timeout counts the engine's time, not the time that the reader takes. */
+  final class Run {
+    private final Execution execution = session.newExecution();
+    private final int seconds = timeoutSeconds;
+    private long nanosLeft = TimeUnit.SECONDS.toNanos(seconds);
+    private volatile boolean timedOut;
+    private volatile boolean cancelled;
+
+    /** Lets a cancellation show in the middle of a batch. */
+    void checkCancelled() throws SQLException {
+      if (cancelled) {
+        throw SqlErrors.of(ErrorCode.CANCELLED, CANCELLED);
+      }
+    }
+
+    @Nullable Batch next(Result result) throws SQLException {
+      return this.<@Nullable Batch>timed(result.batches()::next);
+    }
+
+    private <T extends @Nullable Object> T timed(Supplier<T> work) throws SQLException {
+      if (seconds == 0) {
+        return SqlErrors.call(work);
+      }
+      long start = System.nanoTime();
+      Future<?> alarm = SqlErrors.call(() -> session.schedule(this::timeOut, nanosLeft));
+      try {
+        return SqlErrors.call(work);
+      } catch (SQLException failure) {
+        throw timedOut && ErrorCode.CANCELLED.sqlState().equals(failure.getSQLState())
+            ? new SQLTimeoutException(
+                failure.getMessage(), failure.getSQLState(), failure.getCause())
+            : failure;
+      } finally {
+        alarm.cancel(false);
+        nanosLeft -= System.nanoTime() - start;
+      }
+    }
+
+    private void timeOut() {
+      timedOut = true;
+      execution.cancel("The statement ran past its timeout of " + seconds + " s");
+    }
+  }
+
+  private static final String CANCELLED = "The statement was cancelled";
+
+  private final Session session;
+  private final List<Request> batch = new ArrayList<>();
+  private int timeoutSeconds;
+  private volatile @Nullable Run latest;
+  private @Nullable HaliteResultSet open;
+
+  StatementRunner(Session session) {
+    this.session = session;
+  }
+
+  /** Closes the previous result and runs. Gives null if the statement has no rows to give. */
+  @Nullable HaliteResultSet run(
+      AvaticaStatement statement, String sql, List<@Nullable Literal> parameters)
+      throws SQLException {
+    if (open != null) {
+      open.release();
+      open = null;
+    }
+    Run run = new Run();
+    latest = run;
+    Result result = run.timed(() -> session.execute(sql, parameters, run.execution));
+    if (result.hasRows()) {
+      try {
+        open =
+            new HaliteResultSet(
+                statement, result, session.settings().timeZone(), run, statement.getLargeMaxRows());
+      } catch (SQLException closedMeanwhile) {
+        result.close();
+        throw closedMeanwhile;
+      }
+    }
+    return open;
+  }
+
+  /** Runs for its effect alone. No statement changes rows, so the count is always 0. */
+  long update(AvaticaStatement statement, String sql, List<@Nullable Literal> parameters)
+      throws SQLException {
+    HaliteResultSet rows = run(statement, sql, parameters);
+    if (rows != null) {
+      rows.release();
+    }
+    return 0;
+  }
+
+  void addBatch(String sql, List<@Nullable Literal> parameters) {
+    batch.add(new Request(sql, parameters));
+  }
+
+  void clearBatch() {
+    batch.clear();
+  }
+
+  /** Stops at the first failure; the statements before it have taken effect. */
+  long[] runBatch(AvaticaStatement statement) throws SQLException {
+    long[] counts = new long[batch.size()];
+    int done = 0;
+    try {
+      for (; done < counts.length; done++) {
+        counts[done] = update(statement, batch.get(done).sql(), batch.get(done).parameters());
+      }
+      return counts;
+    } catch (SQLException failure) {
+      throw new BatchUpdateException(
+          failure.getMessage(), failure.getSQLState(), 0, Arrays.copyOf(counts, done), failure);
+    } finally {
+      batch.clear();
+    }
+  }
+
+  void cancel() {
+    Run run = latest;
+    if (run != null) {
+      run.cancelled = true;
+      run.execution.cancel(CANCELLED);
+    }
+  }
+
+  int timeout() {
+    return timeoutSeconds;
+  }
+
+  void setTimeout(int seconds) throws SQLException {
+    SqlErrors.checkNotNegative("query timeout", seconds);
+    timeoutSeconds = seconds;
+  }
+
+  void checkOpen(boolean statementClosed) throws SQLException {
+    if (session.isClosed()) {
+      throw SqlErrors.of(ErrorCode.CONNECTION_CLOSED, "The connection is closed");
+    }
+    if (statementClosed) {
+      throw SqlErrors.of(ErrorCode.INVALID_CURSOR_STATE, "The statement is closed");
+    }
+  }
+
+  static SQLException noRows() {
+    return SqlErrors.of(
+        ErrorCode.INVALID_CURSOR_STATE,
+        "The statement ran, but it gives no rows: use execute or executeUpdate for it");
+  }
+}

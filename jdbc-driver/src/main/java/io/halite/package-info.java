@@ -1,0 +1,2 @@
+/** The library's entry point. */
+package io.halite;

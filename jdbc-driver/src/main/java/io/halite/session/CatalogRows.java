@@ -1,0 +1,126 @@
+package io.halite.session;
+
+import static io.halite.session.Columns.count;
+import static io.halite.session.Columns.text;
+import static java.util.stream.Collectors.joining;
+
+import io.halite.catalog.CatalogVersion;
+import io.halite.model.DataModel;
+import io.halite.model.IndexEntity;
+import io.halite.model.LayoutEntity;
+import io.halite.model.ModelDefinition;
+import io.halite.segment.DataFile;
+import io.halite.segment.Dataflow;
+import io.halite.segment.LayoutFiles;
+import io.halite.table.ExternalTable;
+import io.halite.table.Locations;
+import io.halite.table.Relation;
+import io.halite.type.Column;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The system tables that the catalog alone can fill. */
+final class CatalogRows {
+  static final List<Column> TABLE_COLUMNS =
+      List.of(
+          text("schema_name"),
+          text("table_name"),
+          text("table_type"),
+          text("format"),
+          text("location"));
+
+  static final List<Column> MODEL_COLUMNS =
+      List.of(
+          text("model"),
+          text("fact"),
+          text("partition_column"),
+          count("dimensions"),
+          count("measures"),
+          count("layouts"),
+          count("segments"),
+          count("bytes"));
+
+  static final List<Column> LAYOUT_COLUMNS =
+      List.of(
+          text("model"),
+          count("layout_id"),
+          count("index_id"),
+          text("dimensions"),
+          text("measures"),
+          text("shard_by"),
+          count("row_count"),
+          count("bytes"),
+          count("hits"));
+
+  private CatalogRows() {}
+
+  static List<List<@Nullable Object>> tables(CatalogVersion version, Path folder) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (Relation relation : version.relations()) {
+      ExternalTable table = relation instanceof ExternalTable external ? external : null;
+      rows.add(
+          Result.row(
+              relation.name().schema(),
+              relation.name().name(),
+              (table == null ? ListedTable.Kind.VIEW : ListedTable.Kind.TABLE).label(),
+              table == null ? null : table.format().name(),
+              table == null ? null : Locations.toAbsolute(table.location(), folder)));
+    }
+    return rows;
+  }
+
+  static List<List<@Nullable Object>> models(CatalogVersion version) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (DataModel model : version.models()) {
+      Dataflow dataflow = version.dataflow(model.name());
+      ModelDefinition.Partition partition = model.definition().partition();
+      rows.add(
+          Result.row(
+              model.name(),
+              model.definition().fact().toString(),
+              partition == null ? null : partition.column(),
+              model.dimensions().size(),
+              model.measures().size(),
+              model.indexPlan().layouts().size(),
+              dataflow.segments().size(),
+              dataflow.dataFiles().stream().mapToLong(DataFile::bytes).sum()));
+    }
+    return rows;
+  }
+
+  static List<List<@Nullable Object>> layouts(CatalogVersion version, History history) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (DataModel model : version.models()) {
+      for (LayoutEntity layout : model.indexPlan().layouts()) {
+        IndexEntity index = model.indexPlan().indexOf(layout);
+        List<LayoutFiles> built =
+            version.dataflow(model.name()).segments().stream()
+                .flatMap(segment -> segment.runs().stream())
+                .map(run -> run.layouts().get(layout.id()))
+                .filter(Objects::nonNull)
+                .toList();
+        rows.add(
+            Result.row(
+                model.name(),
+                layout.id(),
+                index.id(),
+                names(model, layout.dimensions()),
+                index.measures().stream()
+                    .map(id -> model.measure(id).name())
+                    .collect(joining(", ")),
+                names(model, layout.shardBy()),
+                built.stream().mapToLong(LayoutFiles::rows).sum(),
+                built.stream().mapToLong(LayoutFiles::bytes).sum(),
+                history.hits(model, layout.id())));
+      }
+    }
+    return rows;
+  }
+
+  static String names(DataModel model, List<Integer> dimensions) {
+    return dimensions.stream().map(id -> model.dimension(id).name()).collect(joining(", "));
+  }
+}

@@ -1,0 +1,94 @@
+package io.halite.session;
+
+import io.halite.catalog.Catalog;
+import io.halite.catalog.CatalogVersion;
+import io.halite.catalog.Lease;
+import io.halite.sql.statement.Statement;
+
+/** Sends a statement to the code that runs it. A query whose plan is cached is not even parsed. */
+final class Dispatcher {
+  private Dispatcher() {}
+
+  static Result run(Request request) {
+    Queries queries = new Queries(request);
+    Lease lease = request.catalog().lease();
+    Statement statement;
+    try {
+      PlanCache.Entry cached = queries.cached(lease.version());
+      if (cached != null) {
+        return RunningQuery.start(request, queries, cached, /* cached= */ true, lease);
+      }
+      statement = queries.parse();
+      if (statement instanceof Statement.Query query) {
+        PlanCache.Entry plan = prepare(request, queries, query, lease.version());
+        return RunningQuery.start(request, queries, plan, /* cached= */ false, lease);
+      }
+    } catch (RuntimeException | Error failure) {
+      lease.close();
+      throw failure;
+    }
+    // A command must not hold the old version, or its commit could not remove that one's files.
+    lease.close();
+    return command(request, queries, statement);
+  }
+
+  private static PlanCache.Entry prepare(
+      Request request, Queries queries, Statement.Query query, CatalogVersion version) {
+    try {
+      return queries.prepare(query, version);
+    } catch (RuntimeException | Error failure) {
+      QueryRecord record = new QueryRecord(request, /* planCached= */ false);
+      record.finish(0, failure);
+      request.session().record(record);
+      throw failure;
+    }
+  }
+
+  private static Result command(Request request, Queries queries, Statement statement) {
+    Catalog catalog = request.catalog();
+    if (statement instanceof Statement.Explain explain) {
+      return ExplainCommand.run(request, queries, explain);
+    } else if (statement instanceof Statement.VerifyQuery verify) {
+      return VerifyCommands.query(request, queries, verify.query());
+    } else if (statement instanceof Statement.VerifyModel verify) {
+      return VerifyCommands.model(request, verify.model());
+    } else if (statement instanceof Statement.BuildModel build) {
+      return ModelCommands.build(request, build);
+    } else if (statement instanceof Statement.Show show) {
+      return ShowCommands.list(request, show.listing());
+    } else if (statement instanceof Statement.ShowCreateModel show) {
+      return ShowCommands.model(catalog.current(), show.model());
+    } else if (statement instanceof Statement.ShowCreateRelation show) {
+      return ShowCommands.relation(catalog.current(), show, catalog.folder());
+    } else if (statement instanceof Statement.Describe describe) {
+      return ShowCommands.describe(catalog.current(), describe.name());
+    } else if (statement instanceof Statement.SetOption set) {
+      request.session().set(Setting.named(set.name()), set.value());
+    } else if (statement instanceof Statement.CreateTable create) {
+      RelationCommands.createTable(request.database(), create);
+    } else {
+      catalog.commit(version -> edit(version, statement));
+    }
+    return Result.NONE;
+  }
+
+  /** Runs under the writer's lock, so that what a statement checks still holds when it commits. */
+  private static CatalogVersion edit(CatalogVersion version, Statement statement) {
+    if (statement instanceof Statement.CreateSchema create) {
+      return SchemaCommands.create(version, create);
+    } else if (statement instanceof Statement.DropSchema drop) {
+      return SchemaCommands.drop(version, drop);
+    } else if (statement instanceof Statement.CreateView create) {
+      return RelationCommands.createView(version, create);
+    } else if (statement instanceof Statement.DropRelation drop) {
+      return RelationCommands.drop(version, drop);
+    } else if (statement instanceof Statement.CreateModel create) {
+      return ModelCommands.create(version, create.definition(), create.ifExists());
+    } else if (statement instanceof Statement.CreateModelFromFile create) {
+      return ModelCommands.create(version, ModelCommands.read(create.path()), create.ifExists());
+    } else if (statement instanceof Statement.DropModel drop) {
+      return ModelCommands.drop(version, drop);
+    }
+    throw new IllegalStateException("Nothing runs " + statement.getClass().getSimpleName());
+  }
+}

@@ -1,0 +1,70 @@
+package io.halite.session;
+
+import io.halite.catalog.Lease;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.exec.Execution.Counter;
+import io.halite.engine.exec.PlanRunner;
+import io.halite.engine.exec.Profile;
+import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Cursor;
+import io.halite.planner.BoundQuery;
+import io.halite.sql.statement.Statement.Explain;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** EXPLAIN gives a row per line. With ANALYZE it runs the query, and keeps only the counts. */
+final class ExplainCommand {
+  private ExplainCommand() {}
+
+  static Result run(Request request, Queries queries, Explain statement) {
+    try (Lease lease = request.catalog().lease()) {
+      BoundQuery bound =
+          queries.bindAfresh(statement.query(), lease.version(), request.settings().indexes());
+      List<String> lines =
+          statement.analyze() ? analyze(request, bound) : bound.explain(operator -> "");
+      return Result.of(List.of(Columns.text("plan")), lines.stream().map(List::of).toList());
+    }
+  }
+
+  private static List<String> analyze(Request request, BoundQuery bound) {
+    Execution execution = request.execution();
+    Profile profile = new Profile();
+    long planned = System.nanoTime();
+    long rows = 0;
+    try (Cursor<Batch> batches = PlanRunner.open(bound.plan(), execution, profile)) {
+      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+        rows += batch.size();
+      }
+    }
+    long ran = System.nanoTime();
+    List<String> lines =
+        new ArrayList<>(
+            bound.explain(operator -> measure(profile.rows(operator), profile.nanos(operator))));
+    lines.add(
+        String.format(
+            Locale.ROOT,
+            "Scanned: %,d rows; files: %,d read, %,d skipped; row groups: %,d read, %,d skipped",
+            execution.counted(Counter.ROWS_SCANNED),
+            execution.counted(Counter.FILES_READ),
+            execution.counted(Counter.FILES_SKIPPED),
+            execution.counted(Counter.ROW_GROUPS_READ),
+            execution.counted(Counter.ROW_GROUPS_SKIPPED)));
+    lines.add(
+        String.format(
+            Locale.ROOT,
+            "Planning: %.3f ms",
+            Columns.milliseconds(planned - request.startNanos())));
+    lines.add("Result: " + measure(rows, ran - planned));
+    return lines;
+  }
+
+  private static String measure(long rows, long nanos) {
+    return String.format(
+        Locale.ROOT,
+        "%,d %s, %.3f ms",
+        rows,
+        rows == 1 ? "row" : "rows",
+        Columns.milliseconds(nanos));
+  }
+}

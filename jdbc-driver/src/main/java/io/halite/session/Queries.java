@@ -1,0 +1,126 @@
+package io.halite.session;
+
+import io.halite.catalog.CatalogVersion;
+import io.halite.engine.expr.Expr.Literal;
+import io.halite.error.ErrorCode;
+import io.halite.planner.BoundQuery;
+import io.halite.planner.Planner;
+import io.halite.planner.PreparedQuery;
+import io.halite.sql.AnalyzedQuery;
+import io.halite.sql.LiftedSql;
+import io.halite.sql.LiteralLifter;
+import io.halite.sql.QueryAnalyzer;
+import io.halite.sql.StatementParser;
+import io.halite.sql.statement.Statement;
+import io.halite.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The steps from one request's text to an operator plan. */
+final class Queries {
+  /** A NULL parameter was analyzed as a literal, so no plan reads this. */
+  private static final Literal UNUSED = new Literal(null, DataType.VARCHAR);
+
+  private final Request request;
+  private final LiftedSql lifted;
+  private final List<@Nullable DataType> parameterTypes = new ArrayList<>();
+
+  Queries(Request request) {
+    this.request = request;
+    lifted = LiteralLifter.lift(request.sql());
+    for (Literal parameter : request.parameters()) {
+      parameterTypes.add(parameter == null || parameter.value() == null ? null : parameter.type());
+    }
+  }
+
+  Statement parse() {
+    Statement statement = StatementParser.parse(request.sql(), request.settings().schema());
+    if (lifted.parameterCount() != parameterTypes.size()) {
+      throw ErrorCode.UNDEFINED_PARAMETER.error(
+          "The statement has "
+              + lifted.parameterCount()
+              + " parameters, but "
+              + parameterTypes.size()
+              + " values were given");
+    }
+    return statement;
+  }
+
+  Description describe() {
+    if (parse() instanceof Statement.Query query) {
+      AnalyzedQuery analyzed =
+          analyzer(request.catalog().current()).analyze(query, LiftedSql.NONE, parameterTypes);
+      return new Description(analyzed.columns(), analyzed.parameterTypes());
+    }
+    return new Description(
+        List.of(),
+        parameterTypes.stream().map(type -> type == null ? DataType.VARCHAR : type).toList());
+  }
+
+  PlanCache.@Nullable Entry cached(CatalogVersion version) {
+    return request.database().plans().find(key(version));
+  }
+
+  /** Plans the request's own query, and caches the plan if it suits other literals. */
+  PlanCache.Entry prepare(Statement.Query query, CatalogVersion version) {
+    AnalyzedQuery analyzed = analyze(query, version);
+    PlanCache.Entry entry =
+        new PlanCache.Entry(
+            prepare(analyzed, version, request.settings().indexes()),
+            analyzed.columns(),
+            analyzed.tables().stream().anyMatch(table -> SystemTable.find(table) != null));
+    if (analyzed.shareable()) {
+      request.database().plans().put(key(version), entry);
+    }
+    return entry;
+  }
+
+  /** Plans and binds a query inside another statement, as it would be by itself. */
+  BoundQuery bindAfresh(Statement.Query query, CatalogVersion version, boolean indexes) {
+    return bind(prepare(analyze(query, version), version, indexes), version);
+  }
+
+  AnalyzedQuery analyze(Statement.Query query, CatalogVersion version) {
+    return analyzer(version).analyze(query, lifted, parameterTypes);
+  }
+
+  private PreparedQuery prepare(AnalyzedQuery query, CatalogVersion version, boolean indexes) {
+    return planner().prepare(query, version, request.settings().timeZone(), indexes);
+  }
+
+  BoundQuery bind(PreparedQuery query, CatalogVersion version) {
+    List<Literal> values = new ArrayList<>(parameterTypes.size() + lifted.literals().size());
+    for (Literal parameter : request.parameters()) {
+      values.add(parameter == null ? UNUSED : parameter);
+    }
+    values.addAll(lifted.literals());
+    return planner()
+        .bind(
+            query,
+            version,
+            values,
+            request.startMicros(),
+            table -> Objects.requireNonNull(SystemTable.find(table)).source(request, version));
+  }
+
+  private PlanCache.Key key(CatalogVersion version) {
+    Settings settings = request.settings();
+    return new PlanCache.Key(
+        lifted.key(),
+        parameterTypes,
+        settings.indexes(),
+        settings.timeZone(),
+        settings.schema(),
+        version.definitionVersion());
+  }
+
+  private QueryAnalyzer analyzer(CatalogVersion version) {
+    return new QueryAnalyzer(new Namespace(version, request.settings().schema()));
+  }
+
+  private Planner planner() {
+    return request.database().planner();
+  }
+}

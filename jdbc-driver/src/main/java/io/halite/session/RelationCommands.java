@@ -1,0 +1,138 @@
+package io.halite.session;
+
+import io.halite.catalog.CatalogVersion;
+import io.halite.error.ErrorCode;
+import io.halite.sql.QueryAnalyzer;
+import io.halite.sql.TableLookup;
+import io.halite.sql.statement.Statement.CreateTable;
+import io.halite.sql.statement.Statement.CreateView;
+import io.halite.sql.statement.Statement.DropRelation;
+import io.halite.sql.statement.Statement.IfExists;
+import io.halite.sql.statement.Statement.RelationKind;
+import io.halite.table.ExternalTable;
+import io.halite.table.Locations;
+import io.halite.table.Names;
+import io.halite.table.Relation;
+import io.halite.table.TableName;
+import io.halite.table.View;
+import io.halite.type.Column;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** CREATE and DROP for tables and views. */
+final class RelationCommands {
+  private RelationCommands() {}
+
+  /** The files are read before the commit, so that a slow inference holds up no other writer. */
+  static void createTable(Database database, CreateTable statement) {
+    TableName name = statement.name();
+    if (keepsExisting(
+        database.catalog().current(), name, RelationKind.TABLE, statement.ifExists())) {
+      return;
+    }
+    String stored = Locations.toStored(statement.location(), Path.of(""), database.folder());
+    String location = Locations.toAbsolute(stored, database.folder());
+    List<Column> columns =
+        statement.columns().isEmpty()
+            ? database.storage().inferColumns(statement.format(), location, statement.options())
+            : statement.columns();
+    database
+        .storage()
+        .validate(
+            new ExternalTable(name, statement.format(), location, statement.options(), columns));
+    database
+        .catalog()
+        .commit(
+            version ->
+                keepsExisting(version, name, RelationKind.TABLE, statement.ifExists())
+                    ? version
+                    : version.withRelation(
+                        new ExternalTable(
+                            spelt(version, name),
+                            statement.format(),
+                            stored,
+                            statement.options(),
+                            columns)));
+  }
+
+  static CatalogVersion createView(CatalogVersion version, CreateView statement) {
+    if (keepsExisting(version, statement.name(), RelationKind.VIEW, statement.ifExists())) {
+      return version;
+    }
+    TableName name = spelt(version, statement.name());
+    // Refuses a query that is not valid, or that would depend on itself.
+    new QueryAnalyzer(new Namespace(version))
+        .viewColumns(new TableLookup.View(name, statement.sql()));
+    return version.withRelation(new View(name, statement.sql()));
+  }
+
+  static CatalogVersion drop(CatalogVersion version, DropRelation statement) {
+    checkNotSystem(statement.name());
+    if (statement.ifExists() && version.relation(statement.name()).isEmpty()) {
+      return version;
+    }
+    TableName name = require(version, statement.name(), statement.kind()).name();
+    Dependents dependents = Dependents.of(version, Set.of(name));
+    if (!dependents.isEmpty() && !statement.cascade()) {
+      throw ErrorCode.DEPENDENT_OBJECTS.error(
+          "Cannot drop \""
+              + name
+              + "\", which is used by "
+              + dependents
+              + ". Add CASCADE to drop what depends on it too");
+    }
+    return dependents.dropFrom(version).withoutRelation(name);
+  }
+
+  static Relation require(CatalogVersion version, TableName name, RelationKind kind) {
+    Relation relation = version.requireRelation(name);
+    if (kindOf(relation) != kind) {
+      throw ErrorCode.WRONG_OBJECT_TYPE.error(
+          "\"" + name + "\" is a " + word(kindOf(relation)) + ", not a " + word(kind));
+    }
+    return relation;
+  }
+
+  /** Refuses a name that cannot be used, and tells whether IF NOT EXISTS leaves nothing to do. */
+  private static boolean keepsExisting(
+      CatalogVersion version, TableName name, RelationKind kind, IfExists ifExists) {
+    checkNotSystem(name);
+    version.requireSchema(name.schema());
+    Optional<Relation> existing = version.relation(name);
+    if (existing.isPresent() && ifExists == IfExists.FAIL) {
+      throw ErrorCode.DUPLICATE_TABLE.error(
+          "A "
+              + word(kindOf(existing.get()))
+              + " named \""
+              + name
+              + "\" exists already; use CREATE OR REPLACE, or drop it");
+    }
+    if (existing.isPresent() && ifExists == IfExists.REPLACE) {
+      require(version, name, kind);
+    }
+    return existing.isPresent() && ifExists == IfExists.KEEP;
+  }
+
+  private static void checkNotSystem(TableName name) {
+    if (Names.same(name.schema(), SystemTable.SCHEMA)) {
+      throw ErrorCode.WRONG_OBJECT_TYPE.error(
+          "Cannot change \"" + name + "\": the schema sys holds only system tables");
+    }
+  }
+
+  /** With the schema as it was spelt when it was created. */
+  private static TableName spelt(CatalogVersion version, TableName name) {
+    return new TableName(version.requireSchema(name.schema()), name.name());
+  }
+
+  private static RelationKind kindOf(Relation relation) {
+    return relation instanceof View ? RelationKind.VIEW : RelationKind.TABLE;
+  }
+
+  private static String word(RelationKind kind) {
+    return kind.name().toLowerCase(Locale.ROOT);
+  }
+}

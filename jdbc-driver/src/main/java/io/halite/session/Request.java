@@ -1,0 +1,38 @@
+package io.halite.session;
+
+import io.halite.catalog.Catalog;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.expr.Expr.Literal;
+import io.halite.engine.expr.value.Times;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One statement to run, with the settings as they were when it started.
+ *
+ * @param startMicros the statement's CURRENT_TIMESTAMP
+ */
+record Request(
+    Session session,
+    Settings settings,
+    String sql,
+    List<@Nullable Literal> parameters,
+    Execution execution,
+    long startMicros,
+    long startNanos) {
+  static Request startingNow(
+      Session session, String sql, List<@Nullable Literal> parameters, Execution execution) {
+    long micros = Times.micros(Instant.now());
+    return new Request(
+        session, session.settings(), sql, parameters, execution, micros, System.nanoTime());
+  }
+
+  Database database() {
+    return session.database();
+  }
+
+  Catalog catalog() {
+    return session.database().catalog();
+  }
+}

@@ -1,0 +1,48 @@
+package io.halite.session;
+
+import io.halite.engine.plan.MemorySource;
+import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Cursor;
+import io.halite.type.Column;
+import io.halite.type.TypeKind;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a statement gives: a stream of batches, or no columns at all. Closing twice is harmless. */
+public record Result(List<Column> columns, Cursor<Batch> batches) implements AutoCloseable {
+  static final Result NONE = new Result(List.of(), () -> null);
+
+  /** Rows of values in the form that {@link TypeKind} gives. */
+  public static Result of(List<Column> columns, List<? extends List<?>> rows) {
+    Iterator<Batch> batches = source(columns, rows).batches().iterator();
+    return new Result(columns, () -> batches.hasNext() ? batches.next() : null);
+  }
+
+  static MemorySource source(List<Column> columns, List<? extends List<?>> rows) {
+    return MemorySource.ofRows(columns.stream().map(Column::type).toList(), rows);
+  }
+
+  /** A row of text, booleans, whole numbers and doubles. */
+  public static List<@Nullable Object> row(@Nullable Object... values) {
+    @Nullable Object[] boxed = values.clone();
+    for (int i = 0; i < boxed.length; i++) {
+      if (boxed[i] instanceof Boolean truth) {
+        boxed[i] = truth ? 1L : 0L;
+      } else if (boxed[i] instanceof Number number && !(number instanceof Double)) {
+        boxed[i] = number.longValue();
+      }
+    }
+    return Arrays.asList(boxed);
+  }
+
+  public boolean hasRows() {
+    return !columns.isEmpty();
+  }
+
+  @Override
+  public void close() {
+    batches.close();
+  }
+}

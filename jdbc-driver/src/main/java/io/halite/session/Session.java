@@ -1,0 +1,215 @@
+package io.halite.session;
+
+import io.halite.catalog.CatalogVersion;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.expr.Expr.Literal;
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
+import io.halite.sql.LiteralLifter;
+import io.halite.table.TableName;
+import io.halite.type.Column;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One user's settings on a shared database. Any number of threads may run statements on it at once.
+ * A failure is a {@link HaliteException}.
+ */
+public final class Session implements AutoCloseable {
+  private static final int MOST_THREADS = 1024;
+  private static final int MOST_BATCH_SIZE = 1 << 16;
+  private static final String CLOSED = "The connection is closed";
+
+  private final Database database;
+  private final Set<Activity> activities = new HashSet<>();
+  private volatile Settings settings;
+  private volatile BuildListener buildListener = BuildListener.NONE;
+  private volatile @Nullable QueryRecord lastQuery;
+  private volatile boolean closed;
+
+  private Session(Database database, Settings settings) {
+    this.database = database;
+    this.settings = settings;
+  }
+
+  /** The folder is created if absent. Sessions on one folder share its caches and threads. */
+  public static Session open(Path folder, Map<String, String> settings) {
+    settings.keySet().forEach(Setting::named);
+    Session session = new Session(OpenDatabases.acquire(folder), Settings.defaults());
+    try {
+      settings.forEach((key, value) -> session.set(Setting.named(key), value));
+      return session;
+    } catch (RuntimeException failure) {
+      session.close();
+      throw failure;
+    }
+  }
+
+  /** Another session on the database, which starts with this one's settings and may outlive it. */
+  public synchronized Session fork() {
+    checkOpen();
+    OpenDatabases.retain(database.folder());
+    return new Session(database, settings);
+  }
+
+  public static int countParameters(String sql) {
+    return LiteralLifter.lift(sql).parameterCount();
+  }
+
+  /** For one call of {@link #execute}; whoever holds it can cancel that statement. */
+  public Execution newExecution() {
+    Settings current = settings;
+    return new Execution(database.workers(), current.threads(), current.batchSize());
+  }
+
+  /**
+   * Runs a statement as far as its first rows. A query reads one version of the catalog, and holds
+   * that version's files until its last row is read or its result is closed.
+   *
+   * @param parameters one for each {@code ?}; null for a NULL of whatever type fits
+   */
+  public Result execute(String sql, List<@Nullable Literal> parameters, Execution execution) {
+    Request request = Request.startingNow(this, sql, parameters, execution);
+    return begin(execution).start(() -> Dispatcher.run(request));
+  }
+
+  /** A parameter that is null here takes the type that its place implies. */
+  public Description describe(String sql, List<@Nullable Literal> parameters) {
+    checkOpen();
+    return new Queries(Request.startingNow(this, sql, parameters, newExecution())).describe();
+  }
+
+  private synchronized Activity begin(Execution execution) {
+    checkOpen();
+    Activity activity = new Activity(execution, this::end);
+    activities.add(activity);
+    return activity;
+  }
+
+  private synchronized void end(Activity activity) {
+    activities.remove(activity);
+  }
+
+  /** Runs a short task, such as a timeout, on the database's timer. */
+  public Future<?> schedule(Runnable task, long nanos) {
+    checkOpen();
+    return database.workers().schedule(task, nanos);
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  /** Checks and changes a setting. Null, or the word DEFAULT, gives it its default. */
+  public synchronized void set(Setting setting, @Nullable String value) {
+    checkOpen();
+    String text =
+        value == null || value.equalsIgnoreCase("default") ? defaultOf(setting) : value.strip();
+    settings =
+        switch (setting) {
+          case INDEXES -> settings.withIndexes(SettingValues.truth(setting, text));
+          case TIME_ZONE -> settings.withTimeZone(SettingValues.zone(setting, text));
+          case THREADS -> settings.withThreads(SettingValues.count(setting, text, MOST_THREADS));
+          case SCHEMA -> settings.withSchema(Namespace.requireSchema(current(), text));
+          case BATCH_SIZE ->
+              settings.withBatchSize(SettingValues.count(setting, text, MOST_BATCH_SIZE));
+          case MEMORY_LIMIT -> {
+            database.storage().setMemoryLimit(SettingValues.bytes(setting, text));
+            yield settings;
+          }
+        };
+    database.workers().allow(settings.threads());
+  }
+
+  private static String defaultOf(Setting setting) {
+    Settings defaults = Settings.defaults();
+    return String.valueOf(
+        switch (setting) {
+          case INDEXES -> defaults.indexes();
+          case TIME_ZONE -> defaults.timeZone();
+          case THREADS -> defaults.threads();
+          case SCHEMA -> defaults.schema();
+          case BATCH_SIZE -> defaults.batchSize();
+          case MEMORY_LIMIT -> Database.defaultMemoryLimit();
+        });
+  }
+
+  public void setBuildListener(BuildListener listener) {
+    buildListener = listener;
+  }
+
+  public Path folder() {
+    return database.folder();
+  }
+
+  /** In order of name, with {@code sys}. */
+  public List<String> schemas() {
+    return Namespace.schemas(current());
+  }
+
+  /** In order of name, with the system tables. */
+  public List<ListedTable> relations() {
+    return new Namespace(current()).relations();
+  }
+
+  /** None for a relation that is gone, or a view that its tables no longer fit. */
+  public List<Column> columnsIfValid(TableName name) {
+    return new Namespace(current()).columnsIfValid(name);
+  }
+
+  private CatalogVersion current() {
+    checkOpen();
+    return database.catalog().current();
+  }
+
+  Database database() {
+    return database;
+  }
+
+  BuildListener buildListener() {
+    return buildListener;
+  }
+
+  @Nullable QueryRecord lastQuery() {
+    return lastQuery;
+  }
+
+  void record(QueryRecord query) {
+    lastQuery = query;
+    database.history().add(query);
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw ErrorCode.CONNECTION_CLOSED.error(CLOSED);
+    }
+  }
+
+  public boolean isClosed() {
+    return closed;
+  }
+
+  /** Stops its statements and waits for them. The last session to close closes the database. */
+  @Override
+  public void close() {
+    List<Activity> running;
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      running = new ArrayList<>(activities);
+    }
+    try {
+      running.forEach(activity -> activity.abort(CLOSED));
+    } finally {
+      OpenDatabases.release(database.folder());
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package io.halite.session;
+
+import io.halite.error.ErrorCode;
+import io.halite.error.NearMiss;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The keys that a URL, {@code Halite.open} and SET accept. */
+public enum Setting {
+  INDEXES("on or off; with off, queries read only the sources"),
+  TIME_ZONE("The zone of TIMESTAMP WITH TIME ZONE values and of the current date"),
+  THREADS("The most threads that one statement uses"),
+  MEMORY_LIMIT("The size of the database's cache of cube columns, which its connections share"),
+  SCHEMA("The schema of a table name that has none"),
+  BATCH_SIZE("The most rows in a batch; small values are for tests");
+
+  private final String description;
+
+  Setting(String description) {
+    this.description = description;
+  }
+
+  public String key() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  public String description() {
+    return description;
+  }
+
+  /** Case and underscores do not count, so the usual {@code timeZone} works too. */
+  public static Optional<Setting> find(String key) {
+    String wanted = key.replace("_", "");
+    return Arrays.stream(values())
+        .filter(setting -> setting.key().replace("_", "").equalsIgnoreCase(wanted))
+        .findFirst();
+  }
+
+  static Setting named(String key) {
+    return find(key).orElseThrow(() -> unknown(key));
+  }
+
+  private static RuntimeException unknown(String key) {
+    List<String> keys = Arrays.stream(values()).map(Setting::key).toList();
+    String hint = NearMiss.hint(key, keys);
+    return ErrorCode.UNDEFINED_OBJECT.error(
+        "There is no setting \""
+            + key
+            + "\""
+            + (hint.isEmpty() ? "; the settings are " + String.join(", ", keys) : hint));
+  }
+}

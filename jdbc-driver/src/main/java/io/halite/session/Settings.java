@@ -1,0 +1,39 @@
+package io.halite.session;
+
+import io.halite.engine.exec.Execution;
+import io.halite.table.TableName;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+
+/** One session's settings. The memory limit is not here, since it belongs to the database. */
+public record Settings(
+    boolean indexes, ZoneId timeZone, int threads, String schema, int batchSize) {
+  static Settings defaults() {
+    return new Settings(
+        true,
+        ZoneOffset.UTC,
+        Runtime.getRuntime().availableProcessors(),
+        TableName.DEFAULT_SCHEMA,
+        Execution.DEFAULT_BATCH_SIZE);
+  }
+
+  Settings withIndexes(boolean value) {
+    return new Settings(value, timeZone, threads, schema, batchSize);
+  }
+
+  Settings withTimeZone(ZoneId value) {
+    return new Settings(indexes, value, threads, schema, batchSize);
+  }
+
+  Settings withThreads(int value) {
+    return new Settings(indexes, timeZone, value, schema, batchSize);
+  }
+
+  Settings withSchema(String value) {
+    return new Settings(indexes, timeZone, threads, value, batchSize);
+  }
+
+  Settings withBatchSize(int value) {
+    return new Settings(indexes, timeZone, threads, schema, value);
+  }
+}

@@ -1,0 +1,82 @@
+package io.halite.session;
+
+import static io.halite.session.Columns.text;
+import static java.util.stream.Collectors.joining;
+
+import io.halite.catalog.CatalogVersion;
+import io.halite.model.ModelJson;
+import io.halite.sql.statement.Statement.Listing;
+import io.halite.sql.statement.Statement.ShowCreateRelation;
+import io.halite.table.ExternalTable;
+import io.halite.table.Locations;
+import io.halite.table.Names;
+import io.halite.table.Relation;
+import io.halite.table.TableName;
+import io.halite.table.View;
+import java.nio.file.Path;
+import java.util.List;
+
+/** SHOW and DESCRIBE. */
+final class ShowCommands {
+  private ShowCommands() {}
+
+  static Result list(Request request, Listing listing) {
+    CatalogVersion version = request.catalog().current();
+    return switch (listing) {
+      case TABLES -> SystemTable.TABLES.read(request, version);
+      case MODELS -> SystemTable.MODELS.read(request, version);
+      case INDEXES -> SystemTable.LAYOUTS.read(request, version);
+      case SCHEMAS ->
+          Result.of(
+              List.of(text("schema_name")),
+              Namespace.schemas(version).stream().map(List::of).toList());
+    };
+  }
+
+  static Result describe(CatalogVersion version, TableName name) {
+    return Result.of(
+        List.of(text("column_name"), text("column_type")),
+        new Namespace(version)
+            .columns(name).stream()
+                .map(column -> List.of(column.name(), column.type().toString()))
+                .toList());
+  }
+
+  /** The JSON form, which CREATE MODEL FROM reads back. */
+  static Result model(CatalogVersion version, String name) {
+    return definition(ModelJson.write(version.requireModel(name).definition()));
+  }
+
+  static Result relation(CatalogVersion version, ShowCreateRelation statement, Path folder) {
+    Relation relation = RelationCommands.require(version, statement.name(), statement.kind());
+    if (relation instanceof View view) {
+      return definition("CREATE VIEW " + view.name().toSql() + " AS " + view.sql());
+    }
+    ExternalTable table = (ExternalTable) relation;
+    String columns =
+        table.columns().stream()
+            .map(column -> Names.quote(column.name()) + " " + column.type())
+            .collect(joining(",\n  ", " (\n  ", ")\n"));
+    String options =
+        table.options().entrySet().stream()
+            .map(option -> Names.quote(option.getKey()) + " " + quote(option.getValue()))
+            .collect(joining(", ", " OPTIONS (", ")"));
+    return definition(
+        "CREATE EXTERNAL TABLE "
+            + table.name().toSql()
+            + columns
+            + "STORED AS "
+            + table.format()
+            + " LOCATION "
+            + quote(Locations.toAbsolute(table.location(), folder))
+            + (table.options().isEmpty() ? "" : options));
+  }
+
+  private static String quote(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+
+  private static Result definition(String text) {
+    return Result.of(List.of(text("definition")), List.of(List.of(text)));
+  }
+}

@@ -1,0 +1,69 @@
+package io.halite.session;
+
+import io.halite.catalog.CatalogVersion;
+import io.halite.engine.plan.Source;
+import io.halite.table.Names;
+import io.halite.table.TableName;
+import io.halite.type.Column;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of the schema {@code sys}, whose rows are made for each query that reads them. */
+enum SystemTable {
+  TABLES,
+  MODELS,
+  LAYOUTS,
+  SEGMENTS,
+  QUERY_HISTORY,
+  LAST_QUERY;
+
+  static final String SCHEMA = "sys";
+
+  static @Nullable SystemTable find(TableName name) {
+    if (Names.same(name.schema(), SCHEMA)) {
+      for (SystemTable table : values()) {
+        if (Names.same(table.name(), name.name())) {
+          return table;
+        }
+      }
+    }
+    return null;
+  }
+
+  TableName tableName() {
+    return new TableName(SCHEMA, Names.fold(name()));
+  }
+
+  List<Column> columns() {
+    return switch (this) {
+      case TABLES -> CatalogRows.TABLE_COLUMNS;
+      case MODELS -> CatalogRows.MODEL_COLUMNS;
+      case LAYOUTS -> CatalogRows.LAYOUT_COLUMNS;
+      case SEGMENTS -> SegmentRows.COLUMNS;
+      case QUERY_HISTORY, LAST_QUERY -> QueryRecord.COLUMNS;
+    };
+  }
+
+  Source source(Request request, CatalogVersion version) {
+    return Result.source(columns(), rows(request, version));
+  }
+
+  Result read(Request request, CatalogVersion version) {
+    return Result.of(columns(), rows(request, version));
+  }
+
+  private List<List<@Nullable Object>> rows(Request request, CatalogVersion version) {
+    Database database = request.database();
+    return switch (this) {
+      case TABLES -> CatalogRows.tables(version, database.folder());
+      case MODELS -> CatalogRows.models(version);
+      case LAYOUTS -> CatalogRows.layouts(version, database.history());
+      case SEGMENTS -> SegmentRows.of(version, database);
+      case QUERY_HISTORY -> database.history().queries().stream().map(QueryRecord::row).toList();
+      case LAST_QUERY -> {
+        QueryRecord last = request.session().lastQuery();
+        yield last == null ? List.of() : List.of(last.row());
+      }
+    };
+  }
+}

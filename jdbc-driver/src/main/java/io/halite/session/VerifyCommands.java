@@ -1,0 +1,132 @@
+package io.halite.session;
+
+import static io.halite.session.Columns.text;
+import static java.util.stream.Collectors.joining;
+
+import io.halite.catalog.CatalogVersion;
+import io.halite.catalog.Lease;
+import io.halite.model.DataModel;
+import io.halite.model.LayoutEntity;
+import io.halite.model.ModelDefinition;
+import io.halite.planner.BoundQuery;
+import io.halite.planner.Planner;
+import io.halite.segment.Dataflow;
+import io.halite.sql.AnalyzedQuery;
+import io.halite.sql.QueryAnalyzer;
+import io.halite.sql.SqlExpressions;
+import io.halite.sql.statement.Statement;
+import io.halite.table.Names;
+import io.halite.type.Column;
+import io.halite.verify.Verdict;
+import io.halite.verify.Verifier;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** VERIFY, for a query or for each layout of a model. */
+final class VerifyCommands {
+  private static final List<Column> COLUMNS =
+      List.of(text("subject"), text("outcome"), text("answered_by"), text("detail"));
+
+  private VerifyCommands() {}
+
+  static Result query(Request request, Queries queries, Statement.Query query) {
+    try (Lease lease = request.catalog().lease()) {
+      // An invalid query is the user's error, not a pair of errors that agree.
+      queries.analyze(query, lease.version());
+      Function<Boolean, BoundQuery> binder =
+          indexes -> queries.bindAfresh(query, lease.version(), indexes);
+      return Result.of(COLUMNS, List.of(compare(request, "query", binder)));
+    }
+  }
+
+  /** Each layout answers the query that it precomputes, in a catalog that has no other layout. */
+  static Result model(Request request, String name) {
+    try (Lease lease = request.catalog().lease()) {
+      CatalogVersion version = lease.version();
+      DataModel model = version.requireModel(name);
+      List<List<@Nullable Object>> rows = new ArrayList<>();
+      for (LayoutEntity layout : model.indexPlan().layouts()) {
+        CatalogVersion alone = withOnly(version, model, layout);
+        // The database's planner must not remember a version that was never committed.
+        Planner planner = new Planner(request.database().storage());
+        AnalyzedQuery query =
+            new QueryAnalyzer(new Namespace(alone)).analyze(queryOf(model, layout));
+        ZoneId zone = model.definition().timeZone();
+        rows.add(
+            compare(
+                request,
+                "layout "
+                    + layout.id()
+                    + " ("
+                    + CatalogRows.names(model, layout.dimensions())
+                    + ")",
+                indexes ->
+                    planner.bind(
+                        planner.prepare(query, alone, zone, indexes),
+                        alone,
+                        List.of(),
+                        request.startMicros(),
+                        table -> {
+                          throw new IllegalStateException("A model reads " + table);
+                        })));
+      }
+      return Result.of(COLUMNS, rows);
+    }
+  }
+
+  private static List<@Nullable Object> compare(
+      Request request, String subject, Function<Boolean, BoundQuery> binder) {
+    @Nullable String[] answeredBy = new String[1];
+    Verdict verdict =
+        new Verifier(request.execution())
+            .compare(
+                () -> {
+                  BoundQuery bound = binder.apply(true);
+                  answeredBy[0] = bound.answeredBy().label();
+                  return bound.plan();
+                },
+                () -> binder.apply(false).plan());
+    return Result.row(
+        subject, Names.fold(verdict.outcome().name()), answeredBy[0], verdict.detail());
+  }
+
+  private static CatalogVersion withOnly(
+      CatalogVersion version, DataModel model, LayoutEntity layout) {
+    CatalogVersion alone = version;
+    for (DataModel other : version.models()) {
+      alone = other.id().equals(model.id()) ? alone : alone.withoutModel(other.name());
+    }
+    Dataflow built = version.dataflow(model.name());
+    return alone.withDataflow(model.name(), built.retainingLayouts(Set.of(layout.id())));
+  }
+
+  private static String queryOf(DataModel model, LayoutEntity layout) {
+    ModelDefinition definition = model.definition();
+    UnaryOperator<String> expand = sql -> SqlExpressions.expand(sql, definition.computedColumns());
+    List<String> dimensions =
+        layout.dimensions().stream().map(id -> expand.apply(model.dimension(id).sql())).toList();
+    Stream<String> measures =
+        model.indexPlan().indexOf(layout).measures().stream()
+            .map(id -> expand.apply(model.measure(id).sql()));
+    StringBuilder sql = new StringBuilder("SELECT ");
+    sql.append(Stream.concat(dimensions.stream(), measures).collect(joining(", ")));
+    sql.append(" FROM " + definition.fact().toSql() + " AS " + Names.quote(definition.factAlias()));
+    for (ModelDefinition.Join join : definition.joins()) {
+      sql.append(" " + join.type() + " JOIN " + join.table().toSql());
+      sql.append(" AS " + Names.quote(join.alias()) + " ON " + expand.apply(join.on()));
+    }
+    if (definition.filter() != null) {
+      sql.append(" WHERE " + expand.apply(definition.filter()));
+    }
+    for (int i = 1; i <= dimensions.size(); i++) {
+      sql.append(i == 1 ? " GROUP BY " : ", ").append(i);
+    }
+    return sql.toString();
+  }
+}

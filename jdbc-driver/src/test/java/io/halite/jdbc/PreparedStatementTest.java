@@ -1,0 +1,124 @@
+package io.halite.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.halite.testing.WithWarehouse;
+import java.math.BigDecimal;
+import java.sql.Date;
+import java.sql.JDBCType;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.Period;
+import java.util.Calendar;
+import java.util.List;
+import java.util.Locale;
+import java.util.TimeZone;
+import org.junit.jupiter.api.Test;
+
+class PreparedStatementTest extends WithWarehouse {
+  private static <T> T only(PreparedStatement statement, Class<T> type) throws SQLException {
+    try (ResultSet row = statement.executeQuery()) {
+      assertThat(row.next()).isTrue();
+      return row.getObject(1, type);
+    }
+  }
+
+  @Test
+  void valuesComeBackAsTheyWereBound() throws Exception {
+    PreparedStatement echo = connection.prepareStatement("SELECT ?");
+    for (Object value :
+        List.of(
+            true,
+            (byte) 1,
+            (short) 2,
+            3,
+            4L,
+            1.5f,
+            2.5,
+            new BigDecimal("12345678901234567890.125"),
+            "it's -- ? 🐢",
+            new byte[] {0, -1},
+            LocalDate.of(1, 1, 1),
+            LocalTime.of(1, 2, 3, 456_789_000),
+            LocalDateTime.parse("1969-12-31T23:59:59.999999"),
+            Instant.parse("2025-01-01T00:00:00.000001Z"),
+            OffsetDateTime.parse("2025-01-01T00:00Z"),
+            Period.of(1, 2, 0),
+            Duration.ofMillis(1500),
+            Date.valueOf("2025-01-31"),
+            Time.valueOf("23:59:59"),
+            Timestamp.valueOf("2025-01-31 01:02:03.000004"))) {
+      echo.setObject(1, value);
+      assertThat((Object) only(echo, value.getClass())).isEqualTo(value);
+    }
+    echo.setNull(1, Types.INTEGER);
+    assertThat(only(echo, Object.class)).isNull();
+  }
+
+  @Test
+  void aParameterKeepsItsOwnTypeInsteadOfTheColumns() throws Exception {
+    warehouse.table(
+        "t", "SELECT x::INTEGER AS x, DATE '2025-01-01' + x::INTEGER AS day FROM range(5) r(x)");
+    warehouse.cube("AS SELECT COUNT(*) FROM t GROUP BY x, day");
+    for (Object bound : new Object[] {2, new BigDecimal("1.5"), 2.5, 5_000_000_000L, null}) {
+      warehouse.check("index", "SELECT COUNT(*) FROM t WHERE x < ?", new Object[] {bound});
+    }
+    warehouse.check(
+        "index", "SELECT COUNT(*) FROM t WHERE day < ?", LocalDateTime.parse("2025-01-02T12:00"));
+    warehouse.check(
+        "index",
+        "SELECT x FROM t WHERE day > ? AND x <> 3 GROUP BY x ORDER BY x LIMIT ?",
+        LocalDate.parse("2025-01-01"),
+        3);
+  }
+
+  @Test
+  void aTargetTypeOrCalendarConvertsTheValue() throws Exception {
+    PreparedStatement echo = connection.prepareStatement("SELECT ?");
+    echo.setObject(1, "2025-02-03", Types.DATE);
+    assertThat(only(echo, Object.class)).isEqualTo(Date.valueOf("2025-02-03"));
+    echo.setObject(1, 1.255, JDBCType.DECIMAL, 1);
+    assertThat(only(echo, Object.class)).isEqualTo(new BigDecimal("1.3"));
+    Calendar tokyo = Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo"), Locale.ROOT);
+    echo.setTimestamp(1, Timestamp.from(Instant.EPOCH), tokyo);
+    assertThat(only(echo, String.class)).isEqualTo("1970-01-01 09:00:00");
+    assertState("22007", () -> echo.setObject(1, "soon", Types.DATE));
+    assertState("42804", () -> echo.setObject(1, new Object()));
+  }
+
+  @Test
+  void everyParameterNeedsAValue() throws Exception {
+    PreparedStatement statement = connection.prepareStatement("SELECT ? + ?, '?' /* ? */");
+    statement.setInt(1, 1);
+    assertState("42P02", statement::executeQuery);
+    assertState("22023", () -> statement.setInt(3, 1));
+    statement.setInt(2, 2);
+    assertThat(only(statement, Integer.class)).isEqualTo(3);
+    statement.clearParameters();
+    assertState("42P02", statement::executeQuery);
+    assertState("42P02", () -> warehouse.run("SELECT ?"));
+  }
+
+  @Test
+  void describesItselfBeforeItRunsAndFollowsItsTable() throws Exception {
+    warehouse.table("t", "SELECT DATE '2025-01-01' AS day, 1 AS x");
+    PreparedStatement statement = connection.prepareStatement("SELECT x FROM t WHERE day = ?");
+    assertThat(statement.getMetaData().getColumnType(1)).isEqualTo(Types.INTEGER);
+    assertThat(statement.getParameterMetaData().getParameterType(1)).isEqualTo(Types.DATE);
+    statement.setString(1, "2025-01-01");
+    assertThat(only(statement, Object.class)).isEqualTo(1);
+    warehouse.table("t", "SELECT 'one' AS x, DATE '2025-01-01' AS day");
+    assertThat(only(statement, Object.class)).isEqualTo("one");
+    assertThat(connection.prepareStatement("CREATE SCHEMA s").getMetaData()).isNull();
+  }
+}
