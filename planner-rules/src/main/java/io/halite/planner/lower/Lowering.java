@@ -23,6 +23,7 @@ public final class Lowering {
   private final Scans scans;
   private final Routing routing;
   private final UnaryOperator<Expr> binder;
+  private int aggregates;
 
   /** {@code binder} puts this run's values in place of parameters, and simplifies. */
   public Lowering(Scans scans, Routing routing, UnaryOperator<Expr> binder) {
@@ -33,7 +34,8 @@ public final class Lowering {
 
   public Plan lower(Select select) {
     List<Expr> fields = bind(select.fields());
-    return block(select.block(), Exprs.columns(fields)).project(fields);
+    Plan plan = block(select.block(), Exprs.columns(fields)).project(fields);
+    return aggregates > 1 ? SharedPlans.share(plan) : plan;
   }
 
   Expr bind(Expr expression) {
@@ -51,6 +53,7 @@ public final class Lowering {
   }
 
   List<Routing.Part> route(Relation.Group group) {
+    aggregates++;
     return routing.route(group, this::bind);
   }
 

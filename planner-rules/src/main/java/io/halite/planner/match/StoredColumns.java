@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +36,7 @@ public final class StoredColumns {
 
   private final Map<Expr, List<ColumnRef>> dimensions = new HashMap<>();
   private final Map<AggregateCall, ColumnRef> measures = new HashMap<>();
-  private final List<TimeGrain> grains = new ArrayList<>();
+  private final List<TimeDimension> timeDimensions = new ArrayList<>();
 
   StoredColumns(ResolvedModel model, JoinMatch joins, ColumnIds ids) {
     this.model = model;
@@ -49,7 +50,7 @@ public final class StoredColumns {
       if (inQuery != null) {
         ColumnRef column = column(model.dimensionSlot(dimension.id()));
         dimensions.computeIfAbsent(inQuery, absent -> new ArrayList<>()).add(column);
-        TimeGrain.of(inQuery, column).ifPresent(grains::add);
+        Optional.ofNullable(TimeDimension.of(inQuery, column)).ifPresent(timeDimensions::add);
       }
     }
     for (Measure measure : model.model().measures()) {
@@ -127,8 +128,8 @@ public final class StoredColumns {
     return Exprs.columns(dimensions.keySet());
   }
 
-  public List<TimeGrain> grains() {
-    return grains;
+  public List<TimeDimension> timeDimensions() {
+    return timeDimensions;
   }
 
   /** The column that holds the state of exactly this call of the query. */

@@ -16,6 +16,7 @@ import io.halite.segment.SegmentRange;
 import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
 import io.halite.table.ExternalTable;
+import io.halite.type.Bounds;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +45,18 @@ final class CubeState {
       List<Integer> columnSlots,
       BitSet slots,
       @Nullable LayoutFiles[] files,
-      long[] rows) {}
+      long[] rows) {
+    /** Of one of its columns in a run. */
+    Bounds bounds(int slot, FreshRun run) {
+      LayoutFiles built = files[run.number];
+      int position = columnSlots.indexOf(slot);
+      return built == null
+          ? Bounds.EMPTY
+          : built.files().stream()
+              .map(file -> file.bounds().get(position))
+              .reduce(Bounds.EMPTY, Bounds::union);
+    }
+  }
 
   private final ResolvedModel model;
   private final Dataflow dataflow;
@@ -54,6 +67,7 @@ final class CubeState {
   private final List<FreshRun> runs = new ArrayList<>();
   private final List<Layout> layouts = new ArrayList<>();
   private final Map<SourceFile, ValueSet> unbuilt = new LinkedHashMap<>();
+  private final Map<Integer, Bounds> bounds = new ConcurrentHashMap<>();
 
   CubeState(ResolvedModel model, Dataflow dataflow, Scans scans, Storage storage) {
     this.model = model;
@@ -145,6 +159,17 @@ final class CubeState {
   /** For each fact file that has any, the partition times of its rows that are in no fresh run. */
   Map<SourceFile, ValueSet> unbuilt() {
     return unbuilt;
+  }
+
+  /** Of a dimension's values, in every layout that has it. */
+  Bounds bounds(int slot) {
+    return bounds.computeIfAbsent(
+        slot,
+        absent ->
+            layouts.stream()
+                .filter(layout -> layout.slots.get(slot))
+                .flatMap(layout -> runs.stream().map(run -> layout.bounds(slot, run)))
+                .reduce(Bounds.EMPTY, Bounds::union));
   }
 
   Source source(Layout layout, List<FreshRun> ofRuns) {

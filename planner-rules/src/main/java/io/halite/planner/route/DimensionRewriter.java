@@ -16,7 +16,7 @@ import java.util.List;
  *
  * @param inCube the query's columns whose tables the layout replaces; any other stays as it is
  */
-record DimensionRewriter(StoredColumns stored, BitSet inCube) {
+record DimensionRewriter(StoredColumns stored, Grains grains, BitSet inCube) {
   static final int MAX_WAYS = 16;
 
   /** The most direct way first; none if the expression needs the fact rows. */
@@ -35,13 +35,13 @@ record DimensionRewriter(StoredColumns stored, BitSet inCube) {
       ways.addAll(stored.dimensions(expression));
     }
     if (expression instanceof Call call) {
-      for (TimeGrain grain : stored.grains()) {
-        if (call.arguments().contains(grain.time())
-            && Conjuncts.isSubset(columns, inCube)
-            && grain.isConstantInBuckets(call)) {
-          ways.add(
-              Exprs.mapArguments(
-                  call, argument -> argument.equals(grain.time()) ? grain.start() : argument));
+      for (Expr time : Conjuncts.isSubset(columns, inCube) ? call.arguments() : List.<Expr>of()) {
+        for (TimeGrain grain : grains.of(time)) {
+          if (grain.isConstantInBuckets(call)) {
+            ways.add(
+                Exprs.mapArguments(
+                    call, argument -> argument.equals(time) ? grain.start() : argument));
+          }
         }
       }
       for (List<Expr> arguments :

@@ -157,13 +157,12 @@ final class LayoutChooser {
     }
 
     boolean serves(FreshRun run) {
-      LayoutFiles files = layout.files()[run.number()];
-      if (files == null) {
+      if (layout.files()[run.number()] == null) {
         return false;
       }
       for (Need<Rollup> call : request.calls) {
         for (Expr.Call step : get(call).skipped()) {
-          if (!new RunBounds(match, run.run(), layout, files).proves(step)) {
+          if (!new RunBounds(match, run, layout).proves(step)) {
             unproven = true;
             return false;
           }

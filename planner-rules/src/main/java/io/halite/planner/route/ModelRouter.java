@@ -157,7 +157,12 @@ final class ModelRouter {
           (undecided, runs) -> {
             Request request =
                 new Request(
-                    match, group, Lists.concat(partitions.others(), undecided), rejoined, bind);
+                    match,
+                    state,
+                    group,
+                    Lists.concat(partitions.others(), undecided),
+                    rejoined,
+                    bind);
             assign(new LayoutChooser(match, state, request), runs);
           });
       cost += remainder.cost();

@@ -56,17 +56,20 @@ final class Request {
   final List<Need<?>> all = new ArrayList<>();
 
   private final ModelMatch match;
+  private final Grains grains;
   private final DimensionRewriter rewriter;
   private final ColumnNames names;
 
   /** {@code rejoined} are the model's lookups that are to be joined again, by their position. */
   Request(
       ModelMatch match,
+      CubeState state,
       Group group,
       List<Expr> boundFilters,
       BitSet rejoined,
       UnaryOperator<Expr> bind) {
     this.match = match;
+    this.grains = new Grains(match.stored(), state);
     this.names = new ColumnNames(group.block());
     List<Input> inputs = new ArrayList<>(group.block().inputs());
     List<Expr> conjuncts = new ArrayList<>(boundFilters);
@@ -85,7 +88,7 @@ final class Request {
         input ->
             input.relation() instanceof Relation.Table table
                 && inCube.get(table.columns().get(0).index()));
-    this.rewriter = new DimensionRewriter(match.stored(), inCube);
+    this.rewriter = new DimensionRewriter(match.stored(), grains, inCube);
     keys = Lists.map(group.keys(), key -> expression(bind.apply(key.value())));
     addFilters(conjuncts, inCube);
     calls = Lists.map(group.calls(), call -> call(call, bind));
@@ -106,11 +109,11 @@ final class Request {
   private void addFilters(List<Expr> conjuncts, BitSet inCube) {
     Map<Expr, ValueSet> ranges = new LinkedHashMap<>();
     for (Expr conjunct : conjuncts) {
-      Constraint constraint = match.stored().grains().isEmpty() ? null : Constraints.of(conjunct);
+      Constraint constraint = grains.isEmpty() ? null : Constraints.of(conjunct);
       if (constraint != null
           && Conjuncts.isWithin(conjunct, inCube)
           && !Exprs.canFail(conjunct)
-          && isCut(constraint.expression())) {
+          && !grains.around(constraint.expression()).isEmpty()) {
         ranges.merge(constraint.expression(), constraint.values(), ValueSet::intersect);
       } else {
         addFilter(conjunct, List.of());
@@ -119,7 +122,7 @@ final class Request {
     ranges.forEach(
         (time, values) -> {
           List<TimeRanges.Split> splits = new ArrayList<>();
-          for (TimeGrain grain : match.stored().grains()) {
+          for (TimeGrain grain : grains.around(time)) {
             TimeRanges.Split split = TimeRanges.split(new Constraint(time, values), grain);
             if (split != null) {
               splits.add(split.edges() == null ? 0 : splits.size(), split);
@@ -127,11 +130,6 @@ final class Request {
           }
           addFilter(Constraints.toExpr(time, values), splits);
         });
-  }
-
-  private boolean isCut(Expr time) {
-    return match.stored().grains().stream()
-        .anyMatch(grain -> Exprs.contains(grain.time(), time::equals));
   }
 
   private void addFilter(Expr conjunct, List<TimeRanges.Split> splits) {

@@ -9,9 +9,8 @@ import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.value.Decimals;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.planner.match.ModelMatch;
+import io.halite.planner.route.CubeState.FreshRun;
 import io.halite.planner.route.CubeState.Layout;
-import io.halite.segment.LayoutFiles;
-import io.halite.segment.Run;
 import io.halite.type.Bounds;
 import io.halite.type.DataType;
 import java.math.BigDecimal;
@@ -23,7 +22,7 @@ import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Proves from a run's recorded bounds that arithmetic on its fact rows would not have failed. */
-record RunBounds(ModelMatch match, Run run, Layout layout, LayoutFiles files) {
+record RunBounds(ModelMatch match, FreshRun run, Layout layout) {
   /**
    * Sums of doubles below this are far from infinite, so summing first changes only last digits.
    */
@@ -65,11 +64,9 @@ record RunBounds(ModelMatch match, Run run, Layout layout, LayoutFiles files) {
       return new Bounds(literal.value(), literal.value(), true, literal.value() != null);
     }
     for (ColumnRef dimension : match.stored().dimensions(expression)) {
-      int position = layout.columnSlots().indexOf(match.stored().slot(dimension));
-      if (position >= 0) {
-        return files.files().stream()
-            .map(file -> file.bounds().get(position))
-            .reduce(Bounds.EMPTY, Bounds::union);
+      int slot = match.stored().slot(dimension);
+      if (layout.slots().get(slot)) {
+        return layout.bounds(slot, run);
       }
     }
     ColumnRef sum =
@@ -77,7 +74,7 @@ record RunBounds(ModelMatch match, Run run, Layout layout, LayoutFiles files) {
     int slot = sum == null ? -1 : match.stored().slot(sum);
     // Bounds stand only for the measure that the layout was built with.
     return slot >= 0 && layout.slots().get(slot)
-        ? run.sumArguments().getOrDefault(match.model().measureId(slot), Bounds.UNKNOWN)
+        ? run.run().sumArguments().getOrDefault(match.model().measureId(slot), Bounds.UNKNOWN)
         : Bounds.UNKNOWN;
   }
 

@@ -56,9 +56,9 @@ final class TimeRanges {
       whole =
           whole.union(
               ValueSet.range(
-                  start == null ? null : grain.ceiling(start),
+                  start == null ? null : grain.buckets().ceiling(start),
                   true,
-                  end == null ? null : grain.unit().truncate(end),
+                  end == null ? null : grain.buckets().floor(end),
                   false));
     }
     if (whole.ranges().isEmpty()) {

@@ -8,7 +8,6 @@ import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.plan.WindowCall;
-import io.halite.error.ErrorCode;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.Calls;
 import io.halite.planner.logical.ColumnIds;
@@ -75,13 +74,15 @@ final class Domain {
     return Lists.map(
         group.calls(),
         call -> {
-          Accumulator empty = call.value().function().newAccumulator();
-          empty.ensureGroups(1);
-          Object result = empty.results(0, 1).get(0);
-          return result == null
-              ? call.column()
-              : Exprs.coalesce(call.column(), Exprs.literal(result, call.column().type()));
+          Expr.Literal empty = overNoRows(call.value());
+          return empty.value() == null ? call.column() : Exprs.coalesce(call.column(), empty);
         });
+  }
+
+  private static Expr.Literal overNoRows(AggregateCall call) {
+    Accumulator empty = call.function().newAccumulator();
+    empty.ensureGroups(1);
+    return Exprs.literal(empty.results(0, 1).get(0), call.function().resultType());
   }
 
   Bound<Block> bind(Block block) {
@@ -139,17 +140,21 @@ final class Domain {
     if (group.sets().stream().noneMatch(BitSet::isEmpty)) {
       return new Bound<>(grouped.value, grouped.columns);
     }
-    if (!group.isScalar()) {
-      throw ErrorCode.NOT_SUPPORTED.error(
-          "ROLLUP, CUBE or an empty grouping set in a correlated subquery is not supported");
+    // An empty grouping set has its row of results even for a value with no rows.
+    List<Select> branches = new ArrayList<>();
+    branches.add(
+        new Select(Block.of(grouped.value), Lists.concat(group.columns(), grouped.columns)));
+    for (int number = 0; number < group.sets().size(); number++) {
+      if (group.sets().get(number).isEmpty()) {
+        Bound<Block> all = bind(Block.ONE_ROW);
+        List<Expr> fields = Lists.map(group.keys(), key -> Exprs.nullOf(key.column().type()));
+        group.calls().forEach(call -> fields.add(overNoRows(call.value())));
+        fields.add(Exprs.literal(number));
+        Input rows = new Input(Input.Kind.ANTI, grouped.value, same(all.columns, grouped.columns));
+        branches.add(new Select(all.value.with(rows), Lists.concat(fields, all.columns)));
+      }
     }
-    // A value with no rows still has a row of results.
-    Bound<Block> all = bind(Block.ONE_ROW);
-    Block joined =
-        all.value.with(
-            new Input(Input.Kind.LEFT, grouped.value, same(all.columns, grouped.columns)));
-    List<Expr> fields = Lists.concat(resultsOrEmpty(group), List.of(Exprs.literal(0)));
-    return project(List.of(new Select(joined, Lists.concat(fields, all.columns))), group.columns());
+    return project(branches, group.columns());
   }
 
   private Bound<Relation> union(List<Select> branches, List<ColumnRef> columns) {

@@ -1,0 +1,70 @@
+-- Subqueries of every kind, set operations and outer joins, with NULLs and duplicates on both sides.
+data: a FROM (VALUES (1, 10), (1, 10), (2, 20), (3, NULL), (NULL, 40), (5, 50)) t(k, x);
+data: b FROM (VALUES (1, 5), (1, 15), (2, NULL), (NULL, 40), (4, 0), (4, 0)) t(k, y);
+data: c FROM (VALUES (1, 'p'), (2, 'q'), (4, 'r')) t(k, z);
+
+source: SELECT * FROM a WHERE EXISTS (SELECT 1 FROM b WHERE b.k = a.k AND y > x);
+source: SELECT * FROM a WHERE NOT EXISTS (SELECT 1 FROM b WHERE b.k = a.k);
+source: SELECT * FROM a WHERE k IN (SELECT k FROM b);
+source: SELECT * FROM a WHERE k NOT IN (SELECT k FROM b);
+source: SELECT * FROM a WHERE k NOT IN (SELECT k FROM c);
+source: SELECT * FROM a WHERE k NOT IN (SELECT k FROM c WHERE k > 9);
+source: SELECT k, k IN (SELECT k FROM b), k IN (SELECT k FROM c), x NOT IN (SELECT y FROM b WHERE b.k = a.k) FROM a;
+source: SELECT k, (k, x - 5) IN (SELECT k, y FROM b) FROM a == SELECT k, (SELECT CASE WHEN bool_or(a.k = b.k AND x - 5 = y) THEN true
+  WHEN bool_or((a.k = b.k AND x - 5 = y) IS NULL) THEN NULL ELSE false END FROM b) FROM a;
+source: SELECT x, x > ANY (SELECT y FROM b), x > ALL (SELECT y FROM b WHERE b.k = a.k), x <> ALL (SELECT k FROM c) FROM a;
+source: SELECT * FROM a WHERE x = 50 OR EXISTS (SELECT 1 FROM b WHERE b.k = a.k);
+
+-- A count over no rows is zero.
+source: SELECT k, (SELECT COUNT(*) FROM b WHERE b.k = a.k), (SELECT COALESCE(SUM(y), -1) + a.x FROM b WHERE b.k = a.k) FROM a;
+source: SELECT * FROM a WHERE 0 = (SELECT COUNT(y) FROM b WHERE b.k = a.k);
+source: SELECT k, (SELECT COUNT(*) FROM b WHERE b.k < a.k OR a.k IS NULL) FROM a;
+source: SELECT k, (SELECT COUNT(*) FROM b WHERE b.k = a.k HAVING COUNT(*) <> 1) FROM a;
+source: SELECT k, (SELECT SUM(y * a.x) FROM b WHERE b.k = a.k) FROM a;
+-- Only groups that an outer row asks for may fail.
+source: SELECT k, (SELECT SUM(100 / y) FROM b WHERE b.k = a.k) FROM a;
+source: SELECT k, (SELECT y FROM b WHERE b.k = a.k) FROM a WHERE k > 1;
+error 21000: SELECT k, (SELECT y FROM b WHERE b.k = a.k) FROM a;
+error 21000: SELECT (SELECT k FROM c);
+
+-- References from deep inside.
+source: SELECT k, (SELECT y FROM b WHERE b.k <= a.k ORDER BY y DESC LIMIT 1 OFFSET 1) FROM a;
+source: SELECT * FROM a WHERE EXISTS (SELECT 1 FROM c WHERE EXISTS (SELECT 1 FROM b WHERE b.k = c.k AND y < a.x));
+source: SELECT k, (SELECT MAX(n) FROM (SELECT b.k, COUNT(*) AS n FROM b WHERE y < a.x GROUP BY b.k)) FROM a;
+source: SELECT k, (SELECT SUM(v) FROM (SELECT y AS v FROM b WHERE b.k = a.k UNION ALL SELECT a.x)) FROM a;
+source: SELECT k, (SELECT MAX(r) FROM (SELECT RANK() OVER (ORDER BY y) AS r FROM b WHERE y < a.x)) FROM a;
+source: SELECT k, (SELECT COUNT(*) FROM (SELECT * FROM b WHERE y < a.x) l FULL JOIN c ON l.k = c.k) FROM a;
+source: SELECT k, (SELECT SUM(n) FROM (SELECT y, COUNT(*) + 1 AS n FROM b WHERE b.k = a.k GROUP BY ROLLUP(y))) FROM a
+  == SELECT k, (SELECT COUNT(*) * 2 + COUNT(DISTINCT COALESCE(y, -1)) + 1 FROM b WHERE b.k = a.k) FROM a;
+source: SELECT k, SUM(x) FROM a GROUP BY k HAVING SUM(x) > (SELECT MIN(y) FROM b WHERE b.k = a.k);
+source: SELECT * FROM a, LATERAL (SELECT COUNT(*) AS n, MAX(y) AS top FROM b WHERE b.k = a.k);
+source: SELECT * FROM a LEFT JOIN LATERAL (SELECT y, a.x + 1 AS next FROM b WHERE b.k = a.k ORDER BY y LIMIT 1) l ON true;
+source: SELECT * FROM a LEFT JOIN b ON a.k = b.k AND b.k IN (SELECT k FROM c WHERE z <> 'q') == SELECT * FROM a LEFT JOIN b ON a.k = b.k AND b.k IN (1, 4);
+
+-- Outer joins.
+source: SELECT * FROM a LEFT JOIN b ON a.k = b.k AND x > 10 AND y IS NULL;
+source: SELECT * FROM a LEFT JOIN b ON a.k = b.k WHERE y IS NULL;
+source: SELECT * FROM a RIGHT JOIN (SELECT k, 1 AS one, COALESCE(y, 0) AS y FROM b) b ON a.k = b.k LEFT JOIN c ON c.k = b.k;
+source: SELECT * FROM a LEFT JOIN (SELECT b.k, 1 AS one, z FROM b JOIN c ON b.k = c.k) j ON a.k = j.k;
+source: SELECT * FROM a FULL JOIN b ON a.k = b.k AND x > y WHERE x > 10 OR y = 0;
+source: SELECT * FROM a JOIN b ON a.k IS NOT DISTINCT FROM b.k;
+source: SELECT * FROM a, b, c WHERE a.k = c.k AND c.k = b.k;
+explain: Hash join;
+source: SELECT * FROM a, b WHERE (a.k = b.k AND x = 10 AND y = 5) OR (a.k = b.k AND x = 20);
+explain: Hash join;
+
+-- Set operations.
+source: SELECT k FROM a UNION SELECT k FROM b;
+source: SELECT k FROM a INTERSECT SELECT k FROM b;
+source: SELECT k FROM a INTERSECT ALL SELECT k FROM b;
+source: SELECT k FROM a EXCEPT SELECT k FROM c;
+source: SELECT k, 1 FROM a EXCEPT ALL SELECT k, 1.0 FROM c;
+
+-- A filter passes a window only on its partition, and never passes a limit.
+source: SELECT * FROM (SELECT k, y, SUM(y) OVER (PARTITION BY k) AS s, COUNT(*) OVER () AS n FROM b) WHERE k = 1 AND y > 5;
+source: SELECT * FROM (SELECT * FROM a ORDER BY x DESC LIMIT 2) WHERE x < 50;
+source: SELECT k, y FROM b QUALIFY ROW_NUMBER() OVER (PARTITION BY k ORDER BY y DESC) = 1;
+true: SELECT MIN(r - r) = 0 AND MAX(r - r) = 0 FROM (SELECT RANDOM() AS r FROM a);
+source: WITH t AS (SELECT k, SUM(x) AS s FROM a GROUP BY k) SELECT * FROM t l JOIN t r ON l.s = r.s AND l.k < r.k;
+explain: Shared;
+error 22023: SELECT * FROM a LIMIT ? << [-1];

@@ -1,0 +1,49 @@
+package io.halite.planner.route;
+
+import io.halite.engine.expr.Expr;
+import io.halite.planner.match.StoredColumns;
+import io.halite.planner.match.TimeDimension;
+import io.halite.planner.match.TimeGrain;
+import io.halite.type.TypeKind;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The ways in which a model's dimensions cut the times of a query, given the values that are built.
+ */
+record Grains(StoredColumns stored, CubeState state) {
+  boolean isEmpty() {
+    return stored.timeDimensions().isEmpty();
+  }
+
+  List<TimeGrain> of(Expr time) {
+    if (isEmpty() || time.type().kind() != TypeKind.TIMESTAMP) {
+      return List.of();
+    }
+    List<TimeGrain> grains = new ArrayList<>();
+    Expr canonical = stored.canonical(time);
+    for (TimeDimension dimension : stored.timeDimensions()) {
+      TimeGrain grain =
+          dimension.grainOf(canonical, () -> state.bounds(stored.slot(dimension.column())));
+      if (grain != null) {
+        grains.add(new TimeGrain(grain.buckets(), time, grain.start()));
+      }
+    }
+    return grains;
+  }
+
+  /**
+   * The grains of a value, and those of the TIMESTAMP that a dimension makes of a date or an
+   * instant.
+   */
+  List<TimeGrain> around(Expr value) {
+    List<TimeGrain> grains = new ArrayList<>(of(value));
+    for (TimeDimension dimension : stored.timeDimensions()) {
+      if (dimension.own().time() instanceof Expr.Call conversion
+          && conversion.arguments().indexOf(value) == 0) {
+        grains.addAll(of(conversion));
+      }
+    }
+    return grains.stream().distinct().toList();
+  }
+}
