@@ -8,7 +8,7 @@ import static io.halite.engine.expr.TimeFunction.TRY_PARSE_TIME;
 import static io.halite.engine.expr.value.TimeFormat.Dialect.JAVA;
 import static io.halite.engine.expr.value.TimeFormat.Dialect.POSTGRES;
 import static io.halite.engine.expr.value.TimeFormat.Dialect.STRFTIME;
-import static io.halite.sql.function.Overload.of;
+import static io.halite.sql.function.Overload.spelling;
 
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
@@ -32,42 +32,43 @@ final class FormatSpellings {
 
   static List<Overload> all() {
     return List.of(
-        of(
+        spelling(
             "strftime",
             call -> format(call.get(0), call.get(1), STRFTIME, call.zone()),
             MOMENT,
             TEXT),
-        of(
+        spelling(
             "strftime",
             call -> format(call.get(1), call.get(0), STRFTIME, call.zone()),
             TEXT,
             MOMENT),
-        of(
+        spelling(
             "to_char",
             call -> format(call.get(0), call.get(1), dialect(call), call.zone()),
             MOMENT,
             TEXT),
-        of("date_format", FormatSpellings::dateFormat, MOMENT, TEXT),
-        of(
+        spelling("date_format", FormatSpellings::dateFormat, MOMENT, TEXT),
+        spelling(
             "dayname",
             call -> format(call.get(0), Exprs.literal("%A"), STRFTIME, call.zone()),
             MOMENT),
-        of(
+        spelling(
             "monthname",
             call -> format(call.get(0), Exprs.literal("%B"), STRFTIME, call.zone()),
             MOMENT),
-        of(
+        spelling(
                 "from_unixtime",
                 call ->
                     format(TimeSpellings.ofSeconds(call.get(0)), call.get(1), JAVA, call.zone()),
                 DOUBLE,
                 TEXT)
             .orElse(Exprs.literal("yyyy-MM-dd HH:mm:ss")),
-        of("strptime", call -> parse(PARSE_TIME, call, STRFTIME), TEXT, TEXT),
-        of("try_strptime", call -> parse(TRY_PARSE_TIME, call, STRFTIME), TEXT, TEXT),
-        of("to_timestamp", call -> parse(PARSE_TIME, call, dialect(call)), TEXT, TEXT),
-        of("try_to_timestamp", call -> parse(TRY_PARSE_TIME, call, dialect(call)), TEXT, TEXT),
-        of(
+        spelling("strptime", call -> parse(PARSE_TIME, call, STRFTIME), TEXT, TEXT),
+        spelling("try_strptime", call -> parse(TRY_PARSE_TIME, call, STRFTIME), TEXT, TEXT),
+        spelling("to_timestamp", call -> parse(PARSE_TIME, call, dialect(call)), TEXT, TEXT),
+        spelling(
+            "try_to_timestamp", call -> parse(TRY_PARSE_TIME, call, dialect(call)), TEXT, TEXT),
+        spelling(
             "to_date",
             call -> call.cast(parse(PARSE_TIME, call, dialect(call)), DataType.DATE),
             TEXT,

@@ -9,7 +9,7 @@ import static io.halite.engine.expr.Argument.NUMBER;
 import static io.halite.engine.expr.Argument.TEXT;
 import static io.halite.engine.expr.Argument.TIMESTAMP;
 import static io.halite.sql.function.HaliteOperators.ESCAPED;
-import static io.halite.sql.function.Overload.of;
+import static io.halite.sql.function.Overload.spelling;
 
 import io.halite.engine.expr.Arithmetic;
 import io.halite.engine.expr.ArrayFunction;
@@ -31,46 +31,47 @@ final class OtherSpellings {
 
   static List<Overload> all() {
     return List.of(
-        of("nvl2", OtherSpellings::byPresence, ANY, ANY, ANY),
-        of("greatest", call -> ArrayFunction.GREATEST.call(call.unified()), ANY).repeating(),
-        of("least", call -> ArrayFunction.LEAST.call(call.unified()), ANY).repeating(),
-        of("typeof", call -> Exprs.literal(call.get(0).type().toString()), ANY),
-        of("pi", call -> Exprs.literal(Math.PI, DataType.DOUBLE)),
-        of("floor", call -> whole(MathFunction.FLOOR, call.get(0)), NUMBER),
-        of("ceil ceiling", call -> whole(MathFunction.CEIL, call.get(0)), NUMBER),
-        of("mod", call -> modulo(call.unified()), NUMBER, NUMBER),
-        of("pmod", OtherSpellings::positiveModulo, NUMBER, NUMBER),
-        of("div", OtherSpellings::divide, NUMBER, NUMBER),
-        of("try_divide safe_divide", OtherSpellings::tryDivide, NUMBER, NUMBER),
-        of(
+        spelling("nvl2", OtherSpellings::byPresence, ANY, ANY, ANY),
+        spelling("greatest", call -> ArrayFunction.GREATEST.call(call.unified()), ANY).repeating(),
+        spelling("least", call -> ArrayFunction.LEAST.call(call.unified()), ANY).repeating(),
+        spelling("typeof", call -> Exprs.literal(call.get(0).type().toString()), ANY),
+        spelling("pi", call -> Exprs.literal(Math.PI, DataType.DOUBLE)),
+        spelling("floor", call -> whole(MathFunction.FLOOR, call.get(0)), NUMBER),
+        spelling("ceil ceiling", call -> whole(MathFunction.CEIL, call.get(0)), NUMBER),
+        spelling("mod", call -> modulo(call.unified()), NUMBER, NUMBER),
+        spelling("pmod", OtherSpellings::positiveModulo, NUMBER, NUMBER),
+        spelling("div", OtherSpellings::divide, NUMBER, NUMBER),
+        spelling("try_divide safe_divide", OtherSpellings::tryDivide, NUMBER, NUMBER),
+        spelling(
                 "locate",
                 call -> TextFunction.STRPOS.call(call.get(1), call.get(0), call.get(2)),
                 TEXT,
                 TEXT,
                 INTEGER)
             .orElse(Exprs.literal(1)),
-        of("overlay", OtherSpellings::overlay, TEXT, TEXT, INTEGER),
-        of(
+        spelling("overlay", OtherSpellings::overlay, TEXT, TEXT, INTEGER),
+        spelling(
             "insert",
             call -> TextFunction.OVERLAY.call(call.get(0), call.get(3), call.get(1), call.get(2)),
             TEXT,
             INTEGER,
             INTEGER,
             TEXT),
-        of("space", call -> TextFunction.REPEAT.call(Exprs.literal(" "), call.get(0)), INTEGER),
-        of(
+        spelling(
+            "space", call -> TextFunction.REPEAT.call(Exprs.literal(" "), call.get(0)), INTEGER),
+        spelling(
             "bit_length",
             call ->
                 TimeArithmetic.times(
                     TextFunction.OCTET_LENGTH.call(call.all()), 8, DataType.BIGINT),
             BINARY),
-        of(ESCAPED + "log", call -> MathFunction.LN.call(call.all()), DOUBLE),
-        of(
+        spelling(ESCAPED + "log", call -> MathFunction.LN.call(call.all()), DOUBLE),
+        spelling(
             ESCAPED + "length",
             call ->
                 TextFunction.LENGTH.call(TextFunction.RTRIM.call(call.get(0), Exprs.literal(" "))),
             TEXT),
-        of(
+        spelling(
             ESCAPED + "dayofweek",
             call ->
                 Arithmetic.ADD.call(
@@ -78,23 +79,24 @@ final class OtherSpellings {
                     TimeFunction.extract(TimeField.DOW, call.get(0)),
                     Exprs.literal(1)),
             TIMESTAMP),
-        of("list_value", call -> ArrayFunction.MAKE_ARRAY.call(call.unified()), ANY).repeating(),
-        of(
+        spelling("list_value", call -> ArrayFunction.MAKE_ARRAY.call(call.unified()), ANY)
+            .repeating(),
+        spelling(
             "array_contains list_contains array_has contains",
             call -> search(ArrayFunction.ARRAY_CONTAINS, call),
             ARRAY,
             ANY),
-        of(
+        spelling(
             "array_position list_position",
             call -> search(ArrayFunction.ARRAY_POSITION, call),
             ARRAY,
             ANY),
-        of(
+        spelling(
                 "array_concat list_concat array_cat",
                 call -> ArrayFunction.ARRAY_CONCAT.call(call.unified()),
                 ARRAY)
             .repeating(),
-        of("array_append list_append", OtherSpellings::append, ARRAY, ANY));
+        spelling("array_append list_append", OtherSpellings::append, ARRAY, ANY));
   }
 
   private static Expr byPresence(Arguments call) {

@@ -35,7 +35,7 @@ record Overload(Signature signature, Translation translation) {
         function.definition().signature(), arguments -> function.call(arguments.all()));
   }
 
-  static Overload of(String names, Translation translation, Argument... arguments) {
+  static Overload spelling(String names, Translation translation, Argument... arguments) {
     return new Overload(Signature.of(names, arguments), translation);
   }
 

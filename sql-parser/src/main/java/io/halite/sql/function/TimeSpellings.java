@@ -8,7 +8,7 @@ import static io.halite.engine.expr.Argument.MOMENT;
 import static io.halite.engine.expr.Argument.TEXT;
 import static io.halite.engine.expr.Argument.TIME;
 import static io.halite.engine.expr.TimeFunction.retype;
-import static io.halite.sql.function.Overload.of;
+import static io.halite.sql.function.Overload.spelling;
 import static io.halite.sql.function.TimeArithmetic.difference;
 import static io.halite.sql.function.TimeArithmetic.extract;
 import static io.halite.sql.function.TimeArithmetic.literalUnit;
@@ -52,26 +52,26 @@ final class TimeSpellings {
 
   private static List<Overload> clock() {
     return List.of(
-        of("now current_timestamp transaction_timestamp", call -> NOW),
-        of("current_date curdate today", call -> call.cast(NOW, DataType.DATE)),
-        of("current_time curtime localtime", call -> call.cast(NOW, DataType.TIME)),
-        of("localtimestamp", call -> call.cast(NOW, DataType.TIMESTAMP)),
-        of("timezone", TimeSpellings::atTimeZone, TEXT, MOMENT),
-        of(
+        spelling("now current_timestamp transaction_timestamp", call -> NOW),
+        spelling("current_date curdate today", call -> call.cast(NOW, DataType.DATE)),
+        spelling("current_time curtime localtime", call -> call.cast(NOW, DataType.TIME)),
+        spelling("localtimestamp", call -> call.cast(NOW, DataType.TIMESTAMP)),
+        spelling("timezone", TimeSpellings::atTimeZone, TEXT, MOMENT),
+        spelling(
             "from_utc_timestamp",
             call -> TimeFunction.TO_LOCAL.call(instant(call.get(0)), zone(call, 1)),
             MOMENT,
             TEXT),
-        of(
+        spelling(
             "to_utc_timestamp",
             call ->
                 ZonedCasts.utc(
                     TimeFunction.FROM_LOCAL.call(ZonedCasts.utc(call.get(0)), zone(call, 1))),
             MOMENT,
             TEXT),
-        of("date to_date", call -> call.get(0), DATE),
-        of("to_timestamp", call -> call.cast(call.get(0), DataType.TIMESTAMP), TEXT),
-        of(
+        spelling("date to_date", call -> call.get(0), DATE),
+        spelling("to_timestamp", call -> call.cast(call.get(0), DataType.TIMESTAMP), TEXT),
+        spelling(
             "make_timestamp",
             TimeSpellings::makeTimestamp,
             INTEGER,
@@ -88,39 +88,43 @@ final class TimeSpellings {
         "microsecond millisecond second minute hour day dayofmonth dayofweek weekday isodow dayofyear"
             + " week weekofyear yearweek isoyear month quarter year decade century millennium era epoch";
     for (Argument source : List.of(MOMENT, TIME, INTERVAL)) {
-      parts.add(of("date_part datepart", TimeSpellings::datePart, TEXT, source));
+      parts.add(spelling("date_part datepart", TimeSpellings::datePart, TEXT, source));
       for (String field : fields.split(" ", -1)) {
-        parts.add(of(field, call -> extract(field, call.get(0), call.zone()), source));
+        parts.add(spelling(field, call -> extract(field, call.get(0), call.zone()), source));
       }
     }
-    parts.add(of("date_trunc datetrunc", call -> truncate(call, 0, 1), TEXT, MOMENT));
+    parts.add(spelling("date_trunc datetrunc", call -> truncate(call, 0, 1), TEXT, MOMENT));
 
-    parts.add(of("ceil ceiling", TimeSpellings::ceiling, MOMENT, TEXT));
-    parts.add(of("trunc", call -> call.cast(truncate(call, 1, 0), DataType.DATE), MOMENT, TEXT));
-    parts.add(of("time_bucket", TimeSpellings::bucket, INTERVAL, MOMENT));
+    parts.add(spelling("ceil ceiling", TimeSpellings::ceiling, MOMENT, TEXT));
+    parts.add(
+        spelling("trunc", call -> call.cast(truncate(call, 1, 0), DataType.DATE), MOMENT, TEXT));
+    parts.add(spelling("time_bucket", TimeSpellings::bucket, INTERVAL, MOMENT));
     return parts;
   }
 
   private static List<Overload> arithmetic() {
     return List.of(
-        of(
+        spelling(
             "date_add dateadd",
             call -> plus(call.get(0), call.get(1), call.zone()),
             MOMENT,
             INTERVAL),
-        of("date_add dateadd", call -> plus(call.get(0), call.get(1), call.zone()), DATE, INTEGER),
-        of("date_add dateadd timestampadd", TimeSpellings::addUnits, TEXT, INTEGER, MOMENT),
-        of("date_sub", call -> minus(call.get(0), call.get(1), call.zone()), MOMENT, INTERVAL),
-        of("date_sub", call -> minus(call.get(0), call.get(1), call.zone()), DATE, INTEGER),
-        of("add_months", TimeSpellings::addMonths, MOMENT, INTEGER),
-        of(
+        spelling(
+            "date_add dateadd", call -> plus(call.get(0), call.get(1), call.zone()), DATE, INTEGER),
+        spelling("date_add dateadd timestampadd", TimeSpellings::addUnits, TEXT, INTEGER, MOMENT),
+        spelling(
+            "date_sub", call -> minus(call.get(0), call.get(1), call.zone()), MOMENT, INTERVAL),
+        spelling("date_sub", call -> minus(call.get(0), call.get(1), call.zone()), DATE, INTEGER),
+        spelling("add_months", TimeSpellings::addMonths, MOMENT, INTEGER),
+        spelling(
             "date_diff datediff",
             call -> difference(TimeFunction.DATE_DIFF, call),
             TEXT,
             MOMENT,
             MOMENT),
-        of("date_diff datediff", call -> minus(call.get(0), call.get(1), call.zone()), DATE, DATE),
-        of(
+        spelling(
+            "date_diff datediff", call -> minus(call.get(0), call.get(1), call.zone()), DATE, DATE),
+        spelling(
             "timestampdiff date_sub datesub",
             call -> difference(TimeFunction.TIMESTAMP_DIFF, call),
             TEXT,
@@ -135,25 +139,27 @@ final class TimeSpellings {
         DataType type = unit.months() > 0 ? DataType.INTERVAL_MONTHS : DataType.INTERVAL_MICROS;
         long length = Math.max(unit.months(), unit.micros());
         epochs.add(
-            of("to_" + unit.text() + "s", call -> times(call.get(0), length, type), INTEGER));
+            spelling("to_" + unit.text() + "s", call -> times(call.get(0), length, type), INTEGER));
       }
     }
-    epochs.add(of("epoch_us unix_micros", call -> micros(call.get(0)), MOMENT));
+    epochs.add(spelling("epoch_us unix_micros", call -> micros(call.get(0)), MOMENT));
     epochs.add(
-        of(
+        spelling(
             "epoch_ms",
             call -> Exprs.cast(retype(micros(call.get(0)), MILLISECONDS), DataType.BIGINT),
             MOMENT));
-    epochs.add(of("unix_millis", call -> since1970(TimeUnit.MILLISECOND, call.get(0)), MOMENT));
-    epochs.add(of("epoch_ms", call -> times(call.get(0), 1000, DataType.TIMESTAMP), INTEGER));
-    epochs.add(of("make_timestamp", call -> retype(call.get(0), DataType.TIMESTAMP), INTEGER));
-    epochs.add(of("unix_timestamp", call -> since1970(TimeUnit.SECOND, NOW)));
     epochs.add(
-        of(
+        spelling("unix_millis", call -> since1970(TimeUnit.MILLISECOND, call.get(0)), MOMENT));
+    epochs.add(spelling("epoch_ms", call -> times(call.get(0), 1000, DataType.TIMESTAMP), INTEGER));
+    epochs.add(
+        spelling("make_timestamp", call -> retype(call.get(0), DataType.TIMESTAMP), INTEGER));
+    epochs.add(spelling("unix_timestamp", call -> since1970(TimeUnit.SECOND, NOW)));
+    epochs.add(
+        spelling(
             "unix_timestamp unix_seconds",
             call -> since1970(TimeUnit.SECOND, call.cast(call.get(0), DataType.TIMESTAMP_TZ)),
             MOMENT));
-    epochs.add(of("to_timestamp timestamp_seconds", call -> ofSeconds(call.get(0)), DOUBLE));
+    epochs.add(spelling("to_timestamp timestamp_seconds", call -> ofSeconds(call.get(0)), DOUBLE));
     return epochs;
   }
 
