@@ -97,7 +97,7 @@ final class Build {
     if (files.isEmpty()) {
       return List.of();
     }
-    RootInputs inputs = new RootInputs(model);
+    RootInputs inputs = new RootInputs(model, execution.threads());
     Flattening flattening =
         new Flattening(
             model.flat(),

@@ -1,7 +1,6 @@
 package io.halite.build;
 
 import io.halite.build.SpanningForest.Parent;
-import io.halite.engine.aggregate.HashAggregation;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
 import io.halite.engine.expr.Expr.ColumnRef;
@@ -136,11 +135,7 @@ final class OpenRun {
 
   private static Parent merge(
       IndexEntity root, List<RootAggregation> threads, Execution execution) {
-    List<HashAggregation> parts = Parallel.map(execution, threads, RootAggregation::finish);
     return Parent.of(
-        root,
-        parts.isEmpty()
-            ? List.of()
-            : HashAggregation.mergeAll(parts, execution).results(true, execution.batchSize()));
+        root, threads.isEmpty() ? List.of() : RootAggregation.merge(threads, execution));
   }
 }

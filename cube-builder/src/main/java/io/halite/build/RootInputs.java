@@ -1,19 +1,15 @@
 package io.halite.build;
 
-import static java.util.Objects.requireNonNull;
 
-import com.google.common.primitives.Ints;
 import io.halite.engine.aggregate.Sum;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.model.IndexEntity;
-import io.halite.planner.logical.Calls;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.ResolvedModel;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,13 +23,15 @@ final class RootInputs {
    */
   record Input(Expr expression, boolean key) {}
 
+  private final int threads;
   private final List<IndexEntity> roots;
   private final List<Input> inputs = new ArrayList<>();
   private final Map<Integer, ColumnRef> keys = new HashMap<>();
   private final Map<Integer, AggregateCall> calls = new HashMap<>();
   private final Map<Integer, ColumnRef> sumArguments = new HashMap<>();
 
-  RootInputs(ResolvedModel model) {
+  RootInputs(ResolvedModel model, int threads) {
+    this.threads = threads;
     roots = SpanningForest.roots(model.model().indexPlan().indexes());
     for (IndexEntity root : roots) {
       for (int id : root.dimensions()) {
@@ -59,23 +57,10 @@ final class RootInputs {
   }
 
   RootAggregation newAggregation(IndexEntity root) {
-    List<Integer> columns = new ArrayList<>();
-    List<Expr> ownKeys = new ArrayList<>();
-    for (int id : root.dimensions()) {
-      ColumnRef key = requireNonNull(keys.get(id));
-      ownKeys.add(Exprs.column(columns.size(), key.type()));
-      columns.add(key.index());
-    }
-    List<AggregateCall> ownCalls = Lists.map(root.measures(), id -> requireNonNull(calls.get(id)));
-    BitSet arguments = new BitSet();
-    ownCalls.forEach(call -> arguments.or(Exprs.columns(Calls.expressions(call))));
-    arguments.stream().forEach(columns::add);
     return new RootAggregation(
-        Ints.toArray(columns),
-        Lists.map(columns, column -> inputs.get(column).expression().type()),
-        ownKeys,
-        Lists.map(
-            ownCalls, call -> Calls.map(call, input -> Exprs.remap(input, columns::indexOf))));
+        root.dimensions().stream().map(keys::get).toList(),
+        root.measures().stream().map(calls::get).toList(),
+        threads);
   }
 
   private AggregateCall overColumns(int id, AggregateCall call) {

@@ -1,5 +1,6 @@
 package io.halite.build;
 
+import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.HashAggregation;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
@@ -9,12 +10,15 @@ import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.vector.Batch;
 import io.halite.model.IndexEntity;
 import io.halite.model.LayoutEntity;
+import io.halite.planner.logical.Lists;
 import io.halite.planner.model.ResolvedModel;
+import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * Makes each of one run's indexes from the parent that really has the fewest rows.
@@ -75,13 +79,25 @@ final class SpanningForest {
     }
   }
 
+  /** An aggregation of rows that are keys and then states. */
+  static HashAggregation merging(List<DataType> keyTypes, List<AggregateFunction> functions) {
+    List<Expr> keys = new ArrayList<>();
+    keyTypes.forEach(type -> keys.add(Exprs.column(keys.size(), type)));
+    List<AggregateCall> calls = new ArrayList<>();
+    for (AggregateFunction function : functions) {
+      Expr state = Exprs.column(keys.size() + calls.size(), function.stateType());
+      calls.add(AggregateCall.merge(function, state));
+    }
+    return new HashAggregation(keys, calls);
+  }
+
   private static void plant(
       List<Parent> parents, List<IndexEntity> wanted, List<Child> pending, List<Parent> unwritten) {
     for (IndexEntity index : widestFirst(wanted)) {
       Parent any = parents.stream().filter(p -> p.index().covers(index)).findAny().orElseThrow();
       Parent best = adopt(new Child(index, any), parents).parent();
       if (best.index().id() == index.id()) {
-        unwritten.add(new Parent(index, best.rows(), best.batches()));
+        unwritten.add(best);
       } else {
         pending.add(new Child(index, best));
       }
@@ -112,22 +128,20 @@ final class SpanningForest {
     if (child.parent().rows() == 0) {
       return Parent.of(child.index(), List.of());
     }
-    List<Expr> keys = new ArrayList<>();
-    for (int id : child.index().dimensions()) {
-      keys.add(Exprs.column(from.dimensions().indexOf(id), model.dimension(id).type()));
-    }
-    List<AggregateCall> calls = new ArrayList<>();
-    for (int id : child.index().measures()) {
-      int position = from.dimensions().size() + from.measures().indexOf(id);
-      AggregateCall call = model.measure(id);
-      calls.add(
-          AggregateCall.merge(
-              call.function(), Exprs.column(position, call.function().stateType())));
-    }
-    HashAggregation aggregation = new HashAggregation(keys, calls);
+    IndexEntity index = child.index();
+    int[] columns =
+        IntStream.concat(
+                index.dimensions().stream().mapToInt(from.dimensions()::indexOf),
+                index.measures().stream()
+                    .mapToInt(id -> from.dimensions().size() + from.measures().indexOf(id)))
+            .toArray();
+    HashAggregation aggregation =
+        merging(
+            Lists.map(index.dimensions(), id -> model.dimension(id).type()),
+            Lists.map(index.measures(), id -> model.measure(id).function()));
     for (Batch batch : child.parent().batches().get()) {
       execution.checkCancelled();
-      aggregation.add(batch);
+      aggregation.add(batch.project(columns));
     }
     return Parent.of(child.index(), aggregation.results(true, execution.batchSize()));
   }

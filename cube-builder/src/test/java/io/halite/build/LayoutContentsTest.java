@@ -128,6 +128,25 @@ class LayoutContentsTest {
   }
 
   @Test
+  void sumsAreExactWhereOnlySomeBatchesHaveNullsOrNearlyOverflow() {
+    cubes.write(
+        "sales",
+        "all",
+        """
+        SELECT i % 50 AS k, CASE WHEN i % 9001 > 0 THEN i - 20000 END AS rare,
+          CASE WHEN i % 2 = 0 THEN 1 ELSE -1 END * (1::BIGINT << (40 + i // 3000)::INT) AS large
+        FROM range(66000) t(i)
+        """);
+    cubes.define(
+        """
+        `fact`: `sales`, `measures`: {`a`: `AVG(rare)`, `b`: `SUM(large)`},
+        `indexes`: [{`dimensions`: [`k`], `measures`: [`a`]}, {`dimensions`: [`k`], `measures`: [`b`]}]
+        """);
+    cubes.build();
+    cubes.assertLayoutsMatch("sales");
+  }
+
+  @Test
   void anEmptyLookupOrFactFileBuilds() {
     cubes.write("sales", "none", "SELECT 1 AS shop_id WHERE false");
     cubes.write("shop", "none", "SELECT 1 AS id, 'x' AS city WHERE false");
@@ -176,7 +195,7 @@ class LayoutContentsTest {
   }
 
   @Test
-  void anIndexThatOutgrowsTheCachesAndOneFileKeepsEveryRow() {
+  void anIndexThatOutgrowsOneFileKeepsEveryRow() {
     cubes.useBatchSize(4096);
     cubes.write(
         "sales", "all", "SELECT 'k' || i % 499 AS a, i % 2203 AS b, i FROM range(1300000) t(i)");
