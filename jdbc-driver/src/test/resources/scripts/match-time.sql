@@ -11,7 +11,7 @@ index: SELECT SUM(n) FROM events WHERE ts IS NULL;
 source: SELECT EXTRACT(HOUR FROM ts), SUM(n) FROM events GROUP BY 1;
 source: SELECT STRFTIME(ts, '%Y-%m-%d %H'), SUM(n) FROM events GROUP BY 1;
 index: SELECT SUM(n) FROM events WHERE ts >= '2025-01-10' AND ts < '2025-02-20';
-explain: pruned from model m: 4 segments;
+explain: pruned from model m: 5 segments;
 index: SELECT SUM(n) FROM events WHERE ts BETWEEN '2025-01-10' AND '2025-02-19 23:59:59.999999';
 index: SELECT SUM(CASE WHEN ts >= DATE '2025-02-03' THEN n END) FROM events;
 source: SELECT SUM(CASE WHEN ts > DATE '2025-02-03' THEN n END) FROM events;

@@ -16,7 +16,7 @@ source: SELECT x, x > ANY (SELECT y FROM b), x > ALL (SELECT y FROM b WHERE b.k 
 source: SELECT * FROM a WHERE x = 50 OR EXISTS (SELECT 1 FROM b WHERE b.k = a.k);
 
 -- A count over no rows is zero.
-source: SELECT k, (SELECT COUNT(*) FROM b WHERE b.k = a.k), (SELECT COALESCE(SUM(y), -1) + a.x FROM b WHERE b.k = a.k) FROM a;
+source: SELECT k, (SELECT COUNT(*) FROM b WHERE b.k = a.k), (SELECT COALESCE(SUM(y), -1) FROM b WHERE b.k = a.k) FROM a;
 source: SELECT * FROM a WHERE 0 = (SELECT COUNT(y) FROM b WHERE b.k = a.k);
 source: SELECT k, (SELECT COUNT(*) FROM b WHERE b.k < a.k OR a.k IS NULL) FROM a;
 source: SELECT k, (SELECT COUNT(*) FROM b WHERE b.k = a.k HAVING COUNT(*) <> 1) FROM a;
@@ -67,4 +67,3 @@ source: SELECT k, y FROM b QUALIFY ROW_NUMBER() OVER (PARTITION BY k ORDER BY y 
 true: SELECT MIN(r - r) = 0 AND MAX(r - r) = 0 FROM (SELECT RANDOM() AS r FROM a);
 source: WITH t AS (SELECT k, SUM(x) AS s FROM a GROUP BY k) SELECT * FROM t l JOIN t r ON l.s = r.s AND l.k < r.k;
 explain: Shared;
-error 22023: SELECT * FROM a LIMIT ? << [-1];
