@@ -65,7 +65,8 @@
               <artifactSet>
                 <!-- Calcite's remote driver, JDBC adapter, geometry, lattices and model files. -->
                 <excludes>
-                  <exclude>org.apache.httpcomponents.*:*</exclude>
+                  <exclude>org.apache.httpcomponents.client5:*</exclude>
+                  <exclude>org.apache.httpcomponents.core5:httpcore5-h2</exclude>
                   <exclude>org.apache.commons:commons-dbcp2</exclude>
                   <exclude>org.apache.commons:commons-pool2</exclude>
                   <exclude>commons-pool:*</exclude>
