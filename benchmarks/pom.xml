@@ -56,6 +56,20 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <!-- DuckDB's Arrow export needs the flag; Halite does not. -->
+            <JDK_JAVA_OPTIONS>--add-opens=java.base/java.nio=ALL-UNNAMED</JDK_JAVA_OPTIONS>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <!-- Records the class path for the halite script. -->
     <profile>

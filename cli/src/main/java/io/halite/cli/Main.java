@@ -1,0 +1,54 @@
+package io.halite.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+import sqlline.SqlLine;
+
+/** The entry point. It exits with 0 on success, 1 on a failure, and 2 on a wrong command line. */
+@Command(
+    name = "halite",
+    description = "Answers aggregate SQL over Parquet and CSV files from precomputed cubes.",
+    footer = {"", "To time Halite beside DuckDB, see: halite benchmark --help"})
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    // History and sqlline.properties are kept apart from those of the user's other databases.
+    System.getProperties()
+        .putIfAbsent(
+            SqlLine.SQLLINE_BASE_DIR,
+            Path.of(System.getProperty("user.home"), ".halite").toString());
+    PrintStream out = new PrintStream(System.out, true, UTF_8);
+    PrintStream err = new PrintStream(System.err, true, UTF_8);
+    System.exit(run(new Console(System.in, out, err, System.console() != null), args));
+  }
+
+  static int run(Console console, String... args) {
+    return new CommandLine(new Main())
+        .addSubcommand(new DemoCommand(console))
+        .addSubcommand(new SqlCommand(console))
+        .setExpandAtFiles(false)
+        .setOut(new PrintWriter(console.out(), true, UTF_8))
+        .setErr(new PrintWriter(console.err(), true, UTF_8))
+        .setExecutionExceptionHandler(
+            (failure, command, parsed) -> {
+              console.err().println(Console.describe(failure));
+              return CommandLine.ExitCode.SOFTWARE;
+            })
+        .execute(args);
+  }
+}

@@ -1,0 +1,137 @@
+package io.halite.cli;
+
+import io.halite.jdbc.HaliteConnection;
+import java.io.IOException;
+import java.io.InputStream;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import org.jline.reader.History;
+import org.jline.reader.LineReader;
+import org.jline.terminal.Terminal.Signal;
+import org.jline.terminal.Terminal.SignalHandler;
+import org.jspecify.annotations.Nullable;
+import sqlline.BuiltInProperty;
+import sqlline.DispatchCallback;
+import sqlline.ExtensibleSqlLine;
+import sqlline.SqlLineOpts;
+
+/** sqlline on one database, with Halite's tables, error messages and progress bar. */
+final class Shell extends ExtensibleSqlLine implements AutoCloseable {
+  private final Console console;
+
+  Shell(Console console, String format) {
+    this.console = console;
+    setOutputStream(console.out());
+    setErrorStream(console.err());
+    SqlLineOpts options = getOpts();
+    options.set(BuiltInProperty.OUTPUT_FORMAT, format);
+    options.set(BuiltInProperty.CSV_QUOTE_CHARACTER, '"');
+    options.set(BuiltInProperty.ISOLATION, "TRANSACTION_NONE");
+    options.set(BuiltInProperty.PROMPT, "halite> ");
+    options.set(BuiltInProperty.AUTO_PAIRING, false);
+    options.set(BuiltInProperty.COLOR, console.isTerminal());
+    options.set(BuiltInProperty.SILENT, !console.isTerminal());
+  }
+
+  void open(String folder) throws SQLException {
+    connect("jdbc:halite:" + folder);
+  }
+
+  /** Reads and runs what the user types, until they leave. */
+  void converse() throws IOException {
+    begin(new String[0], null, true);
+  }
+
+  /** Runs the steps in order, and says whether all succeeded. */
+  boolean run(Script script) {
+    DispatchCallback callback = new DispatchCallback();
+    run(script, callback);
+    return callback.isSuccess();
+  }
+
+  private void run(Script script, DispatchCallback callback) {
+    callback.setToSuccess();
+    for (Script.Step step : script.steps()) {
+      if (isExit()) {
+        return;
+      } else if (step.isCommand()) {
+        enter(step.text(), callback);
+      } else {
+        execute(step.text(), callback);
+      }
+      if (!callback.isSuccess()) {
+        if (script.origin() != null) {
+          error("Stopped at the statement on line " + step.line() + " of " + script.origin());
+        }
+        return;
+      }
+    }
+  }
+
+  @Override
+  protected void runSql(String sql, DispatchCallback callback) {
+    run(new Script(null, sql), callback);
+  }
+
+  private void execute(String sql, DispatchCallback callback) {
+    long start = System.nanoTime();
+    try (Statement statement = newStatement()) {
+      // This is what lets Ctrl-C cancel the statement.
+      callback.trackSqlQuery(statement);
+      boolean hasRows;
+      try (BuildProgress progress = new BuildProgress(console)) {
+        Connection connection = statement.getConnection();
+        if (connection instanceof HaliteConnection halite) {
+          halite.setBuildListener(progress);
+        }
+        hasRows = statement.execute(sql);
+      }
+      String outcome = "OK";
+      if (hasRows) {
+        int rows = printRows(statement.getResultSet(), callback);
+        outcome = rows == 1 ? "1 row" : rows + " rows";
+      }
+      if (getOpts().getShowElapsedTime()) {
+        outcome += " (" + Console.elapsedSince(start) + ")";
+      }
+      info(outcome);
+      callback.setToSuccess();
+    } catch (SQLException e) {
+      callback.setToFailure();
+      handleException(e);
+    }
+  }
+
+  @Override
+  protected int printTable(ResultSet rows) throws SQLException {
+    return new TablePrinter(this::output).print(rows);
+  }
+
+  @Override
+  public void handleException(Throwable failure) {
+    if (failure instanceof SQLException && !getOpts().getVerbose()) {
+      error(Console.describe(failure));
+    } else {
+      super.handleException(failure);
+    }
+  }
+
+  /** sqlline cancels the running statement on any signal, even a resized window. */
+  @Override
+  public LineReader getConsoleReader(@Nullable InputStream input, History history)
+      throws IOException {
+    LineReader reader = super.getConsoleReader(input, history);
+    for (Signal signal : List.of(Signal.WINCH, Signal.TSTP, Signal.CONT, Signal.QUIT)) {
+      reader.getTerminal().handle(signal, SignalHandler.SIG_DFL);
+    }
+    return reader;
+  }
+
+  @Override
+  public void close() {
+    disconnect();
+  }
+}

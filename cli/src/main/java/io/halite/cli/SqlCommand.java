@@ -1,0 +1,94 @@
+package io.halite.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.halite.error.ErrorCode;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "sql",
+    description = {
+      "Open a SQL shell on a database.",
+      "With -e, -f or piped input, run the statements in order and stop at the first error."
+    })
+final class SqlCommand implements Callable<Integer> {
+  @SuppressWarnings("unused") // picocli reads the constants.
+  private enum Format {
+    table,
+    vertical,
+    csv,
+    tsv,
+    json
+  }
+
+  static final class Input {
+    @Option(names = "-e", paramLabel = "SQL", description = "Run these statements.")
+    String text = "";
+
+    @Option(names = "-f", paramLabel = "FILE", description = "Run the statements in this file.")
+    @Nullable Path file;
+  }
+
+  @Parameters(paramLabel = "FOLDER", description = "The database, which is created if absent.")
+  String folder = "";
+
+  @ArgGroup(multiplicity = "0..*")
+  List<Input> inputs = new ArrayList<>();
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "One of ${COMPLETION-CANDIDATES}.")
+  private Format format = Format.table;
+
+  private final Console console;
+
+  SqlCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() throws IOException, SQLException {
+    // Every file is read first, so that a wrong name runs nothing.
+    List<Script> scripts = new ArrayList<>();
+    for (Input input : inputs) {
+      scripts.add(input.file == null ? new Script(null, input.text) : read(input.file));
+    }
+    if (scripts.isEmpty() && !console.isTerminal()) {
+      scripts.add(new Script("standard input", new String(console.in().readAllBytes(), UTF_8)));
+    }
+    try (Shell shell = new Shell(console, format.name())) {
+      shell.open(folder);
+      if (scripts.isEmpty()) {
+        shell.converse();
+      }
+      return scripts.stream().allMatch(shell::run) ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+  }
+
+  private static Script read(Path file) {
+    try {
+      return new Script(file.toString(), Files.readString(file));
+    } catch (NoSuchFileException e) {
+      throw ErrorCode.UNDEFINED_FILE.error("There is no file " + file.toAbsolutePath(), e);
+    } catch (CharacterCodingException e) {
+      throw ErrorCode.INVALID_ENCODING.error(file + " is not UTF-8 text", e);
+    } catch (IOException e) {
+      throw ErrorCode.IO_ERROR.error("Cannot read " + file + ": " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+CREATE EXTERNAL TABLE fact STORED AS CSV LOCATION 'fact.csv';
+CREATE EXTERNAL TABLE shop STORED AS CSV LOCATION 'sample-models/shop/shops.csv';
