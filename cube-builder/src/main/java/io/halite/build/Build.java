@@ -63,7 +63,8 @@ final class Build {
   Outcome run(BuildRequest request, Workspace workspace) {
     BuildPlan plan = new BuildPlan(model, base, sources, request);
     RunWriter writer = new RunWriter(model, sources, storage, workspace, execution);
-    List<OpenRun> open = scan(plan, writer);
+    Dictionaries dictionaries = new Dictionaries(model, plan.dictionaries(base), storage);
+    List<OpenRun> open = scan(plan, writer, dictionaries);
 
     long layouts = model.model().indexPlan().layouts().size();
     long missing = plan.extensions.stream().mapToLong(e -> layouts - e.built().size()).sum();
@@ -73,9 +74,10 @@ final class Build {
         Parallel.map(
             execution, plan.extensions, run -> writer.extend(run, () -> stage.advance(1))));
     List<DataFile> files = writer.files();
-    workspace.sync(Lists.map(files, DataFile::path));
+    List<DataFile> dictionaryFiles = dictionaries.write(workspace, execution);
+    workspace.sync(Lists.map(Lists.concat(files, dictionaryFiles), DataFile::path));
 
-    Dataflow dataflow = dataflow(Lists.concat(plan.kept, made));
+    Dataflow dataflow = dataflow(Lists.concat(plan.kept, made), dictionaries);
     int built = made.stream().map(Placed::range).collect(toSet()).size();
     return new Outcome(
         dataflow,
@@ -92,12 +94,12 @@ final class Build {
   }
 
   /** Reads the fact files, finishing runs along the way. Returns those open at the end. */
-  private List<OpenRun> scan(BuildPlan plan, RunWriter writer) {
+  private List<OpenRun> scan(BuildPlan plan, RunWriter writer, Dictionaries dictionaries) {
     List<SourceFile> files = plan.filesToRead();
     if (files.isEmpty()) {
       return List.of();
     }
-    RootInputs inputs = new RootInputs(model, execution.threads());
+    RootInputs inputs = new RootInputs(model, dictionaries, execution.threads());
     Flattening flattening =
         new Flattening(
             model.flat(),
@@ -124,7 +126,7 @@ final class Build {
     return scan.take(range -> true);
   }
 
-  private Dataflow dataflow(List<Placed> runs) {
+  private Dataflow dataflow(List<Placed> runs, Dictionaries dictionaries) {
     Map<SegmentRange, List<Run>> byRange =
         runs.stream()
             .collect(groupingBy(Placed::range, TreeMap::new, mapping(Placed::run, toList())));
@@ -137,7 +139,7 @@ final class Build {
           // Keeping the object spares the commit, and every cache, an unchanged segment.
           segments.add(same != null && same.runs().equals(held) ? same : new Segment(range, held));
         });
-    return new Dataflow(model.fingerprint(), factFiles(runs), segments);
+    return new Dataflow(model.fingerprint(), factFiles(runs), segments, dictionaries.files());
   }
 
   /** Today's files, and any earlier versions that a stale run outside the request still holds. */

@@ -1,10 +1,12 @@
 package io.halite.build;
 
+import com.google.common.collect.Maps;
 import io.halite.model.IndexEntity;
 import io.halite.model.LayoutEntity;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.Freshness;
 import io.halite.planner.model.ResolvedModel;
+import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
 import io.halite.segment.Run;
 import io.halite.segment.Segment;
@@ -14,6 +16,7 @@ import io.halite.table.FileVersion;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Sorts a model's runs into kept, extended and removed, and finds what that leaves to be read. */
@@ -62,6 +65,21 @@ final class BuildPlan {
 
   int removedRuns() {
     return removed;
+  }
+
+  /**
+   * The dictionaries that must go on. A run outside the request may still hold a layout of an
+   * earlier definition, which an edit can bring back.
+   */
+  Map<String, List<DataFile>> dictionaries(Dataflow dataflow) {
+    if (kept.isEmpty() && extensions.isEmpty()) {
+      return Map.of();
+    }
+    List<String> inUse =
+        Lists.map(model.model().measures(), measure -> model.dictionaryName(measure.id()));
+    return Maps.filterKeys(
+        dataflow.dictionaries(),
+        name -> inUse.contains(name) || !requested.equals(SegmentRange.ALL));
   }
 
   /** Whether a file's rows in a range belong in a new run. */

@@ -9,6 +9,7 @@ import io.halite.engine.sort.SortCodes;
 import io.halite.engine.sort.Sorter;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Batches;
+import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
@@ -21,6 +22,7 @@ import io.halite.storage.Sharding;
 import io.halite.storage.parquet.ParquetWriter;
 import io.halite.storage.parquet.ParquetWriter.WrittenFile;
 import io.halite.table.Names;
+import io.halite.type.Bytes;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.math.RoundingMode;
@@ -36,6 +38,10 @@ import java.util.stream.IntStream;
 final class LayoutWriter {
   private static final int ROWS_PER_FILE = 1_000_000;
   private static final int ROWS_PER_SHARD = 250_000;
+
+  /** A row counts as one more for each this many bytes of bitmaps and sketches that it holds. */
+  private static final int BYTES_PER_ROW = 32;
+
   private static final int MIN_SHARDS = 4;
   private static final int MAX_FILES = 10_000;
 
@@ -82,14 +88,22 @@ final class LayoutWriter {
             columns.stream().map(Column::type).toList(),
             batches.stream().map(batch -> batch.project(positions)).toList());
 
+    double weight = weight(rows, width);
     int shardCount =
-        layout.shardBy().isEmpty() ? 1 : Math.max(MIN_SHARDS, parts(rows.size(), ROWS_PER_SHARD));
+        layout.shardBy().isEmpty()
+            ? 1
+            : Math.max(MIN_SHARDS, parts(rows.size(), lighter(ROWS_PER_SHARD, weight)));
     List<Vector> keys = new ArrayList<>(Arrays.asList(rows.columns()).subList(0, width));
     LongVector shards = shards(layout, rows, shardCount);
     keys.add(0, shards);
     int[] order =
         Sorter.order(new Batch(keys.toArray(Vector[]::new), rows.size()), first(width + 1));
-    List<Piece> pieces = cut(order, keys.subList(0, 1 + layout.partitionBy().size()), shards);
+    List<Piece> pieces =
+        cut(
+            order,
+            keys.subList(0, 1 + layout.partitionBy().size()),
+            shards,
+            lighter(ROWS_PER_FILE, weight));
     if (pieces.size() > MAX_FILES) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "layout "
@@ -144,7 +158,8 @@ final class LayoutWriter {
   }
 
   /** Cuts where any of the columns changes, and cuts what is still too long into equal parts. */
-  private static List<Piece> cut(int[] order, List<Vector> columns, LongVector shards) {
+  private static List<Piece> cut(
+      int[] order, List<Vector> columns, LongVector shards, int rowsPerFile) {
     boolean[] changes = new boolean[order.length];
     for (Vector column : columns) {
       LongVector sorted = SortCodes.of(column).gather(order, order.length);
@@ -158,7 +173,7 @@ final class LayoutWriter {
     int start = 0;
     for (int end = 1; end <= order.length; end++) {
       if (end == order.length || changes[end]) {
-        int length = parts(end - start, parts(end - start, ROWS_PER_FILE));
+        int length = parts(end - start, parts(end - start, rowsPerFile));
         int shard = (int) shards.values()[order[start]];
         for (int from = start; from < end; from += length) {
           pieces.add(new Piece(from, Math.min(end, from + length), shard));
@@ -167,6 +182,24 @@ final class LayoutWriter {
       }
     }
     return pieces;
+  }
+
+  /** How many rows of plain numbers one of these is worth, on average. */
+  private static double weight(Batch rows, int firstMeasure) {
+    long bytes = 0;
+    for (int column = firstMeasure; column < rows.columns().length; column++) {
+      Vector states = rows.column(column);
+      for (int row = 0;
+          row < rows.size() && !(states instanceof LongVector || states instanceof DoubleVector);
+          row++) {
+        bytes += states.get(row) instanceof Bytes state ? state.array().length : 0;
+      }
+    }
+    return 1 + (double) bytes / BYTES_PER_ROW / rows.size();
+  }
+
+  private static int lighter(int rows, double weight) {
+    return (int) Math.ceil(rows / weight);
   }
 
   private static int parts(int total, int each) {

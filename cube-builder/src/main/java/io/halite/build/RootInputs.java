@@ -1,6 +1,5 @@
 package io.halite.build;
 
-
 import io.halite.engine.aggregate.Sum;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
@@ -30,7 +29,7 @@ final class RootInputs {
   private final Map<Integer, AggregateCall> calls = new HashMap<>();
   private final Map<Integer, ColumnRef> sumArguments = new HashMap<>();
 
-  RootInputs(ResolvedModel model, int threads) {
+  RootInputs(ResolvedModel model, Dictionaries dictionaries, int threads) {
     this.threads = threads;
     roots = SpanningForest.roots(model.model().indexPlan().indexes());
     for (IndexEntity root : roots) {
@@ -38,7 +37,9 @@ final class RootInputs {
         keys.computeIfAbsent(id, unseen -> column(model.dimension(id), true));
       }
       for (int id : root.measures()) {
-        calls.computeIfAbsent(id, unseen -> overColumns(id, model.measure(id)));
+        calls.computeIfAbsent(
+            id,
+            unseen -> overColumns(id, model.measure(id).withFunction(dictionaries.function(id))));
       }
     }
   }

@@ -2,8 +2,10 @@ package io.halite.catalog;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import com.google.common.collect.Iterables;
 import io.halite.model.DataModel;
 import io.halite.segment.DataFile;
+import io.halite.segment.Dataflow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,7 +55,8 @@ final class Collector {
     needed.add(folder.version(number + 1));
     stored.objects().forEach(hash -> needed.add(folder.object(hash)));
     for (DataModel model : stored.version().models()) {
-      for (DataFile file : stored.version().dataflow(model.name()).dataFiles()) {
+      Dataflow dataflow = stored.version().dataflow(model.name());
+      for (DataFile file : Iterables.concat(dataflow.dataFiles(), dataflow.dictionaryFiles())) {
         needed.add(folder.root().resolve(file.path()));
       }
     }

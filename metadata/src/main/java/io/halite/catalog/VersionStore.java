@@ -6,6 +6,7 @@ import com.google.common.collect.MapMaker;
 import com.google.common.hash.Hashing;
 import io.halite.error.ErrorCode;
 import io.halite.model.DataModel;
+import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
 import io.halite.segment.Dataflow.FactFile;
 import io.halite.segment.Segment;
@@ -46,7 +47,11 @@ final class VersionStore {
 
   record ModelEntry(String name, String model, String dataflow) {}
 
-  record DataflowFile(String fingerprint, List<FactFile> files, List<String> segments) {}
+  record DataflowFile(
+      String fingerprint,
+      List<FactFile> files,
+      List<String> segments,
+      Map<String, List<DataFile>> dictionaries) {}
 
   private final Folder folder;
 
@@ -97,7 +102,9 @@ final class VersionStore {
       for (Segment segment : dataflow.segments()) {
         segments.add(writeObject(segment, segment, onDisk, objects));
       }
-      DataflowFile form = new DataflowFile(dataflow.fingerprint(), dataflow.files(), segments);
+      DataflowFile form =
+          new DataflowFile(
+              dataflow.fingerprint(), dataflow.files(), segments, dataflow.dictionaries());
       entries.add(
           new ModelEntry(
               model.name(),
@@ -159,7 +166,8 @@ final class VersionStore {
     for (String segment : file.segments()) {
       segments.add(readObject(segment, Segment.class, objects));
     }
-    return remember(hash, new Dataflow(file.fingerprint(), file.files(), segments));
+    return remember(
+        hash, new Dataflow(file.fingerprint(), file.files(), segments, file.dictionaries()));
   }
 
   private <T> T readObject(String hash, Class<T> type, Set<String> objects) throws IOException {

@@ -33,7 +33,16 @@ public final class Workspace implements AutoCloseable {
 
   /** Makes a segment's folder, and gives the path to record for a file in it. */
   public String newFile(SegmentRange segment, String fileName) {
-    String directory = Folder.CUBES + "/" + name + "/" + segment;
+    return newFile(segment.toString(), fileName);
+  }
+
+  /** The same for a file of a global dictionary. */
+  public String newDictionaryFile(String fileName) {
+    return newFile("dictionaries", fileName);
+  }
+
+  private String newFile(String subfolder, String fileName) {
+    String directory = Folder.CUBES + "/" + name + "/" + subfolder;
     try {
       Durable.createDirectories(resolve(directory));
     } catch (IOException e) {

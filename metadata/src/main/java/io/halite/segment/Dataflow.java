@@ -1,8 +1,10 @@
 package io.halite.segment;
 
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import io.halite.table.FileVersion;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -10,13 +12,19 @@ import java.util.Set;
  *
  * @param fingerprint of the model under which {@code files} was recorded
  * @param segments in order of range; no two overlap
+ * @param dictionaries by name, the files of each global dictionary that a bitmap refers to
  */
-public record Dataflow(String fingerprint, List<FactFile> files, List<Segment> segments) {
-  public static final Dataflow EMPTY = new Dataflow("", List.of(), List.of());
+public record Dataflow(
+    String fingerprint,
+    List<FactFile> files,
+    List<Segment> segments,
+    Map<String, List<DataFile>> dictionaries) {
+  public static final Dataflow EMPTY = new Dataflow("", List.of(), List.of(), Map.of());
 
   public Dataflow {
     files = List.copyOf(files);
     segments = List.copyOf(segments);
+    dictionaries = ImmutableSortedMap.copyOf(Maps.transformValues(dictionaries, List::copyOf));
   }
 
   /**
@@ -31,6 +39,11 @@ public record Dataflow(String fingerprint, List<FactFile> files, List<Segment> s
     }
   }
 
+  public List<DataFile> dictionaryFiles() {
+    return dictionaries.values().stream().flatMap(List::stream).toList();
+  }
+
+  /** The files of the layouts. */
   public List<DataFile> dataFiles() {
     return segments.stream()
         .flatMap(segment -> segment.runs().stream())
@@ -42,7 +55,10 @@ public record Dataflow(String fingerprint, List<FactFile> files, List<Segment> s
   /** Without the files of any other layout. An untouched segment stays the same object. */
   public Dataflow retainingLayouts(Set<Long> ids) {
     return new Dataflow(
-        fingerprint, files, segments.stream().map(segment -> retaining(segment, ids)).toList());
+        fingerprint,
+        files,
+        segments.stream().map(segment -> retaining(segment, ids)).toList(),
+        dictionaries);
   }
 
   private static Segment retaining(Segment segment, Set<Long> ids) {

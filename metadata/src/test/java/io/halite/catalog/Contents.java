@@ -72,7 +72,8 @@ final class Contents {
     return new Dataflow(
         "model",
         List.of(new FactFile(source, List.of(JANUARY, SegmentRange.NULLS))),
-        List.of(new Segment(JANUARY, List.of(run))));
+        List.of(new Segment(JANUARY, List.of(run))),
+        Map.of());
   }
 
   /** Writes a data file and commits it as the model's only one. */

@@ -27,6 +27,21 @@ public final class Sharding {
     return shards;
   }
 
+  /** For each shard, the rows of one column that are in it. */
+  public static int[][] rowsByShard(Vector column, int shardCount) {
+    int[] shards = shards(List.of(column), column.size(), shardCount);
+    int[] counts = new int[shardCount];
+    for (int shard : shards) {
+      counts[shard]++;
+    }
+    int[][] rows = new int[shardCount][];
+    Arrays.setAll(rows, shard -> new int[counts[shard]]);
+    for (int row = shards.length - 1; row >= 0; row--) {
+      rows[shards[row]][--counts[shards[row]]] = row;
+    }
+    return rows;
+  }
+
   /** The shard of the rows that have these boxed values. */
   public static int shard(List<? extends @Nullable Object> key, int shardCount) {
     long hash = 0;

@@ -17,6 +17,7 @@ import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.table.Locations;
 import io.halite.type.Column;
+import io.halite.type.DataType;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,6 +41,9 @@ public final class Storage implements AutoCloseable {
   /** By the identity of a list of files, and only for as long as someone holds that list. */
   private final Cache<List<SourceFile>, Measured> statistics =
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+
+  private final Cache<List<DataFile>, StoredDictionary.Bucket> dictionaryBuckets =
+      Caffeine.newBuilder().executor(Runnable::run).softValues().build();
 
   private record Location(FileFormat format, String stored) {}
 
@@ -119,11 +123,17 @@ public final class Storage implements AutoCloseable {
     return new LayoutSource(layouts, shape, files);
   }
 
+  /** The global dictionary in these files. Nothing is read until a value is looked up. */
+  public StoredDictionary dictionary(DataType type, List<DataFile> files) {
+    return new StoredDictionary(folder, type, files, dictionaryBuckets);
+  }
+
   /** Frees the cache. A file that a query is still reading is freed when it is done. */
   @Override
   public void close() {
     layouts.close();
     listings.invalidateAll();
+    dictionaryBuckets.invalidateAll();
   }
 
   TableFormat format(FileFormat format, Map<String, String> options) {

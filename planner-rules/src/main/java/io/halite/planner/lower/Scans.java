@@ -6,8 +6,10 @@ import io.halite.engine.plan.Source;
 import io.halite.planner.logical.Relation;
 import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
+import io.halite.storage.StoredDictionary;
 import io.halite.table.ExternalTable;
 import io.halite.table.TableName;
+import io.halite.type.DataType;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -35,6 +37,12 @@ public final class Scans {
 
   public List<SourceFile> files(ExternalTable table) {
     return listings.computeIfAbsent(table, storage::list);
+  }
+
+  /** One of a model's global dictionaries, as it is in the version that the query reads. */
+  public StoredDictionary dictionary(String model, String name, DataType type) {
+    return storage.dictionary(
+        type, version.dataflow(model).dictionaries().getOrDefault(name, List.of()));
   }
 
   /** All of a table's rows. */

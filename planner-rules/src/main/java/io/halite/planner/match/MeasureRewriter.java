@@ -1,10 +1,11 @@
 package io.halite.planner.match;
 
 import io.halite.engine.aggregate.AggregateFunction;
+import io.halite.engine.aggregate.BitmapIntersection;
 import io.halite.engine.aggregate.Count;
-import io.halite.engine.aggregate.Extreme;
 import io.halite.engine.aggregate.Sum;
 import io.halite.engine.expr.Arithmetic;
+import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.Cast;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.Call;
@@ -20,7 +21,9 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Derives a query's aggregate from stored ones. A layout's row stands for many fact rows that agree
@@ -39,6 +42,10 @@ final class MeasureRewriter {
   private record State(Expr value, List<Call> skipped) {
     State then(Call step, UnaryOperator<Expr> change) {
       return new State(change.apply(value), Lists.concat(skipped, List.of(step)));
+    }
+
+    Rollup rollup(AggregateCall reader, AggregateCall asked) {
+      return new Rollup(reader.withFilter(asked.filter()), skipped);
     }
   }
 
@@ -59,23 +66,33 @@ final class MeasureRewriter {
 
   /** The ways to derive a call, the most direct first. */
   List<Rollup> rollups(AggregateCall call) {
-    AggregateFunction function = call.function();
+    AggregateFunction function = call.function().stored();
     List<Rollup> rollups = new ArrayList<>();
-    ColumnRef filtered = call.filter() == null ? null : stored.measure(call);
+    ColumnRef filtered = call.filter() == null ? null : stored.measure(call.withFunction(function));
     if (filtered != null) {
       rollups.add(new Rollup(AggregateCall.merge(function, filtered), List.of()));
     }
     for (State state : states(function, call.arguments())) {
-      rollups.add(
-          new Rollup(
-              new AggregateCall(function, List.of(state.value), call.filter(), true),
-              state.skipped));
+      rollups.add(state.rollup(AggregateCall.merge(function, state.value), call));
     }
-    if (function.ignoresDuplicates()
-        && call.arguments().stream().allMatch(this::mayBeDimensional)) {
-      rollups.add(new Rollup(call, List.of()));
+    if (function.dictionaryType() != null) {
+      keepOneDictionary(rollups);
+    }
+    AggregateCall repeated = overDimensions(call.function(), call.arguments());
+    if (repeated != null && !repeated.merging()) {
+      rollups.add(new Rollup(repeated.withFilter(call.filter()), List.of()));
     }
     return rollups;
+  }
+
+  /** Ids mean nothing across dictionaries, and each segment may take another of the ways. */
+  private void keepOneDictionary(List<Rollup> rollups) {
+    Function<Rollup, List<String>> names = rollup -> stored.dictionaries(rollup.call().arguments());
+    rollups.removeIf(rollup -> names.apply(rollup).size() != 1);
+    if (!rollups.isEmpty()) {
+      List<String> first = names.apply(rollups.get(0));
+      rollups.removeIf(rollup -> !names.apply(rollup).equals(first));
+    }
   }
 
   private List<State> states(AggregateFunction function, List<Expr> arguments) {
@@ -84,17 +101,22 @@ final class MeasureRewriter {
     if (measure != null) {
       states.add(new State(measure, List.of()));
     }
-    if (arguments.size() != 1) {
+    if (arguments.isEmpty()) {
       return states;
     }
     Expr argument = arguments.get(0);
-    if (argument instanceof Expr.Literal literal && literal.value() == null) {
+    boolean skipsNull = arguments.size() == 1 && function.ignoresNulls();
+    if (skipsNull && argument instanceof Expr.Literal literal && literal.value() == null) {
       return List.of(new State(Exprs.nullOf(function.stateType()), List.of()));
     }
-    if (mayBeDimensional(argument)) {
-      ofDimension(function, argument).forEach(state -> states.add(new State(state, List.of())));
+    AggregateCall repeated = overDimensions(function, arguments);
+    if (repeated != null && repeated.merging()) {
+      states.add(new State(repeated.arguments().get(0), List.of()));
     }
-    if (argument instanceof Call call) {
+    if (function instanceof BitmapIntersection intersection) {
+      states.addAll(intersectionOf(intersection, arguments));
+    }
+    if (skipsNull && argument instanceof Call call) {
       if (call.function() == Logic.CASE) {
         states.addAll(ofCase(function, call));
       } else if (function instanceof Sum) {
@@ -110,14 +132,22 @@ final class MeasureRewriter {
     return !Exprs.columns(expression).intersects(hidden);
   }
 
-  private List<Expr> ofDimension(AggregateFunction function, Expr dimension) {
-    if (function instanceof Count) {
-      return List.of(unlessNull(dimension, rowCount));
-    }
-    if (function instanceof Sum && (dimension.type().isExact() || dimension.type().isFloating())) {
-      return List.of(Arithmetic.MULTIPLY.call(function.stateType(), dimension, rowCount));
-    }
-    return function instanceof Extreme ? List.of(dimension) : List.of();
+  private @Nullable AggregateCall overDimensions(AggregateFunction function, List<Expr> arguments) {
+    return arguments.stream().allMatch(this::mayBeDimensional)
+        ? function.overRepeats(arguments, rowCount)
+        : null;
+  }
+
+  /** A row's bitmap of ids goes to each of the conditions that its dimensions meet. */
+  private List<State> intersectionOf(BitmapIntersection function, List<Expr> arguments) {
+    List<Expr> conditions = arguments.subList(1, arguments.size());
+    return Lists.map(
+        states(function.ids(), arguments.subList(0, 1)),
+        ids -> {
+          Expr none = Exprs.nullOf(ids.value.type());
+          List<Expr> sets = Lists.map(conditions, met -> Exprs.when(met, ids.value, none));
+          return new State(ArrayFunction.MAKE_ARRAY.call(sets), ids.skipped);
+        });
   }
 
   private static Expr unlessNull(Expr dimension, Expr count) {

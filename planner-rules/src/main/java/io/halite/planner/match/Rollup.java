@@ -5,7 +5,8 @@ import io.halite.engine.plan.AggregateCall;
 import java.util.List;
 
 /**
- * A call over a layout's rows that gives the same state as one of the query's calls.
+ * A call over a layout's rows that gives the state of one of the query's calls, or of its stored
+ * form.
  *
  * @param call reads stored measures, and expressions of the query that must turn out to be
  *     dimensions

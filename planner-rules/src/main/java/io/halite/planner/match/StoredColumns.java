@@ -137,6 +137,16 @@ public final class StoredColumns {
     return measures.get(Calls.map(call, this::canonical));
   }
 
+  /** The names of the dictionaries that the stored measures in some expressions refer to. */
+  public List<String> dictionaries(List<Expr> expressions) {
+    return slots(Exprs.columns(expressions)).stream()
+        .map(model::measureId)
+        .filter(id -> id >= 0 && model.measure(id).function().dictionaryType() != null)
+        .mapToObj(model::dictionaryName)
+        .distinct()
+        .toList();
+  }
+
   /** Expressions of the model in the query's columns; null if they read one that it lacks. */
   @Nullable List<Expr> toQuery(List<Expr> flat) {
     return mapping.toQuery(flat);

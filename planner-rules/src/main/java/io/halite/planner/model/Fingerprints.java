@@ -56,6 +56,13 @@ final class Fingerprints {
     return print.finish();
   }
 
+  static String ofDictionary(AggregateCall call) {
+    Fingerprints print = new Fingerprints();
+    print.text(String.valueOf(call.function().dictionaryType()));
+    print.expressions(call.arguments());
+    return print.finish();
+  }
+
   private void table(ExternalTable table) {
     text(table.format().name());
     text(table.location());

@@ -1,6 +1,8 @@
 package io.halite.planner.model;
 
 import io.halite.catalog.CatalogVersion;
+import io.halite.engine.aggregate.AggregateFunction;
+import io.halite.engine.aggregate.BitmapIntersection;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.AggregateCall;
@@ -10,6 +12,7 @@ import io.halite.model.ModelDefinition;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.Calls;
 import io.halite.planner.logical.Input;
+import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Output;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.logical.Select;
@@ -103,7 +106,17 @@ final class ModelQueries {
     group
         .calls()
         .forEach(call -> Calls.expressions(call.value()).forEach(ModelQueries::requireStorable));
-    return Output.values(group.calls());
+    return Lists.map(Output.values(group.calls()), call -> storedForm(call, sql));
+  }
+
+  private static AggregateCall storedForm(AggregateCall call, String sql) {
+    AggregateFunction stored = call.function().stored();
+    if (stored instanceof BitmapIntersection) {
+      throw ErrorCode.INVALID_DEFINITION.error(
+          sql
+              + " is not stored as it is: store COUNT(DISTINCT) of its id, and group by its dimension");
+    }
+    return call.withFunction(stored);
   }
 
   /** A text for each aggregate that a measure needs: SUM(x) and COUNT(x) for AVG(x). */

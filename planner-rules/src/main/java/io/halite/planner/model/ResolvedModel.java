@@ -30,6 +30,7 @@ public final class ResolvedModel {
   private final Map<Integer, AggregateCall> measures;
   private final String fingerprint;
   private final Map<Long, String> layoutFingerprints = new ConcurrentHashMap<>();
+  private final Map<Integer, String> dictionaryNames = new ConcurrentHashMap<>();
 
   ResolvedModel(
       DataModel model,
@@ -72,6 +73,11 @@ public final class ResolvedModel {
   /** The call over raw rows whose state is stored. */
   public AggregateCall measure(int id) {
     return Objects.requireNonNull(measures.get(id));
+  }
+
+  /** Measures that count the same expression share a dictionary, whatever their filters. */
+  public String dictionaryName(int measureId) {
+    return dictionaryNames.computeIfAbsent(measureId, id -> Fingerprints.ofDictionary(measure(id)));
   }
 
   /** Equal while the same source files give the same flat rows in the same segments. */

@@ -92,7 +92,9 @@ public final class Router implements Routing {
                       : scans.locate(table));
       parts.add(over(block.where(read.conjuncts()), group));
     }
-    return parts.isEmpty() ? List.of(overNoRows(group)) : parts;
+    return parts.isEmpty()
+        ? List.of(overNoRows(group))
+        : SharedStates.align(parts, group, choice.match(), scans);
   }
 
   private static Block located(Block block, Function<Relation.Table, Relation> locate) {

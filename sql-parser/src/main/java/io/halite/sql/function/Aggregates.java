@@ -1,5 +1,7 @@
 package io.halite.sql.function;
 
+import static io.halite.engine.expr.Argument.ANY;
+import static io.halite.engine.expr.Argument.ARRAY;
 import static io.halite.engine.expr.Argument.BOOLEAN;
 import static io.halite.engine.expr.Argument.NUMBER;
 import static io.halite.sql.function.Statistics.POPULATION;
@@ -52,6 +54,7 @@ final class Aggregates {
           entry("avg mean", Aggregates::average, NUMBER),
           entry("bool_and every", unary(type -> new Extreme(false, type)), BOOLEAN),
           entry("bool_or", unary(type -> new Extreme(true, type)), BOOLEAN),
+          entry("intersect_count", Intersections::count, ANY, ANY, ARRAY),
           entry("count_if countif", Aggregates::countIf, BOOLEAN),
           entry("var_samp variance", (x, rows) -> covariance(x, rows, SAMPLE), NUMBER),
           entry("var_pop", (x, rows) -> covariance(x, rows, POPULATION), NUMBER),

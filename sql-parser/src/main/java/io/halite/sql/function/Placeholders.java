@@ -1,5 +1,6 @@
 package io.halite.sql.function;
 
+import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.value.Decimals;
@@ -7,6 +8,7 @@ import io.halite.error.HaliteException;
 import io.halite.sql.parser.SourceText;
 import io.halite.sql.type.CalciteTypes;
 import io.halite.type.DataType;
+import io.halite.type.TypeKind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,6 +53,10 @@ final class Placeholders {
     if (binding instanceof RexCallBinding call
         && call.operands().get(position) instanceof RexLiteral literal) {
       return RexLiterals.translate(literal);
+    }
+    if (type.kind() == TypeKind.ARRAY) {
+      // Some functions take only an array that is written out.
+      return ArrayFunction.MAKE_ARRAY.call(Exprs.column(position, type.members().get(0).type()));
     }
     SqlNode node = binding instanceof SqlCallBinding call ? call.operand(position) : null;
     if (node instanceof SqlCharStringLiteral text) {

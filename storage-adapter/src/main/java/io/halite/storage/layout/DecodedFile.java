@@ -4,12 +4,8 @@ import com.google.common.collect.Interner;
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
-import io.halite.error.ErrorCode;
-import io.halite.error.HaliteException;
 import io.halite.segment.DataFile;
 import io.halite.storage.LayoutShape;
-import io.halite.storage.file.RangedFile;
-import io.halite.storage.parquet.ParquetReader;
 import io.halite.type.DataType;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,37 +40,27 @@ final class DecodedFile {
       LayoutShape shape,
       BufferAllocator allocator,
       Interner<SortedDictionary> dictionaries) {
-    Path path = folder.resolve(file.path());
     List<StoredColumn> columns = new ArrayList<>();
-    try (RangedFile bytes = RangedFile.open(path, file.bytes())) {
-      if (bytes.checksum() != file.checksum()) {
-        throw ErrorCode.DATA_CORRUPTED.error(path + " fails its checksum");
-      }
-      ParquetReader reader = new ParquetReader(bytes);
-      int[] ends = reader.rowGroupSizes();
-      for (int i = 1; i < ends.length; i++) {
-        ends[i] += ends[i - 1];
-      }
-      int rows = Math.toIntExact(file.rows());
-      if (reader.columnCount() != shape.types().size() || ends[ends.length - 1] != rows) {
-        throw ErrorCode.DATA_CORRUPTED.error(path + " does not match its manifest");
-      }
-      for (int i = 0; i < reader.columnCount(); i++) {
-        List<Vector> pieces = new ArrayList<>();
-        reader.read(i, pieces::add);
-        columns.add(store(shape, i, pieces, rows, allocator, dictionaries));
-      }
-      DecodedFile decoded = new DecodedFile(columns.toArray(StoredColumn[]::new), ends);
-      columns.clear();
-      return decoded;
-    } catch (HaliteException e) {
-      throw e.code() == ErrorCode.DATA_CORRUPTED
-          ? ErrorCode.DATA_CORRUPTED.error(
-              "an index file is damaged: "
-                  + e.getMessage()
-                  + "; BUILD MODEL ... FORCE writes it again, and SET indexes = off reads the sources",
-              e)
-          : e;
+    try {
+      return IndexFiles.read(
+          folder,
+          file,
+          shape.types().size(),
+          reader -> {
+            int[] ends = reader.rowGroupSizes();
+            for (int i = 1; i < ends.length; i++) {
+              ends[i] += ends[i - 1];
+            }
+            int rows = Math.toIntExact(file.rows());
+            for (int i = 0; i < reader.columnCount(); i++) {
+              List<Vector> pieces = new ArrayList<>();
+              reader.read(i, pieces::add);
+              columns.add(store(shape, i, pieces, rows, allocator, dictionaries));
+            }
+            DecodedFile decoded = new DecodedFile(columns.toArray(StoredColumn[]::new), ends);
+            columns.clear();
+            return decoded;
+          });
     } finally {
       columns.forEach(StoredColumn::close);
     }

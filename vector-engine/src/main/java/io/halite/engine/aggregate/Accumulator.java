@@ -2,15 +2,8 @@ package io.halite.engine.aggregate;
 
 import io.halite.engine.vector.Vector;
 
-/**
- * One function's states for groups numbered from zero. Row {@code i} belongs to {@code groups[i]}.
- */
-public interface Accumulator {
-  /** Makes room for this many groups; a new one has seen no rows. */
-  void ensureGroups(int groupCount);
-
-  void add(Vector[] arguments, int[] groups, int count);
-
+/** One function's states: a reducer whose work so far can be taken out, stored and merged. */
+public interface Accumulator extends Reducer {
   /** Adds every row to group zero. */
   default void addUngrouped(Vector[] arguments, int count) {
     add(arguments, new int[count], count);
@@ -26,6 +19,4 @@ public interface Accumulator {
 
   /** The partial results of groups {@code from} up to {@code to}. */
   Vector states(int from, int to);
-
-  Vector results(int from, int to);
 }

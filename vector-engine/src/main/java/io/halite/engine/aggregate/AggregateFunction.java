@@ -1,7 +1,11 @@
 package io.halite.engine.aggregate;
 
+import io.halite.engine.expr.Expr;
+import io.halite.engine.plan.AggregateCall;
 import io.halite.type.DataType;
 import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An aggregate over given argument types, as a value: equal functions have mergeable states. */
 public interface AggregateFunction extends Serializable {
@@ -17,4 +21,37 @@ public interface AggregateFunction extends Serializable {
   boolean ignoresDuplicates();
 
   Accumulator newAccumulator();
+
+  /** Whether a row whose only argument is NULL leaves the result as it is. */
+  default boolean ignoresNulls() {
+    return true;
+  }
+
+  /** Whether a state holds the values that it has seen, and so costs more to move the more rows. */
+  default boolean hasGrowingState() {
+    return false;
+  }
+
+  /** The function with the same arguments and result whose state a layout holds. */
+  default AggregateFunction stored() {
+    return this;
+  }
+
+  /**
+   * A call that gives this function's state when each of its rows stands for {@code rowCount} rows
+   * with the same arguments; null if there is none.
+   */
+  default @Nullable AggregateCall overRepeats(List<Expr> arguments, Expr rowCount) {
+    return ignoresDuplicates() ? AggregateCall.of(this, arguments) : null;
+  }
+
+  /** The type of the values in the dictionary that its states refer to; null if there is none. */
+  default @Nullable DataType dictionaryType() {
+    return null;
+  }
+
+  /** The function that takes its ids from this dictionary. Only adding rows needs one. */
+  default AggregateFunction withDictionary(ValueIds dictionary) {
+    return this;
+  }
 }

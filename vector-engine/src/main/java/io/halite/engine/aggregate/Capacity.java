@@ -1,10 +1,10 @@
 package io.halite.engine.aggregate;
 
 /** How the accumulators' arrays grow. */
-final class Capacity {
+public final class Capacity {
   private Capacity() {}
 
-  static int grow(int length, int needed) {
+  public static int grow(int length, int needed) {
     return Math.max(needed, length + (length >> 1));
   }
 }

@@ -1,10 +1,14 @@
 package io.halite.engine.aggregate;
 
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
 import java.util.Arrays;
+import java.util.List;
 
 /** The rows on which no argument is NULL; with no arguments, COUNT(*). */
 public record Count() implements AggregateFunction {
@@ -26,6 +30,12 @@ public record Count() implements AggregateFunction {
   @Override
   public boolean ignoresDuplicates() {
     return false;
+  }
+
+  @Override
+  public AggregateCall overRepeats(List<Expr> arguments, Expr rowCount) {
+    Expr counted = Exprs.and(arguments.stream().map(Exprs::isNotNull).toList());
+    return AggregateCall.merge(this, Exprs.when(counted, rowCount, Exprs.nullOf(stateType())));
   }
 
   @Override

@@ -1,8 +1,6 @@
 package io.halite.engine.aggregate;
 
-import io.halite.type.Column;
 import io.halite.type.DataType;
-import java.util.ArrayList;
 import java.util.List;
 
 /** A function that sees each distinct row of its one or more arguments once. */
@@ -22,14 +20,26 @@ public record Distinct(AggregateFunction inner, List<DataType> argumentTypes)
     return inner.resultType();
   }
 
-  /** An array of the distinct rows. */
+  /** The distinct rows' values, one after another. */
   @Override
   public DataType stateType() {
-    List<Column> fields = new ArrayList<>();
-    for (DataType type : argumentTypes) {
-      fields.add(new Column("argument" + fields.size(), type));
-    }
-    return DataType.array(DataType.struct(fields));
+    return DataType.VARBINARY;
+  }
+
+  @Override
+  public boolean ignoresNulls() {
+    return inner.ignoresNulls();
+  }
+
+  @Override
+  public boolean hasGrowingState() {
+    return true;
+  }
+
+  /** A count needs only to tell values apart, so their ids will do. */
+  @Override
+  public AggregateFunction stored() {
+    return inner instanceof Count ? BitmapCount.of(argumentTypes) : this;
   }
 
   @Override
@@ -39,6 +49,6 @@ public record Distinct(AggregateFunction inner, List<DataType> argumentTypes)
 
   @Override
   public Accumulator newAccumulator() {
-    return new DistinctRows(this);
+    return new DistinctRows(argumentTypes, inner.newAccumulator());
   }
 }

@@ -6,12 +6,13 @@ import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
+import io.halite.type.Bytes;
 import io.halite.type.DataType;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Holds the distinct pairs of group and arguments in one table for all groups. The inner function
@@ -21,19 +22,19 @@ final class DistinctRows implements Accumulator {
   private static final int STEP = Execution.DEFAULT_BATCH_SIZE;
 
   private final List<DataType> argumentTypes;
-  private final Accumulator inner;
+  private final Reducer inner;
   private final GroupIndex pairs;
   private int pairsAggregated;
 
   /** Each group's rows, made only for partial results, of the first {@code pairsListed} pairs. */
-  private final List<List<Object>> lists = new ArrayList<>();
+  private final List<ValueCodec> lists = new ArrayList<>();
 
   private int pairsListed;
   private int groupCount;
 
-  DistinctRows(Distinct function) {
-    argumentTypes = function.argumentTypes();
-    inner = function.inner().newAccumulator();
+  DistinctRows(List<DataType> argumentTypes, Reducer inner) {
+    this.argumentTypes = argumentTypes;
+    this.inner = inner;
     List<DataType> types = new ArrayList<>(argumentTypes);
     types.add(DataType.INTEGER);
     pairs = new GroupIndex(types);
@@ -46,36 +47,39 @@ final class DistinctRows implements Accumulator {
 
   @Override
   public void add(Vector[] arguments, int[] groups, int count) {
+    Vector[] keys = Arrays.copyOf(arguments, argumentTypes.size() + 1);
+    keys[argumentTypes.size()] = owners(groups, count);
+    pairs.add(keys, count, new int[count]);
+  }
+
+  /** Group numbers as a column. */
+  static Vector owners(int[] groups, int count) {
     long[] owners = new long[count];
     for (int i = 0; i < count; i++) {
       owners[i] = groups[i];
     }
-    Vector[] keys = Arrays.copyOf(arguments, argumentTypes.size() + 1);
-    keys[argumentTypes.size()] = new LongVector(owners, null, count);
-    pairs.add(keys, count, new int[count]);
+    return new LongVector(owners, null, count);
   }
 
   @Override
   public void merge(Vector states, int[] groups, int count) {
-    List<List<?>> rows = new ArrayList<>();
+    VectorBuilder[] columns = new VectorBuilder[argumentTypes.size()];
+    Arrays.setAll(columns, column -> new VectorBuilder(argumentTypes.get(column), count));
     IntStream.Builder owners = IntStream.builder();
     for (int i = 0; i < count; i++) {
-      if (states.get(i) instanceof List<?> state) {
-        for (Object row : state) {
-          rows.add((List<?>) row);
+      if (states.get(i) instanceof Bytes state) {
+        ByteBuffer rows = ByteBuffer.wrap(state.array());
+        while (rows.hasRemaining()) {
+          for (VectorBuilder column : columns) {
+            column.add(ValueCodec.read(rows));
+          }
           owners.add(groups[i]);
         }
       }
     }
-    Vector[] arguments = new Vector[argumentTypes.size()];
-    for (int column = 0; column < arguments.length; column++) {
-      VectorBuilder values = new VectorBuilder(argumentTypes.get(column), rows.size());
-      for (List<?> row : rows) {
-        values.add(row.get(column));
-      }
-      arguments[column] = values.build();
-    }
-    add(arguments, owners.build().toArray(), rows.size());
+    Vector[] arguments = new Vector[columns.length];
+    Arrays.setAll(arguments, column -> columns[column].build());
+    add(arguments, owners.build().toArray(), columns[0].size());
   }
 
   @Override
@@ -92,21 +96,19 @@ final class DistinctRows implements Accumulator {
   @Override
   public Vector states(int from, int to) {
     while (lists.size() < groupCount) {
-      lists.add(new ArrayList<>());
+      lists.add(new ValueCodec());
     }
     pairsListed = replay(pairsListed, this::list);
     Object[] states = new Object[to - from];
-    Arrays.setAll(states, i -> List.copyOf(lists.get(from + i)));
+    Arrays.setAll(states, i -> lists.get(from + i).toBytes());
     return new ObjectVector(states, states.length);
   }
 
   private void list(Vector[] arguments, int[] owners) {
     for (int i = 0; i < owners.length; i++) {
-      List<@Nullable Object> row = new ArrayList<>(arguments.length);
       for (Vector argument : arguments) {
-        row.add(argument.get(i));
+        lists.get(owners[i]).add(argument.get(i));
       }
-      lists.get(owners[i]).add(row);
     }
   }
 

@@ -1,7 +1,10 @@
 package io.halite.engine.aggregate;
 
+import io.halite.engine.expr.Expr;
+import io.halite.engine.plan.AggregateCall;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind.Representation;
+import java.util.List;
 
 /** MIN or MAX of any type. */
 public record Extreme(boolean isMax, DataType type) implements AggregateFunction {
@@ -31,6 +34,11 @@ public record Extreme(boolean isMax, DataType type) implements AggregateFunction
   @Override
   public boolean ignoresDuplicates() {
     return true;
+  }
+
+  @Override
+  public AggregateCall overRepeats(List<Expr> arguments, Expr rowCount) {
+    return AggregateCall.merge(this, arguments.get(0));
   }
 
   @Override

@@ -56,8 +56,8 @@ public final class FinalMerge {
     return parts.size() >= MIN_PARTS
         && parts.stream().mapToLong(HashAggregation::groupCount).sum()
             >= (long) MIN_BATCHES_PER_PART * parts.size() * execution.batchSize()
-        // A distinct state is boxed when it leaves its accumulator.
-        && plan.calls().stream().noneMatch(call -> call.function() instanceof Distinct);
+        // A growing state is copied when it leaves its accumulator.
+        && plan.calls().stream().noneMatch(call -> call.function().hasGrowingState());
   }
 
   /** A part's keys and states, by partition. */

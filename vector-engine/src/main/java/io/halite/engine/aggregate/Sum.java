@@ -1,7 +1,12 @@
 package io.halite.engine.aggregate;
 
+import io.halite.engine.expr.Arithmetic;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.plan.AggregateCall;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** SUM of numbers or intervals. An exact sum is checked for range only in its result. */
 public record Sum(DataType argument) implements AggregateFunction {
@@ -30,6 +35,14 @@ public record Sum(DataType argument) implements AggregateFunction {
   @Override
   public boolean ignoresDuplicates() {
     return false;
+  }
+
+  @Override
+  public @Nullable AggregateCall overRepeats(List<Expr> arguments, Expr rowCount) {
+    return argument.isExact() || argument.isFloating()
+        ? AggregateCall.merge(
+            this, Arithmetic.MULTIPLY.call(stateType(), arguments.get(0), rowCount))
+        : null;
   }
 
   @Override

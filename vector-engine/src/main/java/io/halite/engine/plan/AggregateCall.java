@@ -26,4 +26,12 @@ public record AggregateCall(
   public static AggregateCall merge(AggregateFunction function, Expr state) {
     return new AggregateCall(function, List.of(state), null, true);
   }
+
+  public AggregateCall withFunction(AggregateFunction replacement) {
+    return new AggregateCall(replacement, arguments, filter, merging);
+  }
+
+  public AggregateCall withFilter(@Nullable Expr replacement) {
+    return new AggregateCall(function, arguments, replacement, merging);
+  }
 }

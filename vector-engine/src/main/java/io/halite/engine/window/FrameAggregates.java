@@ -48,8 +48,8 @@ final class FrameAggregates {
     VectorBuilder results = new VectorBuilder(function.resultType(), size);
     int[] resultOfRow = new int[size];
     int[] ranges = new int[2 * Frames.MAX_RANGES];
-    // A distinct state grows with its frame, so only a few may be alive at once.
-    int step = function instanceof Distinct ? 1 : execution.batchSize();
+    // Of states that grow with their frames, only a few may be alive at once.
+    int step = function.hasGrowingState() ? 1 : execution.batchSize();
     int row = 0;
     while (row < size) {
       execution.checkCancelled();

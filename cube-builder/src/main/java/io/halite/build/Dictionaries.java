@@ -1,0 +1,134 @@
+package io.halite.build;
+
+import io.halite.catalog.Workspace;
+import io.halite.engine.aggregate.AggregateFunction;
+import io.halite.engine.aggregate.ValueIds;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.exec.Parallel;
+import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.Vector;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.model.ResolvedModel;
+import io.halite.segment.DataFile;
+import io.halite.storage.Sharding;
+import io.halite.storage.Storage;
+import io.halite.storage.StoredDictionary;
+import io.halite.storage.parquet.ParquetWriter;
+import io.halite.storage.parquet.ParquetWriter.WrittenFile;
+import io.halite.type.DataType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * The global dictionaries as one build extends them. They are published in the same commit as its
+ * bitmaps, so a build that loses that commit starts again from the winner's.
+ */
+final class Dictionaries {
+  private static final int VALUES_PER_BUCKET = 1 << 18;
+  private static final int MAX_FILES_PER_BUCKET = 8;
+
+  private record Growing(StoredDictionary committed, ValueIds ids) {}
+
+  private final ResolvedModel model;
+  private final Map<String, List<DataFile>> files;
+  private final Storage storage;
+  private final Map<String, Growing> growing = new HashMap<>();
+
+  /** {@code committed} are those that the bitmaps of the runs which stay may refer to. */
+  Dictionaries(ResolvedModel model, Map<String, List<DataFile>> committed, Storage storage) {
+    this.model = model;
+    this.files = new HashMap<>(committed);
+    this.storage = storage;
+  }
+
+  /** A measure's function, ready to add source rows. */
+  AggregateFunction function(int measureId) {
+    AggregateFunction function = model.measure(measureId).function();
+    DataType type = function.dictionaryType();
+    if (type == null) {
+      return function;
+    }
+    Growing dictionary =
+        growing.computeIfAbsent(
+            model.dictionaryName(measureId),
+            name -> {
+              StoredDictionary committed =
+                  storage.dictionary(type, files.getOrDefault(name, List.of()));
+              return new Growing(committed, new ValueIds(type, committed));
+            });
+    return function.withDictionary(dictionary.ids);
+  }
+
+  /** By name, and with what {@link #write} has added. */
+  Map<String, List<DataFile>> files() {
+    return files;
+  }
+
+  /** Writes the values that the build has met for the first time, and returns the new files. */
+  List<DataFile> write(Workspace workspace, Execution execution) {
+    List<DataFile> written = new ArrayList<>();
+    growing.forEach(
+        (name, dictionary) -> {
+          StoredDictionary committed = dictionary.committed;
+          Vector added = dictionary.ids.added();
+          if (added.size() == 0) {
+            return;
+          }
+          long[] ids = new long[added.size()];
+          Arrays.setAll(ids, i -> (long) committed.size() + i);
+          List<Batch> entries = new ArrayList<>();
+          int buckets =
+              Integer.highestOneBit(1 + (committed.size() + ids.length) / VALUES_PER_BUCKET);
+          List<DataFile> kept = committed.files();
+          // Values move to other files now and then, but never change their ids.
+          if (buckets != committed.bucketCount() || kept.size() >= MAX_FILES_PER_BUCKET * buckets) {
+            entries.addAll(committed.entries());
+            kept = List.of();
+          }
+          entries.add(
+              new Batch(new Vector[] {added, new LongVector(ids, null, ids.length)}, ids.length));
+          List<DataFile> made = write(name, committed, entries, buckets, workspace, execution);
+          written.addAll(made);
+          files.put(name, Lists.concat(kept, made));
+        });
+    return written;
+  }
+
+  private static List<DataFile> write(
+      String name,
+      StoredDictionary committed,
+      List<Batch> entries,
+      int buckets,
+      Workspace workspace,
+      Execution execution) {
+    List<int[][]> rows =
+        Parallel.map(execution, entries, batch -> Sharding.rowsByShard(batch.column(0), buckets));
+    List<Integer> filled =
+        IntStream.range(0, buckets)
+            .filter(bucket -> rows.stream().anyMatch(byBucket -> byBucket[bucket].length > 0))
+            .boxed()
+            .toList();
+    return Parallel.map(
+        execution,
+        filled,
+        bucket -> {
+          String path = workspace.newDictionaryFile(name + "-" + bucket + ".parquet");
+          try (ParquetWriter writer =
+              new ParquetWriter(workspace.resolve(path), committed.columns(), List.of())) {
+            for (int i = 0; i < entries.size(); i++) {
+              execution.checkCancelled();
+              int[] own = rows.get(i)[bucket];
+              writer.write(entries.get(i).gather(own, own.length));
+            }
+            WrittenFile file = writer.finish();
+            return new DataFile(
+                path, file.rows(), file.bytes(), file.checksum(), bucket, buckets, List.of());
+          }
+        });
+  }
+}

@@ -1,0 +1,112 @@
+package io.halite.engine.aggregate;
+
+import io.halite.engine.hash.GroupIndex;
+import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Vector;
+import io.halite.error.ErrorCode;
+import io.halite.type.DataType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * Of an id and some conditions: how many ids meet every condition, each on a row of its own if need
+ * be.
+ */
+public record IntersectCount(DataType idType, int conditions) implements AggregateFunction {
+  public IntersectCount {
+    if (conditions < 1 || conditions > Long.SIZE) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "INTERSECT_COUNT takes from 1 to " + Long.SIZE + " values, not " + conditions);
+    }
+  }
+
+  @Override
+  public String name() {
+    return "INTERSECT_COUNT";
+  }
+
+  @Override
+  public DataType resultType() {
+    return DataType.BIGINT;
+  }
+
+  @Override
+  public DataType stateType() {
+    return DataType.VARBINARY;
+  }
+
+  @Override
+  public boolean ignoresDuplicates() {
+    return true;
+  }
+
+  @Override
+  public boolean hasGrowingState() {
+    return true;
+  }
+
+  @Override
+  public AggregateFunction stored() {
+    return new BitmapIntersection(BitmapCount.of(List.of(idType)), conditions);
+  }
+
+  @Override
+  public Accumulator newAccumulator() {
+    List<DataType> types = new ArrayList<>(Collections.nCopies(conditions, DataType.BOOLEAN));
+    types.add(0, idType);
+    return new DistinctRows(types, new Sightings());
+  }
+
+  static Selection rowsMeeting(Vector condition, int count) {
+    LongVector flat = (LongVector) condition.flatten();
+    int[] rows = new int[count];
+    int met = 0;
+    for (int row = 0; row < count; row++) {
+      rows[met] = row;
+      met += flat.isNull(row) ? 0 : (int) flat.values()[row];
+    }
+    return Selection.of(rows, met, count);
+  }
+
+  /** For each pair of id and group, a bit for each condition that it has met. */
+  private final class Sightings implements Reducer {
+    private final GroupIndex pairs = new GroupIndex(List.of(idType, DataType.INTEGER));
+    private long[] met = {};
+    private long[] counts = {};
+
+    @Override
+    public void ensureGroups(int groupCount) {
+      if (groupCount > counts.length) {
+        counts = Arrays.copyOf(counts, Capacity.grow(counts.length, groupCount));
+      }
+    }
+
+    @Override
+    public void add(Vector[] arguments, int[] groups, int count) {
+      int[] numbers = new int[count];
+      pairs.add(new Vector[] {arguments[0], DistinctRows.owners(groups, count)}, count, numbers);
+      if (pairs.size() > met.length) {
+        met = Arrays.copyOf(met, Capacity.grow(met.length, pairs.size()));
+      }
+      long all = -1L >>> (Long.SIZE - conditions);
+      for (int condition = 0; condition < conditions; condition++) {
+        Selection meeting = rowsMeeting(arguments[1 + condition], count);
+        for (int i = 0; i < meeting.count(); i++) {
+          int row = meeting.row(i);
+          if (met[numbers[row]] != all && !arguments[0].isNull(row)) {
+            met[numbers[row]] |= 1L << condition;
+            counts[groups[row]] += met[numbers[row]] == all ? 1 : 0;
+          }
+        }
+      }
+    }
+
+    @Override
+    public Vector results(int from, int to) {
+      return new LongVector(Arrays.copyOfRange(counts, from, to), null, to - from);
+    }
+  }
+}
