@@ -54,6 +54,18 @@ final class HaliteStatement extends AvaticaStatement {
   }
 
   @Override
+  public @Nullable ResultSet getResultSet() throws SQLException {
+    checkOpen();
+    return runner.current();
+  }
+
+  @Override
+  public int getFetchDirection() throws SQLException {
+    checkOpen();
+    return ResultSet.FETCH_FORWARD;
+  }
+
+  @Override
   public long[] executeLargeBatch() throws SQLException {
     checkOpen();
     return runner.runBatch(this);

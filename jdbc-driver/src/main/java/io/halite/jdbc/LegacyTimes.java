@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.temporal.ChronoField;
 import java.util.Calendar;
 
 /**
@@ -35,7 +36,7 @@ final class LegacyTimes {
 
   /** Time.valueOf drops the milliseconds. */
   static Time time(LocalTime time) {
-    return new Time(Time.valueOf(time).getTime() + time.getNano() / NANOS_PER_MILLI);
+    return new Time(Time.valueOf(time).getTime() + time.get(ChronoField.MILLI_OF_SECOND));
   }
 
   static LocalTime local(Time time) {

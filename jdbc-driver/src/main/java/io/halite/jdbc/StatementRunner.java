@@ -112,6 +112,11 @@ final class StatementRunner {
     return 0;
   }
 
+  /** The latest result, until it is closed or passed over. */
+  @Nullable HaliteResultSet current() {
+    return open == null || open.isClosed() ? null : open;
+  }
+
   void addBatch(String sql, List<@Nullable Literal> parameters) {
     batch.add(new Request(sql, parameters));
   }

@@ -1,6 +1,7 @@
 package io.halite.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.halite.testing.WithWarehouse;
 import java.lang.reflect.Method;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -109,6 +111,25 @@ class DatabaseMetaDataTest extends WithWarehouse {
       assertThat(firstRow("SELECT CAST(NULL AS " + type + ")").getMetaData().getColumnTypeName(1))
           .isEqualTo(type);
     }
+  }
+
+  @Test
+  void everyListedEscapeFunctionIsKnown() throws Exception {
+    String listed =
+        String.join(
+            ",",
+            metadata.getNumericFunctions(),
+            metadata.getStringFunctions(),
+            metadata.getTimeDateFunctions());
+    for (String name : listed.split(",", -1)) {
+      assertThat(Stream.of("", "NULL", "NULL, NULL", "NULL, NULL, NULL", "SQL_TSI_DAY, NULL, NULL"))
+          .as(name)
+          .anyMatch(arguments -> runs("SELECT {fn " + name + "(" + arguments + ")}"));
+    }
+  }
+
+  private boolean runs(String sql) {
+    return catchThrowable(() -> warehouse.run(sql)) == null;
   }
 
   @Test

@@ -38,6 +38,8 @@ class StatementTest extends WithWarehouse {
     ResultSet first = statement.executeQuery("SELECT 1");
     assertThat(statement.execute("SELECT 2")).isTrue();
     assertThat(first.isClosed()).isTrue();
+    assertThat(statement.getMoreResults()).isFalse();
+    assertThat(statement.getResultSet()).isNull();
     assertState("24000", () -> statement.executeQuery("SET indexes = on"));
     statement.closeOnCompletion();
     statement.executeQuery("SELECT 3").close();
