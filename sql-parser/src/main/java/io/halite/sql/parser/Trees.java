@@ -27,8 +27,8 @@ public final class Trees {
   private Trees() {}
 
   /**
-   * The expression with some parts replaced, outermost first. The function sees calls, literals and
-   * column references, and gives null to look inside a call or keep the part.
+   * The expression with some parts replaced, outermost first. The function sees calls and column
+   * references, and gives null to look inside a call or keep the part.
    */
   public static SqlNode replace(SqlNode expression, Function<SqlNode, @Nullable SqlNode> function) {
     SqlShuttle shuttle =

@@ -88,9 +88,9 @@ final class SelectAliases {
   /** Each alias that uses the one before it twice doubles the size. */
   private static void checkSize(SqlNode item) {
     int limit = Limits.NODES / 100;
-    if (Trees.find(item, node -> !(node instanceof SqlCall call) || call.operandCount() == 0).size()
-        > limit) {
-      throw Limits.exceeded("operands in one item once aliases are expanded", limit);
+    int[] parts = {0};
+    if (!Trees.find(item, node -> ++parts[0] > limit).isEmpty()) {
+      throw Limits.exceeded("operators in one item once aliases are expanded", limit);
     }
   }
 
