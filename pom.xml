@@ -309,6 +309,8 @@
             <configuration>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
+                <!-- JavaCC's output trips this warning. Error Prone checks the same in our own code. -->
+                <arg>-Xlint:-dep-ann</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.halite</arg>
