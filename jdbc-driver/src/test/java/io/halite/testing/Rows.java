@@ -111,9 +111,10 @@ public record Rows(List<String> types, List<List<Object>> values) {
       if (a instanceof Float || b instanceof Float) {
         return near(a.doubleValue(), b.doubleValue(), 1e-6);
       }
-      return a instanceof Double || b instanceof Double
-          ? near(a.doubleValue(), b.doubleValue(), 1e-9)
-          : new BigDecimal(a.toString()).compareTo(new BigDecimal(b.toString())) == 0;
+      if (a instanceof Double || b instanceof Double) {
+        return near(a.doubleValue(), b.doubleValue(), 1e-9);
+      }
+      return new BigDecimal(a.toString()).compareTo(new BigDecimal(b.toString())) == 0;
     }
     // The engines may type one day as a DATE and as its midnight.
     return Objects.equals(
