@@ -99,7 +99,7 @@ final class Normalizer {
   }
 
   private SqlNode copyCall(SqlCall call) {
-    if (call.getOperator() == SqlStdOperatorTable.UNION_ALL) {
+    if (call.getOperator().equals(SqlStdOperatorTable.UNION_ALL)) {
       return union(unionInputs(call), call.getParserPosition());
     }
     if (call instanceof SqlOrderBy order) {
@@ -238,7 +238,8 @@ final class Normalizer {
   private static List<SqlNode> unionInputs(SqlCall union) {
     Deque<SqlNode> inputs = new ArrayDeque<>();
     SqlNode rest = union;
-    while (rest instanceof SqlCall call && call.getOperator() == SqlStdOperatorTable.UNION_ALL) {
+    while (rest instanceof SqlCall call
+        && call.getOperator().equals(SqlStdOperatorTable.UNION_ALL)) {
       inputs.addFirst(call.operand(1));
       rest = call.operand(0);
     }
