@@ -6,6 +6,7 @@ import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.Source;
 import io.halite.engine.plan.Split;
 import io.halite.segment.DataFile;
+import io.halite.storage.layout.IndexFiles;
 import io.halite.storage.layout.LayoutCache;
 import io.halite.storage.layout.LayoutScan;
 import io.halite.type.DataType;
@@ -94,6 +95,6 @@ final class LayoutSource implements Source {
 
   /** In another process there is no cache to share, so each file is freed once it is read. */
   private Object readResolve() {
-    return new LayoutSource(new LayoutCache(Path.of(folder), 0), shape, files);
+    return new LayoutSource(new LayoutCache(new IndexFiles(Path.of(folder)), 0), shape, files);
   }
 }

@@ -9,6 +9,7 @@ import io.halite.error.ErrorCode;
 import io.halite.segment.DataFile;
 import io.halite.storage.csv.CsvFormat;
 import io.halite.storage.file.Listing;
+import io.halite.storage.layout.IndexFiles;
 import io.halite.storage.layout.LayoutCache;
 import io.halite.storage.parquet.ParquetFormat;
 import io.halite.storage.scan.Estimates;
@@ -34,6 +35,7 @@ public final class Storage implements AutoCloseable {
 
   private final Path folder;
   private final ParquetFormat parquet;
+  private final IndexFiles indexFiles;
   private final LayoutCache layouts;
   private final Cache<Location, Listing> listings =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_LOCATIONS).build();
@@ -56,7 +58,8 @@ public final class Storage implements AutoCloseable {
   public Storage(Path folder, long memoryLimit) {
     this.folder = folder.toAbsolutePath();
     parquet = new ParquetFormat(folder.getFileSystem());
-    layouts = new LayoutCache(this.folder, memoryLimit);
+    indexFiles = new IndexFiles(this.folder);
+    layouts = new LayoutCache(indexFiles, memoryLimit);
   }
 
   public void setMemoryLimit(long bytes) {
@@ -125,7 +128,15 @@ public final class Storage implements AutoCloseable {
 
   /** The global dictionary in these files. Nothing is read until a value is looked up. */
   public StoredDictionary dictionary(DataType type, List<DataFile> files) {
-    return new StoredDictionary(folder, type, files, dictionaryBuckets);
+    return new StoredDictionary(indexFiles, type, files, dictionaryBuckets);
+  }
+
+  /**
+   * The paths of the index files that a read has found missing or damaged. It is the same object
+   * until one is added, and then the query that failed on it can be bound again.
+   */
+  public Set<String> damagedFiles() {
+    return indexFiles.damaged();
   }
 
   /** Frees the cache. A file that a query is still reading is freed when it is done. */

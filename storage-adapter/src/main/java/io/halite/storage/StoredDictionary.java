@@ -10,7 +10,6 @@ import io.halite.segment.DataFile;
 import io.halite.storage.layout.IndexFiles;
 import io.halite.type.Column;
 import io.halite.type.DataType;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -31,7 +30,7 @@ public final class StoredDictionary implements ValueIds.Committed {
     }
   }
 
-  private final Path folder;
+  private final IndexFiles reader;
   private final DataType type;
   private final List<DataFile> files;
   private final int size;
@@ -41,8 +40,8 @@ public final class StoredDictionary implements ValueIds.Committed {
   private final AtomicReferenceArray<Bucket> buckets;
 
   StoredDictionary(
-      Path folder, DataType type, List<DataFile> files, Cache<List<DataFile>, Bucket> cache) {
-    this.folder = folder;
+      IndexFiles reader, DataType type, List<DataFile> files, Cache<List<DataFile>, Bucket> cache) {
+    this.reader = reader;
     this.type = type;
     this.files = files;
     this.cache = cache;
@@ -119,7 +118,7 @@ public final class StoredDictionary implements ValueIds.Committed {
 
   private List<Batch> entries(List<DataFile> own) {
     List<Batch> entries = new ArrayList<>();
-    own.forEach(file -> entries.addAll(IndexFiles.rowGroups(folder, file, columns().size())));
+    own.forEach(file -> entries.addAll(reader.rowGroups(file, columns().size())));
     return entries;
   }
 

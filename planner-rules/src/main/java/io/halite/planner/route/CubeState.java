@@ -24,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,7 @@ final class CubeState {
   private final ResolvedModel model;
   private final Dataflow dataflow;
   private final Storage storage;
+  private final Set<String> damaged;
   private final List<ExternalTable> tables;
   private final List<List<SourceFile>> listings;
   private final Freshness freshness;
@@ -73,6 +75,7 @@ final class CubeState {
     this.model = model;
     this.dataflow = dataflow;
     this.storage = storage;
+    this.damaged = storage.damagedFiles();
     this.tables = Lists.map(model.flat().members(), member -> member.table());
     this.listings = Lists.map(tables, scans::files);
     this.freshness = new Freshness(model, dataflow, scans::files);
@@ -101,7 +104,7 @@ final class CubeState {
     boolean anywhere = false;
     for (FreshRun run : runs) {
       LayoutFiles built = freshness.filesOf(run.run, entity);
-      if (built != null) {
+      if (built != null && isIntact(built.files())) {
         files[run.number] = built;
         rows[run.number] = built.rows();
         anywhere = true;
@@ -113,6 +116,15 @@ final class CubeState {
       columnSlots.forEach(slots::set);
       layouts.add(new Layout(entity, columnSlots, slots, files, rows));
     }
+  }
+
+  private boolean isIntact(List<DataFile> files) {
+    return damaged.isEmpty() || files.stream().noneMatch(file -> damaged.contains(file.path()));
+  }
+
+  /** Whether values read from the source can be given the ids that the model's bitmaps use. */
+  boolean hasIntactDictionaries() {
+    return damaged.isEmpty() || dataflow.dictionaries().values().stream().allMatch(this::isIntact);
   }
 
   /** The partition times of a segment's rows. */
@@ -137,7 +149,8 @@ final class CubeState {
   // The catalog and the listings keep their objects for as long as nothing in them changes.
   @SuppressWarnings("ReferenceEquality")
   boolean isOf(ResolvedModel otherModel, Dataflow otherDataflow, Scans scans) {
-    boolean same = model == otherModel && dataflow == otherDataflow;
+    boolean same =
+        model == otherModel && dataflow == otherDataflow && damaged == storage.damagedFiles();
     for (int i = 0; same && i < tables.size(); i++) {
       same = listings.get(i) == scans.files(tables.get(i));
     }

@@ -76,7 +76,7 @@ final class LayoutChooser {
     if (covered) {
       return unproven
           ? "its bounds do not prove that the arithmetic inside an aggregate succeeds on every row"
-          : "no layout that fits is built for these rows";
+          : "no layout that fits is built and intact for these rows";
     }
     for (Need<?> need : request.all) {
       if (need.ways().isEmpty()) {

@@ -75,6 +75,9 @@ final class ModelRouter {
       return new Route.Refusal(
           plain.reason != null ? plain.reason : "none of the rows that the query wants is built");
     }
+    if (!state.hasIntactDictionaries() && (best.reads.size() > 1 || !best.remainder.isEmpty())) {
+      return new Route.Refusal("a file of its dictionaries is damaged");
+    }
     return new Route.Choice(match, best.reads, best.pruned, best.remainder.reads(), best.cost);
   }
 

@@ -30,11 +30,14 @@ final class PartitionFilter {
   /**
    * A conjunct on something that never falls as {@code base}, the partition value or time, rises.
    */
-  private record Test(Expr conjunct, Constraint constraint, Expr base) {}
+  private record Test(Expr conjunct, Constraint constraint, Expr base, ValueSet rejected) {}
 
   private final @Nullable Partitioning partitioning;
   private final List<Test> tests = new ArrayList<>();
   private final List<Expr> others = new ArrayList<>();
+
+  /** Every partition value that may pass. It rules most runs out with nothing to evaluate. */
+  private ValueSet possible = ValueSet.ALL;
 
   PartitionFilter(ModelMatch match, List<Expr> conjuncts) {
     partitioning = match.partitioning();
@@ -49,6 +52,11 @@ final class PartitionFilter {
         tests.add(test);
       }
     }
+    if (partitioning != null
+        && !tests.isEmpty()
+        && partitioning.value() instanceof Expr.ColumnRef column) {
+      possible = Constraints.byColumn(conjuncts).getOrDefault(column.index(), ValueSet.ALL);
+    }
   }
 
   private static @Nullable Test test(Expr conjunct, Expr canonical, Partitioning partitioning) {
@@ -62,7 +70,9 @@ final class PartitionFilter {
         && !part.equals(partitioning.time())) {
       part = risingOperand(part);
     }
-    return constraint == null || part == null ? null : new Test(conjunct, constraint, part);
+    return constraint == null || part == null
+        ? null
+        : new Test(conjunct, constraint, part, constraint.values().complement());
   }
 
   private static @Nullable Expr risingOperand(Expr expression) {
@@ -95,13 +105,19 @@ final class PartitionFilter {
 
   /** The conjuncts that only some of a run's rows may pass; null if none passes them all. */
   @Nullable List<Expr> undecided(Run run) {
+    if (tests.isEmpty()) {
+      return List.of();
+    }
+    if (!possible.overlaps(run.partitionValues())) {
+      return null;
+    }
     List<Expr> undecided = new ArrayList<>();
     for (Test test : tests) {
       Bounds bounds = through(test, isTime(test) ? run.partitionTimes() : run.partitionValues());
       if (!test.constraint.values().overlaps(bounds)) {
         return null;
       }
-      if (test.constraint.values().complement().overlaps(bounds)) {
+      if (test.rejected.overlaps(bounds)) {
         undecided.add(test.conjunct);
       }
     }

@@ -7,7 +7,6 @@ import io.halite.engine.vector.VectorBuilder;
 import io.halite.segment.DataFile;
 import io.halite.storage.LayoutShape;
 import io.halite.type.DataType;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -35,15 +34,14 @@ final class DecodedFile {
 
   /** The result has one reference. */
   static DecodedFile load(
-      Path folder,
+      IndexFiles files,
       DataFile file,
       LayoutShape shape,
       BufferAllocator allocator,
       Interner<SortedDictionary> dictionaries) {
     List<StoredColumn> columns = new ArrayList<>();
     try {
-      return IndexFiles.read(
-          folder,
+      return files.read(
           file,
           shape.types().size(),
           reader -> {

@@ -1,5 +1,6 @@
 package io.halite.storage.layout;
 
+import com.google.common.collect.ImmutableSet;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
@@ -11,16 +12,38 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 
-/** Opens the files that builds wrote, having checked them against their manifests. */
+/**
+ * Opens the files that builds wrote, having checked them against their manifests. It remembers
+ * those that failed, so that queries can go round them.
+ */
 public final class IndexFiles {
-  private IndexFiles() {}
+  private final Path folder;
+  private final AtomicReference<ImmutableSet<String>> damaged =
+      new AtomicReference<>(ImmutableSet.of());
+
+  /** Files' paths are resolved against the folder. */
+  public IndexFiles(Path folder) {
+    this.folder = folder;
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  /**
+   * The paths of the files that were missing or could not be read. The same object until one is
+   * added.
+   */
+  public ImmutableSet<String> damaged() {
+    return damaged.get();
+  }
 
   /** All the rows of a file, a batch for each row group. */
-  public static List<Batch> rowGroups(Path folder, DataFile file, int columnCount) {
+  public List<Batch> rowGroups(DataFile file, int columnCount) {
     return read(
-        folder,
         file,
         columnCount,
         reader -> {
@@ -34,8 +57,7 @@ public final class IndexFiles {
         });
   }
 
-  static <T> T read(
-      Path folder, DataFile file, int columnCount, Function<ParquetReader, T> decoder) {
+  <T> T read(DataFile file, int columnCount, Function<ParquetReader, T> decoder) {
     Path path = folder.resolve(file.path());
     try (RangedFile bytes = RangedFile.open(path, file.bytes())) {
       if (bytes.checksum() != file.checksum()) {
@@ -48,13 +70,16 @@ public final class IndexFiles {
       }
       return decoder.apply(reader);
     } catch (HaliteException e) {
-      throw e.code() == ErrorCode.DATA_CORRUPTED
-          ? ErrorCode.DATA_CORRUPTED.error(
-              "an index file is damaged: "
-                  + e.getMessage()
-                  + "; BUILD MODEL ... FORCE writes it again, and SET indexes = off reads the sources",
-              e)
-          : e;
+      if (e.code() == ErrorCode.CANCELLED || e.code() == ErrorCode.OUT_OF_MEMORY) {
+        throw e;
+      }
+      damaged.updateAndGet(
+          known -> ImmutableSet.<String>builder().addAll(known).add(file.path()).build());
+      throw ErrorCode.DATA_CORRUPTED.error(
+          "an index file is damaged: "
+              + e.getMessage()
+              + "; run the query again, and BUILD MODEL to repair the file",
+          e);
     }
   }
 }

@@ -25,7 +25,7 @@ public final class LayoutCache implements AutoCloseable {
   /** Weights are in units of this many bytes, so that any file's fits an int. */
   private static final int UNIT = 1024;
 
-  private final Path folder;
+  private final IndexFiles reader;
   private final Interner<SortedDictionary> dictionaries = Interners.newWeakInterner();
   private final Cache<Key, DecodedFile> files;
 
@@ -53,9 +53,8 @@ public final class LayoutCache implements AutoCloseable {
     }
   }
 
-  /** Files' paths are resolved against the folder. */
-  public LayoutCache(Path folder, long limitBytes) {
-    this.folder = folder;
+  public LayoutCache(IndexFiles reader, long limitBytes) {
+    this.reader = reader;
     files =
         Caffeine.newBuilder()
             .executor(Runnable::run)
@@ -71,7 +70,7 @@ public final class LayoutCache implements AutoCloseable {
   }
 
   public Path folder() {
-    return folder;
+    return reader.folder();
   }
 
   public void setLimit(long bytes) {
@@ -104,7 +103,7 @@ public final class LayoutCache implements AutoCloseable {
               key,
               absent -> {
                 DecodedFile loaded =
-                    DecodedFile.load(folder, file, shape, allocator.get(), dictionaries);
+                    DecodedFile.load(reader, file, shape, allocator.get(), dictionaries);
                 // Before the cache has it, since the cache may evict it at once.
                 loadedHere[0] = loaded.retain();
                 return loaded;
