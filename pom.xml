@@ -136,6 +136,12 @@
         <artifactId>caffeine</artifactId>
         <version>3.3.1</version>
       </dependency>
+      <!-- Later releases refuse Java 25, or need a JVM flag on Java 17. -->
+      <dependency>
+        <groupId>org.apache.datasketches</groupId>
+        <artifactId>datasketches-java</artifactId>
+        <version>6.0.0</version>
+      </dependency>
       <dependency>
         <groupId>org.roaringbitmap</groupId>
         <artifactId>RoaringBitmap</artifactId>

@@ -139,11 +139,11 @@ SqlNode PlainCall(Token first, SqlIdentifier name) :
     [ LOOKAHEAD(2) nulls = NullTreatment() ]
     [ LOOKAHEAD(2) <WITHIN> <GROUP> <LPAREN> order = OrderBy(true) <RPAREN> ]
     {
+        if (order != null) {
+            call = OrderedCalls.of(name, quantifier, arguments, order, since(first));
+        }
         if (nulls != null) {
             call = Nodes.call(nulls.right, since(first), call);
-        }
-        if (order != null) {
-            call = Nodes.call(SqlStdOperatorTable.WITHIN_GROUP, since(first), call, order);
         }
     }
     [

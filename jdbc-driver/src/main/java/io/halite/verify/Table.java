@@ -48,23 +48,39 @@ record Table(List<DataType> types, Batch rows) {
     return rows.size();
   }
 
+  @Nullable Object at(int row, int column) {
+    return rows.column(column).get(row);
+  }
+
+  /** Whether the row before or after has the same values in some columns. */
+  boolean tiesWithNeighbour(int row, List<Integer> columns) {
+    return IntStream.of(row - 1, row + 1)
+        .filter(other -> other >= 0 && other < size())
+        .anyMatch(
+            other -> columns.stream().allMatch(i -> Values.compare(at(row, i), at(other, i)) == 0));
+  }
+
   Optional<String> differenceInAnyOrder(Table source, Execution execution) {
+    return differenceInAnyOrder(
+        source, IntStream.range(0, types.size()).boxed().toList(), execution);
+  }
+
+  Optional<String> differenceInAnyOrder(Table source, List<Integer> compared, Execution execution) {
     if (size() != source.size()) {
       return Optional.of("indexes give " + size() + " rows; the sources give " + source.size());
     }
     // Floating columns go last, so that their last digits disturb the order least.
     List<Integer> columns =
-        IntStream.range(0, types.size())
-            .boxed()
+        compared.stream()
             .sorted(Comparator.comparing(column -> types.get(column).isFloating()))
             .toList();
     return sorted(columns, execution).differenceInOrder(source.sorted(columns, execution), columns);
   }
 
-  private Table sorted(List<Integer> columns, Execution execution) {
+  Table sorted(List<Integer> columns, Execution execution) {
     List<SortKey> keys = columns.stream().map(SortKey::ascending).toList();
     Plan scan = new MemorySource(types, List.of(rows)).scan();
-    return of(new Plan.Sort(scan, keys, Long.MAX_VALUE), execution);
+    return keys.isEmpty() ? this : of(new Plan.Sort(scan, keys, Long.MAX_VALUE), execution);
   }
 
   /** The first row at which some of the columns differ. The tables are of one size. */
@@ -92,7 +108,7 @@ record Table(List<DataType> types, Batch rows) {
     return false;
   }
 
-  private String print(int row) {
+  String print(int row) {
     return IntStream.range(0, types.size())
         .mapToObj(
             column -> {

@@ -17,7 +17,8 @@ import java.util.function.Supplier;
 
 /**
  * Checks the promise for one query: the same rows and types, or the same error. Only the last
- * digits of floating-point numbers, and order and ties that SQL leaves open, may differ.
+ * digits of floating-point numbers, estimates within their bounds, and order and ties that SQL
+ * leaves open, may differ.
  */
 public final class Verifier {
   /** A plan with its rows, or else how it failed. */
@@ -37,7 +38,10 @@ public final class Verifier {
     Answer cube = answer(withIndexes);
     Answer source = answer(onSources);
     if (cube instanceof Rows left && source instanceof Rows right) {
-      return compare(left, right);
+      Verdict verdict = compare(left, right);
+      return verdict.outcome() == Outcome.SAME || !Estimates.areIn(right.plan)
+          ? verdict
+          : compareEstimates(left, right, verdict);
     }
     if (cube instanceof Failure left
         && source instanceof Failure right
@@ -87,6 +91,35 @@ public final class Verifier {
         .or(() -> cube.table.differenceInOrder(source.table, ordering(source.plan)))
         .map(detail -> unequal(source.plan, detail))
         .orElseGet(() -> new Verdict(Outcome.SAME, "both " + describe(source)));
+  }
+
+  /** Judges again two answers that are not the same, allowing each estimate its bound. */
+  private Verdict compareEstimates(Rows cube, Rows source, Verdict strict) {
+    List<Estimates.Origin> origins = Estimates.origins(withoutLimit(source.plan));
+    if (!cube.plan.types().equals(source.plan.types())) {
+      return strict;
+    }
+    if (origins == null) {
+      return new Verdict(
+          Outcome.UNDECIDED, strict.detail() + ", but later steps of the query use an estimate");
+    }
+    List<Integer> exactOrder =
+        ordering(source.plan).stream().takeWhile(column -> origins.get(column).isExact()).toList();
+    if (cube.table.size() != source.table.size()
+        || cube.table.differenceInOrder(source.table, exactOrder).isPresent()) {
+      return strict;
+    }
+    try {
+      Verdict verdict =
+          new BoundCheck(withoutLimit(cube.plan), withoutLimit(source.plan), origins, execution)
+              .run();
+      return verdict.outcome() == Outcome.DIFFERENT
+          ? unequal(source.plan, verdict.detail())
+          : verdict;
+    } catch (HaliteException failure) {
+      execution.checkCancelled();
+      return new Verdict(Outcome.UNDECIDED, "the bounds cannot be found: " + failure.getMessage());
+    }
   }
 
   private static Verdict unequal(Plan plan, String detail) {

@@ -13,6 +13,7 @@ import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Logic;
 import io.halite.engine.plan.AggregateCall;
+import io.halite.engine.summary.LatestSum;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Relation;
 import io.halite.type.DataType;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * SUM(d)                           d * row_count
  * SUM(x * d), SUM(x + d)           sum_x * d, sum_x + d * count_x
  * f(CASE WHEN d THEN x ELSE y END) CASE WHEN d THEN f_x ELSE f_y END
+ * SUM_LC(x, d)                     SUM_LC(sum_x, d)
  * </pre>
  */
 final class MeasureRewriter {
@@ -81,6 +83,12 @@ final class MeasureRewriter {
     AggregateCall repeated = overDimensions(call.function(), call.arguments());
     if (repeated != null && !repeated.merging()) {
       rollups.add(new Rollup(repeated.withFilter(call.filter()), List.of()));
+    }
+    if (function instanceof LatestSum latest) {
+      for (State sum : states(latest.sum(), call.arguments().subList(0, 1))) {
+        List<Expr> arguments = List.of(sum.value, call.arguments().get(1));
+        rollups.add(sum.rollup(AggregateCall.of(latest, arguments), call));
+      }
     }
     return rollups;
   }

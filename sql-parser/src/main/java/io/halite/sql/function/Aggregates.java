@@ -3,11 +3,11 @@ package io.halite.sql.function;
 import static io.halite.engine.expr.Argument.ANY;
 import static io.halite.engine.expr.Argument.ARRAY;
 import static io.halite.engine.expr.Argument.BOOLEAN;
+import static io.halite.engine.expr.Argument.INTEGER;
 import static io.halite.engine.expr.Argument.NUMBER;
-import static io.halite.sql.function.Statistics.POPULATION;
-import static io.halite.sql.function.Statistics.SAMPLE;
-import static io.halite.sql.function.Statistics.covariance;
-import static io.halite.sql.function.Statistics.deviation;
+import static io.halite.engine.expr.Argument.PRINTED;
+import static io.halite.engine.expr.Argument.TEXT;
+import static io.halite.sql.function.HaliteOperators.ORDERED;
 
 import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.AnyValue;
@@ -18,9 +18,15 @@ import io.halite.engine.aggregate.SingleValue;
 import io.halite.engine.aggregate.Sum;
 import io.halite.engine.expr.Argument;
 import io.halite.engine.expr.Arithmetic;
+import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Signature;
+import io.halite.engine.summary.ApproximateCount;
+import io.halite.engine.summary.CollectSet;
+import io.halite.engine.summary.LatestSum;
+import io.halite.engine.summary.Statistic;
+import io.halite.engine.summary.ValueAtExtreme;
 import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
 import java.time.ZoneOffset;
@@ -45,24 +51,60 @@ final class Aggregates {
   /** Asks for one of the engine's aggregates, and gives the expression that reads its result. */
   interface Aggregator extends BiFunction<AggregateFunction, List<Expr>, Expr> {}
 
-  private interface Expansion extends BiFunction<List<Expr>, Aggregator, Expr> {}
+  interface Expansion extends BiFunction<List<Expr>, Aggregator, Expr> {}
 
-  private record Entry(Signature signature, Expansion expansion) {}
+  /**
+   * {@code hasSetting} says that the second argument applies to whole groups, as a percentile does.
+   */
+  private record Entry(Signature signature, Expansion expansion, boolean hasSetting) {
+    Entry withSetting(Expr.Literal... fallback) {
+      return new Entry(signature.orElse(fallback), expansion, true);
+    }
+
+    Entry repeating() {
+      return new Entry(signature.repeating(), expansion, hasSetting);
+    }
+  }
 
   private static final List<Entry> ENTRIES =
       List.of(
           entry("avg mean", Aggregates::average, NUMBER),
           entry("bool_and every", unary(type -> new Extreme(false, type)), BOOLEAN),
           entry("bool_or", unary(type -> new Extreme(true, type)), BOOLEAN),
-          entry("intersect_count", Intersections::count, ANY, ANY, ARRAY),
           entry("count_if countif", Aggregates::countIf, BOOLEAN),
-          entry("var_samp variance", (x, rows) -> covariance(x, rows, SAMPLE), NUMBER),
-          entry("var_pop", (x, rows) -> covariance(x, rows, POPULATION), NUMBER),
-          entry("stddev_samp stddev", (x, rows) -> deviation(x, rows, SAMPLE), NUMBER),
-          entry("stddev_pop", (x, rows) -> deviation(x, rows, POPULATION), NUMBER),
-          entry("covar_samp", (xy, rows) -> covariance(xy, rows, SAMPLE), NUMBER, NUMBER),
-          entry("covar_pop", (xy, rows) -> covariance(xy, rows, POPULATION), NUMBER, NUMBER),
-          entry("corr", Statistics::correlation, NUMBER, NUMBER));
+          entry("var_samp variance", Statistics.of(Statistic.VAR_SAMP), NUMBER),
+          entry("var_pop", Statistics.of(Statistic.VAR_POP), NUMBER),
+          entry("stddev_samp stddev", Statistics.of(Statistic.STDDEV_SAMP), NUMBER),
+          entry("stddev_pop", Statistics.of(Statistic.STDDEV_POP), NUMBER),
+          entry("covar_samp", Statistics.of(Statistic.COVAR_SAMP), NUMBER, NUMBER),
+          entry("covar_pop", Statistics.of(Statistic.COVAR_POP), NUMBER, NUMBER),
+          entry("corr", Statistics.of(Statistic.CORR), NUMBER, NUMBER),
+          entry("intersect_count", Intersections::count, ANY, ANY, ARRAY),
+          entry("collect_set", unary(CollectSet::new), ANY),
+          entry("sum_lc", unary(type -> new LatestSum(new Sum(type))), NUMBER, ANY),
+          entry(
+              "approx_count_distinct approx_distinct", unary(type -> new ApproximateCount()), ANY),
+          entry(
+                  "percentile_approx approx_percentile approx_quantile",
+                  Statistics::approximatePercentile,
+                  ANY,
+                  ANY)
+              .withSetting(),
+          entry("approx_top_k", Statistics::top, ANY, INTEGER).withSetting(Exprs.literal(5)),
+          entry("median", Statistics::median, ANY),
+          entry("quantile_cont percentile_cont percentile", Statistics::continuous, ANY, ANY)
+              .withSetting(),
+          entry("quantile_disc percentile_disc quantile", Statistics::discrete, ANY, ANY)
+              .withSetting(),
+          entry("arg_min argmin min_by", unary(type -> new ValueAtExtreme(false, type)), ANY, ANY),
+          entry("arg_max argmax max_by", unary(type -> new ValueAtExtreme(true, type)), ANY, ANY),
+          entry("array_agg list", Listings::array, ANY),
+          entry(ORDERED + "array_agg", Listings::array, ANY, ANY).repeating(),
+          entry("string_agg listagg group_concat", Listings::text, PRINTED, TEXT)
+              .withSetting(Exprs.literal(",")),
+          entry(ORDERED + "string_agg", Listings::text, PRINTED, TEXT, ANY)
+              .withSetting()
+              .repeating());
 
   /** Calcite's own operators, which its rules look for and bring in. */
   private static final Map<SqlKind, Expansion> STANDARD =
@@ -104,6 +146,13 @@ final class Aggregates {
       throw ErrorCode.NOT_SUPPORTED.error(
           "the aggregate " + operator.getName() + " is not supported");
     }
+    if (operator instanceof Operator own
+        && own.entry.hasSetting
+        && arguments.size() > 1
+        && !Exprs.isConstant(arguments.get(1))) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "the second argument of " + operator.getName() + " must be a constant or a parameter");
+    }
     return expansion.apply(
         arguments,
         (function, inputs) -> {
@@ -119,10 +168,24 @@ final class Aggregates {
         });
   }
 
-  private static Entry entry(String names, Expansion expansion, Argument... arguments) {
-    return new Entry(Signature.of(names, arguments), expansion);
+  /** The elements of an array that is written out. */
+  static List<Expr> elements(Expr array) {
+    if (Exprs.isCall(array, ArrayFunction.MAKE_ARRAY)) {
+      return ((Expr.Call) array).arguments();
+    }
+    if (Exprs.valueOf(array) instanceof List<?> values) {
+      DataType type = array.type().members().get(0).type();
+      return values.stream().<Expr>map(value -> Exprs.literal(value, type)).toList();
+    }
+    throw ErrorCode.INVALID_ARGUMENT.error(
+        "this aggregate needs its array written out, as in ARRAY[1, 2] or ARRAY[?, ?]");
   }
 
+  private static Entry entry(String names, Expansion expansion, Argument... arguments) {
+    return new Entry(Signature.of(names, arguments), expansion, false);
+  }
+
+  /** A function that is made from the type of its first argument. */
   private static Expansion unary(Function<DataType, AggregateFunction> function) {
     return (arguments, aggregator) ->
         aggregator.apply(function.apply(arguments.get(0).type()), arguments);

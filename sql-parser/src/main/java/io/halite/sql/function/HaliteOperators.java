@@ -1,5 +1,6 @@
 package io.halite.sql.function;
 
+import com.google.common.collect.Sets;
 import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.LibraryFunction;
 import io.halite.engine.expr.MathFunction;
@@ -30,6 +31,9 @@ public final class HaliteOperators implements SqlOperatorTable {
 
   /** Starts the name of a function that has another meaning in JDBC's {@code {fn ...}} escape. */
   public static final String ESCAPED = "fn:";
+
+  /** Starts the name of an aggregate whose last arguments stand for its ORDER BY. */
+  public static final String ORDERED = "ordered:";
 
   private final Map<String, SqlOperator> functions;
   private final List<SqlOperator> operators;
@@ -80,7 +84,7 @@ public final class HaliteOperators implements SqlOperatorTable {
 
   /** Every name that can be called, in lower case. */
   public Set<String> names() {
-    return functions.keySet();
+    return Sets.filter(functions.keySet(), name -> !name.startsWith(ORDERED));
   }
 
   @Override

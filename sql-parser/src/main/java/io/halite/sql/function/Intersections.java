@@ -1,7 +1,6 @@
 package io.halite.sql.function;
 
 import io.halite.engine.aggregate.IntersectCount;
-import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
@@ -19,7 +18,7 @@ final class Intersections {
     Expr id = arguments.get(0);
     Expr dimension = arguments.get(1);
     List<Expr> inputs = new ArrayList<>(List.of(id));
-    for (Expr value : elements(arguments.get(2))) {
+    for (Expr value : Aggregates.elements(arguments.get(2))) {
       if (!value.type().equals(dimension.type())
           && CommonTypes.of(value.type(), dimension.type()).equals(DataType.TIMESTAMP_TZ)) {
         throw ErrorCode.TYPE_MISMATCH.error(
@@ -28,17 +27,5 @@ final class Intersections {
       inputs.add(Exprs.equal(dimension, value));
     }
     return aggregator.apply(new IntersectCount(id.type(), inputs.size() - 1), inputs);
-  }
-
-  private static List<Expr> elements(Expr array) {
-    if (Exprs.isCall(array, ArrayFunction.MAKE_ARRAY)) {
-      return ((Expr.Call) array).arguments();
-    }
-    if (Exprs.valueOf(array) instanceof List<?> values) {
-      DataType type = array.type().members().get(0).type();
-      return values.stream().<Expr>map(value -> Exprs.literal(value, type)).toList();
-    }
-    throw ErrorCode.INVALID_ARGUMENT.error(
-        "INTERSECT_COUNT needs its values written out, as in ARRAY['web', 'shop'] or ARRAY[?, ?]");
   }
 }

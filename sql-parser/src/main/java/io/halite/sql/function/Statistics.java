@@ -1,63 +1,107 @@
 package io.halite.sql.function;
 
-import io.halite.engine.aggregate.Comoment;
-import io.halite.engine.aggregate.Count;
-import io.halite.engine.expr.Arithmetic;
-import io.halite.engine.expr.Comparison;
+import io.halite.engine.aggregate.AggregateFunction;
+import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.expr.MathFunction;
+import io.halite.engine.expr.Simplifier;
+import io.halite.engine.summary.Estimate.Side;
+import io.halite.engine.summary.FrequentValues;
+import io.halite.engine.summary.Moments;
+import io.halite.engine.summary.QuantileSketch;
+import io.halite.engine.summary.Reading;
+import io.halite.engine.summary.SortedNumbers;
+import io.halite.engine.summary.SortedNumbers.Quantile;
+import io.halite.engine.summary.Statistic;
+import io.halite.error.ErrorCode;
 import io.halite.sql.function.Aggregates.Aggregator;
+import io.halite.sql.function.Aggregates.Expansion;
 import io.halite.type.DataType;
+import io.halite.type.TypeKind;
 import java.util.List;
 
-/** Variance and its relatives over {@link Comoment}, so that one stored measure serves several. */
+/**
+ * The aggregates that are read from a state which others share, so that one stored measure serves
+ * them all.
+ */
 final class Statistics {
-  /** The degrees of freedom that each kind of estimate gives up. */
-  static final int POPULATION = 0;
-
-  static final int SAMPLE = 1;
-
-  private static final Expr NULL = Exprs.nullOf(DataType.DOUBLE);
-
   private Statistics() {}
 
-  /** Of two arguments, or of one with itself, which is its variance. */
-  static Expr covariance(List<Expr> arguments, Aggregator aggregator, int lost) {
-    Expr moment = moment(arguments.get(0), arguments.get(arguments.size() - 1), aggregator);
-    Expr rows = aggregator.apply(new Count(), arguments);
-    Expr freedom = Arithmetic.SUBTRACT.call(DataType.BIGINT, rows, Exprs.literal(lost));
-    return Exprs.when(
-        Exprs.compare(Comparison.GREATER, freedom, Exprs.literal(0)),
-        Arithmetic.DIVIDE.call(DataType.DOUBLE, moment, freedom),
-        NULL);
+  static Expansion of(Statistic statistic) {
+    return (arguments, aggregator) -> {
+      Moments moments = new Moments(arguments.stream().map(Expr::type).toList());
+      return Exprs.call(statistic, DataType.DOUBLE, aggregator.apply(moments, arguments));
+    };
   }
 
-  static Expr deviation(List<Expr> arguments, Aggregator aggregator, int lost) {
-    return MathFunction.SQRT.call(covariance(arguments, aggregator, lost));
+  static Expr approximatePercentile(List<Expr> arguments, Aggregator aggregator) {
+    Reading reading = new QuantileSketch.Percentile(Side.BEST);
+    return fractions(new QuantileSketch(), reading, arguments.get(0), arguments.get(1), aggregator);
   }
 
-  /** NaN where either argument does not vary, as in DuckDB. */
-  static Expr correlation(List<Expr> arguments, Aggregator aggregator) {
-    Expr first = arguments.get(0);
-    Expr second = arguments.get(1);
-    Expr scale =
-        Arithmetic.MULTIPLY.call(
-            DataType.DOUBLE, spread(first, second, aggregator), spread(second, first, aggregator));
-    return Exprs.when(
-        Exprs.equal(scale, Exprs.literal(0)),
-        Exprs.literal(Double.NaN, DataType.DOUBLE),
-        Arithmetic.DIVIDE.call(DataType.DOUBLE, moment(first, second, aggregator), scale));
+  static Expr median(List<Expr> arguments, Aggregator aggregator) {
+    return continuous(List.of(arguments.get(0), Exprs.literal(0.5, DataType.DOUBLE)), aggregator);
   }
 
-  private static Expr spread(Expr value, Expr partner, Aggregator aggregator) {
-    Expr paired = Exprs.when(Exprs.isNotNull(partner), Exprs.cast(value, DataType.DOUBLE), NULL);
-    return MathFunction.SQRT.call(moment(paired, paired, aggregator));
+  /** Between two integers there may be a fraction, and between two dates a time. */
+  static Expr continuous(List<Expr> arguments, Aggregator aggregator) {
+    Expr value = arguments.get(0);
+    DataType type = value.type();
+    if (type.isInteger() || type.isWide()) {
+      type = DataType.DOUBLE;
+    } else if (type.kind() == TypeKind.DATE) {
+      type = DataType.TIMESTAMP;
+    }
+    return fractions(
+        new SortedNumbers(),
+        Quantile.QUANTILE_CONT,
+        Exprs.cast(value, type),
+        arguments.get(1),
+        aggregator);
   }
 
-  private static Expr moment(Expr first, Expr second, Aggregator aggregator) {
-    return aggregator.apply(
-        new Comoment(),
-        List.of(Exprs.cast(first, DataType.DOUBLE), Exprs.cast(second, DataType.DOUBLE)));
+  static Expr discrete(List<Expr> arguments, Aggregator aggregator) {
+    Expr value = arguments.get(0);
+    Expr held = value.type().isWide() ? Exprs.cast(value, DataType.DOUBLE) : value;
+    return fractions(
+        new SortedNumbers(), Quantile.QUANTILE_DISC, held, arguments.get(1), aggregator);
+  }
+
+  static Expr top(List<Expr> arguments, Aggregator aggregator) {
+    Expr value = arguments.get(0);
+    return read(
+        new FrequentValues.Top(Side.BEST),
+        DataType.array(value.type()),
+        aggregator.apply(new FrequentValues(), List.of(value)),
+        arguments.get(1));
+  }
+
+  /** An array of fractions gives an array of values. */
+  private static Expr fractions(
+      AggregateFunction function, Reading reading, Expr value, Expr wanted, Aggregator aggregator) {
+    DataType type = value.type();
+    if (type.kind().representation() == TypeKind.Representation.OBJECT
+        || type.equals(DataType.BOOLEAN)) {
+      throw ErrorCode.TYPE_MISMATCH.error(
+          "a percentile needs numbers, dates or times, not " + type);
+    }
+    Expr state = aggregator.apply(function, List.of(value));
+    if (wanted.type().kind() != TypeKind.ARRAY) {
+      return read(reading, type, state, Exprs.cast(wanted, DataType.DOUBLE));
+    }
+    Expr values =
+        ArrayFunction.MAKE_ARRAY.call(
+            Aggregates.elements(wanted).stream()
+                .map(fraction -> read(reading, type, state, Exprs.cast(fraction, DataType.DOUBLE)))
+                .toList());
+    return Exprs.when(Exprs.isNotNull(state), values, Exprs.nullOf(values.type()));
+  }
+
+  private static Expr read(Reading reading, DataType type, Expr state, Expr setting) {
+    Object known = Exprs.valueOf(Simplifier.simplify(setting));
+    if (known != null) {
+      reading.check(known);
+    }
+    return Exprs.call(reading, type, state, setting);
   }
 }

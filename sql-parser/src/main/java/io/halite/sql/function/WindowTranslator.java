@@ -12,6 +12,8 @@ import io.halite.engine.plan.WindowCall.Edge;
 import io.halite.engine.plan.WindowCall.EdgeKind;
 import io.halite.engine.plan.WindowCall.Exclusion;
 import io.halite.engine.plan.WindowCall.Frame;
+import io.halite.engine.summary.OrderedValues;
+import io.halite.error.ErrorCode;
 import io.halite.sql.type.CalciteTypes;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
@@ -66,7 +68,17 @@ final class WindowTranslator {
           over.getOperator(),
           arguments,
           over.isDistinct(),
-          (function, inputs) -> results.apply(new WindowCall.Aggregated(function, inputs, frame)));
+          (function, inputs) -> {
+            if (function instanceof OrderedValues list
+                && list.order().isEmpty()
+                && !window.orderKeys.isEmpty()) {
+              throw ErrorCode.NOT_SUPPORTED.error(
+                  "over an ordered window, "
+                      + function.name()
+                      + " needs an ORDER BY of its own, after its arguments");
+            }
+            return results.apply(new WindowCall.Aggregated(function, inputs, frame));
+          });
     }
     WindowCall.Function function = WindowCall.Function.valueOf(over.getOperator().getName());
     DataType type = CalciteTypes.toDataType(over.getType());

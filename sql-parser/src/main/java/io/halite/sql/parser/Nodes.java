@@ -29,6 +29,10 @@ public final class Nodes {
   private static final Set<String> CALLS_WITH_UNIT =
       Set.of("TIMESTAMPADD", "TIMESTAMPDIFF", "DATEADD", "DATEDIFF");
 
+  /** Aggregates for which a row with a NULL is not the same as no row. */
+  private static final Set<String> SEE_NULLS =
+      Set.of("array_agg", "list", HaliteOperators.ORDERED + "array_agg", "sum_lc");
+
   private Nodes() {}
 
   public static void checkNesting(int depth, SqlParserPos position) {
@@ -195,8 +199,10 @@ public final class Nodes {
     if (function.getKind() == SqlKind.FILTER) {
       SqlNode condition = ((SqlCall) function).operand(1);
       SqlCall aggregate = ((SqlCall) function).operand(0);
+      String word = aggregate.getOperator().getName().toLowerCase(Locale.ROOT);
       if (!(aggregate.getOperator() instanceof SqlUnresolvedFunction)
-          || aggregate.operandCount() == 0) {
+          || aggregate.operandCount() == 0
+          || SEE_NULLS.contains(word)) {
         throw SourceText.error(ErrorCode.NOT_SUPPORTED, position, "this call cannot have a FILTER");
       }
       SqlNode argument = aggregate.operand(0);

@@ -41,7 +41,7 @@ public final class Evaluators {
   }
 
   /** Runs a kernel on all of a call's arguments. */
-  static Evaluator of(Expr.Call call, Kernel kernel) {
+  public static Evaluator of(Expr.Call call, Kernel kernel) {
     return of(call.arguments(), call.function().isStrict(), call.type(), kernel);
   }
 

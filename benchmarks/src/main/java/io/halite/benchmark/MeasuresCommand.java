@@ -1,0 +1,172 @@
+package io.halite.benchmark;
+
+import io.halite.benchmark.Report.Measurement;
+import io.halite.sample.Answer;
+import io.halite.sample.LastQuery;
+import io.halite.sample.SampleFiles;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+/** Stores each measure by day, and rolls it up over the year. A wrong answer ends the run. */
+@Command(
+    name = "measures",
+    description = "Time each kind of measure beside DuckDB, over a year of visits.",
+    showDefaultValues = true)
+final class MeasuresCommand implements Callable<Integer> {
+  private static final int CUBE_RUNS = 41;
+  private static final int SOURCE_RUNS = 3;
+
+  /**
+   * One measure. Every query gives one number.
+   *
+   * @param stored what the model stores by {@code keys}
+   * @param peerStored the nearest that DuckDB has, which cannot be rolled up
+   * @param exact DuckDB's query for the true answer
+   * @param tolerance the share of that by which Halite's may differ
+   */
+  private record Case(
+      String name,
+      String stored,
+      String keys,
+      String query,
+      String peerStored,
+      String peer,
+      String exact,
+      double tolerance) {
+    static Case exact(String name, String aggregate) {
+      return estimate(name, aggregate, aggregate, aggregate, 1e-9);
+    }
+
+    static Case estimate(String name, String ours, String theirs, String exact, double tolerance) {
+      return new Case(name, ours, "day", over(ours), theirs, over(theirs), over(exact), tolerance);
+    }
+
+    Case asking(String newKeys, String ours, String theirs) {
+      return new Case(name, stored, newKeys, over(ours), peerStored, theirs, theirs, tolerance);
+    }
+
+    private static String over(String aggregate) {
+      return "SELECT " + aggregate + " FROM visits";
+    }
+  }
+
+  private static final List<Case> CASES =
+      List.of(
+          Case.exact("distinct INTEGER", "COUNT(DISTINCT account)"),
+          Case.exact("distinct BIGINT", "COUNT(DISTINCT visitor)"),
+          Case.exact("distinct text", "COUNT(DISTINCT login)"),
+          Case.exact("INTERSECT_COUNT", "COUNT(DISTINCT visitor)")
+              .asking(
+                  "day, channel",
+                  "INTERSECT_COUNT(visitor, channel, ARRAY['web', 'app'])",
+                  "SELECT COUNT(*) FROM (SELECT visitor FROM visits WHERE channel = 'web'"
+                      + " INTERSECT SELECT visitor FROM visits WHERE channel = 'app')"),
+          Case.estimate(
+              "APPROX_COUNT_DISTINCT",
+              "APPROX_COUNT_DISTINCT(visitor)",
+              "APPROX_COUNT_DISTINCT(visitor)",
+              "COUNT(DISTINCT visitor)",
+              0.05),
+          // For these waits, a rank that is off by 0.033 is a value that is off by a tenth.
+          Case.estimate(
+              "PERCENTILE_APPROX",
+              "APPROX_QUANTILE(wait, 0.5)",
+              "APPROX_QUANTILE(wait, 0.5)",
+              "MEDIAN(wait)",
+              0.1),
+          Case.estimate(
+              "APPROX_TOP_K",
+              "APPROX_TOP_K(page, 10)[1]",
+              "APPROX_TOP_K(page, 10)[1]",
+              "MODE(page)",
+              0),
+          Case.exact("STDDEV", "STDDEV(wait)"),
+          Case.exact("CORR", "CORR(wait, wait + amount)"),
+          Case.estimate(
+              "COLLECT_SET",
+              "CARDINALITY(COLLECT_SET(page % 200))",
+              "LEN(LIST(DISTINCT page % 200))",
+              "COUNT(DISTINCT page % 200)",
+              0),
+          Case.estimate("SUM_LC", "SUM_LC(amount, day)", "SUM(amount)", "SUM(amount)", 0)
+              .asking(
+                  "day",
+                  "SUM_LC(amount, day)",
+                  "SELECT SUM(amount) FROM visits WHERE day = (SELECT MAX(day) FROM visits)"));
+
+  @SuppressWarnings("NullAway.Init") // picocli sets it.
+  @ParentCommand
+  Main parent;
+
+  @Option(
+      names = "--scale",
+      paramLabel = "SCALE",
+      description = "Ten million visits by one million visitors for each unit.")
+  double scale = 1;
+
+  @Option(
+      names = "--only",
+      paramLabel = "TEXT",
+      description = "Run only the measures whose names contain this.")
+  String only = "";
+
+  @Option(names = "--brief", description = "Run each query once.")
+  boolean brief;
+
+  @Override
+  public Integer call() throws IOException, SQLException {
+    List<Measurement> measurements = new ArrayList<>();
+    try (Engines engines = new Engines(SampleFiles.generate(new Visits(), scale, parent.data))) {
+      for (Case each : CASES) {
+        if (each.name.contains(only)) {
+          List<Measurement> times = run(each, engines);
+          times.forEach(parent.log::println);
+          measurements.addAll(times);
+        }
+      }
+    }
+    parent.out.print(Report.markdown(measurements, List.of()));
+    return ExitCode.OK;
+  }
+
+  private List<Measurement> run(Case each, Engines engines) throws SQLException {
+    String from = " FROM visits GROUP BY " + each.keys;
+    SampleFiles.execute(
+        engines.halite,
+        "CREATE MODEL m PARTITION BY day EVERY MONTH AS SELECT " + each.stored + from);
+    double build = Answer.of(engines.halite, "BUILD MODEL m").milliseconds();
+    double peerBuild = Answer.of(engines.duckdb, "SELECT " + each.peerStored + from).milliseconds();
+
+    int sourceRuns = brief ? 1 : SOURCE_RUNS;
+    Answer exact = Answer.of(engines.duckdb, each.exact);
+    double peer = Answer.median(engines.duckdb, each.peer, sourceRuns).milliseconds();
+    double cube = time(each, engines, "index", brief ? 1 : CUBE_RUNS, exact);
+    SampleFiles.execute(engines.halite, "DROP MODEL m");
+    double source = time(each, engines, "source", sourceRuns, exact);
+    return List.of(
+        new Measurement(each.name + ", build", build, peerBuild),
+        new Measurement(each.name + ", year on the cube", cube, peer),
+        new Measurement(each.name + ", year on the source", source, peer));
+  }
+
+  private static double time(Case each, Engines engines, String answeredBy, int runs, Answer exact)
+      throws SQLException {
+    Answer answer = Answer.median(engines.halite, each.query, runs);
+    if (!LastQuery.of(engines.halite).answeredBy().equals(answeredBy)) {
+      throw new IllegalStateException("Not answered by " + answeredBy + ": " + each.query);
+    }
+    double expected = Double.parseDouble(exact.text(0));
+    if (!(Math.abs(Double.parseDouble(answer.text(0)) - expected) <= each.tolerance * expected)) {
+      throw new IllegalStateException(
+          "Wrong answer, " + answer.text(0) + " for " + exact.text(0) + ": " + each.query);
+    }
+    return answer.milliseconds();
+  }
+}

@@ -1,0 +1,69 @@
+package io.halite.engine.summary;
+
+import static java.util.Objects.requireNonNull;
+
+import io.halite.engine.aggregate.ValueCodec;
+import io.halite.engine.vector.Vector;
+import io.halite.type.Bytes;
+import io.halite.type.DataType;
+import io.halite.type.Values;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The distinct values that are not NULL, sorted so that an index cannot change their order. */
+public record CollectSet(DataType type) implements SummaryFunction {
+  @Override
+  public String name() {
+    return "COLLECT_SET";
+  }
+
+  @Override
+  public DataType resultType() {
+    return DataType.array(type);
+  }
+
+  @Override
+  public boolean ignoresDuplicates() {
+    return true;
+  }
+
+  @Override
+  public boolean hasGrowingState() {
+    return true;
+  }
+
+  @Override
+  public Object emptyResult() {
+    return List.of();
+  }
+
+  @Override
+  public Summary newSummary() {
+    return new Members();
+  }
+
+  private static final class Members implements Summary {
+    private final Set<Object> values = new HashSet<>();
+
+    @Override
+    public void add(Vector[] arguments, int row) {
+      values.add(ValueCodec.canonical(requireNonNull(arguments[0].get(row))));
+    }
+
+    @Override
+    public void merge(Bytes state) {
+      ValueCodec.decode(state).forEach(value -> values.add(requireNonNull(value)));
+    }
+
+    @Override
+    public Bytes state() {
+      return ValueCodec.encode(result());
+    }
+
+    @Override
+    public List<Object> result() {
+      return values.stream().sorted(Values::compare).toList();
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package io.halite.engine.summary;
+
+import static java.util.Objects.requireNonNull;
+
+import io.halite.engine.aggregate.ValueCodec;
+import io.halite.engine.plan.SortKey;
+import io.halite.engine.vector.Nulls;
+import io.halite.engine.vector.Vector;
+import io.halite.type.Bytes;
+import io.halite.type.DataType;
+import io.halite.type.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An array of the first argument's values, in the order of some of the other arguments. Values that
+ * tie are in their own order, so that an index cannot change it.
+ */
+public record OrderedValues(DataType type, List<SortKey> order, boolean ignoresNulls)
+    implements SummaryFunction {
+  public OrderedValues {
+    order = List.copyOf(order);
+  }
+
+  /** The order and the treatment of NULL are part of it, as they decide what a layout holds. */
+  @Override
+  public String name() {
+    StringBuilder name = new StringBuilder(ignoresNulls ? "STRING_AGG" : "ARRAY_AGG");
+    for (SortKey key : order) {
+      name.append(key.descending() ? "_DESC" : "_ASC").append(key.nullsFirst() ? "_NULLS" : "");
+    }
+    return name.toString();
+  }
+
+  @Override
+  public DataType resultType() {
+    return DataType.array(type);
+  }
+
+  @Override
+  public boolean hasGrowingState() {
+    return true;
+  }
+
+  @Override
+  public boolean @Nullable [] skipped(Vector[] arguments, int count) {
+    return ignoresNulls ? Nulls.of(arguments[0]) : null;
+  }
+
+  @Override
+  public Summary newSummary() {
+    return new Rows();
+  }
+
+  private int compare(List<?> left, List<?> right) {
+    for (SortKey key : order) {
+      Object a = left.get(key.column());
+      Object b = right.get(key.column());
+      boolean reversed = a == null || b == null ? key.nullsFirst() : key.descending();
+      int result = reversed ? Values.compare(b, a) : Values.compare(a, b);
+      if (result != 0) {
+        return result;
+      }
+    }
+    return Values.compare(left.get(0), right.get(0));
+  }
+
+  private final class Rows implements Summary {
+    private final List<List<?>> rows = new ArrayList<>();
+
+    @Override
+    public void add(Vector[] arguments, int row) {
+      @Nullable Object[] fields = new Object[arguments.length];
+      for (int i = 0; i < fields.length; i++) {
+        fields[i] = arguments[i].get(row);
+      }
+      rows.add(Arrays.asList(fields));
+    }
+
+    @Override
+    public void merge(Bytes state) {
+      ValueCodec.decode(state).forEach(row -> rows.add((List<?>) requireNonNull(row)));
+    }
+
+    @Override
+    public Bytes state() {
+      return ValueCodec.encode(rows);
+    }
+
+    @Override
+    public Object result() {
+      rows.sort(OrderedValues.this::compare);
+      List<@Nullable Object> values = new ArrayList<>(rows.size());
+      rows.forEach(row -> values.add(row.get(0)));
+      return values;
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package io.halite.engine.summary;
+
+import static java.util.Objects.requireNonNull;
+
+import io.halite.engine.aggregate.Capacity;
+import io.halite.engine.vector.DoubleVector;
+import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.OrderedBits;
+import io.halite.engine.vector.Vector;
+import io.halite.error.ErrorCode;
+import io.halite.type.Bytes;
+import io.halite.type.DataType;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every value of a column that is held as longs or doubles, for exact quantiles to be read from.
+ */
+public record SortedNumbers() implements SummaryFunction {
+  private static final int MAX_VALUES = 1 << 27;
+
+  @Override
+  public String name() {
+    return "SORTED_NUMBERS";
+  }
+
+  @Override
+  public boolean hasGrowingState() {
+    return true;
+  }
+
+  @Override
+  public Summary newSummary() {
+    return new Numbers();
+  }
+
+  static void checkFraction(double fraction, int least) {
+    if (!(fraction >= least && fraction <= 1)) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "a percentile is a fraction from 0 to 1, such as 0.95, not " + fraction);
+    }
+  }
+
+  /** The value at a fraction of the way through; a negative fraction counts from the end. */
+  public enum Quantile implements Reading {
+    /** The first value that has at least that fraction of all at or before it. */
+    QUANTILE_DISC,
+    /** Between the two nearest values, in proportion. */
+    QUANTILE_CONT;
+
+    @Override
+    public void check(Object setting) {
+      checkFraction((Double) setting, -1);
+    }
+
+    @Override
+    public Object read(Bytes state, @Nullable Object setting, DataType type) {
+      LongBuffer sorted = ByteBuffer.wrap(state.array()).asLongBuffer();
+      double signed = (Double) requireNonNull(setting);
+      boolean fromEnd = Math.copySign(1, signed) < 0;
+      int last = sorted.limit() - 1;
+      if (this == QUANTILE_DISC) {
+        // In decimal, since 0.07 of 100 values is a little over 7 of them in binary.
+        BigDecimal rank =
+            BigDecimal.valueOf(Math.abs(signed)).multiply(BigDecimal.valueOf(last + 1L));
+        int position = Math.max(0, rank.setScale(0, RoundingMode.CEILING).intValue() - 1);
+        long bits = sorted.get(fromEnd ? last - position : position);
+        return type.isFloating() ? (Object) OrderedBits.toDouble(bits) : (Object) bits;
+      }
+      double position = (fromEnd ? 1 + signed : signed) * last;
+      long low = sorted.get((int) Math.floor(position));
+      long high = sorted.get((int) Math.ceil(position));
+      return between(low, high, position - Math.floor(position), type);
+    }
+
+    private static Object between(long low, long high, double share, DataType type) {
+      if (!type.isFloating()) {
+        BigDecimal start = BigDecimal.valueOf(low);
+        BigDecimal gap = BigDecimal.valueOf(high).subtract(start);
+        // A few digits short of a double's, so that a share of 0.3 is not 0.2999….
+        BigDecimal part = BigDecimal.valueOf(share).setScale(12, RoundingMode.HALF_UP);
+        RoundingMode mode = type.isExact() ? RoundingMode.DOWN : RoundingMode.HALF_UP;
+        return start.add(gap.multiply(part)).setScale(0, mode).longValueExact();
+      }
+      double value =
+          low == high
+              ? OrderedBits.toDouble(low)
+              : OrderedBits.toDouble(low) * (1 - share) + OrderedBits.toDouble(high) * share;
+      return type.equals(DataType.FLOAT) ? (double) (float) value : value;
+    }
+  }
+
+  private static final class Numbers implements Summary {
+    private long[] values = {};
+    private int size;
+
+    @Override
+    public void add(Vector[] arguments, int row) {
+      makeRoom(1);
+      values[size++] =
+          arguments[0] instanceof DoubleVector doubles
+              ? OrderedBits.of(doubles.values()[row] + 0.0)
+              : ((LongVector) arguments[0]).values()[row];
+    }
+
+    @Override
+    public void merge(Bytes state) {
+      int count = state.array().length / Long.BYTES;
+      makeRoom(count);
+      ByteBuffer.wrap(state.array()).asLongBuffer().get(values, size, count);
+      size += count;
+    }
+
+    @Override
+    public Bytes state() {
+      Arrays.sort(values, 0, size);
+      ByteBuffer state = ByteBuffer.allocate(size * Long.BYTES);
+      state.asLongBuffer().put(values, 0, size);
+      return new Bytes(state.array());
+    }
+
+    private void makeRoom(int count) {
+      if (size + count > MAX_VALUES) {
+        throw ErrorCode.LIMIT_EXCEEDED.error(
+            "an exact quantile takes at most " + MAX_VALUES + " values; use PERCENTILE_APPROX");
+      }
+      if (size + count > values.length) {
+        values = Arrays.copyOf(values, Capacity.grow(values.length, size + count));
+      }
+    }
+  }
+}

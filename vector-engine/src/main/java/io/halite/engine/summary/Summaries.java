@@ -1,0 +1,87 @@
+package io.halite.engine.summary;
+
+import io.halite.engine.aggregate.Accumulator;
+import io.halite.engine.aggregate.Capacity;
+import io.halite.engine.vector.ObjectVector;
+import io.halite.engine.vector.Vector;
+import io.halite.engine.vector.VectorBuilder;
+import io.halite.type.Bytes;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A summary for each group. A group's only state is passed on without being read. */
+final class Summaries implements Accumulator {
+  private final SummaryFunction function;
+
+  /** For each group nothing, the {@link Bytes} of its only state, or its {@link Summary}. */
+  private @Nullable Object[] slots = {};
+
+  Summaries(SummaryFunction function) {
+    this.function = function;
+  }
+
+  @Override
+  public void ensureGroups(int groupCount) {
+    if (groupCount > slots.length) {
+      slots = Arrays.copyOf(slots, Capacity.grow(slots.length, groupCount));
+    }
+  }
+
+  @Override
+  public void add(Vector[] arguments, int[] groups, int count) {
+    Vector[] flat = new Vector[arguments.length];
+    Arrays.setAll(flat, i -> arguments[i].flatten());
+    boolean[] skipped = function.skipped(flat, count);
+    for (int row = 0; row < count; row++) {
+      if (skipped == null || !skipped[row]) {
+        open(groups[row]).add(flat, row);
+      }
+    }
+  }
+
+  @Override
+  public void merge(Vector states, int[] groups, int count) {
+    for (int row = 0; row < count; row++) {
+      if (states.get(row) instanceof Bytes state) {
+        if (slots[groups[row]] == null) {
+          slots[groups[row]] = state;
+        } else {
+          open(groups[row]).merge(state);
+        }
+      }
+    }
+  }
+
+  @Override
+  public Vector states(int from, int to) {
+    @Nullable Object[] states = Arrays.copyOfRange(slots, from, to);
+    for (int i = 0; i < states.length; i++) {
+      if (states[i] instanceof Summary summary) {
+        states[i] = summary.state();
+      }
+    }
+    return new ObjectVector(states, states.length);
+  }
+
+  @Override
+  public Vector results(int from, int to) {
+    VectorBuilder results = new VectorBuilder(function.resultType(), to - from);
+    for (int group = from; group < to; group++) {
+      results.add(slots[group] == null ? function.emptyResult() : open(group).result());
+    }
+    return results.build();
+  }
+
+  private Summary open(int group) {
+    Object slot = slots[group];
+    if (slot instanceof Summary summary) {
+      return summary;
+    }
+    Summary summary = function.newSummary();
+    if (slot != null) {
+      summary.merge((Bytes) slot);
+    }
+    slots[group] = summary;
+    return summary;
+  }
+}

@@ -1,0 +1,21 @@
+package io.halite.engine.summary;
+
+import io.halite.engine.vector.Vector;
+import io.halite.type.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link SummaryFunction} knows of one group. */
+interface Summary {
+  /** The vectors are flat. */
+  void add(Vector[] arguments, int row);
+
+  void merge(Bytes state);
+
+  /** Asked for only after a row or a state has been added. */
+  Bytes state();
+
+  /** By default the state, from which a {@link Reading} takes what the query wants. */
+  default @Nullable Object result() {
+    return state();
+  }
+}
