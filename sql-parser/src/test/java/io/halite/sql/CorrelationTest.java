@@ -31,6 +31,10 @@ class CorrelationTest {
           qty region | SELECT (SELECT qty), (SELECT region) FROM sales GROUP BY qty, region
           id region | SELECT (SELECT id), (SELECT region), SUM(qty) FROM sales GROUP BY region, id
           id region | SELECT (SELECT CONCAT(id, region)) FROM sales GROUP BY region, id HAVING COUNT(*) > 1
+          region qty id | SELECT 1 FROM sales GROUP BY qty, id, region HAVING 'a' IN (SELECT CONCAT(region, qty, id))
+          qty tier | SELECT (SELECT (SELECT CONCAT(qty, tier))) FROM customer, sales GROUP BY qty, tier
+          paid qty | SELECT (SELECT 1 FROM crm.visit JOIN customer ON paid WHERE pages = qty) FROM sales GROUP BY paid, qty
+          qty pages | SELECT (SELECT (SELECT qty + pages) FROM crm.visit GROUP BY pages) FROM sales
           qty | SELECT SUM((SELECT qty)) FROM sales GROUP BY region
           qty pages | SELECT 1 FROM sales WHERE EXISTS (SELECT 1 FROM crm.visit WHERE EXISTS (SELECT 1 WHERE qty = pages))
           qty tier | SELECT 1 FROM sales s LEFT JOIN customer c ON EXISTS (SELECT 1 WHERE qty > 1 AND tier > 'a')

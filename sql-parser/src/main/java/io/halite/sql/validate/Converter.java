@@ -6,12 +6,16 @@ import io.halite.sql.operator.Coercion;
 import io.halite.sql.operator.HaliteRexBuilder;
 import io.halite.sql.operator.TypedOperator;
 import io.halite.sql.type.CalciteTypes;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
@@ -19,11 +23,16 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.validate.AggregatingSelectScope;
+import org.apache.calcite.sql.validate.SelectScope;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +58,10 @@ final class Converter extends SqlToRelConverter {
   private final HaliteValidator types;
   private final HaliteRexBuilder builder;
   private final Set<SqlNode> leftToCalcite = Sets.newIdentityHashSet();
+  private final IdentityHashMap<Blackboard, GroupReferences> groupings = new IdentityHashMap<>(2);
+
+  /** The grouped queries around the subquery that is being converted. */
+  private final Deque<GroupReferences> enclosingGroups = new ArrayDeque<>();
 
   Converter(Analysis analysis, HaliteValidator validator, Schemas schemas, RelOptCluster cluster) {
     super(null, validator, schemas, cluster, call -> null, CONFIG);
@@ -89,19 +102,25 @@ final class Converter extends SqlToRelConverter {
 
   @Override
   protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard board) {
-    if (!(node instanceof SqlCall call) || leftToCalcite.remove(call)) {
+    if (leftToCalcite.remove(node)) {
+      return null;
+    }
+    if (node instanceof SqlIdentifier name && !enclosingGroups.isEmpty()) {
+      RexNode column = byCalcite(name, board);
+      SqlValidatorNamespace table = board.scope.fullyQualify(name).namespace;
+      enclosingGroups.forEach(groups -> groups.note(column, table));
+      return column;
+    }
+    if (!(node instanceof SqlCall call)) {
       return null;
     }
     if (call.getOperator() instanceof TypedOperator operator) {
       return operator.convert(builder, operands(call, board));
     }
     return switch (call.getKind()) {
-      case SCALAR_QUERY, EXISTS -> null;
+      case SCALAR_QUERY, EXISTS -> subquery(call, board);
       case AS -> board.convertExpression(call.operand(0));
-      case IN, SOME, ALL -> {
-        leftToCalcite.add(call);
-        yield withCommonTypes(board.convertExpression(call));
-      }
+      case IN, SOME, ALL -> withCommonTypes(subquery(call, board));
       case OVER -> new WindowConverter(builder, board.scope, board).convert(call);
       // Calcite writes this one itself, where it coerces the inputs of a set operation.
       case CAST ->
@@ -112,6 +131,35 @@ final class Converter extends SqlToRelConverter {
         yield builder.makeCall(type, call.getOperator(), operands(call, board));
       }
     };
+  }
+
+  private RexNode byCalcite(SqlNode node, Blackboard board) {
+    leftToCalcite.add(node);
+    return board.convertExpression(node);
+  }
+
+  @Override
+  protected RelNode createAggregate(
+      Blackboard board,
+      ImmutableBitSet keys,
+      ImmutableList<ImmutableBitSet> sets,
+      List<AggregateCall> calls) {
+    RelNode aggregate = super.createAggregate(board, keys, sets, calls);
+    if (board.scope instanceof SelectScope from
+        && types.getSelectScope(from.getNode()) instanceof AggregatingSelectScope groups) {
+      groupings.put(board, new GroupReferences(aggregate, from, groups));
+    }
+    return aggregate;
+  }
+
+  private RexNode subquery(SqlCall call, Blackboard board) {
+    GroupReferences groups = groupings.get(board);
+    if (groups == null) {
+      return byCalcite(call, board);
+    }
+    enclosingGroups.push(groups);
+    RexNode subquery = byCalcite(call, board);
+    return subquery.accept(enclosingGroups.pop());
   }
 
   static List<RexNode> operands(SqlCall call, SqlRexContext context) {
