@@ -67,3 +67,17 @@ source: SELECT k, y FROM b QUALIFY ROW_NUMBER() OVER (PARTITION BY k ORDER BY y 
 true: SELECT MIN(r - r) = 0 AND MAX(r - r) = 0 FROM (SELECT RANDOM() AS r FROM a);
 source: WITH t AS (SELECT k, SUM(x) AS s FROM a GROUP BY k) SELECT * FROM t l JOIN t r ON l.s = r.s AND l.k < r.k;
 explain: Shared;
+
+-- An outer row with no rows still has its grand total.
+source: SELECT k, x, s.* FROM a, LATERAL (SELECT y, COUNT(*), GROUPING(y) FROM b WHERE b.k = a.k GROUP BY ROLLUP(y)) s
+  == SELECT k, x, y, COUNT(*), 0 FROM (SELECT *, row_number() OVER () AS n FROM a) JOIN b USING (k) GROUP BY n, k, x, y
+  UNION ALL SELECT k, x, NULL, (SELECT COUNT(*) FROM b WHERE b.k = a.k), 1 FROM a;
+-- An alias hides an outer column.
+source: SELECT x, (SELECT MAX(x) FROM (SELECT y AS x FROM b GROUP BY x)) FROM a;
+source: SELECT * FROM ((SELECT k FROM a) UNION (SELECT k FROM b) ORDER BY 1 LIMIT 3) t;
+source: SELECT k FROM a GROUP BY k HAVING COUNT(*) IN (SELECT RANK() OVER (ORDER BY k) + 1 FROM c);
+-- The plan does not double with each subquery.
+source: SELECT k FROM a WHERE x NOT IN (SELECT y + 1 FROM b WHERE b.k > a.k) AND x NOT IN (SELECT y + 2 FROM b WHERE b.k > a.k)
+  AND x NOT IN (SELECT y + 3 FROM b WHERE b.k > a.k) AND x NOT IN (SELECT y + 4 FROM b WHERE b.k > a.k) AND x NOT IN (SELECT y + 5 FROM b WHERE b.k > a.k)
+  AND x NOT IN (SELECT y + 6 FROM b WHERE b.k > a.k) AND x NOT IN (SELECT y + 7 FROM b WHERE b.k > a.k) AND x NOT IN (SELECT y + 8 FROM b WHERE b.k > a.k)
+  AND x NOT IN (SELECT y + 9 FROM b WHERE b.k > a.k) AND x NOT IN (SELECT y + 10 FROM b WHERE b.k > a.k) AND x NOT IN (SELECT y + 11 FROM b WHERE b.k > a.k);

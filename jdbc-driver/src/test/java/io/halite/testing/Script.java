@@ -25,7 +25,7 @@ public final class Script {
   private Object[] latestParameters = {};
   private String latestMessage = "";
 
-  private Script(Warehouse warehouse) {
+  public Script(Warehouse warehouse) {
     this.warehouse = warehouse;
   }
 
@@ -76,7 +76,8 @@ public final class Script {
     return steps;
   }
 
-  private void perform(String tag, String text) throws SQLException, IOException {
+  /** Runs one step. */
+  public void perform(String tag, String text) throws SQLException, IOException {
     switch (tag) {
       case "duckdb" -> warehouse.duckdb(text);
       case "halite" -> warehouse.run(text);

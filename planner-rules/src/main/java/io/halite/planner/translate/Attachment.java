@@ -28,9 +28,16 @@ import org.jspecify.annotations.Nullable;
 final class Attachment {
   private final ColumnIds ids;
   private final Block outer;
+  private final Block origin;
   private final BitSet outerColumns;
 
   Attachment(ColumnIds ids, Block outer) {
+    this(ids, outer, outer);
+  }
+
+  /** {@code origin} is the outer block before the other subqueries of the same clause joined it. */
+  Attachment(ColumnIds ids, Block outer, Block origin) {
+    this.origin = origin;
     this.ids = ids;
     this.outer = outer;
     this.outerColumns = Exprs.columns(outer.columns());
@@ -130,8 +137,10 @@ final class Attachment {
   }
 
   private Domain domain(BitSet references) {
-    return new Domain(
-        ids, outer, Lists.filter(outer.columns(), column -> references.get(column.index())));
+    List<ColumnRef> values =
+        Lists.filter(outer.columns(), column -> references.get(column.index()));
+    // Sibling subqueries may hold copies of the block, which a domain of them all would copy again.
+    return new Domain(ids, origin.columns().containsAll(values) ? origin : outer, values);
   }
 
   private boolean refersOutside(Block block, List<Expr> expressions) {

@@ -44,12 +44,29 @@ final class Domain {
     // A conjunct that can fail must not meet the rows that the subquery is about to reject.
     this.outer =
         new Block(
-            outer.inputs(),
+            deciding(outer, outerColumns),
             Lists.map(
                 outer.conjuncts(),
                 conjunct ->
                     outer.isJoinKey(conjunct) ? conjunct : Conjuncts.movablePart(conjunct)));
     this.outerColumns = outerColumns;
+  }
+
+  /**
+   * Without the left joins that nothing reads. They change no value, and one that is an earlier
+   * subquery holds a copy of the block, so with them each subquery would double the plan.
+   */
+  private static List<Input> deciding(Block block, List<ColumnRef> values) {
+    BitSet read = Exprs.columns(Lists.concat(block.conjuncts(), values));
+    List<Input> kept = new ArrayList<>();
+    for (int i = block.inputs().size() - 1; i >= 0; i--) {
+      Input input = block.inputs().get(i);
+      if (input.kind() != Input.Kind.LEFT || read.intersects(input.relation().columnIds())) {
+        kept.add(0, input);
+        read.or(Exprs.columns(input.on()));
+      }
+    }
+    return kept;
   }
 
   List<ColumnRef> outerColumns() {

@@ -26,8 +26,8 @@ final class Scope {
   private final RelTranslator query;
   private final List<Expr> row;
   private final RexTranslator expressions;
-  private final Subqueries subqueries;
   private final Windows windows;
+  private Subqueries subqueries;
 
   Scope(RelTranslator query, Select input) {
     this.query = query;
@@ -86,7 +86,7 @@ final class Scope {
         nested.add(conjunct);
       }
     }
-    subqueries.where(plain);
+    subqueries = new Subqueries(query, subqueries.block().where(plain), this::translate);
     for (RexNode conjunct : nested) {
       if (!subqueries.tryFilter(conjunct)) {
         subqueries.where(Conjuncts.of(translate(conjunct)));

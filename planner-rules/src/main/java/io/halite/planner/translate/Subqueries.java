@@ -36,11 +36,13 @@ final class Subqueries {
   private final RelTranslator query;
   private final ColumnIds ids;
   private final Function<RexNode, Expr> operands;
+  private final Block origin;
   private Block block;
 
   Subqueries(RelTranslator query, Block block, Function<RexNode, Expr> operands) {
     this.query = query;
     this.ids = query.ids();
+    this.origin = block;
     this.block = block;
     this.operands = operands;
   }
@@ -73,7 +75,7 @@ final class Subqueries {
   }
 
   private void join(Input.Kind kind, Block rows) {
-    block = new Attachment(ids, block).attach(kind, new Select(rows, List.of())).block();
+    block = new Attachment(ids, block, origin).attach(kind, new Select(rows, List.of())).block();
   }
 
   Expr value(RexSubQuery subquery) {
@@ -167,7 +169,7 @@ final class Subqueries {
   }
 
   private List<Expr> results(Group scalar) {
-    Select joined = new Attachment(ids, block).attachScalar(scalar);
+    Select joined = new Attachment(ids, block, origin).attachScalar(scalar);
     block = joined.block();
     return joined.fields();
   }

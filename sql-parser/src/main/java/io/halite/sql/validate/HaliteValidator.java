@@ -1,10 +1,12 @@
 package io.halite.sql.validate;
 
 import static java.util.Objects.requireNonNull;
+import static org.apache.calcite.util.Static.RESOURCE;
 
 import io.halite.sql.function.HaliteOperators;
 import io.halite.sql.operator.Operators;
 import io.halite.sql.parser.Nodes;
+import io.halite.sql.parser.Trees;
 import io.halite.sql.type.CalciteTypes;
 import io.halite.type.DataType;
 import java.util.ArrayList;
@@ -25,6 +27,7 @@ import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.AggregatingScope;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlAbstractConformance;
 import org.apache.calcite.sql.validate.SqlValidator;
@@ -83,13 +86,23 @@ final class HaliteValidator extends SqlValidatorImpl {
     super.validateWhereClause(select);
   }
 
+  /** Calcite's own would refuse a window function even inside a subquery. */
   @Override
   protected void validateHavingClause(SqlSelect select) {
-    SqlNode having = select.getHaving();
-    if (having != null) {
-      select.setHaving(expand(condition(having), getWhereScope(select)));
+    if (select.getHaving() == null) {
+      return;
     }
-    super.validateHavingClause(select);
+    SqlNode having = expand(condition(select.getHaving()), getWhereScope(select));
+    select.setHaving(having);
+    if (!Trees.find(having, node -> node.getKind() == SqlKind.OVER).isEmpty()) {
+      throw newValidationError(having, RESOURCE.windowInHavingNotAllowed());
+    }
+    AggregatingScope scope = (AggregatingScope) getSelectScope(select);
+    scope.checkAggregateExpr(having, true);
+    having.validate(this, scope);
+    if (!SqlTypeUtil.inBooleanFamily(deriveType(scope, having))) {
+      throw newValidationError(having, RESOURCE.havingMustBeBoolean());
+    }
   }
 
   @Override

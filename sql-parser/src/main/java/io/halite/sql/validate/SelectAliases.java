@@ -1,5 +1,7 @@
 package io.halite.sql.validate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.halite.sql.parser.Limits;
 import io.halite.sql.parser.Nodes;
 import io.halite.sql.parser.Trees;
@@ -16,6 +18,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.validate.SqlNameMatcher;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -132,12 +135,11 @@ final class SelectAliases {
         : null;
   }
 
+  /** Of this SELECT's own tables: an alias hides an enclosing query's column. */
   private boolean isColumn(SqlIdentifier name) {
-    return !validator
-        .getWhereScope(select)
-        .findQualifyingTableNames(
-            name.getSimple(), name, validator.getCatalogReader().nameMatcher())
-        .isEmpty();
+    SqlNameMatcher matcher = validator.getCatalogReader().nameMatcher();
+    return requireNonNull(validator.getRawSelectScope(select)).getChildren().stream()
+        .anyMatch(table -> matcher.field(table.getRowType(), name.getSimple()) != null);
   }
 
   private SqlNode groupKey(SqlNode key) {

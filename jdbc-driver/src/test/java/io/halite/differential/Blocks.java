@@ -1,0 +1,161 @@
+package io.halite.differential;
+
+import static io.halite.differential.Kind.INEXACT;
+import static io.halite.differential.Kind.INTEGER;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Single SELECTs over tables, most of them aimed at one of a model's indexes. */
+final class Blocks {
+  private final Schema schema;
+  private final List<Cube> cubes;
+  private final Dice dice;
+  private final Expressions expressions;
+  private final Queries queries;
+
+  Blocks(Schema schema, List<Cube> cubes, Dice dice, Expressions expressions, Queries queries) {
+    this.schema = schema;
+    this.cubes = cubes;
+    this.dice = dice;
+    this.expressions = expressions;
+    this.queries = queries;
+  }
+
+  /** Rows of one table. {@code outer} are the terms of enclosing queries. */
+  Rel rows(List<Term> outer) {
+    Table table = dice.pick(schema.tables);
+    String alias = queries.alias();
+    List<Term> scope =
+        table.terms(alias).stream().map(term -> term.map(sql -> sql.replace("#", ""))).toList();
+    return Rel.select(
+        false,
+        dice.times(1, 3, () -> expressions.any(scope)),
+        "FROM "
+            + table.name()
+            + " "
+            + alias
+            + Rel.clause("WHERE", queries.conditions(scope, outer)));
+  }
+
+  /** An aggregate over the fact table, with at most this many keys. */
+  Rel aggregate(List<Term> outer, int mostKeys) {
+    Cube cube = dice.pick(cubes);
+    List<Term> index = dice.pick(cube.indexes);
+    Star star = new Star(schema, cube, index, queries.number(), expressions, dice);
+    List<Term> dimensions = dimensions(cube, index, star);
+    List<String> where = new ArrayList<>(star.conjuncts);
+    where.addAll(queries.conditions(dimensions, outer));
+    cube.filter.stream()
+        .filter(filter -> star.has(filter) && dice.percent(93))
+        .forEach(filter -> where.add(star.bind(filter)));
+    Stream.concat(cube.partition.stream(), index.stream().map(cube.grains::get))
+        .filter(time -> time != null && star.has(time.sql()) && dice.percent(18))
+        .forEach(time -> where.add(expressions.range(time.map(star::bind))));
+    if (dice.percent(4)) {
+      where.add(expressions.condition(star.columns));
+    }
+    String rest = "FROM " + star.from + Rel.clause("WHERE", dice.shuffled(where));
+    List<Term> keys =
+        dice.times(0, mostKeys, () -> expressions.any(dimensions)).stream().distinct().toList();
+    if (!keys.isEmpty() && dice.percent(8)) {
+      return Rel.select(dice.percent(80), keys, rest);
+    }
+    return grouped(keys, dice.times(1, 3, () -> call(cube, star, dimensions)), rest, outer);
+  }
+
+  private List<Term> dimensions(Cube cube, List<Term> index, Star star) {
+    List<Term> dimensions = new ArrayList<>(star.bound(index));
+    dimensions.addAll(dice.some(star.derived, 1, 3));
+    for (Term bucket : index) {
+      Term time = cube.grains.get(bucket);
+      if (time != null && star.has(time.sql()) && dice.percent(60)) {
+        Term bound = time.map(star::bind);
+        dimensions.add(expressions.derived(bound, List.of(bound)));
+      }
+    }
+    if (dimensions.isEmpty() || dice.percent(4)) {
+      dimensions.add(dice.pick(star.columns));
+    }
+    return dimensions;
+  }
+
+  private Term call(Cube cube, Star star, List<Term> dimensions) {
+    Measure stored = dice.pick(cube.measures);
+    if (!star.has(stored.term().sql()) || dice.percent(12)) {
+      return Measure.ROWS.varied(dimensions, expressions, schema.values, dice);
+    }
+    if (stored.form().contains("FILTER")) {
+      return stored.map(star::bind).term();
+    }
+    Measure measure =
+        dice.percent(85)
+            ? stored.map(star::bind)
+            : Measure.of(
+                expressions.any(dice.percent(85) ? dimensions : star.columns), schema.values, dice);
+    return measure.varied(dimensions, expressions, schema.values, dice);
+  }
+
+  /** Adds the SELECT list, GROUP BY and what follows it to a FROM and WHERE. */
+  Rel grouped(List<Term> keys, List<Term> calls, String rest, List<Term> outer) {
+    List<Term> results = Stream.concat(keys.stream(), calls.stream()).toList();
+    List<Term> items = new ArrayList<>(keys);
+    calls.forEach(call -> items.add(dice.percent(12) ? computed(call, calls) : call));
+    String groupBy = keys.isEmpty() ? "" : " GROUP BY " + Term.list(keys);
+    if (!keys.isEmpty() && dice.percent(12)) {
+      groupBy = " GROUP BY " + groupingSets(keys);
+      if (dice.percent(60)) {
+        items.add(grouping(dice.some(keys, 1, 2), !outer.isEmpty()));
+      }
+    } else if (!keys.isEmpty() && dice.percent(25)) {
+      // A subquery's columns have the same names as the aliases, and would come first.
+      List<String> names =
+          rest.contains(" AS c0") || dice.percent(60)
+              ? List.of("1", "2", "3")
+              : List.of("c0", "c1", "c2");
+      groupBy = " GROUP BY " + String.join(", ", names.subList(0, keys.size()));
+    }
+    if (!Term.exact(results).isEmpty() && dice.percent(8)) {
+      items.add(Windows.call(Term.exact(results), dice));
+    }
+    List<String> having = new ArrayList<>();
+    if (dice.percent(12)) {
+      having.add(expressions.condition(results));
+    }
+    if (dice.percent(3)) {
+      having.addAll(queries.subqueryCondition(calls, List.of()));
+    }
+    return Rel.select(false, items, rest + groupBy + Rel.clause("HAVING", having));
+  }
+
+  /**
+   * GROUPING is never NULL, yet DuckDB makes it so in a correlated grand total over no rows, as in
+   * {@code FROM (SELECT 1 x), LATERAL (SELECT GROUPING(y) FROM t WHERE x = 2 GROUP BY CUBE(y))}.
+   */
+  private static Term grouping(List<Term> keys, boolean correlated) {
+    String call = "GROUPING(" + Term.list(keys) + ")";
+    int total = (1 << keys.size()) - 1;
+    return new Term(correlated ? "COALESCE(" + call + ", " + total + ")" : call, INTEGER);
+  }
+
+  private Term computed(Term call, List<Term> calls) {
+    Term divisor = dice.pick(calls);
+    return call.kind().isNumber() && divisor.kind().isNumber() && dice.percent(40)
+        ? new Term("(" + call.sql() + " / NULLIF(" + divisor.sql() + ", 0))", INEXACT)
+        : expressions.derived(call, calls);
+  }
+
+  private String groupingSets(List<Term> keys) {
+    if (dice.percent(60)) {
+      int plain = dice.between(0, keys.size() - 1);
+      return (plain == 0 ? "" : Term.list(keys.subList(0, plain)) + ", ")
+          + dice.pick("ROLLUP(", "CUBE(")
+          + Term.list(keys.subList(plain, keys.size()))
+          + ")";
+    }
+    List<String> sets = new ArrayList<>(List.of(Term.list(keys)));
+    sets.addAll(dice.times(1, 2, () -> Term.list(dice.some(keys, 0, 2))));
+    return "GROUPING SETS ((" + String.join("), (", dice.shuffled(sets)) + "))";
+  }
+}

@@ -1,0 +1,124 @@
+package io.halite.differential;
+
+import io.halite.differential.Tally.Event;
+import io.halite.testing.Rows;
+import io.halite.testing.Warehouse;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** Runs a query with indexes on, with them off and on DuckDB, and compares the answers. */
+final class Judge {
+  /** {@code state} is empty unless the query failed. */
+  private record Answer(Rows rows, String state, String message) {
+    boolean failed() {
+      return !state.isEmpty();
+    }
+
+    @Override
+    public String toString() {
+      return failed() ? state + " " + message : rows.types() + " " + rows;
+    }
+  }
+
+  private interface Engine {
+    Rows run(String sql, Object[] parameters) throws SQLException;
+  }
+
+  /** {@code tag} is that of the script's step that shows the fault. */
+  record Fault(String tag, String description) {}
+
+  private final Warehouse warehouse;
+  private final Hazard hazard;
+  private final Tally tally;
+  private String answeredBy = "";
+
+  Judge(Warehouse warehouse, Hazard hazard, Tally tally) {
+    this.warehouse = warehouse;
+    this.hazard = hazard;
+    this.tally = tally;
+  }
+
+  boolean latestUsedAnIndex() {
+    return answeredBy.startsWith("index");
+  }
+
+  Optional<Fault> check(Query query) throws SQLException {
+    String sql = query.sql();
+    warehouse.run("SET indexes = off");
+    Answer off = ask(warehouse::run, sql, query);
+    warehouse.run("SET indexes = on");
+    Answer on = ask(warehouse::run, sql, query);
+    answeredBy = on.failed() ? "" : String.valueOf(warehouse.last("answered_by"));
+    Answer duckdb = ask(warehouse::duckdb, sql, query);
+    tally.count(Event.QUERIES);
+    if (!on.rows.values().isEmpty()) {
+      tally.count(Event.WITH_ROWS);
+    }
+    if (answeredBy.equals("index")) {
+      tally.count(Event.FROM_AN_INDEX);
+    } else if (answeredBy.equals("index+source")) {
+      tally.count(Event.PARTLY_FROM_AN_INDEX);
+    }
+    String problem =
+        on.state.equals(off.state)
+                && on.rows.types().equals(off.rows.types())
+                && on.rows.agreesWith(off.rows, query.ordered())
+            ? problemBesideDuckdb(query, off, duckdb)
+            : "indexes change the answer";
+    return problem.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Fault(
+                off.state.equals(hazard.state) && !on.failed() ? "error " + off.state : "any",
+                "%s%non (%s): %s%noff: %s%nDuckDB: %s"
+                    .formatted(problem, answeredBy, on, off, duckdb)));
+  }
+
+  private String problemBesideDuckdb(Query query, Answer halite, Answer duckdb)
+      throws SQLException {
+    if (halite.failed()) {
+      if (!halite.state.equals(hazard.state)) {
+        return "an error that the query cannot raise";
+      }
+      return duckdb.failed()
+          ? counted(Event.FAILED_ON_BOTH)
+          : unoptimized(query.withCheckedDivisors(), query).failed()
+              ? counted(Event.FAILED_ONLY_ON_HALITE)
+              : "an error that DuckDB does not raise";
+    }
+    if (duckdb.failed()) {
+      return counted(Event.FAILED_ONLY_ON_DUCKDB);
+    }
+    if (halite.rows.agreesWith(duckdb.rows, query.ordered())) {
+      return "";
+    }
+    Answer second = unoptimized(query.sql(), query);
+    return !second.failed() && halite.rows.agreesWith(second.rows, query.ordered())
+        ? counted(Event.DUCKDB_DISAGREED_WITH_ITSELF)
+        : "other rows than DuckDB's";
+  }
+
+  private String counted(Event event) {
+    tally.count(event);
+    return "";
+  }
+
+  private Answer unoptimized(String sql, Query query) throws SQLException {
+    warehouse.duckdb("PRAGMA disable_optimizer");
+    Answer answer = ask(warehouse::duckdb, sql, query);
+    warehouse.duckdb("PRAGMA enable_optimizer");
+    return answer;
+  }
+
+  private static Answer ask(Engine engine, String sql, Query query) {
+    try {
+      return new Answer(engine.run(sql, query.parameters().toArray()), "", "");
+    } catch (SQLException failure) {
+      return new Answer(
+          new Rows(List.of(), List.of()),
+          failure.getSQLState() == null ? "error" : failure.getSQLState(),
+          String.valueOf(failure.getMessage()).lines().findFirst().orElse(""));
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package io.halite.differential;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A query whose columns are named c0, c1 and so on. */
+record Rel(String sql, List<Kind> kinds) {
+  /** {@code rest} starts with FROM. */
+  static Rel select(boolean distinct, List<Term> items, String rest) {
+    String list =
+        IntStream.range(0, items.size())
+            .mapToObj(i -> items.get(i).sql() + " AS c" + i)
+            .collect(Collectors.joining(", "));
+    return new Rel(
+        (distinct ? "SELECT DISTINCT " : "SELECT ") + list + " " + rest,
+        items.stream().map(Term::kind).toList());
+  }
+
+  static String clause(String keyword, List<String> conjuncts) {
+    return conjuncts.isEmpty() ? "" : " " + keyword + " " + String.join(" AND ", conjuncts);
+  }
+
+  List<Term> terms(String alias) {
+    return IntStream.range(0, kinds.size())
+        .mapToObj(i -> new Term(alias + ".c" + i, kinds.get(i)))
+        .toList();
+  }
+
+  String as(String alias) {
+    return "(" + sql + ") " + alias;
+  }
+}

@@ -1,0 +1,227 @@
+package io.halite.differential;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.halite.differential.Judge.Fault;
+import io.halite.testing.Script;
+import io.halite.testing.Warehouse;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The life of one database: its tables and models, then queries with changes between them. Every
+ * change is a step of an SQL script, so the steps so far and a query reproduce a fault.
+ */
+final class Trial {
+  static final int QUERIES = 400;
+
+  private static final int MOST_FAULTS = 5;
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final Path REPORTS = Path.of("target", "differential");
+
+  private final long seed;
+  private final Dice dice;
+  private final Schema schema;
+  private final Tally tally;
+  private final Script script;
+  private final Judge judge;
+  private final StringBuilder steps = new StringBuilder();
+  private final List<Cube> cubes = new ArrayList<>();
+  private final Map<Table, List<String>> files = new LinkedHashMap<>();
+  private final String usualZone;
+  private int filesWritten;
+  private int asked;
+  private int faults;
+
+  Trial(long seed, Warehouse warehouse, Tally tally) {
+    this.seed = seed;
+    this.tally = tally;
+    dice = new Dice(seed);
+    schema = new Schema(dice);
+    script = new Script(warehouse);
+    judge = new Judge(warehouse, schema.values.hazard(), tally);
+    usualZone = dice.pick(schema.values.zones());
+  }
+
+  void run() throws IOException {
+    try {
+      setUp();
+      while (asked < QUERIES && faults < MOST_FAULTS) {
+        askOneShape();
+        if (dice.percent(5)) {
+          change();
+        }
+      }
+    } catch (SQLException failure) {
+      report("the last step failed: " + failure.getSQLState() + " " + failure.getMessage(), "");
+    }
+  }
+
+  private void setUp() throws SQLException, IOException {
+    step("duckdb", "SET threads = 1");
+    step("duckdb", "CREATE MACRO nonzero(x) AS CASE WHEN x = 0 THEN error('zero') ELSE x END");
+    for (Table table : schema.tables) {
+      files.put(table, new ArrayList<>());
+      for (int i = table.equals(schema.fact) ? dice.between(1, 3) : 1; i > 0; i--) {
+        write(table, newFile(table));
+      }
+      load(table);
+      step(
+          "halite",
+          "CREATE EXTERNAL TABLE %s STORED AS PARQUET LOCATION '%s'"
+              .formatted(table.name(), glob(table)));
+      step("both", schema.view(table));
+    }
+    setZone(usualZone);
+    for (int i = dice.pick(List.of(1, 1, 2, 3)); i > 0; i--) {
+      Cube cube = new Cube("m" + i, schema, zone(), dice);
+      cubes.add(cube);
+      define(cube);
+      build(cube, dice.percent(15));
+    }
+  }
+
+  /** A shape is asked again with other literals, most of all where a cached plan has indexes. */
+  private void askOneShape() throws SQLException, IOException {
+    long shape = dice.seed();
+    Dice repeats = new Dice(dice.seed());
+    tally.count(Tally.Event.SHAPES);
+    Set<String> earlier = new LinkedHashSet<>();
+    do {
+      Query query = Queries.generate(schema, cubes, shape, repeats.seed());
+      String text = query.sql();
+      if (!query.parameters().isEmpty()) {
+        text += " << " + JSON.writeValueAsString(query.parameters());
+      }
+      if (earlier.contains(text)) {
+        return;
+      }
+      asked++;
+      Optional<Fault> fault = judge.check(query);
+      if (fault.isPresent()) {
+        StringBuilder lastSteps = new StringBuilder();
+        earlier.forEach(before -> lastSteps.append("any: ").append(before).append(";\n"));
+        report(fault.get().description(), lastSteps + fault.get().tag() + ": " + text + ";\n");
+        return;
+      }
+      earlier.add(text);
+    } while (repeats.percent(judge.latestUsedAnIndex() ? 80 : 35));
+  }
+
+  private void change() throws SQLException, IOException {
+    Cube cube = dice.pick(cubes);
+    switch (dice.between(0, 11)) {
+      case 0, 1, 2 -> changeFiles(schema.fact);
+      case 3 -> changeFiles(dice.pick(schema.tables));
+      case 4 -> step("reopen", "");
+      case 5 -> setZone(zone());
+      case 6 -> step("halite", "SET batch_size = " + dice.pick("2", "7", "DEFAULT"));
+      case 7 -> {
+        cube.extend();
+        define(cube);
+        build(cube, dice.percent(50));
+      }
+      case 8 -> build(cube, true);
+      default -> buildAll();
+    }
+  }
+
+  private void changeFiles(Table table) throws SQLException, IOException {
+    List<String> present = files.get(table);
+    String file = dice.pick(present);
+    if (present.size() > 1 && dice.percent(30)) {
+      present.remove(file);
+      step("remove", file);
+    } else {
+      write(table, dice.percent(table.equals(schema.fact) ? 60 : 10) ? newFile(table) : file);
+    }
+    load(table);
+    // Otherwise most queries would meet stale cubes.
+    for (int shapes = dice.between(2, 6); shapes > 0; shapes--) {
+      askOneShape();
+    }
+    if (dice.percent(75)) {
+      buildAll();
+    }
+  }
+
+  private String newFile(Table table) {
+    String file = glob(table).replace("*", String.valueOf(filesWritten++));
+    files.get(table).add(file);
+    return file;
+  }
+
+  private static String glob(Table table) {
+    return "${dir}/" + table.name() + "-*.parquet";
+  }
+
+  private void write(Table table, String file) throws SQLException, IOException {
+    step("duckdb", "COPY (" + table.rows(dice) + ") TO '" + file + "'");
+  }
+
+  private void load(Table table) throws SQLException, IOException {
+    step("duckdb", "CREATE OR REPLACE TABLE " + table.name() + " AS FROM '" + glob(table) + "'");
+  }
+
+  private String zone() {
+    return dice.percent(70) ? usualZone : dice.pick(schema.values.zones());
+  }
+
+  private void setZone(String zone) throws SQLException, IOException {
+    step("both", "SET TimeZone = '" + zone + "'");
+  }
+
+  private void define(Cube cube) throws SQLException, IOException {
+    step("write", "${dir}/model.json\n  " + cube.json());
+    step("halite", "CREATE OR REPLACE MODEL FROM '${dir}/model.json'");
+  }
+
+  private void buildAll() throws SQLException, IOException {
+    for (Cube cube : cubes) {
+      build(cube, false);
+    }
+  }
+
+  private void build(Cube cube, boolean inPart) throws SQLException, IOException {
+    LocalDate start = schema.values.day(dice);
+    String range =
+        inPart && !cube.partition.isEmpty()
+            ? " FROM '%s' TO '%s'".formatted(start, start.plusDays(dice.pick(List.of(1, 3, 400))))
+            : "";
+    int before = steps.length();
+    try {
+      step("halite", "BUILD MODEL " + cube.name + range + (dice.percent(5) ? " FORCE" : ""));
+    } catch (SQLException failure) {
+      // A model's expressions may fail as a query's do, and then nothing has changed.
+      if (!schema.values.hazard().state.equals(failure.getSQLState())) {
+        throw failure;
+      }
+      steps.setLength(before);
+    }
+  }
+
+  private void step(String tag, String text) throws SQLException, IOException {
+    steps.append(tag).append(text.isEmpty() ? "" : ": " + text).append(";\n");
+    script.perform(tag, text);
+    if (tag.equals("reopen")) {
+      setZone(usualZone);
+    }
+  }
+
+  private void report(String description, String lastSteps) throws IOException {
+    Path file = REPORTS.resolve("seed-" + seed + "-" + ++faults + ".sql").toAbsolutePath();
+    String comment = ("seed " + seed + ": " + description).replaceAll("(?m)^", "-- ") + "\n";
+    Files.createDirectories(REPORTS);
+    Files.writeString(file, steps + comment + lastSteps);
+    tally.fault("-- " + file + "\n" + steps + comment + lastSteps);
+  }
+}
