@@ -77,7 +77,7 @@ record SuiteResult(
             ? ""
             : String.format(
                 Locale.ROOT,
-                ", scanning %.1f%% of its rows at the median",
+                ", scanning %.2f%% of its rows at the median",
                 100 * medianShareScanned()));
   }
 

@@ -36,6 +36,20 @@ class SuiteTest {
   }
 
   @Test
+  void tpcds() throws Exception {
+    assertThat(passes(Suite.TPCDS, 1).with(Verdict.SAME)).hasSize(103);
+  }
+
+  @Test
+  void foodMart() throws Exception {
+    SuiteResult result = passes(Suite.FOODMART, 20);
+    assertThat(result.factAggregates()).hasSizeGreaterThan(50);
+    assertThat(10 * result.fromIndexes().size())
+        .isGreaterThanOrEqualTo(9 * result.factAggregates().size());
+    assertThat(result.medianShareScanned()).isLessThan(0.1);
+  }
+
+  @Test
   void theSsbRacePrintsItsTable() {
     ByteArrayOutputStream table = new ByteArrayOutputStream();
     Main main =

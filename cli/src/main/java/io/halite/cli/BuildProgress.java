@@ -73,8 +73,9 @@ final class BuildProgress implements BuildListener, AutoCloseable {
 
     @Override
     public synchronized void close() {
+      super.accept(" ".repeat(WIDTH));
+      super.accept("");
       closed = true;
-      clear();
     }
   }
 }

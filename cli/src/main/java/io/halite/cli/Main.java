@@ -26,6 +26,7 @@ public final class Main {
 
   private Main() {}
 
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal is not in Java 17.
   public static void main(String[] args) {
     // History and sqlline.properties are kept apart from those of the user's other databases.
     System.getProperties()

@@ -1,5 +1,7 @@
 package io.halite.sample;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Ordering;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -105,7 +107,7 @@ public record Answer(List<@Nullable Object[]> rows, double milliseconds) {
     if (actual instanceof Number a && expected instanceof Number b) {
       double x = a.doubleValue();
       double y = b.doubleValue();
-      return Double.isFinite(x) && Double.isFinite(y)
+      return (Double.isFinite(x) && Double.isFinite(y))
           ? Math.abs(x - y) <= TOLERANCE * Math.max(Math.abs(x), Math.abs(y))
           : Double.compare(x, y) == 0;
     }
@@ -115,18 +117,14 @@ public record Answer(List<@Nullable Object[]> rows, double milliseconds) {
   /** Exact columns come first, so that noise in a floating-point one cannot reorder the rows. */
   private static Comparator<@Nullable Object[]> order(
       List<@Nullable Object[]> ours, List<@Nullable Object[]> theirs) {
-    Comparator<@Nullable Object[]> exact = (a, b) -> 0;
-    Comparator<@Nullable Object[]> floating = (a, b) -> 0;
+    List<Comparator<@Nullable Object[]>> exact = new ArrayList<>();
+    List<Comparator<@Nullable Object[]>> floating = new ArrayList<>();
     for (int i = 0; i < ours.get(0).length; i++) {
       int column = i;
-      Comparator<@Nullable Object[]> byColumn = (a, b) -> compare(a[column], b[column]);
-      if (isFloating(ours, column) || isFloating(theirs, column)) {
-        floating = floating.thenComparing(byColumn);
-      } else {
-        exact = exact.thenComparing(byColumn);
-      }
+      boolean isFloating = isFloating(ours, column) || isFloating(theirs, column);
+      (isFloating ? floating : exact).add((a, b) -> compare(a[column], b[column]));
     }
-    return exact.thenComparing(floating);
+    return Ordering.compound(Iterables.concat(exact, floating));
   }
 
   private static boolean isFloating(List<@Nullable Object[]> rows, int column) {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 
 /** TPC-DS's 24 tables and 99 queries, with about three million store sales per unit of scale. */
@@ -59,20 +60,29 @@ public final class Tpcds implements Sample {
     return queries;
   }
 
-  /** Puts right what DuckDB refuses. Both engines are given the same text. */
+  /**
+   * Puts right what DuckDB refuses, and guards query 90's divisor, which is zero at small scales:
+   * that is an error in Halite but not in DuckDB. Both engines are given the same text.
+   */
   private static String respell(String sql) {
     return sql.replaceAll("(?i)([+-])\\s*(\\d+)\\s+days\\b", "$1 INTERVAL '$2' DAY")
         .replaceAll("\\bc_last_review_date\\b", "c_last_review_date_sk")
         .replace("t_s_secyear.c_", "t_s_secyear.customer_")
+        .replace("/cast(pmc as", "/cast(NULLIF(pmc, 0) as")
         .replace(") at,", ") \"at\",");
   }
 
   private static TableFile file(Table table, Session session) {
     List<Column> columns =
         Arrays.stream(table.getColumns())
-            .map(column -> new Column(column.getName(), type(column.getType())))
+            .map(column -> new Column(sqlName(column), type(column.getType())))
             .toList();
-    return new TableFile(table.getName(), columns, out -> write(table, session, out));
+    return new TableFile(sqlName(table), columns, out -> write(table, session, out));
+  }
+
+  /** The generator's own {@code getName} depends on the default locale. */
+  private static String sqlName(Object constant) {
+    return constant.toString().toLowerCase(Locale.ROOT);
   }
 
   private static void write(Table table, Session session, RowWriter out) {
