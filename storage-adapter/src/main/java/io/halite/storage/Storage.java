@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Ascii;
 import com.google.common.io.Files;
+import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.plan.Source;
 import io.halite.error.ErrorCode;
 import io.halite.segment.DataFile;
@@ -34,6 +35,7 @@ public final class Storage implements AutoCloseable {
       Set.of("parquet", "csv", "json", "orc", "md", "crc", "sql", "py", "sh", "pdf", "xlsx");
 
   private final Path folder;
+  private final MemoryPool pool;
   private final ParquetFormat parquet;
   private final IndexFiles indexFiles;
   private final LayoutCache layouts;
@@ -53,17 +55,28 @@ public final class Storage implements AutoCloseable {
 
   /**
    * @param folder the database's, which relative locations and layout files are resolved against
-   * @param memoryLimit the most bytes of decoded layouts to keep between queries
+   * @param pool the caches hold what statements leave of it
    */
-  public Storage(Path folder, long memoryLimit) {
+  public Storage(Path folder, MemoryPool pool) {
     this.folder = folder.toAbsolutePath();
+    this.pool = pool;
     parquet = new ParquetFormat(folder.getFileSystem());
     indexFiles = new IndexFiles(this.folder);
-    layouts = new LayoutCache(indexFiles, memoryLimit);
+    layouts = new LayoutCache(indexFiles, 0);
+    pool.onCacheRoom(layouts::setLimit);
+  }
+
+  /** With a pool of its own. */
+  public Storage(Path folder, long memoryLimit) {
+    this(folder, new MemoryPool(memoryLimit, null));
+  }
+
+  public MemoryPool pool() {
+    return pool;
   }
 
   public void setMemoryLimit(long bytes) {
-    layouts.setLimit(bytes);
+    pool.setLimit(bytes);
   }
 
   /** The bytes that decoded layouts take off the heap. */

@@ -1,21 +1,30 @@
 package io.halite.engine.exec;
 
+import io.halite.engine.memory.MemoryPool;
+import io.halite.engine.memory.Reservation;
+import io.halite.engine.memory.Scratch;
 import io.halite.error.ErrorCode;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a statement: the threads that it may use, its counters, and whether to stop. */
+/**
+ * One run of a statement: the threads and memory that it may use, its counters, and whether to
+ * stop.
+ */
 public final class Execution {
   public static final int DEFAULT_BATCH_SIZE = 4096;
 
-  /** What scans count. */
+  /** What scans and spills count. */
   public enum Counter {
     ROWS_SCANNED,
     FILES_READ,
     FILES_SKIPPED,
     ROW_GROUPS_READ,
-    ROW_GROUPS_SKIPPED
+    ROW_GROUPS_SKIPPED,
+    BYTES_SPILLED
   }
 
   private static final int COUNTERS = Counter.values().length;
@@ -23,14 +32,32 @@ public final class Execution {
   private final Executor workers;
   private final int threads;
   private final int batchSize;
-  private final AtomicLongArray counters = new AtomicLongArray(COUNTERS);
-  private volatile @Nullable String cancellation;
+  private final AtomicLongArray counters;
+  private final AtomicReference<@Nullable String> cancellation;
+  private final Scratch scratch;
 
   /** {@code threads} includes the calling thread, which works too, so a busy pool delays no one. */
+  public Execution(Executor workers, int threads, int batchSize, MemoryPool pool) {
+    this.workers = workers;
+    this.threads = Math.min(threads, pool.threadLimit());
+    this.batchSize = batchSize;
+    counters = new AtomicLongArray(COUNTERS);
+    cancellation = new AtomicReference<>();
+    scratch = new Scratch(pool);
+  }
+
+  /** With a pool of its own, of the default size, that spills to the temporary directory. */
   public Execution(Executor workers, int threads, int batchSize) {
+    this(workers, threads, batchSize, new MemoryPool(MemoryPool.defaultLimit(), null));
+  }
+
+  private Execution(Execution whole, Executor workers, int threads, Scratch scratch) {
     this.workers = workers;
     this.threads = threads;
-    this.batchSize = batchSize;
+    this.scratch = scratch;
+    batchSize = whole.batchSize;
+    counters = whole.counters;
+    cancellation = whole.cancellation;
   }
 
   public static Execution singleThreaded() {
@@ -43,6 +70,31 @@ public final class Execution {
 
   public int threads() {
     return threads;
+  }
+
+  public MemoryPool pool() {
+    return scratch.pool();
+  }
+
+  public Scratch scratch() {
+    return scratch;
+  }
+
+  public Reservation newReservation() {
+    return scratch.newReservation();
+  }
+
+  /** Runs part of the statement, and then frees all that it has reserved or spilled. */
+  public <T> T scoped(Function<Execution, T> work) {
+    Execution part = newScope();
+    try (Scratch unused = part.scratch) {
+      return work.apply(part);
+    }
+  }
+
+  /** The same run with a scratch of its own, which the caller closes. */
+  Execution newScope() {
+    return new Execution(this, workers, threads, new Scratch(pool()));
   }
 
   public int batchSize() {
@@ -59,11 +111,11 @@ public final class Execution {
 
   /** Makes every thread of the run fail with this message at its next batch. */
   public void cancel(String reason) {
-    cancellation = reason;
+    cancellation.set(reason);
   }
 
   public void checkCancelled() {
-    String reason = cancellation;
+    String reason = cancellation.get();
     if (reason != null) {
       throw ErrorCode.CANCELLED.error(reason);
     }
