@@ -81,3 +81,4 @@ source: SELECT k FROM a WHERE x NOT IN (SELECT y + 1 FROM b WHERE b.k > a.k) AND
   AND x NOT IN (SELECT y + 3 FROM b WHERE b.k > a.k) AND x NOT IN (SELECT y + 4 FROM b WHERE b.k > a.k) AND x NOT IN (SELECT y + 5 FROM b WHERE b.k > a.k)
   AND x NOT IN (SELECT y + 6 FROM b WHERE b.k > a.k) AND x NOT IN (SELECT y + 7 FROM b WHERE b.k > a.k) AND x NOT IN (SELECT y + 8 FROM b WHERE b.k > a.k)
   AND x NOT IN (SELECT y + 9 FROM b WHERE b.k > a.k) AND x NOT IN (SELECT y + 10 FROM b WHERE b.k > a.k) AND x NOT IN (SELECT y + 11 FROM b WHERE b.k > a.k);
+source: (WITH w AS (SELECT k FROM a) SELECT k FROM w) UNION (SELECT k + 3000000000 FROM b);

@@ -79,7 +79,7 @@ final class LookupJoin {
             condition.conjuncts(),
             outputs);
     // The one lookup column that the join yields is there for its codes, which are row numbers.
-    join = new HashJoin(plan, List.of(append(lookup, new long[lookup.size()])), batchSize);
+    join = HashJoin.of(plan, List.of(append(lookup, new long[lookup.size()])), batchSize);
   }
 
   /** Writes each row's combination to {@code numbers}, and gives the combinations. */

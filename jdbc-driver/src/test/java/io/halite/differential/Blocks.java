@@ -93,7 +93,10 @@ final class Blocks {
         dice.percent(85)
             ? stored.map(star::bind)
             : Measure.of(
-                expressions.any(dice.percent(85) ? dimensions : star.columns), schema.values, dice);
+                expressions.any(dice.percent(85) ? dimensions : star.columns),
+                dimensions,
+                schema.values,
+                dice);
     return measure.varied(dimensions, expressions, schema.values, dice);
   }
 

@@ -122,8 +122,8 @@ final class Cube {
   private void addMeasure() {
     List<Term> numbers = columns.stream().filter(term -> term.kind().isNumber()).toList();
     Measure measure =
-        Measure.of(expressions.any(dice.percent(75) ? numbers : columns), values, dice);
-    if (dice.percent(5)) {
+        Measure.of(expressions.any(dice.percent(75) ? numbers : columns), columns, values, dice);
+    if (measure.takesFilter() && dice.percent(5)) {
       String condition = expressions.fixedCondition(columns);
       measure =
           new Measure(measure.form() + " FILTER (WHERE " + condition + ")", measure.argument());

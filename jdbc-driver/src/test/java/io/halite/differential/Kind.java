@@ -15,7 +15,7 @@ enum Kind {
   DAY_NUMBER("INTEGER"),
   /** A date as the text yyyy-MM-dd. */
   DAY_TEXT("VARCHAR"),
-  /** Its last digits may differ between right answers, so nothing is grouped or ordered by it. */
+  /** An array, or a number whose last digits may differ. Nothing is computed from it. */
   INEXACT("DOUBLE");
 
   final String type;

@@ -12,21 +12,44 @@ import java.util.function.UnaryOperator;
 record Measure(String form, Term argument) {
   static final Measure ROWS = new Measure("COUNT($)", new Term("*", INTEGER));
 
-  static Measure of(Term argument, Values values, Dice dice) {
-    List<String> forms = new ArrayList<>(List.of("COUNT($)", "{MIN;MAX}($)", "COUNT(DISTINCT $)"));
-    if (argument.kind().isNumber()) {
-      forms.addAll(
-          List.of("SUM($)", "SUM($)", "SUM($)", "AVG($)", "AVG($)", "{SUM;AVG}({;DISTINCT }$)"));
-      // Beside extremes, a variance keeps few of its digits.
-      if (values.hazard() != Hazard.EXTREMES && argument.kind() != Kind.DOUBLE) {
-        forms.add("{VAR_POP;VAR_SAMP;STDDEV_POP;STDDEV_SAMP}($)");
-      }
-    } else if (argument.kind() == BOOLEAN) {
-      forms.add("{BOOL_AND;BOOL_OR}($)");
-    } else if (argument.kind() == INEXACT) {
-      forms = List.of("{COUNT;MIN;MAX}($)");
+  /** For DuckDB, which lacks these three. A macro takes no FILTER. */
+  static final List<String> MACROS =
+      List.of(
+          "collect_set(x) AS COALESCE(list_sort(list_distinct(list(x))), [])",
+          "sum_lc(x, y) AS list_sum([pair[1] FOR pair IN list(row(x, y)) IF pair[2] = max(y)])",
+          "intersect_count(x, y, wanted) AS COALESCE(len(list_intersect("
+              + "list(x) FILTER (y = wanted[1]), list(x) FILTER (y = wanted[2]))), 0)");
+
+  /** A second argument, where the function has one, comes from {@code scope}. */
+  static Measure of(Term argument, List<Term> scope, Values values, Dice dice) {
+    Kind kind = argument.kind();
+    Term other = dice.pick(scope);
+    List<String> usual = new ArrayList<>(List.of("COUNT($)", "{MIN;MAX}($)", "COUNT(DISTINCT $)"));
+    List<String> rare = new ArrayList<>(List.of("COUNT(DISTINCT ($, @))"));
+    if (kind.isNumber()) {
+      usual.addAll(List.of("SUM($)", "SUM($)", "SUM($)", "AVG($)", "AVG($)"));
+      rare.addAll(List.of("{SUM;AVG}(DISTINCT $)", "SUM_LC($, @)"));
     }
-    return new Measure(dice.spell(dice.pick(forms)), argument);
+    // As doubles, extremes keep few of their digits.
+    if (isExactNumber(kind) && values.hazard() != Hazard.EXTREMES) {
+      rare.add("{VAR_POP;VAR_SAMP;STDDEV_POP;STDDEV_SAMP}($)");
+      rare.addAll(
+          isExactNumber(other.kind()) ? List.of("{COVAR_POP;COVAR_SAMP;CORR}($, @)") : List.of());
+      rare.addAll(kind == INTEGER ? List.of("MEDIAN($)") : List.of());
+    }
+    rare.addAll(kind == BOOLEAN ? List.of("BOOL_AND($)", "BOOL_OR($)") : List.of());
+    rare.addAll(kind == Kind.TEXT ? List.of("STRING_AGG($, '-' ORDER BY $)") : List.of());
+    rare.add("COLLECT_SET($)");
+    String form = dice.spell(dice.pick(dice.percent(20) ? rare : usual));
+    return new Measure(form.replace("@", other.sql()), argument);
+  }
+
+  private static boolean isExactNumber(Kind kind) {
+    return kind == INTEGER || kind == Kind.DECIMAL;
+  }
+
+  boolean takesFilter() {
+    return !form.contains("FILTER") && !form.matches("(COLLECT_SET|SUM_LC).*");
   }
 
   Measure map(UnaryOperator<String> change) {
@@ -37,7 +60,7 @@ record Measure(String form, Term argument) {
     Kind kind =
         switch (form.substring(0, 3)) {
           case "COU" -> INTEGER;
-          case "AVG", "VAR", "STD" -> INEXACT;
+          case "AVG", "VAR", "STD", "COV", "COR", "MED", "COL" -> INEXACT;
           default -> argument.kind();
         };
     return new Term(form.replace("$", argument.sql()), kind);
@@ -54,7 +77,13 @@ record Measure(String form, Term argument) {
         call = new Measure(call.form, call.wrapped(dimensions, expressions, values, dice));
       }
     }
-    return dice.percent(12)
+    if (form.equals("COUNT(DISTINCT $)") && dice.percent(10)) {
+      Term by = dice.pick(dimensions);
+      List<String> wanted = dice.times(2, 2, () -> values.literal(by.kind(), dice));
+      return new Term(
+          "INTERSECT_COUNT(%s, %s, ARRAY%s)".formatted(argument.sql(), by.sql(), wanted), INTEGER);
+    }
+    return takesFilter() && dice.percent(12)
         ? call.term().map(sql -> sql + " FILTER (WHERE " + expressions.condition(dimensions) + ")")
         : call.term();
   }
@@ -72,7 +101,9 @@ record Measure(String form, Term argument) {
       return derived.kind().isNumber() ? derived : argument;
     }
     // As doubles, extremes would cancel each other and take the other rows' digits with them.
-    if (values.hazard() != Hazard.EXTREMES && dice.percent(15) && !form.contains("DISTINCT")) {
+    if (values.hazard() != Hazard.EXTREMES
+        && form.matches("(SUM|AVG|MIN|MAX)..\\)")
+        && dice.percent(15)) {
       return new Term(
           expressions.fill("($ / {2;-4})", argument, dimensions),
           kind == INTEGER ? Kind.DOUBLE : kind == Kind.DOUBLE ? kind : INEXACT);

@@ -189,7 +189,7 @@ final class Queries {
     List<Term> scope = inner.terms(alias);
     return blocks.grouped(
         dice.some(scope, 0, 2),
-        dice.times(1, 2, () -> Measure.of(dice.pick(scope), values, dice).term()),
+        dice.times(1, 2, () -> Measure.of(dice.pick(scope), scope, values, dice).term()),
         "FROM " + inner.as(alias) + where(scope, List.of()),
         outer);
   }

@@ -69,6 +69,9 @@ final class Trial {
   private void setUp() throws SQLException, IOException {
     step("duckdb", "SET threads = 1");
     step("duckdb", "CREATE MACRO nonzero(x) AS CASE WHEN x = 0 THEN error('zero') ELSE x END");
+    for (String macro : Measure.MACROS) {
+      step("duckdb", "CREATE MACRO " + macro);
+    }
     for (Table table : schema.tables) {
       files.put(table, new ArrayList<>());
       for (int i = table.equals(schema.fact) ? dice.between(1, 3) : 1; i > 0; i--) {

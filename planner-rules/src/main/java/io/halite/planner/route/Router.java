@@ -17,6 +17,7 @@ import io.halite.planner.match.Candidates;
 import io.halite.planner.match.Mismatch;
 import io.halite.planner.match.ModelMatch;
 import io.halite.planner.route.Route.Choice;
+import io.halite.storage.SourceFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -81,20 +82,29 @@ public final class Router implements Routing {
       Part part = read.part();
       parts.add(new Part(located(part.block(), scans::locate), part.keys(), part.calls()));
     }
-    Relation.Table fact = choice.match().joins().fact();
     for (Route.SourceRead read : choice.remainder()) {
-      Block block =
-          located(
-              group.block(),
-              table ->
-                  table.equals(fact)
-                      ? scans.locate(table, choice.match().model().fact().table(), read.files())
-                      : scans.locate(table));
-      parts.add(over(block.where(read.conjuncts()), group));
+      parts.add(over(withFiles(choice, group, read.files()).where(read.conjuncts()), group));
     }
-    return parts.isEmpty()
-        ? List.of(overNoRows(group))
-        : SharedStates.align(parts, group, choice.match(), scans);
+    if (!parts.isEmpty()) {
+      return SharedStates.align(parts, group, choice.match(), scans);
+    }
+    // No fact row is wanted, yet a subquery may fail, as it would with no index.
+    boolean onlyTables =
+        group.block().inputs().stream()
+            .allMatch(input -> input.relation() instanceof Relation.Table);
+    return List.of(
+        onlyTables ? overNoRows(group) : over(withFiles(choice, group, List.of()), group));
+  }
+
+  /** The query's own joins, over these of the fact table's files. */
+  private Block withFiles(Choice choice, Group group, List<SourceFile> files) {
+    Relation.Table fact = choice.match().joins().fact();
+    return located(
+        group.block(),
+        table ->
+            table.equals(fact)
+                ? scans.locate(table, choice.match().model().fact().table(), files)
+                : scans.locate(table));
   }
 
   private static Block located(Block block, Function<Relation.Table, Relation> locate) {

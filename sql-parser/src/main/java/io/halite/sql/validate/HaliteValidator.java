@@ -44,7 +44,7 @@ final class HaliteValidator extends SqlValidatorImpl {
           .withIdentifierExpansion(true)
           .withDefaultNullCollation(NullCollation.LAST)
           .withConformance(new Conformance())
-          .withTypeCoercionFactory(NoTextAsNumber::new);
+          .withTypeCoercionFactory(FewerCasts::new);
 
   private final IdentityHashMap<SqlSelect, SharedColumns> sharedColumns = new IdentityHashMap<>(2);
 
@@ -167,12 +167,20 @@ final class HaliteValidator extends SqlValidatorImpl {
     return names;
   }
 
-  /** Calcite would sum text, by casting it to a DECIMAL of its own choosing. */
-  private static final class NoTextAsNumber extends TypeCoercionImpl {
-    NoTextAsNumber(RelDataTypeFactory factory, SqlValidator validator) {
+  /** Calcite's implicit casts, less those that go wrong. */
+  private static final class FewerCasts extends TypeCoercionImpl {
+    FewerCasts(RelDataTypeFactory factory, SqlValidator validator) {
       super(factory, validator);
     }
 
+    /** The converter casts the inputs of a set operation. Calcite would lose a WITH's new type. */
+    @Override
+    public boolean rowTypeCoercion(
+        @Nullable SqlValidatorScope scope, SqlNode query, int column, RelDataType target) {
+      return false;
+    }
+
+    /** Calcite would sum text, by casting it to a DECIMAL of its own choosing. */
     @Override
     public boolean builtinFunctionCoercion(
         SqlCallBinding binding, List<RelDataType> types, List<SqlTypeFamily> expected) {

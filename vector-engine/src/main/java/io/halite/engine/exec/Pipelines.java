@@ -40,7 +40,8 @@ final class Pipelines {
     return start(plan, List.of());
   }
 
-  private Pipeline start(Plan plan, List<PushedKeys> pushed) {
+  private Pipeline start(Plan plan, List<PushedKeys> offered) {
+    List<PushedKeys> pushed = offered.isEmpty() || Failures.inOperator(plan) ? List.of() : offered;
     execution.checkCancelled();
     return profile == null
         ? dispatch(plan, pushed)
@@ -140,13 +141,13 @@ final class Pipelines {
         renumber(pushed, i -> padsProbe || outputs.get(i) >= width ? -1 : outputs.get(i));
 
     List<Batch> build = start(plan.build(), toBuild).collect(execution);
-    HashJoin join = new HashJoin(plan, build, execution.batchSize());
+    HashJoin join = HashJoin.of(plan, build, execution.batchSize());
     if (join.ignoresUnmatchedProbeRows()) {
-      if (build.isEmpty()) {
+      if (build.isEmpty() && !Failures.anywhere(plan.probe())) {
         return Pipeline.EMPTY;
       }
-      for (int i = 0; i < plan.keys().size(); i++) {
-        JoinKey key = plan.keys().get(i);
+      for (int i = 0; i < join.keys().size(); i++) {
+        JoinKey key = join.keys().get(i);
         if (!key.nullsEqual() && columnOf(key.probe()) >= 0) {
           toProbe.add(new PushedKeys(columnOf(key.probe()), join.keySet(i)));
         }

@@ -1,8 +1,11 @@
 package io.halite.engine.join;
 
 import io.halite.engine.exec.Operator;
+import io.halite.engine.expr.Comparison;
+import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.Plan;
+import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.plan.Plan.JoinKind;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Batches;
@@ -10,10 +13,12 @@ import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
+import io.halite.error.HaliteException;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A join whose build side has been read, shared by the threads that probe it. Build columns are
@@ -39,8 +44,44 @@ public final class HashJoin {
   private final List<DataType> probeTypes;
   private final Vector[] buildColumns;
 
-  public HashJoin(Plan.Join plan, List<Batch> build, int batchSize) {
+  /** The build rows, kept only if a probe key can fail and so need {@link #pairwise}. */
+  private final @Nullable List<Batch> spare;
+
+  private @Nullable HashJoin pairwise;
+
+  public static HashJoin of(Plan.Join plan, List<Batch> build, int batchSize) {
+    try {
+      return new HashJoin(plan, build, batchSize);
+    } catch (HaliteException failure) {
+      if (plan.keys().stream().noneMatch(JoinKey::canFail)) {
+        throw failure;
+      }
+      return new HashJoin(withoutFailingKeys(plan), build, batchSize);
+    }
+  }
+
+  /** The keys that can fail become conjuncts, whose errors count only where the others hold. */
+  private static Plan.Join withoutFailingKeys(Plan.Join plan) {
+    int width = plan.probe().types().size();
+    List<JoinKey> keys = new ArrayList<>();
+    List<Expr> conjuncts = new ArrayList<>(plan.conjuncts());
+    for (JoinKey key : plan.keys()) {
+      if (key.canFail()) {
+        conjuncts.add(
+            Exprs.test(
+                key.nullsEqual() ? Comparison.IS_NOT_DISTINCT : Comparison.EQUAL,
+                key.probe(),
+                Exprs.remap(key.build(), column -> width + column)));
+      } else {
+        keys.add(key);
+      }
+    }
+    return new Plan.Join(plan.kind(), plan.probe(), plan.build(), keys, conjuncts, plan.outputs());
+  }
+
+  private HashJoin(Plan.Join plan, List<Batch> build, int batchSize) {
     this.plan = plan;
+    spare = plan.keys().stream().anyMatch(key -> Exprs.canFail(key.probe())) ? build : null;
     this.batchSize = batchSize;
     buildRows = Batches.rowCount(build);
     table = new JoinTable(plan.keys(), build, buildRows);
@@ -85,11 +126,25 @@ public final class HashJoin {
   }
 
   public Operator newProbe() {
-    return new Probe(this);
+    return spare == null
+        ? new Probe(this)
+        : new CautiousProbe(new Probe(this), () -> pairwise(spare));
+  }
+
+  private synchronized HashJoin pairwise(List<Batch> build) {
+    if (pairwise == null) {
+      pairwise = new HashJoin(withoutFailingKeys(plan), build, batchSize);
+    }
+    return pairwise;
+  }
+
+  /** Those that are hashed. */
+  public List<JoinKey> keys() {
+    return plan.keys();
   }
 
   /** The build rows that the join yields once every probe row has been seen. */
-  public List<Batch> remainingRows() {
+  public synchronized List<Batch> remainingRows() {
     boolean wanted = plan.kind() == JoinKind.RIGHT_SEMI;
     boolean byKey = plan.conjuncts().isEmpty();
     List<Batch> batches = new ArrayList<>();
@@ -99,7 +154,10 @@ public final class HashJoin {
       int count = 0;
       for (; row < buildRows && count < rows.length; row++) {
         rows[count] = row;
-        count += matched[byKey ? table.keyOfRow(row) : row] == wanted ? 1 : 0;
+        boolean found =
+            matched[byKey ? table.keyOfRow(row) : row]
+                || (pairwise != null && pairwise.matched[row]);
+        count += found == wanted ? 1 : 0;
       }
       Vector[] nulls = new Vector[probeTypes.size()];
       for (int i = 0; i < nulls.length; i++) {

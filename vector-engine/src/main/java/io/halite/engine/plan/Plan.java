@@ -1,6 +1,7 @@
 package io.halite.engine.plan;
 
 import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
 import io.halite.type.DataType;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -71,7 +72,11 @@ public sealed interface Plan extends Serializable {
   }
 
   /** An expression over each side, of one type. {@code nullsEqual} is IS NOT DISTINCT FROM. */
-  record JoinKey(Expr probe, Expr build, boolean nullsEqual) implements Serializable {}
+  record JoinKey(Expr probe, Expr build, boolean nullsEqual) implements Serializable {
+    public boolean canFail() {
+      return Exprs.canFail(probe) || Exprs.canFail(build);
+    }
+  }
 
   /**
    * Holds {@code build} in a hash table and streams {@code probe} past it; with no keys, every pair

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 public sealed interface WindowCall extends Serializable {
   DataType type();
 
+  List<Expr> arguments();
+
   /** An aggregate of each row's frame. */
   record Aggregated(AggregateFunction function, List<Expr> arguments, Frame frame)
       implements WindowCall {

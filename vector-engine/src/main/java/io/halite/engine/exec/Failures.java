@@ -1,0 +1,59 @@
+package io.halite.engine.exec;
+
+import io.halite.engine.aggregate.SingleValue;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.plan.AggregateCall;
+import io.halite.engine.plan.Plan;
+import io.halite.engine.plan.WindowCall;
+import java.util.List;
+
+/**
+ * Which operators can raise an error on some row. A join must not spare them any: which of its
+ * sides is read first depends on estimates, and so on whether an index is used.
+ */
+final class Failures {
+  private Failures() {}
+
+  static boolean anywhere(Plan plan) {
+    return inOperator(plan) || plan.inputs().stream().anyMatch(Failures::anywhere);
+  }
+
+  static boolean inOperator(Plan plan) {
+    if (plan instanceof Plan.Scan scan) {
+      return inAny(scan.conjuncts());
+    }
+    if (plan instanceof Plan.Filter filter) {
+      return inAny(filter.conjuncts());
+    }
+    if (plan instanceof Plan.Project project) {
+      return inAny(project.expressions());
+    }
+    if (plan instanceof Plan.Join join) {
+      return inAny(join.conjuncts()) || join.keys().stream().anyMatch(Plan.JoinKey::canFail);
+    }
+    if (plan instanceof Plan.Aggregate aggregate) {
+      return inAny(aggregate.keys()) || aggregate.calls().stream().anyMatch(Failures::inCall);
+    }
+    return plan instanceof Plan.Window window && window.calls().stream().anyMatch(Failures::inCall);
+  }
+
+  private static boolean inCall(AggregateCall call) {
+    return call.function() instanceof SingleValue
+        || inAny(call.arguments())
+        || (call.filter() != null && Exprs.canFail(call.filter()));
+  }
+
+  private static boolean inCall(WindowCall call) {
+    return inAny(call.arguments());
+  }
+
+  private static boolean inAny(List<Expr> expressions) {
+    for (Expr expression : expressions) {
+      if (Exprs.canFail(expression)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
