@@ -1,104 +1,182 @@
 package io.halite.build;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
-
 import io.halite.build.BuildPlan.Placed;
+import io.halite.build.ScanSchedule.Piece;
 import io.halite.build.ScanSchedule.Step;
 import io.halite.catalog.Workspace;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
+import io.halite.error.ErrorCode;
 import io.halite.planner.logical.Lists;
+import io.halite.planner.model.FlatTable;
 import io.halite.planner.model.Freshness;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
-import io.halite.segment.Dataflow.FactFile;
+import io.halite.segment.LookupSnapshot;
 import io.halite.segment.Run;
 import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
 import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
-import io.halite.table.FileVersion;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
+import io.halite.table.Names;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** One try at a build: from a model's dataflow and today's files to the dataflow to publish. */
 final class Build {
-  /** A dataflow whose files are all on the disk, and what making it took. */
-  record Outcome(Dataflow dataflow, BuildResult result) {}
+  /**
+   * A job works at least this many times as long as its last commit took before it makes another.
+   */
+  private static final int WORK_PER_COMMIT = 20;
+
+  /** What a build works with. */
+  record Tools(
+      Storage storage,
+      Workspace workspace,
+      Execution execution,
+      BuildProgress progress,
+      Publisher publisher) {}
 
   private final ResolvedModel model;
   private final Dataflow base;
   private final Freshness sources;
-  private final Storage storage;
+  private final Scope scope;
+  private final Tools tools;
   private final Execution execution;
-  private final BuildProgress progress;
-  private final List<Placed> made = new ArrayList<>();
-  private final Map<FileVersion, List<SegmentRange>> scanned = new HashMap<>();
+  private final Damage damage;
+  private final BuildPlan plan;
+  private final Draft draft;
+  private final Dictionaries dictionaries;
+  private final LookupRecords lookups;
+  private final RunWriter writer;
+  private final List<SourceFile> files;
+  private final boolean commitsEarly;
+  private final int discardedRuns;
+  private List<LookupSnapshot> snapshots = List.of();
+  private long nextCommitNanos = System.nanoTime();
   private long sourceRows;
+  private int merged;
 
-  Build(
-      ResolvedModel model,
-      Dataflow base,
-      Freshness sources,
-      Storage storage,
-      Execution execution,
-      BuildProgress progress) {
+  /** Decides what to do. */
+  Build(ResolvedModel model, Dataflow latest, Freshness sources, Scope scope, Tools tools) {
     this.model = model;
-    this.base = base;
     this.sources = sources;
-    this.storage = storage;
-    this.execution = execution;
-    this.progress = progress;
+    this.scope = scope;
+    this.tools = tools;
+    execution = tools.execution;
+    Stage stage = new Stage(tools.progress, BuildProgress.DETECT, 1);
+    // Runs of another definition may have ranges of another size, so they go even if not asked for.
+    base = latest.fingerprint().equals(model.fingerprint()) ? latest : Dataflow.EMPTY;
+    discardedRuns = runCount(latest) - runCount(base);
+    damage = new Damage(model, base, scope, tools.storage, execution);
+    plan = new BuildPlan(model, base, sources, scope, damage);
+    draft = new Draft(plan, base, sources);
+    files = plan.filesToRead();
+    dictionaries = new Dictionaries(model, plan.dictionaries(base), tools.storage);
+    // Old bitmaps and a new dictionary must never be in one version.
+    commitsEarly =
+        scope.request.job() != null
+            && !(scope.isForced() && dictionaries.files().size() < base.dictionaries().size());
+    lookups = new LookupRecords(tools.storage, tools.workspace, execution);
+    writer =
+        new RunWriter(
+            model,
+            scope.isForced() ? scope.request.job() : null,
+            lookups,
+            tools.storage,
+            tools.workspace,
+            execution);
+    stage.advance(1);
+    stage.finish(0, sourceBytes());
   }
 
-  Outcome run(BuildRequest request, Workspace workspace) {
-    BuildPlan plan = new BuildPlan(model, base, sources, request);
-    RunWriter writer = new RunWriter(model, sources, storage, workspace, execution);
-    Dictionaries dictionaries = new Dictionaries(model, plan.dictionaries(base), storage);
-    List<OpenRun> open = scan(plan, writer, dictionaries);
+  /** Does the work, up to the last commit. */
+  void run() {
+    // A file that no build has read may hold the vanished files' rows under a new name.
+    if (files.stream().allMatch(file -> sources.rangesOf(file) != null)) {
+      refuseToDiscard();
+    }
+    takeSnapshots();
+    List<OpenRun> open = files.isEmpty() ? List.of() : scan();
+    refuseToDiscard();
+    writeLayers(open);
+    draft.dropReplaced();
+    draft.freeze(scope::freezes);
+    merge();
+  }
 
-    long layouts = model.model().indexPlan().layouts().size();
-    long missing = plan.extensions.stream().mapToLong(e -> layouts - e.built().size()).sum();
-    Stage stage = new Stage(progress, "writing layouts", layouts * open.size() + missing);
-    made.addAll(Parallel.map(execution, open, run -> writer.finish(run, () -> stage.advance(1))));
-    made.addAll(
-        Parallel.map(
-            execution, plan.extensions, run -> writer.extend(run, () -> stage.advance(1))));
-    List<DataFile> files = writer.files();
-    List<DataFile> dictionaryFiles = dictionaries.write(workspace, execution);
-    workspace.sync(Lists.map(Lists.concat(files, dictionaryFiles), DataFile::path));
+  BuildResult commit() {
+    Stage extending = new Stage(tools.progress, BuildProgress.DICTIONARIES, dictionaryCount());
+    List<DataFile> entries = dictionaries.write(tools.workspace, execution);
+    extending.advance(dictionaryCount());
+    extending.finish(entries);
+    Stage stage = new Stage(tools.progress, BuildProgress.COMMIT, 1);
+    Dataflow dataflow = dataflow();
+    List<DataFile> added = tools.publisher.commit(dataflow);
+    stage.advance(1);
+    stage.finish(added);
+    List<DataFile> written = writer.files();
+    return new BuildResult(
+        model.name(),
+        draft.builtSegments(),
+        dataflow.segments().size() - draft.builtSegments(),
+        plan.replaced.size() + discardedRuns,
+        files.size(),
+        sourceRows,
+        writer.layoutCount(),
+        written.stream().mapToLong(DataFile::rows).sum(),
+        written.stream().mapToLong(DataFile::bytes).sum(),
+        new BuildResult.Upkeep(
+            merged, newlyFrozen(dataflow), plan.expiredSegments(), damage.count()));
+  }
 
-    Dataflow dataflow = dataflow(Lists.concat(plan.kept, made), dictionaries);
-    int built = made.stream().map(Placed::range).collect(toSet()).size();
-    return new Outcome(
-        dataflow,
-        new BuildResult(
-            model.name(),
-            built,
-            dataflow.segments().size() - built,
-            plan.removedRuns(),
-            scanned.size(),
-            sourceRows,
-            writer.layoutCount(),
-            files.stream().mapToLong(DataFile::rows).sum(),
-            files.stream().mapToLong(DataFile::bytes).sum()));
+  private void refuseToDiscard() {
+    List<SegmentRange> lost = draft.orphaned().stream().map(plan::segmentOf).distinct().toList();
+    if (lost.isEmpty()) {
+      return;
+    }
+    SegmentRange first = lost.get(0);
+    String target =
+        " SEGMENTS OF "
+            + Names.quote(model.name())
+            + (first.kind() == SegmentRange.Kind.TIME
+                ? " FROM '" + first.firstDay() + "' TO '" + lost.get(lost.size() - 1).endDay() + "'"
+                : "");
+    throw ErrorCode.DEPENDENT_OBJECTS.error(
+        "the source files of "
+            + SegmentRange.describe(lost)
+            + " have vanished, and building would discard their rows; keep them with FREEZE"
+            + target
+            + ", or let them go with DROP"
+            + target);
+  }
+
+  private void takeSnapshots() {
+    List<Integer> joins = IntStream.range(0, model.flat().lookups().size()).boxed().toList();
+    Stage stage = new Stage(tools.progress, BuildProgress.SNAPSHOTS, joins.size());
+    snapshots = Parallel.map(execution, joins, join -> snapshot(join, stage));
+    stage.finish(
+        Lists.map(Lists.filter(snapshots, s -> !base.lookups().contains(s)), LookupSnapshot::rows));
+  }
+
+  private LookupSnapshot snapshot(int join, Stage stage) {
+    FlatTable.Member member = model.flat().lookups().get(join).member();
+    List<Integer> columns = model.usedColumns(member);
+    LookupSnapshot snapshot = base.lookups().isEmpty() ? null : base.lookups().get(join);
+    if (snapshot == null
+        || !sources.isCurrent(join, snapshot)
+        || !snapshot.columns().equals(columns)
+        || damage.affects(List.of(snapshot.rows()))) {
+      snapshot = lookups.snapshot(member.table(), sources.lookupFiles(join), columns);
+    }
+    stage.advance(1);
+    return snapshot;
   }
 
   /** Reads the fact files, finishing runs along the way. Returns those open at the end. */
-  private List<OpenRun> scan(BuildPlan plan, RunWriter writer, Dictionaries dictionaries) {
-    List<SourceFile> files = plan.filesToRead();
-    if (files.isEmpty()) {
-      return List.of();
-    }
+  private List<OpenRun> scan() {
+    Storage storage = tools.storage;
     RootInputs inputs = new RootInputs(model, dictionaries, execution.threads());
     Flattening flattening =
         new Flattening(
@@ -115,51 +193,107 @@ final class Build {
             .flatMap(step -> step.pieces().stream())
             .mapToLong(piece -> piece.split().estimatedRows())
             .sum();
-    Stage stage = new Stage(progress, "reading rows", rows);
+    Stage stage = new Stage(tools.progress, BuildProgress.READING, rows);
     for (Step step : steps) {
       scan.read(step.pieces(), piece -> stage.advance(piece.split().estimatedRows()));
-      made.addAll(
-          Parallel.map(execution, scan.take(step::completes), run -> writer.finish(run, () -> {})));
+      step.pieces().stream()
+          .map(Piece::file)
+          .distinct()
+          .forEach(file -> draft.learn(file.version(), scan.rangesOf(file)));
+      finish(scan.take(step::completes), () -> {});
     }
-    files.forEach(file -> scanned.put(file.version(), scan.rangesOf(file)));
+    // A file with no row is in no step.
+    files.forEach(file -> draft.learn(file.version(), scan.rangesOf(file)));
     sourceRows = scan.rowsRead();
+    stage.finish(sourceRows, sourceBytes());
     return scan.take(range -> true);
   }
 
-  private Dataflow dataflow(List<Placed> runs, Dictionaries dictionaries) {
-    Map<SegmentRange, List<Run>> byRange =
-        runs.stream()
-            .collect(groupingBy(Placed::range, TreeMap::new, mapping(Placed::run, toList())));
-    List<Segment> segments = new ArrayList<>();
-    Map<SegmentRange, Segment> old = new HashMap<>();
-    base.segments().forEach(segment -> old.put(segment.range(), segment));
-    byRange.forEach(
-        (range, held) -> {
-          Segment same = old.get(range);
-          // Keeping the object spares the commit, and every cache, an unchanged segment.
-          segments.add(same != null && same.runs().equals(held) ? same : new Segment(range, held));
+  private void writeLayers(List<OpenRun> open) {
+    long total = (long) model.model().indexPlan().layouts().size() * open.size();
+    for (BuildPlan.Extension extension : plan.extensions) {
+      total +=
+          extension.wanted().stream()
+              .flatMap(index -> index.layouts().stream())
+              .filter(layout -> !extension.built().contains(layout))
+              .count();
+    }
+    Stage stage = new Stage(tools.progress, BuildProgress.LAYERS, total);
+    finish(open, () -> stage.advance(1));
+    Parallel.run(
+        execution,
+        plan.extensions.size(),
+        i -> {
+          BuildPlan.Extension extension = plan.extensions.get(i);
+          Run extended = writer.extend(extension, () -> stage.advance(1));
+          change(() -> draft.extend(extension.placed(), extended));
         });
-    return new Dataflow(model.fingerprint(), factFiles(runs), segments, dictionaries.files());
+    stage.finish(writer.files());
   }
 
-  /** Today's files, and any earlier versions that a stale run outside the request still holds. */
-  private List<FactFile> factFiles(List<Placed> runs) {
-    Map<FileVersion, List<SegmentRange>> ranges = new HashMap<>();
-    if (base.fingerprint().equals(model.fingerprint())) {
-      Set<FileVersion> held =
-          runs.stream().flatMap(placed -> placed.run().factFiles().stream()).collect(toSet());
-      for (FactFile file : base.files()) {
-        if (held.contains(file.version()) || sources.current(file.version()) != null) {
-          ranges.put(file.version(), file.ranges());
-        }
-      }
+  private void finish(List<OpenRun> runs, Runnable layoutDone) {
+    Parallel.run(
+        execution,
+        runs.size(),
+        i -> {
+          Placed made = writer.finish(runs.get(i), layoutDone);
+          change(() -> draft.add(made));
+        });
+  }
+
+  private void merge() {
+    List<Merges.Group> groups = new Merges(scope, draft, damage).groups();
+    Stage stage = new Stage(tools.progress, BuildProgress.MERGE, groups.size());
+    int before = writer.files().size();
+    Parallel.run(
+        execution,
+        groups.size(),
+        i -> {
+          Merges.Group group = groups.get(i);
+          Run run = writer.merge(group);
+          Segment whole = new Segment(group.range(), List.of(run), group.parts().get(0).frozen());
+          change(() -> draft.merge(group.parts(), whole));
+          stage.advance(1);
+        });
+    merged = groups.stream().mapToInt(group -> group.parts().size()).sum();
+    stage.finish(writer.files().stream().skip(before).toList());
+  }
+
+  /** No fact file is being read while this runs, so the dictionaries stand still. */
+  private synchronized void change(Runnable edit) {
+    edit.run();
+    long start = System.nanoTime();
+    if (commitsEarly && start - nextCommitNanos >= 0 && draft.orphaned().isEmpty()) {
+      dictionaries.write(tools.workspace, execution);
+      tools.publisher.commit(dataflow());
+      long end = System.nanoTime();
+      nextCommitNanos = end + WORK_PER_COMMIT * (end - start);
     }
-    ranges.putAll(scanned);
-    return ranges.entrySet().stream()
-        .map(entry -> new FactFile(entry.getKey(), entry.getValue()))
-        .sorted(
-            Comparator.comparing((FactFile file) -> file.version().path())
-                .thenComparingLong(file -> file.version().modifiedNanos()))
-        .toList();
+  }
+
+  private Dataflow dataflow() {
+    return new Dataflow(
+        model.fingerprint(), draft.factFiles(), draft.segments(), snapshots, dictionaries.files());
+  }
+
+  private long sourceBytes() {
+    return files.stream().mapToLong(file -> file.version().size()).sum();
+  }
+
+  private long dictionaryCount() {
+    return model.model().measures().stream()
+        .filter(measure -> model.measure(measure.id()).function().dictionaryType() != null)
+        .count();
+  }
+
+  /** Counts those that took in a range which was not frozen before. */
+  private int newlyFrozen(Dataflow dataflow) {
+    List<SegmentRange> before =
+        Lists.map(Lists.filter(base.segments(), Segment::frozen), Segment::range);
+    return Lists.filter(dataflow.segments(), s -> s.frozen() && !before.contains(s.range())).size();
+  }
+
+  private static int runCount(Dataflow dataflow) {
+    return dataflow.segments().stream().mapToInt(segment -> segment.runs().size()).sum();
   }
 }

@@ -1,90 +1,114 @@
 package io.halite.build;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import io.halite.model.IndexEntity;
 import io.halite.model.LayoutEntity;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.Freshness;
+import io.halite.planner.model.FrozenRows;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
+import io.halite.segment.LayoutFiles;
 import io.halite.segment.Run;
 import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
 import io.halite.storage.SourceFile;
 import io.halite.table.FileVersion;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 
-/** Sorts a model's runs into kept, extended and removed, and finds what that leaves to be read. */
+/** Sorts a model's runs into kept, extended and replaced, and finds what that leaves to be read. */
 final class BuildPlan {
   /** A run and its segment's range. */
   record Placed(SegmentRange range, Run run) {}
 
   /**
-   * A fresh run that lacks some layouts, and has others to roll them up from.
+   * A run that lacks some layouts, and has others to roll them up from.
    *
-   * @param built the layouts that it has
+   * @param built the layouts that it has intact
    * @param wanted the indexes that lack one
    */
   record Extension(Placed placed, List<LayoutEntity> built, List<IndexEntity> wanted) {}
 
   private record Pair(FileVersion file, SegmentRange range) {}
 
-  final List<Placed> kept = new ArrayList<>();
+  /** As they would be committed before any work, beside snapshots of today's lookups. */
+  final NavigableMap<SegmentRange, Segment> segments = new TreeMap<>();
+
+  /** Those of the segments' runs that must go. */
+  final Set<Run> replaced = Sets.newIdentityHashSet();
+
   final List<Extension> extensions = new ArrayList<>();
   private final Set<Pair> covered = new HashSet<>();
   private final ResolvedModel model;
   private final Freshness sources;
-  private final SegmentRange requested;
-  private int removed;
+  private final Scope scope;
+  private final Damage damage;
+  private int expired;
 
-  BuildPlan(ResolvedModel model, Dataflow dataflow, Freshness sources, BuildRequest request) {
+  /** The dataflow has the model's fingerprint, or is empty. */
+  BuildPlan(ResolvedModel model, Dataflow dataflow, Freshness sources, Scope scope, Damage damage) {
     this.model = model;
     this.sources = sources;
-    requested = request.range();
-    for (Segment segment : dataflow.segments()) {
-      for (Run run : segment.runs()) {
-        Placed placed = new Placed(segment.range(), run);
-        if (!run.fingerprint().equals(model.fingerprint())) {
-          // Its range may be of another size than today's, so it goes even if not asked for.
-          removed++;
-        } else if (!requested.overlaps(segment.range())) {
-          kept.add(placed);
-        } else if (!request.force() && sources.isFresh(run) && keepOrExtend(placed)) {
-          run.factFiles().forEach(file -> covered.add(new Pair(file, segment.range())));
-        } else {
-          removed++;
-        }
+    this.scope = scope;
+    this.damage = damage;
+    spareFrozen(Lists.filter(dataflow.segments(), Segment::frozen));
+    for (Segment old : dataflow.segments()) {
+      if (scope.expires(old.range())) {
+        expired++;
+        continue;
+      }
+      // Building a segment that has lost a file would lose the rows that freezing is to keep.
+      boolean frozen = old.frozen() || (scope.freezes(old.range()) && hasLostFile(old));
+      Segment segment = old.withRuns(Lists.map(old.runs(), this::carriedOver)).withFrozen(frozen);
+      segments.put(segment.range(), segment);
+      if (scope.builds(segment.range())) {
+        segment.runs().forEach(run -> sort(new Placed(segment.range(), run), frozen));
       }
     }
   }
 
-  int removedRuns() {
-    return removed;
+  int expiredSegments() {
+    return expired;
   }
 
-  /**
-   * The dictionaries that must go on. A run outside the request may still hold a layout of an
-   * earlier definition, which an edit can bring back.
-   */
+  /** The dictionaries that go on. A forced build that leaves no run starts new ones. */
   Map<String, List<DataFile>> dictionaries(Dataflow dataflow) {
-    if (kept.isEmpty() && extensions.isEmpty()) {
+    if (scope.isForced()
+        && scope.range.equals(SegmentRange.ALL)
+        && segments.values().stream().allMatch(segment -> replaced.containsAll(segment.runs()))) {
       return Map.of();
     }
     List<String> inUse =
         Lists.map(model.model().measures(), measure -> model.dictionaryName(measure.id()));
-    return Maps.filterKeys(
+    return Maps.filterEntries(
         dataflow.dictionaries(),
-        name -> inUse.contains(name) || !requested.equals(SegmentRange.ALL));
+        entry -> inUse.contains(entry.getKey()) && !damage.affects(entry.getValue()));
+  }
+
+  /** The range of the segment that takes the rows of a day, month or year, which may be merged. */
+  SegmentRange segmentOf(SegmentRange range) {
+    SegmentRange floor =
+        segments.floorKey(new SegmentRange(range.kind(), range.start(), Long.MAX_VALUE));
+    return floor != null && floor.encloses(range) ? floor : range;
   }
 
   /** Whether a file's rows in a range belong in a new run. */
   boolean wants(SourceFile file, SegmentRange range) {
-    return requested.overlaps(range) && !covered.contains(new Pair(file.version(), range));
+    SegmentRange target = segmentOf(range);
+    Segment segment = segments.get(target);
+    return scope.builds(target)
+        && !scope.expires(target)
+        && (segment == null || !segment.frozen())
+        && !covered.contains(new Pair(file.version(), target));
   }
 
   /** A file that no build has seen is always among them, so that its ranges become known. */
@@ -97,14 +121,55 @@ final class BuildPlan {
         });
   }
 
-  /** Returns false if only the source can give what the run lacks. */
-  private boolean keepOrExtend(Placed placed) {
+  private void spareFrozen(List<Segment> frozen) {
+    List<Segment> old = Lists.filter(frozen, segment -> scope.expires(segment.range()));
+    if (!old.isEmpty() && !scope.policies.retentionDropsFrozen()) {
+      throw FrozenRows.refusal(
+          "the retention of " + scope.policies.retention(),
+          model.name(),
+          old,
+          "lengthen it, set retention_drops_frozen, or use DROP SEGMENTS with FORCE");
+    }
+    List<Segment> forced =
+        Lists.filter(frozen, s -> scope.builds(s.range()) && !scope.expires(s.range()));
+    if (scope.isForced() && !forced.isEmpty()) {
+      throw FrozenRows.refusal(
+          "a FORCE build",
+          model.name(),
+          forced,
+          "leave them out with FROM and TO, or THAW SEGMENTS first");
+    }
+  }
+
+  private boolean hasLostFile(Segment segment) {
+    return segment.runs().stream()
+        .anyMatch(run -> run.factFiles().stream().anyMatch(sources::hasVanished));
+  }
+
+  /** The snapshots and dictionaries move on, so a run keeps only what stays true under the new. */
+  private Run carriedOver(Run run) {
+    Map<Long, LayoutFiles> layouts = new HashMap<>();
+    for (LayoutEntity layout : model.model().indexPlan().layouts()) {
+      LayoutFiles files = model.filesOf(run, layout);
+      if (files != null && !damage.orphans(layout)) {
+        layouts.put(layout.id(), files);
+      }
+    }
+    Run kept = layouts.size() == run.layouts().size() ? run : run.withLayouts(layouts);
+    return run.outdated() || sources.lookupsHold(run) ? kept : kept.asOutdated();
+  }
+
+  private void sort(Placed placed, boolean frozen) {
+    Run run = placed.run();
+    if (!frozen && !mayStay(run)) {
+      replaced.add(run);
+      return;
+    }
     List<LayoutEntity> built = new ArrayList<>();
     List<IndexEntity> parents = new ArrayList<>();
     List<IndexEntity> wanted = new ArrayList<>();
     for (IndexEntity index : model.model().indexPlan().indexes()) {
-      List<LayoutEntity> present =
-          Lists.filter(index.layouts(), layout -> sources.filesOf(placed.run(), layout) != null);
+      List<LayoutEntity> present = Lists.filter(index.layouts(), layout -> has(run, layout));
       built.addAll(present);
       if (!present.isEmpty()) {
         parents.add(index);
@@ -113,13 +178,28 @@ final class BuildPlan {
         wanted.add(index);
       }
     }
-    if (wanted.isEmpty()) {
-      kept.add(placed);
-    } else if (wanted.stream().allMatch(index -> parents.stream().anyMatch(p -> p.covers(index)))) {
-      extensions.add(new Extension(placed, built, wanted));
-    } else {
-      return false;
+    boolean needsSource =
+        wanted.removeIf(index -> parents.stream().noneMatch(p -> p.covers(index)));
+    if (needsSource && !frozen) {
+      replaced.add(run);
+      return;
     }
-    return true;
+    if (!wanted.isEmpty()) {
+      extensions.add(new Extension(placed, built, wanted));
+    }
+    run.factFiles().forEach(file -> covered.add(new Pair(file, placed.range())));
+  }
+
+  private boolean mayStay(Run run) {
+    String job = scope.request.job();
+    DataFile keys = run.keys();
+    return (!scope.isForced() || (job != null && job.equals(run.forcedBy())))
+        && (keys == null || !damage.affects(List.of(keys)))
+        && sources.isFresh(run);
+  }
+
+  private boolean has(Run run, LayoutEntity layout) {
+    LayoutFiles files = run.layouts().get(layout.id());
+    return files != null && !damage.affects(files.files());
   }
 }

@@ -5,6 +5,22 @@ package io.halite.build;
 public interface BuildProgress {
   BuildProgress NONE = (stage, done, total) -> {};
 
-  /** Each stage counts from 0 to its own total. */
+  /** Lists the sources, checks the built files, and decides what to do. */
+  String DETECT = "detect resources";
+
+  String SNAPSHOTS = "snapshots";
+  String READING = "reading rows";
+  String LAYERS = "layers";
+  String MERGE = "merge";
+  String DICTIONARIES = "dictionaries";
+  String COMMIT = "commit";
+
+  /** Each stage counts from 0 to its own total. They come in the order above, if they have work. */
   void report(String stage, long done, long total);
+
+  /**
+   * A stage has ended. For {@link #DETECT} the bytes are those of the fact files to read; for
+   * {@link #READING} both are what was read, and for the others what was written.
+   */
+  default void finished(String stage, long rows, long bytes) {}
 }

@@ -5,17 +5,25 @@ import io.halite.segment.SegmentRange;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to build. Every segment that has a moment between the limits is built whole.
+ * Which of a model's segments to work on. A build takes each that has a moment between the limits,
+ * and the other operations each that lies wholly between them.
  *
  * @param from microseconds on the model's clock, inclusive; null for no limit
  * @param to exclusive; null for no limit
- * @param force build again even what is current
+ * @param force build again even what is current; or drop even what is frozen
+ * @param job a name that is the same each time that the work is taken up. With one, finished
+ *     segments are committed along the way and not made again; without, there is one commit
  */
-public record BuildRequest(String model, @Nullable Long from, @Nullable Long to, boolean force) {
+public record BuildRequest(
+    String model, @Nullable Long from, @Nullable Long to, boolean force, @Nullable String job) {
   public BuildRequest {
     if (from != null && to != null && from >= to) {
       throw ErrorCode.INVALID_ARGUMENT.error("FROM must be before TO, which is exclusive");
     }
+  }
+
+  public BuildRequest(String model, @Nullable Long from, @Nullable Long to, boolean force) {
+    this(model, from, to, force, null);
   }
 
   /** Whatever is missing or stale, in every range. */

@@ -69,14 +69,19 @@ final class Dictionaries {
     return files;
   }
 
-  /** Writes the values that the build has met for the first time, and returns the new files. */
+  /**
+   * Writes the values that the build has met for the first time, and returns the new files. A later
+   * call replaces them, if there are more by then.
+   */
   List<DataFile> write(Workspace workspace, Execution execution) {
     List<DataFile> written = new ArrayList<>();
     growing.forEach(
         (name, dictionary) -> {
           StoredDictionary committed = dictionary.committed;
           Vector added = dictionary.ids.added();
-          if (added.size() == 0) {
+          long stored =
+              files.getOrDefault(name, List.of()).stream().mapToLong(DataFile::rows).sum();
+          if (committed.size() + added.size() == stored) {
             return;
           }
           long[] ids = new long[added.size()];
@@ -106,6 +111,7 @@ final class Dictionaries {
       int buckets,
       Workspace workspace,
       Execution execution) {
+    long size = entries.stream().mapToLong(Batch::size).sum();
     List<int[][]> rows =
         Parallel.map(execution, entries, batch -> Sharding.rowsByShard(batch.column(0), buckets));
     List<Integer> filled =
@@ -117,7 +123,7 @@ final class Dictionaries {
         execution,
         filled,
         bucket -> {
-          String path = workspace.newDictionaryFile(name + "-" + bucket + ".parquet");
+          String path = workspace.newDictionaryFile(name + "-" + size + "-" + bucket + ".parquet");
           try (ParquetWriter writer =
               new ParquetWriter(workspace.resolve(path), committed.columns(), List.of())) {
             for (int i = 0; i < entries.size(); i++) {

@@ -153,7 +153,8 @@ final class FactScan {
       for (int route = runsByRoute.size(); route < router.ranges().size(); route++) {
         SegmentRange range = router.ranges().get(route);
         if (plan.wants(piece.file(), range)) {
-          runsByRoute.add(open.computeIfAbsent(range, key -> new OpenRun(key, inputs)));
+          runsByRoute.add(
+              open.computeIfAbsent(plan.segmentOf(range), key -> new OpenRun(key, inputs)));
         } else {
           unwantedRoutes.set(route);
           runsByRoute.add(null);

@@ -15,17 +15,18 @@ import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.model.KeyCodes;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins one lookup, and notes the routes on which a row matched no lookup row, or several.
+ * Joins one lookup, and notes for each route which keys its rows looked up, and how they matched.
  *
  * <p>The columns that later steps need come out as one array of codes over their distinct
  * combinations. A million parts may have a thousand brands, and then every aggregation of every
@@ -48,6 +49,11 @@ final class LookupJoin {
   /** By lookup row; the row after the last stands for no match. */
   private final int[] combinationOfRow;
 
+  private final List<Expr> probeKey;
+
+  /** The {@link KeyCodes code} of each lookup row's key. */
+  private final long[] codeOfRow;
+
   /** {@code carried} lists the lookup's columns that are added to each row. */
   LookupJoin(
       Condition condition,
@@ -58,6 +64,11 @@ final class LookupJoin {
       int batchSize) {
     this.batchSize = batchSize;
     inputWidth = inputTypes.size();
+    probeKey = Lists.map(condition.keys(), JoinKey::probe);
+    codeOfRow =
+        lookup.size() == 0
+            ? new long[0]
+            : new KeyCodes(Lists.map(condition.keys(), JoinKey::build)).of(lookup);
     List<DataType> types = Arrays.stream(carried).mapToObj(lookupTypes::get).toList();
     combinationOfRow = Selection.range(0, lookup.size() + 1);
     Vector[] distinct = combine(types, lookup.project(carried), combinationOfRow);
@@ -114,16 +125,23 @@ final class LookupJoin {
 
   /** One thread's side of the join. */
   final class Probe {
-    final BitSet unmatchedRoutes = new BitSet();
-    final BitSet multipliedRoutes = new BitSet();
+    private final KeyCodes keyCodes = new KeyCodes(probeKey);
+    private final List<SeenKeys> keysByRoute = new ArrayList<>();
     private final Operator operator = join.newProbe();
     private final long[] rowNumbers = IntStream.range(0, batchSize).asLongStream().toArray();
     private final int[] matches = new int[batchSize];
+    private final int[] missed = new int[batchSize];
 
     /** Each split numbers its routes afresh. */
     void forgetRoutes() {
-      unmatchedRoutes.clear();
-      multipliedRoutes.clear();
+      keysByRoute.clear();
+    }
+
+    SeenKeys keysOf(int route) {
+      while (keysByRoute.size() <= route) {
+        keysByRoute.add(new SeenKeys(codeOfRow));
+      }
+      return keysByRoute.get(route);
     }
 
     /** Takes at most a batch's worth of rows, and yields them in pieces no larger. */
@@ -137,10 +155,19 @@ final class LookupJoin {
           }
         }
       }
+      int misses = 0;
       for (int row = 0; row < size; row++) {
-        if (matches[row] != 1) {
-          (matches[row] == 0 ? unmatchedRoutes : multipliedRoutes).set(input.routes()[row]);
+        if (matches[row] == 0) {
+          missed[misses++] = row;
+        } else if (matches[row] > 1) {
+          keysOf(input.routes()[row]).markMultiplied();
         }
+      }
+      if (misses > 0) {
+        RoutedRows unmatched = input.select(Selection.of(missed, misses, size));
+        Vector codes = new LongVector(keyCodes.of(unmatched.batch()), null, misses);
+        new RoutedRows(new Batch(new Vector[] {codes}, misses), unmatched.routes())
+            .split((batch, route) -> keysOf(route).addUnmatched(batch.column(0)));
       }
     }
 
@@ -152,8 +179,11 @@ final class LookupJoin {
       int[] routes = new int[size];
       for (int i = 0; i < size; i++) {
         int row = (int) inputRows[i];
-        matches[row] += lookupRows[i] == noMatch ? 0 : 1;
         routes[i] = inputRoutes[row];
+        if (lookupRows[i] != noMatch) {
+          matches[row]++;
+          keysOf(routes[i]).addMatch(lookupRows[i]);
+        }
       }
       int[] codes = new Selection(lookupRows, size).pick(combinationOfRow);
       Vector[] columns = Arrays.copyOf(pairs.columns(), inputWidth + combinations.length);

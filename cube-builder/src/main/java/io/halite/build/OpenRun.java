@@ -8,16 +8,14 @@ import io.halite.engine.vector.Batch;
 import io.halite.model.IndexEntity;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.FlatTable;
-import io.halite.planner.model.Freshness;
 import io.halite.planner.model.ResolvedModel;
+import io.halite.segment.DataFile;
 import io.halite.segment.LayoutFiles;
 import io.halite.segment.Run;
 import io.halite.segment.SegmentRange;
-import io.halite.storage.SourceFile;
 import io.halite.table.FileVersion;
 import io.halite.type.Bounds;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +25,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A run whose fact files are still being read. */
 final class OpenRun {
@@ -34,8 +33,7 @@ final class OpenRun {
   private final RootInputs inputs;
   private final Map<Flattening.Pipeline, Part> parts = new ConcurrentHashMap<>();
   private final Set<FileVersion> files = new TreeSet<>(Comparator.comparing(FileVersion::path));
-  private final BitSet unmatchedJoins = new BitSet();
-  private final BitSet multipliedJoins = new BitSet();
+  private final List<SeenKeys> keysByJoin = new ArrayList<>();
   private final Map<Integer, Bounds> sumArguments = new HashMap<>();
   private Bounds partitionValues = Bounds.EMPTY;
   private Bounds partitionTimes = Bounds.EMPTY;
@@ -81,11 +79,10 @@ final class OpenRun {
     partitionValues = partitionValues.union(router.values(route));
     partitionTimes = partitionTimes.union(router.times(route));
     for (int i = 0; i < joins.size(); i++) {
-      if (joins.get(i).unmatchedRoutes.get(route)) {
-        unmatchedJoins.set(i);
-      }
-      if (joins.get(i).multipliedRoutes.get(route)) {
-        multipliedJoins.set(i);
+      if (i == keysByJoin.size()) {
+        keysByJoin.add(joins.get(i).keysOf(route));
+      } else {
+        keysByJoin.get(i).addAll(joins.get(i).keysOf(route));
       }
     }
   }
@@ -112,21 +109,24 @@ final class OpenRun {
 
   /** The manifest of a closed run. */
   synchronized Run describe(
-      ResolvedModel model, Freshness sources, Map<Long, LayoutFiles> layouts) {
+      ResolvedModel model,
+      @Nullable String forcedBy,
+      LookupRecords lookups,
+      Map<Long, LayoutFiles> layouts) {
     List<Run.Lookup> joins = new ArrayList<>();
     for (FlatTable.Lookup lookup : model.flat().lookups()) {
-      int i = joins.size();
-      joins.add(
-          new Run.Lookup(
-              lookup.member().alias(),
-              Lists.map(sources.lookupFiles(i), SourceFile::version),
-              unmatchedJoins.get(i),
-              multipliedJoins.get(i)));
+      SeenKeys keys = keysByJoin.get(joins.size());
+      joins.add(new Run.Lookup(lookup.member().alias(), keys.hasUnmatched(), keys.isMultiplied()));
     }
+    DataFile keys = lookups.keys(range, Lists.map(keysByJoin, SeenKeys::codes));
+    keysByJoin.clear();
     return new Run(
         model.fingerprint(),
         List.copyOf(files),
         joins,
+        keys,
+        false,
+        forcedBy,
         partitionValues,
         partitionTimes,
         sumArguments,

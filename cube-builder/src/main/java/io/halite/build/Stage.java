@@ -1,5 +1,8 @@
 package io.halite.build;
 
+import io.halite.segment.DataFile;
+import java.util.List;
+
 /** Counts one stage's work from many threads, and reports it in order. */
 final class Stage {
   private final BuildProgress progress;
@@ -13,6 +16,18 @@ final class Stage {
     this.total = total;
     if (total > 0) {
       progress.report(name, 0, total);
+    }
+  }
+
+  void finish(List<DataFile> written) {
+    finish(
+        written.stream().mapToLong(DataFile::rows).sum(),
+        written.stream().mapToLong(DataFile::bytes).sum());
+  }
+
+  void finish(long rows, long bytes) {
+    if (total > 0 || rows > 0) {
+      progress.finished(name, rows, bytes);
     }
   }
 

@@ -28,6 +28,9 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +48,7 @@ final class Cubes implements AutoCloseable {
   private final Storage storage;
   private final Connection duckdb = DriverManager.getConnection("jdbc:duckdb:");
   private final ExecutorService workers = Executors.newFixedThreadPool(THREADS);
+  private Clock clock = Clock.systemUTC();
   private int batchSize = 61;
 
   Cubes(Path folder) throws SQLException {
@@ -92,7 +96,16 @@ final class Cubes implements AutoCloseable {
   }
 
   BuildResult build(BuildRequest request, Execution execution, BuildProgress progress) {
-    return new CubeBuilder(catalog, storage).build(request, execution, progress);
+    return builder().build(request, execution, progress);
+  }
+
+  CubeBuilder builder() {
+    return new CubeBuilder(catalog, storage, clock);
+  }
+
+  /** Makes it midnight at the start of a day. */
+  void setToday(String day) {
+    clock = Clock.fixed(Instant.parse(day + "T00:00:00Z"), ZoneOffset.UTC);
   }
 
   Dataflow dataflow() {
@@ -147,7 +160,7 @@ final class Cubes implements AutoCloseable {
       assertThat(
               paths.filter(p -> p.startsWith(folder.resolve("_cubes")) && Files.isRegularFile(p)))
           .containsExactlyInAnyOrderElementsOf(
-              dataflow().dataFiles().stream().map(file -> folder.resolve(file.path())).toList());
+              dataflow().allFiles().stream().map(file -> folder.resolve(file.path())).toList());
     } catch (IOException e) {
       throw new AssertionError(e);
     }

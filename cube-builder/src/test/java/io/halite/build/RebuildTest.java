@@ -48,7 +48,8 @@ class RebuildTest {
   void aSecondBuildDoesNothingUnlessForced() {
     assertThat(cubes.build().sourceRows()).isEqualTo(60);
     long version = cubes.catalog.current().number();
-    assertThat(cubes.build()).isEqualTo(new BuildResult("m", 0, 3, 0, 0, 0, 0, 0, 0));
+    assertThat(cubes.build())
+        .isEqualTo(new BuildResult("m", 0, 3, 0, 0, 0, 0, 0, 0, BuildResult.Upkeep.NONE));
     assertThat(cubes.catalog.current().number()).isEqualTo(version);
 
     assertThat(build(new BuildRequest("m", null, null, true)).runsRemoved()).isEqualTo(3);
@@ -68,7 +69,8 @@ class RebuildTest {
     cubes.assertLayoutsMatch(FLAT);
 
     Files.delete(folder.resolve("sales/late.parquet"));
-    assertThat(cubes.build()).isEqualTo(new BuildResult("m", 0, 3, 2, 0, 0, 0, 0, 0));
+    assertThat(cubes.build())
+        .isEqualTo(new BuildResult("m", 0, 3, 2, 0, 0, 0, 0, 0, BuildResult.Upkeep.NONE));
     assertThat(cubes.dataflow()).isEqualTo(before);
   }
 
@@ -108,6 +110,7 @@ class RebuildTest {
   @Test
   void anyMixOfChangesAndPartialBuildsEndsWithTheRightRows() throws IOException {
     Random random = new Random(1);
+    writeSales("c", 4, 4);
     for (int step = 0; step < 40; step++) {
       int month = 1 + random.nextInt(3);
       String file = "f" + random.nextInt(3);
@@ -129,7 +132,7 @@ class RebuildTest {
 
   @Test
   void aFileThatChangesDuringTheBuildIsReadAgain() {
-    during("writing layouts", 1, () -> writeSales("a", 2, 2));
+    during("layers", 1, () -> writeSales("a", 2, 2));
     cubes.assertLayoutsMatch(FLAT);
     during("reading rows", 2, () -> writeSales("b", 3, 4));
     cubes.assertLayoutsMatch(FLAT);
@@ -139,21 +142,21 @@ class RebuildTest {
 
   @Test
   void aFileThatKeepsChangingFailsTheBuild() {
-    assertThatThrownBy(() -> during("writing layouts", 99, () -> writeSales("a", 1, 2)))
+    assertThatThrownBy(() -> during("layers", 99, () -> writeSales("a", 1, 2)))
         .hasMessageContaining("a.parquet kept changing");
     assertNothingBuilt();
   }
 
   @Test
   void aModelThatIsEditedDuringTheBuildFailsIt() {
-    assertThatThrownBy(() -> during("writing layouts", 1, () -> define("year", BOTH)))
+    assertThatThrownBy(() -> during("layers", 1, () -> define("year", BOTH)))
         .hasMessageContaining("replaced or dropped during the build");
     assertNothingBuilt();
   }
 
   @Test
   void aBuildThatIsOvertakenDoesOnlyWhatIsLeft() {
-    BuildProgress rival = at("writing layouts", 1, () -> build(months(1, 2)));
+    BuildProgress rival = at("layers", 1, () -> build(months(1, 2)));
     assertThat(cubes.build(BuildRequest.of("m"), cubes.newExecution(), rival).segmentsKept())
         .isEqualTo(1);
     cubes.assertLayoutsMatch(FLAT);
@@ -164,7 +167,7 @@ class RebuildTest {
     Execution execution = cubes.newExecution();
     BuildProgress cancelling =
         (stage, done, total) -> {
-          if (stage.equals("writing layouts") && done == total) {
+          if (stage.equals("layers") && done == total) {
             execution.cancel("enough");
           }
         };
@@ -186,8 +189,8 @@ class RebuildTest {
         cubes.newExecution(),
         (stage, done, total) -> stages.add(stage + " " + done + "/" + total));
     assertThat(stages)
-        .startsWith("reading rows 0/3000060")
-        .containsSequence("reading rows 3000060/3000060", "writing layouts 0/3");
+        .containsSequence("snapshots 1/1", "reading rows 0/3000060")
+        .containsSequence("reading rows 3000060/3000060", "layers 0/3");
     assertThat(cubes.runs()).hasSize(4);
     cubes.assertLayoutsMatch(FLAT);
   }

@@ -67,7 +67,8 @@ final class SegmentRows {
       return new Freshness(
           database.planner().models().resolve(model, version),
           version.dataflow(model.name()),
-          database.storage()::list);
+          database.storage()::list,
+          database.storage());
     } catch (HaliteException unusable) {
       return null;
     }

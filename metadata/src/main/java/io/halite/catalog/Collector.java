@@ -2,7 +2,6 @@ package io.halite.catalog;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import com.google.common.collect.Iterables;
 import io.halite.model.DataModel;
 import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
@@ -56,7 +55,7 @@ final class Collector {
     stored.objects().forEach(hash -> needed.add(folder.object(hash)));
     for (DataModel model : stored.version().models()) {
       Dataflow dataflow = stored.version().dataflow(model.name());
-      for (DataFile file : Iterables.concat(dataflow.dataFiles(), dataflow.dictionaryFiles())) {
+      for (DataFile file : dataflow.allFiles()) {
         needed.add(folder.root().resolve(file.path()));
       }
     }

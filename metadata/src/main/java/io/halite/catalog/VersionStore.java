@@ -9,6 +9,7 @@ import io.halite.model.DataModel;
 import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
 import io.halite.segment.Dataflow.FactFile;
+import io.halite.segment.LookupSnapshot;
 import io.halite.segment.Segment;
 import io.halite.table.ExternalTable;
 import io.halite.table.Names;
@@ -51,6 +52,7 @@ final class VersionStore {
       String fingerprint,
       List<FactFile> files,
       List<String> segments,
+      List<LookupSnapshot> lookups,
       Map<String, List<DataFile>> dictionaries) {}
 
   private final Folder folder;
@@ -104,7 +106,11 @@ final class VersionStore {
       }
       DataflowFile form =
           new DataflowFile(
-              dataflow.fingerprint(), dataflow.files(), segments, dataflow.dictionaries());
+              dataflow.fingerprint(),
+              dataflow.files(),
+              segments,
+              dataflow.lookups(),
+              dataflow.dictionaries());
       entries.add(
           new ModelEntry(
               model.name(),
@@ -167,7 +173,9 @@ final class VersionStore {
       segments.add(readObject(segment, Segment.class, objects));
     }
     return remember(
-        hash, new Dataflow(file.fingerprint(), file.files(), segments, file.dictionaries()));
+        hash,
+        new Dataflow(
+            file.fingerprint(), file.files(), segments, file.lookups(), file.dictionaries()));
   }
 
   private <T> T readObject(String hash, Class<T> type, Set<String> objects) throws IOException {

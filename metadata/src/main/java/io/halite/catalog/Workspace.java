@@ -41,6 +41,11 @@ public final class Workspace implements AutoCloseable {
     return newFile("dictionaries", fileName);
   }
 
+  /** The same for a lookup's snapshot. */
+  public String newSnapshotFile(String fileName) {
+    return newFile("lookups", fileName);
+  }
+
   private String newFile(String subfolder, String fileName) {
     String directory = Folder.CUBES + "/" + name + "/" + subfolder;
     try {

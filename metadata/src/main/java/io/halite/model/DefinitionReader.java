@@ -38,7 +38,8 @@ final class DefinitionReader {
         "dim_cap",
         "base_index",
         "exclude",
-        "indexes");
+        "indexes",
+        "policies");
     String name = json.get("name").text();
     TableName fact = table(json.get("fact"));
     String alias = requireNonNullElse(json.get("fact_as").optional(JsonFields::text), fact.name());
@@ -57,7 +58,8 @@ final class DefinitionReader {
         json.get("dim_cap").optional(JsonFields::positiveInteger),
         json.get("base_index").flag(),
         json.get("exclude").list(JsonFields::requiredTexts),
-        json.get("indexes").list(DefinitionReader::index));
+        json.get("indexes").list(DefinitionReader::index),
+        policies(json.get("policies"), json.get("partition").isPresent()));
   }
 
   private static Join join(JsonFields json, Set<String> aliases) {
@@ -73,11 +75,62 @@ final class DefinitionReader {
   }
 
   private static Partition partition(JsonFields json) {
-    json.allow("column", "format", "segment");
+    json.allow("column", "format", "segment", "then_by");
     return new Partition(
         json.get("column").text(),
         json.get("format").optional(JsonFields::text),
-        json.get("segment").choice(Granularity.values(), Granularity.MONTH));
+        json.get("segment").choice(Granularity.values(), Granularity.MONTH),
+        json.get("then_by").texts());
+  }
+
+  private static Policies policies(JsonFields json, boolean partitioned) {
+    if (!json.isPresent()) {
+      return Policies.NONE;
+    }
+    json.allow(
+        "auto_merge",
+        "volatile",
+        "retention",
+        "retention_drops_frozen",
+        "freeze_after",
+        "refresh_every");
+    for (String key : List.of("auto_merge", "volatile", "retention", "freeze_after")) {
+      if (!partitioned && json.get(key).isPresent()) {
+        throw json.get(key).error("segments have an age only if the model has a \"partition\"");
+      }
+    }
+    return new Policies(
+        json.get("auto_merge").list(DefinitionReader::period),
+        json.get("volatile").optional(DefinitionReader::span),
+        json.get("retention").optional(DefinitionReader::positiveSpan),
+        json.get("retention_drops_frozen").flag(),
+        json.get("freeze_after").optional(DefinitionReader::span),
+        json.get("refresh_every").optional(DefinitionReader::positiveSpan));
+  }
+
+  private static Policies.Period period(JsonFields json) {
+    if (!json.isPresent()) {
+      throw json.error("expected day, week, month or year, not null");
+    }
+    return json.choice(Policies.Period.values(), Policies.Period.DAY);
+  }
+
+  private static Span span(JsonFields json) {
+    return Span.parse(json.text())
+        .orElseThrow(
+            () ->
+                json.error(
+                    "expected up to 999999 seconds, minutes, hours, days, weeks, months or years,"
+                        + " as in \"90 days\", not "
+                        + json.node()));
+  }
+
+  private static Span positiveSpan(JsonFields json) {
+    Span span = span(json);
+    if (span.count() == 0) {
+      throw json.error("it must be longer than zero");
+    }
+    return span;
   }
 
   private static AggregationGroup group(JsonFields json) {

@@ -48,7 +48,29 @@ final class DefinitionWriter {
     }
     putList(json, "exclude", model.exclude(), DefinitionWriter::texts);
     putList(json, "indexes", model.indexes(), DefinitionWriter::index);
+    if (!model.policies().equals(Policies.NONE)) {
+      json.set("policies", policies(model.policies()));
+    }
     return json;
+  }
+
+  private static JsonNode policies(Policies policies) {
+    ObjectNode json = NODES.objectNode();
+    putList(json, "auto_merge", policies.autoMerge(), p -> new TextNode(Names.fold(p.name())));
+    putSpan(json, "volatile", policies.volatileRange());
+    putSpan(json, "retention", policies.retention());
+    if (policies.retentionDropsFrozen()) {
+      json.put("retention_drops_frozen", true);
+    }
+    putSpan(json, "freeze_after", policies.freezeAfter());
+    putSpan(json, "refresh_every", policies.refreshEvery());
+    return json;
+  }
+
+  private static void putSpan(ObjectNode json, String key, @Nullable Span span) {
+    if (span != null) {
+      json.put(key, span.toString());
+    }
   }
 
   private static JsonNode join(Join join) {
@@ -64,7 +86,9 @@ final class DefinitionWriter {
     if (partition.format() != null) {
       json.put("format", partition.format());
     }
-    return json.put("segment", Names.fold(partition.segment().name()));
+    json.put("segment", Names.fold(partition.segment().name()));
+    putList(json, "then_by", partition.thenBy(), TextNode::new);
+    return json;
   }
 
   private static JsonNode group(AggregationGroup group) {

@@ -33,6 +33,9 @@ public final class ModelCompiler {
   private final ModelColumns columns;
   private final IndexPlanBuilder plan = new IndexPlanBuilder();
 
+  /** The dimensions of the second partition level, which lead every layout. */
+  private final List<Integer> secondLevel;
+
   /** An arrangement, as dimension ids. */
   private record Order(List<Integer> sortBy, List<Integer> shardBy, List<Integer> partitionBy) {
     static final Order DEFAULT = new Order(List.of(), List.of(), List.of());
@@ -41,6 +44,11 @@ public final class ModelCompiler {
   private ModelCompiler(ModelDefinition definition, ModelColumns columns) {
     this.definition = definition;
     this.columns = columns;
+    ModelDefinition.Partition partition = definition.partition();
+    secondLevel =
+        partition == null
+            ? List.of()
+            : columns.dimensionIds(partition.thenBy(), "partition.then_by");
   }
 
   /**
@@ -145,8 +153,9 @@ public final class ModelCompiler {
   }
 
   private void add(List<Integer> dimensions, List<Integer> measures, Order order) {
-    List<Integer> partitionBy = ifPresent(order.partitionBy(), dimensions);
-    Set<Integer> sorted = new LinkedHashSet<>(partitionBy);
+    Set<Integer> sorted = new LinkedHashSet<>(secondLevel);
+    sorted.addAll(ifPresent(order.partitionBy(), dimensions));
+    List<Integer> partitionBy = List.copyOf(sorted);
     sorted.addAll(ifPresent(order.sortBy(), dimensions));
     sorted.addAll(dimensions);
     plan.add(List.copyOf(sorted), measures, ifPresent(order.shardBy(), dimensions), partitionBy);
@@ -157,7 +166,9 @@ public final class ModelCompiler {
     for (int i = 0; i < definition.exclude().size(); i++) {
       List<String> texts = definition.exclude().get(i);
       String place = "exclude[" + i + "]";
-      excluded.add(Set.copyOf(columns.dimensionIds(texts, place, all, "any group or index")));
+      Set<Integer> dimensions = new HashSet<>(secondLevel);
+      dimensions.addAll(columns.dimensionIds(texts, place, all, "any group or index"));
+      excluded.add(dimensions);
     }
     plan.remove(excluded);
     if (plan.size() == 0) {

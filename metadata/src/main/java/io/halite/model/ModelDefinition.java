@@ -32,7 +32,8 @@ public record ModelDefinition(
     @Nullable Integer dimCap,
     boolean baseIndex,
     List<List<String>> exclude,
-    List<Index> indexes) {
+    List<Index> indexes,
+    Policies policies) {
 
   public static final ZoneId DEFAULT_ZONE = ZoneId.of("UTC");
 
@@ -58,8 +59,18 @@ public record ModelDefinition(
    * How rows are cut into segments.
    *
    * @param format the pattern of a date that is held as an integer or as text
+   * @param thenBy a second level: every layout has these dimensions, and files for each value
    */
-  public record Partition(String column, @Nullable String format, Granularity segment) {}
+  public record Partition(
+      String column, @Nullable String format, Granularity segment, List<String> thenBy) {
+    public Partition {
+      thenBy = List.copyOf(thenBy);
+    }
+
+    public Partition(String column, @Nullable String format, Granularity segment) {
+      this(column, format, segment, List.of());
+    }
+  }
 
   /**
    * An aggregate index that is asked for by itself.

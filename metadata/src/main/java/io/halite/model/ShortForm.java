@@ -101,6 +101,7 @@ public final class ShortForm {
         null,
         false,
         List.of(),
-        List.of());
+        List.of(),
+        Policies.NONE);
   }
 }

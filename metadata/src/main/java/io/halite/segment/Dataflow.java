@@ -3,6 +3,7 @@ package io.halite.segment;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import io.halite.table.FileVersion;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,18 +13,21 @@ import java.util.Set;
  *
  * @param fingerprint of the model under which {@code files} was recorded
  * @param segments in order of range; no two overlap
+ * @param lookups one for each join. A run that is not outdated agrees with them on all its keys
  * @param dictionaries by name, the files of each global dictionary that a bitmap refers to
  */
 public record Dataflow(
     String fingerprint,
     List<FactFile> files,
     List<Segment> segments,
+    List<LookupSnapshot> lookups,
     Map<String, List<DataFile>> dictionaries) {
-  public static final Dataflow EMPTY = new Dataflow("", List.of(), List.of(), Map.of());
+  public static final Dataflow EMPTY = new Dataflow("", List.of(), List.of(), List.of(), Map.of());
 
   public Dataflow {
     files = List.copyOf(files);
     segments = List.copyOf(segments);
+    lookups = List.copyOf(lookups);
     dictionaries = ImmutableSortedMap.copyOf(Maps.transformValues(dictionaries, List::copyOf));
   }
 
@@ -37,6 +41,14 @@ public record Dataflow(
     public FactFile {
       ranges = List.copyOf(ranges);
     }
+  }
+
+  /** Every file that it refers to: layouts, keys, snapshots and dictionaries. */
+  public List<DataFile> allFiles() {
+    List<DataFile> all = new ArrayList<>(dictionaryFiles());
+    lookups.forEach(snapshot -> all.add(snapshot.rows()));
+    segments.forEach(segment -> segment.runs().forEach(run -> all.addAll(run.files())));
+    return all;
   }
 
   public List<DataFile> dictionaryFiles() {
@@ -54,11 +66,13 @@ public record Dataflow(
 
   /** Without the files of any other layout. An untouched segment stays the same object. */
   public Dataflow retainingLayouts(Set<Long> ids) {
+    return withSegments(segments.stream().map(segment -> retaining(segment, ids)).toList());
+  }
+
+  /** Dictionaries go with the last segment, since only bitmaps need them. */
+  public Dataflow withSegments(List<Segment> replacement) {
     return new Dataflow(
-        fingerprint,
-        files,
-        segments.stream().map(segment -> retaining(segment, ids)).toList(),
-        dictionaries);
+        fingerprint, files, replacement, lookups, replacement.isEmpty() ? Map.of() : dictionaries);
   }
 
   private static Segment retaining(Segment segment, Set<Long> ids) {
@@ -66,6 +80,6 @@ public record Dataflow(
         segment.runs().stream()
             .map(run -> run.withLayouts(Maps.filterKeys(run.layouts(), ids::contains)))
             .toList();
-    return runs.equals(segment.runs()) ? segment : new Segment(segment.range(), runs);
+    return segment.withRuns(runs);
   }
 }

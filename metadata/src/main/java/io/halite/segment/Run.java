@@ -3,8 +3,10 @@ package io.halite.segment;
 import com.google.common.collect.ImmutableSortedMap;
 import io.halite.table.FileVersion;
 import io.halite.type.Bounds;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The layouts of the rows that some fact files have in one segment. A run exists even where the
@@ -12,6 +14,9 @@ import java.util.Map;
  *
  * @param fingerprint of the model's tables, joins, filter, partitioning and time zone
  * @param joins one for each of the model's joins, in order
+ * @param keys the keys that its rows looked up in each join; null if there is no join
+ * @param outdated a build found that it no longer stands for its files, and left it in place
+ * @param forcedBy the job that made it in a forced build, and so need not make it again
  * @param partitionValues bounds of the raw partition column, before joins and the filter
  * @param partitionTimes bounds of the partition time of the same rows
  * @param sumArguments by measure id, bounds of the values that each SUM added
@@ -21,6 +26,9 @@ public record Run(
     String fingerprint,
     List<FileVersion> factFiles,
     List<Lookup> joins,
+    @Nullable DataFile keys,
+    boolean outdated,
+    @Nullable String forcedBy,
     Bounds partitionValues,
     Bounds partitionTimes,
     Map<Integer, Bounds> sumArguments,
@@ -34,22 +42,43 @@ public record Run(
   }
 
   /**
-   * What one join read, and how the run's rows matched. The flags count the rows that the filter or
-   * another join went on to drop, too.
+   * How the run's rows matched in one join. The flags count the rows that the filter or another
+   * join went on to drop, too.
    *
-   * @param files the versions of all the lookup table's files
    * @param unmatched some row matched nothing
    * @param multiplied some row matched more than once
    */
-  public record Lookup(
-      String alias, List<FileVersion> files, boolean unmatched, boolean multiplied) {
-    public Lookup {
-      files = List.copyOf(files);
+  public record Lookup(String alias, boolean unmatched, boolean multiplied) {}
+
+  /** Those of its layouts, and its keys. */
+  public List<DataFile> files() {
+    List<DataFile> files = new ArrayList<>();
+    layouts.values().forEach(layout -> files.addAll(layout.files()));
+    if (keys != null) {
+      files.add(keys);
     }
+    return files;
   }
 
   public Run withLayouts(Map<Long, LayoutFiles> replacement) {
+    return with(outdated, replacement);
+  }
+
+  public Run asOutdated() {
+    return with(true, layouts);
+  }
+
+  private Run with(boolean newOutdated, Map<Long, LayoutFiles> newLayouts) {
     return new Run(
-        fingerprint, factFiles, joins, partitionValues, partitionTimes, sumArguments, replacement);
+        fingerprint,
+        factFiles,
+        joins,
+        keys,
+        newOutdated,
+        forcedBy,
+        partitionValues,
+        partitionTimes,
+        sumArguments,
+        newLayouts);
   }
 }

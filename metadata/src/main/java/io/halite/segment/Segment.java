@@ -2,9 +2,22 @@ package io.halite.segment;
 
 import java.util.List;
 
-/** The built rows of one range. No fact file version is in two of its runs. */
-public record Segment(SegmentRange range, List<Run> runs) {
+/**
+ * The built rows of one range. No fact file version is in two of its runs.
+ *
+ * @param frozen its runs are the range's rows, whatever the source files hold now
+ */
+public record Segment(SegmentRange range, List<Run> runs, boolean frozen) {
   public Segment {
     runs = List.copyOf(runs);
+  }
+
+  /** This same object if nothing changes, which spares commits and caches. */
+  public Segment withRuns(List<Run> replacement) {
+    return replacement.equals(runs) ? this : new Segment(range, replacement, frozen);
+  }
+
+  public Segment withFrozen(boolean wanted) {
+    return wanted == frozen ? this : new Segment(range, runs, wanted);
   }
 }

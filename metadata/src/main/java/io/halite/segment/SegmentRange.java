@@ -4,6 +4,7 @@ import com.google.common.math.LongMath;
 import java.io.Serializable;
 import java.time.LocalDate;
 import java.util.Comparator;
+import java.util.List;
 
 /**
  * The rows that a segment stands for. Times are microseconds since 1970 on the model's clock.
@@ -42,6 +43,27 @@ public record SegmentRange(Kind kind, long start, long end)
     return of(
         LongMath.saturatedMultiply(start.toEpochDay(), MICROS_PER_DAY),
         LongMath.saturatedMultiply(end.toEpochDay(), MICROS_PER_DAY));
+  }
+
+  /** Names one or more segments, given in order, for a message. */
+  public static String describe(List<SegmentRange> ranges) {
+    return ranges.size() == 1
+        ? "segment " + ranges.get(0)
+        : ranges.size()
+            + " segments from "
+            + ranges.get(0)
+            + " to "
+            + ranges.get(ranges.size() - 1);
+  }
+
+  /** Of a range of time. */
+  public LocalDate firstDay() {
+    return day(start);
+  }
+
+  /** The day after the last. */
+  public LocalDate endDay() {
+    return day(end);
   }
 
   public boolean contains(long micros) {

@@ -5,6 +5,7 @@ import io.halite.type.Column;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table whose rows are in the user's files.
@@ -12,16 +13,31 @@ import java.util.Map;
  * @param location a file, folder or glob. It is absolute, or else relative to the database folder:
  *     see {@link Locations}
  * @param options by lower-case name
+ * @param pinned its files, if they move only on REFRESH TABLE; null if each query lists them
  */
 public record ExternalTable(
     TableName name,
     FileFormat format,
     String location,
     Map<String, String> options,
-    List<Column> columns)
+    List<Column> columns,
+    @Nullable PinnedFiles pinned)
     implements Relation, Serializable {
   public ExternalTable {
     options = ImmutableSortedMap.copyOf(options);
     columns = List.copyOf(columns);
+  }
+
+  public ExternalTable(
+      TableName name,
+      FileFormat format,
+      String location,
+      Map<String, String> options,
+      List<Column> columns) {
+    this(name, format, location, options, columns, null);
+  }
+
+  public ExternalTable withPinned(@Nullable PinnedFiles files) {
+    return new ExternalTable(name, format, location, options, columns, files);
   }
 }

@@ -61,7 +61,10 @@ final class Contents {
         new Run(
             "model",
             List.of(source),
-            List.of(new Run.Lookup("s", List.of(new FileVersion("", 3, 4, "c0ffee")), true, false)),
+            List.of(new Run.Lookup("s", true, false)),
+            null,
+            true,
+            "7",
             new Bounds(19700101L, 19700131L, false, true),
             Bounds.UNKNOWN,
             Map.of(1, new Bounds(1L, 5L, true, true)),
@@ -72,7 +75,8 @@ final class Contents {
     return new Dataflow(
         "model",
         List.of(new FactFile(source, List.of(JANUARY, SegmentRange.NULLS))),
-        List.of(new Segment(JANUARY, List.of(run))),
+        List.of(new Segment(JANUARY, List.of(run), false)),
+        List.of(),
         Map.of());
   }
 

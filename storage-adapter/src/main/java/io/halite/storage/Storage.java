@@ -10,6 +10,8 @@ import io.halite.error.ErrorCode;
 import io.halite.segment.DataFile;
 import io.halite.storage.csv.CsvFormat;
 import io.halite.storage.file.Listing;
+import io.halite.storage.file.Pinning;
+import io.halite.storage.file.WrittenFiles;
 import io.halite.storage.layout.IndexFiles;
 import io.halite.storage.layout.LayoutCache;
 import io.halite.storage.parquet.ParquetFormat;
@@ -18,6 +20,7 @@ import io.halite.storage.scan.TableFormat;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.table.Locations;
+import io.halite.table.PinnedFiles;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.nio.file.Path;
@@ -49,6 +52,12 @@ public final class Storage implements AutoCloseable {
   private final Cache<List<DataFile>, StoredDictionary.Bucket> dictionaryBuckets =
       Caffeine.newBuilder().executor(Runnable::run).softValues().build();
 
+  /** By the identity of a table's list. */
+  private final Cache<PinnedFiles, List<SourceFile>> pinnedListings =
+      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+
+  private final WrittenFiles writtenFiles;
+
   private record Location(FileFormat format, String stored) {}
 
   private record Measured(ExternalTable table, TableStatistics statistics) {}
@@ -60,6 +69,7 @@ public final class Storage implements AutoCloseable {
   public Storage(Path folder, MemoryPool pool) {
     this.folder = folder.toAbsolutePath();
     this.pool = pool;
+    writtenFiles = new WrittenFiles(this.folder);
     parquet = new ParquetFormat(folder.getFileSystem());
     indexFiles = new IndexFiles(this.folder);
     layouts = new LayoutCache(indexFiles, 0);
@@ -89,7 +99,33 @@ public final class Storage implements AutoCloseable {
    * same list object. An untouched file's version is equal whenever and wherever it is listed.
    */
   public List<SourceFile> list(ExternalTable table) {
-    return list(table.format(), table.location());
+    PinnedFiles pinned = table.pinned();
+    return pinned == null
+        ? list(table.format(), table.location())
+        : pinnedListings.get(pinned, files -> Pinning.files(files, folder));
+  }
+
+  /**
+   * The table with today's files as its pinned list, if its options ask for one. CREATE and REFRESH
+   * TABLE commit this. A file that is still being written is refused.
+   */
+  public ExternalTable pin(ExternalTable table) {
+    if (!Pinning.isWanted(table.options())) {
+      return table;
+    }
+    List<SourceFile> files = list(table.format(), table.location());
+    if (table.format() == FileFormat.PARQUET) {
+      statistics(table, files);
+    }
+    return table.withPinned(Pinning.pin(files, folder));
+  }
+
+  public IndexFiles indexFiles() {
+    return indexFiles;
+  }
+
+  public WrittenFiles writtenFiles() {
+    return writtenFiles;
   }
 
   /** Checks the options and the location of a table whose columns were declared. */
@@ -160,12 +196,14 @@ public final class Storage implements AutoCloseable {
     dictionaryBuckets.invalidateAll();
   }
 
-  TableFormat format(FileFormat format, Map<String, String> options) {
+  TableFormat format(FileFormat format, Map<String, String> tableOptions) {
+    Map<String, String> options = Pinning.otherOptions(tableOptions);
     return switch (format) {
       case PARQUET -> {
         if (!options.isEmpty()) {
           throw ErrorCode.INVALID_ARGUMENT.error(
-              "a PARQUET table takes no options; remove " + String.join(", ", options.keySet()));
+              "a PARQUET table takes no option but pinned; remove "
+                  + String.join(", ", options.keySet()));
         }
         yield parquet;
       }

@@ -9,8 +9,10 @@ import io.halite.engine.expr.ExprPrinter;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.model.LayoutEntity;
 import io.halite.model.ModelDefinition;
+import io.halite.storage.file.Pinning;
 import io.halite.table.ExternalTable;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -66,8 +68,9 @@ final class Fingerprints {
   private void table(ExternalTable table) {
     text(table.format().name());
     text(table.location());
-    hasher.putInt(table.options().size());
-    new TreeMap<>(table.options()).forEach((name, value) -> text(name + "=" + value));
+    Map<String, String> options = Pinning.otherOptions(table.options());
+    hasher.putInt(options.size());
+    new TreeMap<>(options).forEach((name, value) -> text(name + "=" + value));
     hasher.putInt(table.columns().size());
     table.columns().forEach(column -> text(column.name() + " " + column.type()));
   }

@@ -2,10 +2,14 @@ package io.halite.planner.model;
 
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
+import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.model.ModelDefinition.JoinType;
+import io.halite.planner.logical.Conjuncts;
 import io.halite.table.ExternalTable;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * A model's tables, joined and filtered, with views expanded. Its columns are numbered from zero:
@@ -33,7 +37,19 @@ public record FlatTable(Member fact, List<Lookup> lookups, List<Expr> filter) {
   /**
    * A joined table. {@code on} is the whole condition, in conjuncts; it has at least one equality.
    */
-  public record Lookup(Member member, JoinType type, List<Expr> on) {}
+  public record Lookup(Member member, JoinType type, List<Expr> on) {
+    /** The equalities between the tables before it and this one. */
+    public List<JoinKey> keys() {
+      BitSet before = new BitSet();
+      BitSet own = new BitSet();
+      before.set(0, member.offset());
+      own.set(member.offset(), member.offset() + member.width());
+      return on.stream()
+          .map(conjunct -> Conjuncts.asKey(conjunct, before, own))
+          .filter(Objects::nonNull)
+          .toList();
+    }
+  }
 
   /** The fact table, then the lookups. */
   public List<Member> members() {

@@ -1,11 +1,15 @@
 package io.halite.planner.model;
 
 import io.halite.model.LayoutEntity;
+import io.halite.planner.logical.Lists;
 import io.halite.segment.Dataflow;
 import io.halite.segment.LayoutFiles;
+import io.halite.segment.LookupSnapshot;
 import io.halite.segment.Run;
+import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
 import io.halite.storage.SourceFile;
+import io.halite.storage.Storage;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileVersion;
 import java.util.ArrayList;
@@ -22,10 +26,15 @@ public final class Freshness {
   private final List<List<SourceFile>> lookupFiles = new ArrayList<>();
   private final Map<String, SourceFile> factFilesByPath = new HashMap<>();
   private final Map<String, List<SegmentRange>> rangesByPath = new HashMap<>();
+  private final List<LookupChange> lookupChanges = new ArrayList<>();
+  private final boolean sameDefinition;
 
   /** {@code listing} gives a table's current files. */
   public Freshness(
-      ResolvedModel model, Dataflow dataflow, Function<ExternalTable, List<SourceFile>> listing) {
+      ResolvedModel model,
+      Dataflow dataflow,
+      Function<ExternalTable, List<SourceFile>> listing,
+      Storage storage) {
     this.model = model;
     this.factFiles = listing.apply(model.fact().table());
     model
@@ -33,7 +42,14 @@ public final class Freshness {
         .lookups()
         .forEach(lookup -> lookupFiles.add(listing.apply(lookup.member().table())));
     factFiles.forEach(file -> factFilesByPath.put(file.version().path(), file));
-    if (dataflow.fingerprint().equals(model.fingerprint())) {
+    sameDefinition = dataflow.fingerprint().equals(model.fingerprint());
+    if (sameDefinition) {
+      for (int i = 0; i < dataflow.lookups().size(); i++) {
+        LookupSnapshot snapshot = dataflow.lookups().get(i);
+        if (!isCurrent(i, snapshot)) {
+          lookupChanges.add(model.lookupChange(i, snapshot, lookupFiles.get(i), storage));
+        }
+      }
       for (Dataflow.FactFile known : dataflow.files()) {
         if (current(known.version()) != null) {
           rangesByPath.put(known.version().path(), known.ranges());
@@ -54,7 +70,7 @@ public final class Freshness {
   /** The fact file that still has this recorded version, if any. */
   public @Nullable SourceFile current(FileVersion recorded) {
     SourceFile file = factFilesByPath.get(recorded.path());
-    return file != null && isSame(recorded, file) ? file : null;
+    return file != null && recorded.equals(file.version()) ? file : null;
   }
 
   /** Every range that a current fact file has rows in; null if no build has read this version. */
@@ -62,38 +78,41 @@ public final class Freshness {
     return rangesByPath.get(factFile.version().path());
   }
 
+  /** Whether no version of a fact file is left at its path. */
+  public boolean hasVanished(FileVersion recorded) {
+    return !factFilesByPath.containsKey(recorded.path());
+  }
+
+  /** Whether a segment's runs stand for its range, fresh or not, and the source does not. */
+  public boolean isFrozen(Segment segment) {
+    return segment.frozen() && sameDefinition;
+  }
+
   /** Whether building the run again from today's files and definitions would give the same rows. */
   public boolean isFresh(Run run) {
-    if (!run.fingerprint().equals(model.fingerprint())) {
-      return false;
-    }
-    for (int i = 0; i < lookupFiles.size(); i++) {
-      if (!areSame(run.joins().get(i).files(), lookupFiles.get(i))) {
-        return false;
-      }
-    }
-    return run.factFiles().stream().allMatch(version -> current(version) != null);
+    return run.fingerprint().equals(model.fingerprint())
+        && !run.outdated()
+        && run.factFiles().stream().allMatch(version -> current(version) != null)
+        && lookupsHold(run);
   }
 
-  /** The run's files for a layout, unless it has none or they hold other columns than today's. */
-  public @Nullable LayoutFiles filesOf(Run run, LayoutEntity layout) {
-    LayoutFiles files = run.layouts().get(layout.id());
-    return files != null && files.fingerprint().equals(model.fingerprint(layout)) ? files : null;
-  }
-
-  private boolean areSame(List<FileVersion> recorded, List<SourceFile> files) {
-    if (recorded.size() != files.size()) {
-      return false;
-    }
-    for (int i = 0; i < files.size(); i++) {
-      if (!isSame(recorded.get(i), files.get(i))) {
+  /** Whether each key that the run looked up has the rows that it has in the snapshots. */
+  public boolean lookupsHold(Run run) {
+    for (LookupChange change : lookupChanges) {
+      if (change.touches(run)) {
         return false;
       }
     }
     return true;
   }
 
-  private boolean isSame(FileVersion recorded, SourceFile file) {
-    return recorded.equals(file.version());
+  /** Whether a snapshot was taken from today's files of the lookup at this position. */
+  public boolean isCurrent(int lookup, LookupSnapshot snapshot) {
+    return snapshot.files().equals(Lists.map(lookupFiles.get(lookup), SourceFile::version));
+  }
+
+  /** See {@link ResolvedModel#filesOf}. */
+  public @Nullable LayoutFiles filesOf(Run run, LayoutEntity layout) {
+    return model.filesOf(run, layout);
   }
 }

@@ -1,12 +1,19 @@
 package io.halite.planner.model;
 
 import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.model.DataModel;
 import io.halite.model.LayoutEntity;
 import io.halite.planner.logical.Lists;
+import io.halite.segment.LayoutFiles;
+import io.halite.segment.LookupSnapshot;
+import io.halite.segment.Run;
 import io.halite.storage.LayoutShape;
+import io.halite.storage.SourceFile;
+import io.halite.storage.Storage;
 import io.halite.type.DataType;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,6 +38,7 @@ public final class ResolvedModel {
   private final String fingerprint;
   private final Map<Long, String> layoutFingerprints = new ConcurrentHashMap<>();
   private final Map<Integer, String> dictionaryNames = new ConcurrentHashMap<>();
+  private final Map<Integer, LookupChange> lookupChanges = new ConcurrentHashMap<>();
 
   ResolvedModel(
       DataModel model,
@@ -89,6 +97,37 @@ public final class ResolvedModel {
   public String fingerprint(LayoutEntity layout) {
     return layoutFingerprints.computeIfAbsent(
         layout.id(), id -> Fingerprints.ofLayout(this, layout));
+  }
+
+  /** The run's files for a layout, unless it has none or they hold other columns than today's. */
+  public @Nullable LayoutFiles filesOf(Run run, LayoutEntity layout) {
+    LayoutFiles files = run.layouts().get(layout.id());
+    return files != null && files.fingerprint().equals(fingerprint(layout)) ? files : null;
+  }
+
+  /** The positions in a lookup's table of the columns that decide what the layouts hold. */
+  public List<Integer> usedColumns(FlatTable.Member member) {
+    BitSet used = Exprs.columns(flat.filter());
+    flat.lookups().forEach(lookup -> used.or(Exprs.columns(lookup.on())));
+    used.or(Exprs.columns(dimensions.values()));
+    for (AggregateCall call : measures.values()) {
+      used.or(Exprs.columns(call.arguments()));
+      if (call.filter() != null) {
+        Exprs.addColumns(call.filter(), used);
+      }
+    }
+    return used.get(member.offset(), member.offset() + member.width()).stream().boxed().toList();
+  }
+
+  /** Each join remembers its latest comparison, so that queries share one per change. */
+  LookupChange lookupChange(
+      int join, LookupSnapshot snapshot, List<SourceFile> files, Storage storage) {
+    return lookupChanges.compute(
+        join,
+        (key, known) ->
+            known != null && known.isBetween(snapshot, files)
+                ? known
+                : new LookupChange(flat, join, snapshot, files, storage));
   }
 
   /** The columns of a layout's files: its dimensions in order, then its index's measures. */

@@ -78,7 +78,7 @@ final class CubeState {
     this.damaged = storage.damagedFiles();
     this.tables = Lists.map(model.flat().members(), member -> member.table());
     this.listings = Lists.map(tables, scans::files);
-    this.freshness = new Freshness(model, dataflow, scans::files);
+    this.freshness = new Freshness(model, dataflow, scans::files, storage);
     Map<SourceFile, ValueSet> built = new HashMap<>();
     for (Segment segment : dataflow.segments()) {
       for (Run run : Lists.filter(segment.runs(), freshness::isFresh)) {

@@ -44,6 +44,7 @@ public final class FileErrors {
 
   static HaliteException changed(Path path) {
     return ErrorCode.CONCURRENT_CHANGE.error(
-        path + " changed while it was being read; run the statement again");
+        path
+            + " changed while it was being read; run the statement again, after REFRESH TABLE if the table is pinned");
   }
 }

@@ -1,0 +1,156 @@
+package io.halite.build;
+
+import io.halite.build.BuildPlan.Placed;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.model.Freshness;
+import io.halite.segment.Dataflow;
+import io.halite.segment.Dataflow.FactFile;
+import io.halite.segment.Run;
+import io.halite.segment.Segment;
+import io.halite.segment.SegmentRange;
+import io.halite.storage.SourceFile;
+import io.halite.table.FileVersion;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/**
+ * A model's segments as a build changes them. It can be committed at any point: a segment loses the
+ * runs that are being replaced when it gains its first new one, so no row is ever in two.
+ */
+final class Draft {
+  private final NavigableMap<SegmentRange, Segment> segments;
+  private final Set<Run> replaced;
+  private final Freshness sources;
+  private final Map<FileVersion, List<SegmentRange>> ranges = new HashMap<>();
+  private final Set<SegmentRange> built = new HashSet<>();
+
+  /** The ranges whose built rows came only from files that have vanished. */
+  private final NavigableSet<SegmentRange> orphaned = new TreeSet<>();
+
+  Draft(BuildPlan plan, Dataflow base, Freshness sources) {
+    segments = new TreeMap<>(plan.segments);
+    replaced = plan.replaced;
+    this.sources = sources;
+    base.files().forEach(file -> ranges.put(file.version(), file.ranges()));
+    for (Segment segment : segments.values()) {
+      // Rows with no date cannot be frozen by age, so they must not hold up every build.
+      if (segment.range().kind() != SegmentRange.Kind.NULLS
+          && segment.runs().stream().anyMatch(replaced::contains)) {
+        findOrphaned(segment);
+      }
+    }
+    if (!orphaned.isEmpty()) {
+      orphaned.removeAll(currentRanges());
+    }
+  }
+
+  /** Records the ranges of a file that has been read to its end. */
+  void learn(FileVersion file, List<SegmentRange> found) {
+    ranges.put(file, found);
+    found.forEach(orphaned::remove);
+  }
+
+  /** As far as the files read so far show, the ranges that would be lost with the replaced runs. */
+  List<SegmentRange> orphaned() {
+    return List.copyOf(orphaned);
+  }
+
+  /** Those of a file's ranges that lie within another. */
+  List<SegmentRange> rangesOf(FileVersion file, SegmentRange within) {
+    return Lists.filter(ranges.getOrDefault(file, List.of()), within::encloses);
+  }
+
+  /** Every range that one of today's files is known to have rows in. */
+  NavigableSet<SegmentRange> currentRanges() {
+    NavigableSet<SegmentRange> current = new TreeSet<>();
+    for (SourceFile file : sources.factFiles()) {
+      current.addAll(ranges.getOrDefault(file.version(), List.of()));
+    }
+    return current;
+  }
+
+  void add(Placed made) {
+    Segment segment =
+        segments.getOrDefault(made.range(), new Segment(made.range(), List.of(), false));
+    // The new run may equal one that is being replaced, so the old segment cannot be kept.
+    put(new Segment(made.range(), Lists.concat(staying(segment), List.of(made.run())), false));
+    built.add(made.range());
+  }
+
+  /** Puts a run with more layouts in the place of the one that it was made from. */
+  void extend(Placed old, Run extended) {
+    segments.computeIfPresent(
+        old.range(),
+        (range, segment) ->
+            segment.withRuns(
+                Lists.map(segment.runs(), run -> run.equals(old.run()) ? extended : run)));
+    built.add(old.range());
+  }
+
+  /** Puts one segment in the place of those that it was merged from. */
+  void merge(List<Segment> parts, Segment whole) {
+    parts.forEach(part -> segments.remove(part.range()));
+    put(whole);
+    built.add(whole.range());
+  }
+
+  /** Removes the replaced runs that no new one has displaced. */
+  void dropReplaced() {
+    segments.replaceAll((range, segment) -> segment.withRuns(staying(segment)));
+    segments.values().removeIf(segment -> segment.runs().isEmpty());
+  }
+
+  void freeze(Predicate<SegmentRange> wanted) {
+    segments.replaceAll(
+        (range, segment) -> segment.withFrozen(segment.frozen() || wanted.test(range)));
+  }
+
+  List<Segment> segments() {
+    return List.copyOf(segments.values());
+  }
+
+  int builtSegments() {
+    return (int) segments.keySet().stream().filter(built::contains).count();
+  }
+
+  /** Today's files, and any earlier versions that a stale or frozen run still holds. */
+  List<FactFile> factFiles() {
+    Set<FileVersion> held = new HashSet<>();
+    segments.values().forEach(segment -> segment.runs().forEach(r -> held.addAll(r.factFiles())));
+    return ranges.entrySet().stream()
+        .filter(entry -> held.contains(entry.getKey()) || sources.current(entry.getKey()) != null)
+        .map(entry -> new FactFile(entry.getKey(), entry.getValue()))
+        .sorted(
+            Comparator.comparing((FactFile file) -> file.version().path())
+                .thenComparingLong(file -> file.version().modifiedNanos()))
+        .toList();
+  }
+
+  private void put(Segment segment) {
+    segments.put(segment.range(), segment);
+  }
+
+  private List<Run> staying(Segment segment) {
+    return Lists.filter(segment.runs(), run -> !replaced.contains(run));
+  }
+
+  /** A file that was rewritten is a correction, even if it now has no row in the range. */
+  private void findOrphaned(Segment segment) {
+    Set<SegmentRange> backed = new HashSet<>();
+    for (Run run : segment.runs()) {
+      for (FileVersion file : run.factFiles()) {
+        (sources.hasVanished(file) ? orphaned : backed).addAll(rangesOf(file, segment.range()));
+      }
+    }
+    backed.forEach(orphaned::remove);
+  }
+}

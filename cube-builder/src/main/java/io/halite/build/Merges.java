@@ -1,0 +1,149 @@
+package io.halite.build;
+
+import io.halite.model.Policies.Period;
+import io.halite.planner.logical.Lists;
+import io.halite.segment.Run;
+import io.halite.segment.Segment;
+import io.halite.segment.SegmentRange;
+import io.halite.table.FileVersion;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.time.temporal.TemporalAdjusters;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the neighbouring segments that become one, from a draft that is up to date. */
+final class Merges {
+  /**
+   * Segments to merge into one run over {@code range}.
+   *
+   * @param whole whether between them they hold all the rows that their files have in the range.
+   *     Only frozen ones may not, and their merged run must never pass for fresh after a thaw
+   */
+  record Group(List<Segment> parts, SegmentRange range, boolean whole) {}
+
+  private final Scope scope;
+  private final Draft draft;
+  private final Damage damage;
+
+  Merges(Scope scope, Draft draft, Damage damage) {
+    this.scope = scope;
+    this.draft = draft;
+    this.damage = damage;
+  }
+
+  List<Group> groups() {
+    if (scope.action != Scope.Action.MERGE && scope.policies.autoMerge().isEmpty()) {
+      return List.of();
+    }
+    NavigableSet<SegmentRange> withRows = draft.currentRanges();
+    List<List<Segment>> groups = new ArrayList<>();
+    Segment last = null;
+    for (Segment segment : draft.segments()) {
+      if (!isMergeable(segment)) {
+        last = null;
+        continue;
+      }
+      if (last == null || !belongTogether(last, segment, withRows)) {
+        groups.add(new ArrayList<>());
+      }
+      groups.get(groups.size() - 1).add(segment);
+      last = segment;
+    }
+    groups.removeIf(parts -> parts.size() == 1 && parts.get(0).runs().size() == 1);
+    return Lists.map(groups, this::group);
+  }
+
+  /** A frozen segment may have layouts or files that no build can give it. */
+  private boolean isMergeable(Segment segment) {
+    return scope.builds(segment.range())
+        && target(segment.range()) != null
+        && segment.runs().stream()
+            .allMatch(
+                run ->
+                    run.layouts().keySet().equals(layoutIds(segment))
+                        && !damage.affects(run.files()));
+  }
+
+  private boolean belongTogether(Segment first, Segment next, NavigableSet<SegmentRange> withRows) {
+    SegmentRange before = first.range();
+    SegmentRange after = next.range();
+    if (before.kind() != after.kind() || first.frozen() != next.frozen()) {
+      return false;
+    }
+    // A merged run answers for its whole range, so no unbuilt rows may lie between the two.
+    SegmentRange following = withRows.ceiling(SegmentRange.of(before.end(), before.end()));
+    SegmentRange target = target(before);
+    return (following == null || !SegmentRange.of(before.end(), after.start()).encloses(following))
+        && layoutIds(first).equals(layoutIds(next))
+        && target != null
+        && target.equals(target(after));
+  }
+
+  /** The range whose segments a segment is merged with; null if it is left alone. */
+  private @Nullable SegmentRange target(SegmentRange segment) {
+    if (scope.action == Scope.Action.MERGE) {
+      return scope.range;
+    }
+    SegmentRange longest = null;
+    for (Period period : scope.policies.autoMerge()) {
+      if (segment.kind() == SegmentRange.Kind.TIME && segment.end() != Long.MAX_VALUE) {
+        SegmentRange around = around(segment.firstDay(), period);
+        if (around.encloses(segment) && scope.hasSettled(around)) {
+          longest = around;
+        }
+      }
+    }
+    return longest;
+  }
+
+  private SegmentRange around(LocalDate day, Period period) {
+    return switch (period) {
+      case DAY -> SegmentRange.ofDays(day, day.plusDays(1));
+      case WEEK -> week(day);
+      case MONTH -> SegmentRange.ofDays(day.withDayOfMonth(1), day.withDayOfMonth(1).plusMonths(1));
+      case YEAR -> SegmentRange.ofDays(day.withDayOfYear(1), day.withDayOfYear(1).plusYears(1));
+    };
+  }
+
+  /** A week stops at the edge of a longer period, which could otherwise never take it in. */
+  private SegmentRange week(LocalDate day) {
+    LocalDate monday = day.with(TemporalAdjusters.previousOrSame(DayOfWeek.MONDAY));
+    SegmentRange week = SegmentRange.ofDays(monday, monday.plusWeeks(1));
+    for (Period longer : scope.policies.autoMerge()) {
+      if (longer.compareTo(Period.WEEK) > 0) {
+        SegmentRange outer = around(day, longer);
+        week =
+            SegmentRange.of(
+                Math.max(week.start(), outer.start()), Math.min(week.end(), outer.end()));
+      }
+    }
+    return week;
+  }
+
+  private Group group(List<Segment> parts) {
+    SegmentRange first = parts.get(0).range();
+    SegmentRange range =
+        new SegmentRange(first.kind(), first.start(), parts.get(parts.size() - 1).range().end());
+    Set<FileVersion> files = new HashSet<>();
+    long held = 0;
+    for (Segment part : parts) {
+      for (Run run : part.runs()) {
+        for (FileVersion file : run.factFiles()) {
+          files.add(file);
+          held += draft.rangesOf(file, part.range()).size();
+        }
+      }
+    }
+    long wanted = files.stream().mapToLong(file -> draft.rangesOf(file, range).size()).sum();
+    return new Group(parts, range, held == wanted);
+  }
+
+  private static Set<Long> layoutIds(Segment segment) {
+    return segment.runs().get(0).layouts().keySet();
+  }
+}
