@@ -111,6 +111,20 @@ class DictionariesTest extends WithWarehouse {
   }
 
   @Test
+  void aFewLargeBitmapsAreCutIntoSeveralFiles() throws IOException, SQLException {
+    // One id to a container takes 10 bytes, so these 52 rows take 34 MB.
+    warehouse.table(
+        "log",
+        "SELECT x // 65536 AS part, (x % 65536 * 65536 - 2147483648)::INTEGER AS visitor FROM range(52 * 65536) r(x)");
+    warehouse.cube("AS SELECT COUNT(DISTINCT visitor) FROM log GROUP BY part");
+    assertThat(
+            warehouse.run("SELECT COUNT(DISTINCT visitor) FROM log WHERE part IN (0, 51)").lines())
+        .containsExactly("65536");
+    assertThat(warehouse.last("files_read").toString()).isEqualTo("2");
+    assertThat(dictionaryFiles()).isEmpty();
+  }
+
+  @Test
   void twoBuildsAtOnceAgreeOnEveryId() throws Exception {
     addFile(1, 0, 60_000);
     addFile(2, 30_000, 90_000);

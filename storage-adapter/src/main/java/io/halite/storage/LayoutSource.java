@@ -42,7 +42,7 @@ final class LayoutSource implements Source {
   @Override
   public List<Split> splits(
       List<Integer> columns, Map<Integer, ValueSet> constraints, Execution execution) {
-    LayoutScan scan = new LayoutScan(cache, shape, constraints, execution);
+    LayoutScan scan = new LayoutScan(cache, shape, columns, constraints, execution);
     long[] hashes = shardHashes(constraints);
     List<Split> splits = new ArrayList<>();
     int read = 0;

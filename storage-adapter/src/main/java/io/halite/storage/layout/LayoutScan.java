@@ -9,6 +9,7 @@ import io.halite.engine.vector.Cursor;
 import io.halite.segment.DataFile;
 import io.halite.storage.LayoutShape;
 import io.halite.type.Bounds;
+import io.halite.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -30,6 +31,7 @@ public final class LayoutScan {
   private final LayoutCache cache;
   private final LayoutShape shape;
   private final Execution execution;
+  private final boolean readsLargeStates;
   private final int[] columns;
   private final ValueSet[] wanted;
 
@@ -44,14 +46,22 @@ public final class LayoutScan {
 
   private record Step(int index, CodedColumn column, CodeSet codes) {}
 
+  /** {@code read} are the columns that the query wants. */
   public LayoutScan(
       LayoutCache cache,
       LayoutShape shape,
+      List<Integer> read,
       Map<Integer, ValueSet> constraints,
       Execution execution) {
     this.cache = cache;
     this.shape = shape;
     this.execution = execution;
+    boolean found = false;
+    for (int column : read) {
+      found |=
+          column >= shape.dimensions() && shape.types().get(column).kind() == TypeKind.VARBINARY;
+    }
+    readsLargeStates = found;
     columns = new int[constraints.size()];
     wanted = new ValueSet[columns.length];
     recent = new AtomicReferenceArray<>(columns.length);
@@ -176,7 +186,9 @@ public final class LayoutScan {
 
     @Override
     public long estimatedRows() {
-      return found == null ? file.rows() : found.rows.total();
+      long rows = found == null ? file.rows() : found.rows.total();
+      // A few bitmaps or sketches are as much work as many numbers, and as worth another thread.
+      return readsLargeStates ? rows * Math.max(1, file.bytes() / file.rows() / Long.BYTES) : rows;
     }
 
     @Override

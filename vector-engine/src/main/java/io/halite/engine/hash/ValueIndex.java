@@ -9,18 +9,14 @@ import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind.Representation;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers the distinct values of one column. NULL is a value; so is NaN; the two zeros are one. */
 public final class ValueIndex {
   private final Representation representation;
   private final LongIndex numbers;
-  private final Map<Object, Integer> objects = new HashMap<>();
-  private @Nullable Object[] objectsById = {};
+  private final ObjectIndex objects = new ObjectIndex();
   private int nullId = -1;
 
   /** {@code slotsPerRow} is how many slots of a lookup array each added row is worth. */
@@ -87,7 +83,7 @@ public final class ValueIndex {
     int size = size();
     long[] keys = numbers.keys();
     if (representation == Representation.OBJECT || !objects.isEmpty()) {
-      @Nullable Object[] boxed = Arrays.copyOf(objectsById, size);
+      @Nullable Object[] boxed = objects.values(size);
       for (int id = 0; id < size; id++) {
         if (boxed[id] == null && id != nullId) {
           boxed[id] = keys[id];
@@ -123,16 +119,12 @@ public final class ValueIndex {
       return id[0];
     }
     Object key = value instanceof List<?> list ? canonical(list) : value;
-    Integer known = objects.get(key);
-    if (known != null) {
-      return known;
+    int hash = ObjectIndex.hash(key);
+    int id = objects.find(key, hash);
+    if (id < 0) {
+      id = numbers.reserve();
+      objects.put(key, hash, id);
     }
-    int id = numbers.reserve();
-    objects.put(key, id);
-    if (id >= objectsById.length) {
-      objectsById = Arrays.copyOf(objectsById, 2 * id + 16);
-    }
-    objectsById[id] = key;
     return id;
   }
 
@@ -142,7 +134,8 @@ public final class ValueIndex {
       numbers.find(new long[] {narrow}, 1, id);
       return id[0];
     }
-    return objects.getOrDefault(value instanceof List<?> list ? canonical(list) : value, -1);
+    Object key = value instanceof List<?> list ? canonical(list) : value;
+    return objects.find(key, ObjectIndex.hash(key));
   }
 
   private static List<@Nullable Object> canonical(List<?> members) {

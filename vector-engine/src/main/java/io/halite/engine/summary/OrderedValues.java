@@ -58,7 +58,7 @@ public record OrderedValues(DataType type, List<SortKey> order, boolean ignoresN
     for (SortKey key : order) {
       Object a = left.get(key.column());
       Object b = right.get(key.column());
-      boolean reversed = a == null || b == null ? key.nullsFirst() : key.descending();
+      boolean reversed = (a == null || b == null) ? key.nullsFirst() : key.descending();
       int result = reversed ? Values.compare(b, a) : Values.compare(a, b);
       if (result != 0) {
         return result;
