@@ -17,3 +17,8 @@ any: SELECT code, note FROM sales s LEFT JOIN (SELECT * FROM notes LIMIT 2) n ON
   == FROM (VALUES (1, NULL), (2, '2'), (3, '2'));
 any: SELECT code FROM sales s WHERE code NOT IN (SELECT CAST(note AS INTEGER) FROM notes n WHERE n.region = s.region OR s.code = 7) == SELECT 3;
 error 22P02: SELECT code FROM sales s JOIN notes n ON code = CAST(note AS INTEGER);
+
+-- A correlated subquery may have many rows for an outer row that does not use it.
+any: SELECT code, CASE WHEN region = 'N' THEN (SELECT code FROM sales t WHERE t.region = s.region) END FROM sales s
+  == FROM (VALUES (1, 1), (2, NULL), (3, NULL));
+error 21000: SELECT (SELECT code FROM sales t WHERE t.region = s.region) FROM sales s;

@@ -58,7 +58,7 @@ final class Cube {
       addMeasure();
     }
     addGroup();
-    extend();
+    addIndex();
   }
 
   String json() {
@@ -69,9 +69,15 @@ final class Cube {
     return JSON.valueToTree(definition).toString();
   }
 
-  /** An edit that leaves the runs fresh, though they lack the new layouts. */
-  void extend() {
-    switch (dice.between(0, 5)) {
+  /** A small edit, after which some of what was built may still be used. */
+  void edit() {
+    switch (dice.between(0, 7)) {
+      case 2 -> definition.put("time_zone", dice.pick(values.zones()));
+      case 3 -> {
+        // Its name goes to the next measure.
+        measures.remove(measures.size() - 1);
+        addMeasure();
+      }
       case 0 -> addMeasure();
       case 1 -> addGroup();
       default -> addIndex();

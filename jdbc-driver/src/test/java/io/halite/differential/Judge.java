@@ -1,5 +1,6 @@
 package io.halite.differential;
 
+import com.google.common.collect.Iterables;
 import io.halite.differential.Tally.Event;
 import io.halite.testing.Rows;
 import io.halite.testing.Warehouse;
@@ -44,13 +45,12 @@ final class Judge {
   }
 
   Optional<Fault> check(Query query) throws SQLException {
-    String sql = query.sql();
     warehouse.run("SET indexes = off");
-    Answer off = ask(warehouse::run, sql, query);
+    Answer off = ask(warehouse::run, query);
     warehouse.run("SET indexes = on");
-    Answer on = ask(warehouse::run, sql, query);
+    Answer on = ask(warehouse::run, query);
     answeredBy = on.failed() ? "" : String.valueOf(warehouse.last("answered_by"));
-    Answer duckdb = ask(warehouse::duckdb, sql, query);
+    Answer duckdb = ask(warehouse::duckdb, query);
     tally.count(Event.QUERIES);
     if (!on.rows.values().isEmpty()) {
       tally.count(Event.WITH_ROWS);
@@ -83,7 +83,7 @@ final class Judge {
       }
       return duckdb.failed()
           ? counted(Event.FAILED_ON_BOTH)
-          : unoptimized(query.withCheckedDivisors(), query).failed()
+          : failsWhenThorough(query.withCheckedDivisors())
               ? counted(Event.FAILED_ONLY_ON_HALITE)
               : "an error that DuckDB does not raise";
     }
@@ -93,10 +93,21 @@ final class Judge {
     if (halite.rows.agreesWith(duckdb.rows, query.ordered())) {
       return "";
     }
-    Answer second = unoptimized(query.sql(), query);
+    Answer second = unoptimized(query);
     return !second.failed() && halite.rows.agreesWith(second.rows, query.ordered())
         ? counted(Event.DUCKDB_DISAGREED_WITH_ITSELF)
         : "other rows than DuckDB's";
+  }
+
+  /** Halite runs an uncorrelated subquery even if no row needs it, and DuckDB only sometimes. */
+  private boolean failsWhenThorough(Query query) throws SQLException {
+    for (Query part : Iterables.concat(List.of(query), query.subqueries())) {
+      Answer answer = unoptimized(part);
+      if (answer.failed() && !answer.message.matches(".*(Binder|Catalog|Parser) Error.*")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private String counted(Event event) {
@@ -104,16 +115,16 @@ final class Judge {
     return "";
   }
 
-  private Answer unoptimized(String sql, Query query) throws SQLException {
+  private Answer unoptimized(Query query) throws SQLException {
     warehouse.duckdb("PRAGMA disable_optimizer");
-    Answer answer = ask(warehouse::duckdb, sql, query);
+    Answer answer = ask(warehouse::duckdb, query);
     warehouse.duckdb("PRAGMA enable_optimizer");
     return answer;
   }
 
-  private static Answer ask(Engine engine, String sql, Query query) {
+  private static Answer ask(Engine engine, Query query) {
     try {
-      return new Answer(engine.run(sql, query.parameters().toArray()), "", "");
+      return new Answer(engine.run(query.sql(), query.parameters().toArray()), "", "");
     } catch (SQLException failure) {
       return new Answer(
           new Rows(List.of(), List.of()),

@@ -42,7 +42,7 @@ final class Queries {
   private Query whole() {
     Rel rel = relation(List.of());
     boolean ordered = !rel.kinds().contains(INEXACT) && dice.percent(20);
-    return Query.of(
+    return new Query(
         (ordered ? sorted(rel, dice.percent(50)) : rel).sql(), dice.percent(15), ordered);
   }
 
@@ -165,7 +165,8 @@ final class Queries {
     Term column = inner.terms(alias).get(0);
     Rel single = Rel.select(false, List.of(column), "FROM " + inner.as(alias));
     String limit = oneRow || mayHaveMany ? "" : dice.spell(" ORDER BY 1{; DESC} LIMIT 1");
-    return new Term("(" + single.sql() + limit + ")", column.kind());
+    return new Term(
+        "(" + single.sql() + limit + (mayHaveMany ? Query.VALUE : "") + ")", column.kind());
   }
 
   private Rel projected(List<Term> outer) {

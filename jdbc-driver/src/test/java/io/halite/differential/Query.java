@@ -1,8 +1,11 @@
 package io.halite.differential;
 
 import java.math.BigDecimal;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
@@ -10,29 +13,13 @@ import java.util.regex.Pattern;
  *
  * @param marked SQL in which {@code «»} surround a literal that may be a parameter, and {@code ‹›}
  *     a divisor that may be zero
+ * @param prepared whether those literals are parameters, where a script can write their values
  */
-record Query(String marked, List<Object> parameters, boolean ordered) {
+record Query(String marked, boolean prepared, boolean ordered) {
+  /** Ends a subquery that is used as a value. */
+  static final String VALUE = " /* value */";
+
   private static final Pattern LITERAL = Pattern.compile("«(?:'([^']*)'|(-?[0-9.]{1,9}))»");
-
-  static Query of(String marked, boolean prepared, boolean ordered) {
-    List<Object> parameters = new ArrayList<>();
-    String text =
-        !prepared
-            ? marked
-            : LITERAL
-                .matcher(marked)
-                .replaceAll(
-                    found -> {
-                      parameters.add(
-                          found.group(1) != null ? found.group(1) : number(found.group(2)));
-                      return "?";
-                    });
-    return new Query(withoutParameters(text), parameters, ordered);
-  }
-
-  private static Object number(String digits) {
-    return digits.contains(".") ? new BigDecimal(digits) : (Object) Integer.valueOf(digits);
-  }
 
   static String withoutParameters(String marked) {
     return marked.replace("«", "").replace("»", "");
@@ -43,11 +30,41 @@ record Query(String marked, List<Object> parameters, boolean ordered) {
   }
 
   String sql() {
-    return plain(marked);
+    return plain(prepared ? LITERAL.matcher(marked).replaceAll("?") : marked);
+  }
+
+  List<Object> parameters() {
+    return prepared ? LITERAL.matcher(marked).results().map(Query::value).toList() : List.of();
+  }
+
+  private static Object value(MatchResult literal) {
+    String digits = literal.group(2);
+    if (digits == null) {
+      return literal.group(1);
+    }
+    return digits.contains(".") ? new BigDecimal(digits) : (Object) Integer.valueOf(digits);
   }
 
   /** For a DuckDB whose macro {@code nonzero} makes division by zero an error, as it is here. */
-  String withCheckedDivisors() {
-    return marked.replace("‹", "nonzero(").replace("›", ")");
+  Query withCheckedDivisors() {
+    return new Query(marked.replace("‹", "nonzero(").replace("›", ")"), false, ordered);
+  }
+
+  /** Each subquery by itself. A correlated one is then not valid. */
+  List<Query> subqueries() {
+    List<Query> found = new ArrayList<>();
+    Deque<Integer> opened = new ArrayDeque<>();
+    for (int i = 0; i < marked.length(); i++) {
+      if (marked.charAt(i) == '(') {
+        opened.push(i);
+      } else if (marked.charAt(i) == ')') {
+        int start = opened.pop();
+        if (marked.startsWith("(SELECT ", start)) {
+          String prefix = marked.startsWith(VALUE, i - VALUE.length()) ? "SELECT " : "";
+          found.add(new Query(prefix + marked.substring(start, i + 1), false, false));
+        }
+      }
+    }
+    return found;
   }
 }

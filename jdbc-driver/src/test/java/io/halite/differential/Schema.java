@@ -99,7 +99,7 @@ final class Schema {
         lookup(
             "target", column("region", TEXT), column("buyer_id", INTEGER), column("goal", INTEGER));
     link(lookups, shop, "s", "f", "f#.shop_id = s#.id");
-    link(lookups, city, "c", "s", "s#.city_id = c#.id");
+    link(lookups, city, "y", "s", "s#.city_id = y#.id");
     link(lookups, item, "i", "f", "f#.item_id = i#.id", "i#.variant = f#.variant");
     link(lookups, person, "b", "f", "f#.buyer_id = b#.id");
     link(lookups, person, "p", "f", "p#.id = f#.payer_id");
@@ -119,7 +119,7 @@ final class Schema {
 
   /** Each table has a view, named for it, and a few of those leave out rows. */
   String view(Table table) {
-    return "CREATE VIEW %s_view AS SELECT * FROM %s%s"
+    return "CREATE OR REPLACE VIEW %s_view AS SELECT * FROM %s%s"
         .formatted(
             table.name(),
             table.name(),

@@ -122,20 +122,33 @@ final class Trial {
 
   private void change() throws SQLException, IOException {
     Cube cube = dice.pick(cubes);
-    switch (dice.between(0, 11)) {
+    switch (dice.between(0, 13)) {
       case 0, 1, 2 -> changeFiles(schema.fact);
       case 3 -> changeFiles(dice.pick(schema.tables));
       case 4 -> step("reopen", "");
       case 5 -> setZone(zone());
       case 6 -> step("halite", "SET batch_size = " + dice.pick("2", "7", "DEFAULT"));
       case 7 -> {
-        cube.extend();
+        cube.edit();
         define(cube);
+        askOneShape();
         build(cube, dice.percent(50));
       }
       case 8 -> build(cube, true);
+      case 9 -> replace(cube);
+      case 10 -> step("both", schema.view(dice.pick(schema.tables)));
       default -> buildAll();
     }
+  }
+
+  /** Another model under the same name, which must not use what the old one built. */
+  private void replace(Cube old) throws SQLException, IOException {
+    Cube cube = new Cube(old.name, schema, zone(), dice);
+    define(cube);
+    askOneShape();
+    cubes.set(cubes.indexOf(old), cube);
+    askOneShape();
+    build(cube, false);
   }
 
   private void changeFiles(Table table) throws SQLException, IOException {

@@ -1,6 +1,5 @@
 package io.halite.planner.translate;
 
-import io.halite.engine.aggregate.SingleValue;
 import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
@@ -110,9 +109,7 @@ final class Attachment {
     Block from = scalar.block();
     List<Expr> evaluated = References.expressions(scalar);
     if (refersOutside(new Block(from.inputs(), List.of()), evaluated)
-        || Lists.concat(evaluated, from.conjuncts()).stream().anyMatch(Exprs::canFail)
-        || scalar.calls().stream()
-            .anyMatch(call -> call.value().function() instanceof SingleValue)) {
+        || Lists.concat(evaluated, from.conjuncts()).stream().anyMatch(Exprs::canFail)) {
       return null;
     }
     BitSet own = Exprs.columns(from.columns());

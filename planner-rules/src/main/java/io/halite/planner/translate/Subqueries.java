@@ -1,7 +1,9 @@
 package io.halite.planner.translate;
 
+import io.halite.engine.aggregate.AnyValue;
 import io.halite.engine.aggregate.Count;
 import io.halite.engine.aggregate.SingleValue;
+import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
@@ -100,7 +102,13 @@ final class Subqueries {
         && group.isScalar()) {
       return Substitution.of(Output.columns(group.calls()), results(group)).apply(field);
     }
-    return aggregates(from, AggregateCall.of(new SingleValue(field.type()), List.of(field))).get(0);
+    if (References.outer(rows).isEmpty()) {
+      return aggregates(from, AggregateCall.of(new SingleValue(field.type()), List.of(field)))
+          .get(0);
+    }
+    // It is computed for outer rows that may not use it, so the check waits for one that does.
+    AggregateCall value = AggregateCall.of(new AnyValue(field.type()), List.of(field));
+    return new Expr.Call(ArrayFunction.ONLY_ROW, aggregates(from, value, count()), field.type());
   }
 
   private Expr exists(Block rows) {

@@ -7,6 +7,7 @@ import static io.halite.engine.expr.Argument.TEXT;
 import static io.halite.engine.expr.Definition.define;
 import static io.halite.engine.expr.TextFunction.flag;
 
+import io.halite.engine.aggregate.SingleValue;
 import io.halite.engine.expr.kernel.Kernels;
 import io.halite.type.Column;
 import io.halite.type.DataType;
@@ -40,6 +41,11 @@ public enum ArrayFunction implements LibraryFunction {
               ARRAY,
               INTEGER)
           .rows(row -> element(list(row), (Long) row[1]))),
+  /** Of one of a subquery's values, and the count of its rows. */
+  ONLY_ROW(
+      define("", Definition::ofFirst, ANY, INTEGER)
+          .rowsWithNulls(ArrayFunction::onlyRow)
+          .failing()),
   CARDINALITY(
       define("cardinality array_length size array_size len length", DataType.BIGINT, ARRAY)
           .rows(row -> (long) list(row).size())),
@@ -98,6 +104,13 @@ public enum ArrayFunction implements LibraryFunction {
   @Override
   public Definition definition() {
     return definition;
+  }
+
+  private static @Nullable Object onlyRow(@Nullable Object[] row) {
+    if (row[1] instanceof Long count && count > 1) {
+      throw SingleValue.tooManyRows();
+    }
+    return row[0];
   }
 
   private static DataType elementType(List<Expr> arguments) {
