@@ -87,3 +87,26 @@ cube: AS SELECT COUNT(DISTINCT v) FROM blank GROUP BY k;
 index: SELECT k, COUNT(DISTINCT v) FROM blank GROUP BY k;
 duckdb: COPY (SELECT 1 AS k, 'first' AS v) TO '${dir}/blank/late.parquet';
 index+source: SELECT k, COUNT(DISTINCT v) FROM blank GROUP BY k;
+
+-- A lookup's column is counted, and a time range's edges come from the source.
+data: people SELECT x AS id, 'city' || x % 7 AS city, x % 2 AS tier FROM range(20) r(x);
+data: calls SELECT TIMESTAMP '2025-01-30' + INTERVAL (x) HOUR AS made, x * 7 % 23 AS caller, 'n' || x // 3 AS number FROM range(120) r(x);
+cube: PARTITION BY made EVERY MONTH AS SELECT COUNT(DISTINCT city), COUNT(DISTINCT number), COUNT(DISTINCT ARRAY[caller % 5, NULL])
+  FROM calls LEFT JOIN people ON caller = id GROUP BY DATE_TRUNC('day', made), caller;
+index+source: SELECT COUNT(DISTINCT city), COUNT(DISTINCT number), COUNT(DISTINCT ARRAY[caller % 5, NULL]) FROM calls LEFT JOIN people ON caller = id
+  WHERE made >= TIMESTAMP '2025-01-30 20:00:00' AND made < TIMESTAMP '2025-02-03 05:00:00';
+index: SELECT tier, COUNT(DISTINCT number) FROM calls LEFT JOIN people ON caller = id GROUP BY tier;
+
+-- One segment has the values as a dimension, and the other as a bitmap.
+write: ${dir}/both.json
+  {"name": "m", "fact": "calls", "partition": {"column": "made", "segment": "month"},
+   "indexes": [{"dimensions": ["number"], "measures": []}]};
+halite: CREATE OR REPLACE MODEL FROM '${dir}/both.json';
+halite: BUILD MODEL m;
+write: ${dir}/both.json
+  {"name": "m", "fact": "calls", "partition": {"column": "made", "segment": "month"}, "measures": {"numbers": "COUNT(DISTINCT number)"},
+   "indexes": [{"dimensions": ["number"], "measures": []}, {"dimensions": ["caller % 2"]}]};
+halite: CREATE OR REPLACE MODEL FROM '${dir}/both.json';
+halite: BUILD MODEL m FROM '2025-02-01' TO '2025-03-01';
+index: SELECT COUNT(DISTINCT number) FROM calls;
+layout: number | caller % 2;

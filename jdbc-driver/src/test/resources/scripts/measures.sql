@@ -52,6 +52,7 @@ index: SELECT * FROM sketches;
 -- An approximation answers only a query that asks for one.
 source: SELECT COUNT(DISTINCT name) FROM log;
 source: SELECT MEDIAN(amount) FROM log;
+explain: no measure gives MEDIAN(amount);
 
 -- A dimension counts once for each fact row, and a stored sum by date gives the latest date's.
 cube: PARTITION BY day EVERY MONTH AS SELECT SUM(amount) FROM log GROUP BY day, channel, region, units;

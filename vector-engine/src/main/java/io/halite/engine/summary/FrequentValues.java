@@ -27,7 +27,7 @@ public record FrequentValues() implements SummaryFunction {
 
   @Override
   public String name() {
-    return "FREQUENT_VALUES";
+    return "APPROX_TOP_K";
   }
 
   @Override

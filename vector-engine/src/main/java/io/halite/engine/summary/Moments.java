@@ -46,7 +46,7 @@ public record Moments(List<DataType> types) implements AggregateFunction {
 
   @Override
   public String name() {
-    return "MOMENTS";
+    return types.size() == 1 ? "VARIANCE" : "CORR";
   }
 
   @Override

@@ -27,7 +27,7 @@ public record QuantileSketch() implements SummaryFunction {
 
   @Override
   public String name() {
-    return "QUANTILE_SKETCH";
+    return "PERCENTILE_APPROX";
   }
 
   @Override

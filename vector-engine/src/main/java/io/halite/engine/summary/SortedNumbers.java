@@ -25,7 +25,7 @@ public record SortedNumbers() implements SummaryFunction {
 
   @Override
   public String name() {
-    return "SORTED_NUMBERS";
+    return "MEDIAN";
   }
 
   @Override
