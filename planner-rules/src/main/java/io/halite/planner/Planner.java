@@ -37,7 +37,7 @@ public final class Planner {
 
   public Planner(Storage storage) {
     this.storage = storage;
-    this.states = new CubeStates(storage);
+    this.states = new CubeStates(storage, models);
   }
 
   /** The database's models, resolved once for each version of the definitions. */

@@ -53,11 +53,11 @@ final class GroupLowering {
             whole.block().where(filters), whole.keys(), calls, whole.sets(), whole.setNumber());
 
     List<Routing.Part> parts = lowering.route(group);
-    boolean isPlain =
-        parts.size() == 1
-            && group.sets().size() == 1
+    boolean byAllKeys =
+        group.sets().size() == 1
             && group.sets().get(0).cardinality() == keyColumns.size()
             && !needed.get(group.setNumber().index());
+    boolean isPlain = byAllKeys && parts.size() == 1;
     List<Planned> aggregates = Lists.map(parts, part -> aggregate(part, keyColumns, !isPlain));
     List<ColumnRef> columns = group.columns();
     Supplier<Estimate> estimate =
@@ -65,16 +65,21 @@ final class GroupLowering {
           double rows = aggregates.stream().mapToDouble(Planned::rows).max().orElseThrow();
           return new Estimate(rows, aggregates.get(0).estimate().get().columns());
         };
-    if (isPlain) {
-      return new Planned(
-          aggregates.get(0).plan(), Planned.ids(columns.subList(0, columns.size() - 1)), estimate);
-    }
     Plan states = union(Lists.map(aggregates, Planned::plan));
+    if (byAllKeys) {
+      Plan plan =
+          isPlain
+              ? states
+              : merge(states, keyColumns.size(), parts.get(0).calls(), group.sets().get(0));
+      return new Planned(plan, Planned.ids(columns.subList(0, columns.size() - 1)), estimate);
+    }
     Plan input = group.sets().size() == 1 ? states : new Plan.Shared(states);
     List<Plan> merges = new ArrayList<>();
     for (int number = 0; number < group.sets().size(); number++) {
+      BitSet set = group.sets().get(number);
       merges.add(
-          merge(input, keyColumns.size(), parts.get(0).calls(), group.sets().get(number), number));
+          padded(
+              merge(input, keyColumns.size(), parts.get(0).calls(), set), keyColumns, set, number));
     }
     return new Planned(union(merges), Planned.ids(columns), estimate);
   }
@@ -100,31 +105,34 @@ final class GroupLowering {
         });
   }
 
-  /**
-   * One grouping set's rows: every key, NULL if outside the set, then the results, then its number.
-   */
-  private static Plan merge(
-      Plan states, int keyCount, List<AggregateCall> calls, BitSet set, long number) {
+  /** One grouping set's keys and results. */
+  private static Plan merge(Plan states, int keyCount, List<AggregateCall> calls, BitSet set) {
     List<DataType> types = states.types();
-    List<Expr> keys = new ArrayList<>();
-    List<Expr> outputs = new ArrayList<>();
-    for (int i = 0; i < keyCount; i++) {
-      if (set.get(i)) {
-        outputs.add(Exprs.column(keys.size(), types.get(i)));
-        keys.add(Exprs.column(i, types.get(i)));
-      } else {
-        outputs.add(Exprs.nullOf(types.get(i)));
-      }
-    }
+    List<Expr> keys =
+        set.stream().<Expr>mapToObj(key -> Exprs.column(key, types.get(key))).toList();
     List<AggregateCall> merging = new ArrayList<>();
     for (AggregateCall call : calls) {
       int position = keyCount + merging.size();
-      outputs.add(Exprs.column(keys.size() + merging.size(), call.function().resultType()));
       merging.add(
           AggregateCall.merge(call.function(), Exprs.column(position, types.get(position))));
     }
+    return new Plan.Aggregate(states, keys, merging, false);
+  }
+
+  /** The same with a NULL for each key outside the set, and the set's number at the end. */
+  private static Plan padded(Plan merged, List<ColumnRef> keys, BitSet set, long number) {
+    List<DataType> types = merged.types();
+    List<Expr> outputs = new ArrayList<>();
+    int position = 0;
+    for (int key = 0; key < keys.size(); key++) {
+      DataType type = keys.get(key).type();
+      outputs.add(set.get(key) ? Exprs.column(position++, type) : Exprs.nullOf(type));
+    }
+    for (; position < types.size(); position++) {
+      outputs.add(Exprs.column(position, types.get(position)));
+    }
     outputs.add(Exprs.literal(number));
-    return new Plan.Project(new Plan.Aggregate(states, keys, merging, false), outputs);
+    return new Plan.Project(merged, outputs);
   }
 
   private static Plan union(List<Plan> plans) {

@@ -68,6 +68,7 @@ public final class Lowering {
   /** A plan of the relation's rows that pass the conjuncts, which are bound already. */
   Planned relation(Relation relation, BitSet needed, List<Expr> conjuncts) {
     if (relation instanceof Relation.Table table) {
+      routing.checkScan(table, conjuncts);
       scans.noteTable();
       return scan(scans.locate(table), needed, conjuncts);
     }

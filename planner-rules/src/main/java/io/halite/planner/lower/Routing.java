@@ -17,4 +17,7 @@ public interface Routing {
 
   /** At least one part. {@code bind} puts this run's values in place of parameters. */
   List<Part> route(Relation.Group group, UnaryOperator<Expr> bind);
+
+  /** Fails unless the table's files hold all of its rows that pass the conjuncts. */
+  void checkScan(Relation.Table table, List<Expr> conjuncts);
 }

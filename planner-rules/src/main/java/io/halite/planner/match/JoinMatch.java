@@ -3,6 +3,7 @@ package io.halite.planner.match;
 import io.halite.engine.expr.Expr;
 import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Relation;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,17 @@ public record JoinMatch(Relation.Table fact, List<Lookup> lookups) {
    */
   public record Lookup(
       @Nullable Input input, List<Expr> condition, boolean needsAllMatched, boolean keysAreEqual) {}
+
+  /** The query's tables that the model has joined already, the fact table first. */
+  public List<Relation.Table> tables() {
+    List<Relation.Table> tables = new ArrayList<>(List.of(fact));
+    for (Lookup lookup : lookups) {
+      if (lookup.input != null) {
+        tables.add((Relation.Table) lookup.input.relation());
+      }
+    }
+    return tables;
+  }
 
   /** Whether the model has joined this input already. */
   public boolean has(Input input) {

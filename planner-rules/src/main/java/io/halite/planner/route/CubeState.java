@@ -32,8 +32,17 @@ import org.jspecify.annotations.Nullable;
  * What a model can answer from while its source files stay as they are, and what it has not built.
  */
 final class CubeState {
-  /** A run that still stands for its files. {@code number} is its position among those. */
-  record FreshRun(int number, SegmentRange range, Run run, List<SourceFile> files) {}
+  /**
+   * A run that still stands for its files, or is frozen.
+   *
+   * @param number its position among those
+   * @param files its fact files; of a frozen run, those that are left unchanged
+   */
+  record FreshRun(int number, SegmentRange range, Run run, List<SourceFile> files, boolean frozen) {
+    boolean lacksFiles() {
+      return files.size() < run.factFiles().size();
+    }
+  }
 
   /**
    * A layout that some fresh run has.
@@ -80,17 +89,22 @@ final class CubeState {
     this.listings = Lists.map(tables, scans::files);
     this.freshness = new Freshness(model, dataflow, scans::files, storage);
     Map<SourceFile, ValueSet> built = new HashMap<>();
+    ValueSet unfrozen = ValueSet.ALL;
     for (Segment segment : dataflow.segments()) {
-      for (Run run : Lists.filter(segment.runs(), freshness::isFresh)) {
+      boolean frozen = freshness.isFrozen(segment);
+      for (Run run : frozen ? segment.runs() : Lists.filter(segment.runs(), freshness::isFresh)) {
         List<SourceFile> files =
-            Lists.map(
-                run.factFiles(), version -> Objects.requireNonNull(freshness.current(version)));
-        runs.add(new FreshRun(runs.size(), segment.range(), run, files));
+            run.factFiles().stream().map(freshness::current).filter(Objects::nonNull).toList();
+        runs.add(new FreshRun(runs.size(), segment.range(), run, files, frozen));
         files.forEach(file -> built.merge(file, times(segment.range()), ValueSet::union));
       }
+      unfrozen = frozen ? unfrozen.intersect(times(segment.range()).complement()) : unfrozen;
     }
     for (SourceFile file : freshness.factFiles()) {
-      ValueSet rest = timesOf(file).intersect(built.getOrDefault(file, ValueSet.NONE).complement());
+      ValueSet rest =
+          timesOf(file)
+              .intersect(unfrozen)
+              .intersect(built.getOrDefault(file, ValueSet.NONE).complement());
       if (!rest.isEmpty()) {
         unbuilt.put(file, rest);
       }
@@ -155,6 +169,14 @@ final class CubeState {
       same = listings.get(i) == scans.files(tables.get(i));
     }
     return same;
+  }
+
+  /**
+   * Whether today's lookups give the run's keys the rows that they had. Only a frozen run may say
+   * no.
+   */
+  boolean lookupsHold(FreshRun run) {
+    return !run.frozen || (!run.run.outdated() && freshness.lookupsHold(run.run));
   }
 
   boolean wasEverBuilt() {

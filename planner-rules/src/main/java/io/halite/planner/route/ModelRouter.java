@@ -41,7 +41,7 @@ final class ModelRouter {
     this.bind = bind;
   }
 
-  Route.Outcome route() {
+  Route.Outcome route(FrozenHistory history) {
     if (state.runs().isEmpty()) {
       return new Route.Refusal(
           state.wasEverBuilt()
@@ -61,7 +61,13 @@ final class ModelRouter {
       return new Route.Refusal(
           "a join's condition can fail, and on the cube it would meet other rows");
     }
-    PartitionFilter partitions = new PartitionFilter(match, modelFilter.remaining());
+    String leftOut = history.objection(match, state, conjuncts);
+    if (leftOut != null) {
+      return new Route.Refusal(leftOut);
+    }
+    PartitionFilter partitions =
+        new PartitionFilter(
+            match.partitioning(), match.stored()::canonical, modelFilter.remaining());
     Attempt plain = new Attempt(new BitSet(), partitions);
     Attempt best = plain;
     for (BitSet rejoined : plain.reason == null ? List.<BitSet>of() : rejoinable()) {
@@ -147,7 +153,7 @@ final class ModelRouter {
       Map<List<Expr>, List<FreshRun>> byUndecided = new LinkedHashMap<>();
       for (FreshRun run : state.runs()) {
         List<Expr> undecided = partitions.undecided(run.run());
-        String objection = undecided == null ? null : objection(run.run());
+        String objection = undecided == null ? null : objection(run);
         if (undecided == null) {
           pruned.add(run.range());
         } else if (objection != null) {
@@ -179,7 +185,9 @@ final class ModelRouter {
         if (!served.isEmpty()) {
           reads.add(option.read(served));
           cost += option.cost(served);
-          remainder.addEdges(served, option.edges());
+          List<Expr> edges = option.edges();
+          remainder.addEdges(served, edges);
+          reason = edges.isEmpty() || remainder.isReadable() ? reason : Remainder.EDGES;
         }
         if (left.isEmpty()) {
           return;
@@ -195,7 +203,11 @@ final class ModelRouter {
     }
 
     /** Why the run's rows are not those of the query's joins, if they are not. */
-    private @Nullable String objection(Run run) {
+    private @Nullable String objection(FreshRun fresh) {
+      if (!rejoined.isEmpty() && !state.lookupsHold(fresh)) {
+        return "a lookup has changed since its segments were frozen";
+      }
+      Run run = fresh.run();
       for (int i = 0; i < run.joins().size(); i++) {
         Run.Lookup measured = run.joins().get(i);
         JoinMatch.Lookup use = match.joins().lookups().get(i);
@@ -216,7 +228,7 @@ final class ModelRouter {
     }
 
     boolean answers() {
-      return !reads.isEmpty() || remainder.isEmpty();
+      return remainder.isReadable() && (!reads.isEmpty() || remainder.isEmpty());
     }
   }
 }

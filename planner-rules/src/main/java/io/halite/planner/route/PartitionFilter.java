@@ -11,7 +11,6 @@ import io.halite.engine.expr.TimeFunction;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.expr.value.TimeField;
 import io.halite.engine.expr.value.Times;
-import io.halite.planner.match.ModelMatch;
 import io.halite.planner.model.ResolvedModel.Partitioning;
 import io.halite.segment.Run;
 import io.halite.type.Bounds;
@@ -20,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.LongUnaryOperator;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,13 +39,13 @@ final class PartitionFilter {
   /** Every partition value that may pass. It rules most runs out with nothing to evaluate. */
   private ValueSet possible = ValueSet.ALL;
 
-  PartitionFilter(ModelMatch match, List<Expr> conjuncts) {
-    partitioning = match.partitioning();
+  /** {@code canonical} writes a conjunct with the columns that the partitioning uses. */
+  PartitionFilter(
+      @Nullable Partitioning partitioning, UnaryOperator<Expr> canonical, List<Expr> conjuncts) {
+    this.partitioning = partitioning;
     for (Expr conjunct : conjuncts) {
       Test test =
-          partitioning == null
-              ? null
-              : test(conjunct, match.stored().canonical(conjunct), partitioning);
+          partitioning == null ? null : test(conjunct, canonical.apply(conjunct), partitioning);
       if (test == null) {
         others.add(conjunct);
       } else {

@@ -23,11 +23,14 @@ final class Remainder {
    */
   private static final double COST_PER_BYTE = 0.5;
 
+  static final String EDGES = "a time range starts or ends inside the dimension's grain";
+
   private record Cause(String reason, List<Expr> conjuncts) {}
 
   private final ModelMatch match;
   private final CubeState state;
   private final Map<Cause, Map<SourceFile, ValueSet>> times = new LinkedHashMap<>();
+  private boolean readable = true;
 
   Remainder(ModelMatch match, CubeState state, PartitionFilter partitions) {
     this.match = match;
@@ -51,19 +54,23 @@ final class Remainder {
    */
   void addEdges(List<FreshRun> runs, List<Expr> edges) {
     if (!edges.isEmpty()) {
-      Cause cause =
-          new Cause(
-              "a time range starts or ends inside the dimension's grain", List.of(Exprs.or(edges)));
+      Cause cause = new Cause(EDGES, List.of(Exprs.or(edges)));
       runs.forEach(run -> add(run, cause));
     }
   }
 
   private void add(FreshRun run, Cause cause) {
+    readable &= !run.lacksFiles();
     run.files().forEach(file -> add(cause, file, CubeState.times(run.range())));
   }
 
   private void add(Cause cause, SourceFile file, ValueSet at) {
     times.computeIfAbsent(cause, absent -> new LinkedHashMap<>()).merge(file, at, ValueSet::union);
+  }
+
+  /** False if it has rows of a frozen run whose files are gone. */
+  boolean isReadable() {
+    return readable;
   }
 
   boolean isEmpty() {

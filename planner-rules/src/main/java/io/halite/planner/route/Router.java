@@ -30,6 +30,7 @@ public final class Router implements Routing {
   private final CatalogVersion version;
   private final CubeStates states;
   private final Scans scans;
+  private final FrozenHistory history;
   private final List<Route> routes = new ArrayList<>();
 
   public Router(
@@ -38,6 +39,7 @@ public final class Router implements Routing {
     this.version = version;
     this.states = states;
     this.scans = scans;
+    this.history = new FrozenHistory(version, states, scans);
   }
 
   /** The decisions so far, for the aggregates that the rules looked at. */
@@ -65,6 +67,11 @@ public final class Router implements Routing {
     return best == null ? List.of(over(group.block(), group)) : parts(best, group);
   }
 
+  @Override
+  public void checkScan(Relation.Table table, List<Expr> conjuncts) {
+    history.requireRawRows(table, conjuncts, routes);
+  }
+
   private Route.Outcome ask(ModelMatch match, Group group, UnaryOperator<Expr> bind) {
     CubeState state;
     try {
@@ -73,14 +80,14 @@ public final class Router implements Routing {
       // The table may be one that this query does not read, and then it must not fail the query.
       return new Route.Refusal(String.valueOf(unlisted.getMessage()));
     }
-    return new ModelRouter(match, state, group, bind).route();
+    return new ModelRouter(match, state, group, bind).route(history);
   }
 
   private List<Part> parts(Choice choice, Group group) {
     List<Part> parts = new ArrayList<>();
     for (Route.LayoutRead read : choice.reads()) {
       Part part = read.part();
-      parts.add(new Part(located(part.block(), scans::locate), part.keys(), part.calls()));
+      parts.add(new Part(located(part.block(), this::joined), part.keys(), part.calls()));
     }
     for (Route.SourceRead read : choice.remainder()) {
       parts.add(over(withFiles(choice, group, read.files()).where(read.conjuncts()), group));
@@ -104,7 +111,15 @@ public final class Router implements Routing {
         table ->
             table.equals(fact)
                 ? scans.locate(table, choice.match().model().fact().table(), files)
-                : scans.locate(table));
+                : joined(table));
+  }
+
+  /**
+   * A table that is joined to a layout. One with frozen history is checked once its filters are
+   * known.
+   */
+  private Relation joined(Relation.Table table) {
+    return history.concerns(table) ? table : scans.locate(table);
   }
 
   private static Block located(Block block, Function<Relation.Table, Relation> locate) {

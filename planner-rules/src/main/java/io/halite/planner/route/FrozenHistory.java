@@ -1,0 +1,114 @@
+package io.halite.planner.route;
+
+import io.halite.catalog.CatalogVersion;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.error.ErrorCode;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.Relation;
+import io.halite.planner.lower.Scans;
+import io.halite.planner.match.Mismatch;
+import io.halite.planner.match.ModelMatch;
+import io.halite.planner.model.ResolvedModel;
+import io.halite.planner.model.ResolvedModel.Partitioning;
+import io.halite.planner.route.CubeState.FreshRun;
+import io.halite.segment.SegmentRange;
+import io.halite.table.Names;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows that live on only in frozen segments, their files being gone. Whatever else would answer
+ * for those rows, the source or another model, would silently leave them out.
+ */
+final class FrozenHistory {
+  private final CatalogVersion version;
+  private final CubeStates states;
+  private final Scans scans;
+  private final List<ResolvedModel> keepers;
+
+  FrozenHistory(CatalogVersion version, CubeStates states, Scans scans) {
+    this.version = version;
+    this.states = states;
+    this.scans = scans;
+    this.keepers = states.modelsWithFrozenSegments(version);
+  }
+
+  boolean concerns(Relation.Table table) {
+    return !keepersOf(table).isEmpty();
+  }
+
+  private List<ResolvedModel> keepersOf(Relation.Table table) {
+    return keepers.isEmpty()
+        ? keepers
+        : Lists.filter(keepers, model -> model.fact().table().name().equals(table.name()));
+  }
+
+  /** Fails if a scan of the table's files would miss rows that pass the conjuncts. */
+  void requireRawRows(Relation.Table table, List<Expr> conjuncts, List<Route> routes) {
+    for (ResolvedModel keeper : keepersOf(table)) {
+      List<SegmentRange> lost = lost(keeper, table, conjuncts);
+      if (!lost.isEmpty()) {
+        String reason =
+            routes.stream()
+                .flatMap(route -> route.mismatches().stream())
+                .filter(mismatch -> mismatch.model().equals(keeper.name()))
+                .map(Mismatch::reason)
+                .reduce((earlier, latest) -> latest)
+                .map(latest -> " (" + latest + ")")
+                .orElse("");
+        throw ErrorCode.UNDEFINED_FILE.error(
+            "the query needs rows of "
+                + table.name()
+                + " whose files are gone, in frozen "
+                + SegmentRange.describe(lost)
+                + " of model "
+                + Names.quote(keeper.name())
+                + ". Ask only what that model's indexes answer"
+                + reason
+                + ", or leave that range out with a filter on the partition column");
+      }
+    }
+  }
+
+  /** Why a model cannot stand for rows that only another one still has; null if there are none. */
+  @Nullable String objection(ModelMatch match, CubeState state, List<Expr> conjuncts) {
+    if (keepers.isEmpty()) {
+      return null;
+    }
+    for (Relation.Table table : match.joins().tables()) {
+      for (ResolvedModel keeper : keepersOf(table)) {
+        boolean sameRanges =
+            table.equals(match.joins().fact())
+                && Objects.equals(keeper.partitioning(), match.model().partitioning());
+        for (SegmentRange range : lost(keeper, table, conjuncts)) {
+          if (!sameRanges
+              || state.runs().stream()
+                  .noneMatch(run -> run.frozen() && run.range().encloses(range))) {
+            return "the rows of segment " + range + " are left only in model " + keeper.name();
+          }
+        }
+      }
+    }
+    return null;
+  }
+
+  private List<SegmentRange> lost(
+      ResolvedModel keeper, Relation.Table table, List<Expr> conjuncts) {
+    Partitioning own = keeper.partitioning();
+    Partitioning inQuery =
+        own == null
+            ? null
+            : new Partitioning(
+                Exprs.substitute(own.value(), table.columns()),
+                Exprs.substitute(own.time(), table.columns()));
+    PartitionFilter filter = new PartitionFilter(inQuery, UnaryOperator.identity(), conjuncts);
+    return states.current(keeper, version, scans).runs().stream()
+        .filter(run -> run.lacksFiles() && filter.undecided(run.run()) != null)
+        .map(FreshRun::range)
+        .distinct()
+        .toList();
+  }
+}
