@@ -13,7 +13,6 @@ import io.halite.planner.logical.Relation;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 
 /** Writes a plan as an indented tree, with the tables' own column names in its expressions. */
@@ -26,7 +25,7 @@ public final class PlanPrinter {
   private final Scans scans;
   private final Function<Plan, String> measured;
   private final List<String> lines = new ArrayList<>();
-  private final Map<Plan, List<String>> shared = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, List<String>> shared = new IdentityHashMap<>();
 
   public PlanPrinter(Scans scans, Function<Plan, String> measured) {
     this.scans = scans;

@@ -24,9 +24,10 @@ public final class Scans {
   private final Storage storage;
   private final CatalogVersion version;
   private final Function<TableName, Source> otherTables;
-  private final Map<ExternalTable, List<SourceFile>> listings = new IdentityHashMap<>(8);
+  private final IdentityHashMap<ExternalTable, List<SourceFile>> listings =
+      new IdentityHashMap<>(8);
   private final Map<TableName, Source> sources = new HashMap<>();
-  private final Map<Source, Relation.Rows> scanned = new IdentityHashMap<>(4);
+  private final IdentityHashMap<Source, Relation.Rows> scanned = new IdentityHashMap<>(4);
   private boolean readsTable;
 
   public Scans(Storage storage, CatalogVersion version, Function<TableName, Source> otherTables) {

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 
@@ -38,7 +39,7 @@ public final class IndexFiles {
    * added.
    */
   public ImmutableSet<String> damaged() {
-    return damaged.get();
+    return Objects.requireNonNull(damaged.get());
   }
 
   /** All the rows of a file, a batch for each row group. */
