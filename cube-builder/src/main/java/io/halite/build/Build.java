@@ -236,7 +236,8 @@ final class Build {
         execution,
         runs.size(),
         i -> {
-          Placed made = writer.finish(runs.get(i), layoutDone);
+          OpenRun run = runs.get(i);
+          Placed made = writer.finish(run, plan.layoutsOf(run.files(), run.range()), layoutDone);
           change(() -> draft.add(made));
         });
   }

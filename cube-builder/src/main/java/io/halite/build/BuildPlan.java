@@ -38,6 +38,16 @@ final class BuildPlan {
    */
   record Extension(Placed placed, List<LayoutEntity> built, List<IndexEntity> wanted) {}
 
+  /**
+   * The run that a file's rows go into.
+   *
+   * @param donor the number of the run that is being made again for a new layout's sake, or else -1
+   */
+  record Target(SegmentRange range, int donor) {}
+
+  /** A fresh run that only the source can complete, and the layouts that it need not write again. */
+  private record Donor(int number, Set<FileVersion> files, Map<Long, LayoutFiles> layouts) {}
+
   private record Pair(FileVersion file, SegmentRange range) {}
 
   /** As they would be committed before any work, beside snapshots of today's lookups. */
@@ -48,6 +58,7 @@ final class BuildPlan {
 
   final List<Extension> extensions = new ArrayList<>();
   private final Set<Pair> covered = new HashSet<>();
+  private final Map<Pair, Donor> donors = new HashMap<>();
   private final ResolvedModel model;
   private final Freshness sources;
   private final Scope scope;
@@ -99,6 +110,18 @@ final class BuildPlan {
     SegmentRange floor =
         segments.floorKey(new SegmentRange(range.kind(), range.start(), Long.MAX_VALUE));
     return floor != null && floor.encloses(range) ? floor : range;
+  }
+
+  Target targetOf(SourceFile file, SegmentRange range) {
+    SegmentRange segment = segmentOf(range);
+    Donor donor = donors.get(new Pair(file.version(), segment));
+    return new Target(segment, donor == null ? -1 : donor.number());
+  }
+
+  /** The layouts that are built already of the rows that these files have in a segment. */
+  Map<Long, LayoutFiles> layoutsOf(List<FileVersion> files, SegmentRange segment) {
+    Donor donor = donors.get(new Pair(files.get(0), segment));
+    return donor != null && donor.files().equals(Set.copyOf(files)) ? donor.layouts() : Map.of();
   }
 
   /** Whether a file's rows in a range belong in a new run. */
@@ -182,6 +205,12 @@ final class BuildPlan {
         wanted.removeIf(index -> parents.stream().noneMatch(p -> p.covers(index)));
     if (needsSource && !frozen) {
       replaced.add(run);
+      Donor donor =
+          new Donor(
+              replaced.size(),
+              Set.copyOf(run.factFiles()),
+              Maps.filterValues(run.layouts(), layout -> !damage.affects(layout.files())));
+      run.factFiles().forEach(file -> donors.put(new Pair(file, placed.range()), donor));
       return;
     }
     if (!wanted.isEmpty()) {

@@ -35,7 +35,7 @@ final class FactScan {
   private final List<Integer> routingColumns;
   private final List<Integer> carriedColumns;
   private final Queue<Flattening.Pipeline> idle = new ConcurrentLinkedQueue<>();
-  private final Map<SegmentRange, OpenRun> open = new ConcurrentHashMap<>();
+  private final Map<BuildPlan.Target, OpenRun> open = new ConcurrentHashMap<>();
   private final Map<FileVersion, Set<SegmentRange>> rangesByFile = new ConcurrentHashMap<>();
   private final LongAdder rows = new LongAdder();
 
@@ -78,7 +78,7 @@ final class FactScan {
   /** Hands over some open runs. Any later row of their segments opens a new one. */
   List<OpenRun> take(Predicate<SegmentRange> complete) {
     List<OpenRun> taken = open.values().stream().filter(run -> complete.test(run.range())).toList();
-    taken.forEach(run -> open.remove(run.range()));
+    open.keySet().removeIf(target -> complete.test(target.range()));
     return taken;
   }
 
@@ -154,7 +154,7 @@ final class FactScan {
         SegmentRange range = router.ranges().get(route);
         if (plan.wants(piece.file(), range)) {
           runsByRoute.add(
-              open.computeIfAbsent(plan.segmentOf(range), key -> new OpenRun(key, inputs)));
+              open.computeIfAbsent(plan.targetOf(piece.file(), range), key -> new OpenRun(key.range(), inputs)));
         } else {
           unwantedRoutes.set(route);
           runsByRoute.add(null);

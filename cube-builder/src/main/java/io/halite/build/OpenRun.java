@@ -60,6 +60,10 @@ final class OpenRun {
     return range;
   }
 
+  synchronized List<FileVersion> files() {
+    return List.copyOf(files);
+  }
+
   /** Aggregates rows that a pipeline gave. Threads with different pipelines may call at once. */
   void add(Flattening.Pipeline pipeline, Batch rows) {
     Part part = parts.get(pipeline);

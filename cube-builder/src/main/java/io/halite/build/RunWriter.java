@@ -72,8 +72,10 @@ final class RunWriter {
     return layoutIds.size();
   }
 
-  Placed finish(OpenRun run, Runnable layoutDone) {
-    Map<Long, LayoutFiles> layouts = new ConcurrentHashMap<>();
+  /** Writes the layouts other than those that are {@code built} of the same rows already. */
+  Placed finish(OpenRun run, Map<Long, LayoutFiles> built, Runnable layoutDone) {
+    Map<Long, LayoutFiles> layouts = new ConcurrentHashMap<>(built);
+    built.keySet().forEach(id -> layoutDone.run());
     List<IndexEntity> all = model.model().indexPlan().indexes();
     fill(run.range(), run.close(execution), all, layouts, layoutDone);
     return new Placed(run.range(), run.describe(model, forcedBy, lookups, layouts));

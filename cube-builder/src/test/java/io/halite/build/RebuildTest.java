@@ -102,8 +102,12 @@ class RebuildTest {
     assertThat(cubes.files(1)).isEqualTo(kept);
     cubes.assertLayoutsMatch(FLAT);
 
+    writeSales("late", 2, 3);
+    cubes.build();
+    kept = cubes.files(1);
     define("month", BOTH + ", {`dimensions`: [`shop_id`]}");
-    assertThat(cubes.build().sourceFiles()).isEqualTo(2);
+    assertThat(cubes.build().sourceFiles()).isEqualTo(3);
+    assertThat(cubes.files(1)).containsExactlyInAnyOrderElementsOf(kept);
     cubes.assertLayoutsMatch(FLAT);
   }
 
