@@ -202,7 +202,8 @@ public final class CubeBuilder {
     return enclosed;
   }
 
-  private static DataModel requireModel(BuildRequest request, CatalogVersion version) {
+  /** The request's model, which must have a partition column if the request has limits. */
+  public static DataModel requireModel(BuildRequest request, CatalogVersion version) {
     DataModel model = version.requireModel(request.model());
     if (model.definition().partition() == null && !request.range().equals(SegmentRange.ALL)) {
       throw ErrorCode.WRONG_OBJECT_TYPE.error(

@@ -52,6 +52,11 @@ public final class HaliteConnection extends AvaticaConnection {
   }
 
   @Override
+  public boolean isReadOnly() throws SQLException {
+    return super.isReadOnly() || session.isReadOnly();
+  }
+
+  @Override
   public boolean isClosed() {
     return session.isClosed();
   }

@@ -1,6 +1,7 @@
 package io.halite.jdbc;
 
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaDatabaseMetaData;
 
@@ -53,8 +54,8 @@ final class HaliteDatabaseMetaData extends AvaticaDatabaseMetaData {
   }
 
   @Override
-  public boolean isReadOnly() {
-    return false;
+  public boolean isReadOnly() throws SQLException {
+    return ((HaliteConnection) getConnection()).session().isReadOnly();
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.halite.session;
 
 import io.halite.engine.exec.Execution;
+import io.halite.engine.memory.Scratch;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.error.ErrorCode;
@@ -79,7 +80,8 @@ final class Activity implements Cursor<Batch> {
   public synchronized void close() {
     if (!ended) {
       ended = true;
-      try (Cursor<Batch> unused = batches) {
+      try (Scratch unusedScratch = execution.scratch();
+          Cursor<Batch> unused = batches) {
         batches = null;
       } finally {
         onEnd.accept(this);

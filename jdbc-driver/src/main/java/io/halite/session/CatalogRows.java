@@ -5,6 +5,7 @@ import static io.halite.session.Columns.text;
 import static java.util.stream.Collectors.joining;
 
 import io.halite.catalog.CatalogVersion;
+import io.halite.catalog.HistoryStore;
 import io.halite.model.DataModel;
 import io.halite.model.IndexEntity;
 import io.halite.model.LayoutEntity;
@@ -19,6 +20,7 @@ import io.halite.type.Column;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -91,7 +93,7 @@ final class CatalogRows {
     return rows;
   }
 
-  static List<List<@Nullable Object>> layouts(CatalogVersion version, History history) {
+  static List<List<@Nullable Object>> layouts(CatalogVersion version, Map<String, Long> hits) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (DataModel model : version.models()) {
       for (LayoutEntity layout : model.indexPlan().layouts()) {
@@ -114,7 +116,7 @@ final class CatalogRows {
                 names(model, layout.shardBy()),
                 built.stream().mapToLong(LayoutFiles::rows).sum(),
                 built.stream().mapToLong(LayoutFiles::bytes).sum(),
-                history.hits(model, layout.id())));
+                hits.getOrDefault(HistoryStore.layoutKey(model.id(), layout.id()), 0L)));
       }
     }
     return rows;

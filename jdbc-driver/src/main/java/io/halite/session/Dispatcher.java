@@ -3,7 +3,9 @@ package io.halite.session;
 import io.halite.catalog.Catalog;
 import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Lease;
+import io.halite.planner.model.FrozenRows;
 import io.halite.sql.statement.Statement;
+import java.util.function.UnaryOperator;
 
 /** Sends a statement to the code that runs it. A query whose plan is cached is not even parsed. */
 final class Dispatcher {
@@ -14,6 +16,7 @@ final class Dispatcher {
     Lease lease = request.catalog().lease();
     Statement statement;
     try {
+      request.database().takeUpWork(lease.version(), request.startNanos());
       PlanCache.Entry cached = queries.cached(lease.version());
       if (cached != null) {
         return RunningQuery.start(request, queries, cached, /* cached= */ true, lease);
@@ -53,7 +56,17 @@ final class Dispatcher {
     } else if (statement instanceof Statement.VerifyModel verify) {
       return VerifyCommands.model(request, verify.model());
     } else if (statement instanceof Statement.BuildModel build) {
-      return ModelCommands.build(request, build);
+      return JobCommands.build(request, build);
+    } else if (statement instanceof Statement.MergeSegments merge) {
+      return JobCommands.merge(request, merge);
+    } else if (statement instanceof Statement.ChangeSegments change) {
+      return JobCommands.change(request, change);
+    } else if (statement instanceof Statement.CancelJob cancel) {
+      return JobCommands.cancel(request, cancel.id());
+    } else if (statement instanceof Statement.RetryJob retry) {
+      return JobCommands.retry(request, retry);
+    } else if (statement instanceof Statement.Backup backup) {
+      return BackupCommand.run(request, backup.folder());
     } else if (statement instanceof Statement.Show show) {
       return ShowCommands.list(request, show.listing());
     } else if (statement instanceof Statement.ShowCreateModel show) {
@@ -64,12 +77,29 @@ final class Dispatcher {
       return ShowCommands.describe(catalog.current(), describe.name());
     } else if (statement instanceof Statement.SetOption set) {
       request.session().set(Setting.named(set.name()), set.value());
-    } else if (statement instanceof Statement.CreateTable create) {
-      RelationCommands.createTable(request.database(), create);
+    } else if (statement instanceof Statement.Forced forced) {
+      define(request, forced.edit(), /* force= */ true);
     } else {
-      catalog.commit(version -> edit(version, statement));
+      define(request, statement, /* force= */ false);
     }
     return Result.NONE;
+  }
+
+  /** Files are read before the commit, so that a slow inference holds up no other writer. */
+  private static void define(Request request, Statement statement, boolean force) {
+    Database database = request.database();
+    database.catalog().checkWritable();
+    UnaryOperator<CatalogVersion> edit;
+    if (statement instanceof Statement.CreateTable create) {
+      edit = RelationCommands.createTable(database, create);
+    } else if (statement instanceof Statement.RefreshTable refresh) {
+      edit = RelationCommands.refreshTable(database, refresh.name());
+    } else {
+      edit = version -> edit(version, statement);
+    }
+    CatalogVersion committed =
+        database.catalog().commit(version -> FrozenRows.guard(version, edit.apply(version), force));
+    database.takeUpWork(committed, request.startNanos());
   }
 
   /** Runs under the writer's lock, so that what a statement checks still holds when it commits. */

@@ -1,39 +1,140 @@
 package io.halite.session;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.halite.catalog.Catalog;
+import io.halite.catalog.HistoryStore;
+import io.halite.catalog.PastQuery;
+import io.halite.error.HaliteException;
+import io.halite.job.Chore;
 import io.halite.model.DataModel;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
-/** A database's latest queries, and how many have read each layout, since it was opened. */
-final class History {
+/**
+ * A database's latest queries, and how many have read each layout. A query only adds to memory, and
+ * a background thread writes that out once a second.
+ */
+final class History implements AutoCloseable {
   private static final int MOST_QUERIES = 1000;
 
-  /** By the model's id, so that a new model of an old name starts from nothing. */
-  private record Layout(String modelId, long layoutId) {}
-
-  private final ArrayDeque<QueryRecord> queries = new ArrayDeque<>();
-  private final Map<Layout, Long> hits = new HashMap<>();
-  private long count;
-
-  synchronized void add(QueryRecord query) {
-    query.setId(++count);
-    if (queries.size() == MOST_QUERIES) {
-      queries.removeFirst();
+  private record Layout(String modelId, long layoutId) {
+    String key() {
+      return HistoryStore.layoutKey(modelId, layoutId);
     }
-    queries.addLast(query);
   }
 
-  synchronized List<QueryRecord> queries() {
-    return List.copyOf(queries);
+  private final Catalog catalog;
+  private final HistoryStore store;
+  private final Chore writer;
+
+  /** Held while anything moves to the disk, so that a reader finds it in exactly one place. */
+  private final Object moving = new Object();
+
+  private final ArrayDeque<QueryRecord> unwritten = new ArrayDeque<>();
+  private final Map<Layout, Long> unwrittenHits = new HashMap<>();
+  private long lastId;
+
+  History(Catalog catalog, Chore.Clock clock) {
+    this.catalog = catalog;
+    store = catalog.history();
+    writer = new Chore(clock, SECONDS.toNanos(1), this::write);
+  }
+
+  void add(QueryRecord query) {
+    synchronized (this) {
+      // Ids from the clock go on rising after a restart, with nothing to read or to lock.
+      lastId = Math.max(lastId + 1, query.startMicros());
+      query.setId(lastId);
+      if (unwritten.size() == MOST_QUERIES) {
+        unwritten.removeFirst();
+      }
+      unwritten.addLast(query);
+    }
+    if (!catalog.isReadOnly()) {
+      writer.request();
+    }
   }
 
   synchronized void hit(DataModel model, long layoutId) {
-    hits.merge(new Layout(model.id(), layoutId), 1L, Long::sum);
+    unwrittenHits.merge(new Layout(model.id(), layoutId), 1L, Long::sum);
   }
 
-  synchronized long hits(DataModel model, long layoutId) {
-    return hits.getOrDefault(new Layout(model.id(), layoutId), 0L);
+  /** Those of every process, oldest first. */
+  List<PastQuery> queries() {
+    synchronized (moving) {
+      List<PastQuery> all =
+          Stream.concat(
+                  store.latest(MOST_QUERIES).stream(),
+                  unwritten().stream().map(QueryRecord::toPast))
+              .distinct()
+              .sorted(Comparator.comparingLong(PastQuery::id))
+              .toList();
+      return all.subList(Math.max(0, all.size() - MOST_QUERIES), all.size());
+    }
+  }
+
+  /** By {@link HistoryStore#layoutKey}. */
+  Map<String, Long> hits() {
+    synchronized (moving) {
+      Map<String, Long> hits = store.hits();
+      unwrittenHits().forEach((layout, count) -> hits.merge(layout.key(), count, Long::sum));
+      return hits;
+    }
+  }
+
+  @Override
+  public void close() {
+    writer.close();
+    try {
+      if (!catalog.isReadOnly()) {
+        write();
+      }
+    } catch (HaliteException lost) {
+      // A second of history is not worth a failure to close.
+    }
+  }
+
+  private synchronized List<QueryRecord> unwritten() {
+    return List.copyOf(unwritten);
+  }
+
+  private synchronized Map<Layout, Long> unwrittenHits() {
+    return new HashMap<>(unwrittenHits);
+  }
+
+  /** Returns whether anything is left, such as a query that is still running. */
+  private boolean write() {
+    synchronized (moving) {
+      List<QueryRecord> ended = unwritten().stream().filter(QueryRecord::hasEnded).toList();
+      if (!ended.isEmpty()) {
+        store.append(ended.stream().map(QueryRecord::toPast).toList());
+        Set<QueryRecord> written = new HashSet<>(ended);
+        synchronized (this) {
+          unwritten.removeIf(written::contains);
+        }
+      }
+      writeHits();
+      return !unwritten().isEmpty();
+    }
+  }
+
+  private void writeHits() {
+    Map<Layout, Long> hits = unwrittenHits();
+    if (!hits.isEmpty()) {
+      Map<String, Long> byKey = new HashMap<>();
+      hits.forEach((layout, count) -> byKey.put(layout.key(), count));
+      store.addHits(byKey, catalog.current());
+      synchronized (this) {
+        hits.forEach((layout, count) -> unwrittenHits.merge(layout, -count, Long::sum));
+        unwrittenHits.values().removeIf(count -> count == 0);
+      }
+    }
   }
 }

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
  * URL is all that two connections have in common.
  */
 final class OpenDatabases {
-  private static final Map<Path, Slot> SLOTS = new HashMap<>();
+  private static final Map<Key, Slot> SLOTS = new HashMap<>();
+
+  /** Read-only sessions have a database of their own, which never writes for anyone else. */
+  record Key(Path folder, boolean readOnly) {}
 
   /** Its own lock guards opening, so that a slow folder delays no other. */
   private static final class Slot {
@@ -25,41 +28,41 @@ final class OpenDatabases {
   private OpenDatabases() {}
 
   /** Opens the database or joins its users. Each call needs one {@link #release}. */
-  static Database acquire(Path path) {
-    Path folder = realFolder(path);
+  static Database acquire(Path path, boolean readOnly) {
+    Key key = new Key(realFolder(path, readOnly), readOnly);
     Slot slot;
     synchronized (SLOTS) {
-      slot = SLOTS.computeIfAbsent(folder, absent -> new Slot());
+      slot = SLOTS.computeIfAbsent(key, absent -> new Slot());
       slot.users++;
     }
     try {
       synchronized (slot) {
         if (slot.database == null) {
-          slot.database = Database.open(folder);
+          slot.database = Database.open(key);
         }
         return slot.database;
       }
     } catch (RuntimeException | Error failure) {
-      release(folder);
+      release(key);
       throw failure;
     }
   }
 
   /** Adds a user to a database that has one. */
-  static void retain(Path folder) {
+  static void retain(Key key) {
     synchronized (SLOTS) {
-      Objects.requireNonNull(SLOTS.get(folder)).users++;
+      Objects.requireNonNull(SLOTS.get(key)).users++;
     }
   }
 
-  static void release(Path folder) {
+  static void release(Key key) {
     Slot slot;
     synchronized (SLOTS) {
-      slot = Objects.requireNonNull(SLOTS.get(folder));
+      slot = Objects.requireNonNull(SLOTS.get(key));
       if (--slot.users > 0) {
         return;
       }
-      SLOTS.remove(folder);
+      SLOTS.remove(key);
     }
     synchronized (slot) {
       if (slot.database != null) {
@@ -68,9 +71,13 @@ final class OpenDatabases {
     }
   }
 
-  private static Path realFolder(Path path) {
+  private static Path realFolder(Path path, boolean readOnly) {
     try {
       if (!Files.exists(path)) {
+        if (readOnly) {
+          // The catalog says that there is no database.
+          return path.toAbsolutePath().normalize();
+        }
         Files.createDirectories(path);
       }
       return path.toRealPath();

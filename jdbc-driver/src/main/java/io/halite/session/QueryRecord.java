@@ -5,11 +5,13 @@ import static io.halite.session.Columns.text;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import io.halite.catalog.PastQuery;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
 import io.halite.error.ErrorCode;
 import io.halite.planner.AnsweredBy;
 import io.halite.planner.BoundQuery.LayoutUse;
+import io.halite.sql.Redaction;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.util.List;
@@ -43,6 +45,7 @@ final class QueryRecord {
   private final long startMicros;
   private final long startNanos;
   private final boolean planCached;
+  private final boolean keepsLiterals;
   private long id;
   private @Nullable AnsweredBy answeredBy;
   private List<LayoutUse> layouts = List.of();
@@ -56,6 +59,15 @@ final class QueryRecord {
     startMicros = request.startMicros();
     startNanos = request.startNanos();
     this.planCached = planCached;
+    keepsLiterals = request.settings().historyLiterals();
+  }
+
+  long startMicros() {
+    return startMicros;
+  }
+
+  synchronized boolean hasEnded() {
+    return elapsedNanos >= 0;
   }
 
   synchronized void setId(long id) {
@@ -76,22 +88,40 @@ final class QueryRecord {
     }
   }
 
-  synchronized List<@Nullable Object> row() {
-    boolean running = elapsedNanos < 0;
-    return Result.row(
+  synchronized PastQuery toPast() {
+    return new PastQuery(
         id,
         startMicros,
-        sql,
+        keepsLiterals ? sql : Redaction.withoutLiterals(sql),
         answeredBy == null ? null : answeredBy.label(),
         layouts.stream().map(use -> use.model() + ":" + use.layoutId()).collect(joining(", ")),
         planCached,
-        running ? null : rows,
+        hasEnded() ? rows : null,
         execution.counted(Counter.ROWS_SCANNED),
         execution.counted(Counter.FILES_READ),
         execution.counted(Counter.FILES_SKIPPED),
         execution.counted(Counter.ROW_GROUPS_READ),
         execution.counted(Counter.ROW_GROUPS_SKIPPED),
-        running ? null : Columns.milliseconds(elapsedNanos),
+        hasEnded() ? elapsedNanos / 1000 : null,
         failure == null ? null : failure.sqlState());
+  }
+
+  static List<@Nullable Object> row(PastQuery query) {
+    Long micros = query.elapsedMicros();
+    return Result.row(
+        query.id(),
+        query.startedAt(),
+        query.query(),
+        query.answeredBy(),
+        query.layouts(),
+        query.planCached(),
+        query.rowCount(),
+        query.rowsScanned(),
+        query.filesRead(),
+        query.filesSkipped(),
+        query.rowGroupsRead(),
+        query.rowGroupsSkipped(),
+        micros == null ? null : micros / 1e3,
+        query.sqlState());
   }
 }

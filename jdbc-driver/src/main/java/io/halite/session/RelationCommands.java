@@ -12,6 +12,7 @@ import io.halite.sql.statement.Statement.RelationKind;
 import io.halite.table.ExternalTable;
 import io.halite.table.Locations;
 import io.halite.table.Names;
+import io.halite.table.PinnedFiles;
 import io.halite.table.Relation;
 import io.halite.table.TableName;
 import io.halite.table.View;
@@ -21,17 +22,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
-/** CREATE and DROP for tables and views. */
+/** CREATE, REFRESH and DROP for tables and views. */
 final class RelationCommands {
   private RelationCommands() {}
 
-  /** The files are read before the commit, so that a slow inference holds up no other writer. */
-  static void createTable(Database database, CreateTable statement) {
+  /** Reads the files, and gives the edit to commit. */
+  static UnaryOperator<CatalogVersion> createTable(Database database, CreateTable statement) {
     TableName name = statement.name();
     if (keepsExisting(
         database.catalog().current(), name, RelationKind.TABLE, statement.ifExists())) {
-      return;
+      return UnaryOperator.identity();
     }
     String stored = Locations.toStored(statement.location(), Path.of(""), database.folder());
     String location = Locations.toAbsolute(stored, database.folder());
@@ -39,23 +41,37 @@ final class RelationCommands {
         statement.columns().isEmpty()
             ? database.storage().inferColumns(statement.format(), location, statement.options())
             : statement.columns();
-    database
-        .storage()
-        .validate(
-            new ExternalTable(name, statement.format(), location, statement.options(), columns));
-    database
-        .catalog()
-        .commit(
-            version ->
-                keepsExisting(version, name, RelationKind.TABLE, statement.ifExists())
-                    ? version
-                    : version.withRelation(
-                        new ExternalTable(
-                            spelt(version, name),
-                            statement.format(),
-                            stored,
-                            statement.options(),
-                            columns)));
+    ExternalTable table =
+        new ExternalTable(name, statement.format(), stored, statement.options(), columns);
+    database.storage().validate(table);
+    PinnedFiles pinned = database.storage().pin(table).pinned();
+    return version ->
+        keepsExisting(version, name, RelationKind.TABLE, statement.ifExists())
+            ? version
+            : version.withRelation(
+                new ExternalTable(
+                    spelt(version, name),
+                    table.format(),
+                    stored,
+                    table.options(),
+                    columns,
+                    pinned));
+  }
+
+  /** Lists a pinned table's files, and gives the edit to commit. Any other is always current. */
+  static UnaryOperator<CatalogVersion> refreshTable(Database database, TableName name) {
+    checkNotSystem(name);
+    ExternalTable table =
+        (ExternalTable) require(database.catalog().current(), name, RelationKind.TABLE);
+    ExternalTable refreshed = database.storage().pin(table);
+    return version -> {
+      ExternalTable latest = (ExternalTable) require(version, name, RelationKind.TABLE);
+      if (latest.equals(table)) {
+        return version.withRelation(refreshed);
+      }
+      // Someone else has replaced or refreshed it meanwhile, perhaps from an older listing.
+      return version.withRelation(database.storage().pin(latest));
+    };
   }
 
   static CatalogVersion createView(CatalogVersion version, CreateView statement) {

@@ -1,13 +1,16 @@
 package io.halite.session;
 
 import io.halite.catalog.Lease;
+import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.PlanRunner;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.error.ErrorCode;
-import io.halite.error.HaliteException;
 import io.halite.planner.BoundQuery;
+import io.halite.segment.DataFile;
+import io.halite.storage.Storage;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A query's batches. It holds the catalog version that it reads, and writes its history. */
@@ -18,6 +21,7 @@ final class RunningQuery implements Cursor<Batch> {
   private final Lease lease;
   private final QueryRecord record;
   private Cursor<Batch> batches = Result.NONE.batches();
+  private List<BoundQuery.LayoutUse> layouts = List.of();
   private @Nullable Batch first;
   private long rows;
 
@@ -33,16 +37,23 @@ final class RunningQuery implements Cursor<Batch> {
     if (!plan.readsSystem()) {
       request.session().record(query.record);
     }
-    for (int attempt = 1; ; attempt++) {
+    Storage storage = request.database().storage();
+    int sourceChanges = 0;
+    int damageFound = 0;
+    while (true) {
+      Set<String> damaged = storage.damagedFiles();
       try {
         query.open(request, queries.bind(plan.query(), lease.version()));
         return new Result(plan.columns(), query);
       } catch (RuntimeException | Error failure) {
         query.batches.close();
-        // Binding lists the files again, and nobody has seen a row of the old ones.
-        boolean sourceChanged =
-            failure instanceof HaliteException known && known.code() == ErrorCode.CONCURRENT_CHANGE;
-        if (!sourceChanged || attempt == MOST_ATTEMPTS) {
+        // Nobody has seen a row. Binding lists the files again, and goes round damaged ones.
+        ErrorCode code = Failures.explain(failure).code();
+        if (code == ErrorCode.DATA_CORRUPTED && !damaged.containsAll(storage.damagedFiles())) {
+          if (++damageFound == MOST_ATTEMPTS) {
+            query.findAllDamage(storage, request.execution());
+          }
+        } else if (code != ErrorCode.CONCURRENT_CHANGE || ++sourceChanges == MOST_ATTEMPTS) {
           query.record.finish(0, failure);
           throw failure;
         }
@@ -50,8 +61,18 @@ final class RunningQuery implements Cursor<Batch> {
     }
   }
 
+  /** With a whole folder gone, one attempt for each file would take far longer than this. */
+  private void findAllDamage(Storage storage, Execution execution) {
+    for (String model : layouts.stream().map(BoundQuery.LayoutUse::model).distinct().toList()) {
+      for (DataFile file : lease.version().dataflow(model).allFiles()) {
+        execution.checkCancelled();
+        storage.checkIndexFile(file);
+      }
+    }
+  }
+
   private void open(Request request, BoundQuery bound) {
-    List<BoundQuery.LayoutUse> layouts = bound.layouts();
+    layouts = bound.layouts();
     record.setRoute(bound.answeredBy(), layouts);
     batches = PlanRunner.open(bound.plan(), request.execution());
     do {

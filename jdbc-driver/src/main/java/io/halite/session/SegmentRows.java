@@ -8,8 +8,13 @@ import io.halite.catalog.CatalogVersion;
 import io.halite.error.HaliteException;
 import io.halite.model.DataModel;
 import io.halite.model.LayoutEntity;
+import io.halite.planner.logical.Lists;
 import io.halite.planner.model.Freshness;
+import io.halite.segment.DataFile;
+import io.halite.segment.Dataflow;
 import io.halite.segment.LayoutFiles;
+import io.halite.segment.LookupSnapshot;
+import io.halite.segment.Run;
 import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
 import io.halite.storage.SourceFile;
@@ -17,11 +22,15 @@ import io.halite.table.FileVersion;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** {@code sys.segments}, which looks at the source files to tell each segment's state. */
+/** {@code sys.segments}, which checks the source and cube files to tell each segment's state. */
 final class SegmentRows {
   static final List<Column> COLUMNS =
       List.of(
@@ -32,15 +41,28 @@ final class SegmentRows {
           text("state"),
           count("runs"),
           count("row_count"),
-          count("bytes"));
+          count("bytes"),
+          new Column("frozen", DataType.BOOLEAN));
 
   private SegmentRows() {}
 
-  static List<List<@Nullable Object>> of(CatalogVersion version, Database database) {
+  static List<List<@Nullable Object>> of(CatalogVersion version, Request request) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (DataModel model : version.models()) {
-      Freshness freshness = freshness(model, version, database);
-      for (Segment segment : version.dataflow(model.name()).segments()) {
+      Dataflow dataflow = version.dataflow(model.name());
+      Freshness freshness = freshness(model, version, request.database());
+      Set<SegmentRange> lacking = freshness == null ? Set.of() : lackingFiles(dataflow, freshness);
+      // Every segment stands on the dictionaries and the snapshots.
+      boolean groundIntact =
+          areIntact(
+              Lists.concat(
+                  dataflow.dictionaryFiles(), Lists.map(dataflow.lookups(), LookupSnapshot::rows)),
+              request);
+      for (Segment segment : dataflow.segments()) {
+        boolean intact = groundIntact;
+        for (Run run : segment.runs()) {
+          intact &= areIntact(run.files(), request);
+        }
         SegmentRange range = segment.range();
         boolean timed = range.kind() == SegmentRange.Kind.TIME;
         List<LayoutFiles> files =
@@ -51,10 +73,11 @@ final class SegmentRows {
                 range.toString(),
                 timed && range.start() != Long.MIN_VALUE ? range.start() : null,
                 timed && range.end() != Long.MAX_VALUE ? range.end() : null,
-                state(model, segment, freshness),
+                intact ? state(model, segment, freshness, lacking.contains(range)) : "damaged",
                 segment.runs().size(),
                 files.stream().mapToLong(LayoutFiles::rows).sum(),
-                files.stream().mapToLong(LayoutFiles::bytes).sum()));
+                files.stream().mapToLong(LayoutFiles::bytes).sum(),
+                segment.frozen()));
       }
     }
     return rows;
@@ -74,31 +97,60 @@ final class SegmentRows {
     }
   }
 
-  private static String state(DataModel model, Segment segment, @Nullable Freshness freshness) {
+  /** It checks them all, so that queries learn of each that is damaged or has been put back. */
+  private static boolean areIntact(List<DataFile> files, Request request) {
+    boolean intact = true;
+    for (DataFile file : files) {
+      request.execution().checkCancelled();
+      intact &= request.database().storage().checkIndexFile(file);
+    }
+    return intact;
+  }
+
+  private static String state(
+      DataModel model, Segment segment, @Nullable Freshness freshness, boolean lacksFiles) {
+    if (segment.frozen()) {
+      return "frozen";
+    }
     if (freshness == null || !segment.runs().stream().allMatch(freshness::isFresh)) {
       return "stale";
     }
-    boolean whole = holdsEveryFile(segment, freshness);
+    boolean whole = !lacksFiles;
     for (LayoutEntity layout : model.indexPlan().layouts()) {
       whole &= segment.runs().stream().allMatch(run -> freshness.filesOf(run, layout) != null);
     }
     return whole ? "fresh" : "partial";
   }
 
-  /** A file that no build has read may have rows in any range. */
-  private static boolean holdsEveryFile(Segment segment, Freshness freshness) {
-    Set<String> held =
-        segment.runs().stream()
-            .flatMap(run -> run.factFiles().stream())
-            .map(FileVersion::path)
-            .collect(toSet());
+  /** The segments that may have rows in a source file that none of their runs holds. */
+  private static Set<SegmentRange> lackingFiles(Dataflow dataflow, Freshness freshness) {
+    NavigableMap<SegmentRange, Set<String>> held = new TreeMap<>();
+    for (Segment segment : dataflow.segments()) {
+      held.put(
+          segment.range(),
+          segment.runs().stream()
+              .flatMap(run -> run.factFiles().stream())
+              .map(FileVersion::path)
+              .collect(toSet()));
+    }
+    Set<SegmentRange> lacking = new HashSet<>();
     for (SourceFile file : freshness.factFiles()) {
       List<SegmentRange> ranges = freshness.rangesOf(file);
-      if (!held.contains(file.version().path())
-          && (ranges == null || ranges.stream().anyMatch(segment.range()::overlaps))) {
-        return false;
+      if (ranges == null) {
+        // A file that no build has read may have rows in any range.
+        return held.keySet();
+      }
+      for (SegmentRange range : ranges) {
+        // A merged segment that starts with the range sorts just after it.
+        for (var near : Arrays.asList(held.floorEntry(range), held.higherEntry(range))) {
+          if (near != null
+              && near.getKey().overlaps(range)
+              && !near.getValue().contains(file.version().path())) {
+            lacking.add(near.getKey());
+          }
+        }
       }
     }
-    return true;
+    return lacking;
   }
 }

@@ -3,6 +3,7 @@ package io.halite.session;
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr.Literal;
+import io.halite.engine.memory.MemoryPool;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.sql.LiteralLifter;
@@ -40,8 +41,13 @@ public final class Session implements AutoCloseable {
 
   /** The folder is created if absent. Sessions on one folder share its caches and threads. */
   public static Session open(Path folder, Map<String, String> settings) {
-    settings.keySet().forEach(Setting::named);
-    Session session = new Session(OpenDatabases.acquire(folder), Settings.defaults());
+    boolean readOnly = false;
+    for (Map.Entry<String, String> setting : settings.entrySet()) {
+      if (Setting.named(setting.getKey()) == Setting.READ_ONLY) {
+        readOnly = SettingValues.truth(Setting.READ_ONLY, setting.getValue().strip());
+      }
+    }
+    Session session = new Session(OpenDatabases.acquire(folder, readOnly), Settings.defaults());
     try {
       settings.forEach((key, value) -> session.set(Setting.named(key), value));
       return session;
@@ -54,7 +60,7 @@ public final class Session implements AutoCloseable {
   /** Another session on the database, which starts with this one's settings and may outlive it. */
   public synchronized Session fork() {
     checkOpen();
-    OpenDatabases.retain(database.folder());
+    OpenDatabases.retain(database.key());
     return new Session(database, settings);
   }
 
@@ -65,7 +71,7 @@ public final class Session implements AutoCloseable {
   /** For one call of {@link #execute}; whoever holds it can cancel that statement. */
   public Execution newExecution() {
     Settings current = settings;
-    return new Execution(database.workers(), current.threads(), current.batchSize());
+    return database.newExecution(database.workers(), current.threads(), current.batchSize());
   }
 
   /**
@@ -119,6 +125,14 @@ public final class Session implements AutoCloseable {
           case SCHEMA -> settings.withSchema(Namespace.requireSchema(current(), text));
           case BATCH_SIZE ->
               settings.withBatchSize(SettingValues.count(setting, text, MOST_BATCH_SIZE));
+          case HISTORY_LITERALS -> settings.withHistoryLiterals(SettingValues.truth(setting, text));
+          case READ_ONLY -> {
+            if (SettingValues.truth(setting, text) != database.key().readOnly()) {
+              throw ErrorCode.WRONG_STATE.error(
+                  "read_only is chosen on connecting; put it in the URL or the properties");
+            }
+            yield settings;
+          }
           case MEMORY_LIMIT -> {
             database.storage().setMemoryLimit(SettingValues.bytes(setting, text));
             yield settings;
@@ -136,12 +150,19 @@ public final class Session implements AutoCloseable {
           case THREADS -> defaults.threads();
           case SCHEMA -> defaults.schema();
           case BATCH_SIZE -> defaults.batchSize();
-          case MEMORY_LIMIT -> Database.defaultMemoryLimit();
+          case HISTORY_LITERALS -> defaults.historyLiterals();
+          case READ_ONLY -> false;
+          case MEMORY_LIMIT -> MemoryPool.defaultLimit();
         });
   }
 
   public void setBuildListener(BuildListener listener) {
     buildListener = listener;
+  }
+
+  /** By its setting, or because this process may not write to the folder. */
+  public boolean isReadOnly() {
+    return database.catalog().isReadOnly();
   }
 
   public Path folder() {
@@ -209,7 +230,7 @@ public final class Session implements AutoCloseable {
     try {
       running.forEach(activity -> activity.abort(CLOSED));
     } finally {
-      OpenDatabases.release(database.folder());
+      OpenDatabases.release(database.key());
     }
   }
 }

@@ -12,8 +12,11 @@ public enum Setting {
   INDEXES("on or off; with off, queries read only the sources"),
   TIME_ZONE("The zone of TIMESTAMP WITH TIME ZONE values and of the current date"),
   THREADS("The most threads that one statement uses"),
-  MEMORY_LIMIT("The size of the database's cache of cube columns, which its connections share"),
+  MEMORY_LIMIT(
+      "The memory for the database's caches, queries and builds, which its connections share"),
   SCHEMA("The schema of a table name that has none"),
+  HISTORY_LITERALS("on or off; with off, the query history has ? in place of each literal"),
+  READ_ONLY("true opens the database without writing anything to its folder"),
   BATCH_SIZE("The most rows in a batch; small values are for tests");
 
   private final String description;

@@ -7,33 +7,43 @@ import java.time.ZoneOffset;
 
 /** One session's settings. The memory limit is not here, since it belongs to the database. */
 public record Settings(
-    boolean indexes, ZoneId timeZone, int threads, String schema, int batchSize) {
+    boolean indexes,
+    ZoneId timeZone,
+    int threads,
+    String schema,
+    int batchSize,
+    boolean historyLiterals) {
   static Settings defaults() {
     return new Settings(
         true,
         ZoneOffset.UTC,
         Runtime.getRuntime().availableProcessors(),
         TableName.DEFAULT_SCHEMA,
-        Execution.DEFAULT_BATCH_SIZE);
+        Execution.DEFAULT_BATCH_SIZE,
+        true);
   }
 
   Settings withIndexes(boolean value) {
-    return new Settings(value, timeZone, threads, schema, batchSize);
+    return new Settings(value, timeZone, threads, schema, batchSize, historyLiterals);
   }
 
   Settings withTimeZone(ZoneId value) {
-    return new Settings(indexes, value, threads, schema, batchSize);
+    return new Settings(indexes, value, threads, schema, batchSize, historyLiterals);
   }
 
   Settings withThreads(int value) {
-    return new Settings(indexes, timeZone, value, schema, batchSize);
+    return new Settings(indexes, timeZone, value, schema, batchSize, historyLiterals);
   }
 
   Settings withSchema(String value) {
-    return new Settings(indexes, timeZone, threads, value, batchSize);
+    return new Settings(indexes, timeZone, threads, value, batchSize, historyLiterals);
   }
 
   Settings withBatchSize(int value) {
-    return new Settings(indexes, timeZone, threads, schema, value);
+    return new Settings(indexes, timeZone, threads, schema, value, historyLiterals);
+  }
+
+  Settings withHistoryLiterals(boolean value) {
+    return new Settings(indexes, timeZone, threads, schema, batchSize, value);
   }
 }

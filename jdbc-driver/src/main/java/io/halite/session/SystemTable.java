@@ -14,6 +14,8 @@ enum SystemTable {
   MODELS,
   LAYOUTS,
   SEGMENTS,
+  JOBS,
+  JOB_STEPS,
   QUERY_HISTORY,
   LAST_QUERY;
 
@@ -40,6 +42,8 @@ enum SystemTable {
       case MODELS -> CatalogRows.MODEL_COLUMNS;
       case LAYOUTS -> CatalogRows.LAYOUT_COLUMNS;
       case SEGMENTS -> SegmentRows.COLUMNS;
+      case JOBS -> JobRows.COLUMNS;
+      case JOB_STEPS -> JobRows.STEP_COLUMNS;
       case QUERY_HISTORY, LAST_QUERY -> QueryRecord.COLUMNS;
     };
   }
@@ -57,12 +61,14 @@ enum SystemTable {
     return switch (this) {
       case TABLES -> CatalogRows.tables(version, database.folder());
       case MODELS -> CatalogRows.models(version);
-      case LAYOUTS -> CatalogRows.layouts(version, database.history());
-      case SEGMENTS -> SegmentRows.of(version, database);
+      case LAYOUTS -> CatalogRows.layouts(version, database.history().hits());
+      case SEGMENTS -> SegmentRows.of(version, request);
+      case JOBS -> database.jobs().list().stream().map(JobRows::row).toList();
+      case JOB_STEPS -> JobRows.steps(database.jobs().list());
       case QUERY_HISTORY -> database.history().queries().stream().map(QueryRecord::row).toList();
       case LAST_QUERY -> {
         QueryRecord last = request.session().lastQuery();
-        yield last == null ? List.of() : List.of(last.row());
+        yield last == null ? List.of() : List.of(QueryRecord.row(last.toPast()));
       }
     };
   }

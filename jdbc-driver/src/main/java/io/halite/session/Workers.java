@@ -4,9 +4,13 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.halite.job.Chore;
+import io.halite.job.JobQueue;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -19,21 +23,47 @@ final class Workers implements Executor, AutoCloseable {
 
   private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
   private final AtomicInteger started = new AtomicInteger();
+  private final int threadsPerJob;
   private final ThreadPoolExecutor pool;
+  private final ThreadPoolExecutor jobs;
+
+  /** Apart from the statements' pool, so that no query's helper queues behind a background job. */
+  private final ThreadPoolExecutor jobHelpers;
+
   private final ScheduledThreadPoolExecutor timer;
 
-  Workers(int size) {
-    pool =
+  /** Apart from the timer, so that a slow disk delays no timeout. */
+  private final ScheduledThreadPoolExecutor chores;
+
+  Workers(int cores) {
+    threadsPerJob = Math.max(1, cores / 2);
+    pool = pool("halite-worker-", cores);
+    jobs = pool("halite-job-", JobQueue.MOST_RUNNING);
+    jobHelpers = pool("halite-job-helper-", Math.max(1, threadsPerJob - 1));
+    timer = scheduler("halite-timer-");
+    chores = scheduler("halite-chores-");
+  }
+
+  private ThreadPoolExecutor pool(String prefix, int size) {
+    ThreadPoolExecutor made =
         new ThreadPoolExecutor(
             size,
             size,
             IDLE_SECONDS,
             SECONDS,
             new LinkedBlockingQueue<>(),
-            task -> thread("halite-worker-", task));
-    pool.allowCoreThreadTimeOut(true);
-    timer = new ScheduledThreadPoolExecutor(1, task -> thread("halite-timer-", task));
-    timer.setRemoveOnCancelPolicy(true);
+            task -> thread(prefix, task));
+    made.allowCoreThreadTimeOut(true);
+    return made;
+  }
+
+  private ScheduledThreadPoolExecutor scheduler(String prefix) {
+    ScheduledThreadPoolExecutor made =
+        new ScheduledThreadPoolExecutor(1, task -> thread(prefix, task));
+    made.setRemoveOnCancelPolicy(true);
+    made.setKeepAliveTime(IDLE_SECONDS, SECONDS);
+    made.allowCoreThreadTimeOut(true);
+    return made;
   }
 
   private Thread thread(String prefix, Runnable task) {
@@ -61,11 +91,30 @@ final class Workers implements Executor, AutoCloseable {
     return timer.schedule(task, nanos, NANOSECONDS);
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // A chore handles its own failures.
+  Chore.Clock clock() {
+    return (nanos, task) -> chores.schedule(task, nanos, NANOSECONDS);
+  }
+
+  Executor jobs() {
+    return jobs;
+  }
+
+  Executor jobHelpers() {
+    return jobHelpers;
+  }
+
+  /** Half of the cores, counting the job's own thread, which leaves the rest to queries. */
+  int threadsPerJob() {
+    return threadsPerJob;
+  }
+
   /** Returns once every thread has ended. */
   @Override
   public void close() {
     timer.shutdownNow();
-    pool.shutdown();
+    chores.shutdownNow();
+    List.of(pool, jobs, jobHelpers).forEach(ExecutorService::shutdown);
     threads.forEach(Uninterruptibles::joinUninterruptibly);
   }
 }

@@ -15,28 +15,44 @@ public final class Catalog implements AutoCloseable {
   private final Folder folder;
   private final VersionStore store;
   private final FolderLocks locks;
+  private final boolean readOnly;
   private final Set<Snapshot> snapshots = ConcurrentHashMap.newKeySet();
 
   /** Has one reference of this catalog's own; null once closed. */
   private volatile @Nullable Snapshot latest;
 
-  private Catalog(Folder folder, FolderLocks locks) {
+  private Catalog(Folder folder, FolderLocks locks, boolean readOnly) {
+    this.readOnly = readOnly;
     this.folder = folder;
     this.store = new VersionStore(folder);
     this.locks = locks;
   }
 
-  /** Opens the database in a folder, creating both if they are absent. */
+  /**
+   * Opens the database in a folder, creating both if they are absent. One that this process may not
+   * write to is opened for reading.
+   */
   public static Catalog open(Path path) {
+    return open(path, /* readOnly= */ false);
+  }
+
+  /** With {@code readOnly}, the database must exist, and nothing in its folder is ever written. */
+  public static Catalog open(Path path, boolean readOnly) {
     Folder folder = new Folder(path.toAbsolutePath().normalize());
     if (Files.exists(folder.root()) && !Files.isDirectory(folder.root())) {
       throw ErrorCode.IO_ERROR.error(
           "cannot open the database " + folder.root() + ": it is a file, not a folder");
     }
     try {
-      Durable.createDirectories(folder.versions());
-      Durable.createDirectories(folder.objects());
-      Catalog catalog = new Catalog(folder, FolderLocks.open(folder.lockFile()));
+      boolean reading = readOnly || folder.isWriteProtected();
+      if (!reading) {
+        Durable.createDirectories(folder.versions());
+        Durable.createDirectories(folder.objects());
+      } else if (!Files.isDirectory(folder.versions())) {
+        throw ErrorCode.UNDEFINED_FILE.error(
+            "there is no database in " + folder.root() + ", and reading alone cannot create one");
+      }
+      Catalog catalog = new Catalog(folder, FolderLocks.open(folder.lockFile(), reading), reading);
       try {
         catalog.initialize();
         return catalog;
@@ -52,6 +68,35 @@ public final class Catalog implements AutoCloseable {
   /** The absolute path of the database folder. */
   public Path folder() {
     return folder.root();
+  }
+
+  /** Where statements may put temporary files; null if the database is read-only. */
+  public @Nullable Path spillFolder() {
+    return readOnly ? null : folder.spill();
+  }
+
+  public boolean isReadOnly() {
+    return readOnly;
+  }
+
+  /** Refuses a change to a database that is closed, or open for reading alone. */
+  public void checkWritable() {
+    openSnapshot();
+    if (readOnly) {
+      throw ErrorCode.READ_ONLY.error(
+          "the database "
+              + folder.root()
+              + " is read-only here; open it with write permission and without read_only=true");
+    }
+  }
+
+  /** Its writing methods are for a catalog that is writable, as {@link #history}'s are. */
+  public JobStore jobs() {
+    return new JobStore(folder, locks);
+  }
+
+  public HistoryStore history() {
+    return new HistoryStore(folder, locks);
   }
 
   /**
@@ -77,16 +122,19 @@ public final class Catalog implements AutoCloseable {
    * this throws, nothing has changed.
    */
   public CatalogVersion commit(UnaryOperator<CatalogVersion> edit) {
-    openSnapshot();
+    checkWritable();
     try (FolderLocks.Hold writing = locks.awaitWriter()) {
       Snapshot base = refresh();
       CatalogVersion next = edit.apply(base.version()).succeeding(base.version());
       if (next.number() == base.version().number()) {
         return next;
       }
-      Snapshot published = publish(next, base.objects());
-      install(published);
-      collect(writing);
+      try {
+        install(publish(next, base.objects()));
+      } finally {
+        // After a failure too, since a full disk wants its space back.
+        collect(writing);
+      }
       return next;
     } catch (IOException e) {
       throw folder.failure("write to", e);
@@ -95,7 +143,7 @@ public final class Catalog implements AutoCloseable {
 
   /** A new folder for a job's data files, which clean-up spares until it is closed. */
   public Workspace newWorkspace(String modelName) {
-    openSnapshot();
+    checkWritable();
     try {
       return Workspace.create(this, folder, locks, modelName);
     } catch (IOException e) {
@@ -105,7 +153,7 @@ public final class Catalog implements AutoCloseable {
 
   /** Removes the files that no version, reader or job needs, unless a writer is about to. */
   public void collectGarbage() {
-    try (FolderLocks.Hold writing = locks.tryWriter()) {
+    try (FolderLocks.Hold writing = readOnly ? null : locks.tryWriter()) {
       if (writing != null && latest != null) {
         refresh();
         collect(writing);
@@ -136,7 +184,7 @@ public final class Catalog implements AutoCloseable {
   }
 
   private void initialize() throws IOException {
-    if (folder.versionNumbers().isEmpty()) {
+    if (!readOnly && folder.versionNumbers().isEmpty()) {
       try (FolderLocks.Hold writing = locks.awaitWriter()) {
         writing.check();
         if (folder.versionNumbers().isEmpty()) {

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableSortedMap;
 import io.halite.error.ErrorCode;
 import io.halite.error.NearMiss;
 import io.halite.model.DataModel;
+import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
 import io.halite.table.ExternalTable;
 import io.halite.table.Names;
@@ -11,6 +12,7 @@ import io.halite.table.Relation;
 import io.halite.table.TableName;
 import io.halite.table.View;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -136,6 +138,17 @@ public final class CatalogVersion {
   /** What has been built for a model; {@link Dataflow#EMPTY} if nothing. */
   public Dataflow dataflow(String modelName) {
     return dataflows.getOrDefault(Names.fold(modelName), Dataflow.EMPTY);
+  }
+
+  /** Every file under the database's folder that its dataflows name. */
+  Collection<DataFile> storedFiles() {
+    Map<String, DataFile> byPath = new LinkedHashMap<>();
+    for (Dataflow dataflow : dataflows.values()) {
+      for (DataFile file : dataflow.allFiles()) {
+        byPath.put(file.path(), file);
+      }
+    }
+    return byPath.values();
   }
 
   public CatalogVersion withSchema(String name) {

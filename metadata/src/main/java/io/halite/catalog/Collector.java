@@ -2,9 +2,6 @@ package io.halite.catalog;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import io.halite.model.DataModel;
-import io.halite.segment.DataFile;
-import io.halite.segment.Dataflow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,8 +36,8 @@ final class Collector {
     sweepCatalog(folder.objects());
     if (Files.isDirectory(folder.cubes())) {
       for (Path directory : Folder.list(folder.cubes())) {
-        OptionalLong job = Folder.jobOf(directory);
-        if (job.isPresent() && !locks.isRunning(job.getAsLong())) {
+        OptionalLong workspace = Folder.workspaceOf(directory);
+        if (workspace.isPresent() && !locks.isOpenWorkspace(workspace.getAsLong())) {
           sweepData(directory);
         }
       }
@@ -53,12 +50,7 @@ final class Collector {
     // The version's readers watch for this file to learn that they are behind.
     needed.add(folder.version(number + 1));
     stored.objects().forEach(hash -> needed.add(folder.object(hash)));
-    for (DataModel model : stored.version().models()) {
-      Dataflow dataflow = stored.version().dataflow(model.name());
-      for (DataFile file : dataflow.allFiles()) {
-        needed.add(folder.root().resolve(file.path()));
-      }
-    }
+    stored.version().storedFiles().forEach(file -> needed.add(folder.root().resolve(file.path())));
   }
 
   private void sweepCatalog(Path directory) throws IOException {

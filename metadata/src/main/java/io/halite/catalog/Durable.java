@@ -21,10 +21,14 @@ final class Durable {
 
   /** Makes a file appear whole or not at all. Its name lasts once the directory is synced. */
   static void write(Path file, byte[] bytes) throws IOException {
-    Path temporary = file.resolveSibling(file.getFileName() + TEMPORARY);
+    Path temporary = temporary(file);
     Files.write(temporary, bytes);
     force(temporary, WRITE);
     Files.move(temporary, file, ATOMIC_MOVE);
+  }
+
+  static Path temporary(Path file) {
+    return file.resolveSibling(file.getFileName() + TEMPORARY);
   }
 
   static void createDirectories(Path directory) throws IOException {

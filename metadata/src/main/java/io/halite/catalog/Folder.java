@@ -24,23 +24,51 @@ import java.util.regex.Pattern;
 record Folder(Path root) {
   static final String CUBES = "_cubes";
   private static final String CATALOG = "_catalog";
-  private static final Pattern VERSION = Pattern.compile("([0-9]{1,18})\\.json");
-  private static final Pattern JOB = Pattern.compile("[a-z0-9_]+-([0-9a-f]{15})");
+  static final Pattern NUMBERED_JSON = Pattern.compile("([0-9]{1,17})\\.json");
+  private static final Pattern WORKSPACE = Pattern.compile("[a-z0-9_]+-([0-9a-f]{15})");
 
   Path cubes() {
     return root.resolve(CUBES);
   }
 
+  Path spill() {
+    return root.resolve("_spill");
+  }
+
+  Path catalog() {
+    return root.resolve(CATALOG);
+  }
+
   Path lockFile() {
-    return root.resolve(CATALOG).resolve("lock");
+    return catalog().resolve("lock");
   }
 
   Path versions() {
-    return root.resolve(CATALOG).resolve("versions");
+    return catalog().resolve("versions");
   }
 
   Path objects() {
-    return root.resolve(CATALOG).resolve("objects");
+    return catalog().resolve("objects");
+  }
+
+  Path history() {
+    return catalog().resolve("history");
+  }
+
+  Path jobs() {
+    return catalog().resolve("jobs");
+  }
+
+  Path tickets() {
+    return catalog().resolve("queue");
+  }
+
+  Path job(long id) {
+    return jobs().resolve(id + ".json");
+  }
+
+  Path ticket(long id) {
+    return tickets().resolve(Long.toString(id));
   }
 
   Path version(long number) {
@@ -51,24 +79,31 @@ record Folder(Path root) {
     return objects().resolve(hash + ".json");
   }
 
-  static String jobName(String label, long job) {
-    return String.format(Locale.ROOT, "%s-%015x", label, job);
+  static String workspaceName(String label, long id) {
+    return String.format(Locale.ROOT, "%s-%015x", label, id);
   }
 
-  /** The job that wrote a folder, if one did. */
-  static OptionalLong jobOf(Path directory) {
-    Matcher name = JOB.matcher(directory.getFileName().toString());
+  /** The id of the workspace that a folder is, if it is one. */
+  static OptionalLong workspaceOf(Path directory) {
+    Matcher name = WORKSPACE.matcher(directory.getFileName().toString());
     return name.matches()
         ? OptionalLong.of(Long.parseLong(name.group(1), 16))
         : OptionalLong.empty();
   }
 
   NavigableSet<Long> versionNumbers() throws IOException {
+    return numbers(versions(), NUMBERED_JSON);
+  }
+
+  /** The numbers in the names of a directory's files; none if it is absent. */
+  static NavigableSet<Long> numbers(Path directory, Pattern names) throws IOException {
     NavigableSet<Long> numbers = new TreeSet<>();
-    for (Path file : list(versions())) {
-      Matcher name = VERSION.matcher(file.getFileName().toString());
-      if (name.matches()) {
-        numbers.add(Long.parseLong(name.group(1)));
+    if (!Files.notExists(directory)) {
+      for (Path file : list(directory)) {
+        Matcher name = names.matcher(file.getFileName().toString());
+        if (name.matches()) {
+          numbers.add(Long.parseLong(name.group(1)));
+        }
       }
     }
     return numbers;
@@ -80,6 +115,13 @@ record Folder(Path root) {
       throw damaged(versions(), "it holds no version");
     }
     return numbers.last();
+  }
+
+  /** Whether there is a database that this process may not write to. */
+  boolean isWriteProtected() {
+    return Files.isDirectory(versions())
+        && (!Files.isWritable(versions())
+            || (Files.exists(lockFile()) && !Files.isWritable(lockFile())));
   }
 
   boolean hasOldVersions() {

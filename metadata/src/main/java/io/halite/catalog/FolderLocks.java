@@ -21,17 +21,22 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Locks on single bytes of a folder's lock file: one for the writer, one for each version in use
- * and one for each running job. The OS frees them when a process dies.
+ * Locks on single bytes of a folder's lock file: one for the writer, and one for each version,
+ * workspace and job in use. The OS frees them when a process dies.
  *
  * <p>Only {@code tryLock} touches the channel, because an interrupt during a call that blocks would
  * close it and drop every lock.
  */
 final class FolderLocks {
-  static final int JOB_BITS = 60;
+  static final int WORKSPACE_BITS = 60;
   private static final long WRITER = 0;
   private static final long VERSIONS = 1;
-  private static final long JOBS = 1L << 62;
+  private static final long JOB_IDS = 1L << 59;
+  private static final long TIMERS = JOB_IDS + 1;
+  private static final long HISTORY = JOB_IDS + 2;
+  private static final long JOBS = 1L << 60;
+  private static final long MODELS = 1L << 61;
+  private static final long WORKSPACES = 1L << 62;
   private static final long POLL_NANOS = 1_000_000;
 
   /**
@@ -42,7 +47,10 @@ final class FolderLocks {
 
   private final Object key;
   private final Path file;
-  private final FileChannel channel;
+
+  /** Null for a reader of a folder that has no lock file, and so no writer. */
+  private final @Nullable FileChannel channel;
+
   private final boolean writable;
   private final Map<Long, Held> held = new HashMap<>();
   private int users;
@@ -60,7 +68,7 @@ final class FolderLocks {
   }
 
   /** One claim on a byte. Closing it twice is harmless. */
-  final class Hold implements AutoCloseable {
+  final class Hold implements Claim {
     private final long position;
     private final Held claim;
     private boolean closed;
@@ -73,7 +81,7 @@ final class FolderLocks {
 
     /** Fails if closing the database has taken the lock away. */
     void check() throws IOException {
-      if (!channel.isOpen()) {
+      if (channel == null || !channel.isOpen()) {
         throw new ClosedChannelException();
       }
     }
@@ -90,16 +98,19 @@ final class FolderLocks {
     }
   }
 
-  private FolderLocks(Object key, Path file, FileChannel channel, boolean writable) {
+  private FolderLocks(Object key, Path file, @Nullable FileChannel channel, boolean writable) {
     this.key = key;
     this.file = file;
     this.channel = channel;
     this.writable = writable;
   }
 
-  static FolderLocks open(Path file) throws IOException {
+  static FolderLocks open(Path file, boolean readOnly) throws IOException {
     synchronized (OPEN) {
-      boolean exists = Files.exists(file);
+      boolean exists = !Files.notExists(file);
+      if (readOnly && !exists) {
+        return new FolderLocks(file, file, null, /* writable= */ false);
+      }
       FolderLocks locks = exists ? OPEN.get(identity(file)) : null;
       if (locks == null) {
         boolean writable = !exists || Files.isWritable(file);
@@ -120,7 +131,7 @@ final class FolderLocks {
 
   void close() {
     synchronized (OPEN) {
-      if (--users == 0) {
+      if (channel != null && --users == 0) {
         OPEN.remove(key);
         try {
           channel.close();
@@ -143,16 +154,45 @@ final class FolderLocks {
     return await(VERSIONS + version, true);
   }
 
-  Hold awaitJob(long job) throws IOException {
-    return await(JOBS + job, false);
+  Hold awaitWorkspace(long id) throws IOException {
+    return await(WORKSPACES + id, false);
+  }
+
+  Hold awaitJobIds() throws IOException {
+    return await(JOB_IDS, false);
+  }
+
+  Hold awaitJob(long id) throws IOException {
+    return await(JOBS + id, false);
+  }
+
+  @Nullable Hold tryJob(long id) throws IOException {
+    return attempt(JOBS + id, false);
+  }
+
+  /** Null if the job has an owner; otherwise it gets none while this is held. */
+  @Nullable Hold tryObserveJob(long id) throws IOException {
+    return attempt(JOBS + id, true);
+  }
+
+  @Nullable Hold tryModel(long hash) throws IOException {
+    return attempt(MODELS + (hash & (MODELS - 1)), false);
+  }
+
+  @Nullable Hold tryTimers() throws IOException {
+    return attempt(TIMERS, false);
+  }
+
+  Hold awaitHistory(boolean shared) throws IOException {
+    return await(HISTORY, shared);
   }
 
   boolean hasReader(long version) throws IOException {
     return isHeld(VERSIONS + version);
   }
 
-  boolean isRunning(long job) throws IOException {
-    return isHeld(JOBS + job);
+  boolean isOpenWorkspace(long id) throws IOException {
+    return isHeld(WORKSPACES + id);
   }
 
   private boolean isHeld(long position) throws IOException {
@@ -184,9 +224,11 @@ final class FolderLocks {
     }
     FileLock lock = null;
     try {
-      lock = channel.tryLock(position, 1, shared);
-      if (lock == null) {
-        return null;
+      if (channel != null) {
+        lock = channel.tryLock(position, 1, shared);
+        if (lock == null) {
+          return null;
+        }
       }
     } catch (OverlappingFileLockException e) {
       // A copy of this class in another class loader has the byte. A reader goes on under its lock.

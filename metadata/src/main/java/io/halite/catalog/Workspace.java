@@ -26,9 +26,10 @@ public final class Workspace implements AutoCloseable {
 
   static Workspace create(Catalog catalog, Folder folder, FolderLocks locks, String modelName)
       throws IOException {
-    long job = new SecureRandom().nextLong() >>> (Long.SIZE - FolderLocks.JOB_BITS);
+    long id = new SecureRandom().nextLong() >>> (Long.SIZE - FolderLocks.WORKSPACE_BITS);
     String label = Names.slug(modelName).replaceAll("[^a-z0-9_]", "_");
-    return new Workspace(catalog, folder, Folder.jobName(label, job), locks.awaitJob(job));
+    return new Workspace(
+        catalog, folder, Folder.workspaceName(label, id), locks.awaitWorkspace(id));
   }
 
   /** Makes a segment's folder, and gives the path to record for a file in it. */

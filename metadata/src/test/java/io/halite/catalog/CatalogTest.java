@@ -95,7 +95,7 @@ class CatalogTest {
       assertThatThrownBy(() -> catalog.commit(Contents::define))
           .hasMessageContaining("cannot write to the database");
       assertThat(catalog.current().models()).isEmpty();
-      Files.delete(obstacle);
+      assertThat(obstacle).as("what a failed commit leaves is removed").doesNotExist();
       assertThat(catalog.commit(Contents::define).number()).isEqualTo(1);
     }
   }

@@ -182,10 +182,17 @@ public final class Storage implements AutoCloseable {
 
   /**
    * The paths of the index files that a read has found missing or damaged. It is the same object
-   * until one is added, and then the query that failed on it can be bound again.
+   * until they change, and then the query that failed on it can be bound again.
    */
   public Set<String> damagedFiles() {
     return indexFiles.damaged();
+  }
+
+  /** Checks an index file now, and adds it to the damaged ones or takes it out of them. */
+  public boolean checkIndexFile(DataFile file) {
+    boolean intact = writtenFiles.isIntact(file);
+    indexFiles.mark(file, intact);
+    return intact;
   }
 
   /** Frees the cache. A file that a query is still reading is freed when it is done. */

@@ -27,7 +27,23 @@ import org.apache.calcite.sql.SqlIdentifier;
 /** Reads Halite's statements, leaving their queries, expressions and types to the grammar. */
 public final class StatementReader {
   private static final String[] FIRST_WORDS = {
-    "SELECT", "WITH", "CREATE", "DROP", "BUILD", "EXPLAIN", "VERIFY", "SET", "SHOW", "DESCRIBE"
+    "SELECT",
+    "WITH",
+    "CREATE",
+    "DROP",
+    "BUILD",
+    "EXPLAIN",
+    "VERIFY",
+    "SET",
+    "SHOW",
+    "DESCRIBE",
+    "MERGE",
+    "FREEZE",
+    "THAW",
+    "REFRESH",
+    "CANCEL",
+    "RETRY",
+    "BACKUP"
   };
 
   private final Tokens tokens;
@@ -52,14 +68,24 @@ public final class StatementReader {
     if (Stream.of("SELECT", "WITH", "(", "VALUES", "TABLE").anyMatch(tokens::at)) {
       return query();
     }
+    Statement upkeep = UpkeepReader.read(tokens);
+    if (upkeep != null) {
+      return upkeep;
+    }
     if (tokens.accept("CREATE")) {
-      return create();
+      boolean replace = tokens.accept("OR", "REPLACE");
+      // After a query that ends in a table's name, the word would be taken for an alias.
+      boolean force = replace && tokens.accept("FORCE");
+      Statement create = create(replace);
+      return force || (replace && tokens.accept("FORCE")) ? new Statement.Forced(create) : create;
     }
     if (tokens.accept("DROP")) {
-      return drop();
+      Statement drop = drop();
+      return tokens.accept("FORCE") ? new Statement.Forced(drop) : drop;
     }
-    if (tokens.accept("BUILD")) {
-      return build();
+    if (tokens.accept("REFRESH")) {
+      tokens.expect("TABLE");
+      return new Statement.RefreshTable(tableName());
     }
     if (tokens.accept("EXPLAIN")) {
       boolean analyze = tokens.accept("ANALYZE");
@@ -94,8 +120,7 @@ public final class StatementReader {
     return new Statement.Query(grammar.WholeQuery(), grammar.parameterCount());
   }
 
-  private Statement create() throws ParseException {
-    boolean replace = tokens.accept("OR", "REPLACE");
+  private Statement create(boolean replace) throws ParseException {
     if (!replace && tokens.accept("SCHEMA")) {
       IfExists ifExists = ifExists(false);
       return new Statement.CreateSchema(tokens.name(), ifExists);
@@ -210,7 +235,7 @@ public final class StatementReader {
       boolean ifExists = tokens.accept("IF", "EXISTS");
       return new Statement.DropModel(tokens.name(), ifExists);
     }
-    RelationKind kind = relationKind("TABLE", "VIEW", "MODEL", "SCHEMA");
+    RelationKind kind = relationKind("TABLE", "VIEW", "MODEL", "SCHEMA", "SEGMENTS");
     boolean ifExists = tokens.accept("IF", "EXISTS");
     return new Statement.DropRelation(kind, tableName(), ifExists, cascade());
   }
@@ -227,21 +252,6 @@ public final class StatementReader {
       return RelationKind.VIEW;
     }
     throw Tokens.unexpected(tokens.next(), expected);
-  }
-
-  private Statement build() throws ParseException {
-    tokens.expect("MODEL");
-    String model = tokens.name();
-    String from = tokens.accept("FROM") ? time() : null;
-    String to = tokens.accept("TO") ? time() : null;
-    return new Statement.BuildModel(model, from, to, tokens.accept("FORCE"));
-  }
-
-  private String time() throws ParseException {
-    if (!tokens.accept("DATE")) {
-      tokens.accept("TIMESTAMP");
-    }
-    return tokens.text();
   }
 
   private Statement set() throws ParseException {

@@ -83,14 +83,39 @@ public sealed interface Statement {
 
   record DropModel(String model, boolean ifExists) implements Statement {}
 
+  /** A CREATE OR REPLACE or a DROP with FORCE, which may lose frozen rows. */
+  record Forced(Statement edit) implements Statement {}
+
   /**
-   * BUILD MODEL.
+   * FROM and TO.
    *
    * @param from the text of a date or timestamp, or null for no bound
    * @param to likewise, and exclusive
    */
-  record BuildModel(String model, @Nullable String from, @Nullable String to, boolean force)
+  record TimeRange(@Nullable String from, @Nullable String to) {}
+
+  record BuildModel(String model, TimeRange range, boolean force, boolean async)
       implements Statement {}
+
+  record MergeSegments(String model, TimeRange range, boolean async) implements Statement {}
+
+  /** The word before SEGMENTS. */
+  enum SegmentChange {
+    DROP,
+    FREEZE,
+    THAW
+  }
+
+  record ChangeSegments(SegmentChange change, String model, TimeRange range, boolean force)
+      implements Statement {}
+
+  record CancelJob(long id) implements Statement {}
+
+  record RetryJob(long id, boolean async) implements Statement {}
+
+  record RefreshTable(TableName name) implements Statement {}
+
+  record Backup(String folder) implements Statement {}
 
   /**
    * SET. SET TIME ZONE has the name {@code time_zone}.

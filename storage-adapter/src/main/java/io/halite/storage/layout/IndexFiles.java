@@ -1,6 +1,7 @@
 package io.halite.storage.layout;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 
@@ -35,11 +37,20 @@ public final class IndexFiles {
   }
 
   /**
-   * The paths of the files that were missing or could not be read. The same object until one is
-   * added.
+   * The paths of the files that were missing or could not be read. The same object until they
+   * change.
    */
   public ImmutableSet<String> damaged() {
     return Objects.requireNonNull(damaged.get());
+  }
+
+  public void mark(DataFile file, boolean intact) {
+    Set<String> path = Set.of(file.path());
+    damaged.updateAndGet(
+        known ->
+            known.contains(file.path()) == intact
+                ? Sets.symmetricDifference(known, path).immutableCopy()
+                : known);
   }
 
   /** All the rows of a file, a batch for each row group. */
@@ -74,8 +85,7 @@ public final class IndexFiles {
       if (e.code() == ErrorCode.CANCELLED || e.code() == ErrorCode.OUT_OF_MEMORY) {
         throw e;
       }
-      damaged.updateAndGet(
-          known -> ImmutableSet.<String>builder().addAll(known).add(file.path()).build());
+      mark(file, /* intact= */ false);
       throw ErrorCode.DATA_CORRUPTED.error(
           "an index file is damaged: "
               + e.getMessage()

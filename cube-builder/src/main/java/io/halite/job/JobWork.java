@@ -1,0 +1,19 @@
+package io.halite.job;
+
+import io.halite.build.BuildProgress;
+import io.halite.build.BuildResult;
+import io.halite.catalog.Job;
+import io.halite.engine.exec.Execution;
+import io.halite.error.HaliteException;
+
+/** What a queue needs from its database. */
+public interface JobWork {
+  /** For a job that no statement waits for. */
+  Execution newBackgroundExecution();
+
+  /** Does what is left of a job's order. */
+  BuildResult perform(Job job, Execution execution, BuildProgress progress);
+
+  /** Gives any failure a code and a message. */
+  HaliteException explain(Throwable failure);
+}

@@ -1,0 +1,25 @@
+package io.halite.catalog;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row of the query history. It has no error message, since those quote the query's literals.
+ *
+ * @param startedAt microseconds since 1970 in UTC
+ * @param rowCount null while it runs, as {@code elapsedMicros} is
+ */
+public record PastQuery(
+    long id,
+    long startedAt,
+    String query,
+    @Nullable String answeredBy,
+    String layouts,
+    boolean planCached,
+    @Nullable Long rowCount,
+    long rowsScanned,
+    long filesRead,
+    long filesSkipped,
+    long rowGroupsRead,
+    long rowGroupsSkipped,
+    @Nullable Long elapsedMicros,
+    @Nullable String sqlState) {}

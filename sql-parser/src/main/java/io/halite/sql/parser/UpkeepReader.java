@@ -1,0 +1,88 @@
+package io.halite.sql.parser;
+
+import com.google.common.primitives.Longs;
+import io.halite.sql.parser.generated.ParseException;
+import io.halite.sql.statement.Statement;
+import io.halite.sql.statement.Statement.SegmentChange;
+import io.halite.sql.statement.Statement.TimeRange;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the statements that build cubes and look after their segments and jobs. */
+final class UpkeepReader {
+  private final Tokens tokens;
+
+  private UpkeepReader(Tokens tokens) {
+    this.tokens = tokens;
+  }
+
+  /** Reads nothing and gives null if some other statement comes next. */
+  static @Nullable Statement read(Tokens tokens) throws ParseException {
+    return new UpkeepReader(tokens).statement();
+  }
+
+  private @Nullable Statement statement() throws ParseException {
+    if (tokens.accept("BUILD")) {
+      tokens.expect("MODEL");
+      String model = tokens.name();
+      TimeRange range = range();
+      boolean force = tokens.accept("FORCE");
+      boolean async = tokens.accept("ASYNC");
+      return new Statement.BuildModel(model, range, force || tokens.accept("FORCE"), async);
+    }
+    if (tokens.accept("MERGE")) {
+      return new Statement.MergeSegments(segmentsOf(), range(), tokens.accept("ASYNC"));
+    }
+    boolean dropsSegments =
+        tokens.at("DROP") && tokens.grammar().getToken(2).image.equalsIgnoreCase("SEGMENTS");
+    if (dropsSegments || tokens.at("FREEZE") || tokens.at("THAW")) {
+      SegmentChange change = tokens.oneOf(SegmentChange.values());
+      String model = segmentsOf();
+      TimeRange range = range();
+      // So that a forgotten range does not mean all of them.
+      if (range.to() == null) {
+        throw Tokens.unexpected(tokens.next(), "TO");
+      }
+      return new Statement.ChangeSegments(
+          change, model, range, change == SegmentChange.DROP && tokens.accept("FORCE"));
+    }
+    if (tokens.accept("CANCEL")) {
+      return new Statement.CancelJob(job());
+    }
+    if (tokens.accept("RETRY")) {
+      return new Statement.RetryJob(job(), tokens.accept("ASYNC"));
+    }
+    if (tokens.accept("BACKUP")) {
+      tokens.expect("TO");
+      return new Statement.Backup(tokens.text());
+    }
+    return null;
+  }
+
+  private String segmentsOf() throws ParseException {
+    tokens.expect("SEGMENTS");
+    tokens.expect("OF");
+    return tokens.name();
+  }
+
+  private TimeRange range() throws ParseException {
+    String from = tokens.accept("FROM") ? time() : null;
+    return new TimeRange(from, tokens.accept("TO") ? time() : null);
+  }
+
+  private String time() throws ParseException {
+    if (!tokens.accept("DATE")) {
+      tokens.accept("TIMESTAMP");
+    }
+    return tokens.text();
+  }
+
+  private long job() {
+    tokens.expect("JOB");
+    Long id = Longs.tryParse(tokens.next().image);
+    if (id == null) {
+      throw Tokens.unexpected(tokens.next(), "a job_id from sys.jobs");
+    }
+    tokens.grammar().getNextToken();
+    return id;
+  }
+}
