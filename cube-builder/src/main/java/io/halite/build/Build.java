@@ -64,15 +64,15 @@ final class Build {
     this.sources = sources;
     this.scope = scope;
     this.tools = tools;
-    execution = tools.execution;
     Stage stage = new Stage(tools.progress, BuildProgress.DETECT, 1);
     // Runs of another definition may have ranges of another size, so they go even if not asked for.
     base = latest.fingerprint().equals(model.fingerprint()) ? latest : Dataflow.EMPTY;
     discardedRuns = runCount(latest) - runCount(base);
-    damage = new Damage(model, base, scope, tools.storage, execution);
+    damage = new Damage(model, base, scope, tools.storage, tools.execution);
     plan = new BuildPlan(model, base, sources, scope, damage);
     draft = new Draft(plan, base, sources);
     files = plan.filesToRead();
+    execution = BuildThreads.fit(tools.execution, sourceBytes(), base);
     dictionaries = new Dictionaries(model, plan.dictionaries(base), tools.storage);
     // Old bitmaps and a new dictionary must never be in one version.
     commitsEarly =
@@ -177,7 +177,7 @@ final class Build {
   /** Reads the fact files, finishing runs along the way. Returns those open at the end. */
   private List<OpenRun> scan() {
     Storage storage = tools.storage;
-    RootInputs inputs = new RootInputs(model, dictionaries, execution.threads());
+    RootInputs inputs = new RootInputs(model, dictionaries, execution);
     Flattening flattening =
         new Flattening(
             model.flat(),

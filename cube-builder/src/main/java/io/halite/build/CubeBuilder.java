@@ -114,7 +114,9 @@ public final class CubeBuilder {
       // The lease ends first, so that closing the workspace can remove the runs that were replaced.
       try (Workspace workspace = catalog.newWorkspace(request.model());
           Lease lease = catalog.lease()) {
-        attempt = attempt(action, request, lease.version(), workspace, execution, progress);
+        attempt =
+            execution.scoped(
+                scope -> attempt(action, request, lease.version(), workspace, scope, progress));
       } catch (Publisher.Overtaken lessToDo) {
         continue;
       }

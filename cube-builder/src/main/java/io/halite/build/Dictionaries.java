@@ -5,9 +5,8 @@ import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.ValueIds;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
+import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
-import io.halite.engine.vector.LongVector;
-import io.halite.engine.vector.Vector;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.segment.DataFile;
@@ -18,11 +17,11 @@ import io.halite.storage.parquet.ParquetWriter;
 import io.halite.storage.parquet.ParquetWriter.WrittenFile;
 import io.halite.type.DataType;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The global dictionaries as one build extends them. They are published in the same commit as its
@@ -78,62 +77,66 @@ final class Dictionaries {
     growing.forEach(
         (name, dictionary) -> {
           StoredDictionary committed = dictionary.committed;
-          Vector added = dictionary.ids.added();
+          int size = committed.size() + dictionary.ids.addedCount();
           long stored =
               files.getOrDefault(name, List.of()).stream().mapToLong(DataFile::rows).sum();
-          if (committed.size() + added.size() == stored) {
+          if (size == stored) {
             return;
           }
-          long[] ids = new long[added.size()];
-          Arrays.setAll(ids, i -> (long) committed.size() + i);
-          List<Batch> entries = new ArrayList<>();
-          int buckets =
-              Integer.highestOneBit(1 + (committed.size() + ids.length) / VALUES_PER_BUCKET);
+          int bucketCount = Integer.highestOneBit(1 + size / VALUES_PER_BUCKET);
+          List<Rows> buckets =
+              Stream.generate(() -> new Rows(execution)).limit(bucketCount).toList();
           List<DataFile> kept = committed.files();
           // Values move to other files now and then, but never change their ids.
-          if (buckets != committed.bucketCount() || kept.size() >= MAX_FILES_PER_BUCKET * buckets) {
-            entries.addAll(committed.entries());
+          if (bucketCount != committed.bucketCount()
+              || kept.size() >= MAX_FILES_PER_BUCKET * bucketCount) {
+            committed.forEachEntry(entries -> deal(entries, buckets));
             kept = List.of();
           }
-          entries.add(
-              new Batch(new Vector[] {added, new LongVector(ids, null, ids.length)}, ids.length));
-          List<DataFile> made = write(name, committed, entries, buckets, workspace, execution);
+          dictionary.ids.forEachAdded(entries -> deal(entries, buckets));
+          List<DataFile> made = write(name + "-" + size, committed, buckets, workspace, execution);
           written.addAll(made);
           files.put(name, Lists.concat(kept, made));
         });
     return written;
   }
 
+  private static void deal(Batch entries, List<Rows> buckets) {
+    int[][] rows = Sharding.rowsByShard(entries.column(0), buckets.size());
+    for (int bucket = 0; bucket < rows.length; bucket++) {
+      buckets.get(bucket).add(entries.gather(rows[bucket], rows[bucket].length));
+    }
+  }
+
   private static List<DataFile> write(
-      String name,
+      String prefix,
       StoredDictionary committed,
-      List<Batch> entries,
-      int buckets,
+      List<Rows> buckets,
       Workspace workspace,
       Execution execution) {
-    long size = entries.stream().mapToLong(Batch::size).sum();
-    List<int[][]> rows =
-        Parallel.map(execution, entries, batch -> Sharding.rowsByShard(batch.column(0), buckets));
     List<Integer> filled =
-        IntStream.range(0, buckets)
-            .filter(bucket -> rows.stream().anyMatch(byBucket -> byBucket[bucket].length > 0))
+        IntStream.range(0, buckets.size())
+            .filter(bucket -> buckets.get(bucket).batchCount() > 0)
             .boxed()
             .toList();
     return Parallel.map(
         execution,
         filled,
         bucket -> {
-          String path = workspace.newDictionaryFile(name + "-" + size + "-" + bucket + ".parquet");
-          try (ParquetWriter writer =
-              new ParquetWriter(workspace.resolve(path), committed.columns(), List.of())) {
-            for (int i = 0; i < entries.size(); i++) {
-              execution.checkCancelled();
-              int[] own = rows.get(i)[bucket];
-              writer.write(entries.get(i).gather(own, own.length));
-            }
+          String path = workspace.newDictionaryFile(prefix + "-" + bucket + ".parquet");
+          try (Rows entries = buckets.get(bucket);
+              ParquetWriter writer =
+                  new ParquetWriter(workspace.resolve(path), committed.columns(), List.of())) {
+            entries.forEach(writer::write);
             WrittenFile file = writer.finish();
             return new DataFile(
-                path, file.rows(), file.bytes(), file.checksum(), bucket, buckets, List.of());
+                path,
+                file.rows(),
+                file.bytes(),
+                file.checksum(),
+                bucket,
+                buckets.size(),
+                List.of());
           }
         });
   }

@@ -15,6 +15,7 @@ import io.halite.engine.plan.Plan.JoinKind;
 import io.halite.engine.plan.Source;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Batches;
+import io.halite.engine.vector.Footprint;
 import io.halite.engine.vector.Vector;
 import io.halite.model.ModelDefinition.JoinType;
 import io.halite.planner.logical.Conjuncts;
@@ -34,6 +35,9 @@ import java.util.stream.IntStream;
 
 /** The way from fact rows to what the widest indexes aggregate: join, filter, compute. */
 final class Flattening {
+  /** What the join adds to each row of a lookup. */
+  private static final long BYTES_PER_ROW = 32;
+
   private final FlatTable flat;
   private final List<Input> inputs;
 
@@ -70,11 +74,17 @@ final class Flattening {
     List<Integer> read = used.stream().filter(member::has).boxed().toList();
     Plan scan = new Plan.Scan(source, Lists.map(read, c -> c - member.offset()), List.of());
     List<Integer> before = Lists.filter(carried, column -> column < member.offset());
+    List<Batch> rows = PlanRunner.collect(scan, execution);
+    long bytes =
+        rows.stream().mapToLong(batch -> Footprint.of(batch) + BYTES_PER_ROW * batch.size()).sum();
+    execution
+        .newReservation()
+        .require(bytes, "The lookup " + member.alias(), "use fewer of its columns in the model");
     return new LookupJoin(
         condition(lookup, before, read),
         Lists.map(before, this::typeOf),
         scan.types(),
-        Batches.concat(scan.types(), PlanRunner.collect(scan, execution)),
+        Batches.concat(scan.types(), rows),
         carried.stream().filter(member::has).mapToInt(read::indexOf).toArray(),
         execution.batchSize());
   }

@@ -1,20 +1,20 @@
 package io.halite.build;
 
-import com.google.common.math.IntMath;
+import com.google.common.math.LongMath;
 import io.halite.catalog.Workspace;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
 import io.halite.engine.plan.SortKey;
 import io.halite.engine.sort.SortCodes;
-import io.halite.engine.sort.Sorter;
+import io.halite.engine.sort.SpillingSort;
+import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
-import io.halite.engine.vector.Batches;
-import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
 import io.halite.model.IndexEntity;
 import io.halite.model.LayoutEntity;
+import io.halite.planner.logical.Lists;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.segment.DataFile;
 import io.halite.segment.SegmentRange;
@@ -25,6 +25,7 @@ import io.halite.table.Names;
 import io.halite.type.Bytes;
 import io.halite.type.Column;
 import io.halite.type.DataType;
+import io.halite.type.Values;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,6 +34,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts an index's rows as a layout wants them, cuts them into files, and writes those. */
 final class LayoutWriter {
@@ -46,7 +48,7 @@ final class LayoutWriter {
   private static final int MAX_FILES = 10_000;
 
   /** The sorted rows {@code from} up to {@code to}, which go into one file. */
-  private record Piece(int from, int to, int shard) {}
+  private record Piece(long from, long to, int shard) {}
 
   private final ResolvedModel model;
   private final Workspace workspace;
@@ -73,8 +75,8 @@ final class LayoutWriter {
   }
 
   /** Writes rows that have the index's dimensions and then its measures. */
-  List<DataFile> write(SegmentRange segment, LayoutEntity layout, List<Batch> batches) {
-    if (Batches.rowCount(batches) == 0) {
+  List<DataFile> write(SegmentRange segment, LayoutEntity layout, Rows input) {
+    if (input.batchCount() == 0) {
       return List.of();
     }
     IndexEntity index = model.model().indexPlan().indexOf(layout);
@@ -83,44 +85,40 @@ final class LayoutWriter {
     int[] positions = new int[columns.size()];
     Arrays.setAll(
         positions, i -> i < width ? index.dimensions().indexOf(layout.dimensions().get(i)) : i);
-    Batch rows =
-        Batches.concat(
-            columns.stream().map(Column::type).toList(),
-            batches.stream().map(batch -> batch.project(positions)).toList());
-
-    double weight = weight(rows, width);
+    List<DataType> types = new ArrayList<>(Lists.map(columns, Column::type));
+    double weight = weight(input, types, width);
     int shardCount =
         layout.shardBy().isEmpty()
             ? 1
-            : Math.max(MIN_SHARDS, parts(rows.size(), lighter(ROWS_PER_SHARD, weight)));
-    List<Vector> keys = new ArrayList<>(Arrays.asList(rows.columns()).subList(0, width));
-    LongVector shards = shards(layout, rows, shardCount);
-    keys.add(0, shards);
-    int[] order =
-        Sorter.order(new Batch(keys.toArray(Vector[]::new), rows.size()), first(width + 1));
-    List<Piece> pieces =
-        cut(
-            order,
-            keys.subList(0, 1 + layout.partitionBy().size()),
-            shards,
-            lighter(ROWS_PER_FILE, weight));
-    if (pieces.size() > MAX_FILES) {
-      throw ErrorCode.LIMIT_EXCEEDED.error(
-          "layout "
-              + layout.id()
-              + " needs "
-              + pieces.size()
-              + " files in one segment, and the limit is "
-              + MAX_FILES
-              + "; use sort_by or shard_by, not partition_by, for a column with many values");
+            : (int) Math.max(MIN_SHARDS, parts(input.rowCount(), lighter(ROWS_PER_SHARD, weight)));
+    List<SortKey> keys = new ArrayList<>(first(width));
+    if (shardCount > 1) {
+      keys.add(0, SortKey.ascending(types.size()));
+      types.add(DataType.INTEGER);
     }
+    Rows rows = input.map(batch -> withShards(layout, batch.project(positions), shardCount));
+    try (Rows sorted = SpillingSort.sort(types, rows, keys, Long.MAX_VALUE, execution)) {
+      Cutter cutter = new Cutter(layout, shardCount > 1, lighter(ROWS_PER_FILE, weight));
+      int cutting = layout.partitionBy().size() + (shardCount > 1 ? 1 : 0);
+      List<Piece> pieces = cutter.cut(sorted, keys.subList(0, cutting));
+      return writeFiles(segment, layout, columns, sorted, pieces, shardCount);
+    }
+  }
+
+  private List<DataFile> writeFiles(
+      SegmentRange segment,
+      LayoutEntity layout,
+      List<Column> columns,
+      Rows sorted,
+      List<Piece> pieces,
+      int shardCount) {
     return Parallel.map(
         execution,
         pieces,
         piece -> {
           String name = "layout-" + layout.id() + "-" + nextFile.getAndIncrement() + ".parquet";
           String path = workspace.newFile(segment, name);
-          WrittenFile file = writeFile(path, columns, width, rows, order, piece);
+          WrittenFile file = writeFile(path, columns, layout.dimensions().size(), sorted, piece);
           return new DataFile(
               path,
               file.rows(),
@@ -133,77 +131,113 @@ final class LayoutWriter {
   }
 
   private WrittenFile writeFile(
-      String path, List<Column> columns, int width, Batch rows, int[] order, Piece piece) {
+      String path, List<Column> columns, int width, Rows sorted, Piece piece) {
     try (ParquetWriter writer = new ParquetWriter(workspace.resolve(path), columns, first(width))) {
-      for (int from = piece.from(); from < piece.to(); from += execution.batchSize()) {
-        execution.checkCancelled();
-        int to = Math.min(piece.to(), from + execution.batchSize());
-        writer.write(rows.gather(Arrays.copyOfRange(order, from, to), to - from));
-      }
+      sorted.forEach(piece.from(), piece.to(), writer::write);
       return writer.finish();
     }
   }
 
-  private static LongVector shards(LayoutEntity layout, Batch rows, int shardCount) {
-    long[] shards = new long[rows.size()];
-    if (shardCount > 1) {
-      List<Vector> hashed =
-          layout.shardBy().stream()
-              .map(id -> rows.column(layout.dimensions().indexOf(id)))
-              .toList();
-      int[] narrow = Sharding.shards(hashed, rows.size(), shardCount);
-      Arrays.setAll(shards, row -> narrow[row]);
+  /** If there are several shards, each row's goes in one more column. */
+  private static Batch withShards(LayoutEntity layout, Batch rows, int shardCount) {
+    if (shardCount == 1) {
+      return rows;
     }
-    return new LongVector(shards, null, rows.size());
+    List<Vector> hashed =
+        Lists.map(layout.shardBy(), id -> rows.column(layout.dimensions().indexOf(id)));
+    long[] shards =
+        Arrays.stream(Sharding.shards(hashed, rows.size(), shardCount)).asLongStream().toArray();
+    Vector[] columns = Arrays.copyOf(rows.columns(), rows.columns().length + 1);
+    columns[columns.length - 1] = new LongVector(shards, null, rows.size());
+    return new Batch(columns, rows.size());
   }
 
-  /** Cuts where any of the columns changes, and cuts what is still too long into equal parts. */
-  private static List<Piece> cut(
-      int[] order, List<Vector> columns, LongVector shards, int rowsPerFile) {
-    boolean[] changes = new boolean[order.length];
-    for (Vector column : columns) {
-      LongVector sorted = SortCodes.of(column).gather(order, order.length);
-      long[] codes = sorted.values();
-      for (int i = 1; i < order.length; i++) {
-        boolean absent = sorted.isNull(i);
-        changes[i] |= absent != sorted.isNull(i - 1) || (!absent && codes[i] != codes[i - 1]);
-      }
+  /** Cuts sorted rows where any of some keys changes, and what is still too long in equal parts. */
+  private static final class Cutter {
+    private final LayoutEntity layout;
+    private final boolean sharded;
+    private final int rowsPerFile;
+    private final List<Piece> pieces = new ArrayList<>();
+    private long pieceCount;
+    private long start;
+    private int shard;
+
+    /** If it is sharded, the first key is the shard. */
+    Cutter(LayoutEntity layout, boolean sharded, int rowsPerFile) {
+      this.layout = layout;
+      this.sharded = sharded;
+      this.rowsPerFile = rowsPerFile;
     }
-    List<Piece> pieces = new ArrayList<>();
-    int start = 0;
-    for (int end = 1; end <= order.length; end++) {
-      if (end == order.length || changes[end]) {
-        int length = parts(end - start, parts(end - start, rowsPerFile));
-        int shard = (int) shards.values()[order[start]];
-        for (int from = start; from < end; from += length) {
+
+    List<Piece> cut(Rows sorted, List<SortKey> keys) {
+      @Nullable Object[] last = new Object[keys.size()];
+      long done = 0;
+      for (int number = 0; number < sorted.batchCount() && !keys.isEmpty(); number++) {
+        Batch batch = sorted.batch(number);
+        boolean[] changes = new boolean[batch.size()];
+        for (int i = 0; i < last.length; i++) {
+          Vector column = batch.column(keys.get(i).column());
+          SortCodes.markChanges(column, changes);
+          changes[0] |= number == 0 || Values.compare(last[i], column.get(0)) != 0;
+          last[i] = column.get(batch.size() - 1);
+        }
+        for (int row = 0; row < changes.length; row++) {
+          if (changes[row]) {
+            endAt(done + row);
+            Object first = batch.column(keys.get(0).column()).get(row);
+            shard = sharded && first instanceof Long own ? own.intValue() : 0;
+          }
+        }
+        done += batch.size();
+      }
+      endAt(sorted.rowCount());
+      if (pieceCount > MAX_FILES) {
+        throw ErrorCode.LIMIT_EXCEEDED.error(
+            "layout "
+                + layout.id()
+                + " needs "
+                + pieceCount
+                + " files in one segment, and the limit is "
+                + MAX_FILES
+                + "; use sort_by or shard_by, not partition_by, for a column with many values");
+      }
+      return pieces;
+    }
+
+    private void endAt(long end) {
+      long length = end == start ? 1 : parts(end - start, parts(end - start, rowsPerFile));
+      for (long from = start; from < end; from += length) {
+        if (++pieceCount <= MAX_FILES) {
           pieces.add(new Piece(from, Math.min(end, from + length), shard));
         }
-        start = end;
       }
+      start = end;
     }
-    return pieces;
   }
 
   /** How many rows of plain numbers one of these is worth, on average. */
-  private static double weight(Batch rows, int firstMeasure) {
+  private static double weight(Rows rows, List<DataType> types, int firstMeasure) {
+    int[] binary =
+        IntStream.range(firstMeasure, types.size())
+            .filter(column -> types.get(column).equals(DataType.VARBINARY))
+            .toArray();
     long bytes = 0;
-    for (int column = firstMeasure; column < rows.columns().length; column++) {
-      Vector states = rows.column(column);
-      for (int row = 0;
-          row < rows.size() && !(states instanceof LongVector || states instanceof DoubleVector);
-          row++) {
-        bytes += states.get(row) instanceof Bytes state ? state.array().length : 0;
+    for (int number = 0; number < rows.batchCount() && binary.length > 0; number++) {
+      for (Vector states : rows.batch(number).project(binary).columns()) {
+        for (int row = 0; row < states.size(); row++) {
+          bytes += states.get(row) instanceof Bytes state ? state.array().length : 0;
+        }
       }
     }
-    return 1 + (double) bytes / BYTES_PER_ROW / rows.size();
+    return 1 + (double) bytes / BYTES_PER_ROW / rows.rowCount();
   }
 
   private static int lighter(int rows, double weight) {
     return (int) Math.ceil(rows / weight);
   }
 
-  private static int parts(int total, int each) {
-    return IntMath.divide(total, each, RoundingMode.CEILING);
+  private static long parts(long total, long each) {
+    return LongMath.divide(total, each, RoundingMode.CEILING);
   }
 
   private static List<SortKey> first(int columns) {

@@ -1,11 +1,10 @@
 package io.halite.build;
 
-import io.halite.build.SpanningForest.Parent;
+import io.halite.engine.exec.BatchSink;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.vector.Batch;
-import io.halite.model.IndexEntity;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.FlatTable;
 import io.halite.planner.model.ResolvedModel;
@@ -24,13 +23,13 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A run whose fact files are still being read. */
 final class OpenRun {
   private final SegmentRange range;
   private final RootInputs inputs;
+  private final List<Parent.Maker> roots;
   private final Map<Flattening.Pipeline, Part> parts = new ConcurrentHashMap<>();
   private final Set<FileVersion> files = new TreeSet<>(Comparator.comparing(FileVersion::path));
   private final List<SeenKeys> keysByJoin = new ArrayList<>();
@@ -40,7 +39,7 @@ final class OpenRun {
 
   /** What one thread has aggregated. */
   private final class Part {
-    private final List<RootAggregation> roots = Lists.map(inputs.roots(), inputs::newAggregation);
+    private final List<BatchSink> sinks = Lists.map(roots, Parent.Maker::newSink);
     private final Map<ColumnRef, BoundsCollector> summed = new HashMap<>();
 
     Part() {
@@ -53,6 +52,7 @@ final class OpenRun {
   OpenRun(SegmentRange range, RootInputs inputs) {
     this.range = range;
     this.inputs = inputs;
+    roots = Lists.map(inputs.roots(), inputs::newAggregation);
     inputs.sumArguments().keySet().forEach(id -> sumArguments.put(id, Bounds.EMPTY));
   }
 
@@ -71,7 +71,7 @@ final class OpenRun {
       part = new Part();
       parts.put(pipeline, part);
     }
-    for (RootAggregation root : part.roots) {
+    for (BatchSink root : part.sinks) {
       root.add(rows);
     }
     part.summed.forEach((column, bounds) -> bounds.add(rows.column(column.index())));
@@ -105,10 +105,7 @@ final class OpenRun {
                       Objects.requireNonNull(part.summed.get(column)).bounds(0),
                       Bounds::union));
     }
-    return Parallel.map(
-        execution,
-        IntStream.range(0, inputs.roots().size()).boxed().toList(),
-        i -> merge(inputs.roots().get(i), Lists.map(all, part -> part.roots.get(i)), execution));
+    return Parallel.map(execution, roots, Parent.Maker::finish);
   }
 
   /** The manifest of a closed run. */
@@ -135,11 +132,5 @@ final class OpenRun {
         partitionTimes,
         sumArguments,
         layouts);
-  }
-
-  private static Parent merge(
-      IndexEntity root, List<RootAggregation> threads, Execution execution) {
-    return Parent.of(
-        root, threads.isEmpty() ? List.of() : RootAggregation.merge(threads, execution));
   }
 }

@@ -1,6 +1,8 @@
 package io.halite.build;
 
+import io.halite.engine.aggregate.Groups;
 import io.halite.engine.aggregate.Sum;
+import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
@@ -22,15 +24,15 @@ final class RootInputs {
    */
   record Input(Expr expression, boolean key) {}
 
-  private final int threads;
+  private final Execution execution;
   private final List<IndexEntity> roots;
   private final List<Input> inputs = new ArrayList<>();
   private final Map<Integer, ColumnRef> keys = new HashMap<>();
   private final Map<Integer, AggregateCall> calls = new HashMap<>();
   private final Map<Integer, ColumnRef> sumArguments = new HashMap<>();
 
-  RootInputs(ResolvedModel model, Dictionaries dictionaries, int threads) {
-    this.threads = threads;
+  RootInputs(ResolvedModel model, Dictionaries dictionaries, Execution execution) {
+    this.execution = execution;
     roots = SpanningForest.roots(model.model().indexPlan().indexes());
     for (IndexEntity root : roots) {
       for (int id : root.dimensions()) {
@@ -57,11 +59,10 @@ final class RootInputs {
     return sumArguments;
   }
 
-  RootAggregation newAggregation(IndexEntity root) {
-    return new RootAggregation(
-        root.dimensions().stream().map(keys::get).toList(),
-        root.measures().stream().map(calls::get).toList(),
-        threads);
+  Parent.Maker newAggregation(IndexEntity root) {
+    List<Expr> grouped = root.dimensions().stream().<Expr>map(keys::get).toList();
+    return new Parent.Maker(
+        root, new Groups(grouped, Lists.map(root.measures(), calls::get)), execution);
   }
 
   private AggregateCall overColumns(int id, AggregateCall call) {

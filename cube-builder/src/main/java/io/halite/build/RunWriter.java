@@ -2,12 +2,10 @@ package io.halite.build;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Suppliers;
 import io.halite.build.BuildPlan.Extension;
 import io.halite.build.BuildPlan.Placed;
-import io.halite.build.SpanningForest.Parent;
 import io.halite.catalog.Workspace;
-import io.halite.engine.aggregate.HashAggregation;
+import io.halite.engine.exec.BatchSink;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
 import io.halite.engine.exec.PlanRunner;
@@ -114,20 +112,14 @@ final class RunWriter {
 
   private Parent merged(IndexEntity index, List<Run> runs, Set<Long> ids) {
     LayoutEntity layout = Lists.filter(index.layouts(), any -> ids.contains(any.id())).get(0);
-    HashAggregation aggregation =
-        SpanningForest.merging(
-            Lists.map(index.dimensions(), id -> model.dimension(id).type()),
-            Lists.map(index.measures(), id -> model.measure(id).function()));
-    long rows = 0;
+    Parent.Maker merged = Parent.Maker.merging(model, index, execution);
+    BatchSink sink = merged.newSink();
     for (Run run : runs) {
-      execution.checkCancelled();
-      Parent part = stored(layout, requireNonNull(run.layouts().get(layout.id())));
-      part.batches().get().forEach(aggregation::add);
-      rows += part.rows();
+      try (Parent part = stored(layout, requireNonNull(run.layouts().get(layout.id())))) {
+        part.rows().forEach(sink::add);
+      }
     }
-    // With no dimension, an aggregation has a group even if it had no row.
-    return Parent.of(
-        index, rows == 0 ? List.of() : aggregation.results(true, execution.batchSize()));
+    return merged.finish();
   }
 
   private Run combine(
@@ -192,16 +184,8 @@ final class RunWriter {
     for (int i = 0; i < index.measures().size(); i++) {
       columns.add(index.dimensions().size() + i);
     }
-    return new Parent(
-        index,
-        built.rows(),
-        Suppliers.memoize(
-            () ->
-                PlanRunner.collect(
-                    new Plan.Scan(
-                        storage.layoutSource(model.shape(layout), built.files()),
-                        columns,
-                        List.of()),
-                    execution)));
+    Plan scan =
+        new Plan.Scan(storage.layoutSource(model.shape(layout), built.files()), columns, List.of());
+    return new Parent(index, built.rows(), () -> PlanRunner.store(scan, execution));
   }
 }

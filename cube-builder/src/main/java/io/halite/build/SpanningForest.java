@@ -1,23 +1,18 @@
 package io.halite.build;
 
-import io.halite.engine.aggregate.AggregateFunction;
-import io.halite.engine.aggregate.HashAggregation;
+import io.halite.engine.exec.BatchSink;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
-import io.halite.engine.expr.Expr;
-import io.halite.engine.expr.Exprs;
-import io.halite.engine.plan.AggregateCall;
-import io.halite.engine.vector.Batch;
+import io.halite.engine.spill.Rows;
 import io.halite.model.IndexEntity;
 import io.halite.model.LayoutEntity;
-import io.halite.planner.logical.Lists;
 import io.halite.planner.model.ResolvedModel;
-import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -28,13 +23,6 @@ import java.util.stream.IntStream;
  * are held only as long as it is the best parent of some index still to come.
  */
 final class SpanningForest {
-  /** An index's rows: its dimensions, then its measures' states. They may be loaded on demand. */
-  record Parent(IndexEntity index, long rows, Supplier<List<Batch>> batches) {
-    static Parent of(IndexEntity index, List<Batch> batches) {
-      return new Parent(index, batches.stream().mapToLong(Batch::size).sum(), () -> batches);
-    }
-  }
-
   private record Child(IndexEntity index, Parent parent) {}
 
   private record Task(long rows, Runnable work) {}
@@ -61,34 +49,26 @@ final class SpanningForest {
   /**
    * Gives the writer each layout of the wanted indexes, on any thread.
    *
-   * @param parents between them they cover every wanted index. The list is emptied, so that their
-   *     rows can go as soon as they have served
+   * @param parents between them they cover every wanted index. Each is closed once it has served
    */
-  void grow(
-      List<Parent> parents,
-      List<IndexEntity> wanted,
-      BiConsumer<LayoutEntity, List<Batch>> writer) {
+  void grow(List<Parent> parents, List<IndexEntity> wanted, BiConsumer<LayoutEntity, Rows> writer) {
     List<Child> pending = new ArrayList<>();
     List<Parent> unwritten = new ArrayList<>();
     plant(parents, wanted, pending, unwritten);
-    parents.clear();
-    while (!pending.isEmpty() || !unwritten.isEmpty()) {
-      unwritten = runWave(takeWidest(pending), unwritten, writer);
-      List<Parent> made = unwritten;
+    List<Parent> open = new ArrayList<>(parents);
+    while (true) {
+      Set<Parent> needed = new HashSet<>(unwritten);
+      pending.forEach(child -> needed.add(child.parent()));
+      open.stream().filter(parent -> !needed.contains(parent)).forEach(Parent::close);
+      if (needed.isEmpty()) {
+        return;
+      }
+      open.retainAll(needed);
+      List<Parent> made = runWave(takeWidest(pending), unwritten, writer);
       pending.replaceAll(child -> adopt(child, made));
+      open.addAll(made);
+      unwritten = made;
     }
-  }
-
-  /** An aggregation of rows that are keys and then states. */
-  static HashAggregation merging(List<DataType> keyTypes, List<AggregateFunction> functions) {
-    List<Expr> keys = new ArrayList<>();
-    keyTypes.forEach(type -> keys.add(Exprs.column(keys.size(), type)));
-    List<AggregateCall> calls = new ArrayList<>();
-    for (AggregateFunction function : functions) {
-      Expr state = Exprs.column(keys.size() + calls.size(), function.stateType());
-      calls.add(AggregateCall.merge(function, state));
-    }
-    return new HashAggregation(keys, calls);
   }
 
   private static void plant(
@@ -105,17 +85,18 @@ final class SpanningForest {
   }
 
   private List<Parent> runWave(
-      List<Child> wave, List<Parent> unwritten, BiConsumer<LayoutEntity, List<Batch>> writer) {
+      List<Child> wave, List<Parent> unwritten, BiConsumer<LayoutEntity, Rows> writer) {
     List<Task> tasks = new ArrayList<>();
     for (Parent made : unwritten) {
       for (LayoutEntity layout : made.index().layouts()) {
-        tasks.add(new Task(made.rows(), () -> writer.accept(layout, made.batches().get())));
+        tasks.add(new Task(made.rowCount(), () -> writer.accept(layout, made.rows())));
       }
     }
     Parent[] made = new Parent[wave.size()];
     for (int i = 0; i < made.length; i++) {
       int slot = i;
-      tasks.add(new Task(wave.get(i).parent().rows(), () -> made[slot] = rollUp(wave.get(slot))));
+      tasks.add(
+          new Task(wave.get(i).parent().rowCount(), () -> made[slot] = rollUp(wave.get(slot))));
     }
     // Long tasks start first, so that short ones fill the end.
     tasks.sort(Comparator.comparingLong(Task::rows).reversed());
@@ -125,9 +106,6 @@ final class SpanningForest {
 
   private Parent rollUp(Child child) {
     IndexEntity from = child.parent().index();
-    if (child.parent().rows() == 0) {
-      return Parent.of(child.index(), List.of());
-    }
     IndexEntity index = child.index();
     int[] columns =
         IntStream.concat(
@@ -135,23 +113,18 @@ final class SpanningForest {
                 index.measures().stream()
                     .mapToInt(id -> from.dimensions().size() + from.measures().indexOf(id)))
             .toArray();
-    HashAggregation aggregation =
-        merging(
-            Lists.map(index.dimensions(), id -> model.dimension(id).type()),
-            Lists.map(index.measures(), id -> model.measure(id).function()));
-    for (Batch batch : child.parent().batches().get()) {
-      execution.checkCancelled();
-      aggregation.add(batch.project(columns));
-    }
-    return Parent.of(child.index(), aggregation.results(true, execution.batchSize()));
+    Parent.Maker maker = Parent.Maker.merging(model, index, execution);
+    BatchSink sink = maker.newSink();
+    child.parent().rows().forEach(batch -> sink.add(batch.project(columns)));
+    return maker.finish();
   }
 
   private static Child adopt(Child child, List<Parent> candidates) {
     Parent best = child.parent();
     for (Parent candidate : candidates) {
       boolean better =
-          candidate.rows() < best.rows()
-              || (candidate.rows() == best.rows()
+          candidate.rowCount() < best.rowCount()
+              || (candidate.rowCount() == best.rowCount()
                   && width(candidate.index()) < width(best.index()));
       if (better && candidate.index().covers(child.index())) {
         best = candidate;

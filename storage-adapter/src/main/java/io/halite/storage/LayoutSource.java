@@ -3,6 +3,7 @@ package io.halite.storage;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
 import io.halite.engine.expr.ValueSet;
+import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.plan.Source;
 import io.halite.engine.plan.Split;
 import io.halite.segment.DataFile;
@@ -95,6 +96,7 @@ final class LayoutSource implements Source {
 
   /** In another process there is no cache to share, so each file is freed once it is read. */
   private Object readResolve() {
-    return new LayoutSource(new LayoutCache(new IndexFiles(Path.of(folder)), 0), shape, files);
+    return new LayoutSource(
+        new LayoutCache(new IndexFiles(Path.of(folder)), new MemoryPool(0, null)), shape, files);
   }
 }

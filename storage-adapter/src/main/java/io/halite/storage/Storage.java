@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Ascii;
 import com.google.common.io.Files;
+import com.google.common.primitives.Ints;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.plan.Source;
 import io.halite.error.ErrorCode;
@@ -32,6 +33,7 @@ import java.util.Set;
 /** One database's access to files, and the caches that go with it. Threads share it. */
 public final class Storage implements AutoCloseable {
   private static final int MAX_LOCATIONS = 4096;
+  private static final int HEAP_CACHE_PARTS = 6;
 
   /** What people keep in a folder beside data. Data files themselves may have any name. */
   private static final Set<String> KNOWN_EXTENSIONS =
@@ -50,7 +52,12 @@ public final class Storage implements AutoCloseable {
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
 
   private final Cache<List<DataFile>, StoredDictionary.Bucket> dictionaryBuckets =
-      Caffeine.newBuilder().executor(Runnable::run).softValues().build();
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(0)
+          .<List<DataFile>, StoredDictionary.Bucket>weigher(
+              (files, bucket) -> Ints.saturatedCast(bucket.bytes() / 1024 + 1))
+          .build();
 
   /** By the identity of a table's list. */
   private final Cache<PinnedFiles, List<SourceFile>> pinnedListings =
@@ -72,8 +79,16 @@ public final class Storage implements AutoCloseable {
     writtenFiles = new WrittenFiles(this.folder);
     parquet = new ParquetFormat(folder.getFileSystem());
     indexFiles = new IndexFiles(this.folder);
-    layouts = new LayoutCache(indexFiles, 0);
-    pool.onCacheRoom(layouts::setLimit);
+    layouts = new LayoutCache(indexFiles, pool);
+    pool.onCacheRoom(this::shareRoom);
+  }
+
+  /** The caches on the heap get a part each, and the layouts have the rest. */
+  private void shareRoom(long bytes) {
+    long part = Math.min(bytes, pool.heapLimit()) / HEAP_CACHE_PARTS;
+    parquet.setCacheLimit(part);
+    dictionaryBuckets.policy().eviction().orElseThrow().setMaximum(part / 1024);
+    layouts.setLimit(bytes - 2 * part);
   }
 
   /** With a pool of its own. */
@@ -199,6 +214,7 @@ public final class Storage implements AutoCloseable {
   @Override
   public void close() {
     layouts.close();
+    parquet.setCacheLimit(0);
     listings.invalidateAll();
     dictionaryBuckets.invalidateAll();
   }

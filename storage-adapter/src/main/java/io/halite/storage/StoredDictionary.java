@@ -2,7 +2,9 @@ package io.halite.storage;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import io.halite.engine.aggregate.ValueIds;
+import io.halite.engine.exec.Execution;
 import io.halite.engine.hash.ValueIndex;
+import io.halite.engine.spill.SpilledIds;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;
@@ -14,8 +16,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** One version of a global dictionary. A hash bucket is read when a value first falls into it. */
+/**
+ * One version of a global dictionary, for one build or query. A hash bucket is read when a value
+ * first falls into it, and goes to the spill file if the pool has no room for it.
+ */
 public final class StoredDictionary implements ValueIds.Committed {
   private static final int SLOTS_PER_ROW = 4;
 
@@ -28,6 +37,17 @@ public final class StoredDictionary implements ValueIds.Committed {
       this.values = values;
       this.ids = ids;
     }
+
+    long bytes() {
+      return values.bytes() + (long) Integer.BYTES * ids.length;
+    }
+
+    private void find(Vector wanted, int[] found) {
+      values.find(wanted, false, found);
+      for (int i = 0; i < found.length; i++) {
+        found[i] = found[i] < 0 ? -1 : ids[found[i]];
+      }
+    }
   }
 
   private final IndexFiles reader;
@@ -37,7 +57,9 @@ public final class StoredDictionary implements ValueIds.Committed {
   private final Cache<List<DataFile>, Bucket> cache;
 
   /** The cache may forget a bucket, but whoever has begun to use one goes on needing it. */
-  private final AtomicReferenceArray<Bucket> buckets;
+  private final AtomicReferenceArray<BiConsumer<Vector, int[]>> buckets;
+
+  private @Nullable Execution execution;
 
   StoredDictionary(
       IndexFiles reader, DataType type, List<DataFile> files, Cache<List<DataFile>, Bucket> cache) {
@@ -67,9 +89,15 @@ public final class StoredDictionary implements ValueIds.Committed {
     return size;
   }
 
-  /** Every value with its id. */
-  public List<Batch> entries() {
-    return entries(files);
+  /** Passes on batches of values and their ids. */
+  public void forEachEntry(Consumer<Batch> consumer) {
+    files.forEach(file -> entries(List.of(file)).forEach(consumer));
+  }
+
+  @Override
+  public synchronized void runIn(Execution scope) {
+    execution = scope;
+    IntStream.range(0, buckets.length()).forEach(number -> buckets.set(number, null));
   }
 
   @Override
@@ -82,24 +110,35 @@ public final class StoredDictionary implements ValueIds.Committed {
     for (int number = 0; number < rows.length; number++) {
       int[] own = rows[number];
       if (own.length > 0) {
-        Bucket bucket = bucket(number);
+        BiConsumer<Vector, int[]> bucket = buckets.get(number);
         int[] found = new int[own.length];
-        bucket.values.find(values.gather(own, own.length), false, found);
+        (bucket == null ? open(number) : bucket).accept(values.gather(own, own.length), found);
         for (int i = 0; i < own.length; i++) {
-          ids[own[i]] = found[i] < 0 ? -1 : bucket.ids[found[i]];
+          ids[own[i]] = found[i];
         }
       }
     }
   }
 
-  private Bucket bucket(int number) {
-    Bucket bucket = buckets.get(number);
-    if (bucket == null) {
+  /** One at a time, since each is read whole before it can be spilled. */
+  private synchronized BiConsumer<Vector, int[]> open(int number) {
+    if (buckets.get(number) == null) {
       List<DataFile> own = files.stream().filter(file -> file.shard() == number).toList();
-      bucket = own.isEmpty() ? load(own) : cache.get(own, this::load);
-      buckets.set(number, bucket);
+      Bucket bucket = own.isEmpty() ? load(own) : cache.get(own, this::load);
+      if (execution == null || execution.newReservation().tryKeep(bucket.bytes())) {
+        buckets.set(number, bucket::find);
+      } else {
+        List<SpilledIds> table =
+            List.of(new SpilledIds(type, bucket.values.values(), bucket.ids, execution));
+        buckets.set(
+            number,
+            (wanted, found) -> {
+              Arrays.fill(found, -1);
+              SpilledIds.find(table, wanted, found);
+            });
+      }
     }
-    return bucket;
+    return buckets.get(number);
   }
 
   private Bucket load(List<DataFile> own) {

@@ -164,9 +164,14 @@ class ParquetReadingTest extends StorageFixture {
   }
 
   @Test
-  void servesFlatColumnsBesideNestedOnes() throws Exception {
+  void servesFlatColumnsBesideNestedOnesOnlyIfDeclared() throws Exception {
     parquet("a.parquet", "SELECT [1, 2] AS list, 3 AS a, {'x': 4, 'b': [5]} AS struct, 6 AS b");
-    assertThat(rows(parquetTable("a.parquet"))).containsExactly(List.of(3L, 6L));
+    assertFails(
+        () -> parquetTable("a.parquet"), "0A000", "\"list\", \"struct\"", "Declare the flat");
+    List<Column> flat =
+        List.of(new Column("a", DataType.INTEGER), new Column("b", DataType.INTEGER));
+    assertThat(rows(declare(FileFormat.PARQUET, "a.parquet", Map.of(), flat)))
+        .containsExactly(List.of(3L, 6L));
     List<Column> nested = List.of(new Column("list", DataType.INTEGER));
     assertFails(
         () -> rows(declare(FileFormat.PARQUET, "a.parquet", Map.of(), nested)), "0A000", "list");

@@ -183,7 +183,12 @@ final class CodedColumn implements StoredColumn {
 
   @Override
   public long bytes() {
-    return vector.getBufferSize() + 4L * stretchEnds.length + dictionary.bytes();
+    return vector.getBufferSize() + heapBytes();
+  }
+
+  @Override
+  public long heapBytes() {
+    return 4L * stretchEnds.length + dictionary.bytes();
   }
 
   @Override

@@ -99,6 +99,10 @@ final class DecodedFile {
     return Arrays.stream(columns).mapToLong(StoredColumn::bytes).sum();
   }
 
+  long heapBytes() {
+    return Arrays.stream(columns).mapToLong(StoredColumn::heapBytes).sum();
+  }
+
   /** Takes a reference, unless the file has been freed. */
   boolean retain() {
     return references.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;

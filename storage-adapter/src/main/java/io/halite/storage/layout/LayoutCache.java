@@ -6,10 +6,12 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import com.google.common.primitives.Ints;
+import io.halite.engine.memory.MemoryPool;
 import io.halite.error.ErrorCode;
 import io.halite.segment.DataFile;
 import io.halite.storage.LayoutShape;
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
@@ -26,6 +28,7 @@ public final class LayoutCache implements AutoCloseable {
   private static final int UNIT = 1024;
 
   private final IndexFiles reader;
+  private final MemoryPool pool;
   private final Interner<SortedDictionary> dictionaries = Interners.newWeakInterner();
   private final Cache<Key, DecodedFile> files;
 
@@ -53,16 +56,19 @@ public final class LayoutCache implements AutoCloseable {
     }
   }
 
-  public LayoutCache(IndexFiles reader, long limitBytes) {
+  /** It keeps nothing until it is given a limit. */
+  public LayoutCache(IndexFiles reader, MemoryPool pool) {
+    this.pool = pool;
     this.reader = reader;
     files =
         Caffeine.newBuilder()
             .executor(Runnable::run)
-            .maximumWeight(limitBytes / UNIT)
+            .maximumWeight(0)
             .<Key, DecodedFile>weigher((key, file) -> Ints.saturatedCast(file.bytes() / UNIT + 1))
             .<Key, DecodedFile>removalListener(
                 (key, file, cause) -> {
                   if (file != null) {
+                    pool.countCachedHeap(-file.heapBytes());
                     file.release();
                   }
                 })
@@ -106,15 +112,30 @@ public final class LayoutCache implements AutoCloseable {
                     DecodedFile.load(reader, file, shape, allocator.get(), dictionaries);
                 // Before the cache has it, since the cache may evict it at once.
                 loadedHere[0] = loaded.retain();
+                pool.countCachedHeap(loaded.heapBytes());
                 return loaded;
               });
       if (closed) {
         files.invalidate(key);
+      }
+      if (loadedHere[0]) {
+        trimHeap();
       }
       if (loadedHere[0] || decoded.retain()) {
         return decoded;
       }
     }
     throw ErrorCode.CONNECTION_CLOSED.error("the database is closed");
+  }
+
+  /** Text and bitmaps stay on the heap, which may be far smaller than the limit. */
+  private void trimHeap() {
+    while (pool.countCachedHeap(0)) {
+      Set<Key> coldest = files.policy().eviction().orElseThrow().coldest(1).keySet();
+      if (coldest.isEmpty()) {
+        return;
+      }
+      files.invalidateAll(coldest);
+    }
   }
 }

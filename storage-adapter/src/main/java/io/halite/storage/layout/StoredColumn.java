@@ -12,6 +12,11 @@ sealed interface StoredColumn extends AutoCloseable permits CodedColumn, NumberC
   /** About how much memory it takes, on and off the heap. */
   long bytes();
 
+  /** The part of that on the heap. */
+  default long heapBytes() {
+    return 0;
+  }
+
   @Override
   void close();
 }

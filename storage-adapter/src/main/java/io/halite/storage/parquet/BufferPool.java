@@ -14,10 +14,19 @@ final class BufferPool {
   private final List<ArrayDeque<byte[]>> idle = new ArrayList<>();
 
   private long idleBytes;
+  private long limit = MAX_IDLE_BYTES;
 
   BufferPool() {
     for (int shift = 0; shift <= MAX_SHIFT; shift++) {
       idle.add(new ArrayDeque<>(0));
+    }
+  }
+
+  synchronized void setLimit(long bytes) {
+    limit = Math.min(bytes, MAX_IDLE_BYTES);
+    if (idleBytes > limit) {
+      idle.forEach(ArrayDeque::clear);
+      idleBytes = 0;
     }
   }
 
@@ -50,7 +59,7 @@ final class BufferPool {
 
   synchronized void give(byte[] buffer) {
     int length = buffer.length;
-    if (length > 0 && length <= 1 << MAX_SHIFT && idleBytes + length <= MAX_IDLE_BYTES) {
+    if (length > 0 && length <= 1 << MAX_SHIFT && idleBytes + length <= limit) {
       idle.get(Integer.numberOfTrailingZeros(length)).addFirst(buffer);
       idleBytes += length;
     }

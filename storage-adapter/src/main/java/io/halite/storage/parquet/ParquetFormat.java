@@ -24,10 +24,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Parquet source files, with their footers cached by version. A row group is a split. */
 public final class ParquetFormat implements TableFormat {
-  /** Each takes about 150 bytes. */
+  private static final long BYTES_PER_CHUNK = 150;
   private static final long MAX_CACHED_CHUNKS = 500_000;
 
   private final FileSystem fileSystem;
@@ -44,7 +45,13 @@ public final class ParquetFormat implements TableFormat {
     this.fileSystem = fileSystem;
   }
 
-  /** Leaves out the columns that cannot be read, which are the nested ones. */
+  /** Footers and idle page buffers each get at most half of this. */
+  public void setCacheLimit(long bytes) {
+    long chunks = Math.min(MAX_CACHED_CHUNKS, bytes / 2 / BYTES_PER_CHUNK);
+    footers.policy().eviction().orElseThrow().setMaximum(chunks);
+    buffers.setLimit(bytes / 2);
+  }
+
   @Override
   public List<Column> inferColumns(List<SourceFile> files) {
     Map<String, Column> columns = new LinkedHashMap<>();
@@ -52,11 +59,9 @@ public final class ParquetFormat implements TableFormat {
     Map<String, Boolean> hasValues = new HashMap<>();
     for (SourceFile file : files) {
       Footer footer = footer(file);
+      refuseUnreadable(file, footer);
       for (int i = 0; i < footer.fields().size(); i++) {
-        ColumnType stored = footer.fields().get(i).type();
-        if (stored == null) {
-          continue;
-        }
+        ColumnType stored = Objects.requireNonNull(footer.fields().get(i).type());
         String name = footer.names().names().get(i);
         String key = ColumnNames.fold(name);
         Column known = columns.putIfAbsent(key, new Column(name, stored.type()));
@@ -73,10 +78,26 @@ public final class ParquetFormat implements TableFormat {
       }
     }
     if (columns.isEmpty()) {
-      throw ErrorCode.NOT_SUPPORTED.error(
-          files.get(0).location() + " has only lists, maps and structs, which cannot be read");
+      throw ErrorCode.NOT_SUPPORTED.error(files.get(0).location() + " has no columns");
     }
     return List.copyOf(columns.values());
+  }
+
+  /** Leaving them out would make SELECT * lose them without a word. */
+  private static void refuseUnreadable(SourceFile file, Footer footer) {
+    List<String> unreadable = new ArrayList<>();
+    for (int i = 0; i < footer.fields().size(); i++) {
+      if (footer.fields().get(i).type() == null) {
+        unreadable.add('"' + footer.names().names().get(i) + '"');
+      }
+    }
+    if (!unreadable.isEmpty()) {
+      throw ErrorCode.NOT_SUPPORTED.error(
+          file.location()
+              + " has columns that cannot be read, such as lists, maps and structs: "
+              + String.join(", ", unreadable)
+              + ". Declare the flat columns in CREATE EXTERNAL TABLE, and those will be read");
+    }
   }
 
   private static boolean mayHaveValue(Footer footer, int field) {

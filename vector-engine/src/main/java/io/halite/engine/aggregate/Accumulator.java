@@ -19,4 +19,14 @@ public interface Accumulator extends Reducer {
 
   /** The partial results of groups {@code from} up to {@code to}. */
   Vector states(int from, int to);
+
+  /**
+   * About how much heap it takes; by default that of a number and a flag for each group. It is
+   * asked after every batch.
+   *
+   * @param inputBytes the size of all that it has been given, if its state is a boxed value
+   */
+  default long bytes(int groupCount, long inputBytes) {
+    return 12L * groupCount;
+  }
 }

@@ -50,6 +50,11 @@ public interface AggregateFunction extends Serializable {
     return null;
   }
 
+  /** The one that {@link #withDictionary} gave it. */
+  default @Nullable ValueIds dictionary() {
+    return null;
+  }
+
   /** The function that takes its ids from this dictionary. Only adding rows needs one. */
   default AggregateFunction withDictionary(ValueIds dictionary) {
     return this;

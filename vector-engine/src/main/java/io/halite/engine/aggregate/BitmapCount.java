@@ -41,6 +41,11 @@ public record BitmapCount(Identifiers identifiers) implements AggregateFunction 
   }
 
   @Override
+  public @Nullable ValueIds dictionary() {
+    return identifiers.dictionary();
+  }
+
+  @Override
   public AggregateFunction withDictionary(ValueIds dictionary) {
     return new BitmapCount(identifiers.with(dictionary));
   }

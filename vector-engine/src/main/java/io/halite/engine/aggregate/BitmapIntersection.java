@@ -44,6 +44,11 @@ public record BitmapIntersection(BitmapCount ids, int conditions) implements Agg
   }
 
   @Override
+  public @Nullable ValueIds dictionary() {
+    return ids.dictionary();
+  }
+
+  @Override
   public AggregateFunction withDictionary(ValueIds dictionary) {
     return new BitmapIntersection(new BitmapCount(ids.identifiers().with(dictionary)), conditions);
   }
@@ -93,6 +98,15 @@ public record BitmapIntersection(BitmapCount ids, int conditions) implements Agg
       for (int i = 0; i < sets.length; i++) {
         sets[i].absorb(((SetsByCondition) other).sets[i], groups, count);
       }
+    }
+
+    @Override
+    public long bytes(int groupCount, long inputBytes) {
+      long bytes = 0;
+      for (IdSets each : sets) {
+        bytes += each.bytes(groupCount, inputBytes / sets.length);
+      }
+      return bytes;
     }
 
     @Override

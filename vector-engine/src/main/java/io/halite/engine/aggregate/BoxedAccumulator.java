@@ -1,5 +1,7 @@
 package io.halite.engine.aggregate;
 
+import io.halite.engine.vector.Footprint;
+import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.type.DataType;
@@ -39,6 +41,11 @@ abstract class BoxedAccumulator implements Accumulator {
         kept[groups[i]] = current == null ? value : choose(current, value);
       }
     }
+  }
+
+  @Override
+  public long bytes(int groupCount, long inputBytes) {
+    return Footprint.sampled(new ObjectVector(kept, groupCount));
   }
 
   @Override

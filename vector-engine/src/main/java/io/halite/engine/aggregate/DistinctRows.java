@@ -20,6 +20,7 @@ import java.util.stream.IntStream;
  */
 final class DistinctRows implements Accumulator {
   private static final int STEP = Execution.DEFAULT_BATCH_SIZE;
+  private static final long BYTES_PER_LIST = 96;
 
   private final List<DataType> argumentTypes;
   private final Reducer inner;
@@ -91,6 +92,11 @@ final class DistinctRows implements Accumulator {
               Arrays.setAll(owners, i -> groups[owners[i]]);
               add(arguments, owners, owners.length);
             });
+  }
+
+  @Override
+  public long bytes(int groups, long inputBytes) {
+    return pairs.bytes() + BYTES_PER_LIST * groups;
   }
 
   @Override

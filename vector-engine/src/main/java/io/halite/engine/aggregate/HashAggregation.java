@@ -9,20 +9,26 @@ import io.halite.engine.expr.RowFilter;
 import io.halite.engine.hash.GroupIndex;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Footprint;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
+import io.halite.type.TypeKind.Representation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Groups the batches pushed into it. Each thread fills its own, and they merge at the end. */
+/** A table of groups in memory. Each thread of a {@link Grouping} fills its own. */
 public final class HashAggregation implements BatchSink {
   private final Projection keys;
   private final @Nullable GroupIndex index;
   private final Call[] calls;
   private int[] groups = {};
+
+  /** Holds all the states in the accumulators' place, until a batch comes that it cannot take. */
+  private @Nullable PackedSums packed;
 
   public HashAggregation(List<Expr> keys, List<AggregateCall> calls) {
     this.keys = new Projection(keys);
@@ -31,6 +37,7 @@ public final class HashAggregation implements BatchSink {
       types.add(key.type());
     }
     index = keys.isEmpty() ? null : new GroupIndex(types);
+    packed = index != null && PackedSums.suits(calls) ? new PackedSums(calls) : null;
     this.calls = new Call[calls.size()];
     for (int i = 0; i < this.calls.length; i++) {
       this.calls[i] = new Call(calls.get(i));
@@ -56,6 +63,18 @@ public final class HashAggregation implements BatchSink {
     return index == null ? 1 : index.size();
   }
 
+  /** About how much heap the batches that were added have made it take. */
+  long bytes() {
+    long bytes = index == null ? 0 : index.bytes();
+    if (packed != null) {
+      return bytes + packed.bytes();
+    }
+    for (Call call : calls) {
+      bytes += call.accumulator.bytes(groupCount(), call.inputBytes);
+    }
+    return bytes;
+  }
+
   @Override
   public void add(Batch batch) {
     int count = batch.size();
@@ -65,8 +84,19 @@ public final class HashAggregation implements BatchSink {
     if (groups.length < count) {
       groups = new int[count];
     }
+    int groupsBefore = groupCount();
     if (index != null) {
       index.add(keys.apply(batch).columns(), count, groups);
+    }
+    if (packed != null) {
+      Vector[][] arguments = new Vector[calls.length][];
+      for (int i = 0; i < calls.length; i++) {
+        arguments[i] = calls[i].arguments.apply(batch).columns();
+      }
+      if (packed.tryAdd(arguments, groups, count, groupCount())) {
+        return;
+      }
+      unpack(groupsBefore);
     }
     for (Call call : calls) {
       call.accumulator.ensureGroups(groupCount());
@@ -74,8 +104,21 @@ public final class HashAggregation implements BatchSink {
     }
   }
 
+  /** Moves the states of the first groups, which are all that are packed, to the accumulators. */
+  private void unpack(int count) {
+    if (packed != null) {
+      int[] numbers = Selection.range(0, count);
+      for (int i = 0; i < calls.length; i++) {
+        calls[i].accumulator.ensureGroups(count);
+        calls[i].accumulator.merge(packed.sums(i, 0, count), numbers, count);
+      }
+      packed = null;
+    }
+  }
+
   /** Adds all that another aggregation of the same keys and functions holds. */
   public void merge(HashAggregation other) {
+    int groupsBefore = groupCount();
     int count = other.groupCount();
     int[] mapped = new int[count];
     if (index != null && other.index != null) {
@@ -86,6 +129,13 @@ public final class HashAggregation implements BatchSink {
         System.arraycopy(step, 0, mapped, from, length);
       }
     }
+    if (packed != null
+        && other.packed != null
+        && packed.tryAbsorb(other.packed, mapped, groupCount())) {
+      return;
+    }
+    unpack(groupsBefore);
+    other.unpack(count);
     for (int i = 0; i < calls.length; i++) {
       calls[i].accumulator.ensureGroups(groupCount());
       calls[i].accumulator.absorb(other.calls[i].accumulator, mapped, count);
@@ -98,6 +148,11 @@ public final class HashAggregation implements BatchSink {
    */
   public List<Batch> results(boolean partial, int batchSize) {
     List<Batch> batches = new ArrayList<>();
+    results(partial, batchSize, batches::add);
+    return batches;
+  }
+
+  void results(boolean partial, int batchSize, Consumer<Batch> consumer) {
     int count = groupCount();
     int from = 0;
     while (from < count) {
@@ -108,25 +163,29 @@ public final class HashAggregation implements BatchSink {
       for (int i = 0; i < calls.length; i++) {
         Accumulator accumulator = calls[i].accumulator;
         columns[keyCount + i] =
-            partial ? accumulator.states(from, to) : accumulator.results(from, to);
+            packed != null
+                ? packed.sums(i, from, to)
+                : partial ? accumulator.states(from, to) : accumulator.results(from, to);
       }
-      batches.add(new Batch(columns, to - from));
+      consumer.accept(new Batch(columns, to - from));
       from = to;
     }
-    return batches;
   }
 
   private static final class Call {
     final Accumulator accumulator;
-    private final Projection arguments;
+    final Projection arguments;
     private final @Nullable RowFilter filter;
     private final boolean merging;
+    private final boolean hasBoxedState;
+    long inputBytes;
 
     Call(AggregateCall call) {
       accumulator = call.function().newAccumulator();
       arguments = new Projection(call.arguments());
       filter = call.filter() == null ? null : new RowFilter(List.of(call.filter()));
       merging = call.merging();
+      hasBoxedState = call.function().stateType().kind().representation() == Representation.OBJECT;
     }
 
     void add(Batch batch, int[] groups, boolean grouped) {
@@ -135,7 +194,9 @@ public final class HashAggregation implements BatchSink {
       if (count == 0) {
         return;
       }
-      Vector[] values = arguments.apply(batch.select(kept)).columns();
+      Batch input = arguments.apply(batch.select(kept));
+      inputBytes += hasBoxedState ? Footprint.of(input) : 0;
+      Vector[] values = input.columns();
       if (merging) {
         accumulator.merge(values[0], kept.pick(groups), count);
       } else if (grouped) {

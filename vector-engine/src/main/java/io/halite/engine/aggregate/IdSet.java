@@ -29,6 +29,7 @@ final class IdSet {
   /** For the same reason, a bitmap with fewer ids to a container is added an id at a time. */
   private static final int SPARSE_CONTAINER = 32;
 
+  private static final int OBJECT_BYTES = 64;
   private static final int[] NO_IDS = {};
 
   private @Nullable RoaringBitmap bitmap;
@@ -70,6 +71,13 @@ final class IdSet {
     if (other.bitmap != null) {
       include(other.bitmap.clone());
     }
+  }
+
+  /** About how much heap it takes. */
+  long bytes() {
+    long held =
+        bitmap == null ? 0 : 2L * idLimit + (long) OBJECT_BYTES * bitmap.getContainerCount();
+    return OBJECT_BYTES * (1L + states.size()) + stateBytes + 4L * ids.length + held;
   }
 
   long count() {

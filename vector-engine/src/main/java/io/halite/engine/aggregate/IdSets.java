@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class IdSets implements Accumulator {
   private final EntryMemo.Mapping encoder;
   private @Nullable IdSet[] sets = {};
+  private long countedBytes;
+  private long inputAtCount;
 
   IdSets(Identifiers identifiers) {
     encoder = identifiers.newEncoder();
@@ -57,6 +59,19 @@ final class IdSets implements Accumulator {
         open(groups[group]).add(set);
       }
     }
+  }
+
+  /** Visits every set only when the input since the last visit could have made much difference. */
+  @Override
+  public long bytes(int groupCount, long inputBytes) {
+    if (inputBytes - inputAtCount > countedBytes / 16) {
+      inputAtCount = inputBytes;
+      countedBytes = (long) Integer.BYTES * sets.length;
+      for (IdSet set : sets) {
+        countedBytes += set == null ? 0 : set.bytes();
+      }
+    }
+    return countedBytes + inputBytes - inputAtCount;
   }
 
   @Override

@@ -89,6 +89,11 @@ public final class ValueCodec {
     }
   }
 
+  /** How many bytes the values so far take. */
+  public int length() {
+    return buffer.position();
+  }
+
   public Bytes toBytes() {
     return new Bytes(Arrays.copyOf(buffer.array(), buffer.position()));
   }

@@ -5,6 +5,7 @@ import io.halite.engine.memory.Reservation;
 import io.halite.engine.memory.Scratch;
 import io.halite.error.ErrorCode;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -90,6 +91,27 @@ public final class Execution {
     try (Scratch unused = part.scratch) {
       return work.apply(part);
     }
+  }
+
+  /** The same run on at most this many threads in all, however its parallel calls nest. */
+  public Execution withThreads(int most) {
+    if (most >= threads) {
+      return this;
+    }
+    Semaphore places = new Semaphore(most - 1);
+    Executor fewer =
+        helper ->
+            workers.execute(
+                () -> {
+                  if (places.tryAcquire()) {
+                    try {
+                      helper.run();
+                    } finally {
+                      places.release();
+                    }
+                  }
+                });
+    return new Execution(this, fewer, most, scratch);
   }
 
   /** The same run with a scratch of its own, which the caller closes. */

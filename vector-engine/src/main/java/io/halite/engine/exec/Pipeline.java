@@ -1,7 +1,9 @@
 package io.halite.engine.exec;
 
+import io.halite.engine.join.HashJoin;
 import io.halite.engine.plan.MemorySource;
 import io.halite.engine.plan.Split;
+import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import java.util.ArrayList;
@@ -23,6 +25,8 @@ record Pipeline(int splitCount, long estimatedRows, Supplier<Reader> readers) {
   /** Less work than this is done sooner than it is handed to another thread. */
   private static final int BATCHES_PER_THREAD = 4;
 
+  private static final int BATCHES_PER_SPLIT = 8;
+
   static final Pipeline EMPTY = of(List.of(), 1);
 
   /** Opens one split at a time. */
@@ -34,6 +38,23 @@ record Pipeline(int splitCount, long estimatedRows, Supplier<Reader> readers) {
   static Pipeline of(List<Batch> batches, int batchSize) {
     List<Split> splits = MemorySource.splits(batches, batchSize);
     return new Pipeline(splits.size(), rows(splits), () -> split -> whole(splits.get(split)));
+  }
+
+  static Pipeline of(Rows rows) {
+    int batches = rows.batchCount();
+    Reader reader =
+        split ->
+            new Cursor<>() {
+              private int number = split * BATCHES_PER_SPLIT;
+              private final int end = Math.min(batches, number + BATCHES_PER_SPLIT);
+
+              @Override
+              public @Nullable Batch next() {
+                return number < end ? rows.batch(number++) : null;
+              }
+            };
+    return new Pipeline(
+        (batches + BATCHES_PER_SPLIT - 1) / BATCHES_PER_SPLIT, rows.rowCount(), () -> reader);
   }
 
   @SuppressWarnings("unchecked") // A memory source's chunks are batches.
@@ -84,6 +105,45 @@ record Pipeline(int splitCount, long estimatedRows, Supplier<Reader> readers) {
           Operator operator = operators.get();
           return split -> operator.apply(reader.open(split));
         });
+  }
+
+  /** This pipeline as the probe side of a join. */
+  Pipeline through(HashJoin join, int batchSize) {
+    Pipeline joined = then(join::newProbe);
+    return join.endsWithBuildRows() ? joined.endingWith(join::remainingRows, batchSize) : joined;
+  }
+
+  /** Every split in turn, on the reading thread. Closing the cursor runs the action. */
+  Cursor<Batch> sequential(Runnable onClose) {
+    Reader reader = readers.get();
+    return new Cursor<>() {
+      private int split;
+      private @Nullable Cursor<Batch> open;
+
+      @Override
+      public @Nullable Batch next() {
+        if (open == null) {
+          if (split == splitCount) {
+            return null;
+          }
+          open = reader.open(split++);
+        }
+        Batch batch = open.next();
+        if (batch == null) {
+          open.close();
+          open = null;
+        }
+        return batch == null ? Batch.EMPTY : batch;
+      }
+
+      @Override
+      public void close() {
+        if (open != null) {
+          open.close();
+        }
+        onClose.run();
+      }
+    };
   }
 
   /** Adds rows that are known only at the end. Whichever split ends last yields them. */
@@ -153,11 +213,8 @@ record Pipeline(int splitCount, long estimatedRows, Supplier<Reader> readers) {
   }
 
   /** Every batch, in the order of the splits. */
-  List<Batch> collect(Execution execution) {
-    List<List<Batch>> bySplit = new ArrayList<>(splitCount);
-    for (int split = 0; split < splitCount; split++) {
-      bySplit.add(new ArrayList<>());
-    }
+  Rows collect(Execution execution) {
+    Rows rows = new Rows(execution);
     Parallel.work(
         execution,
         threads(execution),
@@ -165,12 +222,12 @@ record Pipeline(int splitCount, long estimatedRows, Supplier<Reader> readers) {
         tasks -> {
           Reader reader = readers.get();
           for (int split = tasks.nextTask(); split >= 0; split = tasks.nextTask()) {
-            read(reader, split, tasks, execution, bySplit.get(split)::add);
+            int place = split;
+            read(reader, split, tasks, execution, batch -> rows.add(place, batch));
           }
         });
-    List<Batch> batches = new ArrayList<>();
-    bySplit.forEach(batches::addAll);
-    return batches;
+    rows.arrange();
+    return rows;
   }
 
   private static void read(

@@ -1,23 +1,24 @@
 package io.halite.engine.exec;
 
-import io.halite.engine.aggregate.FinalMerge;
-import io.halite.engine.aggregate.HashAggregation;
+import io.halite.engine.aggregate.Grouping;
 import io.halite.engine.expr.Cast;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.RowFilter;
 import io.halite.engine.join.HashJoin;
+import io.halite.engine.memory.Reservation;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.plan.Plan.JoinKind;
-import io.halite.engine.sort.Sorter;
+import io.halite.engine.sort.SpillingSort;
 import io.halite.engine.sort.TopRows;
-import io.halite.engine.vector.Batch;
-import io.halite.engine.window.WindowOperator;
+import io.halite.engine.spill.Rows;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +30,10 @@ final class Pipelines {
 
   private final Execution execution;
   private final @Nullable Profile profile;
-  private final IdentityHashMap<Plan, List<Batch>> shared = new IdentityHashMap<>(0);
+  private final IdentityHashMap<Plan, Rows> shared = new IdentityHashMap<>(0);
+
+  /** Each frees something that a pipeline which has not yet run will read. */
+  private final List<Runnable> releases = new ArrayList<>();
 
   Pipelines(Execution execution, @Nullable Profile profile) {
     this.execution = execution;
@@ -71,28 +75,43 @@ final class Pipelines {
     if (plan instanceof Plan.Limit limit) {
       return limit(limit);
     }
-    return Pipeline.of(materialize(plan), execution.batchSize());
+    if (plan instanceof Plan.Shared common) {
+      Rows rows = shared.get(plan);
+      if (rows == null) {
+        rows = collect(common.input(), List.of());
+        shared.put(plan, rows);
+      }
+      return Pipeline.of(rows);
+    }
+    Rows rows = materialize(plan);
+    releases.add(rows::close);
+    return Pipeline.of(rows);
   }
 
-  private List<Batch> materialize(Plan plan) {
+  private Rows materialize(Plan plan) {
     if (plan instanceof Plan.Aggregate aggregate) {
-      List<HashAggregation> parts =
-          start(aggregate.input())
-              .drain(execution, () -> new HashAggregation(aggregate.keys(), aggregate.calls()));
-      return FinalMerge.run(aggregate, parts, execution);
-    }
-    if (plan instanceof Plan.Sort sort) {
-      return sort(sort);
+      Grouping grouping = new Grouping(aggregate.keys(), aggregate.calls(), execution);
+      run(aggregate.input(), List.of(), input -> input.drain(execution, grouping::newSink));
+      return grouping.finish(aggregate.partial());
     }
     if (plan instanceof Plan.Window window) {
-      return WindowOperator.run(window, start(window.input()).collect(execution), execution);
+      return SpillingWindow.run(window, collect(window.input(), List.of()), execution);
     }
-    List<Batch> batches = shared.get(plan);
-    if (batches == null) {
-      batches = start(((Plan.Shared) plan).input()).collect(execution);
-      shared.put(plan, batches);
+    return sort((Plan.Sort) plan);
+  }
+
+  /** Runs a plan's pipeline to its end, and then frees what it read. */
+  private <T> T run(Plan plan, List<PushedKeys> pushed, Function<Pipeline, T> reader) {
+    int others = releases.size();
+    T result = reader.apply(start(plan, pushed));
+    while (releases.size() > others) {
+      releases.remove(releases.size() - 1).run();
     }
-    return batches;
+    return result;
+  }
+
+  Rows collect(Plan plan, List<PushedKeys> pushed) {
+    return run(plan, pushed, input -> input.collect(execution));
   }
 
   private static Operator filter(List<Expr> conjuncts) {
@@ -111,22 +130,32 @@ final class Pipelines {
     return new Pipeline(1, Math.min(limit.count(), input.estimatedRows()), () -> reader);
   }
 
-  private List<Batch> sort(Plan.Sort sort) {
+  private Rows sort(Plan.Sort sort) {
     if (sort.limit() == 0) {
-      return List.of();
+      return new Rows(execution);
     }
     List<DataType> types = sort.types();
-    Pipeline input = start(sort.input());
-    int batchSize = execution.batchSize();
-    List<Batch> rows = new ArrayList<>();
-    if (sort.limit() > MAX_TOP_ROWS || sort.keys().isEmpty()) {
-      rows.addAll(input.collect(execution));
-    } else {
-      input
-          .drain(execution, () -> new TopRows(types, sort.keys(), (int) sort.limit(), batchSize))
-          .forEach(top -> rows.addAll(top.candidates()));
+    try (Rows rows = candidates(sort, types)) {
+      return SpillingSort.sort(types, rows, sort.keys(), sort.limit(), execution);
     }
-    return Sorter.sort(types, rows, sort.keys(), sort.limit(), batchSize);
+  }
+
+  /** Rows among which are the sort's first. */
+  private Rows candidates(Plan.Sort sort, List<DataType> types) {
+    try (Reservation memory = execution.newReservation()) {
+      if (sort.limit() > MAX_TOP_ROWS
+          || sort.keys().isEmpty()
+          || !memory.tryKeep(execution.threads() * TopRows.workingBytes(types, sort.limit()))) {
+        return collect(sort.input(), List.of());
+      }
+      Supplier<TopRows> sinks =
+          () -> new TopRows(types, sort.keys(), (int) sort.limit(), execution.batchSize());
+      Rows rows = new Rows(execution);
+      for (TopRows top : run(sort.input(), List.of(), input -> input.drain(execution, sinks))) {
+        top.candidates().forEach(rows::add);
+      }
+      return rows;
+    }
   }
 
   private Pipeline join(Plan.Join plan, List<PushedKeys> pushed) {
@@ -140,10 +169,21 @@ final class Pipelines {
     List<PushedKeys> toProbe =
         renumber(pushed, i -> padsProbe || outputs.get(i) >= width ? -1 : outputs.get(i));
 
-    List<Batch> build = start(plan.build(), toBuild).collect(execution);
-    HashJoin join = HashJoin.of(plan, build, execution.batchSize());
+    Rows build = collect(plan.build(), toBuild);
+    Reservation memory = execution.newReservation();
+    long bytes = HashJoin.workingBytes(plan, build);
+    if (build.batchCount() > 0
+        && !(plan.keys().isEmpty() ? memory.tryWork(bytes) : memory.tryKeep(bytes))) {
+      return spilledJoin(plan, build, toProbe);
+    }
+    releases.add(memory::close);
+    HashJoin join = HashJoin.of(plan, build.load(), execution.batchSize());
+    boolean isEmpty = build.batchCount() == 0;
+    // The join has copied the columns, and keeps their boxed values alive.
+    memory.set(bytes - build.bytesToLoad() + build.bytes());
+    build.close();
     if (join.ignoresUnmatchedProbeRows()) {
-      if (build.isEmpty() && !Failures.anywhere(plan.probe())) {
+      if (isEmpty && !Failures.anywhere(plan.probe())) {
         return Pipeline.EMPTY;
       }
       for (int i = 0; i < join.keys().size(); i++) {
@@ -153,10 +193,13 @@ final class Pipelines {
         }
       }
     }
-    Pipeline joined = start(plan.probe(), toProbe).then(join::newProbe);
-    return join.endsWithBuildRows()
-        ? joined.endingWith(join::remainingRows, execution.batchSize())
-        : joined;
+    return start(plan.probe(), toProbe).through(join, execution.batchSize());
+  }
+
+  private Pipeline spilledJoin(Plan.Join plan, Rows build, List<PushedKeys> toProbe) {
+    SpilledJoin join = new SpilledJoin(plan, execution);
+    List<Rows> buildParts = join.dealBuild(build, 0);
+    return join.join(buildParts, run(plan.probe(), toProbe, probe -> join.dealProbe(probe, 0)), 0);
   }
 
   /** The keys at their columns' new numbers, less those whose number is negative. */

@@ -1,30 +1,50 @@
 package io.halite.engine.exec;
 
 import io.halite.engine.plan.Plan;
+import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Runs plans. No batch that it yields is empty, or larger than the execution's batch size. */
+/**
+ * Runs plans. No batch that it yields is empty, or larger than the execution's batch size. What a
+ * run reserves or spills is freed when it ends, however it ends.
+ */
 public final class PlanRunner {
   private PlanRunner() {}
 
   /**
-   * Streams the rows, in scan order where the plan gives no other. Operators that need all their
-   * input, such as a sort, have run by the time it returns.
+   * Streams the rows, in scan order where the plan gives no other and no join spills. Operators
+   * that need all their input, such as a sort, have run by the time it returns.
    */
   public static Cursor<Batch> open(Plan plan, Execution execution) {
-    return new OrderedCursor(new Pipelines(execution, null).start(plan), execution);
+    return open(plan, execution, null);
   }
 
   /** The same, recording each operator's rows and time. */
-  public static Cursor<Batch> open(Plan plan, Execution execution, Profile profile) {
-    return new OrderedCursor(new Pipelines(execution, profile).start(plan), execution);
+  public static Cursor<Batch> open(Plan plan, Execution execution, @Nullable Profile profile) {
+    Execution scope = execution.newScope();
+    try {
+      return new Scoped(new OrderedCursor(new Pipelines(scope, profile).start(plan), scope), scope);
+    } catch (RuntimeException | Error failure) {
+      scope.scratch().close();
+      throw failure;
+    }
   }
 
+  /** All the rows, which must fit in memory. */
   public static List<Batch> collect(Plan plan, Execution execution) {
-    return new Pipelines(execution, null).start(plan).collect(execution);
+    return execution.scoped(
+        scope -> {
+          Rows rows = new Pipelines(scope, null).collect(plan, List.of());
+          scope
+              .newReservation()
+              .require(
+                  rows.bytesToLoad(), "A table that is read whole", "use fewer of its columns");
+          return rows.load();
+        });
   }
 
   /**
@@ -32,6 +52,35 @@ public final class PlanRunner {
    */
   public static <S extends BatchSink> List<S> drain(
       Plan plan, Execution execution, Supplier<? extends S> sinks) {
-    return new Pipelines(execution, null).start(plan).drain(execution, sinks);
+    return execution.scoped(scope -> new Pipelines(scope, null).start(plan).drain(scope, sinks));
+  }
+
+  /** All the rows, in memory or on disk, until they are closed or the execution's scope ends. */
+  public static Rows store(Plan plan, Execution execution) {
+    return new Pipelines(execution, null).collect(plan, List.of());
+  }
+
+  private record Scoped(Cursor<Batch> rows, Execution scope) implements Cursor<Batch> {
+    @Override
+    public @Nullable Batch next() {
+      Batch batch = null;
+      try {
+        batch = rows.next();
+        return batch;
+      } finally {
+        if (batch == null) {
+          close();
+        }
+      }
+    }
+
+    @Override
+    public void close() {
+      try {
+        rows.close();
+      } finally {
+        scope.scratch().close();
+      }
+    }
   }
 }

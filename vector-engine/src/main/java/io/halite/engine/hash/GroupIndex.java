@@ -37,6 +37,15 @@ public final class GroupIndex {
     return tuples != null ? tuples.size() : bundles.isEmpty() ? 0 : bundles.get(0).size();
   }
 
+  /** About how much heap it takes. */
+  public long bytes() {
+    long bytes = tuples == null ? 0 : tuples.bytes();
+    for (Bundle bundle : bundles) {
+      bytes += bundle.bytes();
+    }
+    return bytes;
+  }
+
   /** Writes each row's group to {@code groups}. New groups take the next numbers. */
   public void add(Vector[] keys, int count, int[] groups) {
     if (bundles.isEmpty()) {
@@ -111,6 +120,8 @@ public final class GroupIndex {
 
     abstract int size();
 
+    abstract long bytes();
+
     /** Each column's flat values by code. */
     abstract Vector[] values();
 
@@ -150,6 +161,11 @@ public final class GroupIndex {
     }
 
     @Override
+    long bytes() {
+      return index.bytes();
+    }
+
+    @Override
     Vector[] values() {
       return new Vector[] {index.values()};
     }
@@ -171,6 +187,11 @@ public final class GroupIndex {
     @Override
     int size() {
       return index.size();
+    }
+
+    @Override
+    long bytes() {
+      return index.bytes();
     }
 
     @Override

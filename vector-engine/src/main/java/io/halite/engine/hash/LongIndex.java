@@ -49,6 +49,10 @@ final class LongIndex {
     return size;
   }
 
+  long bytes() {
+    return 8L * keys.length + 8L * table.length + (array == null ? 0 : 4L * array.length);
+  }
+
   /** The keys by number. Entries below {@link #size} never change. */
   long[] keys() {
     return keys;

@@ -33,6 +33,14 @@ public final class TupleIndex {
     return stages.isEmpty() ? 0 : stages.get(stages.size() - 1).index.size();
   }
 
+  long bytes() {
+    long bytes = 0;
+    for (Stage stage : stages) {
+      bytes += stage.index.bytes();
+    }
+    return bytes;
+  }
+
   /** Writes each row's number to {@code ids}. A column's codes are below its cardinality. */
   public void add(int[][] codes, int[] cardinalities, int count, int[] ids) {
     boolean fits = !stages.isEmpty();

@@ -1,6 +1,7 @@
 package io.halite.engine.hash;
 
 import io.halite.engine.vector.DoubleVector;
+import io.halite.engine.vector.Footprint;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.ObjectVector;
@@ -14,10 +15,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Numbers the distinct values of one column. NULL is a value; so is NaN; the two zeros are one. */
 public final class ValueIndex {
+  private static final int BYTES_PER_ENTRY = 32;
+
   private final Representation representation;
   private final LongIndex numbers;
   private final ObjectIndex objects = new ObjectIndex();
   private int nullId = -1;
+  private long objectBytes;
 
   /** {@code slotsPerRow} is how many slots of a lookup array each added row is worth. */
   public ValueIndex(DataType type, int slotsPerRow) {
@@ -27,6 +31,11 @@ public final class ValueIndex {
 
   public int size() {
     return numbers.size();
+  }
+
+  /** About how much heap it takes. */
+  public long bytes() {
+    return numbers.bytes() + objectBytes;
   }
 
   /** The number of NULL, or -1 if none was added. */
@@ -124,6 +133,7 @@ public final class ValueIndex {
     if (id < 0) {
       id = numbers.reserve();
       objects.put(key, hash, id);
+      objectBytes += BYTES_PER_ENTRY + Footprint.ofValue(key);
     }
     return id;
   }

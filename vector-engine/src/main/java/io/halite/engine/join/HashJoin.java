@@ -7,6 +7,7 @@ import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.plan.Plan.JoinKind;
+import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Batches;
 import io.halite.engine.vector.DictionaryVector;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * never copied: they come out as dictionary vectors that share one array of row numbers.
  */
 public final class HashJoin {
+  private static final int BYTES_PER_KEY = 72;
+
   final Plan.Join plan;
   final JoinTable table;
   final int batchSize;
@@ -102,6 +105,16 @@ public final class HashJoin {
         buildColumns[i] = values.build();
       }
     }
+  }
+
+  /** About how much more heap it takes to join with these build rows. */
+  public static long workingBytes(Plan.Join plan, Rows build) {
+    if (build.rowCount() > Batches.MAX_ROWS) {
+      return Long.MAX_VALUE / 4;
+    }
+    long perRow =
+        (long) BYTES_PER_KEY * plan.keys().size() + Long.BYTES * (2L + plan.build().types().size());
+    return build.bytesToLoad() + build.rowCount() * perRow;
   }
 
   /** Whether a probe row with no match has no effect, so that a scan may drop it. */

@@ -37,6 +37,10 @@ public final class Scratch implements AutoCloseable {
     return file;
   }
 
+  public synchronized boolean isClosed() {
+    return closed;
+  }
+
   synchronized boolean tryReserve(long bytes, double fraction) {
     if (closed || !pool.tryReserve(bytes, fraction)) {
       return false;

@@ -8,6 +8,7 @@ import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.SortKey;
 import io.halite.engine.vector.Batch;
 import io.halite.type.DataType;
+import io.halite.type.TypeKind.Representation;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,15 @@ public final class TopRows implements BatchSink {
     this.keys = keys;
     this.limit = limit;
     this.slack = slack;
+  }
+
+  /** About the most heap that one takes, if its boxed values are of an ordinary size. */
+  public static long workingBytes(List<DataType> types, long limit) {
+    long perRow = 64;
+    for (DataType type : types) {
+      perRow += type.kind().representation() == Representation.OBJECT ? 160 : 24;
+    }
+    return 2 * limit * perRow;
   }
 
   @Override

@@ -35,6 +35,11 @@ public record ApproximateCount() implements SummaryFunction {
   }
 
   @Override
+  public long maxBytes() {
+    return 8 << 10;
+  }
+
+  @Override
   public Summary newSummary() {
     return new Registers();
   }

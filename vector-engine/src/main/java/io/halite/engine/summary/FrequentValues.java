@@ -36,6 +36,11 @@ public record FrequentValues() implements SummaryFunction {
   }
 
   @Override
+  public long maxBytes() {
+    return 96 << 10;
+  }
+
+  @Override
   public Summary newSummary() {
     return new Counters();
   }

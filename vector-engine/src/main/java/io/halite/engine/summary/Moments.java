@@ -157,6 +157,11 @@ public record Moments(List<DataType> types) implements AggregateFunction {
     }
 
     @Override
+    public long bytes(int groupCount, long inputBytes) {
+      return 192L * groupCount;
+    }
+
+    @Override
     public Vector states(int from, int to) {
       @Nullable Object[] encoded = new Object[to - from];
       for (int group = from; group < to; group++) {

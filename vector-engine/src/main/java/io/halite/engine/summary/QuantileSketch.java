@@ -36,6 +36,11 @@ public record QuantileSketch() implements SummaryFunction {
   }
 
   @Override
+  public long maxBytes() {
+    return 8 << 10;
+  }
+
+  @Override
   public Summary newSummary() {
     return new Samples();
   }

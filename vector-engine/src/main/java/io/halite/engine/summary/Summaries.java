@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A summary for each group. A group's only state is passed on without being read. */
 final class Summaries implements Accumulator {
+  private static final long BYTES_PER_SUMMARY = 192;
+
   private final SummaryFunction function;
 
   /** For each group nothing, the {@link Bytes} of its only state, or its {@link Summary}. */
@@ -50,6 +52,13 @@ final class Summaries implements Accumulator {
         }
       }
     }
+  }
+
+  /** Takes it that a summary keeps all that it is given, up to the most that one can hold. */
+  @Override
+  public long bytes(int groupCount, long inputBytes) {
+    long most = function.hasGrowingState() ? Long.MAX_VALUE : function.maxBytes() * groupCount;
+    return BYTES_PER_SUMMARY * groupCount + Math.min(2 * inputBytes, most);
   }
 
   @Override

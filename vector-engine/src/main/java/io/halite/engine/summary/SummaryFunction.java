@@ -21,6 +21,11 @@ interface SummaryFunction extends AggregateFunction {
     return Nulls.any(arguments, count);
   }
 
+  /** About the most heap that one summary takes, unless its state grows with its rows. */
+  default long maxBytes() {
+    return 256;
+  }
+
   /** The result of a group in which no row counted. */
   default @Nullable Object emptyResult() {
     return null;

@@ -6,9 +6,12 @@ import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.SortKey;
 import io.halite.engine.plan.WindowCall;
 import io.halite.engine.sort.Sorter;
+import io.halite.engine.sort.SpillingSort;
+import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Batches;
 import io.halite.engine.vector.Vector;
+import io.halite.type.TypeKind.Representation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,18 +20,41 @@ import java.util.stream.IntStream;
 
 /** Evaluates a window's calls over all its partitions at once. */
 public final class WindowOperator {
+  /** The bounds of a row's partition and peers. */
+  private static final int BYTES_PER_ROW = 16;
+
+  /** A call's arguments, frames, states and results. */
+  private static final int BYTES_PER_CALL = 48;
+
   private WindowOperator() {}
 
-  /** The rows in the window's order, each with the calls' values, as one batch or none. */
-  public static List<Batch> run(Plan.Window window, List<Batch> input, Execution execution) {
-    if (input.isEmpty()) {
-      return input;
+  /** About how much more heap {@link #run} takes on these rows. */
+  public static long workingBytes(Plan.Window window, Rows input) {
+    long perRow = BYTES_PER_ROW + (long) Long.BYTES * window.input().types().size();
+    for (WindowCall call : window.calls()) {
+      boolean boxed =
+          call instanceof WindowCall.Aggregated aggregated
+              && aggregated.function().stateType().kind().representation() == Representation.OBJECT;
+      perRow += boxed ? 4 * BYTES_PER_CALL : BYTES_PER_CALL;
     }
+    return SpillingSort.workingBytes(window.input().types(), order(window), input)
+        + input.rowCount() * perRow;
+  }
+
+  private static List<SortKey> order(Plan.Window window) {
     List<SortKey> keys = new ArrayList<>();
     window.partitionBy().forEach(column -> keys.add(SortKey.ascending(column)));
     keys.addAll(window.orderBy());
+    return keys;
+  }
+
+  /** The rows in the window's order, each with the calls' values. */
+  public static Batch run(Plan.Window window, List<Batch> input, Execution execution) {
+    if (input.isEmpty()) {
+      return Batch.EMPTY;
+    }
     Batch all = Batches.concat(window.input().types(), input);
-    Batch sorted = all.gather(Sorter.order(all, keys), all.size());
+    Batch sorted = all.gather(Sorter.order(all, order(window)), all.size());
     Partitions rows = new Partitions(sorted, window.partitionBy(), window.orderBy());
 
     int width = sorted.columns().length;
@@ -40,7 +66,7 @@ public final class WindowOperator {
     } else {
       IntStream.range(0, calls).forEach(task);
     }
-    return List.of(new Batch(columns, sorted.size()));
+    return new Batch(columns, sorted.size());
   }
 
   private static Vector evaluate(WindowCall call, Partitions rows, Execution execution) {

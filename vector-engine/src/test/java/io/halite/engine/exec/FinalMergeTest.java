@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.engine.aggregate.Count;
 import io.halite.engine.aggregate.FinalMerge;
+import io.halite.engine.aggregate.Groups;
 import io.halite.engine.aggregate.HashAggregation;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.plan.Plan;
@@ -34,7 +35,7 @@ class FinalMergeTest {
               .toList();
       Execution execution = new Execution(Plans.POOL, 4, 3);
       PlanRunner.collect(table, execution).forEach(batch -> random.pick(parts).add(batch));
-      List<Batch> merged = FinalMerge.run(plan, parts, execution);
+      List<Batch> merged = FinalMerge.run(new Groups(plan.keys(), calls), false, parts, execution);
       assertThat(Plans.canonical(Reference.rows(merged), false))
           .as("seed %d", seed)
           .isEqualTo(Plans.canonical(Reference.run(plan), false));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.plan.MemorySource;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.vector.Batch;
@@ -64,14 +65,21 @@ final class Plans {
   static void check(int seed, Plan plan, List<List<Object>> expected, boolean ordered) {
     List<List<Object>> wanted = canonical(expected, ordered);
     for (Execution execution :
-        List.of(Execution.singleThreaded(), new Execution(POOL, 4, 1 + seed % 7))) {
+        List.of(
+            Execution.singleThreaded(),
+            new Execution(POOL, 4, 1 + seed % 7),
+            // So little memory that every operator spills, at once or part of the way through.
+            new Execution(POOL, 4, 3 + seed % 40, new MemoryPool(seed % 3 * 4000L, null)))) {
       List<Batch> batches =
-          seed % 2 == 0 ? PlanRunner.collect(plan, execution) : stream(plan, execution);
+          seed % 2 == 0 && execution.pool().limit() > 1 << 20
+              ? PlanRunner.collect(plan, execution)
+              : stream(plan, execution);
       assertThat(batches)
           .allMatch(batch -> batch.size() > 0 && batch.size() <= execution.batchSize());
       assertThat(canonical(Reference.rows(batches), ordered))
           .as("seed %d, batches of %d", seed, execution.batchSize())
           .isEqualTo(wanted);
+      assertThat(execution.pool().reservedBytes()).isZero();
     }
   }
 

@@ -1,0 +1,75 @@
+package io.halite.engine.vector;
+
+import io.halite.type.Bytes;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** About how many bytes of heap values take. Long vectors of boxed values are sampled. */
+public final class Footprint {
+  private static final int HEADERS = 48;
+  private static final int FLAT_SAMPLES = 4096;
+  private static final int DICTIONARY_SAMPLES = 32;
+
+  private Footprint() {}
+
+  /** Counts as much of each dictionary as the rows could use. */
+  public static long of(Batch batch) {
+    long bytes = HEADERS;
+    for (Vector column : batch.columns()) {
+      bytes += withoutDictionary(column);
+      if (column instanceof DictionaryVector coded) {
+        int entries = Math.max(1, coded.dictionary().size());
+        bytes += sampled(coded.dictionary()) / entries * Math.min(entries, coded.size());
+      }
+    }
+    return bytes;
+  }
+
+  public static long withoutDictionary(Vector vector) {
+    if (vector instanceof DictionaryVector coded) {
+      return HEADERS + (long) Integer.BYTES * coded.codes().length;
+    }
+    if (vector instanceof ConstantVector constant) {
+      return HEADERS + ofValue(constant.get(0));
+    }
+    return flat(vector, FLAT_SAMPLES);
+  }
+
+  /** Of a flat vector, in a time that does not depend on its size. */
+  public static long sampled(Vector flat) {
+    return flat(flat, DICTIONARY_SAMPLES);
+  }
+
+  public static long ofValue(@Nullable Object value) {
+    if (value instanceof String text) {
+      return HEADERS + text.length() + text.length() / 2;
+    }
+    if (value instanceof Bytes bytes) {
+      return HEADERS + bytes.array().length;
+    }
+    if (value instanceof List<?> members) {
+      long bytes = HEADERS;
+      for (Object member : members) {
+        bytes += Integer.BYTES + ofValue(member);
+      }
+      return bytes;
+    }
+    return value == null ? 0 : value instanceof Long || value instanceof Double ? 24 : 80;
+  }
+
+  private static long flat(Vector vector, int samples) {
+    if (vector instanceof LongVector longs) {
+      return HEADERS + (longs.nulls() == null ? 8L : 9L) * longs.values().length;
+    }
+    if (vector instanceof DoubleVector doubles) {
+      return HEADERS + (doubles.nulls() == null ? 8L : 9L) * doubles.values().length;
+    }
+    @Nullable Object[] values = ((ObjectVector) vector).values();
+    int stride = 1 + (vector.size() - 1) / samples;
+    long bytes = 0;
+    for (int row = 0; row < vector.size(); row += stride) {
+      bytes += ofValue(values[row]) * Math.min(stride, vector.size() - row);
+    }
+    return HEADERS + (long) Integer.BYTES * values.length + bytes;
+  }
+}
