@@ -63,8 +63,8 @@ SqlNode Test() :
         <IS> ( <NOT> { not = true; } | { not = false; } )
         (
             <DISTINCT> <FROM> other = Comparison() {
-                op = not ? Operators.IS_NOT_DISTINCT_FROM : Operators.IS_DISTINCT_FROM;
-                e = Nodes.call(op, since(first), e, other);
+                final SqlKind kind = not ? SqlKind.IS_NOT_DISTINCT_FROM : SqlKind.IS_DISTINCT_FROM;
+                e = Comparisons.compare(kind, e, other, since(first));
             }
         |
             (
@@ -92,12 +92,15 @@ SqlNode Comparison() :
 {
     e = Membership()
     [
+        <NULL_SAFE_EQ> other = Membership()
+        { return Comparisons.compare(SqlKind.IS_NOT_DISTINCT_FROM, e, other, since(first)); }
+    |
         ( kind = comp() | <DOUBLE_EQ> { kind = SqlKind.EQUALS; } )
         (
             ( <ALL> { all = true; } | ( <ANY> | <SOME> ) { all = false; } )
-            other = Parenthesized() { return Nodes.quantified(kind, all, e, other, since(first)); }
+            other = Parenthesized() { return Comparisons.quantified(kind, all, e, other, since(first)); }
         |
-            other = Membership() { return Nodes.compare(kind, e, other, since(first)); }
+            other = Membership() { return Comparisons.compare(kind, e, other, since(first)); }
         )
     ]
     { return e; }
@@ -120,7 +123,10 @@ SqlNode Membership() :
         [ <NOT> { not = true; } ]
         (
             <IN> list = ParenthesizedQueryOrCommaList(ExprContext.ACCEPT_NONCURSOR)
-            { e = Nodes.in(e, list, since(first)); }
+            { e = Comparisons.in(e, list, since(first)); }
+        |
+            ( <RLIKE> | <REGEXP> ) low = Concatenation()
+            { e = Nodes.function("regexp_matches", since(first), e, low); }
         |
             <BETWEEN> low = Concatenation() <AND> high = Concatenation()
             { e = Nodes.call(Operators.BETWEEN, since(first), e, low, high); }
@@ -132,7 +138,11 @@ SqlNode Membership() :
             )
             { operands.add(e); }
             e = Concatenation() { operands.add(e); }
-            [ <ESCAPE> e = Concatenation() { operands.add(e); } ]
+            [
+                <ESCAPE> e = Concatenation() { operands.add(e); }
+            |
+                LOOKAHEAD(2) <LBRACE> <ESCAPE> e = Concatenation() <RBRACE> { operands.add(e); }
+            ]
             { e = Nodes.call(op, since(first), operands); }
         )
     ]
@@ -144,10 +154,15 @@ SqlNode Concatenation() :
     final Token first = getToken(1);
     SqlNode e;
     SqlNode other;
+    String symbol;
 }
 {
     e = Sum()
-    ( <CONCAT> other = Sum() { e = Nodes.call(Operators.CONCAT, since(first), e, other); } )*
+    (
+        ( <CONCAT> | <AMPERSAND> | <VERTICAL_BAR> | <LEFTSHIFT> | <RIGHT_SHIFT> | <TILDE> | <OTHER_MATCH> )
+        { symbol = token.image; }
+        other = Sum() { e = Nodes.infix(symbol, e, other, since(first)); }
+    )*
     { return e; }
 }
 
@@ -162,7 +177,7 @@ SqlNode Sum() :
     e = Product()
     (
         ( <PLUS> { op = Operators.PLUS; } | <MINUS> { op = Operators.MINUS; } )
-        other = Product() { e = Nodes.call(op, since(first), e, other); }
+        other = Product() { e = Intervals.sum(op, e, other, since(first)); }
     )*
     { return e; }
 }
@@ -183,6 +198,9 @@ SqlNode Product() :
         |   <PERCENT_REMAINDER> { op = Operators.REMAINDER; }
         )
         other = Power() { e = Nodes.call(op, since(first), e, other); }
+    |
+        <DOUBLE_SLASH> other = Power()
+        { e = Nodes.function(HaliteOperators.OPERATOR + "//", since(first), e, other); }
     )*
     { return e; }
 }
@@ -196,7 +214,7 @@ SqlNode Power() :
 {
     e = Signed()
     (
-        <CARET> other = Signed() { e = Nodes.function("power", since(first), e, other); }
+        ( <CARET> | <DOUBLE_STAR> ) other = Signed() { e = Nodes.function("power", since(first), e, other); }
     |
         LOOKAHEAD({ at(1, "AT") && at(2, "TIME") })
         <IDENTIFIER> <IDENTIFIER> { Word("ZONE"); } other = Signed()
@@ -216,6 +234,11 @@ SqlNode Signed() :
     ( <MINUS> | <PLUS> ) { descend(); } e = Signed() {
         depth--;
         return Nodes.signed(first.kind == MINUS, e, since(first));
+    }
+|
+    <TILDE> { descend(); } e = Sum() {
+        depth--;
+        return Nodes.function("bitxor", since(first), e, SqlLiteral.createExactNumeric("-1", since(first)));
     }
 |
     e = Primary()
@@ -274,7 +297,7 @@ SqlNode Case() :
     first = <CASE> [ subject = Expression(ExprContext.ACCEPT_SUB_QUERY) ]
     (
         <WHEN> e = Expression(ExprContext.ACCEPT_SUB_QUERY) {
-            operands.add(subject == null ? e : Nodes.compare(SqlKind.EQUALS, subject, e, e.getParserPosition()));
+            operands.add(subject == null ? e : Comparisons.compare(SqlKind.EQUALS, subject, e, e.getParserPosition()));
         }
         <THEN> AddExpression(operands, ExprContext.ACCEPT_SUB_QUERY)
     )+

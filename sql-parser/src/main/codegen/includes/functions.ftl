@@ -137,13 +137,13 @@ SqlNode PlainCall(Token first, SqlIdentifier name) :
     ]
     <RPAREN> { call = Nodes.function(name, quantifier, arguments, since(first)); }
     [ LOOKAHEAD(2) nulls = NullTreatment() ]
-    [ LOOKAHEAD(2) <WITHIN> <GROUP> <LPAREN> order = OrderBy(true) <RPAREN> ]
+    [ LOOKAHEAD(<WITHIN> <GROUP>, { order == null }) <WITHIN> <GROUP> <LPAREN> order = OrderBy(true) <RPAREN> ]
     {
         if (order != null) {
             call = OrderedCalls.of(name, quantifier, arguments, order, since(first));
         }
         if (nulls != null) {
-            call = Nodes.call(nulls.right, since(first), call);
+            call = Nodes.withNullTreatment(nulls.right, call, since(first));
         }
     }
     [

@@ -24,6 +24,7 @@ private boolean atWindowName() {
     switch (getToken(1).kind) {
     case IDENTIFIER:
     case QUOTED_IDENTIFIER:
+    case BACK_QUOTED_IDENTIFIER:
         return true;
     default:
         return false;

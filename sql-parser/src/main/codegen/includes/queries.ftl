@@ -34,15 +34,70 @@ JAVACODE SqlIdentifier Label() {
 void AddSelectItem(List<SqlNode> list) :
 {
     final Token first = getToken(1);
-    final SqlNode e;
+    SqlNode e;
     SqlIdentifier alias = null;
 }
 {
-    <STAR> { list.add(SqlIdentifier.star(getPos())); }
-|
-    e = Expression(ExprContext.ACCEPT_SUB_QUERY)
+    ( <STAR> { e = SqlIdentifier.star(getPos()); } | e = Expression(ExprContext.ACCEPT_SUB_QUERY) )
+    {
+        if (e instanceof SqlIdentifier && ((SqlIdentifier) e).isStar()) {
+            list.add(EditedStar(e));
+            return;
+        }
+    }
     [ <AS> alias = Label() | alias = SimpleIdentifier() ]
     { list.add(Nodes.selectItem(e, alias, since(first), source)); }
+}
+
+SqlNode EditedStar(SqlNode star) :
+{
+    final SqlNodeList excluded = new SqlNodeList(getPos());
+    final SqlNodeList replacements = new SqlNodeList(getPos());
+    SqlNode e;
+}
+{
+    [
+        LOOKAHEAD({ at(1, "EXCLUDE") || (at(1, "EXCEPT") && at(2, "(")) }) ( <EXCLUDE> | <EXCEPT> )
+        (
+            <LPAREN> e = CompoundIdentifier() { excluded.add(e); }
+            ( <COMMA> e = CompoundIdentifier() { excluded.add(e); } )* <RPAREN>
+        |
+            e = CompoundIdentifier() { excluded.add(e); }
+        )
+    ]
+    [
+        LOOKAHEAD({ at(1, "REPLACE") }) <IDENTIFIER>
+        <LPAREN> AddReplacement(replacements) ( <COMMA> AddReplacement(replacements) )* <RPAREN>
+    ]
+    {
+        return excluded.isEmpty() && replacements.isEmpty()
+            ? star
+            : Nodes.call(Markers.STAR, star.getParserPosition(), star, excluded, replacements);
+    }
+}
+
+void AddReplacement(List<SqlNode> list) :
+{
+    final SqlNode e;
+    final SqlIdentifier column;
+}
+{
+    e = Expression(ExprContext.ACCEPT_SUB_QUERY) <AS> column = Label() { list.add(Nodes.named(e, column)); }
+}
+
+/** ALL is a star among the keys. */
+SqlNodeList OrderByOrAll(boolean accept) :
+{
+    final SqlNodeList list;
+    SqlNode e;
+}
+{
+    LOOKAHEAD(3) <ORDER> <BY> <ALL> { e = SqlIdentifier.star(getPos()); }
+    [ <ASC> | <DESC> { e = SqlStdOperatorTable.DESC.createCall(getPos(), e); } ]
+    [ <NULLS> ( <FIRST> { e = SqlStdOperatorTable.NULLS_FIRST.createCall(getPos(), e); } | <LAST> ) ]
+    { return SqlNodeList.of(e); }
+|
+    list = OrderBy(accept) { return list; }
 }
 
 SqlNodeList GroupByOrAll() :

@@ -89,8 +89,8 @@ final class Lexeme {
     }
     return switch (c) {
       case '\'' -> quoted(start, DataType.VARCHAR);
-      case '"' -> {
-        end = after("\"", end);
+      case '"', '`' -> {
+        end = after(c == '"' ? "\"" : "`", end);
         yield Kind.OTHER;
       }
       case '-', '+' -> expectsOperand(previous) && isDigit(at(end)) ? number() : Kind.OTHER;

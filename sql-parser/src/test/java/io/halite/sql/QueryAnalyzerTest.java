@@ -47,7 +47,7 @@ class QueryAnalyzerTest {
           SELECT halite.crm.visit.id FROM HALITE.crm.visit | SELECT id FROM crm.visit
           SELECT id FROM main.sales FETCH FIRST 2 ROWS ONLY | SELECT id FROM sales LIMIT 2
           SELECT {fn upper(region)} u, {d '2025-01-01'} d FROM sales | SELECT UPPER(region) u, DATE '2025-01-01' d FROM sales
-          SELECT INTERVAL '1-6' YEAR TO MONTH a, INTERVAL '-1 2' DAY TO HOUR b | SELECT INTERVAL '18 months' a, INTERVAL -26 HOURS b
+          SELECT INTERVAL '1-6' YEAR TO MONTH a, INTERVAL '-1 2' DAY TO HOUR b | SELECT INTERVAL '18 months' a, INTERVAL '-1 day -2 hours' b
           """)
   void twoSpellingsGiveOnePlan(String first, String second) {
     assertThat(shop.plan(first)).isEqualTo(shop.plan(second));
@@ -80,17 +80,14 @@ class QueryAnalyzerTest {
           SELECT 1 FROM sales JOIN customer USING (tier) | 42703 line 1, column 42: the left side of the join has no column "tier"
           SELECT CAST(1 AS tex) | 42704 line 1, column 18: there is no type "tex"; did you mean "TEXT"?
           SELECT DATE '2025-13-01' | 22007 line 1, column 8
-          SELECT INTERVAL '1 month 2 days' | 22007 line 1, column 8
+          SELECT INTERVAL '1 month 2 days' | 0A000 line 1, column 8
           SELECT (SELECT 1, 2) | 42601 line 1, column 9: a subquery that is used as a value must have one column
-          WITH RECURSIVE r AS (SELECT 1) SELECT * FROM r | 0A000 line 1
           SELECT * FORM sales | 42601 line 1, column 10: syntax error at 'FORM'; did you mean "FROM"?
           SELECT * FROM sales WHER qty = 1 | 42601 line 1, column 21: syntax error at 'WHER'; did you mean "WHERE"?
           SELECT (1 | 42601 line 1, column 10: syntax error at the end of the statement
           SELECT 1 /* x | 42601 line 1, column 9: syntax error at '/* x': the comment is not closed
           SELECT 1; SELECT 2 | 42601 line 1, column 11: syntax error at 'SELECT': send one statement at a time
-          SELECT 7 // 2 | 42601 line 1, column 11
           SELECT 0x1F | 42601 line 1, column 8: '0x1F' is not a number
-          SELECT * FROM sales ANTI JOIN customer ON TRUE | 42601 line 1, column 21
           """)
   void errorsNameTheirCauseAndPlace(String query, String expected) {
     assertThat(shop.failure(query)).startsWith(expected).doesNotContain("\n");

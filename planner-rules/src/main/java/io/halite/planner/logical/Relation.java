@@ -42,6 +42,27 @@ public sealed interface Relation {
     }
   }
 
+  /** Rows that are computed, from nothing of an enclosing query. */
+  sealed interface Generated extends Relation {}
+
+  /** The values from one constant towards another, in equal steps. */
+  record Series(ColumnRef column, Expr start, Expr stop, boolean withStop, Expr step)
+      implements Generated {
+    @Override
+    public List<ColumnRef> columns() {
+      return List.of(column);
+    }
+  }
+
+  /**
+   * The seed's rows, and the step's for each round until one has none; repeats too if {@code all}.
+   */
+  record Recursion(int id, Select seed, Select step, boolean all, List<ColumnRef> columns)
+      implements Generated {}
+
+  /** In the step of the recursion with this id, the rows of the round before. */
+  record Previous(int recursion, List<ColumnRef> columns) implements Generated {}
+
   /** The rows of every branch; with one branch, a projection. */
   record Union(List<Select> branches, List<ColumnRef> columns) implements Relation {}
 

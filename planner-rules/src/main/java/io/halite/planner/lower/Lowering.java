@@ -23,6 +23,7 @@ public final class Lowering {
   private final Scans scans;
   private final Routing routing;
   private final UnaryOperator<Expr> binder;
+  private final GeneratedRows generated = new GeneratedRows(this);
   private int aggregates;
 
   /** {@code binder} puts this run's values in place of parameters, and simplifies. */
@@ -74,6 +75,9 @@ public final class Lowering {
     }
     if (relation instanceof Relation.Rows rows) {
       return scan(rows, needed, conjuncts);
+    }
+    if (relation instanceof Relation.Generated rows) {
+      return scan(generated.locate(rows), needed, conjuncts);
     }
     List<Expr> pushed = new ArrayList<>();
     List<Expr> kept = new ArrayList<>();

@@ -1,6 +1,7 @@
 package io.halite.planner.lower;
 
 import com.google.common.base.Ascii;
+import io.halite.engine.exec.RecursiveSource;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.ExprPrinter;
 import io.halite.engine.plan.AggregateCall;
@@ -45,7 +46,7 @@ public final class PlanPrinter {
     }
     int line = lines.size();
     lines.add("");
-    List<List<String>> inputs = Lists.map(plan.inputs(), input -> print(input, indent + "  "));
+    List<List<String>> inputs = Lists.map(inputs(plan), input -> print(input, indent + "  "));
     Printed printed =
         plan instanceof Plan.Unary unary ? unary(unary, inputs.get(0)) : other(plan, inputs);
     lines.set(line, (indent + printed.text + "  " + measured.apply(plan)).stripTrailing());
@@ -53,6 +54,12 @@ public final class PlanPrinter {
       shared.put(plan, printed.names);
     }
     return printed.names;
+  }
+
+  private static List<Plan> inputs(Plan plan) {
+    return plan instanceof Plan.Scan scan && scan.source() instanceof RecursiveSource recursion
+        ? List.of(recursion.seed(), recursion.step())
+        : plan.inputs();
   }
 
   private Printed other(Plan plan, List<List<String>> inputs) {

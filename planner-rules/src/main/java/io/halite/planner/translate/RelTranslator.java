@@ -3,15 +3,18 @@ package io.halite.planner.translate;
 import io.halite.engine.expr.Evaluators;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
+import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.MemorySource;
 import io.halite.error.ErrorCode;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.ColumnIds;
-import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.References;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.logical.Select;
+import io.halite.sql.RecursiveRel;
 import io.halite.sql.TableLookup;
+import io.halite.sql.operator.Markers;
 import io.halite.sql.type.CalciteTypes;
 import io.halite.type.Column;
 import io.halite.type.DataType;
@@ -29,12 +32,12 @@ import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -77,13 +80,18 @@ public final class RelTranslator {
       return table(scan);
     }
     if (rel instanceof Project project) {
+      RexNode first = project.getProjects().isEmpty() ? null : project.getProjects().get(0);
+      if (first instanceof RexCall call
+          && (Markers.is(call, Markers.GENERATE_SERIES) || Markers.is(call, Markers.RANGE))) {
+        return series(call);
+      }
       return scope(project, translate(project.getInput())).project(project.getProjects());
     }
     if (rel instanceof Filter filter) {
       return scope(filter, translate(filter.getInput())).filter(filter.getCondition());
     }
     if (rel instanceof Join join) {
-      return join(join);
+      return new Joins(this).translate(join);
     }
     if (rel instanceof Aggregate aggregate) {
       return rules.apply(aggregate, translate(aggregate.getInput()), new AggregateTranslator(this));
@@ -99,19 +107,25 @@ public final class RelTranslator {
       return values(values);
     }
     if (rel instanceof Correlate correlate) {
-      return lateral(correlate);
+      return new Joins(this).lateral(correlate);
+    }
+    if (rel instanceof RecursiveRel recursive) {
+      return recursion(recursive);
+    }
+    if (rel instanceof RecursiveRel.Previous previous) {
+      return Select.of(new Relation.Previous(previous.recursion(), columns(rel)));
     }
     throw ErrorCode.NOT_SUPPORTED.error(
         rel.getRelTypeName().replace("Logical", "") + " is not supported in a query");
   }
 
   /** A scope over the row, which the operator's subqueries may refer to. */
-  private Scope scope(RelNode operator, Select row) {
+  Scope scope(RelNode operator, Select row) {
     bind(operator.getVariablesSet(), row.fields());
     return new Scope(this, row);
   }
 
-  private void bind(Set<CorrelationId> variables, List<Expr> row) {
+  void bind(Set<CorrelationId> variables, List<Expr> row) {
     variables.forEach(variable -> outerRows.put(variable, row));
   }
 
@@ -122,56 +136,34 @@ public final class RelTranslator {
         new Relation.Table(table.name(), columns, Lists.map(table.columns(), Column::name)));
   }
 
-  private Select join(Join join) {
-    Select left = translate(join.getLeft());
-    Select right = translate(join.getRight());
-    return switch (join.getJoinType()) {
-      case INNER ->
-          scope(
-                  join,
-                  new Select(
-                      left.block().times(right.block()),
-                      Lists.concat(left.fields(), right.fields())))
-              .filter(join.getCondition());
-      case LEFT -> {
-        Select joined = outerJoin(join, left, right, Lists.concat(left.fields(), right.fields()));
-        yield new Select(joined.block(), Lists.concat(left.fields(), joined.fields()));
-      }
-      case RIGHT -> {
-        Select joined = outerJoin(join, right, left, Lists.concat(left.fields(), right.fields()));
-        yield new Select(joined.block(), Lists.concat(joined.fields(), right.fields()));
-      }
-      case FULL -> fullJoin(join, left.materialize(ids), right.materialize(ids));
-      default -> throw ErrorCode.NOT_SUPPORTED.error(join.getJoinType() + " JOIN is not supported");
-    };
-  }
-
-  /** An ON clause is a filter on the optional side that refers to the kept side. */
-  private Select outerJoin(Join join, Select kept, Select optional, List<Expr> row) {
-    Block matches =
-        scope(join, new Select(optional.block(), row)).filter(join.getCondition()).block();
-    return new Attachment(ids, kept.block())
-        .attach(Input.Kind.LEFT, new Select(matches, optional.fields()));
-  }
-
-  private Select fullJoin(Join join, Relation left, Relation right) {
-    List<Expr> row = Lists.concat(left.columns(), right.columns());
-    Block condition =
-        scope(join, new Select(Block.ONE_ROW, row)).filter(join.getCondition()).block();
-    if (!condition.inputs().isEmpty()) {
+  private Select recursion(RecursiveRel rel) {
+    Select seed = translate(rel.getLeft());
+    Select step = translate(rel.getRight());
+    if (!References.outer(seed).isEmpty() || !References.outer(step).isEmpty()) {
       throw ErrorCode.NOT_SUPPORTED.error(
-          "A subquery in the condition of a FULL JOIN is not supported");
+          "a recursive WITH item that uses a column of an enclosing query is not supported");
     }
-    return Select.of(new Relation.FullJoin(left, right, condition.conjuncts()));
+    return Select.of(
+        new Relation.Recursion(rel.previous().recursion(), seed, step, rel.all(), columns(rel)));
   }
 
-  private Select lateral(Correlate correlate) {
-    Select left = translate(correlate.getLeft());
-    bind(correlate.getVariablesSet(), left.fields());
-    Input.Kind kind =
-        correlate.getJoinType() == JoinRelType.LEFT ? Input.Kind.LEFT : Input.Kind.INNER;
-    Select joined = new Attachment(ids, left.block()).attach(kind, translate(correlate.getRight()));
-    return new Select(joined.block(), Lists.concat(left.fields(), joined.fields()));
+  private List<ColumnRef> columns(RelNode rel) {
+    return Lists.map(CalciteTypes.toColumns(rel.getRowType()), column -> ids.next(column.type()));
+  }
+
+  private Select series(RexCall call) {
+    Scope scope = new Scope(this, new Select(Block.ONE_ROW, List.of()));
+    List<Expr> ends = Lists.map(call.getOperands(), scope::translate);
+    if (!Exprs.columns(ends).isEmpty()) {
+      throw ErrorCode.NOT_SUPPORTED.error(
+          "a column or subquery in the arguments of "
+              + call.getOperator().getName()
+              + " is not supported");
+    }
+    boolean withStop = Markers.is(call, Markers.GENERATE_SERIES);
+    return Select.of(
+        new Relation.Series(
+            ids.next(ends.get(0).type()), ends.get(0), ends.get(1), withStop, ends.get(2)));
   }
 
   /** The fields stay above the sort, so a LIMIT spares computing them for the other rows. */

@@ -18,6 +18,14 @@ import org.apache.calcite.sql.SqlKind;
 
 /** Collects the window calls of one projection. Calls over the same order share one sort. */
 final class Windows {
+  /** From the partition's first row to the current one. */
+  static final WindowCall.Frame SO_FAR =
+      new WindowCall.Frame(
+          true,
+          new WindowCall.Edge(WindowCall.EdgeKind.UNBOUNDED, null),
+          new WindowCall.Edge(WindowCall.EdgeKind.CURRENT_ROW, null),
+          WindowCall.Exclusion.NONE);
+
   private record Order(List<Expr> partitionBy, List<OrderKey> orderBy) {}
 
   private final ColumnIds ids;
@@ -30,12 +38,9 @@ final class Windows {
   }
 
   static Output<WindowCall> rowNumber(ColumnIds ids) {
-    WindowCall.Edge unbounded = new WindowCall.Edge(WindowCall.EdgeKind.UNBOUNDED, null);
-    WindowCall.Frame whole =
-        new WindowCall.Frame(true, unbounded, unbounded, WindowCall.Exclusion.NONE);
     return ids.output(
         new WindowCall.Positional(
-            WindowCall.Function.ROW_NUMBER, List.of(), whole, false, DataType.BIGINT));
+            WindowCall.Function.ROW_NUMBER, List.of(), SO_FAR, false, DataType.BIGINT));
   }
 
   Expr value(RexOver over) {

@@ -35,6 +35,9 @@ public final class HaliteOperators implements SqlOperatorTable {
   /** Starts the name of an aggregate whose last arguments stand for its ORDER BY. */
   public static final String ORDERED = "ordered:";
 
+  /** Starts the name of a function that only an operator calls. */
+  public static final String OPERATOR = "operator:";
+
   private final Map<String, SqlOperator> functions;
   private final List<SqlOperator> operators;
 
@@ -84,7 +87,8 @@ public final class HaliteOperators implements SqlOperatorTable {
 
   /** Every name that can be called, in lower case. */
   public Set<String> names() {
-    return Sets.filter(functions.keySet(), name -> !name.startsWith(ORDERED));
+    return Sets.filter(
+        functions.keySet(), name -> !name.startsWith(ORDERED) && !name.startsWith(OPERATOR));
   }
 
   @Override

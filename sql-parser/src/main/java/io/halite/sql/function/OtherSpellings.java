@@ -17,6 +17,7 @@ import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.Logic;
 import io.halite.engine.expr.MathFunction;
 import io.halite.engine.expr.TextFunction;
 import io.halite.engine.expr.TimeFunction;
@@ -41,6 +42,8 @@ final class OtherSpellings {
         spelling("mod", call -> modulo(call.unified()), NUMBER, NUMBER),
         spelling("pmod", OtherSpellings::positiveModulo, NUMBER, NUMBER),
         spelling("div", OtherSpellings::divide, NUMBER, NUMBER),
+        spelling(HaliteOperators.OPERATOR + "//", OtherSpellings::divideInKind, NUMBER, NUMBER),
+        spelling(HaliteOperators.OPERATOR + "any", OtherSpellings::equalsAny, ARRAY, ANY),
         spelling("try_divide safe_divide", OtherSpellings::tryDivide, NUMBER, NUMBER),
         spelling(
                 "locate",
@@ -133,6 +136,35 @@ final class OtherSpellings {
             type.isInteger() ? type : DataType.decimal(DataType.MAX_PRECISION, 0),
             call.get(0),
             call.get(1));
+  }
+
+  /** As in DuckDB, only a quotient of integers is truncated. */
+  private static Expr divideInKind(Arguments call) {
+    DataType type = CommonTypes.of(call.get(0).type(), call.get(1).type());
+    return type.isExact() && type.scale() == 0
+        ? divide(call)
+        : Arithmetic.DIVIDE.call(
+            type.isFloating() ? type : DataType.DOUBLE, call.get(0), call.get(1));
+  }
+
+  /** Like IN, it is NULL if a NULL might have been the match. */
+  private static Expr equalsAny(Arguments call) {
+    Expr array = call.get(0);
+    Expr nothing = Exprs.nullOf(array.type().members().get(0).type());
+    Expr unknown =
+        Exprs.or(
+            Exprs.isNotNull(ArrayFunction.ARRAY_POSITION.call(array, nothing)),
+            Exprs.and(
+                Exprs.isNull(call.get(1)),
+                Exprs.compare(
+                    Comparison.GREATER, ArrayFunction.CARDINALITY.call(array), Exprs.literal(0))));
+    return Exprs.test(
+        Logic.CASE,
+        search(ArrayFunction.ARRAY_CONTAINS, call),
+        Exprs.TRUE,
+        unknown,
+        Exprs.nullOf(DataType.BOOLEAN),
+        Exprs.FALSE);
   }
 
   private static Expr tryDivide(Arguments call) {

@@ -103,7 +103,8 @@ public final class RexTranslator {
     return Exprs.isCall(filter, Logic.IS_TRUE) ? ((Expr.Call) filter).argument(0) : filter;
   }
 
-  private Expr convert(RexNode node) {
+  /** Not yet simplified, so an interval still shows its units. */
+  Expr convert(RexNode node) {
     DataType type = CalciteTypes.toDataType(node.getType());
     Expr expr = overrides.apply(node);
     return cast(expr == null ? convert(node, type) : expr, type);

@@ -8,6 +8,7 @@ import io.halite.engine.expr.Arithmetic;
 import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.Logic;
 import io.halite.engine.expr.TimeFunction;
 import io.halite.engine.expr.value.TimeField;
 import io.halite.engine.expr.value.TimeUnit;
@@ -17,6 +18,7 @@ import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -46,15 +48,54 @@ final class TimeArithmetic {
     if (amount.type().kind() == TypeKind.INTERVAL_MONTHS) {
       return move(TimeUnit.MONTH, count, start, zone);
     }
-    Expr elapsed = move(TimeUnit.MICROSECOND, count, start, zone);
     if (time.type().kind() != TypeKind.TIMESTAMP_TZ || zone.getRules().isFixedOffset()) {
-      return elapsed;
+      return move(TimeUnit.MICROSECOND, count, start, zone);
     }
-    // An interval does not record its unit, so whole days are taken to mean calendar days.
+    Expr clock = clockPart(amount);
+    if (clock != null) {
+      Expr days =
+          clock.equals(amount)
+              ? start
+              : byDays(start, Arithmetic.SUBTRACT.call(BIGINT, count, retype(clock, BIGINT)), zone);
+      return move(TimeUnit.MICROSECOND, retype(clock, BIGINT), days, zone);
+    }
+    return byDays(start, count, zone);
+  }
+
+  /** A value does not record its unit, so whole days are taken to mean calendar days. */
+  private static Expr byDays(Expr start, Expr micros, ZoneId zone) {
     return Exprs.when(
-        Exprs.equal(remainder(count, Times.DAY), Exprs.literal(0)),
-        move(TimeUnit.DAY, quotient(count, Times.DAY), start, zone),
-        elapsed);
+        Exprs.equal(remainder(micros, Times.DAY), Exprs.literal(0)),
+        move(TimeUnit.DAY, quotient(micros, Times.DAY), start, zone),
+        move(TimeUnit.MICROSECOND, micros, start, zone));
+  }
+
+  /** The part of an unsimplified interval that is written in hours or less, or null if none is. */
+  private static @Nullable Expr clockPart(Expr interval) {
+    if (!(interval instanceof Expr.Call call)) {
+      return null;
+    }
+    boolean isProduct = call.function() == Arithmetic.MULTIPLY;
+    if (isProduct && !isInterval(call.argument(0).type())) {
+      return Exprs.valueOf(call.argument(1)) instanceof Long unit && unit < Times.DAY ? call : null;
+    }
+    if (!(call.function() instanceof Arithmetic)
+        && call.function() != Logic.CASE
+        && call.function() != Logic.COALESCE) {
+      return null;
+    }
+    List<Expr> parts = new ArrayList<>();
+    boolean found = false;
+    for (Expr argument : call.arguments()) {
+      if (!isInterval(argument.type())) {
+        parts.add(argument);
+        continue;
+      }
+      Expr part = clockPart(argument);
+      found |= part != null;
+      parts.add(part == null ? times(retype(argument, BIGINT), 0, argument.type()) : part);
+    }
+    return found ? new Expr.Call(call.function(), parts, call.type()) : null;
   }
 
   /** A time minus an amount, or minus another time. */

@@ -104,14 +104,18 @@ final class WindowTranslator {
       return new Edge(bound.isUnbounded() ? EdgeKind.UNBOUNDED : EdgeKind.CURRENT_ROW, null);
     }
     EdgeKind kind = bound.isPreceding() ? EdgeKind.PRECEDING : EdgeKind.FOLLOWING;
-    Expr offset = translator.translate(Objects.requireNonNull(bound.getOffset()));
+    Expr offset = translator.convert(Objects.requireNonNull(bound.getOffset()));
     if (window.isRows()) {
-      return new Edge(kind, Exprs.cast(offset, DataType.BIGINT));
+      return new Edge(kind, Simplifier.simplify(Exprs.cast(offset, DataType.BIGINT)));
     }
     RexFieldCollation order = window.orderKeys.get(0);
     Expr key = translator.translate(order.left);
     boolean adds = bound.isPreceding() == order.getDirection().isDescending();
-    Expr step = inSteps(offset, key.type(), isStart == bound.isPreceding());
+    Expr step =
+        inSteps(
+            key.type().isExact() ? Simplifier.simplify(offset) : offset,
+            key.type(),
+            isStart == bound.isPreceding());
     // A frame may reach past the key's range, so an exact limit has its scale but every digit.
     DataType type = key.type().isExact() ? step.type() : key.type();
     Expr value;

@@ -29,8 +29,7 @@ public final class Operators {
   public static final TypedOperator IS_NOT_TRUE = truthTest(SqlStdOperatorTable.IS_NOT_TRUE);
   public static final TypedOperator IS_FALSE = truthTest(SqlStdOperatorTable.IS_FALSE);
   public static final TypedOperator IS_NOT_FALSE = truthTest(SqlStdOperatorTable.IS_NOT_FALSE);
-  public static final TypedOperator IS_DISTINCT_FROM =
-      distinctTest(SqlStdOperatorTable.IS_DISTINCT_FROM);
+
   public static final TypedOperator IS_NOT_DISTINCT_FROM =
       distinctTest(SqlStdOperatorTable.IS_NOT_DISTINCT_FROM);
 
@@ -60,12 +59,22 @@ public final class Operators {
 
   private static final Map<SqlKind, TypedOperator> COMPARISONS =
       Map.of(
-          SqlKind.EQUALS, comparing(SqlStdOperatorTable.EQUALS),
-          SqlKind.NOT_EQUALS, comparing(SqlStdOperatorTable.NOT_EQUALS),
-          SqlKind.LESS_THAN, comparing(SqlStdOperatorTable.LESS_THAN),
-          SqlKind.LESS_THAN_OR_EQUAL, comparing(SqlStdOperatorTable.LESS_THAN_OR_EQUAL),
-          SqlKind.GREATER_THAN, comparing(SqlStdOperatorTable.GREATER_THAN),
-          SqlKind.GREATER_THAN_OR_EQUAL, comparing(SqlStdOperatorTable.GREATER_THAN_OR_EQUAL));
+          SqlKind.IS_DISTINCT_FROM,
+          distinctTest(SqlStdOperatorTable.IS_DISTINCT_FROM),
+          SqlKind.IS_NOT_DISTINCT_FROM,
+          IS_NOT_DISTINCT_FROM,
+          SqlKind.EQUALS,
+          comparing(SqlStdOperatorTable.EQUALS),
+          SqlKind.NOT_EQUALS,
+          comparing(SqlStdOperatorTable.NOT_EQUALS),
+          SqlKind.LESS_THAN,
+          comparing(SqlStdOperatorTable.LESS_THAN),
+          SqlKind.LESS_THAN_OR_EQUAL,
+          comparing(SqlStdOperatorTable.LESS_THAN_OR_EQUAL),
+          SqlKind.GREATER_THAN,
+          comparing(SqlStdOperatorTable.GREATER_THAN),
+          SqlKind.GREATER_THAN_OR_EQUAL,
+          comparing(SqlStdOperatorTable.GREATER_THAN_OR_EQUAL));
 
   private Operators() {}
 

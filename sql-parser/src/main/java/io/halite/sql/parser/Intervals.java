@@ -1,15 +1,19 @@
 package io.halite.sql.parser;
 
 import io.halite.engine.expr.TextForms;
+import io.halite.engine.expr.value.IntervalParser;
 import io.halite.error.ErrorCode;
+import io.halite.sql.operator.Markers;
 import io.halite.sql.operator.Operators;
 import io.halite.type.DataType;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
@@ -69,16 +73,48 @@ public final class Intervals {
     return spelled.toString().strip();
   }
 
-  private static SqlNode constant(String text, SqlParserPos position) {
-    for (DataType type : List.of(DataType.INTERVAL_MICROS, DataType.INTERVAL_MONTHS)) {
-      if (TextForms.tryParse(text, type) instanceof Long amount) {
-        return Nodes.call(Operators.interval(amount, type), position);
-      }
+  /** A sum or difference, which takes the months of an interval first and then the rest. */
+  public static SqlNode sum(
+      SqlOperator operator, SqlNode left, SqlNode right, SqlParserPos position) {
+    if (right instanceof SqlCall parts && Markers.is(parts, Markers.MIXED_INTERVAL)) {
+      return Nodes.call(
+          operator,
+          position,
+          Nodes.call(operator, position, left, parts.operand(0)),
+          parts.operand(1));
     }
-    throw SourceText.error(
-        ErrorCode.INVALID_DATETIME,
-        position,
-        TextForms.excerpt(text)
-            + " is not an interval such as '90 days' or '1 year 2 months'; months and days need an interval each");
+    return Markers.is(left, Markers.MIXED_INTERVAL) && operator.equals(Operators.PLUS)
+        ? sum(operator, /* left= */ right, /* right= */ left, position)
+        : Nodes.call(operator, position, left, right);
+  }
+
+  /** The hours and less are a call, by which arithmetic on an instant tells them from days. */
+  private static SqlNode constant(String text, SqlParserPos position) {
+    IntervalParser.Parts parts = IntervalParser.parts(text);
+    if (parts == null) {
+      throw SourceText.error(
+          ErrorCode.INVALID_DATETIME,
+          position,
+          TextForms.excerpt(text) + " is not an interval such as '90 days' or '1 year 2 months'");
+    }
+    SqlNode months =
+        Nodes.call(Operators.interval(parts.months(), DataType.INTERVAL_MONTHS), position);
+    if (!parts.hasFixedLength()) {
+      return months;
+    }
+    SqlNode fixed =
+        Nodes.call(Operators.interval(parts.calendarMicros(), DataType.INTERVAL_MICROS), position);
+    if (parts.clockMicros() != 0) {
+      SqlNode clock =
+          Nodes.function(
+              "to_microseconds",
+              position,
+              SqlLiteral.createExactNumeric(Long.toString(parts.clockMicros()), position));
+      fixed =
+          parts.calendarMicros() == 0 ? clock : Nodes.call(Operators.PLUS, position, fixed, clock);
+    }
+    return parts.months() == 0
+        ? fixed
+        : Nodes.call(Markers.MIXED_INTERVAL, position, months, fixed);
   }
 }

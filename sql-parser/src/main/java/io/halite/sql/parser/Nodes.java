@@ -2,6 +2,7 @@ package io.halite.sql.parser;
 
 import io.halite.error.ErrorCode;
 import io.halite.sql.function.HaliteOperators;
+import io.halite.sql.operator.Markers;
 import io.halite.sql.operator.Operators;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +18,9 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +35,11 @@ public final class Nodes {
   /** Aggregates for which a row with a NULL is not the same as no row. */
   private static final Set<String> SEE_NULLS =
       Set.of("array_agg", "list", HaliteOperators.ORDERED + "array_agg", "sum_lc");
+
+  private static final Set<String> CAN_IGNORE_NULLS =
+      Set.of("lag", "lead", "first_value", "last_value", "nth_value");
+
+  private static final int ALLOW_PARTIAL_OPERAND = 7;
 
   private Nodes() {}
 
@@ -62,49 +70,20 @@ public final class Nodes {
     return call(negative ? Operators.NEGATIVE : Operators.POSITIVE, position, operand);
   }
 
-  /** Tuples are compared field by field. */
-  public static SqlNode compare(SqlKind kind, SqlNode left, SqlNode right, SqlParserPos position) {
-    if (left.getKind() != SqlKind.ROW || right.getKind() != SqlKind.ROW) {
-      return call(Operators.comparison(kind), position, left, right);
-    }
-    List<SqlNode> lefts = ((SqlCall) left).getOperandList();
-    List<SqlNode> rights = ((SqlCall) right).getOperandList();
-    if (lefts.size() != rights.size()) {
-      throw SourceText.error(ErrorCode.SYNTAX_ERROR, position, "the tuples differ in length");
-    }
-    if (kind != SqlKind.EQUALS && kind != SqlKind.NOT_EQUALS) {
-      throw SourceText.error(ErrorCode.NOT_SUPPORTED, position, "tuples take only =, <> and IN");
-    }
-    List<SqlNode> terms = new ArrayList<>();
-    for (int i = 0; i < lefts.size(); i++) {
-      terms.add(compare(kind, lefts.get(i), rights.get(i), position));
-    }
-    return chain(kind == SqlKind.EQUALS ? Operators.AND : Operators.OR, terms, position);
-  }
-
-  public static SqlNode in(SqlNode value, SqlNodeList candidates, SqlParserPos position) {
-    if (candidates.size() == 1 && candidates.get(0).isA(SqlKind.QUERY)) {
-      return call(SqlStdOperatorTable.IN, position, value, candidates.get(0));
-    }
-    List<SqlNode> operands = new ArrayList<>(candidates.size() + 1);
-    if (value.getKind() == SqlKind.ROW) {
-      candidates.forEach(each -> operands.add(compare(SqlKind.EQUALS, value, each, position)));
-      return chain(Operators.OR, operands, position);
-    }
-    operands.add(value);
-    operands.addAll(candidates);
-    return call(Operators.IN, position, operands);
-  }
-
-  /** A comparison with ALL or with ANY row of a query. */
-  public static SqlNode quantified(
-      SqlKind kind, boolean all, SqlNode value, SqlNode query, SqlParserPos position) {
-    if (kind == (all ? SqlKind.NOT_EQUALS : SqlKind.EQUALS)) {
-      SqlNode in = call(SqlStdOperatorTable.IN, position, value, query(query));
-      return all ? call(Operators.NOT, position, in) : in;
-    }
-    SqlOperator operator = all ? SqlStdOperatorTable.all(kind) : SqlStdOperatorTable.some(kind);
-    return call(operator, position, value, query(query));
+  /** One of the operators that share the precedence of {@code ||}. */
+  public static SqlNode infix(String symbol, SqlNode left, SqlNode right, SqlParserPos position) {
+    return switch (symbol) {
+      case "||" -> call(Operators.CONCAT, position, left, right);
+      case "&" -> function("bitand", position, left, right);
+      case "|" -> function("bitor", position, left, right);
+      case "<<" -> function("shiftleft", position, left, right);
+      case ">>" -> function("shiftright", position, left, right);
+      default -> {
+        SqlNode options = SqlLiteral.createCharString(symbol.endsWith("*") ? "i" : "", position);
+        SqlNode match = function("regexp_matches", position, left, right, options);
+        yield symbol.startsWith("!") ? call(Operators.NOT, position, match) : match;
+      }
+    };
   }
 
   public static SqlNode query(SqlNode node) {
@@ -133,6 +112,9 @@ public final class Nodes {
       List<SqlNode> arguments,
       SqlParserPos position) {
     String word = name.toString().toUpperCase(Locale.ROOT);
+    if (quantifier != null && isOnlyOverWindows(word)) {
+      throw Unsupported.error(position, quantifier.toValue() + " in " + word);
+    }
     SqlOperator operator = quantifier == null ? conditional(word, arguments.size()) : null;
     if (operator != null) {
       return call(operator, position, arguments);
@@ -193,6 +175,35 @@ public final class Nodes {
     return node;
   }
 
+  /** IGNORE NULLS or RESPECT NULLS. */
+  public static SqlNode withNullTreatment(
+      SqlOperator treatment, SqlNode function, SqlParserPos position) {
+    String name = ((SqlCall) function).getOperator().getName();
+    if (!CAN_IGNORE_NULLS.contains(name.toLowerCase(Locale.ROOT))) {
+      throw Unsupported.error(
+          position, treatment.getName() + " in " + name.toUpperCase(Locale.ROOT));
+    }
+    return call(treatment, position, function);
+  }
+
+  /** Whether a frame is one of GROUPS, which the grammar writes as ROWS with ALLOW PARTIAL. */
+  public static boolean countsGroups(SqlWindow window) {
+    return window.getOperandList().get(ALLOW_PARTIAL_OPERAND) != null;
+  }
+
+  private static boolean isOnlyOverWindows(String function) {
+    SqlOperator operator = HaliteOperators.INSTANCE.find(function);
+    return operator != null && operator.requiresOver();
+  }
+
+  public static SqlSelect distinctOn(SqlSelect select, SqlNodeList keys) {
+    if (select.getQualify() != null) {
+      throw Unsupported.error(keys.getParserPosition(), "DISTINCT ON beside QUALIFY");
+    }
+    select.setQualify(call(Markers.DISTINCT_ON, keys.getParserPosition(), keys.getList()));
+    return select;
+  }
+
   /** A window function. Its FILTER becomes a CASE, since a RexOver has no place for one. */
   public static SqlNode over(SqlNode function, SqlNode window, SqlParserPos position) {
     SqlNode call = function;
@@ -202,7 +213,8 @@ public final class Nodes {
       String word = aggregate.getOperator().getName().toLowerCase(Locale.ROOT);
       if (!(aggregate.getOperator() instanceof SqlUnresolvedFunction)
           || aggregate.operandCount() == 0
-          || SEE_NULLS.contains(word)) {
+          || SEE_NULLS.contains(word)
+          || isOnlyOverWindows(word)) {
         throw SourceText.error(ErrorCode.NOT_SUPPORTED, position, "this call cannot have a FILTER");
       }
       SqlNode argument = aggregate.operand(0);

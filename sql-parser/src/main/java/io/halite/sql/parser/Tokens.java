@@ -12,6 +12,8 @@ import io.halite.sql.parser.generated.Token;
 import io.halite.sql.parser.generated.TokenMgrError;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.parser.SqlAbstractParserImpl.LexicalState;
@@ -25,12 +27,21 @@ public final class Tokens {
   private static final List<String> CLAUSES =
       List.of("SELECT", "FROM", "WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "UNION", "JOIN");
 
+  private static final Set<String> BEFORE_NAME =
+      Set.of(
+          ("SELECT DISTINCT FROM JOIN WHERE ON BY HAVING QUALIFY AND OR AS CASE WHEN THEN ELSE WITH WINDOW"
+                  + " TABLE VIEW MODEL SCHEMA EXISTS ( , = <> != < <= > >= + - / % ||")
+              .split(" ", -1));
+
   /** Reads something from the tokens. */
   public interface Reader<T> {
     T read(Tokens tokens) throws ParseException;
   }
 
   private final Grammar grammar;
+
+  /** What comes before the first token. */
+  private final Token start;
 
   private Tokens(String sql) {
     // The line break ends a last comment, and spares the lexer an empty buffer.
@@ -42,6 +53,7 @@ public final class Tokens {
     grammar.setIdentifierMaxLength(MAX_NAME_LENGTH);
     grammar.setConformance(SqlConformanceEnum.LENIENT);
     grammar.switchTo(LexicalState.DQID);
+    start = grammar.token;
   }
 
   /** Reads the whole text, turning every failure into a short message with its place. */
@@ -146,9 +158,19 @@ public final class Tokens {
 
   private HaliteException syntaxError() {
     Token token = next();
+    if (token.kind != GrammarConstants.QUOTE && token.kind != GrammarConstants.DOUBLE_QUOTE) {
+      // Reads the rest of any phrase.
+      grammar.getToken(2);
+    }
+    HaliteException unsupported = Unsupported.near(start, token);
+    if (unsupported != null) {
+      return unsupported;
+    }
+    Token previous = grammar.token;
     // Lookahead can give up on a comma or keyword although the fault is in what follows it.
     if ((token.kind == GrammarConstants.COMMA || token.kind == GrammarConstants.DOT)
         && grammar.getToken(2).kind != GrammarConstants.IDENTIFIER) {
+      previous = token;
       token = grammar.getToken(2);
     }
     String hint = "";
@@ -156,7 +178,7 @@ public final class Tokens {
       hint = ": the quote is not closed";
     } else if (grammar.token.kind == GrammarConstants.SEMICOLON) {
       hint = ": send one statement at a time";
-    } else if (GrammarTokenManager.isReserved(token.kind)) {
+    } else if (GrammarTokenManager.isReserved(token.kind) && isBeforeName(previous)) {
       hint = ": if this reserved word is meant as a name, put it in double quotes";
     }
     // A misspelt keyword is often taken for an alias, so that the next word gets the blame.
@@ -169,6 +191,10 @@ public final class Tokens {
       }
     }
     return syntaxError(token, hint);
+  }
+
+  private static boolean isBeforeName(Token token) {
+    return token.image != null && BEFORE_NAME.contains(token.image.toUpperCase(Locale.ROOT));
   }
 
   private static HaliteException syntaxError(Token token, String detail) {
@@ -189,7 +215,7 @@ public final class Tokens {
     String rest = sql.substring(Math.min(offset, sql.length())).strip();
     String reason = rest.startsWith("/*") ? ": the comment is not closed" : "";
     if (rest.startsWith("`")) {
-      reason = ": put names in double quotes";
+      reason = ": the quote is not closed";
     }
     return ErrorCode.SYNTAX_ERROR
         .error("syntax error at " + TextForms.excerpt(rest) + reason)

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -14,6 +15,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.util.Litmus;
@@ -65,6 +67,20 @@ public final class Trees {
       case WINDOW -> index < 2;
       default -> false;
     };
+  }
+
+  /** Applies a rule to each expression in a SELECT's clauses, from one of its operands on. */
+  public static void replaceClauses(SqlSelect select, int first, UnaryOperator<SqlNode> rule) {
+    for (int i = first; i < select.operandCount(); i++) {
+      SqlNode clause = select.getOperandList().get(i);
+      if (clause instanceof SqlNodeList list) {
+        for (int j = 0; j < list.size(); j++) {
+          list.set(j, rule.apply(list.get(j)));
+        }
+      } else if (clause != null) {
+        select.setOperand(i, rule.apply(clause));
+      }
+    }
   }
 
   /** The outermost calls and column references that pass a test. */

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +51,7 @@ public final class Analysis {
   private final Set<String> columnNames = new LinkedHashSet<>();
   private final Map<TableName, Validated> views = new HashMap<>();
   private final List<TableName> openViews = new ArrayList<>();
+  private final IdentityHashMap<SqlNode, Integer> recursions = new IdentityHashMap<>(0);
   private int selects;
 
   private Analysis(TableLookup lookup, Parameters parameters) {
@@ -177,6 +179,11 @@ public final class Analysis {
       row.add(Names.unique(names.get(i), taken), derived.getFieldList().get(i).getType());
     }
     return row.build();
+  }
+
+  /** The number of a recursive WITH item. */
+  int recursion(WithItems.Seed seed) {
+    return recursions.computeIfAbsent(seed, absent -> recursions.size());
   }
 
   void countSelect() {

@@ -1,9 +1,12 @@
 package io.halite.sql.validate;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import io.halite.sql.RecursiveRel;
 import io.halite.sql.operator.Coercion;
 import io.halite.sql.operator.HaliteRexBuilder;
+import io.halite.sql.operator.Markers;
 import io.halite.sql.operator.TypedOperator;
 import io.halite.sql.type.CalciteTypes;
 import java.util.ArrayDeque;
@@ -16,7 +19,11 @@ import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -27,6 +34,8 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.AggregatingSelectScope;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
@@ -89,6 +98,56 @@ final class Converter extends SqlToRelConverter {
         rel.getTraitSet(), rel.getInputs().stream().map(input -> cast(input, columns)).toList());
   }
 
+  @Override
+  protected void convertFrom(
+      Blackboard board, @Nullable SqlNode from, @Nullable List<String> fieldNames) {
+    if (from instanceof WithItems.Recursive item) {
+      RecursiveRel.Previous previous = previousRound(item.seed);
+      List<RelDataType> columns = RelOptUtil.getFieldTypeList(previous.getRowType());
+      RelNode seed = cast(convert(item.seed.query), columns);
+      RelNode step = cast(convert(((SqlWith) item.query).body), columns);
+      board.setRoot(new RecursiveRel(seed, step, previous, item.all), true);
+    } else if (from instanceof WithItems.Seed seed) {
+      board.setRoot(previousRound(seed), true);
+    } else {
+      super.convertFrom(board, from, fieldNames);
+    }
+  }
+
+  private RecursiveRel.Previous previousRound(WithItems.Seed seed) {
+    return new RecursiveRel.Previous(
+        cluster, types.getValidatedNodeType(seed), analysis.recursion(seed));
+  }
+
+  /**
+   * A semi or anti join is a filter: whether the left row alone, joined to the right, has a row.
+   */
+  @Override
+  protected RelNode createJoin(
+      Blackboard board, RelNode left, RelNode right, RexNode condition, JoinRelType type) {
+    boolean anti = Markers.is(condition, Markers.ANTI);
+    if (!anti && !Markers.is(condition, Markers.SEMI)) {
+      return super.createJoin(board, left, right, condition, type);
+    }
+    RelNode join =
+        super.createJoin(board, left, right, ((RexCall) condition).getOperands().get(0), type);
+    CorrelationId variable = cluster.createCorrel();
+    RexNode row = builder.makeCorrel(left.getRowType(), variable);
+    List<RexNode> fields =
+        left.getRowType().getFieldList().stream()
+            .map(field -> builder.makeFieldAccess(row, field.getIndex()))
+            .toList();
+    RelNode alone =
+        LogicalProject.create(
+            LogicalValues.createOneRow(cluster), List.of(), fields, left.getRowType(), Set.of());
+    RexNode exists =
+        RexSubQuery.exists(join.copy(join.getTraitSet(), List.of(alone, join.getInput(1))));
+    return LogicalFilter.create(
+        left,
+        anti ? builder.makeCall(SqlStdOperatorTable.NOT, exists) : exists,
+        ImmutableSet.of(variable));
+  }
+
   private RelNode cast(RelNode input, List<RelDataType> columns) {
     List<RexNode> cast = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
@@ -113,6 +172,9 @@ final class Converter extends SqlToRelConverter {
     }
     if (!(node instanceof SqlCall call)) {
       return null;
+    }
+    if (call.getOperator() instanceof OuterColumn outer) {
+      return board.convertExpression(outer.column);
     }
     if (call.getOperator() instanceof TypedOperator operator) {
       return operator.convert(builder, operands(call, board));

@@ -3,9 +3,13 @@ package io.halite.sql.validate;
 import static java.util.Objects.requireNonNull;
 import static org.apache.calcite.util.Static.RESOURCE;
 
+import io.halite.error.ErrorCode;
 import io.halite.sql.function.HaliteOperators;
+import io.halite.sql.operator.Markers;
 import io.halite.sql.operator.Operators;
+import io.halite.sql.parser.FromItems;
 import io.halite.sql.parser.Nodes;
+import io.halite.sql.parser.SourceText;
 import io.halite.sql.parser.Trees;
 import io.halite.sql.type.CalciteTypes;
 import io.halite.type.DataType;
@@ -16,15 +20,21 @@ import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCallBinding;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.AggregatingScope;
@@ -32,6 +42,7 @@ import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlAbstractConformance;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
 import org.apache.calcite.util.Util;
@@ -58,6 +69,17 @@ final class HaliteValidator extends SqlValidatorImpl {
     return null;
   }
 
+  /** Calcite counts what it takes to be never NULL as COUNT(*), and is wrong about NTH_VALUE. */
+  @Override
+  public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+    RelDataType type = super.deriveType(scope, node);
+    if (node.getKind() == SqlKind.OVER) {
+      type = typeFactory.createTypeWithNullability(type, true);
+      setValidatedNodeType(node, type);
+    }
+    return type;
+  }
+
   /** Parameters come with their types, and an operator gives one to a NULL when it is converted. */
   @Override
   protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {}
@@ -71,14 +93,72 @@ final class HaliteValidator extends SqlValidatorImpl {
     super.validateSelect(select, target);
   }
 
+  /** By now the scopes are set up, so a join's kind can move into its condition. */
+  @Override
+  protected void validateJoin(SqlJoin join, SqlValidatorScope scope) {
+    SqlOperator marker =
+        switch (join.getJoinType()) {
+          case LEFT_SEMI_JOIN -> Markers.SEMI;
+          case LEFT_ANTI_JOIN -> Markers.ANTI;
+          default -> join instanceof NearestJoin ? Markers.ASOF : null;
+        };
+    SqlNode condition = join.getCondition();
+    SqlParserPos position = join.getParserPosition();
+    if (FromItems.filters(join.getJoinType())) {
+      join.setOperand(SharedColumns.TYPE, JoinType.INNER.symbol(position));
+    }
+    if (marker != null && condition != null && !Markers.is(condition, marker)) {
+      join.setOperand(SharedColumns.CONDITION, Nodes.call(marker, position, condition));
+    }
+    super.validateJoin(join, scope);
+  }
+
+  /** A recursion has the names and types of its seed, but any round may bring a NULL. */
+  @Override
+  public void validateWithItem(SqlWithItem item) {
+    if (item instanceof WithItems.Recursive recursive) {
+      int stepColumns = getValidatedNodeType(item.query).getFieldCount();
+      RelDataType row = getValidatedNodeType(recursive.seed);
+      if (stepColumns != row.getFieldCount()) {
+        throw SourceText.error(
+            ErrorCode.SYNTAX_ERROR,
+            item.getParserPosition(),
+            "the queries of the UNION differ in their count of columns");
+      }
+      retype(item, row);
+      return;
+    }
+    super.validateWithItem(item);
+    if (item instanceof WithItems.Seed) {
+      retype(item, CalciteTypes.toRowType(CalciteTypes.toColumns(getValidatedNodeType(item))));
+    }
+  }
+
+  private void retype(SqlWithItem item, RelDataType row) {
+    SqlValidatorNamespace namespace = requireNonNull(getNamespace(item));
+    // Validating it later would undo the change.
+    validateNamespace(namespace, unknownType);
+    namespace.setType(row);
+    setValidatedNodeType(item, row);
+  }
+
   /** This is the first step after FROM, and so the first at which columns are known. */
   @Override
   protected void validateWhereClause(SqlSelect select) {
-    new SelectAliases(this, select).resolve();
     SharedColumns shared = sharedColumns.remove(select);
+    Stars.expand(
+        select,
+        star ->
+            shared != null && star.names.size() == 1
+                ? shared.items(star)
+                : expandStar(SqlNodeList.of(star), select, false).stream()
+                    .map(SqlUtil::stripAs)
+                    .toList());
+    new SelectAliases(this, select).resolve();
     if (shared != null) {
       shared.resolveNames();
     }
+    OuterColumn.replaceIn(select, requireNonNull(getRawSelectScope(select)));
     SqlNode where = select.getWhere();
     if (where != null) {
       select.setWhere(condition(where));

@@ -6,10 +6,12 @@ import io.halite.error.ErrorCode;
 import io.halite.error.NearMiss;
 import io.halite.sql.AnalyzedQuery.Hint;
 import io.halite.sql.function.HaliteOperators;
+import io.halite.sql.parser.FromItems;
 import io.halite.sql.parser.Limits;
 import io.halite.sql.parser.Nodes;
 import io.halite.sql.parser.SourceText;
 import io.halite.sql.parser.StatementReader;
+import io.halite.sql.parser.Unsupported;
 import io.halite.table.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,7 +21,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
-import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlHint;
@@ -34,7 +35,6 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWith;
-import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
@@ -45,10 +45,18 @@ import org.jspecify.annotations.Nullable;
  * parameters, enforces the limits, and notes the tables, aliases and hints.
  */
 final class Normalizer {
+  private static final int WINDOW_OPERAND = 6;
+
+  /** What they give has no type here. */
+  private static final Set<String> MISSING_FUNCTIONS =
+      Set.of("age", "explode", "generate_series", "range", "unnest");
+
   private final Parameters parameters;
   private final List<SqlIdentifier> tables = new ArrayList<>();
   private final List<String> aliases = new ArrayList<>();
   private final List<Hint> hints = new ArrayList<>();
+  private final WithItems withItems = new WithItems(this::copy);
+  private NamedWindows windows = NamedWindows.NONE;
   private int depth;
   private int nodes;
 
@@ -56,7 +64,7 @@ final class Normalizer {
     this.parameters = parameters;
   }
 
-  /** The names in FROM clauses, some of which may be WITH items. */
+  /** The tables and views in FROM clauses. */
   List<SqlIdentifier> tables() {
     return tables;
   }
@@ -93,7 +101,12 @@ final class Normalizer {
       throw Limits.exceeded("operators or joins in a chain", Limits.DEPTH)
           .at(SourceText.place(node.getParserPosition()));
     }
+    NamedWindows enclosing = windows;
+    if (call instanceof SqlSelect || call instanceof SqlOrderBy) {
+      windows = NamedWindows.of(call instanceof SqlOrderBy order ? order.query : call);
+    }
     SqlNode copy = copyCall(call);
+    windows = enclosing;
     depth--;
     return copy;
   }
@@ -103,18 +116,18 @@ final class Normalizer {
       return union(unionInputs(call), call.getParserPosition());
     }
     if (call instanceof SqlOrderBy order) {
-      return new SqlOrderBy(
-          order.getParserPosition(),
-          copy(order.query),
-          (SqlNodeList) copy(order.orderList),
-          rowCount(order.offset),
-          rowCount(order.fetch));
+      // As in DuckDB, the keys can use the items of a WITH.
+      return order.query instanceof SqlWith with && with.body instanceof SqlSelect
+          ? withItems.copy(with, () -> ordered(with.body, order))
+          : ordered(order.query, order);
     }
-    if (call instanceof SqlWithItem item && item.recursive.booleanValue()) {
-      throw notSupported(call, "WITH RECURSIVE");
+    if (call instanceof SqlWith with) {
+      return withItems.copy(with, () -> copy(with.body));
     }
-    if (call instanceof SqlAsofJoin) {
-      throw notSupported(call, "ASOF JOIN");
+    if (call.getKind() == SqlKind.OVER) {
+      SqlNode window = windows.of(call.operand(0), call.operand(1));
+      return Nodes.call(
+          call.getOperator(), call.getParserPosition(), copy(call.operand(0)), copy(window));
     }
     if (call.getOperator() instanceof SqlUnresolvedFunction function) {
       checkExists(function.getNameAsId().toString(), call);
@@ -136,10 +149,19 @@ final class Normalizer {
       note(select);
     } else if (copy.getKind() == SqlKind.EXPLICIT_TABLE) {
       copy.setOperand(0, from(copy.operand(0)));
-    } else if (copy instanceof SqlWithItem item) {
-      renameRepeats(item.query);
     }
     return copy;
+  }
+
+  private SqlNode ordered(SqlNode query, SqlOrderBy order) {
+    // Calcite cannot order what it has to rewrite first.
+    boolean wraps = query instanceof SqlOrderBy || query.getKind() == SqlKind.EXPLICIT_TABLE;
+    return new SqlOrderBy(
+        order.getParserPosition(),
+        copy(wraps ? FromItems.selectAll(query) : query),
+        (SqlNodeList) copy(order.orderList),
+        rowCount(order.offset),
+        rowCount(order.fetch));
   }
 
   /**
@@ -147,6 +169,10 @@ final class Normalizer {
    */
   private static void checkExists(String function, SqlCall call) {
     if (HaliteOperators.INSTANCE.find(function) == null) {
+      if (MISSING_FUNCTIONS.contains(Names.fold(function))) {
+        throw Unsupported.error(
+            call.getParserPosition(), function.toUpperCase(Locale.ROOT) + " in an expression");
+      }
       String hint = NearMiss.hint(function, new TreeSet<>(HaliteOperators.INSTANCE.names()));
       throw SourceText.error(
           ErrorCode.UNDEFINED_FUNCTION,
@@ -156,7 +182,7 @@ final class Normalizer {
   }
 
   /** Gives a subquery's second "id" a name of its own, so that a star can select both. */
-  private static void renameRepeats(SqlNode query) {
+  static void renameRepeats(SqlNode query) {
     if (query instanceof SqlOrderBy order) {
       renameRepeats(order.query);
     } else if (query instanceof SqlWith with) {
@@ -179,6 +205,7 @@ final class Normalizer {
   }
 
   private void note(SqlSelect select) {
+    select.setOperand(WINDOW_OPERAND, SqlNodeList.EMPTY);
     SqlNode from = select.getFrom();
     if (from != null) {
       select.setFrom(from(from));
@@ -201,6 +228,10 @@ final class Normalizer {
   private SqlNode from(SqlNode item) {
     if (item instanceof SqlIdentifier name) {
       StatementReader.tableName(name);
+      SqlNode withItem = withItems.use(name);
+      if (withItem != null) {
+        return withItem;
+      }
       SqlIdentifier table = name.names.size() == 3 ? name.getComponent(1, 3) : name;
       tables.add(table);
       return table;
@@ -208,15 +239,20 @@ final class Normalizer {
     if (item instanceof SqlJoin join) {
       join.setLeft(from(join.getLeft()));
       join.setRight(from(join.getRight()));
-    } else if (item.getKind() == SqlKind.AS || item.getKind() == SqlKind.LATERAL) {
+      return FromItems.isAsof(join.getJoinType()) ? new NearestJoin(join) : join;
+    }
+    if (item.getKind() == SqlKind.AS || item.getKind() == SqlKind.LATERAL) {
       SqlCall call = (SqlCall) item;
-      call.setOperand(0, from(call.operand(0)));
+      SqlNode inner = call.operand(0);
+      call.setOperand(
+          0, inner.getKind() == SqlKind.AS ? from(inner) : SqlUtil.stripAs(from(inner)));
     } else if (item.getKind() == SqlKind.TABLE_REF) {
       return from(((SqlCall) item).operand(0));
     } else if (item.isA(SqlKind.QUERY)) {
       renameRepeats(item);
     } else {
-      throw notSupported(item, "a FROM item other than a table, view, join or query");
+      throw Unsupported.error(
+          item.getParserPosition(), "a FROM item other than a table, view, join or query");
     }
     return item;
   }
@@ -258,10 +294,5 @@ final class Normalizer {
         position,
         union(inputs.subList(0, half), position),
         union(inputs.subList(half, inputs.size()), position));
-  }
-
-  private static RuntimeException notSupported(SqlNode node, String what) {
-    return SourceText.error(
-        ErrorCode.NOT_SUPPORTED, node.getParserPosition(), what + " is not supported");
   }
 }

@@ -2,9 +2,12 @@ package io.halite.sql.validate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.halite.sql.operator.Markers;
+import io.halite.sql.parser.Comparisons;
 import io.halite.sql.parser.Limits;
 import io.halite.sql.parser.Nodes;
 import io.halite.sql.parser.Trees;
+import io.halite.sql.parser.Unsupported;
 import io.halite.table.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,11 +16,15 @@ import java.util.Map;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.util.Util;
@@ -59,14 +66,43 @@ final class SelectAliases {
     if (having != null) {
       select.setHaving(overGroups(having));
     }
-    SqlNode qualify = select.getQualify();
-    if (qualify != null) {
-      select.setQualify(overGroups(qualify));
-    }
     SqlNodeList order = select.getOrderList();
     if (order != null) {
-      order.replaceAll(this::orderItem);
+      select.setOrderBy(orderList(order));
     }
+    SqlNode qualify = select.getQualify();
+    if (qualify != null) {
+      select.setQualify(
+          Markers.is(qualify, Markers.DISTINCT_ON)
+              ? isFirstOfKeys((SqlCall) qualify)
+              : overGroups(qualify));
+    }
+  }
+
+  private SqlNode isFirstOfKeys(SqlCall distinctOn) {
+    SqlParserPos position = distinctOn.getParserPosition();
+    SqlNodeList keys = orderList(new SqlNodeList(distinctOn.getOperandList(), position));
+    SqlNodeList order = new SqlNodeList(Util.first(select.getOrderList(), keys), position);
+    if (!Trees.find(SqlNodeList.of(keys, order), node -> node.getKind() == SqlKind.OVER)
+        .isEmpty()) {
+      throw Unsupported.error(
+          position, "a window function in the keys or the order of DISTINCT ON");
+    }
+    SqlNode window =
+        SqlWindow.create(
+            null,
+            null,
+            keys,
+            order,
+            SqlLiteral.createBoolean(false, position),
+            null,
+            null,
+            null,
+            position);
+    SqlNode number =
+        Nodes.over(Nodes.call(SqlStdOperatorTable.ROW_NUMBER, position), window, position);
+    return Comparisons.compare(
+        SqlKind.EQUALS, number, SqlLiteral.createExactNumeric("1", position), position);
   }
 
   /** An item may use the aliases before it. */
@@ -157,12 +193,27 @@ final class SelectAliases {
     return new SqlNodeList(groupKeys, all.getParserPosition());
   }
 
-  private SqlNode orderItem(SqlNode item) {
+  private SqlNodeList orderList(SqlNodeList order) {
+    SqlNodeList resolved = new SqlNodeList(order.getParserPosition());
+    order.forEach(item -> resolved.addAll(orderItems(item)));
+    return resolved;
+  }
+
+  /** One key, but for the star that stands for ALL. */
+  private List<SqlNode> orderItems(SqlNode item) {
     SqlKind kind = item.getKind();
     if (kind == SqlKind.DESCENDING || kind == SqlKind.NULLS_FIRST || kind == SqlKind.NULLS_LAST) {
       SqlCall call = (SqlCall) item;
-      return Nodes.call(call.getOperator(), call.getParserPosition(), orderItem(call.operand(0)));
+      return orderItems(call.<SqlNode>operand(0)).stream()
+          .<SqlNode>map(key -> Nodes.call(call.getOperator(), call.getParserPosition(), key))
+          .toList();
     }
+    return item instanceof SqlIdentifier name && name.isStar() && name.names.size() == 1
+        ? items().stream().map(SqlUtil::stripAs).toList()
+        : List.of(orderKey(item));
+  }
+
+  private SqlNode orderKey(SqlNode item) {
     if (item instanceof SqlNumericLiteral ordinal) {
       return item(ordinal);
     }

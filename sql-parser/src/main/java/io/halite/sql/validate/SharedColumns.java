@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.halite.error.ErrorCode;
 import io.halite.error.NearMiss;
 import io.halite.sql.operator.Operators;
+import io.halite.sql.parser.Comparisons;
+import io.halite.sql.parser.FromItems;
 import io.halite.sql.parser.Nodes;
 import io.halite.sql.parser.SourceText;
 import io.halite.sql.parser.Trees;
@@ -31,8 +33,9 @@ import org.jspecify.annotations.Nullable;
 final class SharedColumns {
   // The positions of a SqlJoin's operands.
   private static final int NATURAL = 1;
+  static final int TYPE = 2;
   private static final int CONDITION_TYPE = 4;
-  private static final int CONDITION = 5;
+  static final int CONDITION = 5;
 
   private record Field(String name, SqlNode value, boolean shared) {}
 
@@ -80,22 +83,30 @@ final class SharedColumns {
     List<Field> right = fields(join.getRight());
     SqlNode condition = join.getCondition();
     if (!join.isNatural() && !(condition instanceof SqlNodeList)) {
-      all.addAll(right);
+      List<Field> both = new ArrayList<>(all);
+      both.addAll(right);
       if (condition != null) {
-        join.setOperand(CONDITION, resolve(condition, all));
+        join.setOperand(CONDITION, resolve(condition, both));
       }
-      return all;
+      return FromItems.filters(join.getJoinType()) ? all : both;
     }
     if (join.isNatural() && condition != null) {
       throw SourceText.error(ErrorCode.SYNTAX_ERROR, position, "NATURAL JOIN takes no ON or USING");
     }
     List<SqlNode> terms = new ArrayList<>();
-    for (SqlNode name :
-        condition instanceof SqlNodeList using ? using : common(all, right, position)) {
+    List<SqlNode> names =
+        condition instanceof SqlNodeList using ? using : common(all, right, position);
+    for (SqlNode name : names) {
       int index = only(all, (SqlIdentifier) name, "left");
       Field left = all.get(index);
       Field other = right.remove(only(right, (SqlIdentifier) name, "right"));
-      terms.add(Nodes.compare(SqlKind.EQUALS, left.value, other.value, name.getParserPosition()));
+      boolean isTime = join instanceof NearestJoin && terms.size() == names.size() - 1;
+      terms.add(
+          Comparisons.compare(
+              isTime ? SqlKind.GREATER_THAN_OR_EQUAL : SqlKind.EQUALS,
+              left.value,
+              other.value,
+              name.getParserPosition()));
       SqlNode value =
           switch (join.getJoinType()) {
             case RIGHT -> other.value;
@@ -111,7 +122,9 @@ final class SharedColumns {
     join.setOperand(NATURAL, SqlLiteral.createBoolean(false, position));
     join.setOperand(CONDITION_TYPE, JoinConditionType.ON.symbol(position));
     join.setOperand(CONDITION, Nodes.chain(Operators.AND, terms, position));
-    all.addAll(right);
+    if (!FromItems.filters(join.getJoinType())) {
+      all.addAll(right);
+    }
     return all;
   }
 
@@ -148,12 +161,17 @@ final class SharedColumns {
     SqlNodeList items = new SqlNodeList(select.getSelectList().getParserPosition());
     for (SqlNode item : select.getSelectList()) {
       if (item instanceof SqlIdentifier name && name.isStar() && name.names.size() == 1) {
-        fields.forEach(field -> items.add(item(field.value, field.name, item)));
+        items.addAll(items(item));
       } else {
         items.add(item);
       }
     }
     select.setSelectList(items);
+  }
+
+  /** The select items that a bare star stands for. */
+  List<SqlNode> items(SqlNode star) {
+    return fields.stream().map(field -> item(field.value, field.name, star)).toList();
   }
 
   private static SqlNode item(SqlNode value, String name, SqlNode original) {
@@ -171,16 +189,7 @@ final class SharedColumns {
                 item instanceof SqlIdentifier name && name.isSimple()
                     ? item(resolve(item, fields), name.getSimple(), item)
                     : resolve(item, fields));
-    for (int i = SqlSelect.WHERE_OPERAND; i < select.operandCount(); i++) {
-      SqlNode clause = select.getOperandList().get(i);
-      if (clause instanceof SqlNodeList list) {
-        for (int j = 0; j < list.size(); j++) {
-          list.set(j, resolve(list.get(j), fields));
-        }
-      } else if (clause != null) {
-        select.setOperand(i, resolve(clause, fields));
-      }
-    }
+    Trees.replaceClauses(select, SqlSelect.WHERE_OPERAND, clause -> resolve(clause, fields));
   }
 
   private static SqlNode resolve(SqlNode expression, List<Field> fields) {

@@ -2,6 +2,9 @@ package io.halite.sql.validate;
 
 import com.google.common.collect.ImmutableList;
 import io.halite.sql.operator.HaliteRexBuilder;
+import io.halite.sql.parser.Nodes;
+import io.halite.sql.type.CalciteTypes;
+import io.halite.type.DataType;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -18,6 +21,7 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql2rel.SqlRexContext;
@@ -47,12 +51,17 @@ final class WindowConverter {
     SqlWindow window = validator.resolveWindow(over.operand(1), scope);
     boolean whole = window.getOrderList().isEmpty() && !window.isRows();
     SqlLiteral quantifier = function.getFunctionQuantifier();
+    List<RexNode> partition =
+        window.getPartitionList().stream().map(context::convertExpression).toList();
+    ImmutableList<RexFieldCollation> order =
+        window.getOrderList().stream().map(this::sortKey).collect(ImmutableList.toImmutableList());
+    boolean groups = Nodes.countsGroups(window);
     return builder.makeOver(
         type,
         (SqlAggFunction) function.getOperator(),
         function.isCountStar() ? List.of() : Converter.operands(function, context),
-        window.getPartitionList().stream().map(context::convertExpression).toList(),
-        window.getOrderList().stream().map(this::sortKey).collect(ImmutableList.toImmutableList()),
+        partition,
+        groups ? byGroupNumber(partition, order) : order,
         bound(window.getLowerBound(), RexWindowBounds.UNBOUNDED_PRECEDING),
         bound(
             window.getUpperBound(),
@@ -60,11 +69,31 @@ final class WindowConverter {
                 ? RexWindowBounds.UNBOUNDED_FOLLOWING
                 : RexWindowBounds.CURRENT_ROW),
         RexWindowExclusion.create(window.getExclude()),
-        window.isRows(),
+        window.isRows() && !groups,
         /* allowPartial= */ true,
         /* nullWhenCountZero= */ false,
         quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT,
         ignoreNulls);
+  }
+
+  /** A frame of GROUPS is a RANGE of dense ranks. */
+  private ImmutableList<RexFieldCollation> byGroupNumber(
+      List<RexNode> partition, ImmutableList<RexFieldCollation> order) {
+    RexNode rank =
+        builder.makeOver(
+            CalciteTypes.toRelType(DataType.BIGINT, false),
+            SqlStdOperatorTable.DENSE_RANK,
+            List.of(),
+            partition,
+            order,
+            RexWindowBounds.UNBOUNDED_PRECEDING,
+            RexWindowBounds.CURRENT_ROW,
+            /* rows= */ false,
+            /* allowPartial= */ true,
+            /* nullWhenCountZero= */ false,
+            /* distinct= */ false,
+            /* ignoreNulls= */ false);
+    return ImmutableList.of(new RexFieldCollation(rank, Set.of(SqlKind.NULLS_LAST)));
   }
 
   private RexFieldCollation sortKey(SqlNode item) {

@@ -87,7 +87,7 @@ class RexTranslatorTest {
       for (String name : overload.signature().names()) {
         String nulls =
             String.join(", ", Collections.nCopies(overload.signature().arguments().size(), "NULL"));
-        if (!nulls.isEmpty() && !name.startsWith(HaliteOperators.ESCAPED)) {
+        if (!nulls.isEmpty() && !name.contains(":")) {
           Object value = Evaluators.evaluate(translate(name + "(" + nulls + ")"));
           assertThat(value == null)
               .as(name)

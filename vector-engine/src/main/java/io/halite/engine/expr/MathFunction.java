@@ -71,6 +71,9 @@ public enum MathFunction implements LibraryFunction {
   BITAND(bitwise("bitand", (left, right) -> left & right)),
   BITOR(bitwise("bitor", (left, right) -> left | right)),
   BITXOR(bitwise("bitxor xor", (left, right) -> left ^ right)),
+  SHIFT_LEFT(bitwise("shiftleft", MathFunction::shiftLeft).failing()),
+  SHIFT_RIGHT(
+      bitwise("shiftright", (value, bits) -> bits < 0 || bits >= Long.SIZE ? 0 : value >> bits)),
   GCD(
       define("gcd", DataType.BIGINT, INTEGER, INTEGER)
           .rows(
@@ -121,6 +124,13 @@ public enum MathFunction implements LibraryFunction {
   private static Definition bitwise(String names, LongBinaryOperator function) {
     return define(names, DataType.BIGINT, INTEGER, INTEGER)
         .kernel(call -> Kernels.longPairs(function));
+  }
+
+  private static long shiftLeft(long value, long bits) {
+    if (value < 0 || bits < 0 || (value > 0 && bits >= Long.numberOfLeadingZeros(value))) {
+      throw Decimals.overflow(value + " << " + bits, DataType.BIGINT);
+    }
+    return value << bits;
   }
 
   /** Of a number and the digits to keep after its point. */

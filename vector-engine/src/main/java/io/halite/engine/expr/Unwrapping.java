@@ -108,9 +108,7 @@ final class Unwrapping {
     DataType from = x.type();
     DataType to = expr.type();
     if (from.isExact() && to.isExact()) {
-      // A cast to 38 digits is how two wide types meet, and the comparison itself cannot overflow.
-      boolean meeting = to.precision() == DataType.MAX_PRECISION && to.scale() >= from.scale();
-      if (!meeting && !Cast.isWidening(from, to)) {
+      if (to.scale() < from.scale() || Cast.CAST.canFail((Call) expr)) {
         return null;
       }
       BigDecimal number = Decimals.toBigDecimal(literal, to.scale());

@@ -1,0 +1,111 @@
+<#-- The FROM clause. A comma binds more loosely than JOIN, which in Calcite's grammar it does not. -->
+SqlNode FromClause() :
+{
+    SqlNode e;
+    SqlNode other;
+    SqlParserPos comma;
+}
+{
+    e = Joined()
+    ( <COMMA> { comma = getPos(); } other = Joined() { e = FromItems.comma(e, other, comma); } )*
+    { return e; }
+}
+
+SqlNode Joined() :
+{
+    SqlNode e;
+}
+{
+    e = FromItem(ExprContext.ACCEPT_QUERY_OR_JOIN) ( e = JoinTable(e) )* { return e; }
+}
+
+/** SEMI, ANTI and ASOF may come before or after LEFT, as the dialects differ. */
+JoinType JoinKind() :
+{
+    JoinType type = JoinType.INNER;
+}
+{
+    [
+        <INNER>
+    |   <CROSS> { type = JoinType.CROSS; }
+    |   <SEMI> { type = JoinType.LEFT_SEMI_JOIN; }
+    |   <ANTI> { type = JoinType.LEFT_ANTI_JOIN; }
+    |   <RIGHT> [ <OUTER> ] { type = JoinType.RIGHT; }
+    |   <FULL> [ <OUTER> ] { type = JoinType.FULL; }
+    |   <ASOF> { type = JoinType.ASOF; } [ <INNER> | <LEFT> [ <OUTER> ] { type = JoinType.LEFT_ASOF; } ]
+    |   <LEFT> { type = JoinType.LEFT; }
+        [
+            <OUTER>
+        |   <SEMI> { type = JoinType.LEFT_SEMI_JOIN; }
+        |   <ANTI> { type = JoinType.LEFT_ANTI_JOIN; }
+        |   <ASOF> { type = JoinType.LEFT_ASOF; }
+        ]
+    ]
+    <JOIN> { return type; }
+}
+
+SqlNode JoinTable(SqlNode left) :
+{
+    boolean natural = false;
+    final JoinType type;
+    final SqlParserPos position;
+    final SqlNode right;
+    SqlNode condition = null;
+}
+{
+    [ <NATURAL> { natural = true; } ]
+    type = JoinKind() { position = getPos(); }
+    right = FromItem(ExprContext.ACCEPT_QUERY_OR_JOIN)
+    [
+        <ON> condition = Expression(ExprContext.ACCEPT_SUB_QUERY)
+    |
+        <USING> condition = ParenthesizedSimpleIdentifierList()
+    ]
+    { return FromItems.join(left, natural, type, right, condition, position); }
+}
+
+SqlNode FromItem(ExprContext exprContext) :
+{
+    final Token first = getToken(1);
+    final SqlIdentifier name;
+    final List<SqlNode> arguments = new ArrayList<SqlNode>();
+    SqlIdentifier alias = null;
+    SqlNodeList columns = SqlNodeList.EMPTY;
+    SqlNode e;
+}
+{
+    (
+        e = ParenthesizedExpression(exprContext)
+    |
+        <LATERAL> e = ParenthesizedExpression(exprContext) { e = addLateral(e, true); }
+    |
+        <LBRACE> { Word("OJ"); descend(); } e = Joined() <RBRACE> { depth--; }
+    |
+        name = CompoundTableIdentifier() { e = name; }
+        [
+            e = TableHints(name)
+        |
+            <LPAREN> [ AddExpressions(arguments, ExprContext.ACCEPT_SUB_QUERY) ] <RPAREN> {
+                e = FromItems.function(name, arguments, since(first));
+                alias = name;
+            }
+        ]
+    )
+    [ LOOKAHEAD({ at(1, "PIVOT") && getToken(2).kind == LPAREN }) e = Pivoted(e) ]
+    [ [ <AS> ] alias = SimpleIdentifier() [ columns = ParenthesizedSimpleIdentifierList() ] ]
+    { return alias == null ? e : FromItems.alias(e, alias, columns, since(first)); }
+}
+
+SqlNode Pivoted(SqlNode table) :
+{
+    final Token first;
+    final List<SqlNode> aggregates = new ArrayList<SqlNode>();
+    final List<SqlNode> values = new ArrayList<SqlNode>();
+    final SqlIdentifier column;
+}
+{
+    first = <IDENTIFIER> <LPAREN> AddSelectItem(aggregates) ( <COMMA> AddSelectItem(aggregates) )*
+    <FOR> column = SimpleIdentifier()
+    <IN> <LPAREN> AddSelectItem(values) ( <COMMA> AddSelectItem(values) )* <RPAREN> <RPAREN>
+    { return FromItems.pivot(table, aggregates, column, values, since(first)); }
+}

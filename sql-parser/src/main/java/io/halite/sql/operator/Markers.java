@@ -1,0 +1,94 @@
+package io.halite.sql.operator;
+
+import io.halite.error.ErrorCode;
+import io.halite.type.DataType;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Operators that carry through Calcite what it has no node for. A later step takes each out. */
+public final class Markers {
+  /** Around the condition of a join that Calcite takes for an inner or left one. */
+  public static final TypedOperator SEMI = join("SEMI JOIN");
+
+  public static final TypedOperator ANTI = join("ANTI JOIN");
+  public static final TypedOperator ASOF = join("ASOF JOIN");
+
+  /** Of a start, a stop and a step, as the only item of a query that has a row for each value. */
+  public static final TypedOperator GENERATE_SERIES = series("GENERATE_SERIES");
+
+  /** The same without the stop itself. */
+  public static final TypedOperator RANGE = series("RANGE");
+
+  /** Of a star, the list of columns to leave out, and the list of items that replace others. */
+  public static final TypedOperator STAR = misplaced("* with EXCLUDE or REPLACE");
+
+  /** Of the keys, in the place of QUALIFY. */
+  public static final TypedOperator DISTINCT_ON = misplaced("DISTINCT ON");
+
+  /** Of an interval of months and one of a fixed length. */
+  public static final TypedOperator MIXED_INTERVAL =
+      misplaced("an interval of both months and days, unless it is added to or taken from a time,");
+
+  private Markers() {}
+
+  public static boolean is(RexNode node, SqlOperator marker) {
+    return node instanceof RexCall call && call.getOperator().equals(marker);
+  }
+
+  public static boolean is(@Nullable SqlNode node, SqlOperator marker) {
+    return node instanceof SqlCall call && call.getOperator().equals(marker);
+  }
+
+  private static TypedOperator join(String name) {
+    SqlOperator marker = misplaced(name);
+    return new TypedOperator(
+        name,
+        (builder, operands) ->
+            builder.strict(
+                marker,
+                DataType.BOOLEAN,
+                Coercion.require(builder, operands, DataType.BOOLEAN, "ON")));
+  }
+
+  private static TypedOperator series(String name) {
+    SqlOperator marker = misplaced(name);
+    return new TypedOperator(
+        name,
+        (builder, operands) -> {
+          DataType step =
+              Objects.requireNonNullElse(Coercion.typeOf(operands.get(2)), DataType.BIGINT);
+          boolean inTime =
+              step.equals(DataType.INTERVAL_MICROS) || step.equals(DataType.INTERVAL_MONTHS);
+          DataType type = inTime ? DataType.TIMESTAMP : DataType.BIGINT;
+          DataType ends =
+              Coercion.commonType(
+                  List.of(operands.get(0).getType(), operands.get(1).getType()), "count between");
+          boolean fits =
+              inTime
+                  ? Set.of(DataType.DATE, DataType.TIMESTAMP, DataType.VARCHAR).contains(ends)
+                  : ends.isExact() && ends.scale() == 0 && step.isInteger();
+          if (!fits) {
+            throw ErrorCode.UNDEFINED_FUNCTION.error(
+                name + " takes integers, or two dates or timestamps with no zone and an interval");
+          }
+          List<RexNode> cast = Coercion.all(builder, operands.subList(0, 2), type);
+          cast.add(builder.coerce(operands.get(2), inTime ? step : DataType.BIGINT));
+          return builder.strict(marker, type, cast);
+        });
+  }
+
+  private static TypedOperator misplaced(String name) {
+    return new TypedOperator(
+        name,
+        (builder, operands) -> {
+          throw ErrorCode.NOT_SUPPORTED.error(name + " is not supported here");
+        });
+  }
+}

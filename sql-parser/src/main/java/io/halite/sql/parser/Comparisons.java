@@ -1,0 +1,100 @@
+package io.halite.sql.parser;
+
+import io.halite.error.ErrorCode;
+import io.halite.sql.function.HaliteOperators;
+import io.halite.sql.operator.Operators;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Builds comparisons. Those of tuples, and with the elements of an array, are spelled out. */
+public final class Comparisons {
+  private Comparisons() {}
+
+  /** Tuples are compared field by field, and the first that differs decides their order. */
+  public static SqlNode compare(SqlKind kind, SqlNode left, SqlNode right, SqlParserPos position) {
+    if (left.getKind() != SqlKind.ROW || right.getKind() != SqlKind.ROW) {
+      return Nodes.call(Operators.comparison(kind), position, left, right);
+    }
+    List<SqlNode> lefts = ((SqlCall) left).getOperandList();
+    List<SqlNode> rights = ((SqlCall) right).getOperandList();
+    if (lefts.size() != rights.size()) {
+      throw SourceText.error(ErrorCode.SYNTAX_ERROR, position, "the tuples differ in length");
+    }
+    int last = lefts.size() - 1;
+    if (kind.belongsTo(SqlKind.ORDER_COMPARISON)) {
+      SqlKind strict =
+          kind == SqlKind.LESS_THAN || kind == SqlKind.LESS_THAN_OR_EQUAL
+              ? SqlKind.LESS_THAN
+              : SqlKind.GREATER_THAN;
+      SqlNode rest = compare(kind, lefts.get(last), rights.get(last), position);
+      for (int i = last - 1; i >= 0; i--) {
+        SqlNode tied = compare(SqlKind.EQUALS, lefts.get(i), rights.get(i), position);
+        rest =
+            Nodes.call(
+                Operators.OR,
+                position,
+                compare(strict, lefts.get(i), rights.get(i), position),
+                Nodes.call(Operators.AND, position, tied, rest));
+      }
+      return rest;
+    }
+    List<SqlNode> terms = new ArrayList<>();
+    for (int i = 0; i <= last; i++) {
+      terms.add(compare(kind, lefts.get(i), rights.get(i), position));
+    }
+    boolean all = kind == SqlKind.EQUALS || kind == SqlKind.IS_NOT_DISTINCT_FROM;
+    return Nodes.chain(all ? Operators.AND : Operators.OR, terms, position);
+  }
+
+  public static SqlNode in(SqlNode value, List<SqlNode> candidates, SqlParserPos position) {
+    if (candidates.size() == 1 && candidates.get(0).isA(SqlKind.QUERY)) {
+      return Nodes.call(SqlStdOperatorTable.IN, position, value, candidates.get(0));
+    }
+    if (value.getKind() == SqlKind.ROW) {
+      return withEach(SqlKind.EQUALS, false, value, candidates, position);
+    }
+    List<SqlNode> operands = new ArrayList<>(candidates.size() + 1);
+    operands.add(value);
+    operands.addAll(candidates);
+    return Nodes.call(Operators.IN, position, operands);
+  }
+
+  /** A comparison with ALL or with ANY of a query's rows or an array's elements. */
+  public static SqlNode quantified(
+      SqlKind kind, boolean all, SqlNode value, SqlNode others, SqlParserPos position) {
+    if (others.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR) {
+      return withEach(kind, all, value, ((SqlCall) others).getOperandList(), position);
+    }
+    boolean isQuery = others.isA(SqlKind.QUERY);
+    if (kind == (all ? SqlKind.NOT_EQUALS : SqlKind.EQUALS)) {
+      SqlNode in =
+          isQuery
+              ? in(value, List.of(others), position)
+              : Nodes.function(HaliteOperators.OPERATOR + "any", position, others, value);
+      return all ? Nodes.call(Operators.NOT, position, in) : in;
+    }
+    if (!isQuery) {
+      throw Unsupported.error(
+          position,
+          "other than = ANY and <> ALL, a comparison with an array that is not written out");
+    }
+    SqlOperator operator = all ? SqlStdOperatorTable.all(kind) : SqlStdOperatorTable.some(kind);
+    return Nodes.call(operator, position, value, others);
+  }
+
+  private static SqlNode withEach(
+      SqlKind kind, boolean all, SqlNode value, List<SqlNode> others, SqlParserPos position) {
+    List<SqlNode> terms =
+        others.stream().map(each -> compare(kind, value, each, position)).toList();
+    return terms.isEmpty()
+        ? SqlLiteral.createBoolean(all, position)
+        : Nodes.chain(all ? Operators.AND : Operators.OR, terms, position);
+  }
+}

@@ -1,0 +1,203 @@
+package io.halite.sql.parser;
+
+import io.halite.error.ErrorCode;
+import io.halite.sql.operator.Markers;
+import io.halite.sql.operator.Operators;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the nodes of a FROM clause. What Calcite has no form for becomes a plain subquery. */
+public final class FromItems {
+  private FromItems() {}
+
+  /** The condition is that of ON, the list of USING, or absent. */
+  public static SqlJoin join(
+      SqlNode left,
+      boolean natural,
+      JoinType type,
+      SqlNode right,
+      @Nullable SqlNode condition,
+      SqlParserPos position) {
+    if ((filters(type) || isAsof(type))
+        && SqlUtil.stripAs(right).isA(Set.of(SqlKind.JOIN, SqlKind.LATERAL))) {
+      throw Unsupported.error(
+          position, "a join or LATERAL on the right of a SEMI, ANTI or ASOF join");
+    }
+    JoinConditionType written =
+        condition instanceof SqlNodeList ? JoinConditionType.USING : JoinConditionType.ON;
+    return new SqlJoin(
+        position,
+        left,
+        SqlLiteral.createBoolean(natural, position),
+        type.symbol(position),
+        filters(type) ? withoutColumnList(right) : right,
+        (condition == null ? JoinConditionType.NONE : written).symbol(position),
+        condition);
+  }
+
+  /** Calcite would leave an item with a list of columns in sight after the join. */
+  private static SqlNode withoutColumnList(SqlNode item) {
+    if (item.getKind() != SqlKind.AS || ((SqlCall) item).operandCount() == 2) {
+      return item;
+    }
+    SqlParserPos position = item.getParserPosition();
+    return alias(selectAll(item), ((SqlCall) item).operand(1), SqlNodeList.EMPTY, position);
+  }
+
+  /** Whether a join yields only its left side's columns. */
+  public static boolean filters(JoinType type) {
+    return type == JoinType.LEFT_SEMI_JOIN || type == JoinType.LEFT_ANTI_JOIN;
+  }
+
+  public static boolean isAsof(JoinType type) {
+    return type == JoinType.ASOF || type == JoinType.LEFT_ASOF;
+  }
+
+  /**
+   * Where it makes no difference to the rows, {@code a, (b JOIN c)} becomes {@code (a, b) JOIN c},
+   * whose condition can also see {@code a}.
+   */
+  public static SqlNode comma(SqlNode left, SqlNode right, SqlParserPos position) {
+    SqlJoin first = null;
+    for (SqlNode item = right; item instanceof SqlJoin join; item = join.getLeft()) {
+      if (join.isNatural()
+          || join.getConditionType() == JoinConditionType.USING
+          || join.getJoinType() == JoinType.RIGHT
+          || join.getJoinType() == JoinType.FULL
+          || isAsof(join.getJoinType())) {
+        first = null;
+        break;
+      }
+      first = join;
+    }
+    if (first == null) {
+      return join(left, false, JoinType.COMMA, right, null, position);
+    }
+    first.setLeft(join(left, false, JoinType.COMMA, first.getLeft(), null, position));
+    return right;
+  }
+
+  public static SqlNode alias(
+      SqlNode item, SqlIdentifier alias, SqlNodeList columns, SqlParserPos position) {
+    if (item instanceof SqlJoin) {
+      throw Unsupported.error(alias.getParserPosition(), "an alias for a join");
+    }
+    List<SqlNode> operands = new ArrayList<>(List.of(item, alias));
+    operands.addAll(columns);
+    return Nodes.call(SqlStdOperatorTable.AS, position, operands);
+  }
+
+  /** GENERATE_SERIES or RANGE, as a query whose one item stands for all the values. */
+  public static SqlNode function(
+      SqlIdentifier name, List<SqlNode> arguments, SqlParserPos position) {
+    String word = name.toString().toLowerCase(Locale.ROOT);
+    if (!word.equals("generate_series") && !word.equals("range")) {
+      throw Unsupported.error(position, word.toUpperCase(Locale.ROOT) + " in FROM");
+    }
+    if (arguments.isEmpty() || arguments.size() > 3) {
+      throw SourceText.error(
+          ErrorCode.UNDEFINED_FUNCTION, position, name + " takes ([start], stop, [step])");
+    }
+    List<SqlNode> operands = new ArrayList<>(arguments);
+    if (operands.size() == 1) {
+      operands.add(0, SqlLiteral.createExactNumeric("0", position));
+    }
+    if (operands.size() == 2) {
+      operands.add(SqlLiteral.createExactNumeric("1", position));
+    }
+    SqlNode series =
+        Nodes.call(
+            word.equals("range") ? Markers.RANGE : Markers.GENERATE_SERIES, position, operands);
+    return select(
+        List.of(Nodes.named(series, new SqlIdentifier(word, position))), null, null, position);
+  }
+
+  /** One filtered aggregate for each value, grouped by the columns that the PIVOT does not use. */
+  public static SqlNode pivot(
+      SqlNode table,
+      List<SqlNode> aggregates,
+      SqlIdentifier column,
+      List<SqlNode> values,
+      SqlParserPos position) {
+    SqlNodeList used = SqlNodeList.of(column);
+    for (SqlNode aggregate : aggregates) {
+      if (!Trees.hasAggregate(aggregate)
+          || !Trees.find(aggregate, node -> node.isA(Set.of(SqlKind.FILTER, SqlKind.OVER)))
+              .isEmpty()) {
+        throw SourceText.error(
+            ErrorCode.GROUPING_ERROR,
+            aggregate.getParserPosition(),
+            "PIVOT needs an aggregate with no FILTER or OVER");
+      }
+      used.addAll(Trees.columns(aggregate));
+    }
+    List<SqlNode> items = new ArrayList<>();
+    items.add(
+        Nodes.call(Markers.STAR, position, SqlIdentifier.star(position), used, SqlNodeList.EMPTY));
+    for (SqlNode item : values) {
+      SqlNode value = SqlUtil.stripAs(item);
+      SqlNode test = Nodes.call(Operators.IS_NOT_DISTINCT_FROM, position, column, value);
+      String label =
+          Nodes.alias(item) == null && value instanceof SqlCharStringLiteral text
+              ? text.getValueAs(String.class)
+              : SqlValidatorUtil.alias(item);
+      for (SqlNode aggregate : aggregates) {
+        boolean named = aggregates.size() > 1 || Nodes.alias(aggregate) != null;
+        String name = label + (named ? "_" + SqlValidatorUtil.alias(aggregate) : "");
+        SqlNode filtered =
+            Trees.replace(
+                SqlUtil.stripAs(aggregate),
+                node ->
+                    Trees.isAggregate(node)
+                        ? Nodes.call(SqlStdOperatorTable.FILTER, position, node, test)
+                        : null);
+        items.add(Nodes.named(filtered, new SqlIdentifier(name, position)));
+      }
+    }
+    return select(items, table, Nodes.groupByAll(position), position);
+  }
+
+  public static SqlSelect selectAll(SqlNode from) {
+    SqlParserPos position = from.getParserPosition();
+    return select(List.of(SqlIdentifier.star(position)), from, null, position);
+  }
+
+  private static SqlSelect select(
+      List<SqlNode> items,
+      @Nullable SqlNode from,
+      @Nullable SqlNodeList groupBy,
+      SqlParserPos position) {
+    return new SqlSelect(
+        position,
+        null,
+        new SqlNodeList(items, position),
+        from,
+        null,
+        groupBy,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null);
+  }
+}

@@ -1,0 +1,67 @@
+package io.halite.sql.validate;
+
+import io.halite.error.ErrorCode;
+import io.halite.error.NearMiss;
+import io.halite.sql.operator.Markers;
+import io.halite.sql.parser.SourceText;
+import io.halite.sql.parser.Trees;
+import io.halite.table.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.util.Util;
+
+/** Expands {@code * EXCLUDE (…) REPLACE (…)}. */
+final class Stars {
+  private Stars() {}
+
+  /** {@code columns} gives the select items that a plain star stands for. */
+  static void expand(SqlSelect select, Function<SqlIdentifier, List<SqlNode>> columns) {
+    SqlNodeList list = select.getSelectList();
+    for (int i = list.size() - 1; i >= 0; i--) {
+      if (list.get(i) instanceof SqlCall star && Markers.is(star, Markers.STAR)) {
+        list.remove(i);
+        list.addAll(i, edit(columns.apply(star.operand(0)), star.operand(1), star.operand(2)));
+      }
+    }
+    if (list.isEmpty()) {
+      throw SourceText.error(
+          ErrorCode.SYNTAX_ERROR, select.getParserPosition(), "EXCLUDE leaves no column to select");
+    }
+  }
+
+  private static List<SqlNode> edit(
+      List<SqlNode> all, SqlNodeList excluded, SqlNodeList replacements) {
+    List<SqlNode> items = new ArrayList<>(all);
+    for (SqlNode name : excluded) {
+      items.removeAll(matching(all, (SqlIdentifier) name));
+    }
+    for (SqlNode replacement : replacements) {
+      List<SqlNode> replaced = matching(items, ((SqlCall) replacement).operand(1));
+      items.replaceAll(item -> replaced.contains(item) ? replacement : item);
+    }
+    return items;
+  }
+
+  private static List<SqlNode> matching(List<SqlNode> items, SqlIdentifier name) {
+    List<SqlNode> found = items.stream().filter(item -> Trees.same(name(item), name)).toList();
+    if (found.isEmpty()) {
+      List<String> names = items.stream().map(item -> Util.last(name(item).names)).toList();
+      String column = Util.last(name.names);
+      throw SourceText.error(
+          ErrorCode.UNDEFINED_COLUMN,
+          name.getParserPosition(),
+          "there is no column " + Names.quote(column) + NearMiss.hint(column, names));
+    }
+    return found;
+  }
+
+  private static SqlIdentifier name(SqlNode item) {
+    return item instanceof SqlIdentifier column ? column : ((SqlCall) item).operand(1);
+  }
+}
