@@ -19,8 +19,11 @@ public final class SpilledParts {
   private static final int FIRST_PARTS = 128;
   private static final int LATER_PARTS = 16;
 
+  private static final long MIN_BUFFER_BYTES = 512 << 10;
+  private static final long MAX_BUFFER_BYTES = 16 << 20;
+
   /** A writer gathers this much before it deals, so that no part gets only a few rows. */
-  private static final long BUFFER_BYTES = 2 << 20;
+  private final long bufferBytes;
 
   private final List<DataType> types;
   private final int level;
@@ -30,6 +33,8 @@ public final class SpilledParts {
   public SpilledParts(List<DataType> types, int level, Execution execution) {
     this.types = types;
     this.level = level;
+    long share = execution.pool().heapLimit() / 16 / execution.threads();
+    bufferBytes = Math.max(MIN_BUFFER_BYTES, Math.min(MAX_BUFFER_BYTES, share));
     while (parts.size() < (level == 0 ? FIRST_PARTS : LATER_PARTS)) {
       parts.add(Rows.onDisk(execution));
     }
@@ -50,7 +55,7 @@ public final class SpilledParts {
       public void add(Batch batch) {
         buffer.add(batch);
         bytes += Footprint.of(batch);
-        if (bytes >= BUFFER_BYTES) {
+        if (bytes >= bufferBytes) {
           finish();
         }
       }
