@@ -25,7 +25,12 @@ import picocli.CommandLine.ScopeType;
     name = "halite benchmark",
     description = "Time Halite beside DuckDB, check every answer, and print a Markdown table.",
     showDefaultValues = true,
-    subcommands = {SuiteCommand.class, MeasuresCommand.class, MemoryCommand.class})
+    subcommands = {
+      SuiteCommand.class,
+      MeasuresCommand.class,
+      MemoryCommand.class,
+      FreshnessCommand.class
+    })
 public final class Main implements Callable<Integer> {
   @Option(
       names = {"-h", "--help"},

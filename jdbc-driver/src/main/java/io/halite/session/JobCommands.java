@@ -10,6 +10,7 @@ import io.halite.build.CubeBuilder;
 import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Job;
 import io.halite.engine.expr.TextForms;
+import io.halite.error.ErrorCode;
 import io.halite.job.JobQueue;
 import io.halite.sql.statement.Statement.BuildModel;
 import io.halite.sql.statement.Statement.ChangeSegments;
@@ -54,6 +55,13 @@ final class JobCommands {
 
   static Result change(Request request, ChangeSegments statement) {
     BuildRequest work = check(request, statement.model(), statement.range(), statement.force());
+    // So that a forgotten range does not mean all of them.
+    if (work.to() == null
+        && request.catalog().current().requireModel(work.model()).definition().partition()
+            != null) {
+      throw ErrorCode.SYNTAX_ERROR.error(
+          statement.change() + " SEGMENTS needs TO, since the model has a partition column");
+    }
     CubeBuilder builder = new CubeBuilder(request.catalog(), request.database().storage());
     return switch (statement.change()) {
       case FREEZE -> start(request, Job.Kind.FREEZE, work, /* async= */ false);

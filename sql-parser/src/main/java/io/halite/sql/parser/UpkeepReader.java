@@ -38,10 +38,6 @@ final class UpkeepReader {
       SegmentChange change = tokens.oneOf(SegmentChange.values());
       String model = segmentsOf();
       TimeRange range = range();
-      // So that a forgotten range does not mean all of them.
-      if (range.to() == null) {
-        throw Tokens.unexpected(tokens.next(), "TO");
-      }
       return new Statement.ChangeSegments(
           change, model, range, change == SegmentChange.DROP && tokens.accept("FORCE"));
     }
