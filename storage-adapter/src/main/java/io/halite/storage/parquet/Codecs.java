@@ -3,6 +3,7 @@ package io.halite.storage.parquet;
 import com.github.luben.zstd.Zstd;
 import io.airlift.compress.MalformedInputException;
 import io.airlift.compress.lz4.Lz4Decompressor;
+import io.airlift.compress.snappy.SnappyDecompressor;
 import io.halite.error.ErrorCode;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -10,9 +11,24 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
 import org.apache.parquet.format.CompressionCodec;
+import org.xerial.snappy.Snappy;
+import org.xerial.snappy.SnappyError;
 
 /** Decompresses pages. */
 final class Codecs {
+  /** The native decoder is the faster, but cannot load if the temporary directory forbids it. */
+  private static final class NativeSnappy {
+    static final boolean LOADED = load();
+
+    private static boolean load() {
+      try {
+        return Snappy.maxCompressedLength(0) > 0;
+      } catch (LinkageError | SnappyError unavailable) {
+        return false;
+      }
+    }
+  }
+
   private Codecs() {}
 
   /** Fills the first {@code size} bytes of the target. */
@@ -27,7 +43,7 @@ final class Codecs {
             System.arraycopy(source, start, target, 0, Math.min(size, length));
             yield length;
           }
-          case SNAPPY -> Snappy.decompress(input, target, size);
+          case SNAPPY -> snappy(source, start, length, target, size);
           case ZSTD -> Zstd.decompressByteArray(target, 0, size, source, start, length);
           case GZIP -> {
             try (InputStream inflated =
@@ -46,6 +62,16 @@ final class Codecs {
                   codec + " compression cannot be read; use Snappy, Zstandard, gzip or LZ4");
         };
     Malformed.unless(produced == size, "a page does not have the size that its header gives");
+  }
+
+  private static int snappy(byte[] source, int start, int length, byte[] target, int size)
+      throws IOException {
+    if (!NativeSnappy.LOADED) {
+      return new SnappyDecompressor().decompress(source, start, length, target, 0, size);
+    }
+    // Native code writes as much as the page claims, whatever the array's length.
+    int claimed = Snappy.uncompressedLength(source, start, length);
+    return claimed == size ? Snappy.uncompress(source, start, length, target, 0) : claimed;
   }
 
   /** Returns whether the input was blocks of a size and then pieces, each after its length. */

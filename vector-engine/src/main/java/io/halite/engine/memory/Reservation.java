@@ -47,7 +47,7 @@ public final class Reservation implements AutoCloseable {
       throw ErrorCode.OUT_OF_MEMORY.error(
           String.format(
               Locale.ROOT,
-              "%s needs %,.1f MB or more at once, and cannot spill to disk. Statements share %,.1f"
+              "%s needs %,.1f MB or more at once, and cannot spill to disk. Statements share at most %,.1f"
                   + " MB, the lesser of memory_limit and half the free Java heap. Raise"
                   + " memory_limit or -Xmx, or %s",
               what,
