@@ -23,6 +23,10 @@ import java.util.function.Consumer;
 /** Gives Halite and DuckDB the same queries over the same files. One failure stops nothing. */
 final class SuiteRunner implements AutoCloseable {
   static final int TIMED_RUNS = 3;
+
+  /** A mean over this many queries is steady with one timed run of each. */
+  private static final int MANY_QUERIES = 1000;
+
   private static final int TIMEOUT_SECONDS = 60;
 
   private final String title;
@@ -63,7 +67,8 @@ final class SuiteRunner implements AutoCloseable {
   SuiteResult run(List<Query> queries, int timedRuns, Consumer<Outcome> listener) {
     List<Outcome> outcomes = new ArrayList<>();
     for (Query query : queries) {
-      Outcome outcome = run(query, timedRuns);
+      Outcome outcome =
+          run(query, queries.size() > MANY_QUERIES ? Math.min(1, timedRuns) : timedRuns);
       listener.accept(outcome);
       outcomes.add(outcome);
     }

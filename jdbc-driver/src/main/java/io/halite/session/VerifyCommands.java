@@ -1,19 +1,17 @@
 package io.halite.session;
 
 import static io.halite.session.Columns.text;
-import static java.util.stream.Collectors.joining;
 
 import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Lease;
 import io.halite.model.DataModel;
 import io.halite.model.LayoutEntity;
-import io.halite.model.ModelDefinition;
 import io.halite.planner.BoundQuery;
 import io.halite.planner.Planner;
+import io.halite.planner.model.ModelSql;
 import io.halite.segment.Dataflow;
 import io.halite.sql.AnalyzedQuery;
 import io.halite.sql.QueryAnalyzer;
-import io.halite.sql.SqlExpressions;
 import io.halite.sql.statement.Statement;
 import io.halite.table.Names;
 import io.halite.type.Column;
@@ -24,8 +22,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** VERIFY, for a query or for each layout of a model. */
@@ -56,7 +52,7 @@ final class VerifyCommands {
         // The database's planner must not remember a version that was never committed.
         Planner planner = new Planner(request.database().storage());
         AnalyzedQuery query =
-            new QueryAnalyzer(new Namespace(alone)).analyze(queryOf(model, layout));
+            new QueryAnalyzer(new Namespace(alone)).analyze(ModelSql.query(model, layout));
         ZoneId zone = model.definition().timeZone();
         rows.add(
             compare(
@@ -104,29 +100,5 @@ final class VerifyCommands {
     }
     Dataflow built = version.dataflow(model.name());
     return alone.withDataflow(model.name(), built.retainingLayouts(Set.of(layout.id())));
-  }
-
-  private static String queryOf(DataModel model, LayoutEntity layout) {
-    ModelDefinition definition = model.definition();
-    UnaryOperator<String> expand = sql -> SqlExpressions.expand(sql, definition.computedColumns());
-    List<String> dimensions =
-        layout.dimensions().stream().map(id -> expand.apply(model.dimension(id).sql())).toList();
-    Stream<String> measures =
-        model.indexPlan().indexOf(layout).measures().stream()
-            .map(id -> expand.apply(model.measure(id).sql()));
-    StringBuilder sql = new StringBuilder("SELECT ");
-    sql.append(Stream.concat(dimensions.stream(), measures).collect(joining(", ")));
-    sql.append(" FROM " + definition.fact().toSql() + " AS " + Names.quote(definition.factAlias()));
-    for (ModelDefinition.Join join : definition.joins()) {
-      sql.append(" " + join.type() + " JOIN " + join.table().toSql());
-      sql.append(" AS " + Names.quote(join.alias()) + " ON " + expand.apply(join.on()));
-    }
-    if (definition.filter() != null) {
-      sql.append(" WHERE " + expand.apply(definition.filter()));
-    }
-    for (int i = 1; i <= dimensions.size(); i++) {
-      sql.append(i == 1 ? " GROUP BY " : ", ").append(i);
-    }
-    return sql.toString();
   }
 }

@@ -8,7 +8,6 @@ import io.halite.table.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -50,12 +49,8 @@ final class ModelColumns {
   }
 
   /** The ids of some dimensions, in order and without repeats. */
-  List<Integer> dimensionIds(List<String> texts, String place) {
-    Set<Integer> ids = new LinkedHashSet<>();
-    for (int i = 0; i < texts.size(); i++) {
-      ids.add(dimension(texts.get(i), place + "[" + i + "]").id());
-    }
-    return List.copyOf(ids);
+  List<Integer> dimensionIds(List<String> texts) {
+    return texts.stream().map(text -> dimension(text).id()).distinct().toList();
   }
 
   /** The same, for dimensions that must be among those that {@code scope} describes. */
@@ -63,7 +58,7 @@ final class ModelColumns {
     for (int i = 0; i < texts.size(); i++) {
       String text = texts.get(i);
       String at = place + "[" + i + "]";
-      if (!among.contains(dimension(text, at).id())) {
+      if (!among.contains(dimension(text).id())) {
         List<String> names =
             dimensions.values().stream()
                 .filter(dimension -> among.contains(dimension.id()))
@@ -74,7 +69,7 @@ final class ModelColumns {
             .at(at);
       }
     }
-    return dimensionIds(texts, place);
+    return dimensionIds(texts);
   }
 
   /** The stored measures behind some names, or behind all for null, in ascending order. */
@@ -108,10 +103,10 @@ final class ModelColumns {
         nextMeasureId);
   }
 
-  private Dimension dimension(String sql, String place) {
+  private Dimension dimension(String sql) {
     Dimension dimension = dimensionsBySql.get(sql);
     if (dimension == null) {
-      Resolved resolved = at(place, () -> resolver.dimension(sql));
+      Resolved resolved = at("dimension " + sql, () -> resolver.dimension(sql));
       dimension = dimensions.get(resolved.key());
       if (dimension == null) {
         Integer old = oldDimensionIds.get(resolved.key());
@@ -125,7 +120,7 @@ final class ModelColumns {
   }
 
   private void addMeasure(String name, String sql) {
-    List<Resolved> parts = at("measures." + name, () -> resolver.measure(sql));
+    List<Resolved> parts = at("measure " + name, () -> resolver.measure(sql));
     List<Integer> ids = new ArrayList<>();
     for (Resolved part : parts) {
       ids.add(store(parts.size() == 1 ? name : part.sql(), part));

@@ -45,10 +45,7 @@ public final class ModelCompiler {
     this.definition = definition;
     this.columns = columns;
     ModelDefinition.Partition partition = definition.partition();
-    secondLevel =
-        partition == null
-            ? List.of()
-            : columns.dimensionIds(partition.thenBy(), "partition.then_by");
+    secondLevel = partition == null ? List.of() : columns.dimensionIds(partition.thenBy());
   }
 
   /**
@@ -117,7 +114,7 @@ public final class ModelCompiler {
   }
 
   private List<Integer> addGroup(AggregationGroup group, String place) {
-    List<Integer> includes = columns.dimensionIds(group.includes(), place + ".includes");
+    List<Integer> includes = columns.dimensionIds(group.includes());
     if (includes.isEmpty()) {
       throw ErrorCode.INVALID_DEFINITION.error("a group needs a dimension").at(place + ".includes");
     }
@@ -144,7 +141,7 @@ public final class ModelCompiler {
   }
 
   private List<Integer> addIndex(Index index, String place) {
-    List<Integer> dimensions = columns.dimensionIds(index.dimensions(), place + ".dimensions");
+    List<Integer> dimensions = columns.dimensionIds(index.dimensions());
     add(
         dimensions,
         columns.measureIds(index.measures(), place + ".measures"),

@@ -185,7 +185,8 @@ class ModelCompilerTest {
 
   @Test
   void aBadModelIsRefusedWithThePlaceAndTheReason() {
-    assertRefused(group("['a', 'nowhere']"), "42703", "model \"m\"", "includes[1]: column nowhere");
+    assertRefused(
+        group("['a', 'nowhere']"), "42703", "model \"m\"", "dimension nowhere: column nowhere");
     assertRefused(group("[]"), "42P17", "includes: a group needs a dimension");
     assertRefused(
         group("['city'], 'joints': [['city', 'citi']]"),

@@ -21,7 +21,6 @@ import io.halite.sql.QueryAnalyzer;
 import io.halite.sql.SqlExpressions;
 import io.halite.sql.parser.SourceText;
 import io.halite.sql.parser.Trees;
-import io.halite.table.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -38,55 +37,32 @@ final class ModelQueries {
   private final ModelDefinition definition;
   private final CatalogVersion version;
   private final QueryAnalyzer analyzer;
-
-  /** The FROM clause as it stands after each join, the first with the fact table alone. */
-  private final List<String> fromClauses = new ArrayList<>();
+  private final ModelSql text;
 
   ModelQueries(ModelDefinition definition, CatalogVersion version) {
     this.definition = definition;
     this.version = version;
     this.analyzer = new QueryAnalyzer(new CatalogTables(version));
-    StringBuilder from =
-        new StringBuilder(
-            " FROM " + definition.fact().toSql() + " AS " + Names.quote(definition.factAlias()));
-    fromClauses.add(from.toString());
-    for (ModelDefinition.Join join : definition.joins()) {
-      String on = ModelResolver.at("join of " + join.alias(), () -> expand(join.on()));
-      from.append(
-          " "
-              + join.type()
-              + " JOIN "
-              + join.table().toSql()
-              + " AS "
-              + Names.quote(join.alias())
-              + " ON "
-              + on);
-      fromClauses.add(from.toString());
-    }
+    this.text = new ModelSql(definition);
   }
 
   /** Adds one join at a time, so that an error names the join that it is in. */
   FlatTable flatTable() {
     FlatTableReader reader = new FlatTableReader(version);
-    for (int i = 0; i < fromClauses.size(); i++) {
-      String from = fromClauses.get(i);
+    for (int i = 0; i <= definition.joins().size(); i++) {
+      int joins = i;
       String alias = i == 0 ? definition.factAlias() : definition.joins().get(i - 1).alias();
       ModelResolver.at(
           i == 0 ? "fact" : "join of " + alias,
-          () -> reader.extend(alias, plan("SELECT 1" + from).block()));
+          () -> reader.extend(alias, plan("SELECT 1" + text.from(joins)).block()));
     }
-    String filter = definition.filter();
     return ModelResolver.at(
-        "filter",
-        () ->
-            reader.finish(
-                plan("SELECT 1" + from() + (filter == null ? "" : " WHERE " + expand(filter)))
-                    .block()));
+        "filter", () -> reader.finish(plan("SELECT 1" + text.from() + text.where()).block()));
   }
 
   /** An expression over the flat table. */
   Expr scalar(String sql) {
-    Select select = plan("SELECT " + expand(sql) + from());
+    Select select = plan("SELECT " + text.expand(sql) + text.from());
     if (!isFlat(select.block())) {
       throw ErrorCode.INVALID_DEFINITION.error(
           sql + " must have one value for each row: no aggregate, window or random function");
@@ -96,7 +72,7 @@ final class ModelQueries {
 
   /** The aggregates over the flat table that a measure needs; at least one. */
   List<AggregateCall> aggregates(String sql) {
-    List<Input> inputs = plan("SELECT " + expand(sql) + from()).block().inputs();
+    List<Input> inputs = plan("SELECT " + text.expand(sql) + text.from()).block().inputs();
     if (!(inputs.get(0).relation() instanceof Relation.Group group)
         || group.calls().isEmpty()
         || !isFlat(group.block())) {
@@ -145,14 +121,6 @@ final class ModelQueries {
           "a model cannot use the current time or a random value, which would change after the build");
     }
     return expression;
-  }
-
-  private String from() {
-    return fromClauses.get(fromClauses.size() - 1);
-  }
-
-  private String expand(String sql) {
-    return SqlExpressions.expand(sql, definition.computedColumns());
   }
 
   private Select plan(String query) {

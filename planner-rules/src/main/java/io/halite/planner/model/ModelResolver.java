@@ -45,7 +45,7 @@ public final class ModelResolver implements ExpressionResolver {
         .forEach(
             name ->
                 at(
-                    "model " + definition.name() + ", computed column " + name,
+                    "model " + Names.quote(definition.name()) + ": computed column " + name,
                     () -> resolver.queries.scalar(Names.quote(name))));
     return ModelCompiler.compile(
         definition, resolver, version.model(definition.name()).orElse(null));
@@ -145,7 +145,7 @@ public final class ModelResolver implements ExpressionResolver {
 
   private static <T extends @Nullable Object> T inModel(
       ModelDefinition definition, Supplier<T> step) {
-    return at("model " + definition.name(), step);
+    return at("model " + Names.quote(definition.name()), step);
   }
 
   static <T extends @Nullable Object> T at(String place, Supplier<T> step) {
