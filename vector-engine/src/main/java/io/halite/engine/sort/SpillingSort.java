@@ -151,9 +151,9 @@ public final class SpillingSort {
       Object right = other.column(key.column()).get(other.size() - 1);
       int order = Values.compare(left, right);
       if (order != 0) {
-        return (left == null || right == null ? key.nullsFirst() : key.descending())
-            ? -Integer.signum(order)
-            : order;
+        boolean hasNull = left == null || right == null;
+        boolean reversed = hasNull ? key.nullsFirst() : key.descending();
+        return reversed ? -Integer.signum(order) : order;
       }
     }
     return 0;

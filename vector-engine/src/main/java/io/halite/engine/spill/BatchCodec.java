@@ -112,7 +112,7 @@ final class BatchCodec {
 
   private static Vector objects(ByteBuffer input, long[] numbers) {
     int length = input.getInt();
-    ByteBuffer entries = ByteBuffer.wrap(input.array(), input.position(), length);
+    ByteBuffer entries = input.slice(input.position(), length).order(ByteOrder.BIG_ENDIAN);
     input.position(input.position() + length);
     @Nullable Object[] values = new Object[numbers.length];
     int count = 0;

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** About how many bytes of heap values take. Long vectors of boxed values are sampled. */
 public final class Footprint {
-  private static final int HEADERS = 48;
+  private static final long HEADERS = 48;
   private static final int FLAT_SAMPLES = 4096;
   private static final int DICTIONARY_SAMPLES = 32;
 
