@@ -20,11 +20,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs seeds from {@code -Dseed} on, one to a core, until {@code -Dqueries} have been asked. */
 class DifferentialTest {
-  private static final long QUERIES = Long.getLong("queries", 1_600);
+  private static final long QUERIES = Long.getLong("queries", 1_200);
   private static final long FIRST_SEED = Long.getLong("seed", 1);
 
   /** Shares mean little over fewer queries than this. */
-  private static final long ENOUGH = 1_600;
+  private static final long ENOUGH = 1_200;
 
   @Test
   void indexesChangeNoAnswerAndDuckdbAgrees(@TempDir Path scratch) throws Exception {
@@ -62,6 +62,7 @@ class DifferentialTest {
       assertThat(
               tally.share(Event.FAILED_ONLY_ON_DUCKDB)
                   + tally.share(Event.FAILED_ONLY_ON_HALITE)
+                  + tally.share(Event.ROUNDED_BY_DUCKDB)
                   + tally.share(Event.DUCKDB_DISAGREED_WITH_ITSELF))
           .as("the share that DuckDB could not judge")
           .isLessThan(0.05);

@@ -7,6 +7,7 @@ import io.halite.testing.Warehouse;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Runs a query with indexes on, with them off and on DuckDB, and compares the answers. */
 final class Judge {
@@ -93,6 +94,9 @@ final class Judge {
     if (halite.rows.agreesWith(duckdb.rows, query.ordered())) {
       return "";
     }
+    if (roundedByDuckdb(halite.rows.types(), duckdb.rows.types())) {
+      return counted(Event.ROUNDED_BY_DUCKDB);
+    }
     Answer second = unoptimized(query);
     return !second.failed() && halite.rows.agreesWith(second.rows, query.ordered())
         ? counted(Event.DUCKDB_DISAGREED_WITH_ITSELF)
@@ -110,15 +114,37 @@ final class Judge {
     return false;
   }
 
+  /**
+   * Where a DECIMAL(38) meets a greater scale, DuckDB drops digits and Halite keeps them. There,
+   * {@code SELECT 1::DECIMAL(38) UNION SELECT 2.50} gives 1 and 3.
+   */
+  private static boolean roundedByDuckdb(List<String> halite, List<String> duckdb) {
+    return IntStream.range(0, Math.min(halite.size(), duckdb.size()))
+        .anyMatch(
+            i ->
+                duckdb.get(i).startsWith("DECIMAL(38")
+                    && scale(duckdb.get(i)) < scale(halite.get(i)));
+  }
+
+  private static int scale(String type) {
+    int slash = type.indexOf('/');
+    return slash < 0 ? 0 : Integer.parseInt(type.substring(slash + 1));
+  }
+
   private String counted(Event event) {
     tally.count(event);
     return "";
   }
 
+  /**
+   * The second setting avoids a faulty kernel. In DuckDB 2.0.0 this counts 88 rows of 100: {@code
+   * SELECT COUNT(*) FILTER (WHERE a > b) FROM (SELECT (2 + range % 3)::HUGEINT a, (range %
+   * 2)::HUGEINT b FROM range(100))}.
+   */
   private Answer unoptimized(Query query) throws SQLException {
-    warehouse.duckdb("PRAGMA disable_optimizer");
+    warehouse.duckdb("PRAGMA disable_optimizer; SET debug_verify_vector = 'dictionary_expression'");
     Answer answer = ask(warehouse::duckdb, query);
-    warehouse.duckdb("PRAGMA enable_optimizer");
+    warehouse.duckdb("PRAGMA enable_optimizer; RESET debug_verify_vector");
     return answer;
   }
 

@@ -24,6 +24,7 @@ final class Tally {
     FAILED_ONLY_ON_HALITE,
     /** DuckDB gives other rows with its optimizer than without, and the latter are Halite's. */
     DUCKDB_DISAGREED_WITH_ITSELF,
+    ROUNDED_BY_DUCKDB,
     FAULTS
   }
 

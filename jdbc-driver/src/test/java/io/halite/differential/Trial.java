@@ -117,14 +117,14 @@ final class Trial {
         return;
       }
       earlier.add(text);
-    } while (repeats.percent(judge.latestUsedAnIndex() ? 80 : 35));
+    } while (repeats.percent(judge.latestUsedAnIndex() ? 85 : 35));
   }
 
   private void change() throws SQLException, IOException {
     Cube cube = dice.pick(cubes);
-    switch (dice.between(0, 13)) {
+    switch (dice.between(0, 16)) {
       case 0, 1, 2 -> changeFiles(schema.fact);
-      case 3 -> changeFiles(dice.pick(schema.tables));
+      case 3, 11 -> changeFiles(dice.pick(schema.tables));
       case 4 -> step("reopen", "");
       case 5 -> setZone(zone());
       case 6 -> step("halite", "SET batch_size = " + dice.pick("2", "7", "DEFAULT"));
@@ -137,6 +137,8 @@ final class Trial {
       case 8 -> build(cube, true);
       case 9 -> replace(cube);
       case 10 -> step("both", schema.view(dice.pick(schema.tables)));
+      case 12, 13 -> maintain("MERGE", cube, dice.percent(50));
+      case 14 -> maintain("DROP", cube, true);
       default -> buildAll();
     }
   }
@@ -157,6 +159,14 @@ final class Trial {
     if (present.size() > 1 && dice.percent(30)) {
       present.remove(file);
       step("remove", file);
+    } else if (dice.percent(table.equals(schema.fact) ? 10 : 60)) {
+      // The rows of some keys stay as they were.
+      int kept = dice.between(2, 5);
+      step("duckdb", "CREATE OR REPLACE TABLE kept AS FROM '" + file + "' LIMIT " + kept);
+      step(
+          "duckdb",
+          "COPY (FROM kept UNION ALL (FROM (%s) OFFSET %s)) TO '%s'"
+              .formatted(table.rows(dice), kept, file));
     } else {
       write(table, dice.percent(table.equals(schema.fact) ? 60 : 10) ? newFile(table) : file);
     }
@@ -207,21 +217,51 @@ final class Trial {
     }
   }
 
+  private void maintain(String verb, Cube cube, boolean inPart) throws SQLException, IOException {
+    if (!cube.partition.isEmpty()) {
+      LocalDate start = schema.values.day(dice).withDayOfMonth(1);
+      String range = inPart ? range(start, start.plusMonths(dice.between(1, 12))) : "";
+      // The range may cut a segment in two, and a merge may have to build.
+      attempt(
+          verb + " SEGMENTS OF " + cube.name + range,
+          Set.of("22023", "2BP01", schema.values.hazard().state));
+    }
+  }
+
+  private static String range(LocalDate start, LocalDate end) {
+    return " FROM '" + start + "' TO '" + end + "'";
+  }
+
   private void build(Cube cube, boolean inPart) throws SQLException, IOException {
     LocalDate start = schema.values.day(dice);
-    String range =
-        inPart && !cube.partition.isEmpty()
-            ? " FROM '%s' TO '%s'".formatted(start, start.plusDays(dice.pick(List.of(1, 3, 400))))
-            : "";
+    String build =
+        "BUILD MODEL "
+            + cube.name
+            + (inPart && !cube.partition.isEmpty()
+                ? range(start, start.plusDays(dice.pick(List.of(1, 3, 400))))
+                : "")
+            + (dice.percent(5) ? " FORCE" : "");
+    // A model's expressions may fail as a query's do. And a build refuses to discard segments whose
+    // files are gone, but says how to.
+    String refusal = attempt(build, Set.of(schema.values.hazard().state, "2BP01"));
+    if (refusal.contains("DROP SEGMENTS")) {
+      step("halite", refusal.substring(refusal.indexOf("DROP SEGMENTS")));
+      build(cube, inPart);
+    }
+  }
+
+  /** Runs a statement that may fail with one of these states, and gives its message if it does. */
+  private String attempt(String statement, Set<String> states) throws SQLException, IOException {
     int before = steps.length();
     try {
-      step("halite", "BUILD MODEL " + cube.name + range + (dice.percent(5) ? " FORCE" : ""));
+      step("halite", statement);
+      return "";
     } catch (SQLException failure) {
-      // A model's expressions may fail as a query's do, and then nothing has changed.
-      if (!schema.values.hazard().state.equals(failure.getSQLState())) {
+      if (!states.contains(failure.getSQLState())) {
         throw failure;
       }
-      steps.setLength(before);
+      steps.replace(before, before + "halite".length(), "error " + failure.getSQLState());
+      return String.valueOf(failure.getMessage());
     }
   }
 
