@@ -148,10 +148,11 @@ final class LookupJoin {
     void apply(RoutedRows input, Consumer<RoutedRows> next) {
       int size = input.batch().size();
       Arrays.fill(matches, 0, size, 0);
+      boolean oneRoute = input.hasOneRoute();
       try (Cursor<Batch> pairs = operator.apply(new Once(append(input.batch(), rowNumbers)))) {
         for (Batch batch = pairs.next(); batch != null; batch = pairs.next()) {
           if (batch.size() > 0) {
-            next.accept(decode(batch, input.routes()));
+            next.accept(decode(batch, input.routes(), oneRoute));
           }
         }
       }
@@ -171,19 +172,25 @@ final class LookupJoin {
       }
     }
 
-    private RoutedRows decode(Batch pairs, int[] inputRoutes) {
+    private RoutedRows decode(Batch pairs, int[] inputRoutes, boolean oneRoute) {
       int size = pairs.size();
       long[] inputRows = ((LongVector) pairs.column(inputWidth).flatten()).values();
       int[] lookupRows = ((DictionaryVector) pairs.column(inputWidth + 1)).codes();
       int noMatch = combinationOfRow.length - 1;
       int[] routes = new int[size];
-      for (int i = 0; i < size; i++) {
-        int row = (int) inputRows[i];
-        routes[i] = inputRoutes[row];
-        if (lookupRows[i] != noMatch) {
-          matches[row]++;
-          keysOf(routes[i]).addMatch(lookupRows[i]);
+      if (oneRoute) {
+        Arrays.fill(routes, inputRoutes[0]);
+        keysOf(inputRoutes[0]).addMatches(lookupRows, size);
+      } else {
+        for (int i = 0; i < size; i++) {
+          routes[i] = inputRoutes[(int) inputRows[i]];
+          if (lookupRows[i] != noMatch) {
+            keysOf(routes[i]).addMatch(lookupRows[i]);
+          }
         }
+      }
+      for (int i = 0; i < size; i++) {
+        matches[(int) inputRows[i]] += lookupRows[i] == noMatch ? 0 : 1;
       }
       int[] codes = new Selection(lookupRows, size).pick(combinationOfRow);
       Vector[] columns = Arrays.copyOf(pairs.columns(), inputWidth + combinations.length);

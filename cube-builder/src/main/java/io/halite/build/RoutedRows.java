@@ -12,6 +12,12 @@ record RoutedRows(Batch batch, int[] routes) {
     return new RoutedRows(batch.select(kept), kept.pick(routes));
   }
 
+  /** Each route equals the next, which the JDK compares many at a time. */
+  boolean hasOneRoute() {
+    int size = batch.size();
+    return size > 0 && Arrays.equals(routes, 0, size - 1, routes, 1, size);
+  }
+
   /** Hands over each route's rows. Usually one has them all, and nothing is copied. */
   void split(ObjIntConsumer<Batch> consumer) {
     int size = batch.size();

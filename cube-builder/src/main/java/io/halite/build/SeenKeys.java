@@ -34,6 +34,23 @@ final class SeenKeys {
     }
   }
 
+  /** The row after the lookup's last stands for no match, and is ignored. */
+  void addMatches(int[] lookupRows, int count) {
+    if (bits == null && listedCount + count < listLimit()) {
+      for (int i = 0; i < count; i++) {
+        if (lookupRows[i] != codeOfRow.length) {
+          list(lookupRows[i]);
+        }
+      }
+      return;
+    }
+    long[] words = toBits();
+    for (int i = 0; i < count; i++) {
+      words[lookupRows[i] >>> 6] |= 1L << lookupRows[i];
+    }
+    words[codeOfRow.length >>> 6] &= ~(1L << codeOfRow.length);
+  }
+
   void addUnmatched(Vector codes) {
     if (unmatched == null) {
       unmatched = new GroupIndex(List.of(DataType.BIGINT));
@@ -90,9 +107,13 @@ final class SeenKeys {
     return KeyFile.distinct(codes);
   }
 
+  private int listLimit() {
+    return codeOfRow.length / Integer.SIZE / 4;
+  }
+
   private void list(int lookupRow) {
     if (listedCount == listed.length) {
-      if (listedCount >= codeOfRow.length / Integer.SIZE / 4) {
+      if (listedCount >= listLimit()) {
         toBits()[lookupRow >>> 6] |= 1L << lookupRow;
         return;
       }
