@@ -3,6 +3,8 @@ package io.halite.session;
 import static io.halite.testing.WithWarehouse.assertState;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.halite.catalog.Catalog;
+import io.halite.segment.Segment;
 import io.halite.testing.Client;
 import io.halite.testing.Shop;
 import io.halite.testing.WatchedFileSystem;
@@ -14,6 +16,8 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -24,11 +28,13 @@ import org.junit.jupiter.api.Test;
 class FailingDiskTest extends WithShop {
   private static final boolean LASTING = "lasting".equals(System.getProperty("faults"));
 
+  private static final Map<String, String> ONE_THREAD = Map.of("threads", "1");
+
   private final WatchedFileSystem files = new WatchedFileSystem();
 
   @Test
   void aBuild() throws Exception {
-    failEachOperation("m, 2, 1, 2", "BUILD MODEL m");
+    failEachOperation(List.of(1, 1), "BUILD MODEL m");
   }
 
   @Test
@@ -36,13 +42,13 @@ class FailingDiskTest extends WithShop {
     run("BUILD MODEL m");
     shop.writeSales("late", 1);
     run("BUILD MODEL m");
-    failEachOperation("m, 1, 1, 1", "MERGE SEGMENTS OF m");
+    failEachOperation(List.of(1), "MERGE SEGMENTS OF m");
   }
 
   @Test
   void anEditOfAModel() throws Exception {
     run("BUILD MODEL m");
-    failEachOperation("m, 2, 2, 2", Shop.WIDER_MODEL, "BUILD MODEL m");
+    failEachOperation(List.of(2, 2), Shop.WIDER_MODEL, "BUILD MODEL m");
   }
 
   @Test
@@ -84,62 +90,90 @@ class FailingDiskTest extends WithShop {
   }
 
   /**
-   * @param outcome the model, and its segments, layouts and runs once the work is done
+   * @param layoutsByRun how many layouts each run has once the work is done
    */
-  private void failEachOperation(String outcome, String... work) throws Exception {
-    int failures = 0;
-    for (int n = 0; ; n++) {
-      Path copy = files.wrap(Shop.copy(database, folder.resolve("trial" + n)));
-      AtomicInteger left = new AtomicInteger(n);
+  private void failEachOperation(List<Integer> layoutsByRun, String... work) throws Exception {
+    AtomicInteger next = new AtomicInteger();
+    AtomicInteger failures = new AtomicInteger();
+    Callable<Boolean> trials =
+        () -> {
+          Trial trial;
+          do {
+            trial = new Trial(next.getAndIncrement());
+            failures.addAndGet(trial.run(layoutsByRun, work) ? 0 : 1);
+          } while (trial.left < 0);
+          return true;
+        };
+    FutureTask<Boolean> helper = new FutureTask<>(trials);
+    new Thread(helper).start();
+    try {
+      trials.call();
+    } finally {
+      helper.get();
+    }
+    assertThat(failures.get()).isGreaterThan(20);
+  }
+
+  /** The work on a copy of the database, with one operation of this thread's failing. */
+  private final class Trial implements WatchedFileSystem.Watcher {
+    private final WatchedFileSystem disk = new WatchedFileSystem();
+    private final Thread tester = Thread.currentThread();
+    private final int failing;
+    private int left;
+
+    Trial(int failing) {
+      this.failing = failing;
+      left = failing;
+    }
+
+    @Override
+    public void before(Operation operation, Path path) throws IOException {
+      if (Thread.currentThread().equals(tester) && (left-- == 0 || (LASTING && left < 0))) {
+        throw new IOException("Input/output error");
+      }
+    }
+
+    /** Returns whether the work succeeded in spite of the failure. */
+    boolean run(List<Integer> layoutsByRun, String... work) throws IOException {
+      Path copy = disk.wrap(Shop.copy(database, folder.resolve("trial" + failing)));
       try {
-        failures += attempt(copy, left, work) ? 0 : 1;
-        try (Client client = new Client(copy)) {
+        boolean succeeded = attempt(copy, work);
+        try (Client client = new Client(copy, ONE_THREAD)) {
           shop.check(client);
           for (String statement : work) {
             client.run(statement);
           }
           shop.check(client, "index");
-          assertThat(
-                  client.line(
-                      "SELECT model, segments, layouts, (SELECT SUM(runs) FROM sys.segments WHERE state = 'fresh') FROM sys.models"))
-              .isEqualTo(outcome);
         }
+        try (Catalog catalog = Catalog.open(copy)) {
+          assertThat(catalog.current().dataflow("m").segments())
+              .flatMap(Segment::runs)
+              .map(run -> run.layouts().size())
+              .isEqualTo(layoutsByRun);
+        }
+        return succeeded;
       } catch (AssertionError | SQLException fault) {
-        throw new AssertionError("after failing operation " + n, fault);
-      }
-      if (left.get() >= 0) {
-        break;
+        throw new AssertionError("after failing operation " + failing, fault);
       }
     }
-    assertThat(failures).isGreaterThan(20);
-  }
 
-  /** Returns whether the work succeeded in spite of the failure. */
-  private boolean attempt(Path copy, AtomicInteger left, String... work) throws SQLException {
-    Thread tester = Thread.currentThread();
-    try (Client client = new Client(copy, Map.of("threads", "1"))) {
-      files.watch(
-          (operation, path) -> {
-            if (Thread.currentThread().equals(tester)) {
-              int before = left.getAndDecrement();
-              if (before == 0 || (LASTING && before < 0)) {
-                throw new IOException("Input/output error");
-              }
-            }
-          });
-      try {
-        for (String statement : work) {
-          client.run(statement);
+    private boolean attempt(Path copy, String... work) throws SQLException {
+      try (Client client = new Client(copy, ONE_THREAD)) {
+        boolean succeeded = true;
+        disk.watch(this);
+        try {
+          for (String statement : work) {
+            client.run(statement);
+          }
+        } catch (SQLException failure) {
+          if (failure.getSQLState().equals("XX000")) {
+            throw failure;
+          }
+          succeeded = false;
         }
-        return true;
-      } catch (SQLException failure) {
-        if (failure.getSQLState().equals("XX000")) {
-          throw failure;
-        }
-        return false;
-      } finally {
-        files.watch(WatchedFileSystem.Watcher.NONE);
+        disk.watch(WatchedFileSystem.Watcher.NONE);
         shop.check(client);
+        return succeeded;
       }
     }
   }
