@@ -67,3 +67,17 @@ any: SELECT k, SUM(y) FROM u GROUP BY k HAVING SUM(y) > (SELECT SUM(k) FROM t WH
 any: SELECT y, SUM((SELECT COUNT(*) FROM t WHERE t.k = u.k)) OVER (ORDER BY y) FROM u QUALIFY RANK() OVER (ORDER BY y) > (SELECT COUNT(*) FROM t WHERE t.k = u.k);
 any: SELECT DISTINCT (SELECT MAX(s) FROM t WHERE t.k = u.k) FROM u;
 any: SELECT (SELECT MAX(s) FROM t WHERE t.k = u.k) AS m, COUNT(*) FROM u GROUP BY m;
+any: SELECT a.y, b.y, x.n FROM u a, t RIGHT JOIN u b ON t.k = b.k, LATERAL (SELECT b.y + a.y + t.k AS n) x;
+any: SELECT a.y, b.y, x.n FROM u a, u b JOIN LATERAL (SELECT b.y * 10 AS n) x ON true RIGHT JOIN t ON t.k = b.k;
+error 0A000: SELECT * FROM u JOIN LATERAL (SELECT t.k AS n FROM t WHERE t.k >= u.k) x ON x.n IN (SELECT k FROM u i WHERE i.y > u.y + x.n - 2);
+error 42803: SELECT k, (SELECT y) FROM u GROUP BY k;
+error 42803: SELECT COUNT(*), (SELECT u.y) FROM u;
+error 42803: SELECT k + 1, (SELECT COUNT(*) FROM t WHERE t.k = u.k) FROM u GROUP BY k + 1;
+
+-- These are aggregates of a table, which a cube can answer.
+cube: AS SELECT SUM(y), COUNT(*) FROM u GROUP BY k;
+index: SELECT * FROM u PIVOT (SUM(y) FOR k IN (1, 2));
+index: SELECT DISTINCT ON (n) k, COUNT(*) n FROM u GROUP BY k ORDER BY n, k;
+any: SELECT u.k, SUM(y) FROM u ANTI JOIN t ON t.k = u.k GROUP BY 1;
+any: WITH RECURSIVE r(n) AS (SELECT 1::BIGINT UNION SELECT SUM(y) - 3 FROM r JOIN u ON k = n GROUP BY k) SELECT * FROM r;
+error 42P17: CREATE MODEL nearest AS SELECT SUM(y) FROM u ASOF JOIN t USING (k) GROUP BY s;

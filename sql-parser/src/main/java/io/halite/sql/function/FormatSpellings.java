@@ -10,6 +10,7 @@ import static io.halite.engine.expr.value.TimeFormat.Dialect.POSTGRES;
 import static io.halite.engine.expr.value.TimeFormat.Dialect.STRFTIME;
 import static io.halite.sql.function.Overload.spelling;
 
+import io.halite.engine.expr.Argument;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.TimeFunction;
@@ -47,6 +48,7 @@ final class FormatSpellings {
             call -> format(call.get(0), call.get(1), dialect(call), call.zone()),
             MOMENT,
             TEXT),
+        spelling("to_char", FormatSpellings::refuseNumber, Argument.NUMBER, TEXT),
         spelling("date_format", FormatSpellings::dateFormat, MOMENT, TEXT),
         spelling(
             "dayname",
@@ -81,6 +83,14 @@ final class FormatSpellings {
   private static Dialect dialect(Arguments call) {
     String pattern = call.text(1);
     return pattern != null && ONLY_JAVA.matcher(pattern).find() ? JAVA : POSTGRES;
+  }
+
+  private static Expr refuseNumber(Arguments call) {
+    if (Overload.isNull(call.get(0))) {
+      return Exprs.nullOf(DataType.VARCHAR);
+    }
+    throw ErrorCode.NOT_SUPPORTED.error(
+        "TO_CHAR of a number is not supported; use ROUND, CAST and LPAD");
   }
 
   private static Expr dateFormat(Arguments call) {

@@ -2,6 +2,7 @@ package io.halite.sql.parser;
 
 import io.halite.engine.expr.TextForms;
 import io.halite.engine.expr.value.IntervalParser;
+import io.halite.engine.expr.value.TimeUnit;
 import io.halite.error.ErrorCode;
 import io.halite.sql.operator.Markers;
 import io.halite.sql.operator.Operators;
@@ -54,8 +55,23 @@ public final class Intervals {
       throw SourceText.error(
           ErrorCode.SYNTAX_ERROR, position, "this INTERVAL needs one unit, such as DAY, after it");
     }
-    SqlNode count = Nodes.call(Operators.cast(DataType.BIGINT), position, amount);
-    return Nodes.call(Operators.MULTIPLY, position, constant("1 " + unit, position), count);
+    // As in DuckDB, only seconds and milliseconds keep a fraction.
+    TimeUnit length = TimeUnit.find(unit);
+    boolean inMicros = length == TimeUnit.SECOND || length == TimeUnit.MILLISECOND;
+    SqlNode whole =
+        length != null && inMicros
+            ? Nodes.call(
+                Operators.MULTIPLY,
+                position,
+                Nodes.call(Operators.cast(DataType.DOUBLE), position, amount),
+                SqlLiteral.createExactNumeric(Long.toString(length.micros()), position))
+            : Nodes.function("trunc", position, amount);
+    SqlNode count = Nodes.call(Operators.cast(DataType.BIGINT), position, whole);
+    return Nodes.call(
+        Operators.MULTIPLY,
+        position,
+        constant(inMicros ? "1 microsecond" : "1 " + unit, position),
+        count);
   }
 
   /** From '1 2:03' DAY TO MINUTE, gives 1 day 2 hour 03 minute. */

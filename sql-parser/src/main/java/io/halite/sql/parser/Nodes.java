@@ -223,6 +223,14 @@ public final class Nodes {
       }
       aggregate.setOperand(
           0, call(Operators.CASE, position, condition, argument, SqlLiteral.createNull(position)));
+      // The other arguments must not fail on a row that is left out.
+      for (int i = 1; i < aggregate.operandCount(); i++) {
+        SqlNode other = aggregate.operand(i);
+        if (!Trees.columns(other).isEmpty()) {
+          aggregate.setOperand(
+              i, call(Operators.CASE, position, condition, other, SqlLiteral.createNull(position)));
+        }
+      }
       call = aggregate;
     }
     return call(SqlStdOperatorTable.OVER, position, call, window);

@@ -28,6 +28,8 @@ public final class Unsupported {
           "CYCLE",
           "FOR UPDATE",
           "INTO",
+          "LIKE ALL",
+          "LIKE ANY",
           "LATERAL VIEW",
           "LATERAL UNNEST",
           "MATCH_CONDITION",

@@ -8,6 +8,7 @@ import io.halite.sql.operator.Coercion;
 import io.halite.sql.operator.HaliteRexBuilder;
 import io.halite.sql.operator.Markers;
 import io.halite.sql.operator.TypedOperator;
+import io.halite.sql.parser.Unsupported;
 import io.halite.sql.type.CalciteTypes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalFilter;
@@ -127,7 +129,13 @@ final class Converter extends SqlToRelConverter {
       Blackboard board, RelNode left, RelNode right, RexNode condition, JoinRelType type) {
     boolean anti = Markers.is(condition, Markers.ANTI);
     if (!anti && !Markers.is(condition, Markers.SEMI)) {
-      return super.createJoin(board, left, right, condition, type);
+      RelNode plain = super.createJoin(board, left, right, condition, type);
+      if (plain instanceof Correlate && RexUtil.SubQueryFinder.find(condition) != null) {
+        throw Unsupported.error(
+            board.scope.getNode().getParserPosition(),
+            "a subquery in the condition of a LATERAL join");
+      }
+      return plain;
     }
     RelNode join =
         super.createJoin(board, left, right, ((RexCall) condition).getOperands().get(0), type);

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * only the first of them, and leaves the others at the positions that they had before grouping.
  */
 final class GroupReferences extends RexShuttle {
+  static final String UNGROUPED =
+      "a subquery uses a column that is not in the enclosing query's GROUP BY";
+
   private final RelNode aggregate;
   private final SelectScope from;
   private final Map<Integer, Integer> positions;
@@ -54,8 +57,7 @@ final class GroupReferences extends RexShuttle {
     RexBuilder builder = aggregate.getCluster().getRexBuilder();
     return builder.makeFieldAccess(
         builder.makeCorrel(aggregate.getRowType(), variable.id),
-        requireNonNull(
-            positions.get(access.getField().getIndex()), "a subquery uses an ungrouped column"));
+        requireNonNull(positions.get(access.getField().getIndex()), UNGROUPED));
   }
 
   @Override

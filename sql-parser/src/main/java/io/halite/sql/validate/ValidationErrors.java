@@ -32,6 +32,9 @@ final class ValidationErrors {
       place = cause instanceof CalciteContextException context ? context : place;
     }
     String message = String.valueOf(chain.get(chain.size() - 1).getMessage());
+    if (message.endsWith("is not a group expr") || message.equals(GroupReferences.UNGROUPED)) {
+      return ErrorCode.GROUPING_ERROR.error(GroupReferences.UNGROUPED);
+    }
     if (chain.stream().noneMatch(CalciteException.class::isInstance)) {
       return ErrorCode.NOT_SUPPORTED.error(
           "the query has a form that cannot be planned: " + message.lines().findFirst().orElse(""),
