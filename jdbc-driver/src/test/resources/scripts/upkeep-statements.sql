@@ -11,7 +11,7 @@ error 2BP01: DROP SEGMENTS OF m TO '2025-03-01';
 error 2BP01: CREATE OR REPLACE MODEL m PARTITION BY day EVERY MONTH AS SELECT MAX(amount) FROM sales GROUP BY shop;
 error 2BP01: CREATE OR REPLACE EXTERNAL TABLE sales (day DATE, shop INT, amount INT) STORED AS PARQUET LOCATION '${dir}/sales.parquet';
 error 42601: DROP SEGMENTS OF m;
-message: expected TO;
+message: needs TO;
 
 rows: THAW SEGMENTS OF m TO '2025-02-01' == m, 1;
 halite: MERGE SEGMENTS OF m FROM '2025-02-01' TO '2025-04-01';

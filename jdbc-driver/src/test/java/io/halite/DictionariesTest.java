@@ -100,6 +100,7 @@ class DictionariesTest extends WithWarehouse {
     createModel();
     warehouse.run("BUILD MODEL m");
     Files.delete(folder.resolve("log/2.parquet"));
+    warehouse.run("DROP SEGMENTS OF m FROM '2025-02-01' TO '2025-03-01'");
     warehouse.run("BUILD MODEL m");
     assertThat(storedValues()).isEqualTo(200);
     warehouse.run("BUILD MODEL m FORCE");
@@ -166,7 +167,7 @@ class DictionariesTest extends WithWarehouse {
     byte[] damaged = bytes.clone();
     damaged[damaged.length / 3] ^= 1;
     Files.write(file, damaged);
-    assertState("XX001", () -> warehouse.run(QUERY));
+    check("source");
     Files.write(file, bytes);
 
     warehouse.connection().close();

@@ -55,7 +55,7 @@ final class JobRows {
     Job.Order order = job.order();
     Job.Failure failure = job.failure();
     Job.Step step = job.state() == Job.State.SUCCEEDED ? null : currentStep(job);
-    double progress = step == null ? 0 : step.done() / Math.max(1.0, step.total());
+    double progress = step == null ? 0 : step.done() / (double) Math.max(1, step.total());
     return Result.row(
         job.id(),
         word(order.kind()),

@@ -26,6 +26,8 @@ class DifferentialTest {
   /** Shares mean little over fewer queries than this. */
   private static final long ENOUGH = 1_200;
 
+  private static final long SEEDS_PER_REPORT = 25;
+
   @Test
   void indexesChangeNoAnswerAndDuckdbAgrees(@TempDir Path scratch) throws Exception {
     Tally tally = new Tally();
@@ -39,6 +41,9 @@ class DifferentialTest {
               new Trial(seed, warehouse, tally).run();
             }
             MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+            if ((seed - FIRST_SEED + 1) % SEEDS_PER_REPORT == 0) {
+              System.out.println("Up to about seed " + seed + "\n" + tally);
+            }
           }
           return null;
         };

@@ -39,7 +39,7 @@ class JobsTest extends WithShop {
         (operation, path) -> {
           if (operation.changesTheDisk() && path.toString().endsWith(".parquet")) {
             arrivals.release();
-            Uninterruptibles.awaitUninterruptibly(gate, 1, TimeUnit.MINUTES);
+            assertThat(Uninterruptibles.awaitUninterruptibly(gate, 1, TimeUnit.MINUTES)).isTrue();
           }
         });
     return new Client(files.wrap(database), Map.of("threads", "1"));
@@ -51,7 +51,8 @@ class JobsTest extends WithShop {
     try (Client client = new Client(database)) {
       assertThat(
               client.line(
-                  "SELECT job_id, kind, model, state, progress, origin, range_end, attempts, error FROM sys.jobs"))
+                  "SELECT job_id, kind, model, state, progress, origin, range_end, attempts, error"
+                      + " FROM sys.jobs"))
           .isEqualTo("1, build, m, succeeded, 1.0, sync, 2025-02-01T00:00, 1, null");
       assertThat(client.line("SELECT row_count, bytes FROM sys.jobs"))
           .isEqualTo(client.line("SELECT row_count, bytes FROM sys.segments"));

@@ -77,7 +77,7 @@ public final class KeyFile {
 
   private static void put(long number, ByteBuffer block, OutputStream output) throws IOException {
     if (block.remaining() < MAX_NUMBER_BYTES) {
-      output.write(block.array(), 0, block.position());
+      output.write(block.array(), block.arrayOffset(), block.position());
       block.clear();
     }
     long rest = number;
