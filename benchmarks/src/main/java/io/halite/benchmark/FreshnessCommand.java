@@ -5,6 +5,7 @@ import static io.halite.sample.SampleFiles.literal;
 
 import com.google.common.math.Quantiles;
 import com.google.errorprone.annotations.FormatMethod;
+import com.google.errorprone.annotations.FormatString;
 import io.halite.sample.Answer;
 import io.halite.sample.LastQuery;
 import io.halite.sample.SampleFiles;
@@ -41,7 +42,9 @@ final class FreshnessCommand implements Callable<Integer> {
   private static final int ROWS_PER_DAY = 1000;
   private static final LocalDate FIRST_DAY = LocalDate.of(2015, 1, 1);
 
-  @ParentCommand Main main;
+  @SuppressWarnings("NullAway.Init") // picocli sets it.
+  @ParentCommand
+  Main main;
 
   @Option(names = "--scale", paramLabel = "SCALE", description = "SSB's scale.")
   double scale = 10;
@@ -80,7 +83,8 @@ final class FreshnessCommand implements Callable<Integer> {
           engines.duckdb,
           String.format(
               Locale.ROOT,
-              "COPY (SELECT * REPLACE (%d AS lo_orderdate) FROM lineorder WHERE lo_orderdate = %d) TO %s",
+              "COPY (SELECT * REPLACE (%d AS lo_orderdate) FROM lineorder WHERE lo_orderdate = %d)"
+                  + " TO %s",
               19980900 + day,
               19970900 + day,
               literal(facts.resolve("day-" + day + ".parquet"))));
@@ -111,8 +115,8 @@ final class FreshnessCommand implements Callable<Integer> {
           engines.duckdb,
           String.format(
               Locale.ROOT,
-              "COPY (SELECT DATE '%s' AS seen_on, 'r' || i %% 10 AS region, 'c' || i %% 7 AS channel,"
-                  + " i * %d %% 997 AS amount FROM range(%d) t(i)) TO %s",
+              "COPY (SELECT DATE '%s' AS seen_on, 'r' || i %% 10 AS region, 'c' || i %% 7 AS"
+                  + " channel, i * %d %% 997 AS amount FROM range(%d) t(i)) TO %s",
               date,
               day + 1,
               ROWS_PER_DAY,
@@ -166,7 +170,7 @@ final class FreshnessCommand implements Callable<Integer> {
   }
 
   @FormatMethod
-  private void report(String work, String format, Object... values) {
+  private void report(String work, @FormatString String format, Object... values) {
     main.out.println("| " + work + " | " + String.format(Locale.ROOT, format, values) + " |");
   }
 }
