@@ -45,7 +45,9 @@ final class BuildPlan {
    */
   record Target(SegmentRange range, int donor) {}
 
-  /** A fresh run that only the source can complete, and the layouts that it need not write again. */
+  /**
+   * A fresh run that only the source can complete, and the layouts that it need not write again.
+   */
   private record Donor(int number, Set<FileVersion> files, Map<Long, LayoutFiles> layouts) {}
 
   private record Pair(FileVersion file, SegmentRange range) {}

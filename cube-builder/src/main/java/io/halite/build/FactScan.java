@@ -154,7 +154,8 @@ final class FactScan {
         SegmentRange range = router.ranges().get(route);
         if (plan.wants(piece.file(), range)) {
           runsByRoute.add(
-              open.computeIfAbsent(plan.targetOf(piece.file(), range), key -> new OpenRun(key.range(), inputs)));
+              open.computeIfAbsent(
+                  plan.targetOf(piece.file(), range), key -> new OpenRun(key.range(), inputs)));
         } else {
           unwantedRoutes.set(route);
           runsByRoute.add(null);

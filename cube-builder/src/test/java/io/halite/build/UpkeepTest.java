@@ -162,8 +162,10 @@ class UpkeepTest {
     writeSales("b", "2025-02-01", 1);
     cubes.build();
     assertThat(dictionarySize()).isEqualTo(8);
-    cubes.builder()
-        .build(new BuildRequest("m", null, null, true, "1"), cubes.newExecution(), BuildProgress.NONE);
+    cubes
+        .builder()
+        .build(
+            new BuildRequest("m", null, null, true, "1"), cubes.newExecution(), BuildProgress.NONE);
     assertThat(dictionarySize()).isEqualTo(7);
     cubes.assertNoStrayFiles();
   }

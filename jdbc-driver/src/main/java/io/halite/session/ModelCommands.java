@@ -1,6 +1,5 @@
 package io.halite.session;
 
-
 import io.halite.catalog.CatalogVersion;
 import io.halite.error.ErrorCode;
 import io.halite.model.DataModel;

@@ -134,7 +134,8 @@ public final class Backup {
     } catch (NoSuchFileException removed) {
       // That is a change like any other.
     }
-    throw ErrorCode.CONCURRENT_CHANGE.error(path + " has changed; run the backup again, after REFRESH TABLE if its table is pinned");
+    throw ErrorCode.CONCURRENT_CHANGE.error(
+        path + " has changed; run the backup again, after REFRESH TABLE if its table is pinned");
   }
 
   /** Gives the checksum of what it copied. */

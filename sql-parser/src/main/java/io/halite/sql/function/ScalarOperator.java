@@ -1,6 +1,5 @@
 package io.halite.sql.function;
 
-
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import java.time.ZoneId;
