@@ -3,7 +3,7 @@ data: t FROM (VALUES (1,'a',10.5,DATE '2025-01-01',TIMESTAMP '2025-01-01 10:00:0
 data: u FROM (VALUES (1,5),(2,6),(2,7),(NULL,8)) v(k,y);
 data: w FROM (SELECT i, i % 3 AS p, CASE WHEN i % 7 > 0 THEN i * 5 % 11 END AS o, CASE WHEN i % 4 > 0 THEN i END AS v FROM range(40) r(i));
 
--- DuckDB loses the frame of a window that builds on another, so it is given them written out.
+-- A window that builds on another means the same as the two written out.
 any: SELECT SUM(y) OVER w, AVG(y) OVER (w ROWS 1 PRECEDING) FROM u WINDOW w AS (ORDER BY y)
   == SELECT SUM(y) OVER (ORDER BY y), AVG(y) OVER (ORDER BY y ROWS 1 PRECEDING) FROM u;
 any: SELECT i, SUM(v) OVER (a ORDER BY o RANGE 2 PRECEDING EXCLUDE GROUP) FROM w WINDOW a AS (PARTITION BY p)

@@ -94,6 +94,9 @@ public record Rows(List<String> types, List<List<Object>> values) {
   }
 
   private static String sortKey(Object value) {
+    if (value instanceof List<?> items) {
+      return items.stream().map(Rows::sortKey).toList().toString();
+    }
     if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
       BigDecimal exact = new BigDecimal(number.toString());
       boolean whole = exact.stripTrailingZeros().scale() <= 0 && exact.precision() < 40;
