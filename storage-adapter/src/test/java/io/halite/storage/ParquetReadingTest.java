@@ -97,7 +97,7 @@ class ParquetReadingTest extends StorageFixture {
     try {
       table = parquetTable(file.toString());
     } catch (HaliteException e) {
-      assertThat(e).hasMessageContaining("only lists, maps and structs");
+      assertThat(e).hasMessageContaining("such as lists, maps and structs");
       return;
     }
     if (file.endsWith("byte_stream_split_extended.gzip.parquet")) {
