@@ -65,7 +65,7 @@ final class ArrowColumns {
               TimeUnit.MICROSECOND, zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId());
       case INTERVAL_MONTHS -> new ArrowType.Interval(IntervalUnit.YEAR_MONTH);
       case INTERVAL_MICROS -> new ArrowType.Duration(TimeUnit.MICROSECOND);
-      case ARRAY -> ArrowType.List.INSTANCE;
+      case ARRAY, MAP -> ArrowType.List.INSTANCE;
       case STRUCT -> ArrowType.Struct.INSTANCE;
     };
   }
@@ -75,7 +75,7 @@ final class ArrowColumns {
     Vector source = vector.flatten();
     target.setInitialCapacity(source.size());
     target.allocateNew();
-    if (type.kind() == TypeKind.ARRAY) {
+    if (type.isRepeated()) {
       copyArrays(source, type.members().get(0).type(), (ListVector) target);
     } else if (type.kind() == TypeKind.STRUCT) {
       copyStructs(source, type, (StructVector) target);

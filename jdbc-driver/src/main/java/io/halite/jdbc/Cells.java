@@ -158,7 +158,7 @@ final class Cells {
       case DATE -> LegacyTimes.dateIfExact(new Cell(value, type, zone).date());
       case TIMESTAMP -> LegacyTimes.timestampIfExact(new Cell(value, type, zone).dateTime());
       case TIMESTAMP_TZ -> new Cell(value, type, zone).zoned().toOffsetDateTime();
-      case ARRAY -> new JdbcArray((List<?>) value, type, zone);
+      case ARRAY, MAP -> new JdbcArray((List<?>) value, type, zone);
       case STRUCT -> new JdbcStruct((List<?>) value, type, zone);
     };
   }

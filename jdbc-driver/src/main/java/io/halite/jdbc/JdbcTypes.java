@@ -59,7 +59,7 @@ final class JdbcTypes {
       case TIMESTAMP -> Types.TIMESTAMP;
       case TIMESTAMP_TZ -> Types.TIMESTAMP_WITH_TIMEZONE;
       case INTERVAL_MONTHS, INTERVAL_MICROS -> Types.OTHER;
-      case ARRAY -> Types.ARRAY;
+      case ARRAY, MAP -> Types.ARRAY;
       case STRUCT -> Types.STRUCT;
     };
   }
@@ -106,7 +106,7 @@ final class JdbcTypes {
       case TIMESTAMP_TZ -> OffsetDateTime.class;
       case INTERVAL_MONTHS -> Period.class;
       case INTERVAL_MICROS -> Duration.class;
-      case ARRAY -> Array.class;
+      case ARRAY, MAP -> Array.class;
       case STRUCT -> Struct.class;
     };
   }
@@ -123,7 +123,7 @@ final class JdbcTypes {
       case TIME -> "00:00:00.000000".length();
       case TIMESTAMP -> "2000-01-01 00:00:00.000000".length();
       case TIMESTAMP_TZ -> "2000-01-01 00:00:00.000000+00:00".length();
-      case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, STRUCT -> 0;
+      case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, STRUCT -> 0;
     };
   }
 
@@ -141,7 +141,7 @@ final class JdbcTypes {
       case DECIMAL -> precision(type) + "-0.".length();
       case FLOAT, DOUBLE -> precision(type) + "-.e-308".length();
       case DATE, TIME, TIMESTAMP, TIMESTAMP_TZ -> precision(type);
-      case VARCHAR, VARBINARY, INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, STRUCT ->
+      case VARCHAR, VARBINARY, INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, STRUCT ->
           UNLIMITED_DISPLAY_SIZE;
     };
   }

@@ -11,11 +11,14 @@ import java.util.List;
  *
  * @param precision the most digits of a DECIMAL or an integer, otherwise 0
  * @param scale a DECIMAL's digits after the point, otherwise 0
- * @param members a STRUCT's fields, or an ARRAY's one element
+ * @param members a STRUCT's fields, an ARRAY's one element, or a MAP's one entry
  */
 public record DataType(TypeKind kind, int precision, int scale, List<Column> members)
     implements Serializable {
   public static final int MAX_PRECISION = 38;
+
+  /** How many ARRAYs, MAPs and STRUCTs may lie inside one another in a file. */
+  public static final int MAX_DEPTH = 64;
 
   /** Any number of this many digits fits in a long. */
   public static final int MAX_LONG_PRECISION = 18;
@@ -64,6 +67,37 @@ public record DataType(TypeKind kind, int precision, int scale, List<Column> mem
     return new DataType(TypeKind.STRUCT, 0, 0, fields);
   }
 
+  /** A map is held as an array of its entries. */
+  public static DataType map(DataType key, DataType value) {
+    DataType entry = struct(List.of(new Column("key", key), new Column("value", value)));
+    return new DataType(TypeKind.MAP, 0, 0, List.of(new Column("entry", entry)));
+  }
+
+  /** An ARRAY's element, or a MAP's entry: a STRUCT of {@code key} and {@code value}. */
+  public DataType element() {
+    return members.get(0).type();
+  }
+
+  /** Of a MAP. */
+  public DataType key() {
+    return element().members.get(0).type();
+  }
+
+  /** Of a MAP. */
+  public DataType value() {
+    return element().members.get(1).type();
+  }
+
+  /** An ARRAY or a MAP. */
+  public boolean isRepeated() {
+    return kind == TypeKind.ARRAY || kind == TypeKind.MAP;
+  }
+
+  /** An ARRAY, a MAP or a STRUCT. */
+  public boolean isNested() {
+    return isRepeated() || kind == TypeKind.STRUCT;
+  }
+
   public boolean isInteger() {
     return precision > 0 && kind != TypeKind.DECIMAL;
   }
@@ -90,7 +124,8 @@ public record DataType(TypeKind kind, int precision, int scale, List<Column> mem
       case TIMESTAMP_TZ -> "TIMESTAMP WITH TIME ZONE";
       case INTERVAL_MONTHS -> "INTERVAL YEAR TO MONTH";
       case INTERVAL_MICROS -> "INTERVAL DAY TO SECOND";
-      case ARRAY -> members.get(0).type() + " ARRAY";
+      case ARRAY -> element() + " ARRAY";
+      case MAP -> "MAP<" + key() + ", " + value() + ">";
       case STRUCT ->
           members.stream()
               .map(field -> field.name() + " " + field.type())

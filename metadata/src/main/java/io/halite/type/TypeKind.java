@@ -29,6 +29,8 @@ public enum TypeKind {
   INTERVAL_MICROS(Representation.LONG),
   /** A List of boxed elements. */
   ARRAY(Representation.OBJECT),
+  /** A List of entries, each a List of a key and a value. */
+  MAP(Representation.OBJECT),
   /** A List of boxed fields. */
   STRUCT(Representation.OBJECT);
 

@@ -48,7 +48,7 @@ final class RandomRows {
       case TIME -> random.nextLong(86_400_000_000L);
       case TIMESTAMP, TIMESTAMP_TZ -> random.nextLong() >> 12;
       case INTERVAL_MONTHS, INTERVAL_MICROS -> (long) random.nextInt();
-      case ARRAY, STRUCT -> throw new IllegalArgumentException("not flat: " + type);
+      case ARRAY, MAP, STRUCT -> throw new IllegalArgumentException("not flat: " + type);
     };
   }
 

@@ -39,7 +39,7 @@ final class RexLiterals {
       case TIMESTAMP, TIMESTAMP_TZ ->
           TextForms.parse(get(literal, TimestampString.class).toString(), type);
       case INTERVAL_MICROS -> Decimals.fit(get(literal, BigDecimal.class).movePointRight(3), type);
-      case ARRAY, STRUCT ->
+      case ARRAY, MAP, STRUCT ->
           throw ErrorCode.NOT_SUPPORTED.error("a literal cannot be of type " + type);
     };
   }

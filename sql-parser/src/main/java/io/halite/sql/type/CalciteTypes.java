@@ -58,6 +58,7 @@ public final class CalciteTypes {
           case INTERVAL_MONTHS -> MONTHS;
           case INTERVAL_MICROS -> MICROS;
           case ARRAY -> FACTORY.createArrayType(toRelType(type.members().get(0).type()), -1);
+          case MAP -> FACTORY.createMapType(toRelType(type.key()), toRelType(type.value()));
           case STRUCT -> toRowType(type.members());
         };
     return FACTORY.createTypeWithNullability(converted, nullable);

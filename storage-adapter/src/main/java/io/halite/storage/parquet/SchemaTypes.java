@@ -171,7 +171,7 @@ final class SchemaTypes {
           annotate(element, Type.INT64, ConvertedType.TIMESTAMP_MICROS)
               .setLogicalType(LogicalType.TIMESTAMP(new TimestampType(false, micros())));
       case TIMESTAMP_TZ -> annotate(element, Type.INT64, ConvertedType.TIMESTAMP_MICROS);
-      case ARRAY, STRUCT ->
+      case ARRAY, MAP, STRUCT ->
           throw ErrorCode.NOT_SUPPORTED.error(
               "column \""
                   + column.name()

@@ -36,7 +36,7 @@ final class Conversions {
       case FLOAT, DOUBLE -> fromFloating(to);
       case DATE -> isTimestamp(to) ? value -> Times.midnight((Long) value) : null;
       case TIMESTAMP, TIMESTAMP_TZ -> fromTimestamp(to);
-      case ARRAY, STRUCT -> fromNested(from, to);
+      case ARRAY, MAP, STRUCT -> fromNested(from, to);
       case VARBINARY, TIME, INTERVAL_MONTHS, INTERVAL_MICROS -> null;
     };
   }

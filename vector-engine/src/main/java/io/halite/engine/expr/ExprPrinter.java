@@ -138,7 +138,7 @@ public final class ExprPrinter {
     String text = TextForms.format(literal.value(), type);
     return switch (type.kind()) {
       case BOOLEAN -> literal.equals(Exprs.TRUE) ? "TRUE" : "FALSE";
-      case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL, FLOAT, DOUBLE, ARRAY, STRUCT -> text;
+      case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL, FLOAT, DOUBLE, ARRAY, MAP, STRUCT -> text;
       case VARCHAR -> quote(text);
       case INTERVAL_MONTHS, INTERVAL_MICROS -> "INTERVAL " + quote(text);
       case VARBINARY, DATE, TIME, TIMESTAMP, TIMESTAMP_TZ -> type + " " + quote(text);

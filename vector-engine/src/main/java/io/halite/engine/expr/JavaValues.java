@@ -6,7 +6,6 @@ import io.halite.engine.expr.value.Times;
 import io.halite.error.ErrorCode;
 import io.halite.type.Bytes;
 import io.halite.type.DataType;
-import io.halite.type.TypeKind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -47,7 +46,7 @@ public final class JavaValues {
       case TIMESTAMP_TZ -> Times.toInstant((Long) value).atOffset(ZoneOffset.UTC);
       case INTERVAL_MONTHS -> Period.ofMonths(((Long) value).intValue()).normalized();
       case INTERVAL_MICROS -> Duration.of((Long) value, ChronoUnit.MICROS);
-      case ARRAY, STRUCT -> toList((List<?>) value, type);
+      case ARRAY, MAP, STRUCT -> toList((List<?>) value, type);
     };
   }
 
@@ -139,7 +138,7 @@ public final class JavaValues {
   private static List<@Nullable Object> toList(List<?> values, DataType type) {
     List<@Nullable Object> converted = new ArrayList<>(values.size());
     for (int i = 0; i < values.size(); i++) {
-      int member = type.kind() == TypeKind.ARRAY ? 0 : i;
+      int member = type.isRepeated() ? 0 : i;
       converted.add(toJava(values.get(i), type.members().get(member).type()));
     }
     return converted;

@@ -49,6 +49,7 @@ public final class TextForms {
       case INTERVAL_MONTHS -> TimeText.months((Long) value);
       case INTERVAL_MICROS -> TimeText.duration((Long) value);
       case ARRAY, STRUCT -> formatNested((List<?>) value, type, zone);
+      case MAP -> formatMap((List<?>) value, type, zone);
     };
   }
 
@@ -81,7 +82,7 @@ public final class TextForms {
       case TIMESTAMP -> TimeParser.timestamp(text, null);
       case TIMESTAMP_TZ -> TimeParser.timestamp(text, zone);
       case INTERVAL_MONTHS, INTERVAL_MICROS -> IntervalParser.parse(text, type);
-      case ARRAY, STRUCT -> null;
+      case ARRAY, MAP, STRUCT -> null;
     };
   }
 
@@ -104,7 +105,7 @@ public final class TextForms {
       case TIMESTAMP, TIMESTAMP_TZ ->
           ErrorCode.INVALID_DATETIME.error(message + "; expected YYYY-MM-DD HH:MM:SS");
       case INTERVAL_MONTHS, INTERVAL_MICROS -> ErrorCode.INVALID_DATETIME.error(message);
-      case BOOLEAN, VARCHAR, VARBINARY, ARRAY, STRUCT -> ErrorCode.INVALID_TEXT.error(message);
+      case BOOLEAN, VARCHAR, VARBINARY, ARRAY, MAP, STRUCT -> ErrorCode.INVALID_TEXT.error(message);
     };
   }
 
@@ -154,14 +155,32 @@ public final class TextForms {
         isArray ? new StringJoiner(", ", "[", "]") : new StringJoiner(", ", "{", "}");
     for (int i = 0; i < values.size(); i++) {
       Column member = type.members().get(isArray ? 0 : i);
-      Object value = values.get(i);
-      String formatted = value == null ? "NULL" : format(value, member.type(), zone);
-      if (value != null && member.type().members().isEmpty() && isAmbiguous(formatted)) {
-        formatted = "'" + formatted.replace("\\", "\\\\").replace("'", "\\'") + "'";
-      }
+      String formatted = formatMember(values.get(i), member.type(), zone);
       text.add(isArray ? formatted : "'" + member.name() + "': " + formatted);
     }
     return text.toString();
+  }
+
+  private static String formatMap(List<?> entries, DataType type, ZoneId zone) {
+    StringJoiner text = new StringJoiner(", ", "{", "}");
+    for (Object entry : entries) {
+      List<?> pair = (List<?>) entry;
+      text.add(
+          formatMember(pair.get(0), type.key(), zone)
+              + "="
+              + formatMember(pair.get(1), type.value(), zone));
+    }
+    return text.toString();
+  }
+
+  private static String formatMember(@Nullable Object value, DataType type, ZoneId zone) {
+    if (value == null) {
+      return "NULL";
+    }
+    String text = format(value, type, zone);
+    return !type.isNested() && isAmbiguous(text)
+        ? "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"
+        : text;
   }
 
   private static boolean isAmbiguous(String element) {

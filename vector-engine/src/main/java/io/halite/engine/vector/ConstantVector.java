@@ -4,6 +4,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The first value of the flat vector {@code value}, repeated. */
 public record ConstantVector(Vector value, int size) implements Vector {
+  public ConstantVector {
+    value = value.flatten();
+  }
+
   @Override
   public boolean isNull(int row) {
     return value.isNull(0);

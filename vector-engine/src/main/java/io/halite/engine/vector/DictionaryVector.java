@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
  * remembered by its identity.
  */
 public record DictionaryVector(int[] codes, Vector dictionary, int size) implements Vector {
+  public DictionaryVector {
+    dictionary = dictionary.flatten();
+  }
+
   @Override
   public boolean isNull(int row) {
     return dictionary.isNull(codes[row]);

@@ -64,6 +64,13 @@ public final class Footprint {
     if (vector instanceof DoubleVector doubles) {
       return HEADERS + (doubles.nulls() == null ? 8L : 9L) * doubles.values().length;
     }
+    if (vector instanceof ListVector lists) {
+      Batch elements = new Batch(new Vector[] {lists.elements()}, lists.elements().size());
+      return 5L * lists.offsets().length + of(elements);
+    }
+    if (vector instanceof StructVector structs) {
+      return structs.size() + of(new Batch(structs.fields(), structs.size()));
+    }
     @Nullable Object[] values = ((ObjectVector) vector).values();
     int stride = 1 + (vector.size() - 1) / samples;
     long bytes = 0;

@@ -41,6 +41,12 @@ public final class Nulls {
     if (vector instanceof DoubleVector doubles) {
       return doubles.nulls();
     }
+    if (vector instanceof ListVector lists) {
+      return lists.nulls();
+    }
+    if (vector instanceof StructVector structs) {
+      return structs.nulls();
+    }
     boolean[] nulls = null;
     for (int i = 0; i < vector.size(); i++) {
       if (vector.isNull(i)) {

@@ -4,6 +4,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Boxed values, with null for NULL: text, binary, nested values and decimals past a long. */
 public record ObjectVector(@Nullable Object[] values, int size) implements Vector {
+  static ObjectVector boxing(Vector vector) {
+    @Nullable Object[] values = new Object[vector.size()];
+    for (int row = 0; row < values.length; row++) {
+      values[row] = vector.get(row);
+    }
+    return new ObjectVector(values, values.length);
+  }
+
   @Override
   public boolean isNull(int row) {
     return values[row] == null;

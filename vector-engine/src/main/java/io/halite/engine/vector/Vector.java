@@ -8,10 +8,17 @@ import org.jspecify.annotations.Nullable;
  * {@link #size}, and what they hold at a NULL position is arbitrary.
  *
  * <p>A wide DECIMAL is a {@link LongVector} in any batch whose values fit in one, and otherwise an
- * {@link ObjectVector}.
+ * {@link ObjectVector}. Nested values are a {@link ListVector} or a {@link StructVector} until they
+ * are flattened, which boxes them.
  */
 public sealed interface Vector extends Serializable
-    permits LongVector, DoubleVector, ObjectVector, DictionaryVector, ConstantVector {
+    permits LongVector,
+        DoubleVector,
+        ObjectVector,
+        DictionaryVector,
+        ConstantVector,
+        ListVector,
+        StructVector {
   int size();
 
   boolean isNull(int row);

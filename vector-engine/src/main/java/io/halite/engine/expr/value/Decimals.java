@@ -37,7 +37,7 @@ public final class Decimals {
       case INTEGER, DATE, INTERVAL_MONTHS -> Integer.MAX_VALUE;
       case DECIMAL -> type.isWide() ? Long.MAX_VALUE : POWERS[type.precision()] - 1;
       case BIGINT, TIME, TIMESTAMP, TIMESTAMP_TZ, INTERVAL_MICROS -> Long.MAX_VALUE;
-      case FLOAT, DOUBLE, VARCHAR, VARBINARY, ARRAY, STRUCT ->
+      case FLOAT, DOUBLE, VARCHAR, VARBINARY, ARRAY, MAP, STRUCT ->
           throw new IllegalArgumentException(type + " is not held as a whole number");
     };
   }
