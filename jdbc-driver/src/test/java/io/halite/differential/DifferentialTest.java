@@ -26,6 +26,9 @@ class DifferentialTest {
   /** Shares mean little over fewer queries than this. */
   private static final long ENOUGH = 1_200;
 
+  /** One database may have no model that builds, so the stricter share needs many. */
+  private static final long LONG_RUN = 20_000;
+
   private static final long SEEDS_PER_REPORT = 25;
 
   @Test
@@ -59,6 +62,11 @@ class DifferentialTest {
     System.out.println("Seeds " + FIRST_SEED + " to " + (end - 1) + "\n" + tally);
     if (!tally.faults().isEmpty()) {
       fail("Each fault has a script in target/differential. The first:\n" + tally.faults().get(0));
+    }
+    if (QUERIES >= LONG_RUN) {
+      assertThat(tally.share(Event.FROM_AN_INDEX))
+          .as("the share that indexes alone answered")
+          .isGreaterThanOrEqualTo(0.5);
     }
     if (QUERIES >= ENOUGH) {
       assertThat(tally.share(Event.FROM_AN_INDEX) + tally.share(Event.PARTLY_FROM_AN_INDEX))

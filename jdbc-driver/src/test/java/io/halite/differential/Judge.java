@@ -41,8 +41,9 @@ final class Judge {
     this.tally = tally;
   }
 
-  boolean latestUsedAnIndex() {
-    return answeredBy.startsWith("index");
+  /** How the latest query was answered with indexes on; empty if it failed. */
+  String answeredBy() {
+    return answeredBy;
   }
 
   Optional<Fault> check(Query query) throws SQLException {

@@ -12,9 +12,14 @@ import java.util.function.UnaryOperator;
 record Measure(String form, Term argument) {
   static final Measure ROWS = new Measure("COUNT($)", new Term("*", INTEGER));
 
-  /** For DuckDB, which lacks these three. A macro takes no FILTER. */
+  /**
+   * For DuckDB, which lacks these or estimates where Halite, over so few rows, is exact. A macro
+   * takes no FILTER.
+   */
   static final List<String> MACROS =
       List.of(
+          "approx_count_distinct(x) AS COUNT(DISTINCT x)",
+          "percentile_approx(x, p) AS quantile_disc(x, p)",
           "collect_set(x) AS COALESCE(list_sort(list_distinct(list(x))), [])",
           "sum_lc(x, y) AS list_sum([pair[1] FOR pair IN list(row(x, y)) IF pair[2] = max(y)])",
           "intersect_count(x, y, wanted) AS COALESCE(len(list_intersect("
@@ -25,7 +30,8 @@ record Measure(String form, Term argument) {
     Kind kind = argument.kind();
     Term other = dice.pick(scope);
     List<String> usual = new ArrayList<>(List.of("COUNT($)", "{MIN;MAX}($)", "COUNT(DISTINCT $)"));
-    List<String> rare = new ArrayList<>(List.of("COUNT(DISTINCT ($, @))"));
+    List<String> rare =
+        new ArrayList<>(List.of("COUNT(DISTINCT ($, @))", "APPROX_COUNT_DISTINCT($)"));
     if (kind.isNumber()) {
       usual.addAll(List.of("SUM($)", "SUM($)", "SUM($)", "AVG($)", "AVG($)"));
       rare.addAll(List.of("{SUM;AVG}(DISTINCT $)", "SUM_LC($, @)"));
@@ -33,6 +39,7 @@ record Measure(String form, Term argument) {
     // As doubles, extremes keep few of their digits.
     if (isExactNumber(kind) && values.hazard() != Hazard.EXTREMES) {
       rare.add("{VAR_POP;VAR_SAMP;STDDEV_POP;STDDEV_SAMP}($)");
+      rare.add("PERCENTILE_APPROX($, {0;1})");
       rare.addAll(
           isExactNumber(other.kind()) ? List.of("{COVAR_POP;COVAR_SAMP;CORR}($, @)") : List.of());
       rare.addAll(kind == INTEGER ? List.of("MEDIAN($)") : List.of());
@@ -49,7 +56,7 @@ record Measure(String form, Term argument) {
   }
 
   boolean takesFilter() {
-    return !form.contains("FILTER") && !form.matches("(COLLECT_SET|SUM_LC).*");
+    return !form.contains("FILTER") && !form.matches("(COLLECT_SET|SUM_LC|APPROX|PERCENTILE).*");
   }
 
   Measure map(UnaryOperator<String> change) {
@@ -59,7 +66,7 @@ record Measure(String form, Term argument) {
   Term term() {
     Kind kind =
         switch (form.substring(0, 3)) {
-          case "COU" -> INTEGER;
+          case "COU", "APP" -> INTEGER;
           case "AVG", "VAR", "STD", "COV", "COR", "MED", "COL" -> INEXACT;
           default -> argument.kind();
         };

@@ -25,6 +25,7 @@ final class Trial {
   static final int QUERIES = 400;
 
   private static final int MOST_FAULTS = 5;
+  private static final String ALL_DATES = " TO '2100-01-01'";
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final Path REPORTS = Path.of("target", "differential");
 
@@ -117,12 +118,20 @@ final class Trial {
         return;
       }
       earlier.add(text);
-    } while (repeats.percent(judge.latestUsedAnIndex() ? 85 : 35));
+    } while (repeats.percent(chanceOfRepeating()));
+  }
+
+  private int chanceOfRepeating() {
+    return switch (judge.answeredBy()) {
+      case "index" -> 93;
+      case "index+source" -> 65;
+      default -> 30;
+    };
   }
 
   private void change() throws SQLException, IOException {
     Cube cube = dice.pick(cubes);
-    switch (dice.between(0, 16)) {
+    switch (dice.between(0, 17)) {
       case 0, 1, 2 -> changeFiles(schema.fact);
       case 3, 11 -> changeFiles(dice.pick(schema.tables));
       case 4 -> step("reopen", "");
@@ -137,8 +146,18 @@ final class Trial {
       case 8 -> build(cube, true);
       case 9 -> replace(cube);
       case 10 -> step("both", schema.view(dice.pick(schema.tables)));
-      case 12, 13 -> maintain("MERGE", cube, dice.percent(50));
-      case 14 -> maintain("DROP", cube, true);
+      case 12, 13 -> maintain("MERGE", cube, dice.percent(50) ? someMonths() : "");
+      case 14 -> {
+        maintain("DROP", cube, someMonths());
+        askBeforeCatchingUp();
+      }
+      case 15 -> {
+        // The files stay as they are meanwhile, since frozen history may differ from them.
+        maintain("FREEZE", cube, dice.percent(50) ? someMonths() : ALL_DATES);
+        askOneShape();
+        askOneShape();
+        maintain("THAW", cube, ALL_DATES);
+      }
       default -> buildAll();
     }
   }
@@ -171,11 +190,15 @@ final class Trial {
       write(table, dice.percent(table.equals(schema.fact) ? 60 : 10) ? newFile(table) : file);
     }
     load(table);
-    // Otherwise most queries would meet stale cubes.
+    askBeforeCatchingUp();
+  }
+
+  /** Without the builds, most queries would meet stale cubes. */
+  private void askBeforeCatchingUp() throws SQLException, IOException {
     for (int shapes = dice.between(2, 6); shapes > 0; shapes--) {
       askOneShape();
     }
-    if (dice.percent(75)) {
+    if (dice.percent(85)) {
       buildAll();
     }
   }
@@ -217,15 +240,18 @@ final class Trial {
     }
   }
 
-  private void maintain(String verb, Cube cube, boolean inPart) throws SQLException, IOException {
+  private void maintain(String verb, Cube cube, String range) throws SQLException, IOException {
     if (!cube.partition.isEmpty()) {
-      LocalDate start = schema.values.day(dice).withDayOfMonth(1);
-      String range = inPart ? range(start, start.plusMonths(dice.between(1, 12))) : "";
       // The range may cut a segment in two, and a merge may have to build.
       attempt(
           verb + " SEGMENTS OF " + cube.name + range,
           Set.of("22023", "2BP01", schema.values.hazard().state));
     }
+  }
+
+  private String someMonths() {
+    LocalDate start = schema.values.day(dice).withDayOfMonth(1);
+    return range(start, start.plusMonths(dice.between(1, 12)));
   }
 
   private static String range(LocalDate start, LocalDate end) {
