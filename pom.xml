@@ -160,7 +160,7 @@
       <dependency>
         <groupId>de.siegmar</groupId>
         <artifactId>fastcsv</artifactId>
-        <version>4.1.0</version>
+        <version>4.3.1</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

@@ -7,6 +7,7 @@ import io.halite.error.NearMiss;
 import io.halite.planner.model.CatalogTables;
 import io.halite.sql.QueryAnalyzer;
 import io.halite.sql.TableLookup;
+import io.halite.table.ExternalTable;
 import io.halite.table.Names;
 import io.halite.table.TableName;
 import io.halite.table.View;
@@ -39,7 +40,10 @@ record Namespace(CatalogVersion version, String currentSchema) implements TableL
     if (system != null) {
       return new Table(system.tableName(), system.columns());
     }
-    return new CatalogTables(version).find(name);
+    // Models go without the hidden column: a path changes when the database or its files move.
+    return version.relation(name).orElse(null) instanceof ExternalTable table
+        ? new Table(table.name(), table.columns(), table.hiddenColumn())
+        : new CatalogTables(version).find(name);
   }
 
   @Override

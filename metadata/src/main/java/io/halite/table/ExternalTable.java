@@ -2,6 +2,7 @@ package io.halite.table;
 
 import com.google.common.collect.ImmutableSortedMap;
 import io.halite.type.Column;
+import io.halite.type.DataType;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,8 @@ public record ExternalTable(
     List<Column> columns,
     @Nullable PinnedFiles pinned)
     implements Relation, Serializable {
+  private static final Column FILENAME = new Column("filename", DataType.VARCHAR);
+
   public ExternalTable {
     options = ImmutableSortedMap.copyOf(options);
     columns = List.copyOf(columns);
@@ -35,6 +38,16 @@ public record ExternalTable(
       Map<String, String> options,
       List<Column> columns) {
     this(name, format, location, options, columns, null);
+  }
+
+  /** The column that holds each row's file, unless one of the table's own has its name. */
+  public @Nullable Column hiddenColumn() {
+    for (Column column : columns) {
+      if (Names.same(column.name(), FILENAME.name())) {
+        return null;
+      }
+    }
+    return FILENAME;
   }
 
   public ExternalTable withPinned(@Nullable PinnedFiles files) {

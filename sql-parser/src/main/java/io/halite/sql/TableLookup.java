@@ -13,8 +13,16 @@ public interface TableLookup {
     TableName name();
   }
 
-  /** A table with rows of its own. A scan gives it by {@code getTable().unwrap(Table.class)}. */
-  record Table(TableName name, List<Column> columns) implements Entry {}
+  /**
+   * A table with rows of its own. A scan gives it by {@code getTable().unwrap(Table.class)}.
+   *
+   * @param hidden a column that no star gives. It follows the others once a query has named it
+   */
+  record Table(TableName name, List<Column> columns, @Nullable Column hidden) implements Entry {
+    public Table(TableName name, List<Column> columns) {
+      this(name, columns, null);
+    }
+  }
 
   /** A view, which analysis replaces by its query. */
   record View(TableName name, String sql) implements Entry {}

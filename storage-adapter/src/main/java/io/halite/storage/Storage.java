@@ -162,7 +162,7 @@ public final class Storage implements AutoCloseable {
               + Locations.toAbsolute(location, folder)
               + "; add one, or declare the table's columns");
     }
-    return FolderValues.addColumns(reader.inferColumns(files), files);
+    return PathValues.addColumns(reader.inferColumns(files), files);
   }
 
   /** The rows of these versions of the table's files. */
@@ -176,10 +176,10 @@ public final class Storage implements AutoCloseable {
       TableFormat reader = format(table.format(), table.options());
       List<TableStatistics> parts = new ArrayList<>();
       for (SourceFile file : files) {
-        FolderValues constants = new FolderValues(file, table.columns());
+        PathValues constants = new PathValues(file, table.columns());
         parts.add(constants.addTo(reader.statistics(file, table.columns())));
       }
-      known = new Measured(table, Estimates.combine(parts, table.columns().size()));
+      known = new Measured(table, Estimates.combine(parts, table.columns().size() + 1));
       statistics.put(files, known);
     }
     return known.statistics;

@@ -2,6 +2,9 @@ package io.halite.storage;
 
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
+import io.halite.engine.expr.Constraints;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.Source;
 import io.halite.engine.plan.Split;
@@ -17,9 +20,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Some versions of an external table's files. */
+/** Some versions of an external table's files. The last column is each row's file. */
 final class TableSource implements Source {
   private static final long serialVersionUID = 1;
 
@@ -28,11 +32,22 @@ final class TableSource implements Source {
   private final List<SourceFile> files;
   private final List<DataType> types;
 
+  /** Those of the scan that say more than its constraints do. */
+  private final List<Expr> conjuncts;
+
   TableSource(TableFormat format, ExternalTable table, List<SourceFile> files) {
+    this(format, table, files, List.of());
+  }
+
+  private TableSource(
+      TableFormat format, ExternalTable table, List<SourceFile> files, List<Expr> conjuncts) {
+    this.conjuncts = conjuncts;
     this.format = format;
     this.table = table;
     this.files = List.copyOf(files);
-    types = table.columns().stream().map(Column::type).toList();
+    types =
+        Stream.concat(table.columns().stream().map(Column::type), Stream.of(DataType.VARCHAR))
+            .toList();
   }
 
   @Override
@@ -41,23 +56,37 @@ final class TableSource implements Source {
   }
 
   @Override
+  public Source where(List<Expr> all) {
+    List<Expr> inexact =
+        all.stream()
+            .filter(Exprs::isDeterministic)
+            .filter(
+                conjunct -> {
+                  Constraints.Constraint exact = Constraints.of(conjunct);
+                  return exact == null || !(exact.expression() instanceof Expr.ColumnRef);
+                })
+            .toList();
+    return inexact.isEmpty() ? this : new TableSource(format, table, files, inexact);
+  }
+
+  @Override
   public List<Split> splits(
       List<Integer> columns, Map<Integer, ValueSet> constraints, Execution execution) {
     List<Split> splits = new ArrayList<>();
     for (SourceFile file : files) {
       execution.checkCancelled();
-      FolderValues constants = new FolderValues(file, table.columns());
+      PathValues constants = new PathValues(file, table.columns());
       Map<Integer, ValueSet> remaining = new HashMap<>(constraints);
       remaining.keySet().removeIf(constants::has);
       List<Split> found = List.of();
-      if (mayMatch(constants, constraints)) {
+      if (mayMatch(constants, constraints) && !constants.fails(conjuncts)) {
         found =
             format.splits(
-                file, new FileScan(table.columns(), constants::has, remaining, execution));
+                file, new FileScan(table.columns(), columns, constants::has, remaining, execution));
       }
       execution.count(found.isEmpty() ? Counter.FILES_SKIPPED : Counter.FILES_READ, 1);
       for (Split split : found) {
-        splits.add(constants.isEmpty() ? split : new FolderSplit(split, constants));
+        splits.add(new PathSplit(split, constants));
       }
     }
     return splits;
@@ -68,7 +97,7 @@ final class TableSource implements Source {
     return table.name().toString();
   }
 
-  private static boolean mayMatch(FolderValues constants, Map<Integer, ValueSet> constraints) {
+  private static boolean mayMatch(PathValues constants, Map<Integer, ValueSet> constraints) {
     for (Map.Entry<Integer, ValueSet> constraint : constraints.entrySet()) {
       int column = constraint.getKey();
       if (constants.has(column) && !constraint.getValue().contains(constants.get(column))) {
@@ -83,7 +112,7 @@ final class TableSource implements Source {
     return new Storage(Path.of(""), 0).source(table, files);
   }
 
-  private record FolderSplit(Split own, FolderValues constants) implements Split {
+  private record PathSplit(Split own, PathValues constants) implements Split {
     @Override
     public long estimatedRows() {
       return own.estimatedRows();

@@ -148,7 +148,7 @@ abstract class StorageFixture {
   /** Reads only the rows whose positions in the whole scan are wanted, as a filter would. */
   static List<List<Object>> scan(
       Source source, Map<Integer, ValueSet> constraints, Execution execution, IntPredicate wanted) {
-    List<Integer> columns = IntStream.range(0, source.types().size()).boxed().toList();
+    List<Integer> columns = IntStream.range(0, ownColumns(source)).boxed().toList();
     List<List<Object>> rows = new ArrayList<>();
     int passed = 0;
     for (Split split : source.splits(columns, constraints, execution)) {
@@ -164,6 +164,11 @@ abstract class StorageFixture {
       }
     }
     return rows;
+  }
+
+  /** A table's source has its hidden column too. */
+  private static int ownColumns(Source source) {
+    return source.types().size() - (source instanceof TableSource ? 1 : 0);
   }
 
   private static void addRows(

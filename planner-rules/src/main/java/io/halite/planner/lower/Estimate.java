@@ -29,7 +29,7 @@ record Estimate(double rows, Map<Integer, Origin> columns) {
 
   static Estimate of(TableStatistics statistics, List<ColumnRef> columns) {
     Map<Integer, Origin> origins = new HashMap<>();
-    for (int i = 0; i < statistics.columns().size(); i++) {
+    for (int i = 0; i < Math.min(columns.size(), statistics.columns().size()); i++) {
       TableStatistics.ColumnStatistics column = statistics.columns().get(i);
       origins.put(
           columns.get(i).index(),

@@ -115,7 +115,7 @@ public final class Analysis {
   private Validated validate(SqlNode node, Normalizer normalizer, String schema) {
     SqlNode copy = normalizer.copy(node);
     columnNames.addAll(normalizer.aliases());
-    Schemas schemas = new Schemas(this, lookup, schema, normalizer.tables());
+    Schemas schemas = new Schemas(this, lookup, schema, normalizer.tables(), normalizer.names());
     HaliteValidator validator = new HaliteValidator(schemas);
     return new Validated(validator, schemas, validator.validate(copy));
   }

@@ -16,6 +16,8 @@ import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -91,6 +93,20 @@ final class HaliteValidator extends SqlValidatorImpl {
       sharedColumns.put(select, shared);
     }
     super.validateSelect(select, target);
+  }
+
+  /** Calcite calls this for each column that a star stands for. */
+  @Override
+  protected void addToSelectList(
+      List<SqlNode> list,
+      Set<String> aliases,
+      List<Map.Entry<String, RelDataType>> fields,
+      SqlNode item,
+      SelectScope scope,
+      boolean includeSystemVars) {
+    if (!HiddenColumns.isHidden(scope, item)) {
+      super.addToSelectList(list, aliases, fields, item, scope, includeSystemVars);
+    }
   }
 
   /** By now the scopes are set up, so a join's kind can move into its condition. */

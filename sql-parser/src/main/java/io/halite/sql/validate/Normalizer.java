@@ -53,6 +53,7 @@ final class Normalizer {
 
   private final Parameters parameters;
   private final List<SqlIdentifier> tables = new ArrayList<>();
+  private final List<SqlIdentifier> names = new ArrayList<>();
   private final List<String> aliases = new ArrayList<>();
   private final List<Hint> hints = new ArrayList<>();
   private final WithItems withItems = new WithItems(this::copy);
@@ -67,6 +68,11 @@ final class Normalizer {
   /** The tables and views in FROM clauses. */
   List<SqlIdentifier> tables() {
     return tables;
+  }
+
+  /** Every name in the query, of a column or of anything else. */
+  List<SqlIdentifier> names() {
+    return names;
   }
 
   List<String> aliases() {
@@ -86,6 +92,7 @@ final class Normalizer {
       return parameter;
     }
     if (node instanceof SqlIdentifier name) {
+      names.add(name);
       boolean withCatalog = name.names.size() == 4 && Names.same(name.names.get(0), "halite");
       return withCatalog ? name.getComponent(1, 4) : name.clone(name.getParserPosition());
     }

@@ -3,6 +3,7 @@ package io.halite.sql.validate;
 import io.halite.sql.TableLookup;
 import io.halite.sql.type.CalciteTypes;
 import io.halite.table.TableName;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import org.apache.calcite.config.CalciteConnectionConfig;
@@ -29,7 +30,12 @@ final class Schemas extends CalciteCatalogReader {
   /**
    * A name with no schema is sought in the home schema, which is a view's own, and then in main.
    */
-  Schemas(Analysis analysis, TableLookup lookup, String home, List<SqlIdentifier> names) {
+  Schemas(
+      Analysis analysis,
+      TableLookup lookup,
+      String home,
+      List<SqlIdentifier> names,
+      List<SqlIdentifier> mentioned) {
     super(
         CalciteSchema.createRootSchema(false, false),
         SqlNameMatchers.withCaseSensitive(false),
@@ -39,6 +45,7 @@ final class Schemas extends CalciteCatalogReader {
     // Calcite would seek a table in the root schema if its own schema were missing.
     schema(home);
     schema(TableName.DEFAULT_SCHEMA);
+    List<TableLookup.Entry> entries = new ArrayList<>();
     for (SqlIdentifier name : names) {
       String table = name.names.get(name.names.size() - 1);
       TableLookup.Entry entry =
@@ -50,8 +57,12 @@ final class Schemas extends CalciteCatalogReader {
         // So that the error names the table, and not just its schema.
         schema(name.names.get(0));
       } else if (entry != null) {
-        schema(entry.name().schema()).add(entry.name().name(), new Named(analysis, entry));
+        entries.add(entry);
       }
+    }
+    for (TableLookup.Entry entry : entries) {
+      Named table = new Named(analysis, HiddenColumns.reveal(entry, entries, mentioned));
+      schema(entry.name().schema()).add(entry.name().name(), table);
     }
   }
 

@@ -23,6 +23,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -73,9 +74,11 @@ final class SharedColumns {
     List<Field> all = new ArrayList<>();
     if (!(from instanceof SqlJoin join)) {
       String table = requireNonNull(SqlValidatorUtil.alias(from));
-      for (String name :
-          requireNonNull(validator.getNamespace(from)).getRowType().getFieldNames()) {
-        all.add(new Field(name, new SqlIdentifier(List.of(table, name), position), false));
+      SqlValidatorNamespace namespace = requireNonNull(validator.getNamespace(from));
+      for (String name : namespace.getRowType().getFieldNames()) {
+        if (!HiddenColumns.isHidden(namespace, name)) {
+          all.add(new Field(name, new SqlIdentifier(List.of(table, name), position), false));
+        }
       }
       return all;
     }

@@ -50,6 +50,7 @@ final class FileWalk {
       if (!Files.exists(start)) {
         throw missing(start);
       }
+      TableFormats.refuseAbove(start, stamps);
       if (Files.isDirectory(start)) {
         visitFolder(start, "", rest);
       } else if (rest.isEmpty()) {
@@ -86,7 +87,7 @@ final class FileWalk {
     return ErrorCode.UNDEFINED_FILE.error("there is no file or folder " + path + hint);
   }
 
-  private static List<String> namesIn(Path folder) throws IOException {
+  static List<String> namesIn(Path folder) throws IOException {
     List<String> names = new ArrayList<>();
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
       entries.forEach(entry -> names.add(String.valueOf(entry.getFileName())));
@@ -104,7 +105,10 @@ final class FileWalk {
     // Stamped before it is read, so that a change in between shows at the next look.
     stamps.putIfAbsent(folder, Stamp.of(folder));
     List<String> names = namesIn(folder);
-    refuseTableFormats(folder, names);
+    TableFormats.refuse(folder, stamps);
+    if (Files.isSymbolicLink(folder)) {
+      TableFormats.refuseAbove(folder, stamps);
+    }
     names.removeIf(FileWalk::isHidden);
     visitEntries(folder, prefix, names, pattern);
     ancestors.remove(real);
@@ -155,25 +159,5 @@ final class FileWalk {
 
   private static boolean isHidden(String name) {
     return name.startsWith(".") || (name.startsWith("_") && name.indexOf('=') < 0);
-  }
-
-  /** Such a folder also holds files whose rows were deleted or replaced. */
-  private static void refuseTableFormats(Path folder, List<String> names) throws IOException {
-    Path metadata = folder.resolve("metadata");
-    boolean iceberg =
-        names.contains("metadata")
-            && Files.isDirectory(metadata)
-            && namesIn(metadata).stream().anyMatch(name -> name.contains(".metadata.json"));
-    String format =
-        names.contains("_delta_log")
-            ? "a Delta Lake"
-            : names.contains(".hoodie") ? "a Hudi" : iceberg ? "an Iceberg" : null;
-    if (format != null) {
-      throw ErrorCode.NOT_SUPPORTED.error(
-          folder
-              + " is "
-              + format
-              + " table, whose files may hold deleted rows; export it to plain Parquet first");
-    }
   }
 }

@@ -1,5 +1,6 @@
 package io.halite.storage.scan;
 
+import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.Evaluator;
 import io.halite.engine.expr.Evaluators;
 import io.halite.engine.expr.Expr;
@@ -16,25 +17,12 @@ public final class Conversions {
 
   /** The narrowest type for the values of both, which is text if there is no other. */
   public static DataType unify(DataType left, DataType right) {
-    if (left.equals(right)) {
-      return left;
+    DataType common = CommonTypes.find(left, right);
+    if (common == null) {
+      return DataType.VARCHAR;
     }
-    if (left.isInteger() && right.isInteger()) {
-      return left.precision() > right.precision() ? left : right;
-    }
-    if (left.isExact() && right.isExact()) {
-      int scale = Math.max(left.scale(), right.scale());
-      int whole = Math.max(left.precision() - left.scale(), right.precision() - right.scale());
-      return DataType.decimal(Math.min(DataType.MAX_PRECISION, whole + scale), scale);
-    }
-    if ((left.isExact() || left.isFloating()) && (right.isExact() || right.isFloating())) {
-      return DataType.DOUBLE;
-    }
-    if (isMoment(left) && isMoment(right)) {
-      boolean zoned = left.kind() == TypeKind.TIMESTAMP_TZ || right.kind() == TypeKind.TIMESTAMP_TZ;
-      return zoned ? DataType.TIMESTAMP_TZ : DataType.TIMESTAMP;
-    }
-    return DataType.VARCHAR;
+    // A FLOAT would round the other side's exact numbers.
+    return common.isFloating() && !left.equals(right) ? DataType.DOUBLE : common;
   }
 
   /** Whether every value is valid and has the same boxed form, so that bounds carry over too. */
@@ -64,9 +52,5 @@ public final class Conversions {
   /** A table's values cannot depend on a connection's zone, so files are read in UTC. */
   private static DataType inUtc(DataType type) {
     return type.kind() == TypeKind.TIMESTAMP_TZ ? DataType.TIMESTAMP : type;
-  }
-
-  private static boolean isMoment(DataType type) {
-    return type.kind() == TypeKind.DATE || inUtc(type).kind() == TypeKind.TIMESTAMP;
   }
 }

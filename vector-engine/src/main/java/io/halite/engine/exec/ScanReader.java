@@ -65,7 +65,8 @@ final class ScanReader implements Pipeline.Reader {
     for (int column = read.nextSetBit(0); column >= 0; column = read.nextSetBit(column + 1)) {
       columns.add(column);
     }
-    List<Split> splits = scan.source().splits(columns, constraints, execution);
+    List<Split> splits =
+        scan.source().where(scan.conjuncts()).splits(columns, constraints, execution);
     return new Pipeline(
         splits.size(),
         Pipeline.rows(splits),

@@ -1,6 +1,7 @@
 package io.halite.engine.plan;
 
 import io.halite.engine.exec.Execution;
+import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.ValueSet;
 import io.halite.type.DataType;
 import java.io.Serializable;
@@ -10,6 +11,11 @@ import java.util.Map;
 /** Rows that a plan can scan: a table's files, a layout's files, or batches in memory. */
 public interface Source extends Serializable {
   List<DataType> types();
+
+  /** The same source, less any parts in which it can tell that no row passes all of these. */
+  default Source where(List<Expr> conjuncts) {
+    return this;
+  }
 
   /**
    * The pieces to scan, in the order of their rows, less any that the constraints rule out.

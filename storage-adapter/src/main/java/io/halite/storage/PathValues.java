@@ -2,7 +2,11 @@ package io.halite.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.RowFilter;
 import io.halite.engine.expr.TextForms;
+import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
@@ -13,8 +17,10 @@ import io.halite.storage.csv.TypeGuess;
 import io.halite.storage.scan.ColumnNames;
 import io.halite.type.Bounds;
 import io.halite.type.Column;
+import io.halite.type.DataType;
 import java.net.URLDecoder;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,8 +28,11 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that a file gets from the key=value folders above it. They override its own. */
-final class FolderValues {
+/**
+ * The columns that a file gets from its path: those of the key=value folders above it, which
+ * override its own, and after all of the table's the hidden one that holds the path itself.
+ */
+final class PathValues {
   private static final Set<String> NULLS = Set.of("__HIVE_DEFAULT_PARTITION__", "NULL", "");
 
   private final List<Column> table;
@@ -31,8 +40,9 @@ final class FolderValues {
 
   private record Folder(String key, String text) {}
 
-  FolderValues(SourceFile file, List<Column> table) {
+  PathValues(SourceFile file, List<Column> table) {
     this.table = table;
+    values.put(table.size(), file.location());
     for (Folder folder : folders(file)) {
       for (int i = 0; i < table.size(); i++) {
         if (ColumnNames.fold(table.get(i).name()).equals(ColumnNames.fold(folder.key))) {
@@ -64,10 +74,6 @@ final class FolderValues {
     return List.copyOf(columns.values());
   }
 
-  boolean isEmpty() {
-    return values.isEmpty();
-  }
-
   boolean has(int column) {
     return values.containsKey(column);
   }
@@ -78,6 +84,7 @@ final class FolderValues {
 
   TableStatistics addTo(TableStatistics own) {
     List<ColumnStatistics> columns = new ArrayList<>(own.columns());
+    columns.add(new ColumnStatistics(Bounds.UNKNOWN, 1));
     values.forEach(
         (column, value) ->
             columns.set(
@@ -96,10 +103,32 @@ final class FolderValues {
       @Override
       public Vector read(int column, Selection rows) {
         return has(column)
-            ? VectorBuilder.constant(table.get(column).type(), get(column), rows.count())
+            ? VectorBuilder.constant(type(column), get(column), rows.count())
             : own.read(column, rows);
       }
     };
+  }
+
+  /** Whether one of the conjuncts that read only these columns rejects all of the file's rows. */
+  boolean fails(List<Expr> conjuncts) {
+    for (Expr conjunct : conjuncts) {
+      BitSet read = Exprs.columns(conjunct);
+      if (read.stream().allMatch(this::has)) {
+        try {
+          Chunk row = addTo(new Batch(new Vector[0], 1));
+          if (new RowFilter(List.of(conjunct)).apply(row, List.of()).size() == 0) {
+            return true;
+          }
+        } catch (HaliteException leftToTheScan) {
+          // It counts only if the file has a row that nothing else rejects.
+        }
+      }
+    }
+    return false;
+  }
+
+  private DataType type(int column) {
+    return column == table.size() ? DataType.VARCHAR : table.get(column).type();
   }
 
   private static @Nullable Object parse(Folder folder, Column column, SourceFile file) {
