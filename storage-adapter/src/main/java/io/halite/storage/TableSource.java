@@ -82,7 +82,11 @@ final class TableSource implements Source {
       if (mayMatch(constants, constraints) && !constants.fails(conjuncts)) {
         found =
             format.splits(
-                file, new FileScan(table.columns(), columns, constants::has, remaining, execution));
+                file,
+                new FileScan(
+                    table.columns(), columns, constants::has, remaining, execution, group -> true));
+      } else {
+        execution.count(Counter.FILES_SKIPPED_BY_PATH, 1);
       }
       execution.count(found.isEmpty() ? Counter.FILES_SKIPPED : Counter.FILES_READ, 1);
       for (Split split : found) {

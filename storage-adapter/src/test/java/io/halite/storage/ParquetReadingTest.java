@@ -77,9 +77,9 @@ class ParquetReadingTest extends StorageFixture {
   void readsPagesOnBothSidesOfADictionaryFallback(String resource) throws Exception {
     Path file = Path.of(getClass().getResource(resource).toURI());
     check(file);
-    // This value is in no dictionary.
+    // This value is in no dictionary, and in the last page.
     assertThat(rows(source(parquetTable(file.toString())), Map.of(1, ValueSet.of(List.of("v899")))))
-        .hasSize(900);
+        .hasSize(100);
   }
 
   /** Files by many writers, from Apache's parquet-testing. */

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ParquetWriterTest extends StorageFixture {
-  private static final List<DataType> TYPES =
+  static final List<DataType> TYPES =
       List.of(
           DataType.BOOLEAN,
           DataType.TINYINT,

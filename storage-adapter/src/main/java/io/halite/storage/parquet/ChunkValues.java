@@ -8,6 +8,8 @@ import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,38 @@ record ChunkValues(int rows, Selection present, Vector values, int @Nullable [] 
     Vector flat = builder.build();
     Selection present = Nulls.present(flat);
     return new ChunkValues(rows, present, flat.select(present), null);
+  }
+
+  /** The same with no dictionary. */
+  ChunkValues decoded() {
+    return codes == null
+        ? this
+        : new ChunkValues(rows, present, values.gather(codes, present.count()), null);
+  }
+
+  /** Pieces of at most this many rows, which share the dictionary. */
+  List<ChunkValues> pages(int pageRows) {
+    if (rows <= pageRows) {
+      return List.of(this);
+    }
+    List<ChunkValues> pages = new ArrayList<>();
+    for (int first = 0, from = 0; first < rows; first += pageRows) {
+      int size = Math.min(pageRows, rows - first);
+      int[] kept = new int[size];
+      int count = 0;
+      for (; from + count < present.count() && present.row(from + count) < first + size; count++) {
+        kept[count] = present.row(from + count) - first;
+      }
+      int to = from + count;
+      pages.add(
+          new ChunkValues(
+              size,
+              Selection.of(kept, count, size),
+              codes == null ? values.gather(Selection.range(from, to), count) : values,
+              codes == null ? null : Arrays.copyOfRange(codes, from, to)));
+      from = to;
+    }
+    return pages;
   }
 
   /** Null if a dictionary would not pay. Values that come as codes are hashed once per entry. */

@@ -52,6 +52,11 @@ final class ColumnReader implements AutoCloseable {
     pages = new PageReader(file, chunk, buffers);
   }
 
+  /** Given before anything is read, an index spares the bytes of pages that are passed over. */
+  void jumpBy(@Nullable PageIndex index) {
+    pages.jumpBy(index);
+  }
+
   /** Whether the dictionary proves that no row is in the set. Asked before any row is read. */
   boolean excludes(ValueSet wanted) throws IOException {
     if (!chunk.coded()) {
@@ -136,6 +141,7 @@ final class ColumnReader implements AutoCloseable {
 
   private PageHeader seek(long row) throws IOException {
     while (header == null || row >= pageEnd) {
+      pageEnd = pages.jumpTowards(row, pageEnd);
       PageHeader next = pages.next();
       if (next.type == PageType.DICTIONARY_PAGE) {
         readDictionary(next);

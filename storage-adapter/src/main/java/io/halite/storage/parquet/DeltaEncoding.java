@@ -60,7 +60,7 @@ final class DeltaEncoding {
     output.writeVarint(BLOCK);
     output.writeVarint(MINIBLOCKS);
     output.writeVarint(count);
-    output.writeZigZag(values[0]);
+    output.writeZigZag(count == 0 ? 0 : values[0]);
     long[] deltas = new long[BLOCK];
     for (int start = 1; start < count; start += BLOCK) {
       int length = Math.min(BLOCK, count - start);

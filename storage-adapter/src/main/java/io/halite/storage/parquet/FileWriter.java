@@ -8,6 +8,7 @@ import io.airlift.compress.snappy.SnappyCompressor;
 import io.halite.engine.plan.SortKey;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
+import io.halite.storage.parquet.ParquetWriter.Lookups;
 import io.halite.storage.parquet.ParquetWriter.WrittenFile;
 import io.halite.type.Bounds;
 import io.halite.type.Column;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 import org.apache.parquet.format.ColumnChunk;
@@ -39,8 +41,9 @@ import org.apache.parquet.format.SortingColumn;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
 
-/** Writes row groups of a fixed schema, each chunk as one data page, and then the footer. */
+/** Writes row groups of a fixed schema, and then the footer. */
 final class FileWriter implements Closeable {
   private final List<Column> columns;
   private final List<SchemaElement> schema;
@@ -51,7 +54,8 @@ final class FileWriter implements Closeable {
   private final List<Bounds> bounds;
   private final SnappyCompressor snappy = new SnappyCompressor();
   private final Page dictionary = new Page();
-  private final Page data = new Page();
+  private final List<Page> data = new ArrayList<>();
+  private final @Nullable Lookups lookups;
   private long rows;
 
   /** A page's bytes as they are, and compressed. */
@@ -72,8 +76,14 @@ final class FileWriter implements Closeable {
     }
   }
 
-  FileWriter(Path path, List<Column> columns, List<SchemaElement> schema, List<SortKey> sortedBy)
+  FileWriter(
+      Path path,
+      List<Column> columns,
+      List<SchemaElement> schema,
+      List<SortKey> sortedBy,
+      @Nullable Lookups lookups)
       throws IOException {
+    this.lookups = lookups;
     this.columns = columns;
     this.schema = List.copyOf(schema);
     for (SortKey key : sortedBy) {
@@ -92,10 +102,19 @@ final class FileWriter implements Closeable {
   void writeRowGroup(List<List<Vector>> pieces, int size) throws IOException {
     long start = output.getCount();
     List<ColumnChunk> chunks = new ArrayList<>();
+    List<ChunkIndexWriter> indexes = new ArrayList<>();
     long rawBytes = 0;
     for (int i = 0; i < columns.size(); i++) {
-      ColumnMetaData chunk =
-          writeChunk(i, ChunkValues.of(columns.get(i).type(), pieces.get(i), size));
+      ChunkValues values = ChunkValues.of(columns.get(i).type(), pieces.get(i), size);
+      ChunkIndexWriter index = null;
+      if (lookups != null) {
+        index = new ChunkIndexWriter(Objects.requireNonNull(SchemaTypes.read(schema.get(i))));
+        if (lookups.bloomColumns().contains(i)) {
+          index.addFilter(values);
+        }
+        indexes.add(index);
+      }
+      ColumnMetaData chunk = writeChunk(i, values, index);
       rawBytes += chunk.total_uncompressed_size;
       chunks.add(new ColumnChunk(0).setMeta_data(chunk));
     }
@@ -104,6 +123,9 @@ final class FileWriter implements Closeable {
             .setFile_offset(start)
             .setTotal_compressed_size(output.getCount() - start)
             .setSorting_columns(sorting.isEmpty() ? null : sorting));
+    for (int i = 0; i < indexes.size(); i++) {
+      indexes.get(i).writeTo(output, chunks.get(i));
+    }
     rows += size;
   }
 
@@ -131,12 +153,29 @@ final class FileWriter implements Closeable {
     output.close();
   }
 
-  private ColumnMetaData writeChunk(int column, ChunkValues chunk) throws IOException {
+  private ColumnMetaData writeChunk(int column, ChunkValues whole, @Nullable ChunkIndexWriter index)
+      throws IOException {
     Type physical = schema.get(column).type;
-    Encoding encoding = encode(chunk, physical);
-    boolean coded = encoding == Encoding.RLE_DICTIONARY;
-    long rawSize = (long) data.raw.size() + dictionary.raw.size();
-    long packedSize = (long) data.compress(snappy) + (coded ? dictionary.compress(snappy) : 0);
+    // A lookup decodes all of a dictionary to read one page.
+    ChunkValues chunk =
+        index != null && whole.values().size() > Lookups.PAGE_ROWS ? whole.decoded() : whole;
+    List<ChunkValues> parts = chunk.pages(index == null ? chunk.rows() : Lookups.PAGE_ROWS);
+    boolean coded = chunk.codes() != null;
+    Encoding encoding = encodingOf(chunk, physical);
+    dictionary.raw.clear();
+    if (coded) {
+      PlainEncoder.encode(chunk.values(), physical, dictionary.raw);
+    }
+    long rawSize = dictionary.raw.size();
+    long packedSize = coded ? dictionary.compress(snappy) : 0;
+    for (int i = 0; i < parts.size(); i++) {
+      if (i == data.size()) {
+        data.add(new Page());
+      }
+      encode(parts.get(i), encoding, physical, data.get(i).raw);
+      rawSize += data.get(i).raw.size();
+      packedSize += data.get(i).compress(snappy);
+    }
     // A small saving is not worth decompressing on every read.
     boolean compressed = packedSize < rawSize - rawSize / 8;
 
@@ -159,11 +198,19 @@ final class FileWriter implements Closeable {
           compressed);
     }
     metadata.setData_page_offset(output.getCount());
-    metadata.addToEncoding_stats(new PageEncodingStats(PageType.DATA_PAGE, encoding, 1));
-    DataPageHeader header = new DataPageHeader(chunk.rows(), encoding, Encoding.RLE, Encoding.RLE);
-    writePage(
-        new PageHeader().setType(PageType.DATA_PAGE).setData_page_header(header), data, compressed);
-
+    metadata.addToEncoding_stats(new PageEncodingStats(PageType.DATA_PAGE, encoding, parts.size()));
+    for (int i = 0; i < parts.size(); i++) {
+      long pageStart = output.getCount();
+      DataPageHeader header =
+          new DataPageHeader(parts.get(i).rows(), encoding, Encoding.RLE, Encoding.RLE);
+      writePage(
+          new PageHeader().setType(PageType.DATA_PAGE).setData_page_header(header),
+          data.get(i),
+          compressed);
+      if (index != null) {
+        index.addPage(parts.get(i), pageStart, output.getCount());
+      }
+    }
     long stored = output.getCount() - start;
     Bounds measured = ChunkStatistics.bounds(chunk);
     bounds.set(column, bounds.get(column).union(measured));
@@ -174,28 +221,30 @@ final class FileWriter implements Closeable {
             ChunkStatistics.statistics(chunk, measured, columns.get(column).type(), physical));
   }
 
-  /** Fills both pages, and returns the encoding of the data page. */
-  private Encoding encode(ChunkValues chunk, Type physical) {
-    ByteOutput page = data.raw;
+  private static Encoding encodingOf(ChunkValues chunk, Type physical) {
+    if (chunk.codes() != null) {
+      return Encoding.RLE_DICTIONARY;
+    }
+    // Sums and keys seldom need all 64 bits, and packing them is faster than any codec.
+    return physical == Type.INT64 && chunk.values().size() > 0
+        ? Encoding.DELTA_BINARY_PACKED
+        : Encoding.PLAIN;
+  }
+
+  private static void encode(ChunkValues chunk, Encoding encoding, Type physical, ByteOutput page) {
     page.clear();
-    dictionary.raw.clear();
     encodeLevels(chunk.present(), chunk.rows(), page);
     Vector values = chunk.values();
     int[] codes = chunk.codes();
     if (codes != null) {
-      PlainEncoder.encode(values, physical, dictionary.raw);
       int width = Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(values.size() - 1));
       page.write(width, 1);
       HybridEncoder.encode(codes, chunk.present().count(), width, page);
-      return Encoding.RLE_DICTIONARY;
-    }
-    // Sums and keys seldom need all 64 bits, and packing them is faster than any codec.
-    if (physical == Type.INT64 && values.size() > 0) {
+    } else if (encoding == Encoding.DELTA_BINARY_PACKED) {
       DeltaEncoding.encode(PlainEncoder.longs(values), values.size(), page);
-      return Encoding.DELTA_BINARY_PACKED;
+    } else {
+      PlainEncoder.encode(values, physical, page);
     }
-    PlainEncoder.encode(values, physical, page);
-    return Encoding.PLAIN;
   }
 
   private static void encodeLevels(Selection present, int rows, ByteOutput page) {

@@ -43,7 +43,13 @@ record Footer(ColumnNames names, List<Field> fields, List<RowGroup> rowGroups) {
    * @param distinct an estimate
    */
   record ChunkInfo(
-      long start, long end, CompressionCodec codec, Bounds bounds, boolean coded, long distinct) {}
+      long start,
+      long end,
+      CompressionCodec codec,
+      Bounds bounds,
+      boolean coded,
+      long distinct,
+      ChunkIndexes indexes) {}
 
   static Footer read(RangedFile file) {
     try {
@@ -123,7 +129,8 @@ record Footer(ColumnNames names, List<Field> fields, List<RowGroup> rowGroups) {
     long rows = group.num_rows;
     ColumnType type = field.type;
     if (type == null) {
-      return new ChunkInfo(0, 0, CompressionCodec.UNCOMPRESSED, Bounds.UNKNOWN, false, rows);
+      return new ChunkInfo(
+          0, 0, CompressionCodec.UNCOMPRESSED, Bounds.UNKNOWN, false, rows, ChunkIndexes.NONE);
     }
     ColumnChunk chunk = group.columns.get(field.leaf);
     if (chunk.isSetFile_path() && !chunk.file_path.isEmpty()) {
@@ -148,7 +155,13 @@ record Footer(ColumnNames names, List<Field> fields, List<RowGroup> rowGroups) {
       distinct = column.statistics.distinct_count;
     }
     return new ChunkInfo(
-        start, start + length, column.codec, bounds, coded, Math.min(rows, distinct));
+        start,
+        start + length,
+        column.codec,
+        bounds,
+        coded,
+        Math.min(rows, distinct),
+        ChunkIndexes.of(chunk, ordered));
   }
 
   private static boolean isOrdered(FileMetaData metadata, int leaf, ColumnType type) {

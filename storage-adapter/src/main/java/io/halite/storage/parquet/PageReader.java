@@ -8,6 +8,7 @@ import java.util.zip.CRC32;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
 
 /** Steps through a column chunk's page headers, and fetches a page's bytes only when asked. */
 final class PageReader implements AutoCloseable {
@@ -19,6 +20,11 @@ final class PageReader implements AutoCloseable {
   private final CompressionCodec codec;
   private final BufferPool buffers;
   private final long end;
+  private @Nullable PageIndex index;
+
+  /** With an index, this starts again at each jump, and grows while pages are read in turn. */
+  private long readAhead = READ_AHEAD;
+
   private long nextHeader;
   private long bodyStart;
 
@@ -35,6 +41,32 @@ final class PageReader implements AutoCloseable {
     this.buffers = buffers;
     nextHeader = chunk.start();
     end = chunk.end();
+  }
+
+  void jumpBy(@Nullable PageIndex pages) {
+    index = pages;
+    if (pages != null) {
+      readAhead = pages.offset(0) - nextHeader + USUAL_HEADER;
+    }
+  }
+
+  /**
+   * Makes the page of a row the next, if there is an index and the dictionary is behind. Returns
+   * the first row of the next page, which was {@code nextRow}.
+   */
+  long jumpTowards(long row, long nextRow) {
+    if (index == null || nextHeader < index.offset(0)) {
+      return nextRow;
+    }
+    int page = index.pageOf(row);
+    long length = index.offset(page + 1) - index.offset(page);
+    if (index.firstRow(page) <= nextRow) {
+      readAhead = Math.min(READ_AHEAD, readAhead + length);
+      return nextRow;
+    }
+    nextHeader = index.offset(page);
+    readAhead = length;
+    return index.firstRow(page);
   }
 
   PageHeader next() throws IOException {
@@ -102,8 +134,8 @@ final class PageReader implements AutoCloseable {
 
   private ByteInput fetch(long position, int length) {
     if (position < windowStart || position + length > windowEnd) {
-      int size =
-          (int) Math.max(length, Math.min(READ_AHEAD - LittleEndian.PADDING, end - position));
+      long ahead = Math.min(readAhead, READ_AHEAD - LittleEndian.PADDING);
+      int size = (int) Math.max(length, Math.min(ahead, end - position));
       window = buffers.fit(window, size);
       file.read(position, ByteBuffer.wrap(window, 0, size));
       windowStart = position;

@@ -2,8 +2,6 @@ package io.halite.storage.parquet;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.halite.engine.exec.Execution.Counter;
-import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.Split;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
@@ -109,24 +107,14 @@ public final class ParquetFormat implements TableFormat {
   public List<Split> splits(SourceFile file, FileScan scan) {
     FileColumns columns = FileColumns.byName(footer(file), scan.table());
     List<Split> splits = new ArrayList<>();
+    int number = 0;
     for (Footer.RowGroup group : columns.footer().rowGroups()) {
-      if (mayMatch(columns, group, scan.constraints())) {
+      if (scan.rowGroups().test(number++)
+          && WantedRows.boundsAllow(columns, group, scan.constraints(), scan.execution())) {
         splits.add(new RowGroupSplit(file, columns, group, scan));
-      } else {
-        scan.execution().count(Counter.ROW_GROUPS_SKIPPED, 1);
       }
     }
     return splits;
-  }
-
-  private static boolean mayMatch(
-      FileColumns columns, Footer.RowGroup group, Map<Integer, ValueSet> constraints) {
-    for (Map.Entry<Integer, ValueSet> constraint : constraints.entrySet()) {
-      if (!constraint.getValue().overlaps(columns.bounds(group, constraint.getKey()))) {
-        return false;
-      }
-    }
-    return true;
   }
 
   @Override

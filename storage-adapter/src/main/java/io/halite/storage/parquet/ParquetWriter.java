@@ -16,8 +16,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Streams batches into a new Parquet file, holding one row group at a time. A wide DECIMAL is
@@ -34,6 +36,8 @@ public final class ParquetWriter implements AutoCloseable {
   private final List<SortKey> sortedBy;
   private final List<SchemaElement> schema = new ArrayList<>();
   private final List<List<Vector>> pending = new ArrayList<>();
+  private final @Nullable Lookups lookups;
+  private final int rowGroupRows;
   private FileWriter file;
   private int pendingRows;
   private long pendingText;
@@ -47,8 +51,22 @@ public final class ParquetWriter implements AutoCloseable {
    */
   public record WrittenFile(long rows, long bytes, long checksum, List<Bounds> bounds) {}
 
+  /** Shapes a file for reading a few rows: small row groups and pages, and a page index. */
+  public record Lookups(Set<Integer> bloomColumns) {
+    static final int ROW_GROUP_ROWS = 1 << 14;
+    static final int PAGE_ROWS = 1 << 11;
+  }
+
   /** Creates the file, which must not exist. {@code sortedBy} is the order that rows come in. */
   public ParquetWriter(Path path, List<Column> columns, List<SortKey> sortedBy) {
+    this(path, columns, sortedBy, null);
+  }
+
+  /** Without {@code lookups}, row groups are large and each chunk is one page. */
+  public ParquetWriter(
+      Path path, List<Column> columns, List<SortKey> sortedBy, @Nullable Lookups lookups) {
+    this.lookups = lookups;
+    rowGroupRows = lookups == null ? ROW_GROUP_ROWS : Lookups.ROW_GROUP_ROWS;
     this.path = path;
     this.columns = List.copyOf(columns);
     this.sortedBy = List.copyOf(sortedBy);
@@ -57,7 +75,7 @@ public final class ParquetWriter implements AutoCloseable {
       pending.add(new ArrayList<>());
     }
     try {
-      file = new FileWriter(path, this.columns, schema, sortedBy);
+      file = new FileWriter(path, this.columns, schema, sortedBy, lookups);
     } catch (IOException e) {
       throw FileErrors.failed("create", path, e);
     }
@@ -67,8 +85,7 @@ public final class ParquetWriter implements AutoCloseable {
   public void write(Batch batch) {
     try {
       for (int done = 0; done < batch.size(); ) {
-        int size =
-            Math.min(Math.min(PIECE_ROWS, batch.size() - done), ROW_GROUP_ROWS - pendingRows);
+        int size = Math.min(Math.min(PIECE_ROWS, batch.size() - done), rowGroupRows - pendingRows);
         add(size == batch.size() ? batch : slice(batch, done, size));
         done += size;
       }
@@ -126,7 +143,7 @@ public final class ParquetWriter implements AutoCloseable {
       pending.get(i).add(values);
     }
     pendingRows += piece.size();
-    if (pendingRows == ROW_GROUP_ROWS || pendingText >= ROW_GROUP_TEXT) {
+    if (pendingRows == rowGroupRows || pendingText >= ROW_GROUP_TEXT) {
       flush();
     }
   }
@@ -160,7 +177,7 @@ public final class ParquetWriter implements AutoCloseable {
     long bytes = file.finish().bytes();
     Path narrow = Files.move(path, path.resolveSibling("." + path.getFileName() + ".narrow"));
     try (RangedFile earlier = RangedFile.open(narrow, bytes)) {
-      file = new FileWriter(path, columns, schema, sortedBy);
+      file = new FileWriter(path, columns, schema, sortedBy, lookups);
       ParquetReader reader = new ParquetReader(earlier);
       int[] sizes = reader.rowGroupSizes();
       for (int group = 0; group < sizes.length; group++) {

@@ -1,5 +1,6 @@
 package io.halite.storage.parquet;
 
+import com.google.common.collect.Range;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
 import io.halite.engine.expr.ValueSet;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Steps through a row group. It is its own chunk, and touches a column only when that is read. */
 final class RowGroupCursor implements Cursor<Chunk>, Chunk {
+  /** A filter that keeps under one row in this many may spare whole pages of other columns. */
+  private static final int SPARSE = 256;
+
   private final RangedFile file;
   private final FileColumns columns;
   private final Footer.RowGroup group;
@@ -25,6 +29,8 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
   private final BufferPool buffers;
   private final Execution execution;
   private final @Nullable OpenColumn[] open;
+  private final WantedRows wantedRows;
+  private boolean started;
   private long first;
   private int size;
 
@@ -44,21 +50,25 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
     this.constraints = constraints;
     this.buffers = buffers;
     this.execution = execution;
+    wantedRows = new WantedRows(file, columns, group);
     open = new OpenColumn[columns.table().size()];
   }
 
   @Override
   public @Nullable Chunk next() {
     execution.checkCancelled();
-    first += size;
-    if (first == 0) {
-      boolean skipped = isExcludedByDictionary();
-      execution.count(skipped ? Counter.ROW_GROUPS_SKIPPED : Counter.ROW_GROUPS_READ, 1);
-      first = skipped ? group.rows() : 0;
+    if (!started) {
+      started = true;
+      wantedRows.narrow(constraints, this::dictionaryExcludes, execution);
     }
-    size = (int) Math.min(execution.batchSize(), group.rows() - first);
+    Range<Long> rows = wantedRows.take(execution.batchSize());
+    if (rows == null) {
+      return null;
+    }
+    first = rows.lowerEndpoint();
+    size = (int) (rows.upperEndpoint() - first);
     execution.count(Counter.ROWS_SCANNED, size);
-    return size == 0 ? null : this;
+    return this;
   }
 
   @Override
@@ -72,7 +82,7 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
       return VectorBuilder.constant(columns.table().get(column).type(), null, rows.count());
     }
     try {
-      OpenColumn source = open(column);
+      OpenColumn source = open(column, first > 0 || rows.count() < size / SPARSE);
       return source.cast.apply(source.reader.read(first, rows));
     } catch (IOException | RuntimeException e) {
       throw failure(column, e);
@@ -89,21 +99,17 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
     file.close();
   }
 
-  private boolean isExcludedByDictionary() {
-    for (Map.Entry<Integer, ValueSet> constraint : constraints.entrySet()) {
-      int column = constraint.getKey();
-      try {
-        if (columns.keepsValues(column) && open(column).reader.excludes(constraint.getValue())) {
-          return true;
-        }
-      } catch (IOException | RuntimeException e) {
-        throw failure(column, e);
-      }
+  private boolean dictionaryExcludes(int column, ValueSet wanted) {
+    try {
+      return columns.chunk(group, column).coded()
+          && open(column, /* sparse= */ false).reader.excludes(wanted);
+    } catch (IOException | RuntimeException e) {
+      throw failure(column, e);
     }
-    return false;
   }
 
-  private OpenColumn open(int column) {
+  /** {@code sparse} says that few of its pages may be read. */
+  private OpenColumn open(int column, boolean sparse) {
     OpenColumn opened = open[column];
     if (opened == null) {
       DataType wanted = columns.table().get(column).type();
@@ -116,6 +122,7 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
               columns.chunk(group, column),
               group.rows(),
               buffers);
+      reader.jumpBy(wantedRows.pageIndex(column, sparse));
       opened = new OpenColumn(reader, Conversions.cast(stored.type(), wanted));
       open[column] = opened;
     }

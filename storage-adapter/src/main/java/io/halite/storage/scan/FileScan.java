@@ -14,10 +14,12 @@ import java.util.function.IntPredicate;
  * @param columns those that may be read
  * @param inFolders those whose values come from the file's path, and are never read from it
  * @param constraints for some of the others, the values outside which no row is wanted
+ * @param rowGroups those that may have wanted rows, numbered from zero among those with any row
  */
 public record FileScan(
     List<Column> table,
     List<Integer> columns,
     IntPredicate inFolders,
     Map<Integer, ValueSet> constraints,
-    Execution execution) {}
+    Execution execution,
+    IntPredicate rowGroups) {}

@@ -25,6 +25,18 @@ public final class Execution {
     FILES_SKIPPED,
     ROW_GROUPS_READ,
     ROW_GROUPS_SKIPPED,
+    // Which test of a source table skipped what. The totals above include these.
+    FILES_SKIPPED_BY_PATH,
+    FILES_SKIPPED_BY_INDEX,
+    ROW_GROUPS_SKIPPED_BY_INDEX,
+    ROW_GROUPS_SKIPPED_BY_BOUNDS,
+    ROW_GROUPS_SKIPPED_BY_BLOOM,
+    ROW_GROUPS_SKIPPED_BY_PAGES,
+    ROW_GROUPS_SKIPPED_BY_DICTIONARY,
+    /** In row groups that were read. */
+    ROWS_SKIPPED_BY_PAGES,
+    /** Files that a Bloom index was asked about, and had no filter for. */
+    FILES_NOT_INDEXED,
     BYTES_SPILLED
   }
 
