@@ -8,6 +8,7 @@ import io.halite.engine.exec.Execution.Counter;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.storage.Storage;
+import io.halite.testing.Rows;
 import io.halite.testing.WithWarehouse;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,13 +52,69 @@ class MemoryTest extends WithWarehouse {
             "SELECT page, COUNT(DISTINCT visitor), MEDIAN(cost), MAX(visitor) FROM log GROUP BY 1",
             "SELECT visitor FROM log ORDER BY cost DESC NULLS FIRST, visitor LIMIT 9 OFFSET 30000",
             "SELECT a.visitor, b.visitor FROM log a FULL JOIN log b ON a.page = b.page + 9000",
-            "SELECT visitor FROM log WHERE 'v' || page NOT IN (SELECT visitor FROM log WHERE part = 1)",
+            "SELECT visitor FROM log WHERE 'v' || page NOT IN (SELECT visitor FROM log WHERE part ="
+                + " 1)",
             "SELECT visitor, RANK() OVER (PARTITION BY page ORDER BY cost, visitor) FROM log")) {
       assertAsDuckDb(sql);
     }
-    assertThat(warehouse.fails("53200", "SELECT COUNT(DISTINCT visitor) FROM log").getMessage())
-        .contains("memory_limit", "subquery");
-    assertAsDuckDb("SELECT COUNT(*) FROM (SELECT DISTINCT visitor FROM log)");
+  }
+
+  /** Runs it with room to spare and with almost none, and compares both answers with DuckDB's. */
+  private void assertSpills(String sql, String forDuckDb) throws SQLException {
+    Rows expected = warehouse.duckdb(forDuckDb);
+    for (String limit : List.of("DEFAULT", "'1MB'")) {
+      warehouse.run("SET memory_limit = " + limit);
+      assertThat(warehouse.run(sql).agreesWith(expected, false)).as("%s: %s", limit, sql).isTrue();
+    }
+    Session session = Session.open(folder.resolve("db"), Map.of());
+    try {
+      Execution execution = run(session, sql);
+      assertThat(execution.counted(Counter.BYTES_SPILLED)).as(sql).isPositive();
+      assertThat(execution.pool().reservedBytes()).as(sql).isZero();
+    } finally {
+      session.close();
+    }
+  }
+
+  private void assertSpills(String sql) throws SQLException {
+    assertSpills(sql, sql);
+  }
+
+  @Test
+  void oneHugeGroupSpills() throws IOException, SQLException {
+    addFile(1, 0, 60_000);
+    warehouse.declare("log", "parquet", "${dir}/log");
+    assertSpills(
+        "SELECT COUNT(DISTINCT visitor), SUM(DISTINCT page), MEDIAN(page), MAX(visitor) FROM log");
+    assertSpills(
+        "SELECT NULLIF(LEAST(page, 2), 2), COUNT(DISTINCT visitor) FILTER (WHERE cost > 1),"
+            + " COUNT(*), QUANTILE_CONT(page * 0.5e0, 0.9), QUANTILE_DISC(page, 0.25),"
+            + " MEDIAN(DISTINCT page) FROM log GROUP BY 1 ORDER BY 3");
+    assertSpills(
+        "SELECT part, COUNT(DISTINCT visitor), MEDIAN(page), MEDIAN(page) FILTER (WHERE cost > 9),"
+            + " SUM(cost) FROM log GROUP BY ROLLUP (part)");
+    assertSpills(
+        "SELECT INTERSECT_COUNT(page, cost, ARRAY[1, 2]) FROM log",
+        "SELECT COUNT(*) FROM (SELECT page FROM log WHERE cost = 1 INTERSECT SELECT page FROM log"
+            + " WHERE cost = 2)");
+    assertThat(warehouse.fails("53200", "SELECT LISTAGG(visitor) FROM log").getMessage())
+        .contains("One group", "memory_limit");
+  }
+
+  @Test
+  void aRecursionSpills() throws IOException, SQLException {
+    addFile(1, 0, 30_000);
+    warehouse.declare("log", "parquet", "${dir}/log");
+    for (String union : List.of("UNION", "UNION ALL")) {
+      assertSpills(
+          "WITH RECURSIVE r(visitor, n, depth) AS (SELECT visitor, cost, 0 FROM log "
+              + union
+              + " SELECT 'v' || (LENGTH(visitor) + n), n, CASE WHEN n = 1 THEN 3 ELSE depth + 1 END"
+              + " FROM r WHERE depth < 3) SELECT COUNT(*), SUM(n), MAX(visitor) FROM r");
+    }
+    assertSpills(
+        "WITH RECURSIVE r(n) AS (SELECT CAST(SUBSTR(visitor, 2) AS BIGINT) FROM log UNION SELECT (n"
+            + " + 25000) % 100000 FROM r) SELECT COUNT(*), SUM(n) FROM r");
   }
 
   @Test
@@ -127,14 +184,16 @@ class MemoryTest extends WithWarehouse {
     assertThat(started).noneMatch(thread -> thread.getName().startsWith("halite"));
   }
 
-  private void run(Session session, String sql) {
-    Result result = session.execute(warehouse.expand(sql), List.of(), session.newExecution());
-    try (Cursor<Batch> batches = result.batches()) {
+  private Execution run(Session session, String sql) {
+    Execution execution = session.newExecution();
+    try (Cursor<Batch> batches =
+        session.execute(warehouse.expand(sql), List.of(), execution).batches()) {
       Batch batch = batches.next();
       while (batch != null) {
         batch = batches.next();
       }
     }
+    return execution;
   }
 
   /** This process's open files that are under a folder and have this in their name. */

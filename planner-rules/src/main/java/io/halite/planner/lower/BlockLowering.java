@@ -40,9 +40,8 @@ final class BlockLowering {
     columns = Lists.map(inputs, input -> input.relation().columnIds());
     inputs.forEach(input -> local.add(new ArrayList<>()));
     for (Expr conjunct : block.conjuncts()) {
-      // An equality between two inputs is hashed even if it can fail: the other way is a cross
-      // product.
-      if (Conjuncts.isMovable(conjunct) || block.isJoinKey(conjunct)) {
+      // The only join of a block meets the very rows that a filter above it would.
+      if (Conjuncts.isMovable(conjunct) || (inputs.size() == 2 && block.isJoinKey(conjunct))) {
         place(conjunct);
       } else {
         onTop.add(conjunct);

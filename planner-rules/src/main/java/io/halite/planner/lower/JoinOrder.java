@@ -1,5 +1,6 @@
 package io.halite.planner.lower;
 
+import com.google.common.collect.Iterables;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.Plan.JoinKind;
@@ -14,6 +15,10 @@ import java.util.List;
 /**
  * Orders joins greedily: of the joins that can be made now, it makes the one with the fewest
  * estimated rows, until one tree is left. A cross product comes only when nothing else can.
+ *
+ * <p>Estimates differ with and without an index, so they must not decide which rows a condition
+ * that can fail meets. A left, semi or anti join with one waits until only cross products are left,
+ * and such joins and cross products are then made in the order written.
  */
 final class JoinOrder {
   /** Hash joins before nested loops before cross products, and then the smallest result. */
@@ -21,7 +26,11 @@ final class JoinOrder {
       Comparator.comparing(JoinStep::method).thenComparingDouble(JoinStep::rows);
 
   /** A left, semi or anti join, which waits until one tree has all that its condition reads. */
-  private record Dependent(JoinKind kind, Planned planned, List<Expr> on) {}
+  private record Dependent(JoinKind kind, Planned planned, List<Expr> on) {
+    boolean canFail() {
+      return on.stream().anyMatch(Exprs::canFail);
+    }
+  }
 
   private final List<Planned> trees = new ArrayList<>();
   private final List<Dependent> dependents = new ArrayList<>();
@@ -47,9 +56,23 @@ final class JoinOrder {
       trees.add(Planned.oneRow());
     }
     while (trees.size() > 1 || !dependents.isEmpty()) {
-      make(possibleSteps().stream().min(PREFERENCE).orElseThrow());
+      if (dependents.stream().anyMatch(Dependent::canFail)) {
+        make(cautiousStep(), true);
+      } else {
+        make(possibleSteps().stream().min(PREFERENCE).orElseThrow(), false);
+      }
     }
     return trees.get(0).filter(pending);
+  }
+
+  private JoinStep cautiousStep() {
+    List<JoinStep> steps = possibleSteps();
+    List<JoinStep> joins =
+        Lists.filter(steps, step -> step.method() != JoinStep.Method.CROSS_PRODUCT);
+    return joins.stream()
+        .filter(step -> step.condition().stream().noneMatch(Exprs::canFail))
+        .min(PREFERENCE)
+        .orElseGet(() -> (joins.isEmpty() ? steps : joins).get(0));
   }
 
   private List<JoinStep> possibleSteps() {
@@ -78,7 +101,8 @@ final class JoinOrder {
   }
 
   @SuppressWarnings("ReferenceEquality") // Two scans of one table may be equal plans.
-  private void make(JoinStep step) {
+  private void make(JoinStep step, boolean keepsOrder) {
+    int place = Iterables.indexOf(trees, tree -> tree == step.left());
     trees.removeIf(tree -> tree == step.left() || tree == step.right());
     if (!dependents.removeIf(dependent -> dependent.planned == step.right())) {
       pending.removeAll(step.condition());
@@ -90,6 +114,6 @@ final class JoinOrder {
     BitSet both = JoinStep.columns(step.left(), step.right());
     List<Expr> ready = Lists.filter(pending, conjunct -> Conjuncts.isWithin(conjunct, both));
     pending.removeAll(ready);
-    trees.add(step.plan(wanted).filter(ready));
+    trees.add(keepsOrder ? place : trees.size(), step.plan(wanted).filter(ready));
   }
 }

@@ -1,6 +1,8 @@
 package io.halite.planner.lower;
 
 import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.Logic;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.plan.Plan.JoinKind;
@@ -40,9 +42,11 @@ final class JoinStep {
     BitSet leftColumns = columns(left);
     BitSet rightColumns = columns(right);
     for (Expr conjunct : condition) {
-      JoinKey key = Conjuncts.asKey(conjunct, leftColumns, rightColumns);
+      boolean lenient = Exprs.isCall(conjunct, Logic.UNLESS_REJECTED);
+      Expr test = lenient ? ((Expr.Call) conjunct).argument(0) : conjunct;
+      JoinKey key = Conjuncts.asKey(test, leftColumns, rightColumns);
       if (key != null) {
-        keys.add(key);
+        keys.add(new JoinKey(key.probe(), key.build(), key.nullsEqual(), lenient));
       } else {
         residual.add(conjunct);
       }
@@ -116,10 +120,13 @@ final class JoinStep {
     Planned build = swap ? left : right;
     List<JoinKey> localKeys = new ArrayList<>();
     for (JoinKey key : keys) {
-      Expr a = left.localize(key.probe());
-      Expr b = right.localize(key.build());
-      localKeys.add(
-          swap ? new JoinKey(b, a, key.nullsEqual()) : new JoinKey(a, b, key.nullsEqual()));
+      JoinKey local =
+          new JoinKey(
+              left.localize(key.probe()),
+              right.localize(key.build()),
+              key.nullsEqual(),
+              key.lenient());
+      localKeys.add(swap ? local.mirrored() : local);
     }
     List<Integer> both = Lists.concat(probe.ids(), build.ids());
     boolean filters = kind == JoinKind.SEMI || kind == JoinKind.ANTI;
@@ -127,24 +134,12 @@ final class JoinStep {
         Lists.filter(filters ? left.ids() : both, id -> id != Planned.UNNAMED && needed.get(id));
     Plan join =
         new Plan.Join(
-            swap ? mirrored(kind) : kind,
+            swap ? kind.mirrored() : kind,
             probe.plan(),
             build.plan(),
             localKeys,
             Lists.map(residual, conjunct -> Planned.localize(conjunct, both)),
             Lists.map(ids, both::indexOf));
     return new Planned(join, ids, () -> left.estimate().get().joined(right.estimate().get(), rows));
-  }
-
-  private static JoinKind mirrored(JoinKind kind) {
-    return switch (kind) {
-      case INNER, FULL -> kind;
-      case LEFT -> JoinKind.RIGHT;
-      case RIGHT -> JoinKind.LEFT;
-      case SEMI -> JoinKind.RIGHT_SEMI;
-      case RIGHT_SEMI -> JoinKind.SEMI;
-      case ANTI -> JoinKind.RIGHT_ANTI;
-      case RIGHT_ANTI -> JoinKind.ANTI;
-    };
   }
 }

@@ -44,11 +44,7 @@ final class Domain {
     // A conjunct that can fail must not meet the rows that the subquery is about to reject.
     this.outer =
         new Block(
-            deciding(outer, outerColumns),
-            Lists.map(
-                outer.conjuncts(),
-                conjunct ->
-                    outer.isJoinKey(conjunct) ? conjunct : Conjuncts.movablePart(conjunct)));
+            deciding(outer, outerColumns), Lists.map(outer.conjuncts(), Conjuncts::movablePart));
     this.outerColumns = outerColumns;
   }
 

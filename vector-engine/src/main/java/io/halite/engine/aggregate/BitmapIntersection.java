@@ -12,40 +12,20 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** {@link IntersectCount} over bitmaps. Its state is an array of one for each condition. */
-public record BitmapIntersection(BitmapCount ids, int conditions) implements AggregateFunction {
+public record BitmapIntersection(BitmapCount ids, int conditions) implements BitmapFunction {
+  @Override
+  public Identifiers identifiers() {
+    return ids.identifiers();
+  }
+
   @Override
   public String name() {
     return "BITMAP_INTERSECTION";
   }
 
   @Override
-  public DataType resultType() {
-    return DataType.BIGINT;
-  }
-
-  @Override
   public DataType stateType() {
     return DataType.array(ids.stateType());
-  }
-
-  @Override
-  public boolean ignoresDuplicates() {
-    return true;
-  }
-
-  @Override
-  public boolean hasGrowingState() {
-    return true;
-  }
-
-  @Override
-  public @Nullable DataType dictionaryType() {
-    return ids.dictionaryType();
-  }
-
-  @Override
-  public @Nullable ValueIds dictionary() {
-    return ids.dictionary();
   }
 
   @Override

@@ -1,11 +1,15 @@
 package io.halite.engine.aggregate;
 
+import io.halite.engine.exec.Execution;
+import io.halite.engine.plan.AggregateCall;
+import io.halite.engine.vector.Vector;
+import io.halite.type.Bytes;
 import io.halite.type.DataType;
 import java.util.List;
 
 /** A function that sees each distinct row of its one or more arguments once. */
 public record Distinct(AggregateFunction inner, List<DataType> argumentTypes)
-    implements AggregateFunction {
+    implements ListedRows {
   public Distinct {
     argumentTypes = List.copyOf(argumentTypes);
   }
@@ -20,20 +24,9 @@ public record Distinct(AggregateFunction inner, List<DataType> argumentTypes)
     return inner.resultType();
   }
 
-  /** The distinct rows' values, one after another. */
-  @Override
-  public DataType stateType() {
-    return DataType.VARBINARY;
-  }
-
   @Override
   public boolean ignoresNulls() {
     return inner.ignoresNulls();
-  }
-
-  @Override
-  public boolean hasGrowingState() {
-    return true;
   }
 
   /** A count needs only to tell values apart, so their ids will do. */
@@ -43,12 +36,13 @@ public record Distinct(AggregateFunction inner, List<DataType> argumentTypes)
   }
 
   @Override
-  public boolean ignoresDuplicates() {
-    return true;
+  public Accumulator newAccumulator() {
+    return new DistinctRows(argumentTypes, inner.newAccumulator());
   }
 
   @Override
-  public Accumulator newAccumulator() {
-    return new DistinctRows(argumentTypes, inner.newAccumulator());
+  public Vector resultOfPieces(Iterable<Bytes> pieces, Execution execution) {
+    return group(
+        pieces, new Groups(columns(), List.of()), AggregateCall.of(inner, columns()), execution);
   }
 }

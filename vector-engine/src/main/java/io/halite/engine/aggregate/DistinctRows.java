@@ -2,6 +2,7 @@ package io.halite.engine.aggregate;
 
 import io.halite.engine.exec.Execution;
 import io.halite.engine.hash.GroupIndex;
+import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Vector;
@@ -64,23 +65,39 @@ final class DistinctRows implements Accumulator {
 
   @Override
   public void merge(Vector states, int[] groups, int count) {
-    VectorBuilder[] columns = new VectorBuilder[argumentTypes.size()];
-    Arrays.setAll(columns, column -> new VectorBuilder(argumentTypes.get(column), count));
+    VectorBuilder[] columns = newColumns(argumentTypes, count);
     IntStream.Builder owners = IntStream.builder();
     for (int i = 0; i < count; i++) {
       if (states.get(i) instanceof Bytes state) {
-        ByteBuffer rows = ByteBuffer.wrap(state.array());
-        while (rows.hasRemaining()) {
-          for (VectorBuilder column : columns) {
-            column.add(ValueCodec.read(rows));
-          }
+        for (int rows = read(state, columns); rows > 0; rows--) {
           owners.add(groups[i]);
         }
       }
     }
-    Vector[] arguments = new Vector[columns.length];
-    Arrays.setAll(arguments, column -> columns[column].build());
-    add(arguments, owners.build().toArray(), columns[0].size());
+    add(build(columns).columns(), owners.build().toArray(), columns[0].size());
+  }
+
+  static VectorBuilder[] newColumns(List<DataType> types, int expectedRows) {
+    VectorBuilder[] columns = new VectorBuilder[types.size()];
+    Arrays.setAll(columns, column -> new VectorBuilder(types.get(column), expectedRows));
+    return columns;
+  }
+
+  /** Appends a state's rows to the columns, and counts them. */
+  static int read(Bytes state, VectorBuilder[] columns) {
+    int count = 0;
+    for (ByteBuffer rows = ByteBuffer.wrap(state.array()); rows.hasRemaining(); count++) {
+      for (VectorBuilder column : columns) {
+        column.add(ValueCodec.read(rows));
+      }
+    }
+    return count;
+  }
+
+  static Batch build(VectorBuilder[] columns) {
+    Vector[] vectors = new Vector[columns.length];
+    Arrays.setAll(vectors, column -> columns[column].build());
+    return new Batch(vectors, columns[0].size());
   }
 
   @Override

@@ -9,6 +9,7 @@ import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.spill.Rows;
 import io.halite.engine.spill.SpilledParts;
 import io.halite.engine.vector.Batch;
+import io.halite.type.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An aggregation within the memory pool. Each thread fills a table of its own. One that is refused
  * memory writes its groups' states to disk, in parts by key, and starts again. At the end each part
- * is merged by itself, in the same way.
+ * is merged by itself, in the same way, until what is left fits or is one {@link LargeGroup}.
  */
 public final class Grouping {
   /** A table needs room to grow into, and to copy its results out. */
@@ -28,6 +29,18 @@ public final class Grouping {
   private final int level;
   private final List<Part> parts = new ArrayList<>();
   private @Nullable SpilledParts spilled;
+
+  /** The key of every state that has been spilled, unless there are several. */
+  private @Nullable List<@Nullable Object> onlyKey;
+
+  private boolean hasSeveralKeys;
+
+  /** What comes out for a group. */
+  private enum Output {
+    RESULTS,
+    STATES,
+    STATES_IN_PIECES
+  }
 
   public Grouping(List<Expr> keys, List<AggregateCall> calls, Execution execution) {
     this(new Groups(keys, calls), execution, 0);
@@ -56,14 +69,23 @@ public final class Grouping {
    * A row per group: its keys, and then each call's state if {@code partial}, or else its result.
    */
   public Rows finish(boolean partial) {
+    return finish(partial ? Output.STATES : Output.RESULTS);
+  }
+
+  /** States for a later aggregate to merge. A group that does not fit in memory has many rows. */
+  public Rows finishInPieces() {
+    return finish(Output.STATES_IN_PIECES);
+  }
+
+  private Rows finish(Output output) {
     if (parts.isEmpty()) {
       parts.add(new Part());
     }
     if (spilled == null && reserveToMerge()) {
-      return Rows.of(mergeInMemory(partial), execution);
+      return Rows.of(mergeInMemory(output), execution);
     }
     Rows results = Rows.onDisk(execution);
-    mergeFromDisk(partial, results);
+    mergeFromDisk(output, results);
     return results;
   }
 
@@ -78,44 +100,87 @@ public final class Grouping {
       total += part.bytes;
       largest = part.bytes > largest.bytes ? part : largest;
     }
-    if (groups.keys().isEmpty()) {
-      largest.require(total);
+    if (groups.keys().isEmpty() && !groups.isDivisible()) {
+      require(largest.memory, total);
       return true;
     }
     return largest.memory.tryKeep(total);
   }
 
-  private List<Batch> mergeInMemory(boolean partial) {
+  private List<Batch> mergeInMemory(Output output) {
     List<HashAggregation> tables = new ArrayList<>(parts.size());
     parts.forEach(part -> tables.add(part.table));
-    List<Batch> results = FinalMerge.run(groups, partial, tables, execution);
+    List<Batch> results = FinalMerge.run(groups, output != Output.RESULTS, tables, execution);
     parts.forEach(part -> part.memory.close());
     parts.clear();
     return results;
   }
 
-  private void mergeFromDisk(boolean partial, Rows results) {
+  private void mergeFromDisk(Output output, Rows results) {
     Parallel.run(execution, parts.size(), i -> parts.get(i).spill());
     parts.clear();
     List<Rows> written = spilled().parts();
-    Groups merging = groups.merging();
     Parallel.run(
         execution,
         written.size(),
         i -> {
-          Grouping smaller = new Grouping(merging, execution, level + 1);
-          try (Rows states = written.get(i)) {
-            if (states.batchCount() == 0) {
-              return;
-            }
-            states.forEach(smaller.newSink()::add);
+          if (written.get(i).batchCount() == 0) {
+            return;
           }
-          if (smaller.spilled == null) {
-            smaller.mergeInMemory(partial).forEach(results::add);
+          if (groups.isDivisible() && !hasSeveralKeys) {
+            mergeLargeGroup(written.get(i), output, results);
           } else {
-            smaller.mergeFromDisk(partial, results);
+            mergePart(written.get(i), output, results);
           }
         });
+  }
+
+  private void mergePart(Rows states, Output output, Rows results) {
+    Grouping smaller = new Grouping(groups.merging(), execution, level + 1);
+    try (states) {
+      states.forEach(smaller.newSink()::add);
+    }
+    if (smaller.spilled == null) {
+      smaller.mergeInMemory(output).forEach(results::add);
+    } else {
+      smaller.mergeFromDisk(output, results);
+    }
+  }
+
+  private void mergeLargeGroup(Rows states, Output output, Rows results) {
+    try (states) {
+      switch (output) {
+        case RESULTS -> results.add(new LargeGroup(groups).results(states, execution));
+        case STATES_IN_PIECES -> states.forEach(results::add);
+        case STATES -> mergeWhole(states, results);
+      }
+    }
+  }
+
+  /** Pieces may repeat each other's values, so one state of them all may yet fit. */
+  private void mergeWhole(Rows states, Rows results) {
+    try (Reservation memory = execution.newReservation()) {
+      HashAggregation table = groups.merging().newTable();
+      states.forEach(
+          batch -> {
+            table.add(batch);
+            require(memory, HEADROOM * table.bytes());
+          });
+      table.results(true, execution.batchSize(), results::add);
+    }
+  }
+
+  private static void require(Reservation memory, long bytes) {
+    memory.require(bytes, "One group's list, text, bitmap or stored measure", "group more finely");
+  }
+
+  private synchronized void noteKeys(Batch states) {
+    List<@Nullable Object> key = new ArrayList<>();
+    for (int i = 0; i < groups.keys().size(); i++) {
+      key.add(states.column(i).get(0));
+    }
+    hasSeveralKeys |= states.size() > 1 || (onlyKey != null && Values.compare(onlyKey, key) != 0);
+    onlyKey = key;
   }
 
   private synchronized SpilledParts spilled() {
@@ -137,24 +202,24 @@ public final class Grouping {
       if (level == 0 ? memory.tryKeep(bytes) : memory.tryWork(bytes)) {
         return;
       }
-      if (table.groupCount() > 1 && level < SpilledParts.MAX_LEVELS) {
+      if ((table.groupCount() > 1 || groups.isDivisible()) && level < SpilledParts.MAX_LEVELS) {
         spill();
       } else {
-        require(bytes);
+        require(memory, bytes);
       }
-    }
-
-    void require(long needed) {
-      memory.require(
-          needed,
-          "One group of an aggregate",
-          "group more finely. A DISTINCT in a subquery spills where one in an aggregate cannot");
     }
 
     void spill() {
       int keyCount = groups.keys().size();
       BatchSink writer = spilled().newWriter(batch -> Arrays.copyOf(batch.columns(), keyCount));
-      table.results(true, execution.batchSize(), writer::add);
+      LargeGroup large = new LargeGroup(groups);
+      table.results(
+          true,
+          execution.batchSize(),
+          states -> {
+            noteKeys(states);
+            large.divide(states, writer::add);
+          });
       table = groups.newTable();
       writer.finish();
       bytes = 0;

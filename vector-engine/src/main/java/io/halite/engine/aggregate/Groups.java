@@ -36,6 +36,11 @@ public record Groups(List<Expr> keys, List<AggregateCall> calls) {
     return types;
   }
 
+  /** Whether one group can spill. */
+  boolean isDivisible() {
+    return calls.stream().anyMatch(call -> call.function() instanceof Divisible);
+  }
+
   HashAggregation newTable() {
     return new HashAggregation(keys, calls);
   }

@@ -1,10 +1,15 @@
 package io.halite.engine.aggregate;
 
+import io.halite.engine.exec.Execution;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
 import io.halite.engine.hash.GroupIndex;
+import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
+import io.halite.type.Bytes;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,7 +20,7 @@ import java.util.List;
  * Of an id and some conditions: how many ids meet every condition, each on a row of its own if need
  * be.
  */
-public record IntersectCount(DataType idType, int conditions) implements AggregateFunction {
+public record IntersectCount(DataType idType, int conditions) implements ListedRows {
   public IntersectCount {
     if (conditions < 1 || conditions > Long.SIZE) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
@@ -29,35 +34,37 @@ public record IntersectCount(DataType idType, int conditions) implements Aggrega
   }
 
   @Override
-  public DataType resultType() {
-    return DataType.BIGINT;
-  }
-
-  @Override
-  public DataType stateType() {
-    return DataType.VARBINARY;
-  }
-
-  @Override
-  public boolean ignoresDuplicates() {
-    return true;
-  }
-
-  @Override
-  public boolean hasGrowingState() {
-    return true;
-  }
-
-  @Override
   public AggregateFunction stored() {
     return new BitmapIntersection(BitmapCount.of(List.of(idType)), conditions);
   }
 
   @Override
-  public Accumulator newAccumulator() {
+  public List<DataType> argumentTypes() {
     List<DataType> types = new ArrayList<>(Collections.nCopies(conditions, DataType.BOOLEAN));
     types.add(0, idType);
-    return new DistinctRows(types, new Sightings());
+    return types;
+  }
+
+  @Override
+  public Accumulator newAccumulator() {
+    return new DistinctRows(argumentTypes(), new Sightings());
+  }
+
+  /** Finds the conditions that each id meets, and counts the ids that meet them all. */
+  @Override
+  public Vector resultOfPieces(Iterable<Bytes> pieces, Execution execution) {
+    List<Expr> columns = columns();
+    List<Expr> id = columns.subList(0, 1);
+    List<Expr> met = columns.subList(1, columns.size());
+    List<AggregateCall> everMet =
+        met.stream()
+            .map(each -> AggregateCall.of(Extreme.max(DataType.BOOLEAN), List.of(each)))
+            .toList();
+    return group(
+        pieces,
+        new Groups(id, everMet),
+        AggregateCall.of(new Count(), id).withFilter(Exprs.and(met)),
+        execution);
   }
 
   static Selection rowsMeeting(Vector condition, int count) {

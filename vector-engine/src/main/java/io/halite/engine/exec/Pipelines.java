@@ -92,7 +92,7 @@ final class Pipelines {
     if (plan instanceof Plan.Aggregate aggregate) {
       Grouping grouping = new Grouping(aggregate.keys(), aggregate.calls(), execution);
       run(aggregate.input(), List.of(), input -> input.drain(execution, grouping::newSink));
-      return grouping.finish(aggregate.partial());
+      return aggregate.partial() ? grouping.finishInPieces() : grouping.finish(false);
     }
     if (plan instanceof Plan.Window window) {
       return SpillingWindow.run(window, collect(window.input(), List.of()), execution);
@@ -198,7 +198,16 @@ final class Pipelines {
 
   private Pipeline spilledJoin(Plan.Join plan, Rows build, List<PushedKeys> toProbe) {
     SpilledJoin join = new SpilledJoin(plan, execution);
+    if (!join.dealsSafely()) {
+      build.spill();
+      Rows probe = collect(plan.probe(), toProbe);
+      probe.spill();
+      releases.add(build::close);
+      releases.add(probe::close);
+      return join.divide(build, probe, 0, false);
+    }
     List<Rows> buildParts = join.dealBuild(build, 0);
+    build.close();
     return join.join(buildParts, run(plan.probe(), toProbe, probe -> join.dealProbe(probe, 0)), 0);
   }
 

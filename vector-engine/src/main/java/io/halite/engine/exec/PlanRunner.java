@@ -5,6 +5,7 @@ import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,15 @@ public final class PlanRunner {
                   rows.bytesToLoad(), "A table that is read whole", "use fewer of its columns");
           return rows.load();
         });
+  }
+
+  /** Streams the rows as {@link #open} does, to the calling thread. */
+  public static void forEach(Plan plan, Execution execution, Consumer<Batch> consumer) {
+    try (Cursor<Batch> rows = open(plan, execution)) {
+      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+        consumer.accept(batch);
+      }
+    }
   }
 
   /**

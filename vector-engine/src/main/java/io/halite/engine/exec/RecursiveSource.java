@@ -1,17 +1,16 @@
 package io.halite.engine.exec;
 
 import io.halite.engine.expr.ValueSet;
-import io.halite.engine.hash.GroupIndex;
 import io.halite.engine.plan.MemorySource;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Source;
 import io.halite.engine.plan.Split;
+import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.type.DataType;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +33,7 @@ public record RecursiveSource(Plan seed, Plan step, Previous previous, boolean a
   public static final class Previous implements Source {
     private static final long serialVersionUID = 1;
 
-    private MemorySource rows;
+    private Source rows;
 
     public Previous(List<DataType> types) {
       rows = new MemorySource(types, List.of());
@@ -77,59 +76,60 @@ public record RecursiveSource(Plan seed, Plan step, Previous previous, boolean a
   private static final class Rounds implements Cursor<Batch> {
     private final RecursiveSource source;
     private final Execution execution;
-    private final GroupIndex seen;
-    private List<Batch> batches = List.of();
+    private final SeenRows seen;
+    private Rows round;
     private int position;
     private int rounds;
 
     Rounds(RecursiveSource source, Execution execution) {
       this.source = source;
       this.execution = execution;
-      this.seen = new GroupIndex(source.types());
+      seen = new SeenRows(source.types(), execution);
+      round = new Rows(execution);
     }
 
     @Override
     public @Nullable Batch next() {
-      if (position == batches.size() && (rounds == 0 || position > 0)) {
-        source.previous.rows = new MemorySource(source.types(), batches);
-        batches = run(rounds == 0 ? source.seed : source.step);
+      if (position == round.batchCount() && (rounds == 0 || position > 0)) {
+        try (Rows before = round) {
+          source.previous.rows = new RowsSource(source.types(), before);
+          round = run(rounds == 0 ? source.seed : source.step);
+        }
         position = 0;
       }
-      return position < batches.size() ? batches.get(position++) : null;
+      return position < round.batchCount() ? round.batch(position++) : null;
     }
 
-    private List<Batch> run(Plan plan) {
+    private Rows run(Plan plan) {
       if (rounds++ > MAX_ROUNDS) {
         throw exceeded(MAX_ROUNDS + " rounds");
       }
-      List<Batch> found = new ArrayList<>();
-      long rows = 0;
-      try (Cursor<Batch> cursor = PlanRunner.open(plan, execution)) {
-        for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {
-          Batch kept = source.all ? batch : unseen(batch);
-          rows += kept.size();
-          if (Math.max(rows, seen.size()) > MAX_ROWS_HELD) {
-            throw exceeded(MAX_ROWS_HELD + " rows at once");
-          }
-          if (kept.size() > 0) {
+      Rows found = new Rows(execution);
+      long[] count = {0};
+      PlanRunner.forEach(
+          plan,
+          execution,
+          batch -> {
+            Batch kept = source.all ? batch : seen.sift(batch);
             found.add(kept);
-          }
-        }
-      }
+            count[0] += kept.size();
+            checkHeld(count[0]);
+          });
+      seen.endRound(found::add);
+      checkHeld(seen.size());
       return found;
     }
 
-    private Batch unseen(Batch batch) {
-      int known = seen.size();
-      int[] groups = new int[batch.size()];
-      seen.add(batch.columns(), batch.size(), groups);
-      int[] rows = new int[seen.size() - known];
-      for (int row = 0; row < groups.length; row++) {
-        if (groups[row] >= known) {
-          rows[groups[row] - known] = row;
-        }
+    private static void checkHeld(long rows) {
+      if (rows > MAX_ROWS_HELD) {
+        throw exceeded(MAX_ROWS_HELD + " rows at once");
       }
-      return batch.gather(rows, rows.length);
+    }
+
+    @Override
+    public void close() {
+      round.close();
+      seen.close();
     }
 
     private static HaliteException exceeded(String limit) {

@@ -1,10 +1,12 @@
 package io.halite.engine.exec;
 
 import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
 import io.halite.engine.join.HashJoin;
 import io.halite.engine.memory.Reservation;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKey;
+import io.halite.engine.plan.Plan.JoinKind;
 import io.halite.engine.spill.Rows;
 import io.halite.engine.spill.SpilledParts;
 import io.halite.engine.vector.Batch;
@@ -12,15 +14,15 @@ import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.Vector;
-import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 
 /**
  * A join whose build side does not fit. Both sides go to disk in parts by key, and each pair of
- * parts is joined when its rows are asked for.
+ * parts is joined when its rows are asked for. Rows that no key divides are joined piece by piece.
  */
 final class SpilledJoin {
   private final Plan.Join plan;
@@ -36,11 +38,13 @@ final class SpilledJoin {
     keys = safe.isEmpty() ? plan.keys() : safe;
   }
 
-  /** Closes the build rows. */
+  /** Whether the probe rows can be dealt as they come, with no need to read them again. */
+  boolean dealsSafely() {
+    return !keys.isEmpty() && !keys.get(0).canFail();
+  }
+
   List<Rows> dealBuild(Rows build, int level) {
-    try (build) {
-      return deal(Pipeline.of(build), plan.build(), JoinKey::build, level);
-    }
+    return deal(Pipeline.of(build), plan.build(), JoinKey::build, level);
   }
 
   List<Rows> dealProbe(Pipeline probe, int level) {
@@ -71,32 +75,70 @@ final class SpilledJoin {
           probe.close();
         };
     long bytes = HashJoin.workingBytes(plan, build);
-    if (!memory.tryWork(bytes)) {
-      boolean dealable = !plan.keys().isEmpty() && level < SpilledParts.MAX_LEVELS;
-      if ((hasOneKey || !dealable) && takesBuildRowsApart() && build.batchCount() > 1) {
-        return halves(build, probe, level).sequential(release);
-      }
-      if (dealable) {
-        List<Rows> probeParts = dealProbe(Pipeline.of(probe), level);
-        probe.close();
-        return join(dealBuild(build, level), probeParts, level).sequential(release);
-      }
-      memory.require(
-          bytes,
-          plan.keys().isEmpty() ? "A join with no equality" : "One key of a join",
-          "filter or aggregate the join's smaller side first");
+    if (!memory.tryWork(bytes) && build.batchCount() > 1) {
+      return divide(build, probe, level, hasOneKey).sequential(release);
     }
+    memory.set(bytes);
     return Pipeline.of(probe)
         .through(HashJoin.of(plan, build.load(), execution.batchSize()), execution.batchSize())
         .sequential(release);
   }
 
-  /** Whether what a build row yields does not depend on the other build rows. */
-  private boolean takesBuildRowsApart() {
+  /** The join as smaller ones. Both sides must last until they have run, unless it closes them. */
+  Pipeline divide(Rows build, Rows probe, int level, boolean hasOneKey) {
+    if (!hasOneKey && !keys.isEmpty() && level < SpilledParts.MAX_LEVELS) {
+      try {
+        Pipeline parts = join(dealBuild(build, level), dealProbe(Pipeline.of(probe), level), level);
+        build.close();
+        probe.close();
+        return parts;
+      } catch (FailedKey failure) {
+        return whole(HashJoin.withoutFailingKeys(plan), build, probe, level);
+      }
+    }
+    // What a build row yields must not depend on the others, or else the sides change places.
     return switch (plan.kind()) {
-      case INNER, RIGHT, RIGHT_SEMI, RIGHT_ANTI -> true;
-      case LEFT, FULL, SEMI, ANTI -> false;
+      case INNER, RIGHT, RIGHT_SEMI, RIGHT_ANTI -> halves(build, probe, level);
+      case LEFT, SEMI, ANTI -> whole(mirrored(plan.kind().mirrored()), probe, build, level);
+      case FULL ->
+          Pipeline.concat(
+              List.of(
+                  whole(
+                      new Plan.Join(
+                          JoinKind.RIGHT,
+                          plan.probe(),
+                          plan.build(),
+                          plan.keys(),
+                          plan.conjuncts(),
+                          plan.outputs()),
+                      build,
+                      probe,
+                      level),
+                  whole(mirrored(JoinKind.RIGHT_ANTI), probe, build, level)));
     };
+  }
+
+  /** Another join of the same rows, as one split. */
+  private Pipeline whole(Plan.Join other, Rows built, Rows probed, int level) {
+    SpilledJoin join = new SpilledJoin(other, execution);
+    return new Pipeline(
+        1,
+        built.rowCount() + probed.rowCount(),
+        () -> split -> join.open(built.view(), probed.view(), level, false));
+  }
+
+  private Plan.Join mirrored(JoinKind kind) {
+    int probeWidth = plan.probe().types().size();
+    int buildWidth = plan.build().types().size();
+    IntUnaryOperator moved =
+        column -> column < probeWidth ? column + buildWidth : column - probeWidth;
+    return new Plan.Join(
+        kind,
+        /* probe= */ plan.build(),
+        /* build= */ plan.probe(),
+        plan.keys().stream().map(JoinKey::mirrored).toList(),
+        plan.conjuncts().stream().map(conjunct -> Exprs.remap(conjunct, moved)).toList(),
+        plan.outputs().stream().map(moved::applyAsInt).toList());
   }
 
   /** Reads all the probe rows for each half of the build rows. */
@@ -105,13 +147,7 @@ final class SpilledJoin {
     return new Pipeline(
         2,
         probe.rowCount(),
-        () ->
-            half ->
-                open(
-                    build.batches(ends[half], ends[half + 1]),
-                    probe.batches(0, probe.batchCount()),
-                    level,
-                    true));
+        () -> half -> open(build.batches(ends[half], ends[half + 1]), probe.view(), level, true));
   }
 
   private List<Rows> deal(Pipeline rows, Plan side, Function<JoinKey, Expr> key, int level) {
@@ -126,16 +162,20 @@ final class SpilledJoin {
     return parts.parts();
   }
 
-  /** A key's error counts only on a pair that the rest accepts, which here cannot be known. */
+  /** A key's error counts only on a pair that the rest accepts, which dealing cannot know. */
+  private static final class FailedKey extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    FailedKey(HaliteException cause) {
+      super(cause);
+    }
+  }
+
   private static Batch evaluate(Projection projection, Batch rows) {
     try {
       return projection.apply(rows);
     } catch (HaliteException failure) {
-      throw ErrorCode.OUT_OF_MEMORY.error(
-          "A join does not fit in memory, and cannot spill because its key fails on some row ("
-              + failure.getMessage()
-              + "). Filter such rows out first, or raise memory_limit",
-          failure);
+      throw new FailedKey(failure);
     }
   }
 

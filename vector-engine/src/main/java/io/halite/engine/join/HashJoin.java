@@ -4,6 +4,7 @@ import io.halite.engine.exec.Operator;
 import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.Logic;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.plan.Plan.JoinKind;
@@ -64,17 +65,18 @@ public final class HashJoin {
   }
 
   /** The keys that can fail become conjuncts, whose errors count only where the others hold. */
-  private static Plan.Join withoutFailingKeys(Plan.Join plan) {
+  public static Plan.Join withoutFailingKeys(Plan.Join plan) {
     int width = plan.probe().types().size();
     List<JoinKey> keys = new ArrayList<>();
     List<Expr> conjuncts = new ArrayList<>(plan.conjuncts());
     for (JoinKey key : plan.keys()) {
       if (key.canFail()) {
-        conjuncts.add(
+        Expr test =
             Exprs.test(
                 key.nullsEqual() ? Comparison.IS_NOT_DISTINCT : Comparison.EQUAL,
                 key.probe(),
-                Exprs.remap(key.build(), column -> width + column)));
+                Exprs.remap(key.build(), column -> width + column));
+        conjuncts.add(key.lenient() ? Exprs.test(Logic.UNLESS_REJECTED, test) : test);
       } else {
         keys.add(key);
       }

@@ -22,6 +22,9 @@ final class Probe implements Operator {
   private final boolean yieldsPairs;
   private final boolean padsProbeRows;
 
+  /** A condition that can fail meets every pair, as it would if the sides changed places. */
+  private final boolean oneIsEnough;
+
   Probe(HashJoin join) {
     this.join = join;
     kind = join.plan.kind();
@@ -31,6 +34,9 @@ final class Probe implements Operator {
       renumbered.add(Exprs.remap(conjunct, join.conjunctInputs.numbers::indexOf));
     }
     conjuncts = renumbered.isEmpty() ? null : new RowFilter(renumbered);
+    oneIsEnough =
+        (kind == JoinKind.SEMI || kind == JoinKind.ANTI)
+            && renumbered.stream().noneMatch(Exprs::canFail);
     padsProbeRows = kind == JoinKind.LEFT || kind == JoinKind.FULL;
     yieldsPairs = padsProbeRows || kind == JoinKind.INNER || kind == JoinKind.RIGHT;
   }
@@ -135,7 +141,7 @@ final class Probe implements Operator {
       int room = (int) Math.min(join.batchSize, (long) probe.size() * join.buildRows);
       int[] probeRows = new int[room];
       int[] buildRows = new int[room];
-      boolean oneIsEnough = kind == JoinKind.SEMI || kind == JoinKind.ANTI;
+
       int count = 0;
       for (; row < probe.size(); row++) {
         if (ids[row] >= 0 && !(oneIsEnough && hasMatch[row])) {

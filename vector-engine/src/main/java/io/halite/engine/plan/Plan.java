@@ -68,11 +68,38 @@ public sealed interface Plan extends Serializable {
     /** Each build row that has a match, once. */
     RIGHT_SEMI,
     /** Each build row that has none. */
-    RIGHT_ANTI
+    RIGHT_ANTI;
+
+    /** The kind that gives the same rows when the sides change places. */
+    public JoinKind mirrored() {
+      return switch (this) {
+        case INNER, FULL -> this;
+        case LEFT -> RIGHT;
+        case RIGHT -> LEFT;
+        case SEMI -> RIGHT_SEMI;
+        case RIGHT_SEMI -> SEMI;
+        case ANTI -> RIGHT_ANTI;
+        case RIGHT_ANTI -> ANTI;
+      };
+    }
   }
 
-  /** An expression over each side, of one type. {@code nullsEqual} is IS NOT DISTINCT FROM. */
-  record JoinKey(Expr probe, Expr build, boolean nullsEqual) implements Serializable {
+  /**
+   * An expression over each side, of one type.
+   *
+   * @param nullsEqual IS NOT DISTINCT FROM
+   * @param lenient a pair on which the key fails matches, so that a later filter decides the error
+   */
+  record JoinKey(Expr probe, Expr build, boolean nullsEqual, boolean lenient)
+      implements Serializable {
+    public JoinKey(Expr probe, Expr build, boolean nullsEqual) {
+      this(probe, build, nullsEqual, false);
+    }
+
+    public JoinKey mirrored() {
+      return new JoinKey(/* probe= */ build, /* build= */ probe, nullsEqual, lenient);
+    }
+
     public boolean canFail() {
       return Exprs.canFail(probe) || Exprs.canFail(build);
     }
@@ -106,7 +133,8 @@ public sealed interface Plan extends Serializable {
 
   /**
    * The keys and then the calls, a row per group, and one row even from no input if there are no
-   * keys. If {@code partial}, each call yields its state, for a later call to merge.
+   * keys. If {@code partial}, each call yields its state, for a later call to merge, and a group
+   * may have several rows.
    */
   record Aggregate(Plan input, List<Expr> keys, List<AggregateCall> calls, boolean partial)
       implements Unary {

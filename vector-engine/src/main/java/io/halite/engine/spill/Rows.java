@@ -148,6 +148,9 @@ public final class Rows implements AutoCloseable {
 
   private Block write(int place, Batch batch) {
     execution.checkCancelled();
+    if (SpilledValue.isIn(batch)) {
+      return new Block(place, batch.size(), Footprint.of(batch), () -> batch, null);
+    }
     SpillFile file = execution.scratch().file();
     BatchCodec encoded = new BatchCodec(batch);
     SpillFile.Extent extent = file.write(encoded.bytes(), encoded.length());
@@ -216,6 +219,13 @@ public final class Rows implements AutoCloseable {
     }
   }
 
+  /** The row with this number. */
+  public Batch row(long number) {
+    List<Batch> found = new ArrayList<>(1);
+    forEach(number, number + 1, found::add);
+    return found.get(0);
+  }
+
   /** A view of some of the batches. A view owns nothing, and ends when this is closed. */
   public Rows batches(int from, int to) {
     Rows view = new Rows(execution);
@@ -225,9 +235,14 @@ public final class Rows implements AutoCloseable {
     return view;
   }
 
+  /** A view of the batches that there are now. */
+  public Rows view() {
+    return batches(0, blocks.size());
+  }
+
   /** A view with other columns, of about the same size, which are made on every read. */
   public Rows map(UnaryOperator<Batch> function) {
-    Rows view = batches(0, blocks.size());
+    Rows view = view();
     view.blocks.replaceAll(
         old -> new Block(0, old.rows, old.bytes, () -> function.apply(old.reader.get()), null));
     return view;

@@ -18,6 +18,11 @@ public interface Reading extends ScalarFunction {
   /** {@code setting} is the second argument, if there is one. */
   @Nullable Object read(Bytes state, @Nullable Object setting, DataType type);
 
+  /** The same of a state in any form; only a divisible function's may be other than bytes. */
+  default @Nullable Object readAny(Object state, @Nullable Object setting, DataType type) {
+    return read((Bytes) state, setting, type);
+  }
+
   /** Refuses a setting that is out of range. */
   default void check(Object setting) {}
 
@@ -32,7 +37,7 @@ public interface Reading extends ScalarFunction {
               if (setting != null) {
                 check(setting);
               }
-              return read((Bytes) Objects.requireNonNull(row[0]), setting, call.type());
+              return readAny(Objects.requireNonNull(row[0]), setting, call.type());
             }));
   }
 

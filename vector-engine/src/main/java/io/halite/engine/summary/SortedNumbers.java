@@ -3,8 +3,16 @@ package io.halite.engine.summary;
 import static java.util.Objects.requireNonNull;
 
 import io.halite.engine.aggregate.Capacity;
+import io.halite.engine.aggregate.Divisible;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SpillingSort;
+import io.halite.engine.spill.Rows;
+import io.halite.engine.spill.SpilledValue;
+import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.OrderedBits;
 import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
@@ -15,12 +23,14 @@ import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Every value of a column that is held as longs or doubles, for exact quantiles to be read from.
  */
-public record SortedNumbers() implements SummaryFunction {
+public record SortedNumbers() implements SummaryFunction, Divisible {
   private static final int MAX_VALUES = 1 << 27;
 
   @Override
@@ -36,6 +46,33 @@ public record SortedNumbers() implements SummaryFunction {
   @Override
   public Summary newSummary() {
     return new Numbers();
+  }
+
+  @Override
+  public void skipRow(ByteBuffer state) {
+    state.getLong();
+  }
+
+  /** The values stay on disk, sorted, and a quantile reads the one or two that it needs. */
+  @Override
+  public Vector resultOfPieces(Iterable<Bytes> pieces, Execution execution) {
+    try (Rows values = Rows.onDisk(execution)) {
+      for (Bytes piece : pieces) {
+        long[] bits = new long[piece.array().length / Long.BYTES];
+        ByteBuffer.wrap(piece.array()).asLongBuffer().get(bits);
+        values.add(new Batch(new Vector[] {new LongVector(bits, null, bits.length)}, bits.length));
+      }
+      Rows sorted =
+          SpillingSort.sort(
+              List.of(DataType.BIGINT),
+              values,
+              List.of(SortKey.ascending(0)),
+              Long.MAX_VALUE,
+              execution);
+      sorted.spill();
+      return new ObjectVector(
+          new Object[] {sorted.batchCount() == 0 ? null : new SpilledValue(sorted)}, 1);
+    }
   }
 
   static void checkFraction(double fraction, int least) {
@@ -60,20 +97,38 @@ public record SortedNumbers() implements SummaryFunction {
     @Override
     public Object read(Bytes state, @Nullable Object setting, DataType type) {
       LongBuffer sorted = ByteBuffer.wrap(state.array()).asLongBuffer();
+      return read(position -> sorted.get((int) position), sorted.limit() - 1L, setting, type);
+    }
+
+    @Override
+    public @Nullable Object readAny(Object state, @Nullable Object setting, DataType type) {
+      if (!(state instanceof SpilledValue spilled)) {
+        return Reading.super.readAny(state, setting, type);
+      }
+      Rows sorted = spilled.rows();
+      return read(
+          position -> (Long) requireNonNull(sorted.row(position).column(0).get(0)),
+          sorted.rowCount() - 1,
+          setting,
+          type);
+    }
+
+    private Object read(
+        LongUnaryOperator sorted, long last, @Nullable Object setting, DataType type) {
       double signed = (Double) requireNonNull(setting);
       boolean fromEnd = Math.copySign(1, signed) < 0;
-      int last = sorted.limit() - 1;
+
       if (this == QUANTILE_DISC) {
         // In decimal, since 0.07 of 100 values is a little over 7 of them in binary.
         BigDecimal rank =
             BigDecimal.valueOf(Math.abs(signed)).multiply(BigDecimal.valueOf(last + 1L));
-        int position = Math.max(0, rank.setScale(0, RoundingMode.CEILING).intValue() - 1);
-        long bits = sorted.get(fromEnd ? last - position : position);
+        long position = Math.max(0, rank.setScale(0, RoundingMode.CEILING).longValue() - 1);
+        long bits = sorted.applyAsLong(fromEnd ? last - position : position);
         return type.isFloating() ? (Object) OrderedBits.toDouble(bits) : (Object) bits;
       }
-      double position = (fromEnd ? 1 + signed : signed) * last;
-      long low = sorted.get((int) Math.floor(position));
-      long high = sorted.get((int) Math.ceil(position));
+      double position = (fromEnd ? 1 + signed : signed) * (double) last;
+      long low = sorted.applyAsLong((long) Math.floor(position));
+      long high = sorted.applyAsLong((long) Math.ceil(position));
       return between(low, high, position - Math.floor(position), type);
     }
 

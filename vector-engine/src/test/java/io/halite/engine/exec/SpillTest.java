@@ -13,6 +13,8 @@ import io.halite.engine.aggregate.Distinct;
 import io.halite.engine.aggregate.Sum;
 import io.halite.engine.aggregate.ValueIds;
 import io.halite.engine.exec.Execution.Counter;
+import io.halite.engine.expr.Comparison;
+import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.plan.AggregateCall;
@@ -21,6 +23,7 @@ import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.plan.Plan.JoinKind;
 import io.halite.engine.plan.SortKey;
 import io.halite.engine.plan.WindowCall;
+import io.halite.engine.summary.CollectSet;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.Vector;
@@ -82,14 +85,52 @@ class SpillTest {
   }
 
   @Test
-  void oneHeavyKeyIsJoinedInPiecesWhereItCanBe() {
+  void aNullKeyIsSpreadOverTheParts() {
     Plan probe = Plans.of(DataType.BIGINT, 1L, 1L, 2L);
-    Plan build = new CountingSource(2, 10_000).scan();
-    JoinKey key = new JoinKey(column(probe, 0), Exprs.literal(1L, DataType.BIGINT), false);
-    assertSameWhenSpilled(summary(join(JoinKind.RIGHT, probe, build, key)), false);
-    assertTooLarge(join(JoinKind.LEFT, probe, build, key), "One key of a join");
     JoinKey absent = new JoinKey(column(probe, 0), Exprs.nullOf(DataType.BIGINT), false);
-    assertSameWhenSpilled(summary(join(JoinKind.FULL, probe, build, absent)), false);
+    assertSameWhenSpilled(
+        summary(join(JoinKind.FULL, probe, new CountingSource(2, 10_000).scan(), absent)), false);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void oneHeavyKeyIsJoinedInPieces(JoinKind kind) {
+    Plan few = Plans.of(DataType.BIGINT, 1L, 1L, 2L, null);
+    Plan many = new CountingSource(2, 5000).scan();
+    Expr one = Exprs.literal(1L);
+    assertSameWhenSpilled(
+        summary(join(kind, few, many, new JoinKey(column(few, 0), one, false))), false);
+
+    // Both sides are heavy, and the rest of the condition leaves rows of each unmatched.
+    Plan probe = new CountingSource(1, 2600).scan();
+    Plan build = probe;
+    List<Expr> near =
+        List.of(
+            Exprs.equal(column(probe, 0), Exprs.column(2, DataType.BIGINT)),
+            Exprs.compare(Comparison.LESS, column(probe, 0), Exprs.literal(2000L)));
+    Plan.Join both = join(kind, probe, build, new JoinKey(one, one, false));
+    assertSameWhenSpilled(
+        summary(new Plan.Join(kind, probe, build, both.keys(), near, both.outputs())), false);
+  }
+
+  @Test
+  void aKeyThatFailsOnARejectedRowIsTestedPairByPair() {
+    Plan probe = Plans.of(DataType.BIGINT, 1L, 2L, 900L);
+    Plan build = new CountingSource(4, 10_000).scan();
+    JoinKey key =
+        new JoinKey(
+            Exprs.cast(column(probe, 0), DataType.SMALLINT),
+            Exprs.cast(column(build, 0), DataType.SMALLINT),
+            false);
+    Plan.Join failing = join(JoinKind.LEFT, probe, build, key);
+    Expr fits =
+        Exprs.compare(Comparison.LESS, Exprs.column(1, DataType.BIGINT), Exprs.literal(1000L));
+    assertSameWhenSpilled(
+        new Plan.Join(
+            JoinKind.LEFT, probe, build, failing.keys(), List.of(fits), failing.outputs()),
+        false);
+    assertThatThrownBy(() -> Plans.stream(failing, tight()))
+        .hasFieldOrPropertyWithValue("code", ErrorCode.NUMERIC_OVERFLOW);
   }
 
   @Test
@@ -100,10 +141,9 @@ class SpillTest {
   }
 
   @Test
-  void oneEnormousGroupFailsWithTheRemedy() {
+  void oneEnormousValueFailsWithTheRemedy() {
     Plan table = new CountingSource(4, 10_000).scan();
-    AggregateCall call =
-        AggregateCall.of(new Distinct(new Count(), List.of(DataType.BIGINT)), columns(table, 0, 1));
+    AggregateCall call = AggregateCall.of(new CollectSet(DataType.BIGINT), columns(table, 0, 1));
     assertTooLarge(new Plan.Aggregate(table, List.of(), List.of(call), false), "One group");
   }
 
@@ -196,7 +236,7 @@ class SpillTest {
     return new Plan.Aggregate(rows, List.of(), calls, false);
   }
 
-  private static Plan join(JoinKind kind, Plan probe, Plan build, JoinKey key) {
+  private static Plan.Join join(JoinKind kind, Plan probe, Plan build, JoinKey key) {
     int width = probe.types().size();
     List<Integer> outputs =
         switch (kind) {
