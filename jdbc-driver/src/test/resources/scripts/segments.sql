@@ -38,7 +38,7 @@ write: ${dir}/m.json
 halite: CREATE OR REPLACE MODEL FROM '${dir}/m.json';
 halite: BUILD MODEL m;
 index: SELECT SUM(qty) FROM sales WHERE region = 'S' AND sold < DATE '2025-02-01';
-rows: SELECT files_read, files_skipped FROM sys.last_query == 1, 1;
+rows: SELECT files_read FROM sys.last_query == 1;
 
 -- A file under a new name is no loss, but a month with no file is.
 duckdb: COPY (FROM f WHERE month(sold) = 2) TO '${dir}/sales/compacted.parquet';
@@ -46,7 +46,7 @@ remove: ${dir}/sales/feb.parquet;
 halite: BUILD MODEL m;
 remove: ${dir}/sales/compacted.parquet;
 error 2BP01: BUILD MODEL m;
-message: FREEZE SEGMENTS OF "m" FROM '2025-02-01' TO '2025-03-01', or let them go with DROP SEGMENTS;
+message: FREEZE SEGMENTS OF "m" FROM '2025-02-01' TO '2025-03-01' WHERE "region" IN ('N'), or let them go with DROP SEGMENTS;
 error 2BP01: BUILD MODEL m FORCE;
 halite: FREEZE SEGMENTS OF m FROM '2025-02-01' TO '2025-03-01';
 halite: BUILD MODEL m;
@@ -59,7 +59,7 @@ error 2BP01: DROP MODEL m;
 error 2BP01: CREATE OR REPLACE EXTERNAL TABLE sales STORED AS PARQUET LOCATION '${dir}/sales/mar.parquet';
 error 2BP01: CREATE OR REPLACE MODEL m PARTITION BY sold EVERY MONTH AS SELECT SUM(qty) FROM sales GROUP BY region;
 error 22023: DROP SEGMENTS OF m FROM '2025-01-10' TO '2025-01-20';
-message: only part of segment 2025-01-01_2025-02-01;
+message: only part of 2 segments from 2025-01-01_2025-02-01 [N];
 
 -- A frozen segment gains a new layout from one that it has.
 write: ${dir}/m.json
@@ -82,5 +82,6 @@ cube: AS SELECT SUM(n) FROM tiny;
 remove: ${dir}/tiny.parquet;
 error 2BP01: BUILD MODEL m;
 halite: FREEZE SEGMENTS OF m;
+rows: SELECT SUM(n) FROM tiny == 1;
 halite: DROP SEGMENTS OF m FORCE;
 rows: SELECT COUNT(*) FROM sys.segments == 0;

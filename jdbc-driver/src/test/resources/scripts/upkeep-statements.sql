@@ -3,7 +3,7 @@ halite: CREATE SCHEMA s;
 data: sales SELECT DATE '2025-01-20' + CAST(i AS INT) AS day, i % 2 AS shop, i AS amount FROM range(60) r(i);
 cube: PARTITION BY day EVERY MONTH AS SELECT SUM(amount) FROM sales GROUP BY shop;
 halite: FREEZE SEGMENTS OF m TO '2025-02-01';
-rows: SELECT state, frozen FROM sys.segments ORDER BY range_start == frozen, true | fresh, false | fresh, false;
+rows: SELECT state, frozen FROM sys.segments WHERE runs > 0 ORDER BY range_start == frozen, true | fresh, false | fresh, false;
 error 2BP01: DROP MODEL m;
 message: frozen rows of model "m", in segment 2025-01-01_2025-02-01; add FORCE;
 error 2BP01: DROP TABLE sales CASCADE;

@@ -51,15 +51,20 @@ final class Build {
   private final LookupRecords lookups;
   private final RunWriter writer;
   private final List<SourceFile> files;
-  private final boolean commitsEarly;
+  private final boolean startsDictionaries;
   private final int discardedRuns;
   private List<LookupSnapshot> snapshots = List.of();
   private long nextCommitNanos = System.nanoTime();
   private long sourceRows;
   private int merged;
 
-  /** Decides what to do. */
-  Build(ResolvedModel model, Dataflow latest, Freshness sources, Scope scope, Tools tools) {
+  /**
+   * Decides what to do.
+   *
+   * @param resumed whether the sources' dataflow is this job's own, which no query reads yet
+   */
+  Build(ResolvedModel model, boolean resumed, Freshness sources, Scope scope, Tools tools) {
+    Dataflow latest = sources.dataflow();
     this.model = model;
     this.sources = sources;
     this.scope = scope;
@@ -74,10 +79,8 @@ final class Build {
     files = plan.filesToRead();
     execution = BuildThreads.fit(tools.execution, sourceBytes(), base);
     dictionaries = new Dictionaries(model, plan.dictionaries(base), tools.storage);
-    // Old bitmaps and a new dictionary must never be in one version.
-    commitsEarly =
-        scope.request.job() != null
-            && !(scope.isForced() && dictionaries.files().size() < base.dictionaries().size());
+    startsDictionaries =
+        resumed || (scope.isForced() && dictionaries.files().size() < base.dictionaries().size());
     lookups = new LookupRecords(tools.storage, tools.workspace, execution);
     writer =
         new RunWriter(
@@ -93,6 +96,12 @@ final class Build {
 
   /** Does the work, up to the last commit. */
   void run() {
+    if (!files.isEmpty()) {
+      // No row can be joined to a lookup whose location is gone, so listing it says why.
+      model.flat().lookups().stream()
+          .filter(lookup -> sources.isGone(lookup.member()))
+          .forEach(lookup -> tools.storage.list(lookup.member().table()));
+    }
     // A file that no build has read may hold the vanished files' rows under a new name.
     if (files.stream().allMatch(file -> sources.rangesOf(file) != null)) {
       refuseToDiscard();
@@ -103,6 +112,7 @@ final class Build {
     writeLayers(open);
     draft.dropReplaced();
     draft.freeze(scope::freezes);
+    draft.freezeEmpty(scope.periodsToFreeze());
     merge();
   }
 
@@ -120,7 +130,7 @@ final class Build {
     return new BuildResult(
         model.name(),
         draft.builtSegments(),
-        dataflow.segments().size() - draft.builtSegments(),
+        Lists.filter(dataflow.segments(), s -> !s.isEmpty()).size() - draft.builtSegments(),
         plan.replaced.size() + discardedRuns,
         files.size(),
         sourceRows,
@@ -136,13 +146,10 @@ final class Build {
     if (lost.isEmpty()) {
       return;
     }
-    SegmentRange first = lost.get(0);
     String target =
         " SEGMENTS OF "
             + Names.quote(model.name())
-            + (first.kind() == SegmentRange.Kind.TIME
-                ? " FROM '" + first.firstDay() + "' TO '" + lost.get(lost.size() - 1).endDay() + "'"
-                : "");
+            + Chosen.words(lost, model.model().definition());
     throw ErrorCode.DEPENDENT_OBJECTS.error(
         "the source files of "
             + SegmentRange.describe(lost)
@@ -165,13 +172,18 @@ final class Build {
     List<Integer> columns = model.usedColumns(member);
     LookupSnapshot snapshot = base.lookups().isEmpty() ? null : base.lookups().get(join);
     if (snapshot == null
-        || !sources.isCurrent(join, snapshot)
-        || !snapshot.columns().equals(columns)
-        || damage.affects(List.of(snapshot.rows()))) {
-      snapshot = lookups.snapshot(member.table(), sources.lookupFiles(join), columns);
+        || (!sources.isGone(member)
+            && (!sources.isCurrent(join, snapshot)
+                || !snapshot.columns().equals(columns)
+                || damage.affects(List.of(snapshot.rows()))))) {
+      snapshot = lookups.snapshot(member.table(), sealed(sources.lookupFiles(join)), columns);
     }
     stage.advance(1);
     return snapshot;
+  }
+
+  private List<SourceFile> sealed(List<SourceFile> listed) {
+    return Parallel.map(execution, listed, file -> tools.storage.sealed(file, execution));
   }
 
   /** Reads the fact files, finishing runs along the way. Returns those open at the end. */
@@ -187,7 +199,8 @@ final class Build {
                     model.flat().lookups().get(i).member().table(), sources.lookupFiles(i)),
             execution);
     FactScan scan = new FactScan(model, plan, inputs, flattening, execution);
-    List<Step> steps = ScanSchedule.of(model, files, scan.columns(), storage, execution);
+    List<SourceFile> sealed = sealed(files);
+    List<Step> steps = ScanSchedule.of(model, sealed, scan.columns(), storage, execution);
     long rows =
         steps.stream()
             .flatMap(step -> step.pieces().stream())
@@ -203,7 +216,7 @@ final class Build {
       finish(scan.take(step::completes), () -> {});
     }
     // A file with no row is in no step.
-    files.forEach(file -> draft.learn(file.version(), scan.rangesOf(file)));
+    sealed.forEach(file -> draft.learn(file.version(), scan.rangesOf(file)));
     sourceRows = scan.rowsRead();
     stage.finish(sourceRows, sourceBytes());
     return scan.take(range -> true);
@@ -264,9 +277,15 @@ final class Build {
   private synchronized void change(Runnable edit) {
     edit.run();
     long start = System.nanoTime();
-    if (commitsEarly && start - nextCommitNanos >= 0 && draft.orphaned().isEmpty()) {
+    String job = scope.request.job();
+    if (job != null && start - nextCommitNanos >= 0 && draft.orphaned().isEmpty()) {
       dictionaries.write(tools.workspace, execution);
-      tools.publisher.commit(dataflow());
+      if (startsDictionaries) {
+        // No query may meet old bitmaps and a new dictionary together.
+        tools.publisher.stage(job, dataflow());
+      } else {
+        tools.publisher.commit(dataflow());
+      }
       long end = System.nanoTime();
       nextCommitNanos = end + WORK_PER_COMMIT * (end - start);
     }
@@ -291,7 +310,9 @@ final class Build {
   private int newlyFrozen(Dataflow dataflow) {
     List<SegmentRange> before =
         Lists.map(Lists.filter(base.segments(), Segment::frozen), Segment::range);
-    return Lists.filter(dataflow.segments(), s -> s.frozen() && !before.contains(s.range())).size();
+    return Lists.filter(
+            dataflow.segments(), s -> s.frozen() && !s.isEmpty() && !before.contains(s.range()))
+        .size();
   }
 
   private static int runCount(Dataflow dataflow) {

@@ -22,6 +22,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -65,7 +66,7 @@ final class BuildPlan {
   private final Freshness sources;
   private final Scope scope;
   private final Damage damage;
-  private int expired;
+  private final int expired;
 
   /** The dataflow has the model's fingerprint, or is empty. */
   BuildPlan(ResolvedModel model, Dataflow dataflow, Freshness sources, Scope scope, Damage damage) {
@@ -73,12 +74,10 @@ final class BuildPlan {
     this.sources = sources;
     this.scope = scope;
     this.damage = damage;
-    spareFrozen(Lists.filter(dataflow.segments(), Segment::frozen));
-    for (Segment old : dataflow.segments()) {
-      if (scope.expires(old.range())) {
-        expired++;
-        continue;
-      }
+    spareFrozen(Lists.filter(dataflow.segments(), s -> s.frozen() && !s.isEmpty()));
+    expired =
+        Lists.filter(dataflow.segments(), s -> !s.isEmpty() && scope.expires(s.range())).size();
+    for (Segment old : dataflow.without(segment -> scope.expires(segment.range())).segments()) {
       // Building a segment that has lost a file would lose the rows that freezing is to keep.
       boolean frozen = old.frozen() || (scope.freezes(old.range()) && hasLostFile(old));
       Segment segment = old.withRuns(Lists.map(old.runs(), this::carriedOver)).withFrozen(frozen);
@@ -109,9 +108,7 @@ final class BuildPlan {
 
   /** The range of the segment that takes the rows of a day, month or year, which may be merged. */
   SegmentRange segmentOf(SegmentRange range) {
-    SegmentRange floor =
-        segments.floorKey(new SegmentRange(range.kind(), range.start(), Long.MAX_VALUE));
-    return floor != null && floor.encloses(range) ? floor : range;
+    return Objects.requireNonNullElse(range.enclosingIn(segments.navigableKeySet()), range);
   }
 
   Target targetOf(SourceFile file, SegmentRange range) {
@@ -138,6 +135,9 @@ final class BuildPlan {
 
   /** A file that no build has seen is always among them, so that its ranges become known. */
   List<SourceFile> filesToRead() {
+    if (scope.action == Scope.Action.FREEZE && sources.hasEmptiedLookup()) {
+      return List.of();
+    }
     return Lists.filter(
         sources.factFiles(),
         file -> {
@@ -167,8 +167,9 @@ final class BuildPlan {
   }
 
   private boolean hasLostFile(Segment segment) {
-    return segment.runs().stream()
-        .anyMatch(run -> run.factFiles().stream().anyMatch(sources::hasVanished));
+    return sources.hasEmptiedLookup()
+        || segment.runs().stream()
+            .anyMatch(run -> run.factFiles().stream().anyMatch(sources::hasVanished));
   }
 
   /** The snapshots and dictionaries move on, so a run keeps only what stays true under the new. */

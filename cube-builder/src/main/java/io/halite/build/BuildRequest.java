@@ -1,6 +1,7 @@
 package io.halite.build;
 
 import io.halite.error.ErrorCode;
+import io.halite.segment.SegmentChoice;
 import io.halite.segment.SegmentRange;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,12 @@ import org.jspecify.annotations.Nullable;
  *     segments are committed along the way and not made again; without, there is one commit
  */
 public record BuildRequest(
-    String model, @Nullable Long from, @Nullable Long to, boolean force, @Nullable String job) {
+    String model,
+    @Nullable Long from,
+    @Nullable Long to,
+    SegmentChoice only,
+    boolean force,
+    @Nullable String job) {
   public BuildRequest {
     if (from != null && to != null && from >= to) {
       throw ErrorCode.INVALID_ARGUMENT.error("FROM must be before TO, which is exclusive");
@@ -26,6 +32,11 @@ public record BuildRequest(
     this(model, from, to, force, null);
   }
 
+  public BuildRequest(
+      String model, @Nullable Long from, @Nullable Long to, boolean force, @Nullable String job) {
+    this(model, from, to, SegmentChoice.ANY, force, job);
+  }
+
   /** Whatever is missing or stale, in every range. */
   public static BuildRequest of(String model) {
     return new BuildRequest(model, null, null, false);
@@ -33,6 +44,9 @@ public record BuildRequest(
 
   /** The limits as a range. With neither, it takes in the rows that have no date too. */
   SegmentRange range() {
+    if (only.undated()) {
+      return SegmentRange.NULLS;
+    }
     return from == null && to == null
         ? SegmentRange.ALL
         : SegmentRange.of(from == null ? Long.MIN_VALUE : from, to == null ? Long.MAX_VALUE : to);

@@ -8,8 +8,8 @@ import io.halite.catalog.Workspace;
 import io.halite.engine.exec.Execution;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
-import io.halite.model.DataModel;
 import io.halite.planner.logical.Lists;
+import io.halite.planner.model.FlatTable;
 import io.halite.planner.model.Freshness;
 import io.halite.planner.model.FrozenRows;
 import io.halite.planner.model.ModelResolver;
@@ -19,8 +19,6 @@ import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
 import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
-import io.halite.table.ExternalTable;
-import io.halite.table.Names;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -75,12 +73,16 @@ public final class CubeBuilder {
     AtomicInteger count = new AtomicInteger();
     catalog.commit(
         version -> {
-          count.set(Lists.filter(enclosed(request, version), Segment::frozen).size());
-          Dataflow dataflow = version.dataflow(request.model());
+          Chosen chosen = Chosen.of(request, version);
+          List<Segment> frozen = Lists.filter(enclosed(chosen, request, version), Segment::frozen);
+          count.set(frozen.size());
+          Dataflow dataflow =
+              withoutEmpty(chosen, request, version)
+                  .thawingEmpty(Lists.map(frozen, Segment::range));
           List<Segment> segments =
               Lists.map(
                   dataflow.segments(),
-                  s -> s.withFrozen(s.frozen() && !request.range().encloses(s.range())));
+                  s -> !s.isEmpty() && chosen.encloses(s.range()) ? s.withFrozen(false) : s);
           return version.withDataflow(request.model(), dataflow.withSegments(segments));
         });
     return count.get();
@@ -91,19 +93,27 @@ public final class CubeBuilder {
     AtomicInteger count = new AtomicInteger();
     catalog.commit(
         version -> {
-          List<Segment> dropped = enclosed(request, version);
+          Chosen chosen = Chosen.of(request, version);
+          List<Segment> dropped = enclosed(chosen, request, version);
           List<Segment> frozen = Lists.filter(dropped, Segment::frozen);
           if (!frozen.isEmpty() && !request.force()) {
             throw FrozenRows.refusal(
                 "DROP SEGMENTS", request.model(), frozen, "add FORCE to lose them");
           }
           count.set(dropped.size());
-          Dataflow dataflow = version.dataflow(request.model());
-          List<Segment> segments =
-              Lists.filter(dataflow.segments(), s -> !request.range().encloses(s.range()));
-          return version.withDataflow(request.model(), dataflow.withSegments(segments));
+          return version.withDataflow(
+              request.model(),
+              withoutEmpty(chosen, request, version).without(s -> chosen.encloses(s.range())));
         });
     return count.get();
+  }
+
+  /** The model's dataflow, with the chosen periods that were frozen with no rows thawed. */
+  private static Dataflow withoutEmpty(
+      Chosen chosen, BuildRequest request, CatalogVersion version) {
+    return version
+        .dataflow(request.model())
+        .thawingEmpty(chosen.wholePeriods(version.requireModel(request.model()).definition()));
   }
 
   private BuildResult perform(
@@ -137,49 +147,44 @@ public final class CubeBuilder {
       Workspace workspace,
       Execution execution,
       BuildProgress progress) {
-    ResolvedModel model = ModelResolver.resolve(requireModel(request, base), base);
+    Chosen chosen = Chosen.of(request, base);
+    ResolvedModel model = ModelResolver.resolve(base.requireModel(request.model()), base);
     if (action != Action.BUILD) {
-      enclosed(request, base);
+      enclosed(chosen, request, base);
     }
-    Scope scope = new Scope(action, request, model.model().definition(), clock);
+    Scope scope = new Scope(action, request, chosen, model.model().definition(), clock);
     Dataflow dataflow = base.dataflow(model.name());
+    Dataflow.Successor begun = dataflow.successor();
+    boolean resumed = false;
+    if (begun != null && begun.job().equals(request.job())) {
+      dataflow = begun.dataflow();
+      resumed = true;
+    }
     Publisher publisher = new Publisher(catalog, base, model, workspace, execution);
     Build.Tools tools = new Build.Tools(storage, workspace, execution, progress, publisher);
-    Freshness sources = new Freshness(model, dataflow, t -> list(t, model, dataflow), storage);
+    Freshness sources = new Freshness(model, dataflow, storage::list, storage);
     Build build;
     try {
-      build = new Build(model, dataflow, sources, scope, tools);
+      build = new Build(model, resumed, sources, scope, tools);
       build.run();
     } catch (HaliteException failure) {
       execution.checkCancelled();
       // A file that is rewritten while it is read can look damaged in any way.
-      return findChange(model, dataflow, sources).orElseThrow(() -> failure);
+      return findChange(model, sources).orElseThrow(() -> failure);
     }
-    return findChange(model, dataflow, sources).orElseGet(() -> new Published(build.commit()));
-  }
-
-  /** Once there are segments, a fact location that is gone only means that its files are. */
-  private List<SourceFile> list(ExternalTable table, ResolvedModel model, Dataflow dataflow) {
-    try {
-      return storage.list(table);
-    } catch (HaliteException e) {
-      if (e.code() == ErrorCode.UNDEFINED_FILE
-          && table.equals(model.fact().table())
-          && dataflow.fingerprint().equals(model.fingerprint())
-          && !dataflow.segments().isEmpty()) {
-        return List.of();
-      }
-      throw e;
-    }
+    return findChange(model, sources).orElseGet(() -> new Published(build.commit()));
   }
 
   /** Finds a file that is no longer as it was listed. One that has been added harms no run. */
-  private Optional<Attempt> findChange(ResolvedModel model, Dataflow dataflow, Freshness before) {
+  private Optional<Attempt> findChange(ResolvedModel model, Freshness before) {
     List<SourceFile> listed = new ArrayList<>(before.factFiles());
-    Set<SourceFile> present = new HashSet<>(list(model.fact().table(), model, dataflow));
     for (int i = 0; i < model.flat().lookups().size(); i++) {
       listed.addAll(before.lookupFiles(i));
-      present.addAll(storage.list(model.flat().lookups().get(i).member().table()));
+    }
+    Set<SourceFile> present = new HashSet<>();
+    for (FlatTable.Member member : model.flat().members()) {
+      List<SourceFile> files = Freshness.filesUnlessGone(storage::list, member.table());
+      present.addAll(files == null ? List.of() : files);
     }
     return listed.stream()
         .filter(file -> !present.contains(file))
@@ -187,14 +192,14 @@ public final class CubeBuilder {
         .map(file -> new SourceChanged(file.location()));
   }
 
-  /** The segments between the limits. Limits that only cut into segments are a mistake. */
-  private static List<Segment> enclosed(BuildRequest request, CatalogVersion version) {
-    SegmentRange range = request.range();
+  /** The chosen segments that have runs. Limits that only cut into such segments are a mistake. */
+  private static List<Segment> enclosed(
+      Chosen chosen, BuildRequest request, CatalogVersion version) {
     List<Segment> touched =
         Lists.filter(
-            version.dataflow(requireModel(request, version).name()).segments(),
-            segment -> range.overlaps(segment.range()));
-    List<Segment> enclosed = Lists.filter(touched, segment -> range.encloses(segment.range()));
+            version.dataflow(request.model()).segments(),
+            segment -> !segment.isEmpty() && chosen.overlaps(segment.range()));
+    List<Segment> enclosed = Lists.filter(touched, segment -> chosen.encloses(segment.range()));
     if (enclosed.isEmpty() && !touched.isEmpty()) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "the range covers only part of "
@@ -204,13 +209,8 @@ public final class CubeBuilder {
     return enclosed;
   }
 
-  /** The request's model, which must have a partition column if the request has limits. */
-  public static DataModel requireModel(BuildRequest request, CatalogVersion version) {
-    DataModel model = version.requireModel(request.model());
-    if (model.definition().partition() == null && !request.range().equals(SegmentRange.ALL)) {
-      throw ErrorCode.WRONG_OBJECT_TYPE.error(
-          "model " + Names.quote(model.name()) + " has no partition column; leave out FROM and TO");
-    }
-    return model;
+  /** Fails if the request names a model, a partition column or a second level that is not there. */
+  public static void check(BuildRequest request, CatalogVersion version) {
+    Chosen.of(request, version);
   }
 }

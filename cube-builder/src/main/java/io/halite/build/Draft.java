@@ -10,6 +10,7 @@ import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
 import io.halite.storage.SourceFile;
 import io.halite.table.FileVersion;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -42,9 +43,7 @@ final class Draft {
     this.sources = sources;
     base.files().forEach(file -> ranges.put(file.version(), file.ranges()));
     for (Segment segment : segments.values()) {
-      // Rows with no date cannot be frozen by age, so they must not hold up every build.
-      if (segment.range().kind() != SegmentRange.Kind.NULLS
-          && segment.runs().stream().anyMatch(replaced::contains)) {
+      if (segment.runs().stream().anyMatch(replaced::contains)) {
         findOrphaned(segment);
       }
     }
@@ -98,7 +97,8 @@ final class Draft {
 
   /** Puts one segment in the place of those that it was merged from. */
   void merge(List<Segment> parts, Segment whole) {
-    parts.forEach(part -> segments.remove(part.range()));
+    // Empty segments between the parts go too.
+    segments.subMap(parts.get(0).range(), true, parts.get(parts.size() - 1).range(), true).clear();
     put(whole);
     built.add(whole.range());
   }
@@ -106,12 +106,32 @@ final class Draft {
   /** Removes the replaced runs that no new one has displaced. */
   void dropReplaced() {
     segments.replaceAll((range, segment) -> segment.withRuns(staying(segment)));
-    segments.values().removeIf(segment -> segment.runs().isEmpty());
+    segments.values().removeIf(segment -> segment.isEmpty() && !segment.frozen());
   }
 
   void freeze(Predicate<SegmentRange> wanted) {
     segments.replaceAll(
         (range, segment) -> segment.withFrozen(segment.frozen() || wanted.test(range)));
+  }
+
+  /** Freezes the parts of some periods that have no rows, or none outside frozen segments. */
+  void freezeEmpty(List<SegmentRange> periods) {
+    // A file that was not read may have rows anywhere.
+    if (periods.isEmpty()
+        || !sources.factFiles().stream().allMatch(file -> ranges.containsKey(file.version()))) {
+      return;
+    }
+    List<SegmentRange> taken = new ArrayList<>(currentRanges());
+    taken.removeIf(range -> range.enclosingIn(segments.navigableKeySet()) != null);
+    segments.forEach(
+        (range, segment) -> {
+          if (!segment.frozen() || range.values().isEmpty()) {
+            taken.add(range);
+          }
+        });
+    for (SegmentRange period : periods) {
+      period.minus(taken).forEach(empty -> put(Segment.frozenEmpty(empty)));
+    }
   }
 
   List<Segment> segments() {

@@ -43,12 +43,13 @@ final class Merges {
     NavigableSet<SegmentRange> withRows = draft.currentRanges();
     List<List<Segment>> groups = new ArrayList<>();
     Segment last = null;
-    for (Segment segment : draft.segments()) {
+    List<Segment> empty = Lists.filter(draft.segments(), Segment::isEmpty);
+    for (Segment segment : Lists.filter(draft.segments(), s -> !s.isEmpty())) {
       if (!isMergeable(segment)) {
         last = null;
         continue;
       }
-      if (last == null || !belongTogether(last, segment, withRows)) {
+      if (last == null || !belongTogether(last, segment, withRows, empty)) {
         groups.add(new ArrayList<>());
       }
       groups.get(groups.size() - 1).add(segment);
@@ -69,16 +70,24 @@ final class Merges {
                         && !damage.affects(run.files()));
   }
 
-  private boolean belongTogether(Segment first, Segment next, NavigableSet<SegmentRange> withRows) {
+  private boolean belongTogether(
+      Segment first, Segment next, NavigableSet<SegmentRange> withRows, List<Segment> frozenEmpty) {
     SegmentRange before = first.range();
     SegmentRange after = next.range();
-    if (before.kind() != after.kind() || first.frozen() != next.frozen()) {
+    if (before.kind() != after.kind()
+        || !before.values().equals(after.values())
+        || first.frozen() != next.frozen()) {
+      return false;
+    }
+    SegmentRange between = SegmentRange.of(before.end(), after.start()).withValues(before.values());
+    if (!first.frozen() && frozenEmpty.stream().anyMatch(s -> s.range().overlaps(between))) {
       return false;
     }
     // A merged run answers for its whole range, so no unbuilt rows may lie between the two.
-    SegmentRange following = withRows.ceiling(SegmentRange.of(before.end(), before.end()));
+    SegmentRange following =
+        withRows.ceiling(SegmentRange.of(before.end(), before.end()).withValues(before.values()));
     SegmentRange target = target(before);
-    return (following == null || !SegmentRange.of(before.end(), after.start()).encloses(following))
+    return (following == null || !between.encloses(following))
         && layoutIds(first).equals(layoutIds(next))
         && target != null
         && target.equals(target(after));
@@ -128,7 +137,8 @@ final class Merges {
   private Group group(List<Segment> parts) {
     SegmentRange first = parts.get(0).range();
     SegmentRange range =
-        new SegmentRange(first.kind(), first.start(), parts.get(parts.size() - 1).range().end());
+        new SegmentRange(
+            first.kind(), first.start(), parts.get(parts.size() - 1).range().end(), first.values());
     Set<FileVersion> files = new HashSet<>();
     long held = 0;
     for (Segment part : parts) {

@@ -45,8 +45,18 @@ final class Publisher {
     expected.allFiles().forEach(file -> onDisk.add(file.path()));
   }
 
+  /** Records a job's work so far beside the dataflow that queries go on reading. */
+  void stage(String job, Dataflow dataflow) {
+    publish(expected.withSuccessor(new Dataflow.Successor(job, dataflow)));
+  }
+
   /** Returns the files that no earlier commit listed. */
   List<DataFile> commit(Dataflow dataflow) {
+    // A build that found nothing to do leaves an unfinished job its work.
+    return publish(dataflow.equals(expected.withSuccessor(null)) ? expected : dataflow);
+  }
+
+  private List<DataFile> publish(Dataflow dataflow) {
     List<DataFile> added = Lists.filter(dataflow.allFiles(), file -> onDisk.add(file.path()));
     workspace.sync(Lists.map(added, DataFile::path));
     catalog.commit(

@@ -20,22 +20,28 @@ import java.util.List;
 import java.util.Map;
 
 /** Numbers the segment ranges that one split's rows fall in. A row's number is its route. */
-sealed interface Router {
+interface Router {
   static Router of(ResolvedModel model) {
     Partitioning partitioning = model.partitioning();
-    return partitioning == null
-        ? new Unpartitioned()
-        : new ByTime(
-            partitioning, requireNonNull(model.model().definition().partition()).segment());
+    if (partitioning == null) {
+      return new Unpartitioned();
+    }
+    Router byTime =
+        new ByTime(partitioning, requireNonNull(model.model().definition().partition()).segment());
+    return partitioning.thenBy().isEmpty()
+        ? byTime
+        : new ByValues(byTime, timeColumns(partitioning), columns(model), partitioning.thenBy());
   }
 
   /** The fact columns that decide the route. */
   static List<Integer> columns(ResolvedModel model) {
     Partitioning partitioning = model.partitioning();
-    return partitioning == null ? List.of() : columns(partitioning);
+    return partitioning == null
+        ? List.of()
+        : Exprs.columns(partitioning.expressions()).stream().boxed().toList();
   }
 
-  private static List<Integer> columns(Partitioning partitioning) {
+  private static List<Integer> timeColumns(Partitioning partitioning) {
     return Exprs.columns(List.of(partitioning.value(), partitioning.time())).stream()
         .boxed()
         .toList();
@@ -91,7 +97,7 @@ sealed interface Router {
 
     private ByTime(Partitioning partitioning, Granularity granularity) {
       this.granularity = granularity;
-      List<Integer> columns = Router.columns(partitioning);
+      List<Integer> columns = timeColumns(partitioning);
       value = Evaluators.compile(Exprs.remap(partitioning.value(), columns::indexOf));
       time = Evaluators.compile(Exprs.remap(partitioning.time(), columns::indexOf));
       values = new BoundsCollector(partitioning.value().type());

@@ -7,6 +7,7 @@ import io.halite.segment.SegmentRange;
 import java.time.Clock;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +24,13 @@ final class Scope {
   final BuildRequest request;
   final SegmentRange range;
   final Policies policies;
+  private final Chosen chosen;
+  private final ModelDefinition model;
   private final LocalDateTime now;
 
-  Scope(Action action, BuildRequest request, ModelDefinition model, Clock clock) {
+  Scope(Action action, BuildRequest request, Chosen chosen, ModelDefinition model, Clock clock) {
+    this.chosen = chosen;
+    this.model = model;
     this.action = action;
     this.request = request;
     range = request.range();
@@ -38,7 +43,7 @@ final class Scope {
   }
 
   boolean builds(SegmentRange segment) {
-    return action == Action.BUILD ? range.overlaps(segment) : range.encloses(segment);
+    return action == Action.BUILD ? chosen.overlaps(segment) : chosen.encloses(segment);
   }
 
   boolean expires(SegmentRange segment) {
@@ -47,6 +52,18 @@ final class Scope {
 
   boolean freezes(SegmentRange segment) {
     return builds(segment) && (action == Action.FREEZE || isOlder(segment, policies.freezeAfter()));
+  }
+
+  /** The periods that are frozen even if they have no rows: those that FREEZE names, if over. */
+  List<SegmentRange> periodsToFreeze() {
+    ModelDefinition.Partition partition = model.partition();
+    if (action != Action.FREEZE || partition == null) {
+      return List.of();
+    }
+    long present = partition.segment().rangeOf(micros(now)).start();
+    return chosen.wholePeriods(model).stream()
+        .flatMap(named -> named.minus(List.of(SegmentRange.of(present, Long.MAX_VALUE))).stream())
+        .toList();
   }
 
   /** Whether a period is past, and past the range in which late rows are still expected. */

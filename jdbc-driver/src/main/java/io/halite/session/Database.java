@@ -1,38 +1,38 @@
 package io.halite.session;
 
 import io.halite.catalog.Catalog;
-import io.halite.catalog.CatalogVersion;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.memory.MemoryPool;
-import io.halite.error.HaliteException;
 import io.halite.job.JobQueue;
+import io.halite.job.Lookout;
 import io.halite.job.RefreshTimers;
 import io.halite.planner.Planner;
 import io.halite.storage.Storage;
 import java.nio.file.Path;
 import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 
 /** All that the sessions on one folder share. */
 final class Database {
-  private static final long LOOK_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final OpenDatabases.Key key;
   private final Catalog catalog;
   private final Storage storage;
   private final Planner planner;
   private final PlanCache plans = new PlanCache();
-  private final Workers workers = new Workers(Runtime.getRuntime().availableProcessors());
+  private final int cores = Runtime.getRuntime().availableProcessors();
+  private final Workers workers = new Workers(cores);
   private final History history;
   private final JobQueue jobs;
   private final RefreshTimers timers;
-  private volatile long nextLookNanos = System.nanoTime();
+  private final Lookout lookout;
 
   private Database(OpenDatabases.Key key, Catalog catalog) {
     this.key = key;
     this.catalog = catalog;
+    MemoryPool pool = new MemoryPool(MemoryPool.defaultLimit(), catalog.spillFolder());
     storage =
-        new Storage(key.folder(), new MemoryPool(MemoryPool.defaultLimit(), catalog.spillFolder()));
+        new Storage(
+            key.folder(), pool, new Execution(workers, cores, Execution.DEFAULT_BATCH_SIZE, pool));
     planner = new Planner(storage);
     history = new History(catalog, workers.clock());
     ModelJobs work =
@@ -44,14 +44,14 @@ final class Database {
                     workers.jobHelpers(), workers.threadsPerJob(), Execution.DEFAULT_BATCH_SIZE));
     jobs = new JobQueue(catalog, work, workers.jobs(), workers.clock());
     timers = new RefreshTimers(catalog, jobs, workers.clock());
+    lookout = new Lookout(catalog, jobs, timers, workers.clock());
   }
 
   static Database open(OpenDatabases.Key key) {
     Catalog catalog = Catalog.open(key.folder(), key.readOnly());
     try {
-      CatalogVersion version = catalog.current();
       Database database = new Database(key, catalog);
-      database.takeUpWork(version, System.nanoTime());
+      database.lookout.start();
       return database;
     } catch (RuntimeException | Error failure) {
       catalog.close();
@@ -61,22 +61,6 @@ final class Database {
 
   Execution newExecution(Executor helpers, int threads, int batchSize) {
     return new Execution(helpers, threads, batchSize, storage.pool());
-  }
-
-  /**
-   * Looks for new refresh timers, and at most once a second for jobs that other processes have
-   * left. Each statement calls it, which spares an idle database a thread that polls.
-   */
-  void takeUpWork(CatalogVersion version, long nowNanos) {
-    timers.notice(version);
-    if (nowNanos - nextLookNanos >= 0) {
-      nextLookNanos = nowNanos + LOOK_NANOS;
-      try {
-        jobs.resume();
-      } catch (HaliteException postponed) {
-        // The statement has no need of the queue.
-      }
-    }
   }
 
   OpenDatabases.Key key() {
@@ -122,6 +106,7 @@ final class Database {
         workers;
         history;
         jobs) {
+      lookout.close();
       timers.close();
     }
   }

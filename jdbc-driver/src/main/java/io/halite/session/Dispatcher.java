@@ -16,7 +16,7 @@ final class Dispatcher {
     Lease lease = request.catalog().lease();
     Statement statement;
     try {
-      request.database().takeUpWork(lease.version(), request.startNanos());
+
       PlanCache.Entry cached = queries.cached(lease.version());
       if (cached != null) {
         return RunningQuery.start(request, queries, cached, /* cached= */ true, lease);
@@ -97,9 +97,8 @@ final class Dispatcher {
     } else {
       edit = version -> edit(version, statement);
     }
-    CatalogVersion committed =
-        database.catalog().commit(version -> FrozenRows.guard(version, edit.apply(version), force));
-    database.takeUpWork(committed, request.startNanos());
+
+    database.catalog().commit(version -> FrozenRows.guard(version, edit.apply(version), force));
   }
 
   /** Runs under the writer's lock, so that what a statement checks still holds when it commits. */

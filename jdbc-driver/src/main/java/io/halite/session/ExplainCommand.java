@@ -19,10 +19,17 @@ final class ExplainCommand {
 
   static Result run(Request request, Queries queries, Explain statement) {
     try (Lease lease = request.catalog().lease()) {
-      BoundQuery bound =
-          queries.bindAfresh(statement.query(), lease.version(), request.settings().indexes());
+      Attempts attempts = new Attempts(request, lease.version());
+      boolean indexes = request.settings().indexes();
       List<String> lines =
-          statement.analyze() ? analyze(request, bound) : bound.explain(operator -> "");
+          attempts.run(
+              () -> {
+                BoundQuery bound =
+                    attempts.note(queries.bindAfresh(statement.query(), lease.version(), indexes));
+                return statement.analyze()
+                    ? analyze(request, bound)
+                    : bound.explain(operator -> "");
+              });
       return Result.of(List.of(Columns.text("plan")), lines.stream().map(List::of).toList());
     }
   }

@@ -12,6 +12,7 @@ import io.halite.catalog.Job;
 import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
 import io.halite.job.JobQueue;
+import io.halite.segment.SegmentChoice;
 import io.halite.sql.statement.Statement.BuildModel;
 import io.halite.sql.statement.Statement.ChangeSegments;
 import io.halite.sql.statement.Statement.MergeSegments;
@@ -57,10 +58,12 @@ final class JobCommands {
     BuildRequest work = check(request, statement.model(), statement.range(), statement.force());
     // So that a forgotten range does not mean all of them.
     if (work.to() == null
+        && work.only().equals(SegmentChoice.ANY)
         && request.catalog().current().requireModel(work.model()).definition().partition()
             != null) {
       throw ErrorCode.SYNTAX_ERROR.error(
-          statement.change() + " SEGMENTS needs TO, since the model has a partition column");
+          statement.change()
+              + " SEGMENTS needs TO, UNDATED or WHERE, since the model has a partition column");
     }
     CubeBuilder builder = new CubeBuilder(request.catalog(), request.database().storage());
     return switch (statement.change()) {
@@ -90,16 +93,23 @@ final class JobCommands {
     CatalogVersion version = request.catalog().current();
     BuildRequest work =
         new BuildRequest(
-            version.requireModel(name).name(), time(range.from()), time(range.to()), force);
-    CubeBuilder.requireModel(work, version);
+            version.requireModel(name).name(),
+            time(range.from()),
+            time(range.to()),
+            range.only(),
+            force,
+            null);
+    CubeBuilder.check(work, version);
     return work;
   }
 
   private static Result start(Request request, Job.Kind kind, BuildRequest work, boolean async) {
     String modelId = request.catalog().current().requireModel(work.model()).id();
     Job.Origin origin = async ? Job.Origin.ASYNC : Job.Origin.SYNC;
+    SegmentChoice only = work.only().equals(SegmentChoice.ANY) ? null : work.only();
     Job.Order order =
-        new Job.Order(kind, work.model(), modelId, work.from(), work.to(), work.force(), origin);
+        new Job.Order(
+            kind, work.model(), modelId, work.from(), work.to(), only, work.force(), origin);
     JobQueue jobs = request.database().jobs();
     if (async) {
       return JobRows.of(jobs.submit(order));

@@ -32,7 +32,8 @@ final class JobRows {
           count("attempts"),
           new Column("created_at", DataType.TIMESTAMP_TZ),
           new Column("started_at", DataType.TIMESTAMP_TZ),
-          new Column("ended_at", DataType.TIMESTAMP_TZ));
+          new Column("ended_at", DataType.TIMESTAMP_TZ),
+          text("limited_to"));
 
   static final List<Column> STEP_COLUMNS =
       List.of(
@@ -74,7 +75,8 @@ final class JobRows {
         job.attempts(),
         job.createdAt(),
         job.startedAt(),
-        job.endedAt());
+        job.endedAt(),
+        order.only() == null ? null : order.only().toString());
   }
 
   static List<List<@Nullable Object>> steps(List<Job> jobs) {

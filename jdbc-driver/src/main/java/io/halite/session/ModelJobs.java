@@ -11,8 +11,10 @@ import io.halite.engine.exec.Execution;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.job.JobWork;
+import io.halite.segment.SegmentChoice;
 import io.halite.storage.Storage;
 import io.halite.table.Names;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -41,7 +43,13 @@ record ModelJobs(Catalog catalog, Storage storage, Supplier<Execution> execution
     }
     CubeBuilder builder = new CubeBuilder(catalog, storage);
     BuildRequest request =
-        new BuildRequest(order.model(), order.from(), order.to(), order.force(), job.name());
+        new BuildRequest(
+            order.model(),
+            order.from(),
+            order.to(),
+            Objects.requireNonNullElse(order.only(), SegmentChoice.ANY),
+            order.force(),
+            job.name());
     return switch (order.kind()) {
       case BUILD -> builder.build(request, execution, progress);
       case MERGE -> builder.merge(request, execution, progress);

@@ -1,28 +1,28 @@
 package io.halite.session;
 
 import io.halite.catalog.Lease;
-import io.halite.engine.exec.Execution;
+import io.halite.engine.exec.Inspection;
 import io.halite.engine.exec.PlanRunner;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
-import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
 import io.halite.planner.BoundQuery;
-import io.halite.segment.DataFile;
-import io.halite.storage.Storage;
+import java.util.ArrayDeque;
 import java.util.List;
-import java.util.Set;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** A query's batches. It holds the catalog version that it reads, and writes its history. */
 final class RunningQuery implements Cursor<Batch> {
-  /** A file that changes under this many attempts in a row is being written without pause. */
-  private static final int MOST_ATTEMPTS = 4;
 
   private final Lease lease;
   private final QueryRecord record;
   private Cursor<Batch> batches = Result.NONE.batches();
-  private List<BoundQuery.LayoutUse> layouts = List.of();
-  private @Nullable Batch first;
+
+  /** What was read before the result was handed over: rows, and then perhaps the query's error. */
+  private final Queue<Batch> ahead = new ArrayDeque<>(2);
+
+  private @Nullable HaliteException errorAhead;
   private long rows;
 
   private RunningQuery(Lease lease, QueryRecord record) {
@@ -37,61 +37,85 @@ final class RunningQuery implements Cursor<Batch> {
     if (!plan.readsSystem()) {
       request.session().record(query.record);
     }
-    Storage storage = request.database().storage();
-    int sourceChanges = 0;
-    int damageFound = 0;
-    while (true) {
-      Set<String> damaged = storage.damagedFiles();
-      try {
-        query.open(request, queries.bind(plan.query(), lease.version()));
-        return new Result(plan.columns(), query);
-      } catch (RuntimeException | Error failure) {
-        query.batches.close();
-        // Nobody has seen a row. Binding lists the files again, and goes round damaged ones.
-        ErrorCode code = Failures.explain(failure).code();
-        if (code == ErrorCode.DATA_CORRUPTED && !damaged.containsAll(storage.damagedFiles())) {
-          if (++damageFound == MOST_ATTEMPTS) {
-            query.findAllDamage(storage, request.execution());
-          }
-        } else if (code != ErrorCode.CONCURRENT_CHANGE || ++sourceChanges == MOST_ATTEMPTS) {
-          query.record.finish(0, failure);
-          throw failure;
-        }
-      }
+    Attempts attempts = new Attempts(request, lease.version());
+    try {
+      return attempts.run(
+          () -> {
+            query.open(
+                request, attempts.note(queries.bind(plan.query(), lease.version())), attempts);
+            return new Result(plan.columns(), query);
+          });
+    } catch (RuntimeException | Error failure) {
+      query.record.finish(0, failure);
+      throw failure;
     }
   }
 
-  /** With a whole folder gone, one attempt for each file would take far longer than this. */
-  private void findAllDamage(Storage storage, Execution execution) {
-    for (String model : layouts.stream().map(BoundQuery.LayoutUse::model).distinct().toList()) {
-      for (DataFile file : lease.version().dataflow(model).allFiles()) {
-        execution.checkCancelled();
-        storage.checkIndexFile(file);
-      }
-    }
-  }
-
-  private void open(Request request, BoundQuery bound) {
-    layouts = bound.layouts();
+  private void open(Request request, BoundQuery bound, Attempts attempts) {
+    List<BoundQuery.LayoutUse> layouts = attempts.layouts();
     record.setRoute(bound.answeredBy(), layouts);
     batches = PlanRunner.open(bound.plan(), request.execution());
-    do {
-      first = batches.next();
-    } while (first != null && first.size() == 0);
+    try {
+      // Once a row is out, the query cannot start again without a damaged file. A short result is
+      // spared the check of whole files, by being read to its end.
+      if (readAhead(1)
+          && !layouts.isEmpty()
+          && !Inspection.readsAllFirst(bound.plan())
+          && readsOn(request.execution().batchSize())) {
+        attempts.verify(bound);
+      }
+    } catch (RuntimeException | Error failure) {
+      ahead.clear();
+      endReading();
+      throw failure;
+    }
     for (BoundQuery.LayoutUse use : layouts) {
       request.database().history().hit(lease.version().requireModel(use.model()), use.layoutId());
     }
-    if (first == null) {
-      batches.close();
-      batches = Result.NONE.batches();
+  }
+
+  /** Reads this many more rows at least. Returns whether there may be others. */
+  private boolean readAhead(int wanted) {
+    for (int left = wanted; left > 0; ) {
+      Batch batch = batches.next();
+      if (batch == null) {
+        endReading();
+        return false;
+      }
+      if (batch.size() > 0) {
+        ahead.add(batch);
+        left -= batch.size();
+      }
     }
+    return true;
+  }
+
+  /** The same, but an error in the data comes after the rows before it, as it would have. */
+  private boolean readsOn(int wanted) {
+    try {
+      return readAhead(wanted);
+    } catch (HaliteException error) {
+      if (!error.code().sqlState().startsWith("22")) {
+        throw error;
+      }
+      errorAhead = error;
+      endReading();
+      return false;
+    }
+  }
+
+  private void endReading() {
+    batches.close();
+    batches = Result.NONE.batches();
   }
 
   @Override
   public @Nullable Batch next() {
     try {
-      Batch batch = first == null ? batches.next() : first;
-      first = null;
+      if (ahead.isEmpty() && errorAhead != null) {
+        throw errorAhead;
+      }
+      Batch batch = ahead.isEmpty() ? batches.next() : ahead.remove();
       rows += batch == null ? 0 : batch.size();
       return batch;
     } catch (RuntimeException | Error failure) {

@@ -4,6 +4,7 @@ import static io.halite.session.Columns.count;
 import static io.halite.session.Columns.text;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.base.Joiner;
 import io.halite.catalog.CatalogVersion;
 import io.halite.error.HaliteException;
 import io.halite.model.DataModel;
@@ -22,7 +23,7 @@ import io.halite.table.FileVersion;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableMap;
@@ -42,15 +43,16 @@ final class SegmentRows {
           count("runs"),
           count("row_count"),
           count("bytes"),
-          new Column("frozen", DataType.BOOLEAN));
+          new Column("frozen", DataType.BOOLEAN),
+          text("then_by"));
 
   private SegmentRows() {}
 
   static List<List<@Nullable Object>> of(CatalogVersion version, Request request) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (DataModel model : version.models()) {
-      Dataflow dataflow = version.dataflow(model.name());
       Freshness freshness = freshness(model, version, request.database());
+      Dataflow dataflow = freshness == null ? version.dataflow(model.name()) : freshness.dataflow();
       Set<SegmentRange> lacking = freshness == null ? Set.of() : lackingFiles(dataflow, freshness);
       // Every segment stands on the dictionaries and the snapshots.
       boolean groundIntact =
@@ -58,8 +60,10 @@ final class SegmentRows {
               Lists.concat(
                   dataflow.dictionaryFiles(), Lists.map(dataflow.lookups(), LookupSnapshot::rows)),
               request);
-      for (Segment segment : dataflow.segments()) {
-        boolean intact = groundIntact;
+      List<Segment> segments = new ArrayList<>(dataflow.segments());
+      segments.sort(Comparator.comparing(segment -> segment.range().period()));
+      for (Segment segment : segments) {
+        boolean intact = groundIntact || segment.isEmpty();
         for (Run run : segment.runs()) {
           intact &= areIntact(run.files(), request);
         }
@@ -70,14 +74,17 @@ final class SegmentRows {
         rows.add(
             Result.row(
                 model.name(),
-                range.toString(),
+                range.period().toString(),
                 timed && range.start() != Long.MIN_VALUE ? range.start() : null,
                 timed && range.end() != Long.MAX_VALUE ? range.end() : null,
                 intact ? state(model, segment, freshness, lacking.contains(range)) : "damaged",
                 segment.runs().size(),
                 files.stream().mapToLong(LayoutFiles::rows).sum(),
                 files.stream().mapToLong(LayoutFiles::bytes).sum(),
-                segment.frozen()));
+                segment.frozen(),
+                range.values().isEmpty()
+                    ? null
+                    : Joiner.on(", ").useForNull("NULL").join(range.values())));
       }
     }
     return rows;
@@ -141,13 +148,10 @@ final class SegmentRows {
         return held.keySet();
       }
       for (SegmentRange range : ranges) {
-        // A merged segment that starts with the range sorts just after it.
-        for (var near : Arrays.asList(held.floorEntry(range), held.higherEntry(range))) {
-          if (near != null
-              && near.getKey().overlaps(range)
-              && !near.getValue().contains(file.version().path())) {
-            lacking.add(near.getKey());
-          }
+        SegmentRange segment = range.enclosingIn(held.navigableKeySet());
+        if (segment != null
+            && !held.getOrDefault(segment, Set.of()).contains(file.version().path())) {
+          lacking.add(segment);
         }
       }
     }

@@ -4,6 +4,8 @@ import static io.halite.session.Columns.text;
 
 import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Lease;
+import io.halite.engine.plan.Plan;
+import io.halite.error.ErrorCode;
 import io.halite.model.DataModel;
 import io.halite.model.LayoutEntity;
 import io.halite.planner.BoundQuery;
@@ -22,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** VERIFY, for a query or for each layout of a model. */
@@ -37,7 +40,7 @@ final class VerifyCommands {
       queries.analyze(query, lease.version());
       Function<Boolean, BoundQuery> binder =
           indexes -> queries.bindAfresh(query, lease.version(), indexes);
-      return Result.of(COLUMNS, List.of(compare(request, "query", binder)));
+      return Result.of(COLUMNS, List.of(compare(request, lease.version(), "query", binder)));
     }
   }
 
@@ -57,6 +60,7 @@ final class VerifyCommands {
         rows.add(
             compare(
                 request,
+                alone,
                 "layout "
                     + layout.id()
                     + " ("
@@ -77,19 +81,44 @@ final class VerifyCommands {
   }
 
   private static List<@Nullable Object> compare(
-      Request request, String subject, Function<Boolean, BoundQuery> binder) {
+      Request request,
+      CatalogVersion version,
+      String subject,
+      Function<Boolean, BoundQuery> binder) {
+    Attempts attempts = new Attempts(request, version);
     @Nullable String[] answeredBy = new String[1];
+    Supplier<Plan> withIndexes =
+        () -> {
+          BoundQuery bound = attempts.note(binder.apply(true));
+          answeredBy[0] = bound.answeredBy().label();
+          return bound.plan();
+        };
     Verdict verdict =
-        new Verifier(request.execution())
-            .compare(
-                () -> {
-                  BoundQuery bound = binder.apply(true);
-                  answeredBy[0] = bound.answeredBy().label();
-                  return bound.plan();
-                },
-                () -> binder.apply(false).plan());
+        attempts.run(
+            () -> {
+              Verdict found =
+                  new Verifier(request.execution())
+                      .compare(withIndexes, () -> binder.apply(false).plan());
+              if (attempts.hasFoundDamage()) {
+                throw ErrorCode.DATA_CORRUPTED.error(found.detail());
+              }
+              return found;
+            });
     return Result.row(
-        subject, Names.fold(verdict.outcome().name()), answeredBy[0], verdict.detail());
+        subject,
+        Names.fold(verdict.outcome().name()),
+        answeredBy[0],
+        verdict.detail() + damage(request, version));
+  }
+
+  private static String damage(Request request, CatalogVersion version) {
+    Set<String> damaged = request.database().storage().damagedFiles();
+    boolean any =
+        !damaged.isEmpty()
+            && version.models().stream()
+                .flatMap(model -> version.dataflow(model.name()).allFiles().stream())
+                .anyMatch(file -> damaged.contains(file.path()));
+    return any ? "; damaged index files are left out until BUILD MODEL repairs them" : "";
   }
 
   private static CatalogVersion withOnly(

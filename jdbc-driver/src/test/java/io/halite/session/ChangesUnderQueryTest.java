@@ -13,6 +13,9 @@ import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ChangesUnderQueryTest extends WithWarehouse {
   @Test
@@ -22,7 +25,8 @@ class ChangesUnderQueryTest extends WithWarehouse {
     warehouse.run("SET threads = 1");
     // The big table is read first, which leaves time for the small one to change after binding.
     String query =
-        "SELECT SUM(v) FROM (SELECT COUNT(DISTINCT x) * 0 AS v FROM big UNION ALL SELECT version FROM t)";
+        "SELECT SUM(v) FROM (SELECT COUNT(DISTINCT x) * 0 AS v FROM big UNION ALL SELECT version"
+            + " FROM t)";
     for (int version = 1; version <= 5; version++) {
       warehouse.duckdb("COPY (SELECT " + version + " AS version) TO '${dir}/next.parquet'");
       FutureTask<String> answer = new FutureTask<>(() -> warehouse.run(query).only().toString());
@@ -70,8 +74,35 @@ class ChangesUnderQueryTest extends WithWarehouse {
     warehouse.reopen();
     assertThat(warehouse.run("VERIFY MODEL m").lines())
         .satisfiesExactlyInAnyOrder(
-            line -> assertThat(line).contains("(a), same, index"),
-            line -> assertThat(line).contains("(a, b), different, index, indexes fail with XX001"));
+            line -> assertThat(line).contains("(a), same, index").doesNotContain("damaged"),
+            line -> assertThat(line).contains("(a, b), same, source", "damaged"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {10, 4096})
+  void damageThatAQueryWouldMeetAfterItsFirstRowsIsFoundBeforeThem(int batchSize) throws Exception {
+    String query =
+        "SELECT b, SUM(v) FROM t GROUP BY b UNION ALL SELECT a, SUM(v) FROM t GROUP BY a";
+    cubeWithoutItsNarrowLayout();
+    warehouse.run("SET batch_size = " + batchSize);
+    warehouse.run("SET threads = 1");
+    assertThat(warehouse.run(query).agreesWith(warehouse.duckdb(query), false)).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"EXPLAIN ANALYZE,Result: 2 rows", "VERIFY,same"})
+  void otherStatementsGoRoundDamageToo(String statement, String outcome) throws Exception {
+    cubeWithoutItsNarrowLayout();
+    assertThat(warehouse.run(statement + " SELECT a, SUM(v) FROM t GROUP BY a").lines())
+        .anyMatch(line -> line.contains(outcome));
+  }
+
+  private void cubeWithoutItsNarrowLayout() throws Exception {
+    warehouse.table("t", "SELECT x % 2 AS a, x AS b, x AS v FROM range(500) r(x)");
+    warehouse.cube("AS SELECT SUM(v) FROM t GROUP BY ROLLUP(a, b)");
+    Files.delete(
+        Collections.min(dataFiles(), Comparator.comparing(file -> file.toFile().length())));
+    warehouse.reopen();
   }
 
   private List<Path> dataFiles() throws Exception {

@@ -52,6 +52,19 @@ class FailingDiskTest extends WithShop {
   }
 
   @Test
+  void aForcedBuildThatStartsNewDictionaries() throws Exception {
+    run("BUILD MODEL m");
+    failEachOperation(List.of(1, 1), "BUILD MODEL m FORCE");
+  }
+
+  @Test
+  void aForcedBuildOfOneRegion() throws Exception {
+    run(shop.modelByRegion(), "BUILD MODEL m");
+    failEachOperation(
+        List.of(1, 1, 1, 1), "BUILD MODEL m TO '2025-02-01' WHERE region = 'N' FORCE");
+  }
+
+  @Test
   void aFullDiskFailsTheStatementAndNothingElse() throws Exception {
     run("BUILD MODEL m");
     shop.writeSales("late", 1);

@@ -2,6 +2,13 @@ package io.halite.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.halite.build.BuildProgress;
+import io.halite.build.BuildRequest;
+import io.halite.build.CubeBuilder;
+import io.halite.catalog.Catalog;
+import io.halite.engine.exec.Execution;
+import io.halite.error.HaliteException;
+import io.halite.storage.Storage;
 import io.halite.testing.Rows;
 import io.halite.testing.WithWarehouse;
 import java.io.IOException;
@@ -53,6 +60,7 @@ class InterleavingTest extends WithWarehouse {
   private final List<String> rates = new ArrayList<>();
   private final Random random = new Random();
   private String segment = "day";
+  private String thenBy = "";
 
   static LongStream seeds() {
     return LongStream.rangeClosed(1, Long.getLong("seeds", 2));
@@ -77,7 +85,10 @@ class InterleavingTest extends WithWarehouse {
     try {
       for (int step = 0; step < STEPS; step++) {
         act();
-        check(pick(QUERIES).formatted(random.nextBoolean() ? "" : someDays()));
+        check(
+            pick(QUERIES)
+                .formatted(
+                    pick(List.of("", "", someDays(), someDays(), "WHERE " + someRegions()))));
       }
     } catch (AssertionError | SQLException | RuntimeException e) {
       throw new AssertionError("seed " + seed + ", after\n" + String.join("\n", log), e);
@@ -87,9 +98,11 @@ class InterleavingTest extends WithWarehouse {
   private void act() throws IOException, SQLException {
     switch (random.nextInt(16)) {
       case 0, 1, 2, 3, 4 -> changeSource();
-      case 5, 6 -> upkeep("BUILD MODEL m" + range() + (random.nextInt(4) == 0 ? " FORCE" : ""));
-      case 7 -> upkeep("MERGE SEGMENTS OF m" + (random.nextBoolean() ? range() : ""));
-      case 8 -> upkeep("DROP SEGMENTS OF m" + range());
+      case 5, 6 ->
+          upkeep("BUILD MODEL m" + someSegments() + (random.nextInt(4) == 0 ? " FORCE" : ""));
+      case 7 -> upkeep("MERGE SEGMENTS OF m" + (random.nextBoolean() ? someSegments() : ""));
+      case 8 -> upkeep("DROP SEGMENTS OF m" + someSegments());
+      case 13 -> stopAForcedBuild();
       case 9 -> editModel();
       case 10 -> damageAFile();
       case 11 -> freezeForAWhile();
@@ -126,11 +139,41 @@ class InterleavingTest extends WithWarehouse {
   /** Answers may differ from the source's in between, but not after the thaw. */
   private void freezeForAWhile() throws IOException, SQLException {
     for (int i = 0; i < 2; i++) {
-      upkeep("FREEZE SEGMENTS OF m" + range());
+      upkeep("FREEZE SEGMENTS OF m" + someSegments());
       changeSource();
     }
     upkeep(random.nextBoolean() ? "MERGE SEGMENTS OF m" : "BUILD MODEL m");
     upkeep("THAW SEGMENTS OF m TO '2026-01-01'");
+    upkeep("THAW SEGMENTS OF m UNDATED");
+  }
+
+  /** Cancels it after its first segment, and takes it up again after some other step. */
+  private void stopAForcedBuild() throws IOException, SQLException {
+    buildAll();
+    log.add("stop a forced build");
+    BuildRequest request = new BuildRequest("m", null, null, true, "job" + log.size());
+    forceBuild(request, /* stops= */ true);
+    check(QUERIES.get(0).formatted(""));
+    act();
+    log.add("resume it");
+    forceBuild(request, /* stops= */ false);
+  }
+
+  private void forceBuild(BuildRequest request, boolean stops) {
+    Execution execution = Execution.singleThreaded();
+    try (Catalog catalog = Catalog.open(folder.resolve("db"));
+        Storage storage = new Storage(catalog.folder(), 64 << 20)) {
+      long before = catalog.current().number();
+      BuildProgress stopping =
+          (stage, done, total) -> {
+            if (stops && catalog.current().number() > before) {
+              execution.cancel("enough");
+            }
+          };
+      new CubeBuilder(catalog, storage).build(request, execution, stopping);
+    } catch (HaliteException e) {
+      assertThat(e.getMessage()).containsAnyOf("enough", "have vanished");
+    }
   }
 
   /** Runs a statement, dropping first any segments that it will not discard unasked. */
@@ -178,6 +221,9 @@ class InterleavingTest extends WithWarehouse {
 
   private void editModel() throws IOException, SQLException {
     segment = random.nextInt(5) == 0 ? pick(List.of("day", "month")) : segment;
+    if (random.nextInt(3) == 0) {
+      thenBy = pick(List.of("", "\"region\"", "\"region\"", "\"kind\", \"s.region\""));
+    }
     String model =
         """
         {"name": "m", "fact": "sales", "fact_as": "s",
@@ -192,7 +238,7 @@ class InterleavingTest extends WithWarehouse {
             .formatted(
                 RATE_ON,
                 segment,
-                random.nextInt(5) == 0 ? "\"region\"" : "",
+                thenBy,
                 pick(
                     List.of(
                         "",
@@ -268,6 +314,17 @@ class InterleavingTest extends WithWarehouse {
       texts.add("NULL");
     }
     return "(" + String.join(", ", texts) + ")";
+  }
+
+  private String someSegments() {
+    String times = random.nextInt(8) == 0 ? " UNDATED" : range();
+    return thenBy.isEmpty() || random.nextBoolean()
+        ? times
+        : pick(List.of(times, "")) + " WHERE " + someRegions();
+  }
+
+  private String someRegions() {
+    return "region " + pick(List.of("IS NULL", "= " + region(), "IN ('r0', " + region() + ")"));
   }
 
   private String range() {

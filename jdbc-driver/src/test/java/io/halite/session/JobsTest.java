@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.halite.catalog.JobStore;
+import io.halite.planner.logical.Lists;
 import io.halite.testing.Child;
 import io.halite.testing.Client;
 import io.halite.testing.Shop;
@@ -25,6 +26,8 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JobsTest extends WithShop {
   private static final String STATES = "SELECT state FROM sys.jobs ORDER BY job_id";
@@ -172,10 +175,16 @@ class JobsTest extends WithShop {
     }
   }
 
-  @Test
-  void aKilledJobIsResumedWithoutRedoingItsFinishedSegment() throws Exception {
-    run(Shop.MODEL.replace(", COUNT(DISTINCT buyer)", ""), "BUILD MODEL m");
-    List<Path> old = layoutFiles();
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anIdleProcessResumesAKilledJobWithoutRedoingItsFinishedSegment(boolean dictionaries)
+      throws Exception {
+    run(
+        dictionaries ? Shop.MODEL : Shop.MODEL.replace(", COUNT(DISTINCT buyer)", ""),
+        "BUILD MODEL m");
+    List<Path> old =
+        Lists.filter(
+            Shop.files(database.resolve("_cubes")), f -> !f.toString().contains("lookups"));
     try (Client survivor = new Client(database)) {
       List<Path> atDeath;
       try (Child child = new Child(database)) {
@@ -183,7 +192,9 @@ class JobsTest extends WithShop {
         child.stallAtSecond("layout-", "BUILD MODEL m FORCE");
         atDeath = layoutFiles();
         assertThat(survivor.run(STATES).lines()).containsExactly("succeeded", "running");
+        shop.check(survivor, dictionaries ? "index" : "source");
       }
+      await(() -> old.stream().noneMatch(Files::exists));
       survivor.awaitJobs();
       assertThat(survivor.line("SELECT state, attempts FROM sys.jobs WHERE job_id = 2"))
           .isEqualTo("succeeded, 2");
@@ -192,6 +203,7 @@ class JobsTest extends WithShop {
           .doesNotContainAnyElementsOf(old)
           .filteredOn(atDeath::contains)
           .hasSize(1);
+      shop.check(survivor);
     }
   }
 
@@ -244,15 +256,15 @@ class JobsTest extends WithShop {
          "policies": {"refresh_every": "1 second"}}
         """);
     String builds = "SELECT COUNT(*) FROM sys.jobs WHERE origin = 'timer'";
-    Client client;
+    Client client = new Client(database);
     try (Child first = new Child(database)) {
       first.run("CREATE MODEL FROM '" + model + "'");
-      await(() -> !first.run(builds).equals("0"));
-      client = new Client(database);
-      await(() -> (Long) client.run(builds).only() >= 3);
+      await(() -> Long.parseLong(first.run(builds)) >= 3);
     }
     try (client) {
       shop.writeSales("late", 1);
+      // It has run no statement since the model was made.
+      await(() -> Files.exists(database.resolve("_catalog/jobs/5.json")));
       await(
           () ->
               client.line("SELECT COUNT(*) FROM sales").equals("24")
@@ -278,9 +290,9 @@ class JobsTest extends WithShop {
     try (Client client = new Client(database)) {
       client.run("CREATE SCHEMA s");
       client.run("SELECT * FROM sys.jobs");
-      assertThat(started.call()).isEmpty();
+      assertThat(started.call()).singleElement().asString().startsWith("halite-chores");
       client.run("BUILD MODEL m ASYNC");
-      assertThat(started.call()).isNotEmpty();
+      assertThat(started.call()).hasSizeGreaterThan(1);
     }
     assertThat(started.call()).isEmpty();
   }

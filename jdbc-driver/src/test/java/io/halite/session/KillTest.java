@@ -41,6 +41,12 @@ class KillTest {
           Shop.MODEL,
           "BUILD MODEL m FORCE");
 
+  private static final List<String> BY_REGION =
+      List.of(
+          "BUILD MODEL m WHERE region = 'N'",
+          "BUILD MODEL m FORCE",
+          "DROP SEGMENTS OF m WHERE region = 'S'");
+
   @TempDir Path folder;
 
   @Test
@@ -73,6 +79,10 @@ class KillTest {
         shop.writeSales("late" + random.nextInt(3), kill);
         List<String> work = new ArrayList<>(WORK);
         Collections.rotate(work, random.nextInt(work.size()));
+        if (random.nextInt(3) == 0) {
+          work.add(0, shop.modelByRegion());
+          work.addAll(1, BY_REGION);
+        }
         int moment = random.nextInt(MOST_CHANGES);
         try (Child child = new Child(database)) {
           child.repeatUntil(moment, work.toArray(String[]::new));

@@ -26,6 +26,16 @@ public final class Shop implements AutoCloseable {
   /** It adds a layout that {@link #MODEL}'s is the parent of. */
   public static final String WIDER_MODEL = CREATE + "GROUP BY ROLLUP(region, tier)";
 
+  /** {@link #MODEL}, with a segment for each region of a month. */
+  private static final String BY_REGION =
+      """
+      {"name": "m", "fact": "sales", "fact_as": "s",
+       "joins": [{"table": "customer", "as": "c", "type": "left", "on": "s.customer = c.id"}],
+       "partition": {"column": "sold_on", "then_by": ["region"]},
+       "measures": {"total": "SUM(amount)", "buyers": "COUNT(DISTINCT buyer)"},
+       "indexes": [{"dimensions": ["tier"]}]}
+      """;
+
   public static final String QUERY =
       "SELECT region, " + MEASURES + FROM + "WHERE tier <> 'none' GROUP BY region ORDER BY 1";
 
@@ -76,6 +86,13 @@ public final class Shop implements AutoCloseable {
     client.run(table.formatted("sales", folder.resolve("sales")));
     client.run(table.formatted("customer", folder.resolve("customer.parquet")));
     client.run(MODEL);
+  }
+
+  /** The statement that replaces the model with one that has a second partition level. */
+  public String modelByRegion() throws IOException {
+    return "CREATE OR REPLACE MODEL FROM '"
+        + Files.writeString(folder.resolve("m.json"), BY_REGION)
+        + "'";
   }
 
   /** Asserts that {@link #QUERY} gives DuckDB's rows. */

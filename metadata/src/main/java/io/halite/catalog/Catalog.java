@@ -163,6 +163,13 @@ public final class Catalog implements AutoCloseable {
     }
   }
 
+  /** The same, but only if some version other than the latest is left. */
+  public void collectOldVersions() {
+    if (folder.hasOldVersions()) {
+      collectGarbage();
+    }
+  }
+
   /** Ends every lease too. */
   @Override
   public void close() {
@@ -171,9 +178,7 @@ public final class Catalog implements AutoCloseable {
       return;
     }
     snapshots.forEach(Snapshot::end);
-    if (folder.hasOldVersions()) {
-      collectGarbage();
-    }
+    collectOldVersions();
     synchronized (this) {
       if (latest != null) {
         latest = null;

@@ -2,6 +2,7 @@ package io.halite.catalog;
 
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
+import io.halite.segment.SegmentChoice;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -63,6 +64,7 @@ public record Job(
    * @param modelId tells the model from a later one of the same name
    * @param from microseconds on the model's clock, inclusive; null for no limit
    * @param to exclusive
+   * @param only null for every segment between those
    */
   public record Order(
       Kind kind,
@@ -70,6 +72,7 @@ public record Job(
       String modelId,
       @Nullable Long from,
       @Nullable Long to,
+      @Nullable SegmentChoice only,
       boolean force,
       Origin origin) {}
 

@@ -1,5 +1,7 @@
 package io.halite.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.MapMaker;
@@ -26,6 +28,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads and writes versions. Models, dataflows and segments are objects of their own, named by the
@@ -53,7 +56,10 @@ final class VersionStore {
       List<FactFile> files,
       List<String> segments,
       List<LookupSnapshot> lookups,
-      Map<String, List<DataFile>> dictionaries) {}
+      Map<String, List<DataFile>> dictionaries,
+      @Nullable SuccessorEntry successor) {}
+
+  record SuccessorEntry(String job, String dataflow) {}
 
   private final Folder folder;
 
@@ -99,23 +105,12 @@ final class VersionStore {
     Set<String> objects = new HashSet<>();
     List<ModelEntry> entries = new ArrayList<>();
     for (DataModel model : version.models()) {
-      Dataflow dataflow = version.dataflow(model.name());
-      List<String> segments = new ArrayList<>();
-      for (Segment segment : dataflow.segments()) {
-        segments.add(writeObject(segment, segment, onDisk, objects));
-      }
-      DataflowFile form =
-          new DataflowFile(
-              dataflow.fingerprint(),
-              dataflow.files(),
-              segments,
-              dataflow.lookups(),
-              dataflow.dictionaries());
+
       entries.add(
           new ModelEntry(
               model.name(),
               writeObject(model, model, onDisk, objects),
-              writeObject(dataflow, form, onDisk, objects)));
+              writeDataflow(version.dataflow(model.name()), onDisk, objects)));
     }
     if (!onDisk.containsAll(objects)) {
       Durable.syncDirectory(folder.objects());
@@ -136,6 +131,26 @@ final class VersionStore {
       // removes the one before.
     }
     return new Stored(version, objects);
+  }
+
+  private String writeDataflow(Dataflow dataflow, Set<String> onDisk, Set<String> objects)
+      throws IOException {
+    List<String> segments = new ArrayList<>();
+    for (Segment segment : dataflow.segments()) {
+      segments.add(writeObject(segment, segment, onDisk, objects));
+    }
+    Dataflow.Successor next = dataflow.successor();
+    DataflowFile form =
+        new DataflowFile(
+            dataflow.fingerprint(),
+            dataflow.files(),
+            segments,
+            dataflow.lookups(),
+            dataflow.dictionaries(),
+            next == null
+                ? null
+                : new SuccessorEntry(next.job(), writeDataflow(next.dataflow(), onDisk, objects)));
+    return writeObject(dataflow, form, onDisk, objects);
   }
 
   private VersionFile readVersionFile(Path path) throws IOException {
@@ -165,6 +180,10 @@ final class VersionStore {
     objects.add(hash);
     if (objectsByHash.get(hash) instanceof Dataflow known) {
       known.segments().forEach(segment -> objects.add(hashesByObject.get(segment)));
+      Dataflow.Successor next = known.successor();
+      if (next != null) {
+        readDataflow(requireNonNull(hashesByObject.get(next.dataflow())), objects);
+      }
       return known;
     }
     DataflowFile file = parse(hash, DataflowFile.class);
@@ -172,10 +191,18 @@ final class VersionStore {
     for (String segment : file.segments()) {
       segments.add(readObject(segment, Segment.class, objects));
     }
+    SuccessorEntry next = file.successor();
     return remember(
         hash,
         new Dataflow(
-            file.fingerprint(), file.files(), segments, file.lookups(), file.dictionaries()));
+            file.fingerprint(),
+            file.files(),
+            segments,
+            file.lookups(),
+            file.dictionaries(),
+            next == null
+                ? null
+                : new Dataflow.Successor(next.job(), readDataflow(next.dataflow(), objects))));
   }
 
   private <T> T readObject(String hash, Class<T> type, Set<String> objects) throws IOException {

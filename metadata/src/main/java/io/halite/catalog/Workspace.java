@@ -34,7 +34,7 @@ public final class Workspace implements AutoCloseable {
 
   /** Makes a segment's folder, and gives the path to record for a file in it. */
   public String newFile(SegmentRange segment, String fileName) {
-    return newFile(segment.toString(), fileName);
+    return newFile(segment.period().toString(), fileName);
   }
 
   /** The same for a file of a global dictionary. */

@@ -59,7 +59,8 @@ public record ModelDefinition(
    * How rows are cut into segments.
    *
    * @param format the pattern of a date that is held as an integer or as text
-   * @param thenBy a second level: every layout has these dimensions, and files for each value
+   * @param thenBy a second level: each of its values has segments of its own, and every layout has
+   *     these dimensions
    */
   public record Partition(
       String column, @Nullable String format, Granularity segment, List<String> thenBy) {

@@ -61,17 +61,22 @@ public record Run(
   }
 
   public Run withLayouts(Map<Long, LayoutFiles> replacement) {
-    return with(outdated, replacement);
+    return with(factFiles, outdated, replacement);
   }
 
   public Run asOutdated() {
-    return with(true, layouts);
+    return with(factFiles, true, layouts);
   }
 
-  private Run with(boolean newOutdated, Map<Long, LayoutFiles> newLayouts) {
+  Run withFactFiles(List<FileVersion> replacement) {
+    return with(replacement, outdated, layouts);
+  }
+
+  private Run with(
+      List<FileVersion> newFiles, boolean newOutdated, Map<Long, LayoutFiles> newLayouts) {
     return new Run(
         fingerprint,
-        factFiles,
+        newFiles,
         joins,
         keys,
         newOutdated,

@@ -12,6 +12,15 @@ public record Segment(SegmentRange range, List<Run> runs, boolean frozen) {
     runs = List.copyOf(runs);
   }
 
+  /** Frozen times that had no rows, or none but those of segments with second-level values. */
+  public static Segment frozenEmpty(SegmentRange period) {
+    return new Segment(period, List.of(), true);
+  }
+
+  public boolean isEmpty() {
+    return runs.isEmpty();
+  }
+
   /** This same object if nothing changes, which spares commits and caches. */
   public Segment withRuns(List<Run> replacement) {
     return replacement.equals(runs) ? this : new Segment(range, replacement, frozen);

@@ -37,11 +37,11 @@ class StatementParserTest {
           DROP TABLE "a""b" | DropRelation[kind=TABLE, name=a"b, ifExists=false, cascade=false]
           DROP VIEW IF EXISTS halite.s.v CASCADE | DropRelation[kind=VIEW, name=s.v, ifExists=true, cascade=true]
           DROP MODEL model | DropModel[model=model, ifExists=false]
-          BUILD MODEL m | BuildModel[model=m, range=TimeRange[from=null, to=null], force=false, async=false]
-          BUILD MODEL m FROM '2025-01-01' TO DATE '2025-02-01' FORCE ASYNC | BuildModel[model=m, range=TimeRange[from=2025-01-01, to=2025-02-01], force=true, async=true]
-          MERGE SEGMENTS OF m ASYNC | MergeSegments[model=m, range=TimeRange[from=null, to=null], async=true]
-          DROP SEGMENTS OF m TO '2025-02-01' FORCE | ChangeSegments[change=DROP, model=m, range=TimeRange[from=null, to=2025-02-01], force=true]
-          freeze segments of m from '2025-01-01' to '2025-02-01' | ChangeSegments[change=FREEZE, model=m, range=TimeRange[from=2025-01-01, to=2025-02-01], force=false]
+          BUILD MODEL m | BuildModel[model=m, range=TimeRange[from=null, to=null, only=], force=false, async=false]
+          BUILD MODEL m FROM '2025-01-01' TO DATE '2025-02-01' FORCE ASYNC | BuildModel[model=m, range=TimeRange[from=2025-01-01, to=2025-02-01, only=], force=true, async=true]
+          MERGE SEGMENTS OF m ASYNC | MergeSegments[model=m, range=TimeRange[from=null, to=null, only=], async=true]
+          DROP SEGMENTS OF m TO '2025-02-01' FORCE | ChangeSegments[change=DROP, model=m, range=TimeRange[from=null, to=2025-02-01, only=], force=true]
+          freeze segments of m from '2025-01-01' to '2025-02-01' | ChangeSegments[change=FREEZE, model=m, range=TimeRange[from=2025-01-01, to=2025-02-01, only=], force=false]
           DROP MODEL segments FORCE | Forced[edit=DropModel[model=segments, ifExists=false]]
           CREATE OR REPLACE FORCE MODEL FROM 'm.json' | Forced[edit=CreateModelFromFile[path=m.json, ifExists=REPLACE]]
           CREATE OR REPLACE MODEL FROM 'm.json' FORCE | Forced[edit=CreateModelFromFile[path=m.json, ifExists=REPLACE]]
@@ -74,8 +74,8 @@ class StatementParserTest {
   void aTableHasColumnsAndOptions() {
     assertThat(
             parse(
-                "CREATE EXTERNAL TABLE IF NOT EXISTS t (date DATE, 이름 TEXT, tags INT[])"
-                    + " STORED AS csv LOCATION 'a/*.csv' OPTIONS (Header false, 'delimiter' = ';')"))
+                "CREATE EXTERNAL TABLE IF NOT EXISTS t (date DATE, 이름 TEXT, tags INT[]) STORED AS"
+                    + " csv LOCATION 'a/*.csv' OPTIONS (Header false, 'delimiter' = ';')"))
         .isEqualTo(
             new Statement.CreateTable(
                 TableName.of("t"),

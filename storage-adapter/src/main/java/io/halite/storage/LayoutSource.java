@@ -48,7 +48,7 @@ final class LayoutSource implements Source {
     List<Split> splits = new ArrayList<>();
     int read = 0;
     for (DataFile file : files) {
-      if (file.rows() > 0 && scan.overlaps(file.bounds()) && isInShard(hashes, file)) {
+      if (mayMatch(file, scan, hashes)) {
         scan.addSplits(file, splits);
         read++;
       }
@@ -56,6 +56,20 @@ final class LayoutSource implements Source {
     execution.count(Counter.FILES_READ, read);
     execution.count(Counter.FILES_SKIPPED, files.size() - read);
     return splits;
+  }
+
+  @Override
+  public void verify(Map<Integer, ValueSet> constraints, Execution execution) {
+    LayoutScan scan = new LayoutScan(cache, shape, List.of(), constraints, execution);
+    long[] hashes = shardHashes(constraints);
+    cache
+        .indexFiles()
+        .requireIntact(
+            files.stream().filter(file -> mayMatch(file, scan, hashes)).toList(), execution);
+  }
+
+  private static boolean mayMatch(DataFile file, LayoutScan scan, long[] hashes) {
+    return file.rows() > 0 && scan.overlaps(file.bounds()) && isInShard(hashes, file);
   }
 
   /** The hash of every wanted shard key; none unless each shard column has a list of values. */

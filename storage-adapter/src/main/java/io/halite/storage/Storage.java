@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Ascii;
 import com.google.common.io.Files;
 import com.google.common.primitives.Ints;
+import io.halite.engine.exec.Execution;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.plan.Source;
 import io.halite.error.ErrorCode;
@@ -12,6 +13,7 @@ import io.halite.segment.DataFile;
 import io.halite.storage.csv.CsvFormat;
 import io.halite.storage.file.Listing;
 import io.halite.storage.file.Pinning;
+import io.halite.storage.file.Seals;
 import io.halite.storage.file.WrittenFiles;
 import io.halite.storage.layout.IndexFiles;
 import io.halite.storage.layout.LayoutCache;
@@ -20,6 +22,7 @@ import io.halite.storage.scan.Estimates;
 import io.halite.storage.scan.TableFormat;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
+import io.halite.table.FileVersion;
 import io.halite.table.Locations;
 import io.halite.table.PinnedFiles;
 import io.halite.type.Column;
@@ -63,7 +66,8 @@ public final class Storage implements AutoCloseable {
   private final Cache<PinnedFiles, List<SourceFile>> pinnedListings =
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
 
-  private final WrittenFiles writtenFiles;
+  private final Seals seals;
+  private final Execution listers;
 
   private record Location(FileFormat format, String stored) {}
 
@@ -72,11 +76,14 @@ public final class Storage implements AutoCloseable {
   /**
    * @param folder the database's, which relative locations and layout files are resolved against
    * @param pool the caches hold what statements leave of it
+   * @param listers the threads that help to look at a table of many files
    */
-  public Storage(Path folder, MemoryPool pool) {
+  public Storage(Path folder, MemoryPool pool, Execution listers) {
+    this.listers = listers;
+    seals = new Seals(folder.getFileSystem());
     this.folder = folder.toAbsolutePath();
     this.pool = pool;
-    writtenFiles = new WrittenFiles(this.folder);
+
     parquet = new ParquetFormat(folder.getFileSystem());
     indexFiles = new IndexFiles(this.folder);
     layouts = new LayoutCache(indexFiles, pool);
@@ -89,6 +96,10 @@ public final class Storage implements AutoCloseable {
     parquet.setCacheLimit(part);
     dictionaryBuckets.policy().eviction().orElseThrow().setMaximum(part / 1024);
     layouts.setLimit(bytes - 2 * part);
+  }
+
+  public Storage(Path folder, MemoryPool pool) {
+    this(folder, pool, Execution.singleThreaded());
   }
 
   /** With a pool of its own. */
@@ -135,12 +146,24 @@ public final class Storage implements AutoCloseable {
     return table.withPinned(Pinning.pin(files, folder));
   }
 
+  /** An equal file whose version {@link #isSame} will know again in a copy. It may read it all. */
+  public SourceFile sealed(SourceFile file, Execution execution) {
+    return seals.sealed(file, execution);
+  }
+
+  /**
+   * Whether a listed file is a recorded version, or else a touched or copied one with its bytes.
+   */
+  public boolean isSame(FileVersion recorded, SourceFile listed) {
+    return seals.isSame(recorded, listed);
+  }
+
   public IndexFiles indexFiles() {
     return indexFiles;
   }
 
   public WrittenFiles writtenFiles() {
-    return writtenFiles;
+    return indexFiles.written();
   }
 
   /** Checks the options and the location of a table whose columns were declared. */
@@ -205,7 +228,7 @@ public final class Storage implements AutoCloseable {
 
   /** Checks an index file now, and adds it to the damaged ones or takes it out of them. */
   public boolean checkIndexFile(DataFile file) {
-    boolean intact = writtenFiles.isIntact(file);
+    boolean intact = writtenFiles().isIntact(file);
     indexFiles.mark(file, intact);
     return intact;
   }
@@ -238,7 +261,7 @@ public final class Storage implements AutoCloseable {
   }
 
   private List<SourceFile> list(FileFormat format, String location) {
-    return listings.get(new Location(format, location), this::newListing).files();
+    return listings.get(new Location(format, location), this::newListing).files(listers);
   }
 
   private Listing newListing(Location location) {

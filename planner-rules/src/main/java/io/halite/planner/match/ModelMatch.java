@@ -39,10 +39,8 @@ public record ModelMatch(
     }
     Partitioning partitioning = model.partitioning();
     if (partitioning != null) {
-      List<Expr> inQuery =
-          Objects.requireNonNull(
-              stored.toQuery(List.of(partitioning.value(), partitioning.time())));
-      partitioning = new Partitioning(inQuery.get(0), inQuery.get(1));
+      partitioning =
+          Partitioning.of(Objects.requireNonNull(stored.toQuery(partitioning.expressions())));
     }
     MeasureRewriter rewriter = new MeasureRewriter(stored, joins.fact());
     Map<Integer, List<Rollup>> rollups = new HashMap<>();

@@ -37,7 +37,7 @@ final class Fingerprints {
     }
     print.expressions(flat.filter());
     if (partitioning != null && definition.partition() != null) {
-      print.expressions(List.of(partitioning.value(), partitioning.time()));
+      print.expressions(partitioning.expressions());
       print.text(definition.partition().segment().name());
     }
     return print.finish();

@@ -1,5 +1,7 @@
 package io.halite.planner.model;
 
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
 import io.halite.model.LayoutEntity;
 import io.halite.planner.logical.Lists;
 import io.halite.segment.Dataflow;
@@ -14,9 +16,12 @@ import io.halite.table.ExternalTable;
 import io.halite.table.FileVersion;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A model's source files at one moment, and which of its runs still stand for them. */
@@ -27,26 +32,39 @@ public final class Freshness {
   private final Map<String, SourceFile> factFilesByPath = new HashMap<>();
   private final Map<String, List<SegmentRange>> rangesByPath = new HashMap<>();
   private final List<LookupChange> lookupChanges = new ArrayList<>();
+  private final Set<ExternalTable> gone = new HashSet<>();
+  private final Dataflow dataflow;
   private final boolean sameDefinition;
 
-  /** {@code listing} gives a table's current files. */
+  /**
+   * {@code listing} gives a table's current files. Once there are segments, a location that is gone
+   * only means that its files are.
+   */
   public Freshness(
       ResolvedModel model,
-      Dataflow dataflow,
+      Dataflow stored,
       Function<ExternalTable, List<SourceFile>> listing,
       Storage storage) {
     this.model = model;
-    this.factFiles = listing.apply(model.fact().table());
-    model
-        .flat()
-        .lookups()
-        .forEach(lookup -> lookupFiles.add(listing.apply(lookup.member().table())));
+    sameDefinition = stored.fingerprint().equals(model.fingerprint());
+    for (FlatTable.Member member : model.flat().members()) {
+      List<SourceFile> files =
+          sameDefinition && !stored.segments().isEmpty()
+              ? filesUnlessGone(listing, member.table())
+              : listing.apply(member.table());
+      if (files == null) {
+        gone.add(member.table());
+      }
+      lookupFiles.add(files == null ? List.of() : files);
+    }
+    factFiles = lookupFiles.remove(0);
     factFiles.forEach(file -> factFilesByPath.put(file.version().path(), file));
-    sameDefinition = dataflow.fingerprint().equals(model.fingerprint());
+    dataflow =
+        sameDefinition ? TouchedFiles.recognize(stored, factFiles, lookupFiles, storage) : stored;
     if (sameDefinition) {
       for (int i = 0; i < dataflow.lookups().size(); i++) {
         LookupSnapshot snapshot = dataflow.lookups().get(i);
-        if (!isCurrent(i, snapshot)) {
+        if (!isCurrent(i, snapshot) && !isGone(model.flat().lookups().get(i).member())) {
           lookupChanges.add(model.lookupChange(i, snapshot, lookupFiles.get(i), storage));
         }
       }
@@ -56,6 +74,42 @@ public final class Freshness {
         }
       }
     }
+  }
+
+  /** A table's files; null if there is nothing at its location. */
+  public static @Nullable List<SourceFile> filesUnlessGone(
+      Function<ExternalTable, List<SourceFile>> listing, ExternalTable table) {
+    try {
+      return listing.apply(table);
+    } catch (HaliteException e) {
+      // One with a cause is about a broken link inside the location.
+      if (e.code() == ErrorCode.UNDEFINED_FILE && e.getCause() == null) {
+        return null;
+      }
+      throw e;
+    }
+  }
+
+  /** The stored one, with today's versions of the files that were only touched or copied. */
+  public Dataflow dataflow() {
+    return dataflow;
+  }
+
+  /** Whether there is nothing at a table's location. */
+  public boolean isGone(FlatTable.Member member) {
+    return !gone.isEmpty() && gone.contains(member.table());
+  }
+
+  /** Whether a lookup's location is gone, so that no row can be joined. */
+  public boolean lacksLookup() {
+    return !gone.isEmpty() && model.flat().lookups().stream().anyMatch(l -> isGone(l.member()));
+  }
+
+  /** Whether a lookup that had files at the last build has none now. */
+  public boolean hasEmptiedLookup() {
+    return IntStream.range(0, sameDefinition ? dataflow.lookups().size() : 0)
+        .anyMatch(
+            i -> lookupFiles.get(i).isEmpty() && !dataflow.lookups().get(i).files().isEmpty());
   }
 
   public List<SourceFile> factFiles() {
@@ -93,10 +147,13 @@ public final class Freshness {
     return run.fingerprint().equals(model.fingerprint())
         && !run.outdated()
         && run.factFiles().stream().allMatch(version -> current(version) != null)
+        && !lacksLookup()
         && lookupsHold(run);
   }
 
-  /** Whether each key that the run looked up has the rows that it has in the snapshots. */
+  /**
+   * Whether each key that the run looked up has its snapshot's rows, in the lookups that are left.
+   */
   public boolean lookupsHold(Run run) {
     for (LookupChange change : lookupChanges) {
       if (change.touches(run)) {

@@ -42,11 +42,10 @@ public final class FrozenRows {
         }
       } else if (after.model(model.name()).isPresent()) {
         Dataflow dataflow = after.dataflow(model.name());
-        List<Segment> left =
-            Lists.filter(
-                dataflow.segments(),
-                s -> !s.frozen() || s.runs().stream().noneMatch(r -> built(r, now).isEmpty()));
-        checked = checked.withDataflow(model.name(), dataflow.withSegments(left));
+        Dataflow left =
+            dataflow.without(
+                s -> s.frozen() && s.runs().stream().anyMatch(run -> built(run, now).isEmpty()));
+        checked = checked.withDataflow(model.name(), left);
       }
     }
     return checked;

@@ -40,7 +40,7 @@ public final class KeyCodes {
   public long[] of(Batch rows) {
     long[] codes = new long[rows.size()];
     for (Evaluator part : parts) {
-      long[] bits = bits(part.evaluate(rows), true);
+      long[] bits = bits(part.evaluate(rows));
       if (isOneInteger) {
         return bits;
       }
@@ -52,15 +52,6 @@ public final class KeyCodes {
     return codes;
   }
 
-  /** A 64-bit hash of all of each row. */
-  static long[] digests(Batch rows) {
-    long[] digests = new long[rows.size()];
-    for (Vector column : rows.columns()) {
-      mixInto(digests, bits(column, false));
-    }
-    return digests;
-  }
-
   private static void mixInto(long[] hashes, long[] bits) {
     for (int row = 0; row < hashes.length; row++) {
       long hash = hashes[row] + bits[row] + GOLDEN;
@@ -70,24 +61,24 @@ public final class KeyCodes {
     }
   }
 
-  private static long[] bits(Vector values, boolean oneZero) {
+  private static long[] bits(Vector values) {
     Vector flat = values.flatten();
     long[] bits = new long[flat.size()];
     for (int row = 0; row < bits.length; row++) {
       bits[row] =
           flat instanceof LongVector numbers && !numbers.isNull(row)
               ? numbers.values()[row]
-              : bits(flat.get(row), oneZero);
+              : bits(flat.get(row));
     }
     return bits;
   }
 
-  private static long bits(@Nullable Object value, boolean oneZero) {
+  private static long bits(@Nullable Object value) {
     if (value instanceof Long number) {
       return number;
     }
     if (value instanceof Double number) {
-      return Double.doubleToLongBits(oneZero ? number + 0.0 : number);
+      return Double.doubleToLongBits(number + 0.0);
     }
     if (value instanceof BigInteger number) {
       return number.bitLength() < Long.SIZE ? number.longValue() : hash(number.toByteArray());
@@ -97,7 +88,7 @@ public final class KeyCodes {
     }
     if (value instanceof List<?> members) {
       long[] hash = {members.size()};
-      members.forEach(member -> mixInto(hash, new long[] {bits(member, oneZero)}));
+      members.forEach(member -> mixInto(hash, new long[] {bits(member)}));
       return hash[0];
     }
     return value == null ? NULL : hash(value.toString().getBytes(StandardCharsets.UTF_8));

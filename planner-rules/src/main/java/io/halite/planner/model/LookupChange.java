@@ -117,7 +117,10 @@ final class LookupChange {
     return balances.uneven();
   }
 
-  /** For each key, a sum of its rows' digests, which ignores their order but not their number. */
+  /**
+   * For each key, sums of the halves of its rows' digests, which ignore their order but not their
+   * number.
+   */
   private static final class Balances {
     private final KeyCodes keyCodes;
     private final RowFilter matchable;
@@ -149,12 +152,13 @@ final class LookupChange {
         }
         int[] groups = new int[count];
         keys.add(new Vector[] {new LongVector(keyCodes.of(rows), null, count)}, count, groups);
-        if (sums.length < keys.size()) {
-          sums = Arrays.copyOf(sums, 2 * keys.size());
+        if (sums.length < 2 * keys.size()) {
+          sums = Arrays.copyOf(sums, 3 * keys.size());
         }
-        long[] digests = KeyCodes.digests(rows);
+        long[] digests = RowDigests.of(rows);
         for (int row = 0; row < count; row++) {
-          sums[groups[row]] += sign * digests[row];
+          sums[2 * groups[row]] += sign * digests[2 * row];
+          sums[2 * groups[row] + 1] += sign * digests[2 * row + 1];
         }
       }
     }
@@ -165,7 +169,7 @@ final class LookupChange {
       }
       long[] codes = ((LongVector) keys.keys(0, keys.size())[0].flatten()).values();
       return IntStream.range(0, keys.size())
-          .filter(key -> sums[key] != 0)
+          .filter(key -> (sums[2 * key] | sums[2 * key + 1]) != 0)
           .mapToLong(key -> codes[key])
           .sorted()
           .toArray();

@@ -17,6 +17,7 @@ import io.halite.planner.logical.Lists;
 import io.halite.table.Names;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -105,19 +106,36 @@ public final class ModelResolver implements ExpressionResolver {
     return at(
         "partition",
         () -> {
-          Expr value = queries.scalar(partition.column());
-          if (Exprs.columns(value).length() > flat.fact().width()) {
-            throw ErrorCode.INVALID_DEFINITION.error(
-                partition.column()
-                    + " must be a column of the fact table, or computed from its columns");
-          }
-          if (Exprs.canFail(value)) {
-            throw ErrorCode.INVALID_DEFINITION.error(
-                partition.column()
-                    + " can fail on some rows; use TRY_CAST, or a column with a format");
-          }
-          return new ResolvedModel.Partitioning(value, Simplifier.simplify(time(value, partition)));
+          Expr value = ofFactRow(partition.column(), "use TRY_CAST, or a column with a format");
+          return new ResolvedModel.Partitioning(
+              value,
+              Simplifier.simplify(time(value, partition)),
+              Lists.map(partition.thenBy(), this::secondLevel));
         });
+  }
+
+  /** Rows find their segment before any join or filter. */
+  private Expr ofFactRow(String sql, String remedyForFailure) {
+    Expr value = queries.scalar(sql);
+    if (Exprs.columns(value).length() > flat.fact().width()) {
+      throw ErrorCode.INVALID_DEFINITION.error(
+          sql + " must be a column of the fact table, or computed from its columns");
+    }
+    if (Exprs.canFail(value)) {
+      throw ErrorCode.INVALID_DEFINITION.error(sql + " can fail on some rows; " + remedyForFailure);
+    }
+    return value;
+  }
+
+  private Expr secondLevel(String sql) {
+    Expr value = ofFactRow(sql, "use TRY_CAST");
+    DataType type = value.type();
+    if (!type.isExact()
+        && !EnumSet.of(TypeKind.VARCHAR, TypeKind.BOOLEAN, TypeKind.DATE).contains(type.kind())) {
+      throw ErrorCode.INVALID_DEFINITION.error(
+          sql + " is " + type + ": then_by takes text, integers, decimals, booleans and dates");
+    }
+    return value;
   }
 
   private Expr time(Expr value, ModelDefinition.Partition partition) {
@@ -138,7 +156,8 @@ public final class ModelResolver implements ExpressionResolver {
     String remedy =
         isTime
             ? "it takes no format"
-            : "it must be a date or a timestamp, or an integer or text with a format such as yyyyMMdd";
+            : "it must be a date or a timestamp, or an integer or text with a format such as"
+                  + " yyyyMMdd";
     throw ErrorCode.INVALID_DEFINITION.error(
         partition.column() + " is " + value.type() + ": " + remedy);
   }

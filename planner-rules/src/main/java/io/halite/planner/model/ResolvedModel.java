@@ -2,6 +2,7 @@ package io.halite.planner.model;
 
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.TextForms;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.model.DataModel;
 import io.halite.model.LayoutEntity;
@@ -9,6 +10,7 @@ import io.halite.planner.logical.Lists;
 import io.halite.segment.LayoutFiles;
 import io.halite.segment.LookupSnapshot;
 import io.halite.segment.Run;
+import io.halite.segment.SegmentRange;
 import io.halite.storage.LayoutShape;
 import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
@@ -23,12 +25,28 @@ import org.jspecify.annotations.Nullable;
 /** A model whose SQL has become expressions over its {@link FlatTable}. */
 public final class ResolvedModel {
   /**
-   * How fact rows fall into segments. Both expressions read only the fact table.
+   * How fact rows fall into segments. The expressions read only the fact table.
    *
    * @param value the partition column as the model names it
    * @param time its TIMESTAMP on the model's clock; NULL where the value is NULL or is no date
+   * @param thenBy the second level
    */
-  public record Partitioning(Expr value, Expr time) {}
+  public record Partitioning(Expr value, Expr time, List<Expr> thenBy) {
+    public List<Expr> expressions() {
+      return Lists.concat(List.of(value, time), thenBy);
+    }
+
+    /** The inverse of {@link #expressions}. */
+    public static Partitioning of(List<Expr> all) {
+      return new Partitioning(all.get(0), all.get(1), List.copyOf(all.subList(2, all.size())));
+    }
+
+    /** A segment's value of one column of the second level. */
+    public @Nullable Object valueOf(SegmentRange range, int level) {
+      String text = range.values().get(level);
+      return text == null ? null : TextForms.parse(text, thenBy.get(level).type());
+    }
+  }
 
   private final DataModel model;
   private final FlatTable flat;

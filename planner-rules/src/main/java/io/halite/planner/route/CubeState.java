@@ -19,12 +19,15 @@ import io.halite.table.ExternalTable;
 import io.halite.type.Bounds;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -73,11 +76,14 @@ final class CubeState {
   private final Storage storage;
   private final Set<String> damaged;
   private final List<ExternalTable> tables;
-  private final List<List<SourceFile>> listings;
+  private final List<@Nullable List<SourceFile>> listings = new ArrayList<>();
   private final Freshness freshness;
   private final List<FreshRun> runs = new ArrayList<>();
   private final List<Layout> layouts = new ArrayList<>();
-  private final Map<SourceFile, ValueSet> unbuilt = new LinkedHashMap<>();
+  private final Map<SourceFile, List<SegmentRange>> unbuilt = new LinkedHashMap<>();
+  private final List<SourceFile> unread = new ArrayList<>();
+  private final Cells unfrozen;
+  private final ValueSet unfrozenTimes;
   private final Map<Integer, Bounds> bounds = new ConcurrentHashMap<>();
 
   CubeState(ResolvedModel model, Dataflow dataflow, Scans scans, Storage storage) {
@@ -86,25 +92,41 @@ final class CubeState {
     this.storage = storage;
     this.damaged = storage.damagedFiles();
     this.tables = Lists.map(model.flat().members(), member -> member.table());
-    this.listings = Lists.map(tables, scans::files);
+    tables.forEach(table -> listings.add(Freshness.filesUnlessGone(scans::files, table)));
     this.freshness = new Freshness(model, dataflow, scans::files, storage);
-    Map<SourceFile, ValueSet> built = new HashMap<>();
-    ValueSet unfrozen = ValueSet.ALL;
-    for (Segment segment : dataflow.segments()) {
+    if (freshness.isGone(model.fact()) && !dataflow.segments().stream().allMatch(Segment::frozen)) {
+      // Fails as the source does. Only a model that is all history can do without its location.
+      scans.files(model.fact().table());
+    }
+    Map<SourceFile, NavigableSet<SegmentRange>> built = new HashMap<>();
+    NavigableSet<SegmentRange> frozenRanges = new TreeSet<>();
+    for (Segment segment : freshness.dataflow().segments()) {
       boolean frozen = freshness.isFrozen(segment);
       for (Run run : frozen ? segment.runs() : Lists.filter(segment.runs(), freshness::isFresh)) {
         List<SourceFile> files =
             run.factFiles().stream().map(freshness::current).filter(Objects::nonNull).toList();
         runs.add(new FreshRun(runs.size(), segment.range(), run, files, frozen));
-        files.forEach(file -> built.merge(file, times(segment.range()), ValueSet::union));
+        files.forEach(
+            file -> built.computeIfAbsent(file, f -> new TreeSet<>()).add(segment.range()));
       }
-      unfrozen = frozen ? unfrozen.intersect(times(segment.range()).complement()) : unfrozen;
+      if (frozen) {
+        frozenRanges.add(segment.range());
+      }
     }
+    unfrozen = new Cells(List.copyOf(frozenRanges), /* outside= */ true);
+    unfrozenTimes =
+        Cells.times(Lists.filter(unfrozen.ranges(), range -> range.values().isEmpty()))
+            .complement();
     for (SourceFile file : freshness.factFiles()) {
-      ValueSet rest =
-          timesOf(file)
-              .intersect(unfrozen)
-              .intersect(built.getOrDefault(file, ValueSet.NONE).complement());
+      List<SegmentRange> ranges = freshness.rangesOf(file);
+      if (ranges == null) {
+        unread.add(file);
+        continue;
+      }
+      NavigableSet<SegmentRange> held = built.getOrDefault(file, Collections.emptyNavigableSet());
+      List<SegmentRange> rest =
+          Lists.filter(
+              ranges, r -> r.enclosingIn(held) == null && r.enclosingIn(frozenRanges) == null);
       if (!rest.isEmpty()) {
         unbuilt.put(file, rest);
       }
@@ -141,23 +163,12 @@ final class CubeState {
     return damaged.isEmpty() || dataflow.dictionaries().values().stream().allMatch(this::isIntact);
   }
 
-  /** The partition times of a segment's rows. */
-  static ValueSet times(SegmentRange range) {
-    return switch (range.kind()) {
-      case ALL -> ValueSet.ALL;
-      case NULLS -> ValueSet.NULL;
-      case TIME ->
-          ValueSet.range(
-              range.start(), true, range.end() == Long.MAX_VALUE ? null : range.end(), false);
-    };
-  }
-
-  /** The partition times that a fact file may have rows at. */
-  ValueSet timesOf(SourceFile file) {
-    List<SegmentRange> ranges = freshness.rangesOf(file);
-    return ranges == null
-        ? ValueSet.ALL
-        : ranges.stream().map(CubeState::times).reduce(ValueSet.NONE, ValueSet::union);
+  /** The rows that a fact file, which some build has read, has in some ranges. */
+  Cells cellsOf(SourceFile file, NavigableSet<SegmentRange> ranges) {
+    List<SegmentRange> own = freshness.rangesOf(file);
+    return own != null && own.stream().allMatch(range -> range.enclosingIn(ranges) != null)
+        ? Cells.ALL
+        : new Cells(List.copyOf(ranges), /* outside= */ false);
   }
 
   // The catalog and the listings keep their objects for as long as nothing in them changes.
@@ -166,7 +177,7 @@ final class CubeState {
     boolean same =
         model == otherModel && dataflow == otherDataflow && damaged == storage.damagedFiles();
     for (int i = 0; same && i < tables.size(); i++) {
-      same = listings.get(i) == scans.files(tables.get(i));
+      same = listings.get(i) == Freshness.filesUnlessGone(scans::files, tables.get(i));
     }
     return same;
   }
@@ -176,7 +187,8 @@ final class CubeState {
    * no.
    */
   boolean lookupsHold(FreshRun run) {
-    return !run.frozen || (!run.run.outdated() && freshness.lookupsHold(run.run));
+    return !run.frozen
+        || (!run.run.outdated() && !freshness.lacksLookup() && freshness.lookupsHold(run.run));
   }
 
   boolean wasEverBuilt() {
@@ -191,9 +203,22 @@ final class CubeState {
     return layouts;
   }
 
-  /** For each fact file that has any, the partition times of its rows that are in no fresh run. */
-  Map<SourceFile, ValueSet> unbuilt() {
+  /** For each fact file that a build has read, any ranges in which no fresh run has its rows. */
+  Map<SourceFile, List<SegmentRange>> unbuilt() {
     return unbuilt;
+  }
+
+  /** The fact files that no build has read. Their rows count unless their range is frozen. */
+  List<SourceFile> unread() {
+    return unread;
+  }
+
+  Cells unfrozen() {
+    return unfrozen;
+  }
+
+  ValueSet unfrozenTimes() {
+    return unfrozenTimes;
   }
 
   /** Of a dimension's values, in every layout that has it. */

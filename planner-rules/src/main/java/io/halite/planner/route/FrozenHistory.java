@@ -101,12 +101,11 @@ final class FrozenHistory {
     Partitioning inQuery =
         own == null
             ? null
-            : new Partitioning(
-                Exprs.substitute(own.value(), table.columns()),
-                Exprs.substitute(own.time(), table.columns()));
+            : Partitioning.of(
+                Lists.map(own.expressions(), e -> Exprs.substitute(e, table.columns())));
     PartitionFilter filter = new PartitionFilter(inQuery, UnaryOperator.identity(), conjuncts);
     return states.current(keeper, version, scans).runs().stream()
-        .filter(run -> run.lacksFiles() && filter.undecided(run.run()) != null)
+        .filter(run -> run.lacksFiles() && filter.undecided(run) != null)
         .map(FreshRun::range)
         .distinct()
         .toList();

@@ -152,7 +152,7 @@ final class ModelRouter {
       this.remainder = new Remainder(match, state, partitions);
       Map<List<Expr>, List<FreshRun>> byUndecided = new LinkedHashMap<>();
       for (FreshRun run : state.runs()) {
-        List<Expr> undecided = partitions.undecided(run.run());
+        List<Expr> undecided = partitions.undecided(run);
         String objection = undecided == null ? null : objection(run);
         if (undecided == null) {
           pruned.add(run.range());

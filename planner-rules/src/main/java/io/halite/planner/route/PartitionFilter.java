@@ -13,10 +13,13 @@ import io.halite.engine.expr.value.TimeField;
 import io.halite.engine.expr.value.Times;
 import io.halite.planner.model.ResolvedModel.Partitioning;
 import io.halite.segment.Run;
+import io.halite.segment.SegmentRange;
 import io.halite.type.Bounds;
 import io.halite.type.TypeKind;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongUnaryOperator;
 import java.util.function.UnaryOperator;
@@ -36,6 +39,9 @@ final class PartitionFilter {
   private final List<Test> tests = new ArrayList<>();
   private final List<Expr> others = new ArrayList<>();
 
+  /** For some columns of the second partition level, by position, the values that may pass. */
+  private final Map<Integer, ValueSet> levels = new HashMap<>();
+
   /** Every partition value that may pass. It rules most runs out with nothing to evaluate. */
   private ValueSet possible = ValueSet.ALL;
 
@@ -48,6 +54,9 @@ final class PartitionFilter {
           partitioning == null ? null : test(conjunct, canonical.apply(conjunct), partitioning);
       if (test == null) {
         others.add(conjunct);
+        if (partitioning != null && !partitioning.thenBy().isEmpty()) {
+          noteLevel(Constraints.of(canonical.apply(conjunct)), partitioning.thenBy());
+        }
       } else {
         tests.add(test);
       }
@@ -56,6 +65,13 @@ final class PartitionFilter {
         && !tests.isEmpty()
         && partitioning.value() instanceof Expr.ColumnRef column) {
       possible = Constraints.byColumn(conjuncts).getOrDefault(column.index(), ValueSet.ALL);
+    }
+  }
+
+  private void noteLevel(@Nullable Constraint constraint, List<Expr> thenBy) {
+    if (constraint != null && thenBy.contains(constraint.expression())) {
+      levels.merge(
+          thenBy.indexOf(constraint.expression()), constraint.values(), ValueSet::intersect);
     }
   }
 
@@ -104,7 +120,11 @@ final class PartitionFilter {
   }
 
   /** The conjuncts that only some of a run's rows may pass; null if none passes them all. */
-  @Nullable List<Expr> undecided(Run run) {
+  @Nullable List<Expr> undecided(CubeState.FreshRun fresh) {
+    if (!allowsValues(fresh.range())) {
+      return null;
+    }
+    Run run = fresh.run();
     if (tests.isEmpty()) {
       return List.of();
     }
@@ -122,6 +142,22 @@ final class PartitionFilter {
       }
     }
     return undecided;
+  }
+
+  /** Whether a row in this range may pass. */
+  boolean allows(SegmentRange range) {
+    return allowsValues(range) && allows(Cells.times(range));
+  }
+
+  private boolean allowsValues(SegmentRange range) {
+    if (partitioning != null && !levels.isEmpty()) {
+      for (Map.Entry<Integer, ValueSet> level : levels.entrySet()) {
+        if (!level.getValue().contains(partitioning.valueOf(range, level.getKey()))) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 
   /** Whether a row at one of these partition times may pass. */

@@ -1,19 +1,20 @@
 package io.halite.planner.route;
 
-import io.halite.engine.expr.Constraints;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.expr.ValueSet;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.match.ModelMatch;
 import io.halite.planner.model.ResolvedModel.Partitioning;
 import io.halite.planner.route.CubeState.FreshRun;
 import io.halite.planner.route.Route.SourceRead;
+import io.halite.segment.SegmentRange;
 import io.halite.storage.SourceFile;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 
 /** The fact rows that no layout gives, as few scans of the source as can be. */
 final class Remainder {
@@ -29,7 +30,12 @@ final class Remainder {
 
   private final ModelMatch match;
   private final CubeState state;
-  private final Map<Cause, Map<SourceFile, ValueSet>> times = new LinkedHashMap<>();
+  private static final Cause UNBUILT = new Cause("they have rows that are not built", List.of());
+
+  /** A file with no range is one that no build has read. */
+  private final Map<Cause, Map<SourceFile, NavigableSet<SegmentRange>>> ranges =
+      new LinkedHashMap<>();
+
   private boolean readable = true;
 
   Remainder(ModelMatch match, CubeState state, PartitionFilter partitions) {
@@ -39,10 +45,13 @@ final class Remainder {
         .unbuilt()
         .forEach(
             (file, unbuilt) -> {
-              if (partitions.allows(unbuilt)) {
-                add(new Cause("they have rows that are not built", List.of()), file, unbuilt);
+              if (unbuilt.stream().anyMatch(partitions::allows)) {
+                rangesOf(UNBUILT, file).addAll(unbuilt);
               }
             });
+    if (!state.unread().isEmpty() && partitions.allows(state.unfrozenTimes())) {
+      state.unread().forEach(file -> rangesOf(UNBUILT, file));
+    }
   }
 
   void add(FreshRun run, String reason) {
@@ -61,11 +70,13 @@ final class Remainder {
 
   private void add(FreshRun run, Cause cause) {
     readable &= !run.lacksFiles();
-    run.files().forEach(file -> add(cause, file, CubeState.times(run.range())));
+    run.files().forEach(file -> rangesOf(cause, file).add(run.range()));
   }
 
-  private void add(Cause cause, SourceFile file, ValueSet at) {
-    times.computeIfAbsent(cause, absent -> new LinkedHashMap<>()).merge(file, at, ValueSet::union);
+  private NavigableSet<SegmentRange> rangesOf(Cause cause, SourceFile file) {
+    return ranges
+        .computeIfAbsent(cause, absent -> new LinkedHashMap<>())
+        .computeIfAbsent(file, absent -> new TreeSet<>());
   }
 
   /** False if it has rows of a frozen run whose files are gone. */
@@ -74,12 +85,12 @@ final class Remainder {
   }
 
   boolean isEmpty() {
-    return times.isEmpty();
+    return ranges.isEmpty();
   }
 
   double cost() {
     double bytes = 0;
-    for (Map<SourceFile, ValueSet> files : times.values()) {
+    for (Map<SourceFile, NavigableSet<SegmentRange>> files : ranges.values()) {
       for (SourceFile file : files.keySet()) {
         bytes += (double) file.version().size();
       }
@@ -89,17 +100,21 @@ final class Remainder {
 
   List<SourceRead> reads() {
     List<SourceRead> reads = new ArrayList<>();
-    times.forEach(
+    ranges.forEach(
         (cause, files) -> {
-          Map<ValueSet, List<SourceFile>> byTimes = new LinkedHashMap<>();
+          Map<Cells, List<SourceFile>> byCells = new LinkedHashMap<>();
+          List<SourceFile> unread = new ArrayList<>();
           files.forEach(
               (file, wanted) ->
-                  byTimes
-                      .computeIfAbsent(
-                          wanted.containsAll(state.timesOf(file)) ? ValueSet.ALL : wanted,
-                          absent -> new ArrayList<>())
+                  (wanted.isEmpty()
+                          ? unread
+                          : byCells.computeIfAbsent(
+                              state.cellsOf(file, wanted), absent -> new ArrayList<>()))
                       .add(file));
-          byTimes.forEach(
+          if (!unread.isEmpty()) {
+            byCells.merge(state.unfrozen(), unread, Lists::concat);
+          }
+          byCells.forEach(
               (wanted, same) ->
                   reads.add(
                       new SourceRead(
@@ -108,10 +123,8 @@ final class Remainder {
     return reads;
   }
 
-  private List<Expr> at(ValueSet wanted) {
+  private List<Expr> at(Cells wanted) {
     Partitioning partitioning = match.partitioning();
-    return partitioning == null
-        ? List.of()
-        : Exprs.conjuncts(Constraints.toExpr(partitioning.time(), wanted));
+    return partitioning == null ? List.of() : wanted.conjuncts(partitioning);
   }
 }

@@ -1,10 +1,17 @@
 package io.halite.sql.parser;
 
+import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
+import io.halite.segment.SegmentChoice;
 import io.halite.sql.parser.generated.ParseException;
+import io.halite.sql.parser.generated.Token;
 import io.halite.sql.statement.Statement;
 import io.halite.sql.statement.Statement.SegmentChange;
 import io.halite.sql.statement.Statement.TimeRange;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the statements that build cubes and look after their segments and jobs. */
@@ -61,8 +68,46 @@ final class UpkeepReader {
   }
 
   private TimeRange range() throws ParseException {
-    String from = tokens.accept("FROM") ? time() : null;
-    return new TimeRange(from, tokens.accept("TO") ? time() : null);
+    boolean undated = tokens.accept("UNDATED");
+    String from = !undated && tokens.accept("FROM") ? time() : null;
+    String to = !undated && tokens.accept("TO") ? time() : null;
+    Map<String, List<@Nullable String>> values = new LinkedHashMap<>();
+    for (boolean more = tokens.accept("WHERE"); more; more = tokens.accept("AND")) {
+      Token name = tokens.next();
+      if (values.put(tokens.name(), values()) != null) {
+        throw Tokens.unexpected(name, "another column");
+      }
+    }
+    return new TimeRange(from, to, new SegmentChoice(undated, values));
+  }
+
+  private List<@Nullable String> values() throws ParseException {
+    List<@Nullable String> values = new ArrayList<>();
+    if (tokens.accept("IS", "NULL")) {
+      values.add(null);
+    } else if (tokens.accept("=")) {
+      values.add(value());
+    } else if (tokens.accept("IN", "(")) {
+      do {
+        values.add(tokens.accept("NULL") ? null : value());
+      } while (tokens.accept(","));
+      tokens.expect(")");
+    } else {
+      throw Tokens.unexpected(tokens.next(), "=", "IN", "IS NULL");
+    }
+    return values;
+  }
+
+  /** The text of a literal, which the column's type will read. */
+  private String value() throws ParseException {
+    String sign = tokens.accept("-") ? "-" : "";
+    if (!sign.isEmpty()
+        || tokens.at("TRUE")
+        || tokens.at("FALSE")
+        || Doubles.tryParse(tokens.next().image) != null) {
+      return sign + tokens.grammar().getNextToken().image;
+    }
+    return time();
   }
 
   private String time() throws ParseException {

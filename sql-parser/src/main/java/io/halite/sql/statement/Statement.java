@@ -1,6 +1,7 @@
 package io.halite.sql.statement;
 
 import io.halite.model.ModelDefinition;
+import io.halite.segment.SegmentChoice;
 import io.halite.table.FileFormat;
 import io.halite.table.TableName;
 import io.halite.type.Column;
@@ -92,7 +93,7 @@ public sealed interface Statement {
    * @param from the text of a date or timestamp, or null for no bound
    * @param to likewise, and exclusive
    */
-  record TimeRange(@Nullable String from, @Nullable String to) {}
+  record TimeRange(@Nullable String from, @Nullable String to, SegmentChoice only) {}
 
   record BuildModel(String model, TimeRange range, boolean force, boolean async)
       implements Statement {}

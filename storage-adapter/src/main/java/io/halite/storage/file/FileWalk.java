@@ -30,6 +30,11 @@ final class FileWalk {
 
   final Map<Path, Stamp> stamps = new LinkedHashMap<>();
 
+  /**
+   * The files that cannot become others unless a stamped folder changes, as a link's target can.
+   */
+  final Set<Path> anchored = new HashSet<>();
+
   private final Predicate<String> isForeign;
   private final Set<Path> ancestors = new HashSet<>();
 
@@ -135,6 +140,9 @@ final class FileWalk {
           visitFolder(entry, prefix + name + "/", anyDepth ? pattern : rest);
         } else if (pattern.isEmpty() ? !isForeign.test(name) : rest.isEmpty() && !anyDepth) {
           addFile(entry, prefix + name);
+          if (!Files.isSymbolicLink(entry)) {
+            anchored.add(entry);
+          }
         }
       } catch (NoSuchFileException e) {
         // One that was deleted just now is no longer the table's; a broken link still is.

@@ -2,6 +2,7 @@ package io.halite.storage.file;
 
 import static java.util.Objects.requireNonNull;
 
+import io.halite.engine.exec.Execution;
 import io.halite.storage.SourceFile;
 import io.halite.table.FileVersion;
 import java.io.EOFException;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A write within one clock tick of the last may leave a file's times as they were. So every
  * version carries a content check, which depends on the bytes alone and is thus the same whenever
  * it is taken. It covers all of a small file, and is taken again until the tick has passed. Of a
- * large file it covers only the ends, so the listing waits for the tick to pass instead.
+ * large file it covers only the ends, so the listing waits for the tick to pass instead, and the
+ * version has the time of the last change too, which no program can put back.
  */
 public final class Listing {
   private static final int ATTEMPTS = 4;
@@ -42,21 +44,7 @@ public final class Listing {
    */
   private record Entry(Stamp stamp, long seenAt, boolean settled, @Nullable SourceFile file) {}
 
-  private record Snapshot(Map<Path, Entry> entries, List<SourceFile> files) {
-    boolean isCurrent() {
-      try {
-        for (Map.Entry<Path, Entry> watched : entries.entrySet()) {
-          Entry entry = watched.getValue();
-          if (!entry.settled || !entry.stamp.equals(Stamp.of(watched.getKey()))) {
-            return false;
-          }
-        }
-        return true;
-      } catch (IOException e) {
-        return false; // The walk that follows reports it, if it still matters.
-      }
-    }
-  }
+  private record Snapshot(Map<Path, Entry> entries, List<SourceFile> files, Watch watch) {}
 
   /** {@code isForeign} names the files that a folder holds beside its data. */
   public Listing(FileSystem fileSystem, String location, Predicate<String> isForeign) {
@@ -66,9 +54,9 @@ public final class Listing {
   }
 
   /** In the order of their relative paths. */
-  public List<SourceFile> files() {
+  public List<SourceFile> files(Execution helpers) {
     Snapshot known = latest;
-    return known != null && known.isCurrent() ? known.files : refresh();
+    return known != null && known.watch.seesNoChange(helpers) ? known.files : refresh();
   }
 
   private synchronized List<SourceFile> refresh() {
@@ -88,7 +76,8 @@ public final class Listing {
         Snapshot after =
             new Snapshot(
                 entries,
-                before != null && before.files.equals(files) ? before.files : List.copyOf(files));
+                before != null && before.files.equals(files) ? before.files : List.copyOf(files),
+                new Watch(walk, entries.values().stream().allMatch(Entry::settled)));
         latest = after;
         return after.files;
       }
@@ -133,8 +122,10 @@ public final class Listing {
       } else if (entry.file == null || !entry.file.version().path().equals(found.getKey())) {
         try {
           String check = RangedFile.contentCheck(path, stamp.size());
+          Long changed = RangedFile.isCheckedWhole(stamp.size()) ? null : stamp.changedNanos();
           FileVersion version =
-              new FileVersion(found.getKey(), stamp.size(), stamp.modifiedNanos(), check);
+              new FileVersion(
+                  found.getKey(), stamp.size(), stamp.modifiedNanos(), check, changed, null);
           SourceFile file = new SourceFile(path.toString(), version);
           entries.put(path, new Entry(stamp, entry.seenAt, entry.settled, file));
         } catch (NoSuchFileException | EOFException changed) {

@@ -10,8 +10,7 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.HexFormat;
-import java.util.zip.CRC32;
+import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -115,12 +114,17 @@ public final class RangedFile implements AutoCloseable {
   /** The CRC-32C of the whole file. */
   public long checksum() {
     CRC32C checksum = new CRC32C();
+    forEachBlock(checksum::update);
+    return checksum.getValue();
+  }
+
+  /** Passes on the whole file, in one buffer that is filled again and again. */
+  void forEachBlock(Consumer<ByteBuffer> consumer) {
     ByteBuffer block = ByteBuffer.allocate((int) Math.min(size, MAX_READ));
     for (long position = 0; position < size; position += block.limit()) {
       read(position, block.clear().limit((int) Math.min(block.capacity(), size - position)));
-      checksum.update(block.flip());
+      consumer.accept(block.flip());
     }
-    return checksum.getValue();
   }
 
   @Override
@@ -138,14 +142,14 @@ public final class RangedFile implements AutoCloseable {
 
   static String contentCheck(Path path, long size) throws IOException {
     try (SeekableByteChannel channel = Files.newByteChannel(path)) {
-      return hash(readEnds(channel, size));
+      return ContentHash.of(readEnds(channel, size));
     }
   }
 
   private byte[] content(String expectedCheck) throws IOException {
     if (content == null) {
       byte[] whole = readEnds(channel, size);
-      if (channel.size() != size || !hash(whole).equals(expectedCheck)) {
+      if (channel.size() != size || !ContentHash.of(whole).equals(expectedCheck)) {
         throw FileErrors.changed(path);
       }
       content = whole;
@@ -159,15 +163,6 @@ public final class RangedFile implements AutoCloseable {
     readFully(channel, 0, ByteBuffer.wrap(ends, 0, ends.length - tail));
     readFully(channel, size - tail, ByteBuffer.wrap(ends, ends.length - tail, tail));
     return ends;
-  }
-
-  /** Two polynomials give 64 bits, and processors compute both in hardware. */
-  private static String hash(byte[] bytes) {
-    CRC32 first = new CRC32();
-    CRC32C second = new CRC32C();
-    first.update(bytes);
-    second.update(bytes);
-    return HexFormat.of().toHexDigits(first.getValue() << Integer.SIZE | second.getValue());
   }
 
   private static void readFully(SeekableByteChannel channel, long position, ByteBuffer target)

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.io.IOException;
+import java.nio.file.FileSystem;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -21,8 +22,17 @@ record Stamp(long size, long modifiedNanos, long changedNanos) {
   private static final long FINE_TICK = MILLISECONDS.toNanos(20);
   private static final long COARSE_TICK = SECONDS.toNanos(2) + FINE_TICK;
 
+  static boolean keepsChangeTimes(FileSystem fileSystem) {
+    return fileSystem.supportedFileAttributeViews().contains("unix");
+  }
+
+  /** Where {@link #keepsChangeTimes} holds. It costs less than a whole stamp. */
+  static long changedNanos(Path path) throws IOException {
+    return ((FileTime) Files.getAttribute(path, "unix:ctime")).to(NANOSECONDS);
+  }
+
   static Stamp of(Path path) throws IOException {
-    if (!path.getFileSystem().supportedFileAttributeViews().contains("unix")) {
+    if (!keepsChangeTimes(path.getFileSystem())) {
       BasicFileAttributes basic = Files.readAttributes(path, BasicFileAttributes.class);
       long modified = basic.lastModifiedTime().to(NANOSECONDS);
       return new Stamp(basic.size(), modified, modified);

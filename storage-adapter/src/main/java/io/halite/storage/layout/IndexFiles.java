@@ -2,19 +2,24 @@ package io.halite.storage.layout;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.exec.Parallel;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.segment.DataFile;
 import io.halite.storage.file.RangedFile;
+import io.halite.storage.file.WrittenFiles;
 import io.halite.storage.parquet.ParquetReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 
@@ -24,12 +29,18 @@ import java.util.function.Function;
  */
 public final class IndexFiles {
   private final Path folder;
+  private final WrittenFiles written;
   private final AtomicReference<ImmutableSet<String>> damaged =
       new AtomicReference<>(ImmutableSet.of());
 
   /** Files' paths are resolved against the folder. */
   public IndexFiles(Path folder) {
     this.folder = folder;
+    written = new WrittenFiles(folder);
+  }
+
+  public WrittenFiles written() {
+    return written;
   }
 
   public Path folder() {
@@ -51,6 +62,24 @@ public final class IndexFiles {
             known.contains(file.path()) == intact
                 ? Sets.symmetricDifference(known, path).immutableCopy()
                 : known);
+  }
+
+  /** Checks whole files, and fails if any is damaged. Each is read again only if it was touched. */
+  public void requireIntact(List<DataFile> files, Execution execution) {
+    Queue<DataFile> found = new ConcurrentLinkedQueue<>();
+    Parallel.run(
+        execution,
+        files.size(),
+        i -> {
+          if (!written.isIntact(files.get(i))) {
+            mark(files.get(i), /* intact= */ false);
+            found.add(files.get(i));
+          }
+        });
+    if (!found.isEmpty()) {
+      throw ErrorCode.DATA_CORRUPTED.error(
+          "the index file " + found.element().path() + " is damaged; BUILD MODEL repairs it");
+    }
   }
 
   /** All the rows of a file, a batch for each row group. */

@@ -75,6 +75,10 @@ public final class LayoutCache implements AutoCloseable {
             .build();
   }
 
+  public IndexFiles indexFiles() {
+    return reader;
+  }
+
   public Path folder() {
     return reader.folder();
   }

@@ -29,6 +29,12 @@ public record RecursiveSource(Plan seed, Plan step, Previous previous, boolean a
   /** Those of one round, or if repeats are dropped those of every round. */
   public static final int MAX_ROWS_HELD = 10_000_000;
 
+  @Override
+  public void verify(Map<Integer, ValueSet> constraints, Execution execution) {
+    Inspection.verify(seed, execution);
+    Inspection.verify(step, execution);
+  }
+
   /** The rows of the latest round. They change, so a plan that has them runs once at a time. */
   public static final class Previous implements Source {
     private static final long serialVersionUID = 1;

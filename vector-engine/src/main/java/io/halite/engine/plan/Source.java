@@ -25,4 +25,7 @@ public interface Source extends Serializable {
    */
   List<Split> splits(
       List<Integer> columns, Map<Integer, ValueSet> constraints, Execution execution);
+
+  /** Fails now if a built file that a scan with these constraints may read is damaged. */
+  default void verify(Map<Integer, ValueSet> constraints, Execution execution) {}
 }
