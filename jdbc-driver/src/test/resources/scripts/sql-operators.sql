@@ -18,7 +18,6 @@ any: SELECT (k, y) < (2, 7), (k, y) <= (2, 7), (y, k) > (6, 1), (k, y, 1) >= (2,
 true: SELECT (1, NULL) < (2, 1) AND ((1, NULL) < (1, 1)) IS NULL AND (1, NULL) IS NOT DISTINCT FROM (1, NULL) AND (1, NULL) IS DISTINCT FROM (1, 2);
 
 any: SELECT ts + INTERVAL '1 month 2 days', dt - INTERVAL '1 year 1 day 3 hours', INTERVAL '1 month -1 day' + dt FROM t;
-error 0A000: SELECT INTERVAL '1 month 2 days';
 any: SELECT dt + INTERVAL (d) DAY, ts + INTERVAL (d) SECOND, ts - INTERVAL (k) MONTH FROM t;
 error 0A000: SELECT TO_CHAR(d, '999.9') FROM t;
 error 0A000: SELECT s LIKE ANY (['a']) FROM t;

@@ -89,7 +89,6 @@ error 0A000: SELECT * FROM t POSITIONAL JOIN u;
 error 0A000: SELECT * FROM t RIGHT SEMI JOIN u USING (k);
 error 0A000: SELECT * FROM t CROSS APPLY (SELECT 1);
 error 0A000: SELECT k FROM t GROUP BY k WITH ROLLUP;
-error 0A000: SELECT AGE(ts, ts) FROM t;
 error 42601: SELECT k, order FROM t;
 message: put it in double quotes;
 error 42601: SELECT k FROM t ORDER BY k AS x;

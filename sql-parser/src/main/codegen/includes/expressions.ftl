@@ -177,7 +177,7 @@ SqlNode Sum() :
     e = Product()
     (
         ( <PLUS> { op = Operators.PLUS; } | <MINUS> { op = Operators.MINUS; } )
-        other = Product() { e = Intervals.sum(op, e, other, since(first)); }
+        other = Product() { e = Nodes.call(op, since(first), e, other); }
     )*
     { return e; }
 }

@@ -82,8 +82,8 @@ class HaliteTest extends WithWarehouse {
               "1000000",
               "2025-01-01T00:00:00.000001",
               "2000000",
-              "P14M",
-              "PT3S",
+              "P14M PT0S",
+              "P0D PT3S",
               "[1,2]",
               "{\"f1\":7}",
               "null");

@@ -2,6 +2,7 @@ package io.halite.arrow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.halite.engine.expr.value.Times;
 import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;
@@ -9,6 +10,7 @@ import io.halite.engine.vector.VectorBuilder;
 import io.halite.type.Bytes;
 import io.halite.type.Column;
 import io.halite.type.DataType;
+import io.halite.type.Interval;
 import io.halite.type.TypeKind;
 import io.halite.type.Values;
 import java.math.BigDecimal;
@@ -25,6 +27,7 @@ import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float4Vector;
 import org.apache.arrow.vector.Float8Vector;
+import org.apache.arrow.vector.IntervalMonthDayNanoVector;
 import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.complex.StructVector;
 import org.apache.arrow.vector.types.DateUnit;
@@ -63,8 +66,7 @@ final class ArrowColumns {
       case TIMESTAMP_TZ ->
           new ArrowType.Timestamp(
               TimeUnit.MICROSECOND, zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId());
-      case INTERVAL_MONTHS -> new ArrowType.Interval(IntervalUnit.YEAR_MONTH);
-      case INTERVAL_MICROS -> new ArrowType.Duration(TimeUnit.MICROSECOND);
+      case INTERVAL -> new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO);
       case ARRAY, MAP -> ArrowType.List.INSTANCE;
       case STRUCT -> ArrowType.Struct.INSTANCE;
     };
@@ -99,6 +101,13 @@ final class ArrowColumns {
                   ? text.getBytes(UTF_8)
                   : ((Bytes) value(source, row)).array());
     }
+    if (target instanceof IntervalMonthDayNanoVector intervals) {
+      return row -> {
+        Interval interval = (Interval) value(source, row);
+        intervals.set(
+            row, interval.months(), interval.days(), Times.add(0, interval.micros(), 1000));
+      };
+    }
     if (source instanceof DoubleVector doubles) {
       return target instanceof Float4Vector floats
           ? row -> floats.set(row, (float) doubles.values()[row])
@@ -116,7 +125,7 @@ final class ArrowColumns {
     if (target instanceof BitVector bits) {
       return row -> bits.set(row, (int) values[row]);
     }
-    // Integers, dates, times and intervals differ only in their width.
+    // Integers, dates and times differ only in their width.
     BaseFixedWidthVector fixed = (BaseFixedWidthVector) target;
     ArrowBuf data = fixed.getDataBuffer();
     int width = fixed.getTypeWidth();

@@ -8,6 +8,7 @@ import io.halite.engine.expr.JavaValues;
 import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
+import io.halite.type.Interval;
 import io.halite.type.TypeKind;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
@@ -131,8 +132,8 @@ final class Cells {
           reader(Instant.class, cell -> cell.zoned().toInstant()),
           reader(OffsetDateTime.class, cell -> cell.zoned().toOffsetDateTime()),
           reader(ZonedDateTime.class, Cell::zoned),
-          reader(Period.class, cell -> cell.as(DataType.INTERVAL_MONTHS, Period.class)),
-          reader(Duration.class, cell -> cell.as(DataType.INTERVAL_MICROS, Duration.class)),
+          reader(Period.class, cell -> cell.as(DataType.INTERVAL, Interval.class).toPeriod()),
+          reader(Duration.class, cell -> cell.as(DataType.INTERVAL, Interval.class).toDuration()),
           reader(Date.class, cell -> Date.valueOf(cell.date())),
           reader(Time.class, cell -> LegacyTimes.time(cell.as(DataType.TIME, LocalTime.class))),
           reader(Timestamp.class, Cell::timestamp));
@@ -153,8 +154,7 @@ final class Cells {
       case BIGINT, DOUBLE, VARCHAR -> value;
       case TINYINT, SMALLINT, INTEGER -> ((Long) value).intValue();
       case DECIMAL -> JavaValues.toBigDecimal(value, type);
-      case BOOLEAN, FLOAT, VARBINARY, TIME, INTERVAL_MONTHS, INTERVAL_MICROS ->
-          JavaValues.toJava(value, type);
+      case BOOLEAN, FLOAT, VARBINARY, TIME, INTERVAL -> JavaValues.toJava(value, type);
       case DATE -> LegacyTimes.dateIfExact(new Cell(value, type, zone).date());
       case TIMESTAMP -> LegacyTimes.timestampIfExact(new Cell(value, type, zone).dateTime());
       case TIMESTAMP_TZ -> new Cell(value, type, zone).zoned().toOffsetDateTime();

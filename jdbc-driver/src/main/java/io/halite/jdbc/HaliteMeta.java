@@ -125,7 +125,7 @@ final class HaliteMeta extends EmbeddedMeta {
           case VARBINARY -> "X'";
           case DATE, TIME, TIMESTAMP, TIMESTAMP_TZ -> type + " '";
           case BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT, FLOAT, DOUBLE, DECIMAL -> null;
-          case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, STRUCT -> null;
+          case INTERVAL, ARRAY, MAP, STRUCT -> null;
         };
     boolean text = type.kind() == TypeKind.VARCHAR;
     return new MetaTypeInfo(

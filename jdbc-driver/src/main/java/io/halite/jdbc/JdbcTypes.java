@@ -1,6 +1,7 @@
 package io.halite.jdbc;
 
 import io.halite.type.DataType;
+import io.halite.type.Interval;
 import io.halite.type.TypeKind;
 import java.math.BigDecimal;
 import java.sql.Array;
@@ -8,10 +9,8 @@ import java.sql.Date;
 import java.sql.Struct;
 import java.sql.Timestamp;
 import java.sql.Types;
-import java.time.Duration;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.time.Period;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +57,7 @@ final class JdbcTypes {
       case TIME -> Types.TIME;
       case TIMESTAMP -> Types.TIMESTAMP;
       case TIMESTAMP_TZ -> Types.TIMESTAMP_WITH_TIMEZONE;
-      case INTERVAL_MONTHS, INTERVAL_MICROS -> Types.OTHER;
+      case INTERVAL -> Types.OTHER;
       case ARRAY, MAP -> Types.ARRAY;
       case STRUCT -> Types.STRUCT;
     };
@@ -104,8 +103,7 @@ final class JdbcTypes {
       case TIME -> LocalTime.class;
       case TIMESTAMP -> Timestamp.class;
       case TIMESTAMP_TZ -> OffsetDateTime.class;
-      case INTERVAL_MONTHS -> Period.class;
-      case INTERVAL_MICROS -> Duration.class;
+      case INTERVAL -> Interval.class;
       case ARRAY, MAP -> Array.class;
       case STRUCT -> Struct.class;
     };
@@ -123,7 +121,7 @@ final class JdbcTypes {
       case TIME -> "00:00:00.000000".length();
       case TIMESTAMP -> "2000-01-01 00:00:00.000000".length();
       case TIMESTAMP_TZ -> "2000-01-01 00:00:00.000000+00:00".length();
-      case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, STRUCT -> 0;
+      case INTERVAL, ARRAY, MAP, STRUCT -> 0;
     };
   }
 
@@ -141,8 +139,7 @@ final class JdbcTypes {
       case DECIMAL -> precision(type) + "-0.".length();
       case FLOAT, DOUBLE -> precision(type) + "-.e-308".length();
       case DATE, TIME, TIMESTAMP, TIMESTAMP_TZ -> precision(type);
-      case VARCHAR, VARBINARY, INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, STRUCT ->
-          UNLIMITED_DISPLAY_SIZE;
+      case VARCHAR, VARBINARY, INTERVAL, ARRAY, MAP, STRUCT -> UNLIMITED_DISPLAY_SIZE;
     };
   }
 

@@ -3,6 +3,7 @@ package io.halite.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.testing.WithWarehouse;
+import io.halite.type.Interval;
 import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.JDBCType;
@@ -53,7 +54,8 @@ class PreparedStatementTest extends WithWarehouse {
             LocalDateTime.parse("1969-12-31T23:59:59.999999"),
             Instant.parse("2025-01-01T00:00:00.000001Z"),
             OffsetDateTime.parse("2025-01-01T00:00Z"),
-            Period.of(1, 2, 0),
+            Period.of(1, 2, 3),
+            new Interval(1, -2, 3),
             Duration.ofMillis(1500),
             Date.valueOf("2025-01-31"),
             Time.valueOf("23:59:59"),

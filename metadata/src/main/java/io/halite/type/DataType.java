@@ -36,8 +36,7 @@ public record DataType(TypeKind kind, int precision, int scale, List<Column> mem
   public static final DataType TIME = simple(TypeKind.TIME, 0);
   public static final DataType TIMESTAMP = simple(TypeKind.TIMESTAMP, 0);
   public static final DataType TIMESTAMP_TZ = simple(TypeKind.TIMESTAMP_TZ, 0);
-  public static final DataType INTERVAL_MONTHS = simple(TypeKind.INTERVAL_MONTHS, 0);
-  public static final DataType INTERVAL_MICROS = simple(TypeKind.INTERVAL_MICROS, 0);
+  public static final DataType INTERVAL = simple(TypeKind.INTERVAL, 0);
 
   public DataType {
     members = List.copyOf(members);
@@ -122,8 +121,7 @@ public record DataType(TypeKind kind, int precision, int scale, List<Column> mem
     return switch (kind) {
       case DECIMAL -> "DECIMAL(" + precision + "," + scale + ")";
       case TIMESTAMP_TZ -> "TIMESTAMP WITH TIME ZONE";
-      case INTERVAL_MONTHS -> "INTERVAL YEAR TO MONTH";
-      case INTERVAL_MICROS -> "INTERVAL DAY TO SECOND";
+
       case ARRAY -> element() + " ARRAY";
       case MAP -> "MAP<" + key() + ", " + value() + ">";
       case STRUCT ->
@@ -141,7 +139,8 @@ public record DataType(TypeKind kind, int precision, int scale, List<Column> mem
           VARBINARY,
           DATE,
           TIME,
-          TIMESTAMP ->
+          TIMESTAMP,
+          INTERVAL ->
           kind.name();
     };
   }

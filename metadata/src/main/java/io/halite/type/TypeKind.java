@@ -25,8 +25,8 @@ public enum TypeKind {
   TIMESTAMP(Representation.LONG),
   /** Microseconds since 1970 in UTC. */
   TIMESTAMP_TZ(Representation.LONG),
-  INTERVAL_MONTHS(Representation.LONG),
-  INTERVAL_MICROS(Representation.LONG),
+  /** An {@link Interval}. */
+  INTERVAL(Representation.OBJECT),
   /** A List of boxed elements. */
   ARRAY(Representation.OBJECT),
   /** A List of entries, each a List of a key and a value. */

@@ -25,6 +25,9 @@ public final class Values {
     if (left instanceof Bytes bytes) {
       return bytes.compareTo((Bytes) right);
     }
+    if (left instanceof Interval interval) {
+      return interval.compareTo((Interval) right);
+    }
     if (left instanceof List<?> list) {
       return compareLists(list, (List<?>) right);
     }

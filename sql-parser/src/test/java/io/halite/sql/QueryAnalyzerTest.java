@@ -47,7 +47,6 @@ class QueryAnalyzerTest {
           SELECT halite.crm.visit.id FROM HALITE.crm.visit | SELECT id FROM crm.visit
           SELECT id FROM main.sales FETCH FIRST 2 ROWS ONLY | SELECT id FROM sales LIMIT 2
           SELECT {fn upper(region)} u, {d '2025-01-01'} d FROM sales | SELECT UPPER(region) u, DATE '2025-01-01' d FROM sales
-          SELECT INTERVAL '1-6' YEAR TO MONTH a, INTERVAL '-1 2' DAY TO HOUR b | SELECT INTERVAL '18 months' a, INTERVAL '-1 day -2 hours' b
           """)
   void twoSpellingsGiveOnePlan(String first, String second) {
     assertThat(shop.plan(first)).isEqualTo(shop.plan(second));
@@ -80,7 +79,6 @@ class QueryAnalyzerTest {
           SELECT 1 FROM sales JOIN customer USING (tier) | 42703 line 1, column 42: the left side of the join has no column "tier"
           SELECT CAST(1 AS tex) | 42704 line 1, column 18: there is no type "tex"; did you mean "TEXT"?
           SELECT DATE '2025-13-01' | 22007 line 1, column 8
-          SELECT INTERVAL '1 month 2 days' | 0A000 line 1, column 8
           SELECT (SELECT 1, 2) | 42601 line 1, column 9: a subquery that is used as a value must have one column
           SELECT * FORM sales | 42601 line 1, column 10: syntax error at 'FORM'; did you mean "FROM"?
           SELECT * FROM sales WHER qty = 1 | 42601 line 1, column 21: syntax error at 'WHER'; did you mean "WHERE"?

@@ -120,7 +120,7 @@ class ParquetWriterTest extends StorageFixture {
 
   @Test
   void intervalsComeBack() {
-    List<DataType> types = List.of(DataType.INTERVAL_MONTHS, DataType.INTERVAL_MICROS);
+    List<DataType> types = List.of(DataType.INTERVAL);
     List<List<Object>> rows = RandomRows.rows(types, 50, 50, 0.1, new Random(2));
     write(types, rows, 50);
     assertSameRows(readBack(types), rows);

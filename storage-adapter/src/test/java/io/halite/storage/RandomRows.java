@@ -7,6 +7,7 @@ import io.halite.engine.vector.VectorBuilder;
 import io.halite.type.Bytes;
 import io.halite.type.Column;
 import io.halite.type.DataType;
+import io.halite.type.Interval;
 import io.halite.type.Values;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -47,7 +48,7 @@ final class RandomRows {
       case VARBINARY -> new Bytes(BigInteger.valueOf(random.nextInt()).toByteArray());
       case TIME -> random.nextLong(86_400_000_000L);
       case TIMESTAMP, TIMESTAMP_TZ -> random.nextLong() >> 12;
-      case INTERVAL_MONTHS, INTERVAL_MICROS -> (long) random.nextInt();
+      case INTERVAL -> new Interval(random.nextInt(), random.nextInt(), random.nextLong());
       case ARRAY, MAP, STRUCT -> throw new IllegalArgumentException("not flat: " + type);
     };
   }

@@ -9,6 +9,7 @@ import io.halite.engine.plan.WindowCall;
 import io.halite.storage.TableStatistics;
 import io.halite.table.TableName;
 import io.halite.type.DataType;
+import java.time.ZoneId;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
@@ -46,7 +47,7 @@ public sealed interface Relation {
   sealed interface Generated extends Relation {}
 
   /** The values from one constant towards another, in equal steps. */
-  record Series(ColumnRef column, Expr start, Expr stop, boolean withStop, Expr step)
+  record Series(ColumnRef column, Expr start, Expr stop, boolean withStop, Expr step, ZoneId zone)
       implements Generated {
     @Override
     public List<ColumnRef> columns() {

@@ -45,11 +45,12 @@ final class GeneratedRows {
 
   private Relation.Rows series(Relation.Series series) {
     DataType type = series.column().type();
-    if (value(series.start()) instanceof Long start
-        && value(series.stop()) instanceof Long stop
-        && value(series.step()) instanceof Long step) {
-      boolean inMonths = series.step().type().equals(DataType.INTERVAL_MONTHS);
-      SeriesSource source = new SeriesSource(type, start, stop, series.withStop(), step, inMonths);
+    Object step = value(series.step());
+    if (step != null
+        && value(series.start()) instanceof Long start
+        && value(series.stop()) instanceof Long stop) {
+      SeriesSource source =
+          new SeriesSource(type, start, stop, series.withStop(), step, series.zone());
       return rows(source, series, "a series", source.estimatedRows());
     }
     return rows(new MemorySource(List.of(type), List.of()), series, "a series", 0);

@@ -7,6 +7,7 @@ import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.TimeFunction;
 import io.halite.engine.expr.value.TimeUnit;
 import io.halite.engine.expr.value.Times;
+import io.halite.type.Interval;
 import io.halite.type.TypeKind;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +24,8 @@ public record Buckets(TimeUnit unit, long multiple) {
       return of(TimeFunction.unit(unit));
     }
     if (call.function() == TimeFunction.TIME_BUCKET
-        && call.argument(0).type().kind() == TypeKind.INTERVAL_MICROS
-        && setting instanceof Long micros
+        && setting instanceof Interval width
+        && width.length() instanceof Long micros
         && micros > 0
         && Times.DAY % micros == 0) {
       return new Buckets(TimeUnit.MICROSECOND, micros);

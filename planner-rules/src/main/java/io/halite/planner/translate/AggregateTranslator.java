@@ -18,7 +18,6 @@ import io.halite.sql.type.CalciteTypes;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rel.core.Aggregate;
@@ -43,11 +42,11 @@ public final class AggregateTranslator {
   public Translated translate(Aggregate aggregate, Select input) {
     ColumnIds ids = query.ids();
     List<Integer> keyFields = aggregate.getGroupSet().asList();
-    List<Output<Expr>> keys = Lists.map(keyFields, field -> ids.output(input.fields().get(field)));
+    GroupKeys keys = new GroupKeys(Lists.map(keyFields, input.fields()::get), ids);
     ColumnRef setNumber = ids.next(DataType.BIGINT);
-    Map<AggregateCall, Output<AggregateCall>> calls = new LinkedHashMap<>();
+    Map<AggregateCall, Output<AggregateCall>> calls = keys.calls;
     RexTranslator expressions = new RexTranslator(query.zone(), input.fields()::get);
-    List<Expr> fields = new ArrayList<>(Output.columns(keys));
+    List<Expr> fields = keys.fields;
     for (org.apache.calcite.rel.core.AggregateCall call : aggregate.getAggCallList()) {
       if (call.getAggregation().getKind() == SqlKind.GROUPING) {
         Expr mask = grouping(call.getArgList(), aggregate.getGroupSets(), setNumber);
@@ -69,7 +68,7 @@ public final class AggregateTranslator {
     Group group =
         new Group(
             input.block().withoutNeedlessOuterJoins(),
-            keys,
+            keys.keys,
             List.copyOf(calls.values()),
             sets,
             setNumber);

@@ -4,6 +4,7 @@ import io.halite.engine.expr.Evaluators;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.plan.MemorySource;
 import io.halite.error.ErrorCode;
 import io.halite.planner.logical.Block;
@@ -163,7 +164,7 @@ public final class RelTranslator {
     boolean withStop = Markers.is(call, Markers.GENERATE_SERIES);
     return Select.of(
         new Relation.Series(
-            ids.next(ends.get(0).type()), ends.get(0), ends.get(1), withStop, ends.get(2)));
+            ids.next(ends.get(0).type()), ends.get(0), ends.get(1), withStop, ends.get(2), zone));
   }
 
   /** The fields stay above the sort, so a LIMIT spares computing them for the other rows. */
@@ -173,7 +174,7 @@ public final class RelTranslator {
     for (RelFieldCollation key : sort.getCollation().getFieldCollations()) {
       keys.add(
           new Relation.OrderKey(
-              input.fields().get(key.getFieldIndex()),
+              IntervalFunction.comparable(input.fields().get(key.getFieldIndex())),
               key.direction.isDescending(),
               key.nullDirection == RelFieldCollation.NullDirection.FIRST));
     }

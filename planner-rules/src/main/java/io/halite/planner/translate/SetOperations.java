@@ -2,6 +2,7 @@ package io.halite.planner.translate;
 
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.plan.WindowCall;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.ColumnIds;
@@ -55,21 +56,29 @@ final class SetOperations {
   private Block join(Input.Kind kind, Select left, Select right) {
     // As columns, even constant fields are hash keys.
     Relation other = right.materialize(ids);
-    return left.block().with(new Input(kind, other, Domain.same(left.fields(), other.columns())));
+    return left.block()
+        .with(
+            new Input(
+                kind, other, Domain.same(comparable(left.fields()), comparable(other.columns()))));
   }
 
   /** With each copy of a row numbered, the ALL forms are the plain ones. */
   private Select numbered(Select input) {
     Output<WindowCall> number = Windows.rowNumber(ids);
     Relation window =
-        new Relation.Window(input.block(), input.fields(), List.of(), List.of(number));
+        new Relation.Window(input.block(), comparable(input.fields()), List.of(), List.of(number));
     return new Select(Block.of(window), Lists.concat(input.fields(), List.of(number.column())));
   }
 
   private Select distinct(Select input) {
-    List<Output<Expr>> keys = Lists.map(input.fields(), ids::output);
+    GroupKeys keys = new GroupKeys(input.fields(), ids);
     return new Select(
-        Block.of(Relation.Group.of(input.block(), keys, List.of(), ids)),
-        List.copyOf(Output.columns(keys)));
+        Block.of(
+            Relation.Group.of(input.block(), keys.keys, List.copyOf(keys.calls.values()), ids)),
+        keys.fields);
+  }
+
+  private static List<Expr> comparable(List<? extends Expr> fields) {
+    return Lists.map(fields, IntervalFunction::comparable);
   }
 }

@@ -1,6 +1,7 @@
 package io.halite.planner.translate;
 
 import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.plan.WindowCall;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.ColumnIds;
@@ -49,10 +50,15 @@ final class Windows {
             over.getWindow().orderKeys,
             key ->
                 new OrderKey(
-                    expressions.translate(key.getKey()),
+                    IntervalFunction.comparable(expressions.translate(key.getKey())),
                     key.getDirection().isDescending(),
                     key.getValue().contains(SqlKind.NULLS_FIRST)));
-    Order order = new Order(expressions.translate(over.getWindow().partitionKeys), orderBy);
+    Order order =
+        new Order(
+            Lists.map(
+                expressions.translate(over.getWindow().partitionKeys),
+                IntervalFunction::comparable),
+            orderBy);
     return expressions.window(
         over,
         call ->

@@ -21,6 +21,7 @@ import io.halite.engine.expr.Arithmetic;
 import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.expr.Signature;
 import io.halite.engine.summary.ApproximateCount;
 import io.halite.engine.summary.CollectSet;
@@ -28,6 +29,7 @@ import io.halite.engine.summary.LatestSum;
 import io.halite.engine.summary.Statistic;
 import io.halite.engine.summary.ValueAtExtreme;
 import io.halite.error.ErrorCode;
+import io.halite.sql.type.CalciteTypes;
 import io.halite.type.DataType;
 import java.time.ZoneOffset;
 import java.util.HashMap;
@@ -38,12 +40,15 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlCallBinding;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorBinding;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.fun.SqlSumAggFunction;
 import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Optionality;
 
 /** Each SQL aggregate as an expression over the engine's. A new one is one entry in the list. */
@@ -68,7 +73,7 @@ final class Aggregates {
 
   private static final List<Entry> ENTRIES =
       List.of(
-          entry("avg mean", Aggregates::average, NUMBER),
+          entry("avg mean", Aggregates::average, ANY),
           entry("bool_and every", unary(type -> new Extreme(false, type)), BOOLEAN),
           entry("bool_or", unary(type -> new Extreme(true, type)), BOOLEAN),
           entry("count_if countif", Aggregates::countIf, BOOLEAN),
@@ -109,14 +114,22 @@ final class Aggregates {
   /** Calcite's own operators, which its rules look for and bring in. */
   private static final Map<SqlKind, Expansion> STANDARD =
       Map.of(
-          SqlKind.COUNT, Aggregates::count,
-          SqlKind.SUM, unary(Sum::new),
-          SqlKind.SUM0, Aggregates::sumOrZero,
-          SqlKind.MIN, unary(type -> new Extreme(false, type)),
-          SqlKind.MAX, unary(type -> new Extreme(true, type)),
-          SqlKind.ANY_VALUE, unary(AnyValue::new),
-          SqlKind.SINGLE_VALUE, unary(SingleValue::new),
-          SqlKind.LITERAL_AGG, (arguments, aggregator) -> arguments.get(0));
+          SqlKind.COUNT,
+          Aggregates::count,
+          SqlKind.SUM,
+          Aggregates::sum,
+          SqlKind.SUM0,
+          Aggregates::sumOrZero,
+          SqlKind.MIN,
+          unary(type -> new Extreme(false, type)),
+          SqlKind.MAX,
+          unary(type -> new Extreme(true, type)),
+          SqlKind.ANY_VALUE,
+          unary(AnyValue::new),
+          SqlKind.SINGLE_VALUE,
+          unary(SingleValue::new),
+          SqlKind.LITERAL_AGG,
+          (arguments, aggregator) -> arguments.get(0));
 
   private Aggregates() {}
 
@@ -125,7 +138,7 @@ final class Aggregates {
     for (SqlOperator standard :
         List.of(
             SqlStdOperatorTable.COUNT,
-            SqlStdOperatorTable.SUM,
+            new Total(),
             SqlStdOperatorTable.MIN,
             SqlStdOperatorTable.MAX,
             SqlStdOperatorTable.ANY_VALUE)) {
@@ -155,7 +168,17 @@ final class Aggregates {
     }
     return expansion.apply(
         arguments,
-        (function, inputs) -> {
+        (function, values) -> {
+          if (distinct
+              && function instanceof Sum
+              && IntervalSpellings.isInterval(arguments.get(0))) {
+            throw ErrorCode.NOT_SUPPORTED.error(
+                "DISTINCT in a sum or average of intervals is not supported");
+          }
+          boolean counts =
+              (distinct && function instanceof Count) || function instanceof ApproximateCount;
+          List<Expr> inputs =
+              counts ? values.stream().map(IntervalFunction::comparable).toList() : values;
           if (distinct && !function.ignoresDuplicates()) {
             return aggregator.apply(
                 new Distinct(function, inputs.stream().map(Expr::type).toList()), inputs);
@@ -196,7 +219,9 @@ final class Aggregates {
   }
 
   private static Expr sum(List<Expr> arguments, Aggregator aggregator) {
-    return aggregator.apply(new Sum(arguments.get(0).type()), arguments);
+    return IntervalSpellings.isInterval(arguments.get(0))
+        ? IntervalSpellings.sum(arguments.get(0), aggregator)
+        : aggregator.apply(new Sum(arguments.get(0).type()), arguments);
   }
 
   private static Expr sumOrZero(List<Expr> arguments, Aggregator aggregator) {
@@ -205,12 +230,36 @@ final class Aggregates {
 
   /** Where the count is zero the sum is NULL, and so is the quotient. */
   private static Expr average(List<Expr> arguments, Aggregator aggregator) {
-    return Arithmetic.DIVIDE.call(
-        DataType.DOUBLE, sum(arguments, aggregator), count(arguments, aggregator));
+    if (IntervalSpellings.isInterval(arguments.get(0))) {
+      return IntervalSpellings.average(arguments.get(0), aggregator);
+    }
+    Overload ofNumbers =
+        Overload.spelling(
+            "",
+            numbers ->
+                Arithmetic.DIVIDE.call(
+                    DataType.DOUBLE,
+                    sum(numbers.all(), aggregator),
+                    count(numbers.all(), aggregator)),
+            NUMBER);
+    return Overload.best("AVG", List.of(ofNumbers), arguments).apply(arguments, ZoneOffset.UTC);
   }
 
   private static Expr countIf(List<Expr> arguments, Aggregator aggregator) {
     return sum(List.of(Exprs.cast(arguments.get(0), DataType.INTEGER)), aggregator);
+  }
+
+  /** Calcite's SUM, which also takes intervals. */
+  private static final class Total extends SqlSumAggFunction {
+    Total() {
+      super(CalciteTypes.toRelType(DataType.BIGINT));
+    }
+
+    @Override
+    public boolean checkOperandTypes(SqlCallBinding binding, boolean throwOnFailure) {
+      return SqlTypeUtil.isInterval(binding.getOperandType(0))
+          || super.checkOperandTypes(binding, throwOnFailure);
+    }
   }
 
   /** Its kind is none that Calcite knows, so that no rule rewrites it with Calcite's own types. */

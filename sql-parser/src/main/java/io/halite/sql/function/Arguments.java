@@ -4,6 +4,7 @@ import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.IntervalFunction;
 import io.halite.type.DataType;
 import java.time.ZoneId;
 import java.util.List;
@@ -40,6 +41,9 @@ record Arguments(List<Expr> all, ZoneId zone) {
   }
 
   Expr compare(Comparison comparison) {
-    return new Expr.Call(comparison, unified(), DataType.BOOLEAN);
+    return new Expr.Call(
+        comparison,
+        unified().stream().map(IntervalFunction::comparable).toList(),
+        DataType.BOOLEAN);
   }
 }

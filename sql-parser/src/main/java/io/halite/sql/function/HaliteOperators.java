@@ -2,6 +2,7 @@ package io.halite.sql.function;
 
 import com.google.common.collect.Sets;
 import io.halite.engine.expr.ArrayFunction;
+import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.expr.LibraryFunction;
 import io.halite.engine.expr.MathFunction;
 import io.halite.engine.expr.PatternFunction;
@@ -76,7 +77,12 @@ public final class HaliteOperators implements SqlOperatorTable {
     }
     overloads.addAll(OtherSpellings.all());
     overloads.addAll(TimeSpellings.all());
+    overloads.addAll(IntervalSpellings.all());
     overloads.addAll(FormatSpellings.all());
+    // Last, so that text and NULL are taken for timestamps where a function takes either.
+    for (IntervalFunction function : IntervalFunction.values()) {
+      overloads.add(Overload.of(function));
+    }
     return overloads;
   }
 

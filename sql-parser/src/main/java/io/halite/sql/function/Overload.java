@@ -119,9 +119,10 @@ record Overload(Signature signature, Translation translation) {
       case ANY -> true;
       case NUMBER -> CommonTypes.isNumber(type);
       case MOMENT -> CommonTypes.isOnTimeLine(type);
-      case INTERVAL -> TimeArithmetic.isInterval(type);
+
       case ARRAY -> type.kind() == TypeKind.ARRAY;
-      case BOOLEAN, TEXT, PRINTED, BINARY, INTEGER, DOUBLE, DATE, TIME, TIMESTAMP -> false;
+      case BOOLEAN, TEXT, PRINTED, BINARY, INTEGER, DOUBLE, DATE, TIME, TIMESTAMP, INTERVAL ->
+          false;
     };
   }
 

@@ -28,7 +28,7 @@ final class RexLiterals {
   private static Object value(RexLiteral literal, DataType type) {
     return switch (type.kind()) {
       case BOOLEAN -> get(literal, Boolean.class) ? 1L : 0L;
-      case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL, INTERVAL_MONTHS ->
+      case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL ->
           Decimals.fit(get(literal, BigDecimal.class), type);
       case FLOAT -> (double) number(literal).floatValue();
       case DOUBLE -> number(literal).doubleValue();
@@ -38,8 +38,7 @@ final class RexLiterals {
       case TIME -> TextForms.parse(get(literal, TimeString.class).toString(), type);
       case TIMESTAMP, TIMESTAMP_TZ ->
           TextForms.parse(get(literal, TimestampString.class).toString(), type);
-      case INTERVAL_MICROS -> Decimals.fit(get(literal, BigDecimal.class).movePointRight(3), type);
-      case ARRAY, MAP, STRUCT ->
+      case INTERVAL, ARRAY, MAP, STRUCT ->
           throw ErrorCode.NOT_SUPPORTED.error("a literal cannot be of type " + type);
     };
   }

@@ -103,8 +103,7 @@ public final class RexTranslator {
     return Exprs.isCall(filter, Logic.IS_TRUE) ? ((Expr.Call) filter).argument(0) : filter;
   }
 
-  /** Not yet simplified, so an interval still shows its units. */
-  Expr convert(RexNode node) {
+  private Expr convert(RexNode node) {
     DataType type = CalciteTypes.toDataType(node.getType());
     Expr expr = overrides.apply(node);
     return cast(expr == null ? convert(node, type) : expr, type);
@@ -141,6 +140,11 @@ public final class RexTranslator {
   private Expr operator(RexCall call, Arguments operands, DataType type) {
     // An IN list has an operator of its own, since Calcite keeps that kind for subqueries.
     SqlKind kind = call.getOperator().getName().equals("IN") ? SqlKind.IN : call.getKind();
+    if (type.equals(DataType.INTERVAL)
+        && (kind.belongsTo(SqlKind.BINARY_ARITHMETIC) || kind == SqlKind.MINUS_PREFIX)
+        && !TimeArithmetic.isTime(operands.get(0).type())) {
+      return IntervalSpellings.arithmetic(kind, operands.all());
+    }
     return switch (kind) {
       case AND -> Exprs.and(operands.all());
       case OR -> Exprs.or(operands.all());
@@ -200,6 +204,9 @@ public final class RexTranslator {
   }
 
   private Expr sum(boolean adds, Expr left, Expr right, DataType type) {
+    if (left.type().kind() == TypeKind.TIME && right.type().kind() == TypeKind.DATE) {
+      return TimeArithmetic.plus(right, left, zone);
+    }
     if (TimeArithmetic.isTime(left.type())) {
       return adds
           ? TimeArithmetic.plus(left, right, zone)

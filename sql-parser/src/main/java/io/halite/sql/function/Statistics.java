@@ -4,6 +4,7 @@ import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.expr.Simplifier;
 import io.halite.engine.summary.Estimate.Side;
 import io.halite.engine.summary.FrequentValues;
@@ -80,12 +81,13 @@ final class Statistics {
   private static Expr fractions(
       AggregateFunction function, Reading reading, Expr value, Expr wanted, Aggregator aggregator) {
     DataType type = value.type();
-    if (type.kind().representation() == TypeKind.Representation.OBJECT
+    Expr number = IntervalSpellings.isInterval(value) ? IntervalSpellings.length(value) : value;
+    if (number.type().kind().representation() == TypeKind.Representation.OBJECT
         || type.equals(DataType.BOOLEAN)) {
       throw ErrorCode.TYPE_MISMATCH.error(
           "a percentile needs numbers, dates or times, not " + type);
     }
-    Expr state = aggregator.apply(function, List.of(value));
+    Expr state = aggregator.apply(function, List.of(number));
     if (wanted.type().kind() != TypeKind.ARRAY) {
       return read(reading, type, state, Exprs.cast(wanted, DataType.DOUBLE));
     }
@@ -102,6 +104,8 @@ final class Statistics {
     if (known != null) {
       reading.check(known);
     }
-    return Exprs.call(reading, type, state, setting);
+    return type.equals(DataType.INTERVAL)
+        ? IntervalFunction.TIME_SPAN.call(Exprs.call(reading, DataType.BIGINT, state, setting))
+        : Exprs.call(reading, type, state, setting);
   }
 }

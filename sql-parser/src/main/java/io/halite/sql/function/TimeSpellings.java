@@ -34,7 +34,7 @@ import java.util.List;
 
 /** The date and time functions, in terms of the engine's few. */
 final class TimeSpellings {
-  private static final Expr NOW = new Expr.Parameter(Expr.Parameter.NOW, DataType.TIMESTAMP_TZ);
+  static final Expr NOW = new Expr.Parameter(Expr.Parameter.NOW, DataType.TIMESTAMP_TZ);
 
   /** A long of microseconds, read as milliseconds. */
   private static final DataType MILLISECONDS = DataType.decimal(19, 3);
@@ -85,8 +85,9 @@ final class TimeSpellings {
   private static List<Overload> parts() {
     List<Overload> parts = new ArrayList<>();
     String fields =
-        "microsecond millisecond second minute hour day dayofmonth dayofweek weekday isodow dayofyear"
-            + " week weekofyear yearweek isoyear month quarter year decade century millennium era epoch";
+        "microsecond millisecond second minute hour day dayofmonth dayofweek weekday isodow"
+            + " dayofyear week weekofyear yearweek isoyear month quarter year decade century"
+            + " millennium era epoch";
     for (Argument source : List.of(MOMENT, TIME, INTERVAL)) {
       parts.add(spelling("date_part datepart", TimeSpellings::datePart, TEXT, source));
       for (String field : fields.split(" ", -1)) {
@@ -134,14 +135,7 @@ final class TimeSpellings {
 
   private static List<Overload> epochs() {
     List<Overload> epochs = new ArrayList<>();
-    for (TimeUnit unit : TimeUnit.values()) {
-      if (unit.compareTo(TimeUnit.YEAR) <= 0) {
-        DataType type = unit.months() > 0 ? DataType.INTERVAL_MONTHS : DataType.INTERVAL_MICROS;
-        long length = Math.max(unit.months(), unit.micros());
-        epochs.add(
-            spelling("to_" + unit.text() + "s", call -> times(call.get(0), length, type), INTEGER));
-      }
-    }
+
     epochs.add(spelling("epoch_us unix_micros", call -> micros(call.get(0)), MOMENT));
     epochs.add(
         spelling(
@@ -192,7 +186,7 @@ final class TimeSpellings {
   private static Expr makeTimestamp(Arguments call) {
     Expr time = TimeFunction.MAKE_TIME.call(call.all().subList(3, 6));
     Expr date = TimeFunction.MAKE_DATE.call(call.all().subList(0, 3));
-    return plus(date, retype(time, DataType.INTERVAL_MICROS), call.zone());
+    return plus(date, time, call.zone());
   }
 
   private static Expr datePart(Arguments call) {
@@ -240,7 +234,7 @@ final class TimeSpellings {
   }
 
   private static Expr addMonths(Arguments call) {
-    Expr months = times(call.get(1), 1, DataType.INTERVAL_MONTHS);
+    Expr months = IntervalSpellings.of(TimeUnit.MONTH, call.get(1));
     return call.cast(plus(call.get(0), months, call.zone()), call.get(0).type());
   }
 }

@@ -3,9 +3,10 @@ package io.halite.sql.function;
 import io.halite.engine.expr.Arithmetic;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.expr.MathFunction;
 import io.halite.engine.expr.Simplifier;
-import io.halite.engine.expr.TimeFunction;
+import io.halite.engine.expr.value.TimeUnit;
 import io.halite.engine.expr.value.Times;
 import io.halite.engine.plan.WindowCall;
 import io.halite.engine.plan.WindowCall.Edge;
@@ -16,7 +17,6 @@ import io.halite.engine.summary.OrderedValues;
 import io.halite.error.ErrorCode;
 import io.halite.sql.type.CalciteTypes;
 import io.halite.type.DataType;
-import io.halite.type.TypeKind;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,40 +104,47 @@ final class WindowTranslator {
       return new Edge(bound.isUnbounded() ? EdgeKind.UNBOUNDED : EdgeKind.CURRENT_ROW, null);
     }
     EdgeKind kind = bound.isPreceding() ? EdgeKind.PRECEDING : EdgeKind.FOLLOWING;
-    Expr offset = translator.convert(Objects.requireNonNull(bound.getOffset()));
+    Expr offset = translator.translate(Objects.requireNonNull(bound.getOffset()));
     if (window.isRows()) {
       return new Edge(kind, Simplifier.simplify(Exprs.cast(offset, DataType.BIGINT)));
     }
     RexFieldCollation order = window.orderKeys.get(0);
     Expr key = translator.translate(order.left);
     boolean adds = bound.isPreceding() == order.getDirection().isDescending();
-    Expr step =
-        inSteps(
-            key.type().isExact() ? Simplifier.simplify(offset) : offset,
-            key.type(),
-            isStart == bound.isPreceding());
+    boolean shortens = isStart == bound.isPreceding();
+    return new Edge(
+        kind,
+        Simplifier.simplify(
+            TimeArithmetic.isTime(key.type())
+                ? timeLimit(key, offset, adds, adds == shortens)
+                : numberLimit(
+                    IntervalFunction.comparable(key),
+                    IntervalFunction.comparable(offset),
+                    adds,
+                    shortens)));
+  }
+
+  /** A limit between two dates is rounded towards the inside of the frame. */
+  private Expr timeLimit(Expr key, Expr offset, boolean adds, boolean down) {
+    Expr limit =
+        adds ? TimeArithmetic.plus(key, offset, zone) : TimeArithmetic.minus(key, offset, zone);
+    if (!down && !limit.type().equals(key.type())) {
+      limit = TimeArithmetic.move(TimeUnit.MICROSECOND, Exprs.literal(Times.DAY - 1), limit, zone);
+    }
+    return Exprs.cast(limit, key.type());
+  }
+
+  private static Expr numberLimit(Expr key, Expr offset, boolean adds, boolean shortens) {
+    Expr step = inSteps(offset, key.type(), shortens);
     // A frame may reach past the key's range, so an exact limit has its scale but every digit.
     DataType type = key.type().isExact() ? step.type() : key.type();
-    Expr value;
-    if (TimeArithmetic.isTime(type)) {
-      value = adds ? TimeArithmetic.plus(key, step, zone) : TimeArithmetic.minus(key, step, zone);
-    } else {
-      value = (adds ? Arithmetic.ADD : Arithmetic.SUBTRACT).call(type, key, step);
-    }
-    return new Edge(kind, Simplifier.simplify(Exprs.cast(value, type)));
+    return (adds ? Arithmetic.ADD : Arithmetic.SUBTRACT).call(type, key, step);
   }
 
   /** An offset finer than the key is rounded towards the inside of the frame. */
   private static Expr inSteps(Expr offset, DataType key, boolean down) {
     MathFunction rounding = down ? MathFunction.FLOOR : MathFunction.CEIL;
-    if (key.kind() == TypeKind.DATE && offset.type().kind() == TypeKind.INTERVAL_MICROS) {
-      Expr days =
-          Arithmetic.DIVIDE.call(
-              DataType.DOUBLE,
-              TimeFunction.retype(offset, DataType.BIGINT),
-              Exprs.literal(Times.DAY));
-      return Exprs.cast(rounding.call(days, Exprs.literal(0)), DataType.BIGINT);
-    }
+
     if (!key.isExact()) {
       return offset;
     }

@@ -40,7 +40,9 @@ final class ArithmeticRules {
     return call;
   }
 
-  /** An untyped NULL, and text beside a number or an interval, take a type from the other side. */
+  /**
+   * An untyped NULL, and text beside a number, time or interval, take a type from the other side.
+   */
   private static DataType typeBeside(RexNode operand, RexNode neighbour, SqlOperator operator) {
     DataType own = Coercion.typeOf(operand);
     DataType other = Coercion.typeOf(neighbour);
@@ -51,10 +53,10 @@ final class ArithmeticRules {
       return other;
     }
     if (other != null && isInterval(other)) {
-      return is(operator, MULTIPLY) ? DataType.BIGINT : DataType.TIMESTAMP;
+      return is(operator, MULTIPLY) || is(operator, DIVIDE) ? DataType.DOUBLE : DataType.TIMESTAMP;
     }
-    if (own == null && other != null && other.kind() != TypeKind.DATE && isTime(other)) {
-      return DataType.INTERVAL_MICROS;
+    if (other != null && other.kind() != TypeKind.DATE && isTime(other)) {
+      return DataType.INTERVAL;
     }
     return own == null ? DataType.INTEGER : own;
   }
@@ -84,7 +86,8 @@ final class ArithmeticRules {
   private static DataType decimal(int precision, int scale) {
     if (scale > DataType.MAX_PRECISION) {
       throw ErrorCode.NUMERIC_OVERFLOW.error(
-          "the product needs more than 38 digits after the point; cast an operand to DOUBLE or to a smaller scale");
+          "the product needs more than 38 digits after the point; cast an operand to DOUBLE or to a"
+              + " smaller scale");
     }
     return DataType.decimal(Math.min(precision, DataType.MAX_PRECISION), scale);
   }
@@ -97,9 +100,10 @@ final class ArithmeticRules {
       RexNode first,
       RexNode second) {
     List<RexNode> operands = List.of(first, second);
-    if (is(operator, MULTIPLY) && isInterval(left) && right.isExact() && right.scale() == 0) {
-      return builder.strict(
-          operator, left, List.of(first, builder.coerce(second, DataType.BIGINT)));
+    if ((is(operator, MULTIPLY) || is(operator, DIVIDE))
+        && isInterval(left)
+        && CommonType.isNumber(right)) {
+      return builder.strict(operator, left, operands);
     }
     if (!is(operator, PLUS) && !is(operator, MINUS)) {
       return null;
@@ -111,13 +115,17 @@ final class ArithmeticRules {
       DataType type = left.kind() == TypeKind.DATE ? DataType.TIMESTAMP : left;
       return builder.strict(operator, type, List.of(builder.coerce(first, type), second));
     }
-    if ((isInterval(left) && left.equals(right))
-        || (left.kind() == TypeKind.TIME && right.kind() == TypeKind.INTERVAL_MICROS)) {
+    if ((isInterval(left) || left.kind() == TypeKind.TIME) && isInterval(right)) {
       return builder.strict(operator, left, operands);
+    }
+    if (right.kind() == TypeKind.TIME
+        && left.kind() == (is(operator, PLUS) ? TypeKind.DATE : TypeKind.TIME)) {
+      return builder.strict(
+          operator, is(operator, PLUS) ? DataType.TIMESTAMP : DataType.INTERVAL, operands);
     }
     if (is(operator, MINUS) && CommonType.isOnTimeLine(left) && CommonType.isOnTimeLine(right)) {
       DataType common = Objects.requireNonNull(CommonType.of(left, right));
-      DataType type = common.kind() == TypeKind.DATE ? DataType.BIGINT : DataType.INTERVAL_MICROS;
+      DataType type = common.kind() == TypeKind.DATE ? DataType.BIGINT : DataType.INTERVAL;
       return builder.strict(operator, type, Coercion.all(builder, operands, common));
     }
     return null;
@@ -141,6 +149,6 @@ final class ArithmeticRules {
   }
 
   private static boolean isInterval(DataType type) {
-    return type.kind() == TypeKind.INTERVAL_MONTHS || type.kind() == TypeKind.INTERVAL_MICROS;
+    return type.kind() == TypeKind.INTERVAL;
   }
 }

@@ -1,10 +1,10 @@
 package io.halite.sql.operator;
 
 import io.halite.error.ErrorCode;
+import io.halite.sql.type.CommonType;
 import io.halite.type.DataType;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
@@ -31,10 +31,6 @@ public final class Markers {
 
   /** Of the keys, in the place of QUALIFY. */
   public static final TypedOperator DISTINCT_ON = misplaced("DISTINCT ON");
-
-  /** Of an interval of months and one of a fixed length. */
-  public static final TypedOperator MIXED_INTERVAL =
-      misplaced("an interval of both months and days, unless it is added to or taken from a time,");
 
   private Markers() {}
 
@@ -64,22 +60,24 @@ public final class Markers {
         (builder, operands) -> {
           DataType step =
               Objects.requireNonNullElse(Coercion.typeOf(operands.get(2)), DataType.BIGINT);
-          boolean inTime =
-              step.equals(DataType.INTERVAL_MICROS) || step.equals(DataType.INTERVAL_MONTHS);
-          DataType type = inTime ? DataType.TIMESTAMP : DataType.BIGINT;
+          boolean inTime = step.equals(DataType.INTERVAL) || step.equals(DataType.VARCHAR);
           DataType ends =
               Coercion.commonType(
                   List.of(operands.get(0).getType(), operands.get(1).getType()), "count between");
+          DataType type =
+              !inTime
+                  ? DataType.BIGINT
+                  : ends.equals(DataType.TIMESTAMP_TZ) ? ends : DataType.TIMESTAMP;
           boolean fits =
               inTime
-                  ? Set.of(DataType.DATE, DataType.TIMESTAMP, DataType.VARCHAR).contains(ends)
+                  ? CommonType.isOnTimeLine(ends) || ends.equals(DataType.VARCHAR)
                   : ends.isExact() && ends.scale() == 0 && step.isInteger();
           if (!fits) {
             throw ErrorCode.UNDEFINED_FUNCTION.error(
-                name + " takes integers, or two dates or timestamps with no zone and an interval");
+                name + " takes integers, or two dates or timestamps and an interval");
           }
           List<RexNode> cast = Coercion.all(builder, operands.subList(0, 2), type);
-          cast.add(builder.coerce(operands.get(2), inTime ? step : DataType.BIGINT));
+          cast.add(builder.coerce(operands.get(2), inTime ? DataType.INTERVAL : DataType.BIGINT));
           return builder.strict(marker, type, cast);
         });
   }

@@ -2,8 +2,6 @@ package io.halite.sql.operator;
 
 import io.halite.sql.type.CalciteTypes;
 import io.halite.type.DataType;
-import io.halite.type.TypeKind;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -94,17 +92,6 @@ public final class Operators {
         "TRY_CAST AS " + type,
         (builder, operands) ->
             builder.makeCast(nullable, Coercion.castable(operands.get(0), type), false, true));
-  }
-
-  /** A constant of so many months or microseconds. It takes no operand. */
-  public static TypedOperator interval(long amount, DataType type) {
-    BigDecimal value = BigDecimal.valueOf(amount, type.kind() == TypeKind.INTERVAL_MONTHS ? 0 : 3);
-    RelDataType interval = CalciteTypes.toRelType(type, false);
-    return new TypedOperator(
-        type + " " + amount,
-        (builder, operands) ->
-            builder.makeIntervalLiteral(
-                value, Objects.requireNonNull(interval.getIntervalQualifier())));
   }
 
   private static TypedOperator connective(SqlOperator operator) {

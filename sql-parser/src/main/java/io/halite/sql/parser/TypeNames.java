@@ -36,6 +36,7 @@ public final class TypeNames {
     add(types, DataType.VARBINARY, "VARBINARY", "BINARY", "BLOB", "BYTEA");
     add(types, DataType.DATE, "DATE");
     add(types, DataType.TIME, "TIME");
+    add(types, DataType.INTERVAL, "INTERVAL");
     add(types, DataType.TIMESTAMP, "TIMESTAMP", "DATETIME");
     add(types, DataType.TIMESTAMP_TZ, "TIMESTAMPTZ");
     return types.buildOrThrow();

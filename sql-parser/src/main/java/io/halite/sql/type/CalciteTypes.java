@@ -23,14 +23,11 @@ public final class CalciteTypes {
   /** The factory of every type in a plan. Any thread may use it. */
   public static final RelDataTypeFactory FACTORY = new HaliteTypeFactory();
 
-  private static final RelDataType MONTHS = interval(TimeUnit.YEAR, TimeUnit.MONTH);
-  private static final RelDataType MICROS = interval(TimeUnit.DAY, TimeUnit.SECOND);
+  private static final RelDataType INTERVAL =
+      FACTORY.createSqlIntervalType(
+          new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, SqlParserPos.ZERO));
 
   private CalciteTypes() {}
-
-  private static RelDataType interval(TimeUnit start, TimeUnit end) {
-    return FACTORY.createSqlIntervalType(new SqlIntervalQualifier(start, end, SqlParserPos.ZERO));
-  }
 
   /** The type, allowing NULL. */
   public static RelDataType toRelType(DataType type) {
@@ -55,8 +52,7 @@ public final class CalciteTypes {
           case TIME -> FACTORY.createSqlType(SqlTypeName.TIME);
           case TIMESTAMP -> FACTORY.createSqlType(SqlTypeName.TIMESTAMP);
           case TIMESTAMP_TZ -> FACTORY.createSqlType(SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
-          case INTERVAL_MONTHS -> MONTHS;
-          case INTERVAL_MICROS -> MICROS;
+          case INTERVAL -> INTERVAL;
           case ARRAY -> FACTORY.createArrayType(toRelType(type.members().get(0).type()), -1);
           case MAP -> FACTORY.createMapType(toRelType(type.key()), toRelType(type.value()));
           case STRUCT -> toRowType(type.members());
@@ -103,7 +99,7 @@ public final class CalciteTypes {
   private static @Nullable DataType scalar(RelDataType type) {
     SqlTypeName name = type.getSqlTypeName();
     if (SqlTypeName.INTERVAL_TYPES.contains(name)) {
-      return name.isYearMonth() ? DataType.INTERVAL_MONTHS : DataType.INTERVAL_MICROS;
+      return DataType.INTERVAL;
     }
     return switch (name) {
       case BOOLEAN -> DataType.BOOLEAN;

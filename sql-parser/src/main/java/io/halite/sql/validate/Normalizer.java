@@ -49,7 +49,7 @@ final class Normalizer {
 
   /** What they give has no type here. */
   private static final Set<String> MISSING_FUNCTIONS =
-      Set.of("age", "explode", "generate_series", "range", "unnest");
+      Set.of("explode", "generate_series", "range", "unnest");
 
   private final Parameters parameters;
   private final List<SqlIdentifier> tables = new ArrayList<>();

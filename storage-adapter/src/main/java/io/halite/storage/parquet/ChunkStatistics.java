@@ -7,6 +7,7 @@ import io.halite.engine.vector.VectorBuilder;
 import io.halite.type.Bounds;
 import io.halite.type.Bytes;
 import io.halite.type.DataType;
+import io.halite.type.Interval;
 import io.halite.type.Values;
 import java.util.Arrays;
 import java.util.List;
@@ -87,7 +88,8 @@ final class ChunkStatistics {
   }
 
   private static @Nullable Object ifShort(@Nullable Object value) {
-    return length(value) > MAX_BOUND_LENGTH ? null : value;
+    // An interval is written as text, which has another order.
+    return length(value) > MAX_BOUND_LENGTH || value instanceof Interval ? null : value;
   }
 
   private static byte[] encode(Object value, DataType type, Type physical) {

@@ -3,6 +3,7 @@ package io.halite.storage.parquet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
+import io.halite.engine.expr.TextForms;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
@@ -34,6 +35,7 @@ record ColumnType(DataType type, Type physical, int width, Form form, int scale)
     MILLISECONDS,
     NANOSECONDS,
     TEXT,
+    INTERVAL,
     DECIMAL,
     /** A decimal of more than 38 digits, read as a DOUBLE. */
     HUGE_DECIMAL,
@@ -71,6 +73,7 @@ record ColumnType(DataType type, Type physical, int width, Form form, int scale)
   Object fromBytes(byte[] bytes, int start, int length) {
     return switch (form) {
       case TEXT -> text(bytes, start, length);
+      case INTERVAL -> TextForms.parse(text(bytes, start, length), type);
       case DECIMAL -> unscaled(bytes, start, length);
       case HUGE_DECIMAL ->
           new BigDecimal(Values.toBigInteger(unscaled(bytes, start, length)), scale).doubleValue();

@@ -75,6 +75,6 @@ final class PlainEncoder {
   }
 
   private static byte[] bytes(Object value) {
-    return value instanceof String text ? text.getBytes(UTF_8) : ((Bytes) value).array();
+    return value instanceof Bytes bytes ? bytes.array() : value.toString().getBytes(UTF_8);
   }
 }

@@ -25,6 +25,9 @@ final class SchemaTypes {
   private static final int INT96_BYTES = 12;
   private static final int WIDE_DECIMAL_BYTES = 16;
 
+  /** The field id of an interval, which is text: Parquet's own has no sign or microseconds. */
+  private static final int INTERVAL_AS_TEXT = -1186;
+
   private SchemaTypes() {}
 
   /** How to read a flat column, or null if no SQL type here can hold it. */
@@ -84,7 +87,9 @@ final class SchemaTypes {
 
   private static ColumnType binary(SchemaElement element, LogicalType logical) {
     if (logical.isSetSTRING() || logical.isSetENUM() || logical.isSetJSON()) {
-      return of(element, DataType.VARCHAR, Form.TEXT);
+      return element.field_id == INTERVAL_AS_TEXT
+          ? of(element, DataType.INTERVAL, Form.INTERVAL)
+          : of(element, DataType.VARCHAR, Form.TEXT);
     }
     if (logical.isSetUUID()) {
       return of(element, DataType.VARCHAR, Form.UUID);
@@ -148,8 +153,7 @@ final class SchemaTypes {
       case TINYINT -> annotate(element, Type.INT32, ConvertedType.INT_8);
       case SMALLINT -> annotate(element, Type.INT32, ConvertedType.INT_16);
       case INTEGER -> element.setType(Type.INT32);
-      // Parquet's own INTERVAL has neither a sign nor microseconds.
-      case BIGINT, INTERVAL_MONTHS, INTERVAL_MICROS -> element.setType(Type.INT64);
+      case BIGINT -> element.setType(Type.INT64);
       case FLOAT -> element.setType(Type.FLOAT);
       case DOUBLE -> element.setType(Type.DOUBLE);
       case DECIMAL -> {
@@ -162,6 +166,8 @@ final class SchemaTypes {
             element, wide ? Type.FIXED_LEN_BYTE_ARRAY : Type.INT64, ConvertedType.DECIMAL);
       }
       case VARCHAR -> annotate(element, Type.BYTE_ARRAY, ConvertedType.UTF8);
+      case INTERVAL ->
+          annotate(element, Type.BYTE_ARRAY, ConvertedType.UTF8).setField_id(INTERVAL_AS_TEXT);
       case VARBINARY -> element.setType(Type.BYTE_ARRAY);
       case DATE -> annotate(element, Type.INT32, ConvertedType.DATE);
       case TIME ->

@@ -33,11 +33,8 @@ public final class Conversions {
               || (from.precision() == to.precision() && (from.isInteger() || !to.isInteger()));
       return widens && from.scale() == to.scale();
     }
-    boolean interval =
-        to.kind() == TypeKind.INTERVAL_MONTHS || to.kind() == TypeKind.INTERVAL_MICROS;
-    return inUtc(from).equals(inUtc(to))
-        || (from.isFloating() && to.kind() == TypeKind.DOUBLE)
-        || (from.kind() == TypeKind.BIGINT && interval);
+
+    return inUtc(from).equals(inUtc(to)) || (from.isFloating() && to.kind() == TypeKind.DOUBLE);
   }
 
   /** A cast for one thread's use. */

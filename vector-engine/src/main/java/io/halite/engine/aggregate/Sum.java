@@ -8,7 +8,7 @@ import io.halite.type.TypeKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** SUM of numbers or intervals. An exact sum is checked for range only in its result. */
+/** SUM of numbers. An exact sum is checked for range only in its result. */
 public record Sum(DataType argument) implements AggregateFunction {
   @Override
   public String name() {
@@ -18,9 +18,7 @@ public record Sum(DataType argument) implements AggregateFunction {
   @Override
   public DataType resultType() {
     TypeKind kind = argument.kind();
-    if (kind == TypeKind.INTERVAL_MONTHS || kind == TypeKind.INTERVAL_MICROS) {
-      return argument;
-    }
+
     boolean widens = argument.isFloating() || kind == TypeKind.BIGINT || kind == TypeKind.DECIMAL;
     return widens ? stateType() : DataType.BIGINT;
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.halite.error.ErrorCode;
 import io.halite.type.Bytes;
+import io.halite.type.Interval;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ public final class ValueCodec {
   private static final byte BINARY = 4;
   private static final byte WIDE = 5;
   private static final byte LIST = 6;
+  private static final byte INTERVAL = 7;
 
   private ByteBuffer buffer = ByteBuffer.allocate(32);
 
@@ -58,6 +60,7 @@ public final class ValueCodec {
       case TEXT -> new String(readBytes(input), UTF_8);
       case BINARY -> new Bytes(readBytes(input));
       case WIDE -> new BigInteger(readBytes(input));
+      case INTERVAL -> new Interval(input.getInt(), input.getInt(), input.getLong());
       case LIST -> {
         List<@Nullable Object> members = new ArrayList<>();
         for (int left = input.getInt(); left > 0; left--) {
@@ -82,6 +85,11 @@ public final class ValueCodec {
       addBytes(BINARY, bytes.array());
     } else if (value instanceof BigInteger number) {
       addBytes(WIDE, number.toByteArray());
+    } else if (value instanceof Interval interval) {
+      start(INTERVAL, 2 * Long.BYTES)
+          .putInt(interval.months())
+          .putInt(interval.days())
+          .putLong(interval.micros());
     } else {
       List<?> members = (List<?>) value;
       start(LIST, Integer.BYTES).putInt(members.size());

@@ -21,8 +21,8 @@ public enum Argument {
   TIMESTAMP(DataType.TIMESTAMP),
   /** A date or either kind of timestamp, which keeps its type. */
   MOMENT(DataType.TIMESTAMP),
-  /** Either kind of interval, which keeps its type. */
-  INTERVAL(DataType.INTERVAL_MICROS),
+
+  INTERVAL(DataType.INTERVAL),
   ARRAY(DataType.array(DataType.INTEGER)),
   ANY(DataType.VARCHAR);
 

@@ -15,8 +15,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Arithmetic on numbers and intervals. With an exact result, the arguments may be of any exact
- * types, and only the result can overflow. With a floating result, they have its type.
+ * Arithmetic on numbers. With an exact result, the arguments may be of any exact types, and only
+ * the result can overflow. With a floating result, they have its type.
  */
 public enum Arithmetic implements ScalarFunction {
   ADD,

@@ -37,7 +37,7 @@ final class Conversions {
       case DATE -> isTimestamp(to) ? value -> Times.midnight((Long) value) : null;
       case TIMESTAMP, TIMESTAMP_TZ -> fromTimestamp(to);
       case ARRAY, MAP, STRUCT -> fromNested(from, to);
-      case VARBINARY, TIME, INTERVAL_MONTHS, INTERVAL_MICROS -> null;
+      case VARBINARY, TIME, INTERVAL -> null;
     };
   }
 

@@ -140,7 +140,7 @@ public final class ExprPrinter {
       case BOOLEAN -> literal.equals(Exprs.TRUE) ? "TRUE" : "FALSE";
       case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL, FLOAT, DOUBLE, ARRAY, MAP, STRUCT -> text;
       case VARCHAR -> quote(text);
-      case INTERVAL_MONTHS, INTERVAL_MICROS -> "INTERVAL " + quote(text);
+      case INTERVAL -> "INTERVAL " + quote(text);
       case VARBINARY, DATE, TIME, TIMESTAMP, TIMESTAMP_TZ -> type + " " + quote(text);
     };
   }

@@ -1,5 +1,7 @@
 package io.halite.engine.expr;
 
+import static io.halite.engine.expr.IntervalFunction.comparable;
+
 import io.halite.engine.expr.Expr.Call;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Expr.Literal;
@@ -128,7 +130,7 @@ public final class Exprs {
   /** Compares two values in their common type. */
   public static Expr compare(Comparison comparison, Expr left, Expr right) {
     DataType type = CommonTypes.of(left.type(), right.type());
-    return test(comparison, cast(left, type), cast(right, type));
+    return test(comparison, comparable(cast(left, type)), comparable(cast(right, type)));
   }
 
   /** FALSE if there are no candidates. */
@@ -138,9 +140,9 @@ public final class Exprs {
       type = CommonTypes.of(type, candidate.type());
     }
     List<Expr> arguments = new ArrayList<>(candidates.size() + 1);
-    arguments.add(cast(value, type));
+    arguments.add(comparable(cast(value, type)));
     for (Expr candidate : candidates) {
-      arguments.add(cast(candidate, type));
+      arguments.add(comparable(cast(candidate, type)));
     }
     Comparison function = candidates.size() == 1 ? Comparison.EQUAL : Comparison.IN;
     return candidates.isEmpty() ? FALSE : new Call(function, arguments, DataType.BOOLEAN);

@@ -6,6 +6,7 @@ import io.halite.engine.expr.value.Times;
 import io.halite.error.ErrorCode;
 import io.halite.type.Bytes;
 import io.halite.type.DataType;
+import io.halite.type.Interval;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -17,7 +18,6 @@ import java.time.OffsetDateTime;
 import java.time.Period;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 public final class JavaValues {
   private JavaValues() {}
 
-  /** A wrapper, BigDecimal, String, byte[], java.time value (an instant is in UTC) or List. */
+  /**
+   * A wrapper, BigDecimal, String, byte[], java.time value (an instant is in UTC), Interval or
+   * List.
+   */
   public static @Nullable Object toJava(@Nullable Object value, DataType type) {
     if (value == null) {
       return null;
@@ -36,7 +39,7 @@ public final class JavaValues {
       case TINYINT -> ((Long) value).byteValue();
       case SMALLINT -> ((Long) value).shortValue();
       case INTEGER -> ((Long) value).intValue();
-      case BIGINT, DOUBLE, VARCHAR -> value;
+      case BIGINT, DOUBLE, VARCHAR, INTERVAL -> value;
       case FLOAT -> ((Double) value).floatValue();
       case DECIMAL -> toBigDecimal(value, type);
       case VARBINARY -> ((Bytes) value).array().clone();
@@ -44,8 +47,7 @@ public final class JavaValues {
       case TIME -> Times.toTime((Long) value);
       case TIMESTAMP -> Times.toDateTime((Long) value);
       case TIMESTAMP_TZ -> Times.toInstant((Long) value).atOffset(ZoneOffset.UTC);
-      case INTERVAL_MONTHS -> Period.ofMonths(((Long) value).intValue()).normalized();
-      case INTERVAL_MICROS -> Duration.of((Long) value, ChronoUnit.MICROS);
+
       case ARRAY, MAP, STRUCT -> toList((List<?>) value, type);
     };
   }
@@ -91,12 +93,14 @@ public final class JavaValues {
       return literal(time.toInstant());
     } else if (value instanceof ZonedDateTime time) {
       return literal(time.toInstant());
-    } else if (value instanceof Period period && period.equals(period.withDays(0))) {
-      return whole(period.toTotalMonths(), DataType.INTERVAL_MONTHS);
+    } else if (value instanceof Period period) {
+      return literal(Interval.of(period.toTotalMonths(), period.getDays(), 0));
     } else if (value instanceof Duration length) {
-      return new Literal(
-          Times.add(length.toNanosPart() / 1000, length.toSeconds(), Times.SECOND),
-          DataType.INTERVAL_MICROS);
+      return literal(
+          new Interval(
+              0, 0, Times.add(length.toNanosPart() / 1000, length.toSeconds(), Times.SECOND)));
+    } else if (value instanceof Interval) {
+      return new Literal(value, DataType.INTERVAL);
     }
     throw unsupported(value);
   }

@@ -53,6 +53,8 @@ public final class Simplifier {
       return comparison == Comparison.IN ? in(call) : comparison(comparison, call);
     } else if (function instanceof Cast) {
       return cast(call);
+    } else if (function == IntervalFunction.ADD_INTERVAL) {
+      return IntervalFunction.simplifyAddition(call);
     }
     boolean commutes = function == Arithmetic.ADD || function == Arithmetic.MULTIPLY;
     return commutes && isReversed(call)

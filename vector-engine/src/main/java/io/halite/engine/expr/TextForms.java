@@ -38,7 +38,7 @@ public final class TextForms {
   public static String format(Object value, DataType type, ZoneId zone) {
     return switch (type.kind()) {
       case BOOLEAN -> (Long) value == 0 ? "false" : "true";
-      case TINYINT, SMALLINT, INTEGER, BIGINT, VARCHAR -> value.toString();
+      case TINYINT, SMALLINT, INTEGER, BIGINT, VARCHAR, INTERVAL -> value.toString();
       case FLOAT, DOUBLE -> NumberText.format((Double) value, type);
       case DECIMAL -> Decimals.toBigDecimal(value, type.scale()).toPlainString();
       case VARBINARY -> formatBytes((Bytes) value);
@@ -46,8 +46,7 @@ public final class TextForms {
       case TIME -> TimeText.time((Long) value);
       case TIMESTAMP -> TimeText.timestamp((Long) value);
       case TIMESTAMP_TZ -> TimeText.instant((Long) value, zone);
-      case INTERVAL_MONTHS -> TimeText.months((Long) value);
-      case INTERVAL_MICROS -> TimeText.duration((Long) value);
+
       case ARRAY, STRUCT -> formatNested((List<?>) value, type, zone);
       case MAP -> formatMap((List<?>) value, type, zone);
     };
@@ -81,7 +80,7 @@ public final class TextForms {
       case TIME -> TimeParser.time(text);
       case TIMESTAMP -> TimeParser.timestamp(text, null);
       case TIMESTAMP_TZ -> TimeParser.timestamp(text, zone);
-      case INTERVAL_MONTHS, INTERVAL_MICROS -> IntervalParser.parse(text, type);
+      case INTERVAL -> IntervalParser.parse(text);
       case ARRAY, MAP, STRUCT -> null;
     };
   }
@@ -104,7 +103,9 @@ public final class TextForms {
       case TIME -> ErrorCode.INVALID_DATETIME.error(message + "; expected HH:MM:SS");
       case TIMESTAMP, TIMESTAMP_TZ ->
           ErrorCode.INVALID_DATETIME.error(message + "; expected YYYY-MM-DD HH:MM:SS");
-      case INTERVAL_MONTHS, INTERVAL_MICROS -> ErrorCode.INVALID_DATETIME.error(message);
+      case INTERVAL ->
+          ErrorCode.INVALID_DATETIME.error(
+              message + "; expected one such as '90 days' or '1 year 2 months'");
       case BOOLEAN, VARCHAR, VARBINARY, ARRAY, MAP, STRUCT -> ErrorCode.INVALID_TEXT.error(message);
     };
   }

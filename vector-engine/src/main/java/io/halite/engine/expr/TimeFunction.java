@@ -22,6 +22,7 @@ import io.halite.engine.expr.value.TimeUnit;
 import io.halite.engine.expr.value.Times;
 import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
+import io.halite.type.Interval;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -65,15 +66,11 @@ public enum TimeFunction implements LibraryFunction {
       define("", DataType.BIGINT, TEXT, TIMESTAMP, TIMESTAMP)
           .prepared(0, 1, (call, settings) -> TimeKernels.wholeUnits(unit(text(settings, 0))))
           .failingIf(TimeFunction::countsMicroseconds)),
-  /** The long that holds a date, time or interval, as another type; see {@link #retype}. */
+  /** The long that holds a date or time, as another type; see {@link #retype}. */
   RETYPE(define("", DataType.BIGINT, ANY).kernel(call -> (arguments, size) -> arguments[0])),
   TIME_BUCKET(
       define("", DataType.TIMESTAMP, INTERVAL, TIMESTAMP)
-          .prepared(
-              0,
-              1,
-              (call, settings) ->
-                  TimeKernels.bucket((Long) settings.get(0), call.argument(0).type()))),
+          .prepared(0, 1, (call, settings) -> TimeKernels.bucket((Interval) settings.get(0)))),
   LAST_DAY(
       define("last_day", DataType.DATE, TIMESTAMP)
           .kernel(call -> Kernels.longs(TimeKernels::lastDayOfMonth))),

@@ -2,27 +2,54 @@ package io.halite.engine.plan;
 
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.ValueSet;
-import io.halite.engine.expr.value.Times;
+import io.halite.engine.expr.value.IntervalMath;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
+import io.halite.type.Interval;
+import java.time.ZoneId;
+import java.time.zone.ZoneRules;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Evenly spaced integers or timestamps, made as they are read. */
+/**
+ * Evenly spaced integers or timestamps, made as they are read.
+ *
+ * @param step a Long, or an Interval that follows the zone's calendar
+ */
 public record SeriesSource(
-    DataType type, long start, long stop, boolean withStop, long step, boolean stepsInMonths)
+    DataType type, long start, long stop, boolean withStop, Object step, ZoneId zone)
     implements Source {
-  private static final double MONTH = 30.0 * Times.DAY;
-
   public SeriesSource {
-    if (step == 0) {
+    if (step.equals(0L) || step.equals(Interval.ZERO)) {
       throw ErrorCode.INVALID_ARGUMENT.error("the step of a series cannot be zero");
     }
+    if (step instanceof Interval parts
+        && (parts.months() < 0 || parts.days() < 0 || parts.micros() < 0)
+        && (parts.months() > 0 || parts.days() > 0 || parts.micros() > 0)) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "the parts of the step of a series must have one sign");
+    }
+  }
+
+  private double stride() {
+    return ((Number) (step instanceof Interval interval ? interval.length() : step)).doubleValue();
+  }
+
+  private LongUnaryOperator successor() {
+    if (step instanceof Interval interval) {
+      ZoneRules rules = zone.getRules();
+      return type.equals(DataType.TIMESTAMP)
+          ? time -> IntervalMath.addToTimestamp(time, interval)
+          : time -> IntervalMath.addToInstant(time, interval, rules);
+    }
+    long stride = (Long) step;
+    return value -> value + stride;
   }
 
   @Override
@@ -31,8 +58,7 @@ public record SeriesSource(
   }
 
   public long estimatedRows() {
-    return (long)
-        Math.max(1, ((double) stop - (double) start) / (double) step / (stepsInMonths ? MONTH : 1));
+    return (long) Math.max(1, ((double) stop - (double) start) / stride());
   }
 
   @Override
@@ -52,14 +78,16 @@ public record SeriesSource(
         });
   }
 
-  private boolean reaches(long value) {
-    return value == stop ? withStop : (value < stop) == (step > 0);
+  private boolean reaches(long value, boolean rises) {
+    return value == stop ? withStop : (value < stop) == rises;
   }
 
   private Cursor<Batch> values(Execution execution) {
+    boolean rises = stride() > 0;
+    LongUnaryOperator successor = successor();
     return new Cursor<>() {
       private long value = start;
-      private boolean more = reaches(start);
+      private boolean more = reaches(start, rises);
 
       @Override
       public @Nullable Batch next() {
@@ -71,9 +99,9 @@ public record SeriesSource(
         int size = 0;
         while (more && size < values.length) {
           values[size++] = value;
-          long next = stepsInMonths ? Times.addMonths(value, step) : value + step;
-          boolean wrapped = (next < value) == (step > 0);
-          more = !wrapped && reaches(next);
+          long next = successor.applyAsLong(value);
+          boolean wrapped = rises ? next <= value : next >= value;
+          more = !wrapped && reaches(next, rises);
           value = next;
         }
         return new Batch(new Vector[] {new LongVector(values, null, size)}, size);

@@ -10,13 +10,12 @@ import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.type.DataType;
+import io.halite.type.Interval;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.time.Period;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -147,8 +146,8 @@ class EvaluationTest {
             LocalTime.of(23, 59, 59, 999_999_000),
             LocalDateTime.of(1969, 12, 31, 23, 59, 59, 1000),
             OffsetDateTime.parse("2025-03-09T07:00:00Z"),
-            Period.of(-1, -2, 0),
-            Duration.ofHours(-25).minusNanos(1000))) {
+            new Interval(-14, 3, -90_000_000_001L),
+            new Interval(Integer.MIN_VALUE, Integer.MAX_VALUE, Long.MIN_VALUE))) {
       Expr.Literal literal = JavaValues.literal(value);
       Object parsed =
           TextForms.parse(TextForms.format(literal.value(), literal.type()), literal.type());

@@ -6,6 +6,7 @@ import io.halite.engine.expr.value.Times;
 import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
+import io.halite.type.Interval;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -107,11 +108,18 @@ public final class TimeKernels {
     return months / unit.months();
   }
 
-  public static Kernel bucket(long width, DataType widthType) {
+  public static Kernel bucket(Interval interval) {
+    boolean inMonths = interval.months() != 0;
+    if (inMonths && (interval.days() != 0 || interval.micros() != 0)) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "the width of a time bucket cannot have both months and days or time");
+    }
+    long width =
+        inMonths ? interval.months() : Times.add(interval.micros(), interval.days(), Times.DAY);
     if (width <= 0) {
       throw ErrorCode.INVALID_ARGUMENT.error("the width of a time bucket must be above zero");
     }
-    if (widthType.equals(DataType.INTERVAL_MONTHS)) {
+    if (inMonths) {
       long origin = TimeUnit.MONTH.index(BUCKET_ORIGIN);
       return byDay(
           time -> {

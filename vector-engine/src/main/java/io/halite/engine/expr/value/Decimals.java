@@ -34,10 +34,10 @@ public final class Decimals {
       case BOOLEAN -> 1;
       case TINYINT -> Byte.MAX_VALUE;
       case SMALLINT -> Short.MAX_VALUE;
-      case INTEGER, DATE, INTERVAL_MONTHS -> Integer.MAX_VALUE;
+      case INTEGER, DATE -> Integer.MAX_VALUE;
       case DECIMAL -> type.isWide() ? Long.MAX_VALUE : POWERS[type.precision()] - 1;
-      case BIGINT, TIME, TIMESTAMP, TIMESTAMP_TZ, INTERVAL_MICROS -> Long.MAX_VALUE;
-      case FLOAT, DOUBLE, VARCHAR, VARBINARY, ARRAY, MAP, STRUCT ->
+      case BIGINT, TIME, TIMESTAMP, TIMESTAMP_TZ -> Long.MAX_VALUE;
+      case FLOAT, DOUBLE, VARCHAR, VARBINARY, INTERVAL, ARRAY, MAP, STRUCT ->
           throw new IllegalArgumentException(type + " is not held as a whole number");
     };
   }

@@ -1,79 +1,84 @@
 package io.halite.engine.expr.value;
 
 import io.halite.type.DataType;
+import io.halite.type.Interval;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads intervals such as {@code 1 year 2 months} and {@code 3 days 04:05:06}. */
+/** Reads intervals such as {@code 1 year 2 months}, {@code 3 days 04:05:06} and {@code 1h ago}. */
 public final class IntervalParser {
+  private static final String NUMBER = "[-+]?(?:\\d{1,30}(?:\\.\\d{0,30})?|\\.\\d{1,30})";
   private static final Pattern PART =
       Pattern.compile(
-          "\\s*(?:(-?)(\\d+):(\\d\\d?)(?::(\\d\\d?(?:\\.\\d+)?))?|([-+]?\\d+(?:\\.\\d+)?)\\s*([a-zA-Z]+))\\s*");
+          "(?:([-+]?)(\\d{1,30}):(\\d\\d?)(?::(\\d\\d?(?:\\.\\d{1,30})?))?|("
+              + NUMBER
+              + ")\\s*([a-zA-Z]+|$))\\s*");
+  private static final String AGO = " ago";
+
+  private BigDecimal months = BigDecimal.ZERO;
+  private BigDecimal days = BigDecimal.ZERO;
+  private BigDecimal micros = BigDecimal.ZERO;
 
   private IntervalParser() {}
 
-  /**
-   * An interval by its kinds of unit.
-   *
-   * @param calendarMicros the days and weeks
-   * @param clockMicros the hours and less
-   * @param hasFixedLength false if it is written in months and longer units alone
-   */
-  public record Parts(long months, long calendarMicros, long clockMicros, boolean hasFixedLength) {}
-
-  /** Null unless every part of the text is of the type's kind: months, or fixed lengths. */
-  public static @Nullable Object parse(String text, DataType type) {
-    Parts parts = parts(text);
-    if (parts == null) {
-      return null;
-    }
-    BigDecimal micros =
-        BigDecimal.valueOf(parts.calendarMicros).add(BigDecimal.valueOf(parts.clockMicros));
-    if (type.equals(DataType.INTERVAL_MONTHS)) {
-      return micros.signum() == 0 ? parts.months : null;
-    }
-    return parts.months == 0 ? Decimals.tryFit(micros, type) : null;
+  /** Null if the text is no interval, or too long a one. A bare number is seconds. */
+  public static @Nullable Interval parse(String written) {
+    String text = written.strip();
+    text = text.startsWith("@") ? text.substring(1).strip() : text;
+    boolean ago = text.regionMatches(true, text.length() - AGO.length(), AGO, 0, AGO.length());
+    int end = text.length() - (ago ? AGO.length() : 0);
+    IntervalParser sum = new IntervalParser();
+    Matcher part = PART.matcher(text).region(0, end);
+    do {
+      if (!part.lookingAt() || !sum.add(part)) {
+        return null;
+      }
+    } while (part.region(part.end(), end).regionStart() < end);
+    BigDecimal sign = BigDecimal.valueOf(ago ? -1 : 1);
+    return Decimals.tryFit(sum.months.multiply(sign), DataType.INTEGER) instanceof Long months
+            && Decimals.tryFit(sum.days.multiply(sign), DataType.INTEGER) instanceof Long days
+            && Decimals.tryFit(sum.micros.multiply(sign), DataType.BIGINT) instanceof Long micros
+        ? Interval.of(months, days, micros)
+        : null;
   }
 
-  /** Null if the text is no interval, or too long a one. */
-  public static @Nullable Parts parts(String text) {
-    BigDecimal months = BigDecimal.ZERO;
-    BigDecimal calendar = BigDecimal.ZERO;
-    BigDecimal clock = BigDecimal.ZERO;
-    boolean hasFixedLength = false;
-    Matcher part = PART.matcher(text);
-    do {
-      if (!part.lookingAt()) {
-        return null;
-      }
-      if (part.group(6) == null) {
-        BigDecimal length =
-            times(part.group(2), Times.HOUR)
-                .add(times(part.group(3), Times.MINUTE))
-                .add(times(part.group(4), Times.SECOND));
-        clock = part.group(1).isEmpty() ? clock.add(length) : clock.subtract(length);
-        hasFixedLength = true;
-        continue;
-      }
-      TimeUnit unit = TimeUnit.find(part.group(6));
-      if (unit == null) {
-        return null;
-      }
-      BigDecimal length = times(part.group(5), unit.micros());
-      BigDecimal partOfDay =
-          unit.isWholeDays() ? length.remainder(BigDecimal.valueOf(Times.DAY)) : length;
-      months = months.add(times(part.group(5), unit.months()));
-      calendar = calendar.add(length.subtract(partOfDay));
-      clock = clock.add(partOfDay);
-      hasFixedLength |= unit.months() == 0;
-    } while (part.region(part.end(), text.length()).regionStart() < text.length());
-    return Decimals.tryFit(months, DataType.INTERVAL_MONTHS) instanceof Long inMonths
-            && Decimals.tryFit(calendar, DataType.INTERVAL_MICROS) instanceof Long inDays
-            && Decimals.tryFit(clock, DataType.INTERVAL_MICROS) instanceof Long rest
-        ? new Parts(inMonths, inDays, rest, hasFixedLength)
-        : null;
+  private boolean add(Matcher part) {
+    if (part.group(5) == null) {
+      BigDecimal clock =
+          times(part.group(2), Times.HOUR)
+              .add(times(part.group(3), Times.MINUTE))
+              .add(times(part.group(4), Times.SECOND));
+      micros = part.group(1).equals("-") ? micros.subtract(clock) : micros.add(clock);
+      return true;
+    }
+    boolean isBare = part.group(6).isEmpty() && part.start() == 0;
+    TimeUnit unit = isBare ? TimeUnit.SECOND : TimeUnit.find(part.group(6));
+    if (unit == null) {
+      return false;
+    }
+    Interval one = IntervalMath.of(unit);
+    // A fraction goes on to the next part down, but no further than months from a year, or than
+    // days from a quarter.
+    BigDecimal inMonths = times(part.group(5), one.months());
+    inMonths = unit.compareTo(TimeUnit.YEAR) >= 0 ? rounded(inMonths) : inMonths;
+    BigDecimal inDays =
+        times(part.group(5), one.days()).add(fraction(inMonths, Interval.DAYS_IN_MONTH));
+    inDays = unit == TimeUnit.QUARTER ? rounded(inDays) : inDays;
+    months = months.add(inMonths.setScale(0, RoundingMode.DOWN));
+    days = days.add(inDays.setScale(0, RoundingMode.DOWN));
+    micros = micros.add(times(part.group(5), one.micros())).add(fraction(inDays, Times.DAY));
+    return true;
+  }
+
+  private static BigDecimal rounded(BigDecimal number) {
+    return number.setScale(0, RoundingMode.HALF_UP);
+  }
+
+  private static BigDecimal fraction(BigDecimal number, long unit) {
+    return number.remainder(BigDecimal.ONE).multiply(BigDecimal.valueOf(unit));
   }
 
   private static BigDecimal times(@Nullable String count, long unit) {

@@ -4,7 +4,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 
-/** Writes dates, times and intervals as DuckDB does. */
+/** Writes dates and times as DuckDB does. */
 public final class TimeText {
   private TimeText() {}
 
@@ -45,21 +45,6 @@ public final class TimeText {
   public static String offset(ZoneOffset offset) {
     String id = offset.getTotalSeconds() == 0 ? "+00:00" : offset.getId();
     return id.endsWith(":00") ? id.substring(0, id.length() - 3) : id;
-  }
-
-  public static String months(long months) {
-    String text = (count(months / 12, "year") + ' ' + count(months % 12, "month")).strip();
-    return text.isEmpty() ? time(0) : text;
-  }
-
-  public static String duration(long micros) {
-    long rest = micros % Times.DAY;
-    String clock = rest == 0 && micros != 0 ? "" : (rest < 0 ? "-" : "") + time(Math.abs(rest));
-    return (count(micros / Times.DAY, "day") + ' ' + clock).strip();
-  }
-
-  private static String count(long count, String unit) {
-    return count == 0 ? "" : count + " " + unit + (Math.abs(count) == 1 ? "" : "s");
   }
 
   private static StringBuilder pad(StringBuilder text, long value, int width) {

@@ -59,6 +59,10 @@ public enum TimeUnit {
     return name().toLowerCase(Locale.ROOT);
   }
 
+  public String plural() {
+    return this == CENTURY ? "centuries" : this == MILLENNIUM ? "millennia" : text() + "s";
+  }
+
   /** The length in months, or 0 if it is fixed. */
   public int months() {
     return months;
