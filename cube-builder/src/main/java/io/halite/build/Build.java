@@ -207,7 +207,7 @@ final class Build {
             .mapToLong(piece -> piece.split().estimatedRows())
             .sum();
     Stage stage = new Stage(tools.progress, BuildProgress.READING, rows);
-    for (Step step : steps) {
+    for (Step step : flattening.spills() ? ScanSchedule.asOne(steps) : steps) {
       scan.read(step.pieces(), piece -> stage.advance(piece.split().estimatedRows()));
       step.pieces().stream()
           .map(Piece::file)

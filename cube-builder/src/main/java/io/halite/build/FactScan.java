@@ -14,7 +14,9 @@ import io.halite.segment.SegmentRange;
 import io.halite.storage.SourceFile;
 import io.halite.table.FileVersion;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -38,6 +40,9 @@ final class FactScan {
   private final Map<BuildPlan.Target, OpenRun> open = new ConcurrentHashMap<>();
   private final Map<FileVersion, Set<SegmentRange>> rangesByFile = new ConcurrentHashMap<>();
   private final LongAdder rows = new LongAdder();
+
+  /** If rows wait for a lookup on disk, they outlive their split, and these are their routes. */
+  private final Map<OpenRun, Integer> lastingRoutes = new LinkedHashMap<>();
 
   FactScan(
       ResolvedModel model,
@@ -73,6 +78,27 @@ final class FactScan {
           }
           idle.add(pipeline);
         });
+    if (flattening.spills()) {
+      joinWaiting();
+    }
+  }
+
+  private void joinWaiting() {
+    List<OpenRun> runs = List.copyOf(lastingRoutes.keySet());
+    lastingRoutes.clear();
+    flattening.joinWaiting(
+        idle,
+        (pipeline, flat) -> flat.split((batch, route) -> runs.get(route).add(pipeline, batch)));
+    for (Flattening.Pipeline pipeline : idle) {
+      for (int route = 0; route < runs.size(); route++) {
+        runs.get(route).noteKeys(route, pipeline.probes);
+      }
+      pipeline.probes.forEach(LookupJoin.Probe::forgetRoutes);
+    }
+  }
+
+  private synchronized int lastingRoute(OpenRun run) {
+    return lastingRoutes.computeIfAbsent(run, key -> lastingRoutes.size());
   }
 
   /** Hands over some open runs. Any later row of their segments opens a new one. */
@@ -95,6 +121,7 @@ final class FactScan {
     private final Piece piece;
     private final Flattening.Pipeline pipeline;
     private final Router router = Router.of(model);
+    private final boolean waits = flattening.spills();
     private final BitSet unwantedRoutes = new BitSet();
     private final List<OpenRun> runsByRoute = new ArrayList<>();
 
@@ -104,7 +131,6 @@ final class FactScan {
     }
 
     void run() {
-      pipeline.probes.forEach(LookupJoin.Probe::forgetRoutes);
       try (Cursor<? extends Chunk> chunks = piece.split().open()) {
         for (Chunk chunk = chunks.next(); chunk != null; chunk = chunks.next()) {
           execution.checkCancelled();
@@ -119,8 +145,14 @@ final class FactScan {
           .addAll(router.ranges());
       for (int route = 0; route < runsByRoute.size(); route++) {
         if (!unwantedRoutes.get(route)) {
-          runsByRoute.get(route).note(file, route, router, pipeline.probes);
+          runsByRoute.get(route).note(file, route, router);
+          if (!waits) {
+            runsByRoute.get(route).noteKeys(route, pipeline.probes);
+          }
         }
+      }
+      if (!waits) {
+        pipeline.probes.forEach(LookupJoin.Probe::forgetRoutes);
       }
     }
 
@@ -144,9 +176,17 @@ final class FactScan {
                 ? chunk.read(carriedColumns.get(i), wanted)
                 : routing[decoded].select(wanted);
       }
+      int[] taken = wanted.pick(routes);
       pipeline.apply(
-          new RoutedRows(new Batch(columns, wanted.count()), wanted.pick(routes)),
+          new RoutedRows(new Batch(columns, wanted.count()), waits ? lasting(taken) : taken),
           flat -> flat.split((batch, route) -> runsByRoute.get(route).add(pipeline, batch)));
+    }
+
+    private int[] lasting(int[] routes) {
+      int[] lasting = new int[runsByRoute.size()];
+      Arrays.setAll(
+          lasting, route -> unwantedRoutes.get(route) ? -1 : lastingRoute(runsByRoute.get(route)));
+      return new Selection(routes, routes.length).pick(lasting);
     }
 
     private void openNewRoutes() {

@@ -1,9 +1,9 @@
 package io.halite.build;
 
 import io.halite.build.RootInputs.Input;
+import io.halite.engine.exec.BatchSink;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
-import io.halite.engine.exec.PlanRunner;
 import io.halite.engine.expr.Evaluator;
 import io.halite.engine.expr.Evaluators;
 import io.halite.engine.expr.Expr;
@@ -14,8 +14,6 @@ import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.plan.Plan.JoinKind;
 import io.halite.engine.plan.Source;
 import io.halite.engine.vector.Batch;
-import io.halite.engine.vector.Batches;
-import io.halite.engine.vector.Footprint;
 import io.halite.engine.vector.Vector;
 import io.halite.model.ModelDefinition.JoinType;
 import io.halite.planner.logical.Conjuncts;
@@ -28,6 +26,9 @@ import io.halite.type.TypeKind.Representation;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
@@ -35,8 +36,6 @@ import java.util.stream.IntStream;
 
 /** The way from fact rows to what the widest indexes aggregate: join, filter, compute. */
 final class Flattening {
-  /** What the join adds to each row of a lookup. */
-  private static final long BYTES_PER_ROW = 32;
 
   private final FlatTable flat;
   private final List<Input> inputs;
@@ -67,6 +66,39 @@ final class Flattening {
     return Lists.filter(carried, flat.fact()::has);
   }
 
+  /** Whether a pipeline keeps its rows until {@link #joinWaiting}, so that routes must last. */
+  boolean spills() {
+    return joins.stream().anyMatch(SpilledLookup.class::isInstance);
+  }
+
+  /** Takes the rows that wait for lookups on disk the rest of their way, in the idle pipelines. */
+  void joinWaiting(Queue<Pipeline> idle, BiConsumer<Pipeline, RoutedRows> next) {
+    for (int i = 0; i < joins.size(); i++) {
+      int join = i;
+      if (joins.get(join) instanceof SpilledLookup lookup) {
+        lookup.joinWaiting(
+            () ->
+                new BatchSink() {
+                  private final Pipeline pipeline =
+                      Objects.requireNonNullElseGet(idle.poll(), Pipeline::new);
+
+                  @Override
+                  public void add(Batch joined) {
+                    RoutedRows rows = lookup.resume(joined, pipeline.probes.get(join));
+                    if (rows.batch().size() > 0) {
+                      pipeline.joinFrom(join + 1, rows, flat -> next.accept(pipeline, flat));
+                    }
+                  }
+
+                  @Override
+                  public void finish() {
+                    idle.add(pipeline);
+                  }
+                });
+      }
+    }
+  }
+
   private LookupJoin join(Lookup lookup, Source source, Execution execution) {
     Member member = lookup.member();
     BitSet used = Exprs.columns(lookup.on());
@@ -74,19 +106,12 @@ final class Flattening {
     List<Integer> read = used.stream().filter(member::has).boxed().toList();
     Plan scan = new Plan.Scan(source, Lists.map(read, c -> c - member.offset()), List.of());
     List<Integer> before = Lists.filter(carried, column -> column < member.offset());
-    List<Batch> rows = PlanRunner.collect(scan, execution);
-    long bytes =
-        rows.stream().mapToLong(batch -> Footprint.of(batch) + BYTES_PER_ROW * batch.size()).sum();
-    execution
-        .newReservation()
-        .require(bytes, "The lookup " + member.alias(), "use fewer of its columns in the model");
-    return new LookupJoin(
+    return LookupJoin.of(
         condition(lookup, before, read),
         Lists.map(before, this::typeOf),
-        scan.types(),
-        Batches.concat(scan.types(), rows),
+        scan,
         carried.stream().filter(member::has).mapToInt(read::indexOf).toArray(),
-        execution.batchSize());
+        execution);
   }
 
   private static LookupJoin.Condition condition(
@@ -127,7 +152,7 @@ final class Flattening {
 
   /** One thread's compiled steps. */
   final class Pipeline {
-    final List<LookupJoin.Probe> probes = Lists.map(joins, join -> join.new Probe());
+    final List<LookupJoin.Probe> probes = Lists.map(joins, LookupJoin::newProbe);
     private final RowFilter filter =
         new RowFilter(Lists.map(flat.filter(), Flattening.this::overCarried));
     private final List<Evaluator> evaluators =

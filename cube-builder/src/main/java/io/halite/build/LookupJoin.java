@@ -1,218 +1,100 @@
 package io.halite.build;
 
-import io.halite.engine.exec.Operator;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.exec.PlanRunner;
 import io.halite.engine.expr.Expr;
-import io.halite.engine.hash.GroupIndex;
-import io.halite.engine.join.HashJoin;
-import io.halite.engine.plan.MemorySource;
+import io.halite.engine.memory.Reservation;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.plan.Plan.JoinKind;
+import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
-import io.halite.engine.vector.Cursor;
-import io.halite.engine.vector.DictionaryVector;
+import io.halite.engine.vector.Batches;
 import io.halite.engine.vector.LongVector;
-import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
-import io.halite.engine.vector.VectorBuilder;
 import io.halite.planner.logical.Lists;
-import io.halite.planner.model.KeyCodes;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /**
  * Joins one lookup, and notes for each route which keys its rows looked up, and how they matched.
- *
- * <p>The columns that later steps need come out as one array of codes over their distinct
- * combinations. A million parts may have a thousand brands, and then every aggregation of every
- * segment works on a thousand entries.
  */
-final class LookupJoin {
+sealed interface LookupJoin permits HeldLookup, SpilledLookup {
   /**
-   * A join's condition. The probe side has the columns so far and then one more, which this class
+   * A join's condition. The probe side has the columns so far and then one more, which the join
    * fills; the conjuncts number the lookup's columns after those.
    */
   record Condition(JoinKind kind, List<JoinKey> keys, List<Expr> conjuncts) {}
 
-  private final HashJoin join;
-  private final int batchSize;
-  private final int inputWidth;
-
-  /** Each carried column's value for each combination, and then the NULL of an unmatched row. */
-  private final Vector[] combinations;
-
-  /** By lookup row; the row after the last stands for no match. */
-  private final int[] combinationOfRow;
-
-  private final List<Expr> probeKey;
-
-  /** The {@link KeyCodes code} of each lookup row's key. */
-  private final long[] codeOfRow;
-
-  /** {@code carried} lists the lookup's columns that are added to each row. */
-  LookupJoin(
+  /**
+   * Holds the lookup in memory if it fits.
+   *
+   * @param carried the lookup's columns that are added to each row
+   */
+  static LookupJoin of(
       Condition condition,
       List<DataType> inputTypes,
-      List<DataType> lookupTypes,
-      Batch lookup,
+      Plan lookup,
       int[] carried,
-      int batchSize) {
-    this.batchSize = batchSize;
-    inputWidth = inputTypes.size();
-    probeKey = Lists.map(condition.keys(), JoinKey::probe);
-    codeOfRow =
-        lookup.size() == 0
-            ? new long[0]
-            : new KeyCodes(Lists.map(condition.keys(), JoinKey::build)).of(lookup);
-    List<DataType> types = Arrays.stream(carried).mapToObj(lookupTypes::get).toList();
-    combinationOfRow = Selection.range(0, lookup.size() + 1);
-    Vector[] distinct = combine(types, lookup.project(carried), combinationOfRow);
-    combinations = new Vector[carried.length];
-    for (int i = 0; i < carried.length; i++) {
-      VectorBuilder values = new VectorBuilder(types.get(i), distinct[i].size() + 1);
-      values.addAll(distinct[i]);
-      values.add(null);
-      combinations[i] = values.build();
+      Execution execution) {
+    List<DataType> types = lookup.types();
+    try (Rows rows = PlanRunner.store(lookup, execution)) {
+      Reservation memory = execution.newReservation();
+      long held = rows.bytes() + HeldLookup.BYTES_PER_ROW * rows.rowCount();
+      long peak = rows.bytesToLoad() + 2 * held;
+      if (rows.rowCount() > Batches.MAX_ROWS
+          || (peak > Reservation.ALWAYS_GRANTED && !memory.tryKeep(peak))) {
+        return new SpilledLookup(condition, inputTypes, lookup, carried, execution);
+      }
+      LookupJoin join =
+          new HeldLookup(
+              condition, inputTypes, types, Batches.concat(types, rows.load()), carried, execution);
+      memory.set(held);
+      return join;
     }
-    List<Integer> outputs = new ArrayList<>(IntStream.rangeClosed(0, inputWidth).boxed().toList());
-    outputs.add(inputWidth + 1 + lookupTypes.size());
-    Plan.Join plan =
-        new Plan.Join(
-            condition.kind(),
-            withNumbers(inputTypes),
-            withNumbers(lookupTypes),
-            condition.keys(),
-            condition.conjuncts(),
-            outputs);
-    // The one lookup column that the join yields is there for its codes, which are row numbers.
-    join = HashJoin.of(plan, List.of(append(lookup, new long[lookup.size()])), batchSize);
   }
 
-  /** Writes each row's combination to {@code numbers}, and gives the combinations. */
-  private static Vector[] combine(List<DataType> types, Batch rows, int[] numbers) {
-    // Grouping takes -0.0 for 0.0, which an expression could tell apart.
-    boolean exact = types.stream().allMatch(type -> !type.isFloating() && type.members().isEmpty());
-    if (!exact || types.isEmpty() || rows.size() == 0) {
-      return rows.columns();
-    }
-    GroupIndex index = new GroupIndex(types);
-    int[] groups = new int[Math.min(rows.size(), 1 << 12)];
-    for (int from = 0; from < rows.size(); from += groups.length) {
-      Batch part = rows.slice(from, Math.min(rows.size(), from + groups.length));
-      index.add(part.columns(), part.size(), groups);
-      System.arraycopy(groups, 0, numbers, from, part.size());
-    }
-    numbers[rows.size()] = index.size();
-    return index.keys(0, index.size());
+  Probe newProbe();
+
+  /** The types with the one more column that the probe side has. */
+  static List<DataType> withNumbers(List<DataType> types) {
+    return Lists.concat(types, List.of(DataType.BIGINT));
   }
 
-  private static Plan withNumbers(List<DataType> types) {
-    List<DataType> extended = new ArrayList<>(types);
-    extended.add(DataType.BIGINT);
-    return new MemorySource(extended, List.of()).scan();
-  }
-
-  private static Batch append(Batch batch, long[] numbers) {
+  static Batch append(Batch batch, long[] numbers) {
     Vector[] columns = Arrays.copyOf(batch.columns(), batch.columns().length + 1);
     columns[columns.length - 1] = new LongVector(numbers, null, batch.size());
     return new Batch(columns, batch.size());
   }
 
   /** One thread's side of the join. */
-  final class Probe {
-    private final KeyCodes keyCodes = new KeyCodes(probeKey);
+  abstract class Probe {
     private final List<SeenKeys> keysByRoute = new ArrayList<>();
-    private final Operator operator = join.newProbe();
-    private final long[] rowNumbers = IntStream.range(0, batchSize).asLongStream().toArray();
-    private final int[] matches = new int[batchSize];
-    private final int[] missed = new int[batchSize];
+    private final Supplier<SeenKeys> newKeys;
+
+    Probe(Supplier<SeenKeys> newKeys) {
+      this.newKeys = newKeys;
+    }
 
     /** Each split numbers its routes afresh. */
-    void forgetRoutes() {
+    final void forgetRoutes() {
       keysByRoute.clear();
     }
 
-    SeenKeys keysOf(int route) {
+    final SeenKeys keysOf(int route) {
       while (keysByRoute.size() <= route) {
-        keysByRoute.add(new SeenKeys(codeOfRow));
+        keysByRoute.add(newKeys.get());
       }
       return keysByRoute.get(route);
     }
 
-    /** Takes at most a batch's worth of rows, and yields them in pieces no larger. */
-    void apply(RoutedRows input, Consumer<RoutedRows> next) {
-      int size = input.batch().size();
-      Arrays.fill(matches, 0, size, 0);
-      boolean oneRoute = input.hasOneRoute();
-      try (Cursor<Batch> pairs = operator.apply(new Once(append(input.batch(), rowNumbers)))) {
-        for (Batch batch = pairs.next(); batch != null; batch = pairs.next()) {
-          if (batch.size() > 0) {
-            next.accept(decode(batch, input.routes(), oneRoute));
-          }
-        }
-      }
-      int misses = 0;
-      for (int row = 0; row < size; row++) {
-        if (matches[row] == 0) {
-          missed[misses++] = row;
-        } else if (matches[row] > 1) {
-          keysOf(input.routes()[row]).markMultiplied();
-        }
-      }
-      if (misses > 0) {
-        RoutedRows unmatched = input.select(Selection.of(missed, misses, size));
-        Vector codes = new LongVector(keyCodes.of(unmatched.batch()), null, misses);
-        new RoutedRows(new Batch(new Vector[] {codes}, misses), unmatched.routes())
-            .split((batch, route) -> keysOf(route).addUnmatched(batch.column(0)));
-      }
-    }
-
-    private RoutedRows decode(Batch pairs, int[] inputRoutes, boolean oneRoute) {
-      int size = pairs.size();
-      long[] inputRows = ((LongVector) pairs.column(inputWidth).flatten()).values();
-      int[] lookupRows = ((DictionaryVector) pairs.column(inputWidth + 1)).codes();
-      int noMatch = combinationOfRow.length - 1;
-      int[] routes = new int[size];
-      if (oneRoute) {
-        Arrays.fill(routes, inputRoutes[0]);
-        keysOf(inputRoutes[0]).addMatches(lookupRows, size);
-      } else {
-        for (int i = 0; i < size; i++) {
-          routes[i] = inputRoutes[(int) inputRows[i]];
-          if (lookupRows[i] != noMatch) {
-            keysOf(routes[i]).addMatch(lookupRows[i]);
-          }
-        }
-      }
-      for (int i = 0; i < size; i++) {
-        matches[(int) inputRows[i]] += lookupRows[i] == noMatch ? 0 : 1;
-      }
-      int[] codes = new Selection(lookupRows, size).pick(combinationOfRow);
-      Vector[] columns = Arrays.copyOf(pairs.columns(), inputWidth + combinations.length);
-      for (int i = 0; i < combinations.length; i++) {
-        columns[inputWidth + i] = new DictionaryVector(codes, combinations[i], size);
-      }
-      return new RoutedRows(new Batch(columns, size), routes);
-    }
-  }
-
-  private static final class Once implements Cursor<Batch> {
-    private @Nullable Batch batch;
-
-    Once(Batch batch) {
-      this.batch = batch;
-    }
-
-    @Override
-    public @Nullable Batch next() {
-      Batch only = batch;
-      batch = null;
-      return only;
-    }
+    /**
+     * Takes at most a batch's worth of rows, and yields them in pieces no larger, or keeps them.
+     */
+    abstract void apply(RoutedRows input, Consumer<RoutedRows> next);
   }
 }

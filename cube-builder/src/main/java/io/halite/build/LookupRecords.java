@@ -6,6 +6,7 @@ import io.halite.catalog.Workspace;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.PlanRunner;
 import io.halite.engine.plan.Plan;
+import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.planner.logical.Lists;
@@ -17,17 +18,18 @@ import io.halite.segment.SegmentRange;
 import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
 import io.halite.storage.file.FileErrors;
-import io.halite.storage.file.WrittenFiles;
 import io.halite.storage.parquet.ParquetWriter;
 import io.halite.storage.parquet.ParquetWriter.WrittenFile;
 import io.halite.table.ExternalTable;
 import io.halite.type.Bounds;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes what later shows which runs a change to a lookup affects: snapshots, and runs' keys. */
@@ -61,54 +63,56 @@ final class LookupRecords {
     }
   }
 
-  /** Takes each join's codes, ascending. With no join there is no file. */
-  @Nullable DataFile keys(SegmentRange segment, List<long[]> joins) {
+  /** Takes each join's codes, ascending, and closes them. With no join there is no file. */
+  @Nullable DataFile keys(SegmentRange segment, List<Rows> joins) {
     if (joins.isEmpty()) {
       return null;
     }
-    byte[] bytes = KeyFile.encode(joins);
     String path = workspace.newFile(segment, "keys-" + nextFile.getAndIncrement() + ".bin");
+    Path file = workspace.resolve(path);
     try {
-      Files.write(workspace.resolve(path), bytes, CREATE_NEW);
+      CRC32C checksum = new CRC32C();
+      KeyFile.write(
+          joins, new CheckedOutputStream(Files.newOutputStream(file, CREATE_NEW), checksum));
+      long count = joins.stream().mapToLong(Rows::rowCount).sum();
+      return new DataFile(
+          path,
+          count,
+          Files.size(file),
+          checksum.getValue(),
+          0,
+          1,
+          Lists.map(joins, LookupRecords::bounds));
     } catch (IOException e) {
-      throw FileErrors.failed("write", workspace.resolve(path), e);
+      throw FileErrors.failed("write", file, e);
+    } finally {
+      joins.forEach(Rows::close);
     }
-    long count = joins.stream().mapToLong(codes -> codes.length).sum();
-    List<Bounds> bounds = Lists.map(joins, LookupRecords::bounds);
-    return new DataFile(path, count, bytes.length, WrittenFiles.checksum(bytes), 0, 1, bounds);
   }
 
   /** The keys of all these runs. */
   @Nullable DataFile mergedKeys(SegmentRange segment, List<Run> runs) {
-    List<List<long[]>> all = new ArrayList<>();
+    List<DistinctCodes> joins = new ArrayList<>();
     for (Run run : runs) {
       DataFile keys = run.keys();
       if (keys == null) {
         return null;
       }
-      all.add(KeyFile.decode(storage.writtenFiles().read(keys)));
-      // Runs share most of their keys, so folding now and then keeps few in memory.
-      if (all.size() == 32) {
-        all = new ArrayList<>(List.of(union(all)));
+      while (joins.size() < keys.bounds().size()) {
+        joins.add(new DistinctCodes(execution));
       }
+      KeyFile.read(keys, storage, (codes, join) -> joins.get(join).add(DistinctCodes.batch(codes)));
     }
-    return keys(segment, union(all));
+    return keys(segment, Lists.map(joins, DistinctCodes::ascending));
   }
 
-  private static List<long[]> union(List<List<long[]>> runs) {
-    List<long[]> joins = new ArrayList<>();
-    while (joins.size() < runs.get(0).size()) {
-      int join = joins.size();
-      joins.add(
-          KeyFile.distinct(
-              runs.stream().flatMapToLong(run -> Arrays.stream(run.get(join))).toArray()));
-    }
-    return joins;
-  }
-
-  private static Bounds bounds(long[] codes) {
-    return codes.length == 0
+  private static Bounds bounds(Rows codes) {
+    return codes.batchCount() == 0
         ? Bounds.EMPTY
-        : new Bounds(codes[0], codes[codes.length - 1], false, true);
+        : new Bounds(
+            codes.row(0).column(0).get(0),
+            codes.row(codes.rowCount() - 1).column(0).get(0),
+            false,
+            true);
   }
 }

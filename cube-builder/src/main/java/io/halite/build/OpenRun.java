@@ -78,10 +78,14 @@ final class OpenRun {
   }
 
   /** Records what one split showed about the rows that took a route to this run. */
-  synchronized void note(FileVersion file, int route, Router router, List<LookupJoin.Probe> joins) {
+  synchronized void note(FileVersion file, int route, Router router) {
     files.add(file);
     partitionValues = partitionValues.union(router.values(route));
     partitionTimes = partitionTimes.union(router.times(route));
+  }
+
+  /** Takes over the keys that one thread's joins have seen on a route to this run. */
+  synchronized void noteKeys(int route, List<LookupJoin.Probe> joins) {
     for (int i = 0; i < joins.size(); i++) {
       if (i == keysByJoin.size()) {
         keysByJoin.add(joins.get(i).keysOf(route));

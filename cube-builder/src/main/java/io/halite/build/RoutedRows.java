@@ -1,7 +1,10 @@
 package io.halite.build;
 
 import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Vector;
+import io.halite.planner.model.KeyCodes;
 import java.util.Arrays;
 import java.util.function.ObjIntConsumer;
 
@@ -51,5 +54,11 @@ record RoutedRows(Batch batch, int[] routes) {
         start = end;
       }
     }
+  }
+
+  /** Hands over the codes of each route's keys, as rows of one column. */
+  void splitCodes(KeyCodes key, ObjIntConsumer<Batch> consumer) {
+    Vector codes = new LongVector(key.of(batch), null, batch.size());
+    new RoutedRows(new Batch(new Vector[] {codes}, batch.size()), routes).split(consumer);
   }
 }

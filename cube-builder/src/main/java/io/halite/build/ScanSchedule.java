@@ -85,6 +85,12 @@ final class ScanSchedule {
     return steps;
   }
 
+  /** All the pieces as one step, since each step reads a lookup on disk again. */
+  static List<Step> asOne(List<Step> steps) {
+    return List.of(
+        new Step(steps.stream().flatMap(step -> step.pieces().stream()).toList(), Long.MIN_VALUE));
+  }
+
   private static long earliest(ResolvedModel model, SourceFile file, Storage storage) {
     Partitioning partitioning = model.partitioning();
     ExternalTable fact = model.fact().table();

@@ -1,28 +1,30 @@
 package io.halite.build;
 
-import io.halite.engine.hash.GroupIndex;
-import io.halite.engine.vector.LongVector;
-import io.halite.engine.vector.Vector;
-import io.halite.planner.model.KeyFile;
-import io.halite.type.DataType;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.spill.Rows;
+import io.halite.engine.vector.Batch;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys that some fact rows looked up in one join. A matched key is noted by its lookup row,
- * which costs one bit set: in a list while there are few, since thousands of runs may be open.
+ * The keys that some fact rows looked up in one join. A key that matched in memory is noted by its
+ * lookup row, which costs one bit set: in a list while there are few, since thousands of runs may
+ * be open.
  */
 final class SeenKeys {
   private final long[] codeOfRow;
   private int[] listed = new int[16];
   private int listedCount;
   private long @Nullable [] bits;
-  private @Nullable GroupIndex unmatched;
-  private boolean multiplied;
+  private final Execution execution;
+  private @Nullable DistinctCodes others;
+  private boolean unmatched;
+  private long surplusRows;
 
-  SeenKeys(long[] codeOfRow) {
+  SeenKeys(long[] codeOfRow, Execution execution) {
     this.codeOfRow = codeOfRow;
+    this.execution = execution;
   }
 
   void addMatch(int lookupRow) {
@@ -51,25 +53,32 @@ final class SeenKeys {
     words[codeOfRow.length >>> 6] &= ~(1L << codeOfRow.length);
   }
 
-  void addUnmatched(Vector codes) {
-    if (unmatched == null) {
-      unmatched = new GroupIndex(List.of(DataType.BIGINT));
+  /** Takes the codes of keys that have no lookup row in memory. */
+  void addCodes(Batch codes) {
+    if (others == null) {
+      others = new DistinctCodes(execution);
     }
-    unmatched.add(new Vector[] {codes}, codes.size(), new int[codes.size()]);
+    others.add(codes);
   }
 
-  void markMultiplied() {
-    multiplied = true;
+  void markUnmatched() {
+    unmatched = true;
+  }
+
+  /** Counts towards how many more rows a left join gives than it takes. */
+  void addSurplusRows(long rows) {
+    surplusRows += rows;
   }
 
   boolean hasUnmatched() {
-    return unmatched != null;
+    return unmatched;
   }
 
   boolean isMultiplied() {
-    return multiplied;
+    return surplusRows > 0;
   }
 
+  /** Uses up the other. */
   void addAll(SeenKeys other) {
     long[] theirs = other.bits;
     if (theirs != null) {
@@ -81,21 +90,29 @@ final class SeenKeys {
     for (int i = 0; i < other.listedCount; i++) {
       addMatch(other.listed[i]);
     }
-    if (other.unmatched != null) {
-      addUnmatched(other.unmatched.keys(0, other.unmatched.size())[0].flatten());
+    if (other.others != null) {
+      try (Rows codes = other.others.inAnyOrder()) {
+        codes.forEach(this::addCodes);
+      }
     }
-    multiplied |= other.multiplied;
+    unmatched |= other.unmatched;
+    surplusRows += other.surplusRows;
   }
 
-  /** Ascending, each once. */
-  long[] codes() {
+  /** Ascending, each once. It is asked once. */
+  Rows codes() {
+    Batch matched = matchedCodes();
+    if (others == null) {
+      return Rows.of(List.of(matched), execution);
+    }
+    others.add(matched);
+    return others.ascending();
+  }
+
+  private Batch matchedCodes() {
     long[] words = bits == null ? new long[0] : bits;
-    int count = unmatched == null ? 0 : unmatched.size();
-    int total = count + listedCount + Arrays.stream(words).mapToInt(Long::bitCount).sum();
-    long[] codes =
-        unmatched == null
-            ? new long[total]
-            : Arrays.copyOf(((LongVector) unmatched.keys(0, count)[0].flatten()).values(), total);
+    long[] codes = new long[listedCount + Arrays.stream(words).mapToInt(Long::bitCount).sum()];
+    int count = 0;
     for (int i = 0; i < listedCount; i++) {
       codes[count++] = codeOfRow[listed[i]];
     }
@@ -104,7 +121,14 @@ final class SeenKeys {
         codes[count++] = codeOfRow[i * Long.SIZE + Long.numberOfTrailingZeros(word)];
       }
     }
-    return KeyFile.distinct(codes);
+    Arrays.sort(codes);
+    count = 0;
+    for (long code : codes) {
+      if (count == 0 || codes[count - 1] != code) {
+        codes[count++] = code;
+      }
+    }
+    return DistinctCodes.batch(Arrays.copyOf(codes, count));
   }
 
   private int listLimit() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.catalog.Catalog;
 import io.halite.engine.exec.Execution;
+import io.halite.engine.memory.MemoryPool;
 import io.halite.model.DataModel;
 import io.halite.model.Dimension;
 import io.halite.model.LayoutEntity;
@@ -85,6 +86,10 @@ final class Cubes implements AutoCloseable {
   void define(String keys) {
     ModelDefinition definition = ModelJson.parse(("{`name`: `m`, " + keys + "}").replace('`', '"'));
     catalog.commit(version -> version.withModel(ModelResolver.compile(definition, version)));
+  }
+
+  Execution newExecution(long memoryLimit) {
+    return new Execution(workers, THREADS, 1000, new MemoryPool(memoryLimit, null));
   }
 
   Execution newExecution() {

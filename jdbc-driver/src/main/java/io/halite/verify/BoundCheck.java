@@ -66,7 +66,7 @@ final class BoundCheck {
     Table values = cube.sorted(order, execution);
     Table lows = lower.sorted(order, execution);
     Table highs = upper.sorted(order, execution);
-    for (int row = 0; row < values.size(); row++) {
+    for (long row = 0; row < values.size(); row++) {
       if (!estimate.isWithin(values.at(row, column), lows.at(row, column), highs.at(row, column))) {
         boolean unpaired =
             cube.types().get(column).kind() == TypeKind.ARRAY

@@ -5,12 +5,11 @@ import static java.util.stream.Collectors.joining;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.PlanRunner;
 import io.halite.engine.expr.TextForms;
-import io.halite.engine.plan.MemorySource;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SpillingSort;
+import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
-import io.halite.engine.vector.Vector;
-import io.halite.engine.vector.VectorBuilder;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import io.halite.type.Values;
@@ -19,42 +18,62 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** A whole answer, held as columns. */
-record Table(List<DataType> types, Batch rows) {
+/** A whole answer, in memory or on disk until the execution's scope ends. It is read in order. */
+final class Table {
   private static final double DOUBLE_TOLERANCE = 1e-9;
   private static final double FLOAT_TOLERANCE = 1e-6;
 
   /** A sum that cancels to nearly nothing keeps the rounding errors of its terms. */
   private static final double NEARLY_NOTHING = 1e-9;
 
+  private final List<DataType> types;
+  private final Rows rows;
+  private final long size;
+
+  /** The batch that was read last, with its number and that of its first row. */
+  private Batch batch = Batch.EMPTY;
+
+  private int number = -1;
+  private long start;
+
+  private Table(List<DataType> types, Rows rows) {
+    this.types = types;
+    this.rows = rows;
+    size = rows.rowCount();
+  }
+
   static Table of(Plan plan, Execution execution) {
-    List<DataType> types = plan.types();
-    List<Batch> batches = PlanRunner.collect(plan, execution);
-    int size = Math.toIntExact(batches.stream().mapToLong(Batch::size).sum());
-    Vector[] columns = new Vector[types.size()];
-    for (int i = 0; i < columns.length; i++) {
-      VectorBuilder column = new VectorBuilder(types.get(i), size);
-      for (Batch batch : batches) {
-        column.addAll(batch.column(i));
-      }
-      columns[i] = column.build();
+    Rows rows = new Rows(execution);
+    PlanRunner.forEach(plan, execution, rows::add);
+    return new Table(plan.types(), rows);
+  }
+
+  List<DataType> types() {
+    return types;
+  }
+
+  long size() {
+    return size;
+  }
+
+  @Nullable Object at(long row, int column) {
+    while (row >= start + batch.size()) {
+      start += batch.size();
+      batch = rows.batch(++number);
     }
-    return new Table(types, new Batch(columns, size));
-  }
-
-  int size() {
-    return rows.size();
-  }
-
-  @Nullable Object at(int row, int column) {
-    return rows.column(column).get(row);
+    while (row < start) {
+      batch = rows.batch(--number);
+      start -= batch.size();
+    }
+    return batch.column(column).get((int) (row - start));
   }
 
   /** Whether the row before or after has the same values in some columns. */
-  boolean tiesWithNeighbour(int row, List<Integer> columns) {
-    return IntStream.of(row - 1, row + 1)
+  boolean tiesWithNeighbour(long row, List<Integer> columns) {
+    return LongStream.of(row - 1, row + 1)
         .filter(other -> other >= 0 && other < size())
         .anyMatch(
             other -> columns.stream().allMatch(i -> Values.compare(at(row, i), at(other, i)) == 0));
@@ -74,21 +93,22 @@ record Table(List<DataType> types, Batch rows) {
         compared.stream()
             .sorted(Comparator.comparing(column -> types.get(column).isFloating()))
             .toList();
-    return sorted(columns, execution).differenceInOrder(source.sorted(columns, execution), columns);
+    return execution.scoped(
+        scope -> sorted(columns, scope).differenceInOrder(source.sorted(columns, scope), columns));
   }
 
   Table sorted(List<Integer> columns, Execution execution) {
     List<SortKey> keys = columns.stream().map(SortKey::ascending).toList();
-    Plan scan = new MemorySource(types, List.of(rows)).scan();
-    return keys.isEmpty() ? this : of(new Plan.Sort(scan, keys, Long.MAX_VALUE), execution);
+    return keys.isEmpty()
+        ? this
+        : new Table(types, SpillingSort.sort(types, rows, keys, Long.MAX_VALUE, execution));
   }
 
   /** The first row at which some of the columns differ. The tables are of one size. */
   Optional<String> differenceInOrder(Table source, List<Integer> columns) {
-    for (int row = 0; row < size(); row++) {
+    for (long row = 0; row < size && !columns.isEmpty(); row++) {
       for (int column : columns) {
-        Object mine = rows.column(column).get(row);
-        if (!agree(mine, source.rows.column(column).get(row), types.get(column))) {
+        if (!agree(at(row, column), source.at(row, column), types.get(column))) {
           return Optional.of(
               "indexes give " + print(row) + " where the sources give " + source.print(row));
         }
@@ -108,11 +128,11 @@ record Table(List<DataType> types, Batch rows) {
     return false;
   }
 
-  String print(int row) {
+  String print(long row) {
     return IntStream.range(0, types.size())
         .mapToObj(
             column -> {
-              Object value = rows.column(column).get(row);
+              Object value = at(row, column);
               return value == null
                   ? "NULL"
                   : TextForms.format(value, types.get(column), ZoneOffset.UTC);

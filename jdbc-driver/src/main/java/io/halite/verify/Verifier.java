@@ -35,6 +35,10 @@ public final class Verifier {
   }
 
   public Verdict compare(Supplier<Plan> withIndexes, Supplier<Plan> onSources) {
+    return execution.scoped(scope -> new Verifier(scope).compareAnswers(withIndexes, onSources));
+  }
+
+  private Verdict compareAnswers(Supplier<Plan> withIndexes, Supplier<Plan> onSources) {
     Answer cube = answer(withIndexes);
     Answer source = answer(onSources);
     if (cube instanceof Rows left && source instanceof Rows right) {

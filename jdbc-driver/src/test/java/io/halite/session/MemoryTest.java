@@ -150,6 +150,19 @@ class MemoryTest extends WithWarehouse {
   }
 
   @Test
+  void verifyComparesAnswersThatDoNotFit() throws IOException, SQLException {
+    addFile(1, 0, 30_000);
+    warehouse.declare("log", "parquet", "${dir}/log");
+    warehouse.cube("AS SELECT SUM(cost) FROM log GROUP BY visitor");
+    warehouse.run("SET memory_limit = '1MB'");
+    assertThat(
+            warehouse
+                .run("VERIFY SELECT visitor, SUM(cost) FROM log GROUP BY 1 ORDER BY 2")
+                .lines())
+        .containsExactly("query, same, index, both give 30000 rows");
+  }
+
+  @Test
   void closingLeavesNoThreadFileOrMemory() throws IOException, SQLException {
     assumeTrue(Files.isDirectory(DESCRIPTORS), "open files are listed only on Linux");
     addFile(1, 0, 60_000);

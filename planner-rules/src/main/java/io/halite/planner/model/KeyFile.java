@@ -1,16 +1,17 @@
 package io.halite.planner.model;
 
+import io.halite.engine.exec.Execution;
+import io.halite.engine.spill.Rows;
+import io.halite.engine.vector.LongVector;
 import io.halite.error.ErrorCode;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import io.halite.segment.DataFile;
+import io.halite.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
@@ -21,58 +22,53 @@ import java.util.zip.InflaterInputStream;
  */
 public final class KeyFile {
   private static final int MAX_NUMBER_BYTES = 10;
+  private static final int BLOCK_BYTES = 1 << 13;
 
   private KeyFile() {}
 
-  /** Sorts codes where they are, and gives each once. */
-  public static long[] distinct(long[] codes) {
-    Arrays.sort(codes);
-    int count = 0;
-    for (long code : codes) {
-      if (count == 0 || codes[count - 1] != code) {
-        codes[count++] = code;
-      }
-    }
-    return Arrays.copyOf(codes, count);
-  }
-
-  /** Each join's codes ascend. */
-  public static byte[] encode(List<long[]> joins) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    ByteBuffer block = ByteBuffer.allocate(1 << 13);
+  /** Takes each join's codes as one ascending column, and closes the stream. */
+  public static void write(List<Rows> joins, OutputStream file) throws IOException {
+    ByteBuffer block = ByteBuffer.allocate(BLOCK_BYTES);
     Deflater deflater = new Deflater(Deflater.BEST_SPEED);
-    try (OutputStream output = new DeflaterOutputStream(bytes, deflater)) {
-      for (long[] codes : joins) {
-        put(codes.length, block, output);
-        for (int i = 0; i < codes.length; i++) {
-          put(codes[i] - (i == 0 ? 0 : codes[i - 1]), block, output);
+    try (file;
+        OutputStream output = new DeflaterOutputStream(file, deflater, BLOCK_BYTES)) {
+      for (Rows codes : joins) {
+        put(codes.rowCount(), block, output);
+        long previous = 0;
+        for (int number = 0; number < codes.batchCount(); number++) {
+          LongVector batch = (LongVector) codes.batch(number).column(0).flatten();
+          for (int i = 0; i < batch.size(); i++) {
+            put(batch.values()[i] - previous, block, output);
+            previous = batch.values()[i];
+          }
         }
       }
       output.write(block.array(), 0, block.position());
-    } catch (IOException impossible) {
-      throw new UncheckedIOException(impossible);
     } finally {
       deflater.end();
     }
-    return bytes.toByteArray();
   }
 
-  public static List<long[]> decode(byte[] bytes) {
-    ByteBuffer numbers;
-    try (InputStream input = new InflaterInputStream(new ByteArrayInputStream(bytes))) {
-      numbers = ByteBuffer.wrap(input.readAllBytes());
-    } catch (IOException e) {
-      throw ErrorCode.DATA_CORRUPTED.error("a run's keys cannot be decoded", e);
-    }
-    List<long[]> joins = new ArrayList<>();
-    while (numbers.hasRemaining()) {
-      long[] codes = new long[Math.toIntExact(get(numbers))];
-      for (int i = 0; i < codes.length; i++) {
-        codes[i] = get(numbers) + (i == 0 ? 0 : codes[i - 1]);
-      }
-      joins.add(codes);
-    }
-    return joins;
+  /** Passes on the codes a batch at a time, each with the number of its join. */
+  public static void read(DataFile keys, Storage storage, ObjIntConsumer<long[]> consumer) {
+    storage.writtenFiles().stream(
+        keys,
+        file -> {
+          try (InputStream input = new InflaterInputStream(file)) {
+            ByteBuffer block = ByteBuffer.allocate(BLOCK_BYTES).flip();
+            for (int join = 0; join < keys.bounds().size(); join++) {
+              long previous = 0;
+              for (long left = get(block, input); left > 0; left -= Execution.DEFAULT_BATCH_SIZE) {
+                long[] codes = new long[(int) Math.min(left, Execution.DEFAULT_BATCH_SIZE)];
+                for (int i = 0; i < codes.length; i++) {
+                  previous += get(block, input);
+                  codes[i] = previous;
+                }
+                consumer.accept(codes, join);
+              }
+            }
+          }
+        });
   }
 
   private static void put(long number, ByteBuffer block, OutputStream output) throws IOException {
@@ -87,10 +83,16 @@ public final class KeyFile {
     block.put((byte) rest);
   }
 
-  private static long get(ByteBuffer numbers) {
+  private static long get(ByteBuffer block, InputStream input) throws IOException {
     long number = 0;
     for (int shift = 0; ; shift += 7) {
-      byte next = numbers.get();
+      if (!block.hasRemaining()) {
+        block.clear().limit(input.readNBytes(block.array(), block.arrayOffset(), BLOCK_BYTES));
+        if (!block.hasRemaining()) {
+          throw ErrorCode.DATA_CORRUPTED.error("a run's keys are cut short");
+        }
+      }
+      byte next = block.get();
       number |= (next & 0x7FL) << shift;
       if (next >= 0) {
         return number;

@@ -83,8 +83,16 @@ final class LookupChange {
 
   private boolean holdsAny(DataFile keys, long[] codes) {
     try {
-      long[] seen = KeyFile.decode(storage.writtenFiles().read(keys)).get(join);
-      return Arrays.stream(seen).anyMatch(code -> Arrays.binarySearch(codes, code) >= 0);
+      boolean[] found = {false};
+      KeyFile.read(
+          keys,
+          storage,
+          (seen, number) ->
+              found[0] |=
+                  number == join
+                      && Arrays.stream(seen)
+                          .anyMatch(code -> Arrays.binarySearch(codes, code) >= 0));
+      return found[0];
     } catch (HaliteException unreadable) {
       rethrowIfPassing(unreadable);
       return true;

@@ -6,11 +6,11 @@ import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.segment.DataFile;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
-import java.util.zip.CRC32C;
 
 /** Checks the files that builds wrote against their manifests. */
 public final class WrittenFiles {
@@ -22,12 +22,6 @@ public final class WrittenFiles {
 
   public WrittenFiles(Path folder) {
     this.folder = folder;
-  }
-
-  public static long checksum(byte[] bytes) {
-    CRC32C checksum = new CRC32C();
-    checksum.update(bytes);
-    return checksum.getValue();
   }
 
   /** Whether a file is there and passes its checksum. It is read again only if it was touched. */
@@ -51,15 +45,19 @@ public final class WrittenFiles {
     }
   }
 
-  /** All of a file, which passes its checksum. */
-  public byte[] read(DataFile file) {
+  /** Reads a stream. */
+  public interface Reader {
+    void read(InputStream bytes) throws IOException;
+  }
+
+  /** Gives the reader a file of any size, which has passed its checksum. */
+  public void stream(DataFile file, Reader reader) {
     Path path = folder.resolve(file.path());
-    try {
-      byte[] bytes = Files.readAllBytes(path);
-      if (checksum(bytes) != file.checksum()) {
+    try (InputStream bytes = Files.newInputStream(path)) {
+      if (!isIntact(file)) {
         throw ErrorCode.DATA_CORRUPTED.error(path + " fails its checksum");
       }
-      return bytes;
+      reader.read(bytes);
     } catch (IOException e) {
       throw FileErrors.failed("read", path, e);
     }

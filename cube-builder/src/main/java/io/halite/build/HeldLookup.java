@@ -1,0 +1,211 @@
+package io.halite.build;
+
+import io.halite.engine.exec.Execution;
+import io.halite.engine.exec.Operator;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.hash.GroupIndex;
+import io.halite.engine.join.HashJoin;
+import io.halite.engine.plan.MemorySource;
+import io.halite.engine.plan.Plan;
+import io.halite.engine.plan.Plan.JoinKey;
+import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Cursor;
+import io.halite.engine.vector.DictionaryVector;
+import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Vector;
+import io.halite.engine.vector.VectorBuilder;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.model.KeyCodes;
+import io.halite.type.DataType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A lookup in memory, which fact rows stream past.
+ *
+ * <p>The columns that later steps need come out as one array of codes over their distinct
+ * combinations. A million parts may have a thousand brands, and then every aggregation of every
+ * segment works on a thousand entries.
+ */
+final class HeldLookup implements LookupJoin {
+  /** What the join adds to each row of a lookup. */
+  static final long BYTES_PER_ROW = 32;
+
+  private final Execution execution;
+
+  private final HashJoin join;
+  private final int batchSize;
+  private final int inputWidth;
+
+  /** Each carried column's value for each combination, and then the NULL of an unmatched row. */
+  private final Vector[] combinations;
+
+  /** By lookup row; the row after the last stands for no match. */
+  private final int[] combinationOfRow;
+
+  private final List<Expr> probeKey;
+
+  /** The {@link KeyCodes code} of each lookup row's key. */
+  private final long[] codeOfRow;
+
+  /** {@code carried} lists the lookup's columns that are added to each row. */
+  HeldLookup(
+      Condition condition,
+      List<DataType> inputTypes,
+      List<DataType> lookupTypes,
+      Batch lookup,
+      int[] carried,
+      Execution execution) {
+    this.execution = execution;
+    batchSize = execution.batchSize();
+    inputWidth = inputTypes.size();
+    probeKey = Lists.map(condition.keys(), JoinKey::probe);
+    codeOfRow =
+        lookup.size() == 0
+            ? new long[0]
+            : new KeyCodes(Lists.map(condition.keys(), JoinKey::build)).of(lookup);
+    List<DataType> types = Arrays.stream(carried).mapToObj(lookupTypes::get).toList();
+    combinationOfRow = Selection.range(0, lookup.size() + 1);
+    Vector[] distinct = combine(types, lookup.project(carried), combinationOfRow);
+    combinations = new Vector[carried.length];
+    for (int i = 0; i < carried.length; i++) {
+      VectorBuilder values = new VectorBuilder(types.get(i), distinct[i].size() + 1);
+      values.addAll(distinct[i]);
+      values.add(null);
+      combinations[i] = values.build();
+    }
+    List<Integer> outputs = new ArrayList<>(IntStream.rangeClosed(0, inputWidth).boxed().toList());
+    outputs.add(inputWidth + 1 + lookupTypes.size());
+    Plan.Join plan =
+        new Plan.Join(
+            condition.kind(),
+            withNumbers(inputTypes),
+            withNumbers(lookupTypes),
+            condition.keys(),
+            condition.conjuncts(),
+            outputs);
+    // The one lookup column that the join yields is there for its codes, which are row numbers.
+    join =
+        HashJoin.of(plan, List.of(LookupJoin.append(lookup, new long[lookup.size()])), batchSize);
+  }
+
+  /** Writes each row's combination to {@code numbers}, and gives the combinations. */
+  private static Vector[] combine(List<DataType> types, Batch rows, int[] numbers) {
+    // Grouping takes -0.0 for 0.0, which an expression could tell apart.
+    boolean exact = types.stream().allMatch(type -> !type.isFloating() && type.members().isEmpty());
+    if (!exact || types.isEmpty() || rows.size() == 0) {
+      return rows.columns();
+    }
+    GroupIndex index = new GroupIndex(types);
+    int[] groups = new int[Math.min(rows.size(), 1 << 12)];
+    for (int from = 0; from < rows.size(); from += groups.length) {
+      Batch part = rows.slice(from, Math.min(rows.size(), from + groups.length));
+      index.add(part.columns(), part.size(), groups);
+      System.arraycopy(groups, 0, numbers, from, part.size());
+    }
+    numbers[rows.size()] = index.size();
+    return index.keys(0, index.size());
+  }
+
+  private static Plan withNumbers(List<DataType> types) {
+    return new MemorySource(LookupJoin.withNumbers(types), List.of()).scan();
+  }
+
+  @Override
+  public Probe newProbe() {
+    return new Streaming();
+  }
+
+  private final class Streaming extends Probe {
+    private final KeyCodes keyCodes = new KeyCodes(probeKey);
+    private final Operator operator = join.newProbe();
+    private final long[] rowNumbers = IntStream.range(0, batchSize).asLongStream().toArray();
+    private final int[] matches = new int[batchSize];
+    private final int[] missed = new int[batchSize];
+
+    Streaming() {
+      super(() -> new SeenKeys(codeOfRow, execution));
+    }
+
+    @Override
+    void apply(RoutedRows input, Consumer<RoutedRows> next) {
+      int size = input.batch().size();
+      Arrays.fill(matches, 0, size, 0);
+      boolean oneRoute = input.hasOneRoute();
+      try (Cursor<Batch> pairs =
+          operator.apply(new Once(LookupJoin.append(input.batch(), rowNumbers)))) {
+        for (Batch batch = pairs.next(); batch != null; batch = pairs.next()) {
+          if (batch.size() > 0) {
+            next.accept(decode(batch, input.routes(), oneRoute));
+          }
+        }
+      }
+      int misses = 0;
+      for (int row = 0; row < size; row++) {
+        if (matches[row] == 0) {
+          missed[misses++] = row;
+        } else if (matches[row] > 1) {
+          keysOf(input.routes()[row]).addSurplusRows(matches[row] - 1L);
+        }
+      }
+      if (misses > 0) {
+        input
+            .select(Selection.of(missed, misses, size))
+            .splitCodes(
+                keyCodes,
+                (codes, route) -> {
+                  keysOf(route).addCodes(codes);
+                  keysOf(route).markUnmatched();
+                });
+      }
+    }
+
+    private RoutedRows decode(Batch pairs, int[] inputRoutes, boolean oneRoute) {
+      int size = pairs.size();
+      long[] inputRows = ((LongVector) pairs.column(inputWidth).flatten()).values();
+      int[] lookupRows = ((DictionaryVector) pairs.column(inputWidth + 1)).codes();
+      int noMatch = combinationOfRow.length - 1;
+      int[] routes = new int[size];
+      if (oneRoute) {
+        Arrays.fill(routes, inputRoutes[0]);
+        keysOf(inputRoutes[0]).addMatches(lookupRows, size);
+      } else {
+        for (int i = 0; i < size; i++) {
+          routes[i] = inputRoutes[(int) inputRows[i]];
+          if (lookupRows[i] != noMatch) {
+            keysOf(routes[i]).addMatch(lookupRows[i]);
+          }
+        }
+      }
+      for (int i = 0; i < size; i++) {
+        matches[(int) inputRows[i]] += lookupRows[i] == noMatch ? 0 : 1;
+      }
+      int[] codes = new Selection(lookupRows, size).pick(combinationOfRow);
+      Vector[] columns = Arrays.copyOf(pairs.columns(), inputWidth + combinations.length);
+      for (int i = 0; i < combinations.length; i++) {
+        columns[inputWidth + i] = new DictionaryVector(codes, combinations[i], size);
+      }
+      return new RoutedRows(new Batch(columns, size), routes);
+    }
+  }
+
+  private static final class Once implements Cursor<Batch> {
+    private @Nullable Batch batch;
+
+    Once(Batch batch) {
+      this.batch = batch;
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      Batch only = batch;
+      batch = null;
+      return only;
+    }
+  }
+}
