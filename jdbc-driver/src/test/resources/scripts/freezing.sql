@@ -31,6 +31,20 @@ halite: THAW SEGMENTS OF m TO '2025-04-01';
 index+source: SELECT SUM(qty) FROM sales;
 halite: BUILD MODEL m;
 
+-- Raw files that age out would take their undated rows with them, although newer files have more.
+duckdb: COPY (SELECT sold - 365 AS sold, shop, qty FROM f WHERE qty IN (1, 16)) TO '${dir}/sales/old.parquet';
+duckdb: COPY (FROM f WHERE sold IS NULL) TO '${dir}/sales/undated.parquet';
+halite: BUILD MODEL m;
+halite: FREEZE SEGMENTS OF m TO '2025-01-01';
+remove: ${dir}/sales/old.parquet;
+error 2BP01: BUILD MODEL m;
+message: FREEZE SEGMENTS OF "m" UNDATED;
+halite: FREEZE SEGMENTS OF m UNDATED;
+rows: SELECT SUM(qty) FROM sales == 48;
+remove: ${dir}/sales/undated.parquet;
+halite: DROP SEGMENTS OF m UNDATED FORCE;
+halite: DROP SEGMENTS OF m TO '2025-01-01' FORCE;
+
 -- Times that are still to come stay open.
 remove: ${dir}/shop.parquet;
 error 58P01: BUILD MODEL m;

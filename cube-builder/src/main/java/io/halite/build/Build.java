@@ -97,10 +97,7 @@ final class Build {
   /** Does the work, up to the last commit. */
   void run() {
     if (!files.isEmpty()) {
-      // No row can be joined to a lookup whose location is gone, so listing it says why.
-      model.flat().lookups().stream()
-          .filter(lookup -> sources.isGone(lookup.member()))
-          .forEach(lookup -> tools.storage.list(lookup.member().table()));
+      requireLookups();
     }
     // A file that no build has read may hold the vanished files' rows under a new name.
     if (files.stream().allMatch(file -> sources.rangesOf(file) != null)) {
@@ -141,6 +138,17 @@ final class Build {
             merged, newlyFrozen(dataflow), plan.expiredSegments(), damage.count()));
   }
 
+  /** No row can be joined to a lookup whose location is gone. Listing it again says so. */
+  private void requireLookups() {
+    for (FlatTable.Lookup lookup : model.flat().lookups()) {
+      if (sources.isGone(lookup.member())) {
+        tools.storage.list(lookup.member().table());
+        throw ErrorCode.CONCURRENT_CHANGE.error(
+            lookup.member().table().name() + " changed as the build began; build again");
+      }
+    }
+  }
+
   private void refuseToDiscard() {
     List<SegmentRange> lost = draft.orphaned().stream().map(plan::segmentOf).distinct().toList();
     if (lost.isEmpty()) {
@@ -151,7 +159,7 @@ final class Build {
             + Names.quote(model.name())
             + Chosen.words(lost, model.model().definition());
     throw ErrorCode.DEPENDENT_OBJECTS.error(
-        "the source files of "
+        "source files of "
             + SegmentRange.describe(lost)
             + " have vanished, and building would discard their rows; keep them with FREEZE"
             + target

@@ -1,5 +1,6 @@
 package io.halite.build;
 
+import com.google.common.collect.Sets;
 import io.halite.build.BuildPlan.Placed;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.Freshness;
@@ -37,6 +38,9 @@ final class Draft {
   /** The ranges whose built rows came only from files that have vanished. */
   private final NavigableSet<SegmentRange> orphaned = new TreeSet<>();
 
+  /** The undated ranges that have rows of a file which was removed after its dates were frozen. */
+  private final Set<SegmentRange> agedOut = new HashSet<>();
+
   Draft(BuildPlan plan, Dataflow base, Freshness sources) {
     segments = new TreeMap<>(plan.segments);
     replaced = plan.replaced;
@@ -50,6 +54,7 @@ final class Draft {
     if (!orphaned.isEmpty()) {
       orphaned.removeAll(currentRanges());
     }
+    findAgedOut();
   }
 
   /** Records the ranges of a file that has been read to its end. */
@@ -60,7 +65,7 @@ final class Draft {
 
   /** As far as the files read so far show, the ranges that would be lost with the replaced runs. */
   List<SegmentRange> orphaned() {
-    return List.copyOf(orphaned);
+    return Sets.union(orphaned, agedOut).stream().sorted().toList();
   }
 
   /** Those of a file's ranges that lie within another. */
@@ -161,6 +166,26 @@ final class Draft {
 
   private List<Run> staying(Segment segment) {
     return Lists.filter(segment.runs(), run -> !replaced.contains(run));
+  }
+
+  /** Undated rows never grow old enough to freeze, and some newer file always has more of them. */
+  private void findAgedOut() {
+    Set<FileVersion> history = new HashSet<>();
+    for (Segment segment : Lists.filter(segments(), Segment::frozen)) {
+      segment
+          .runs()
+          .forEach(run -> history.addAll(Lists.filter(run.factFiles(), sources::hasVanished)));
+    }
+    for (Segment segment :
+        Lists.filter(segments(), s -> s.range().kind() == SegmentRange.Kind.NULLS)) {
+      for (Run run : segment.runs()) {
+        if (replaced.contains(run)
+            && run.factFiles().stream().anyMatch(history::contains)
+            && run.layouts().values().stream().anyMatch(layout -> layout.rows() > 0)) {
+          agedOut.add(segment.range());
+        }
+      }
+    }
   }
 
   /** A file that was rewritten is a correction, even if it now has no row in the range. */

@@ -52,16 +52,9 @@ class FailingDiskTest extends WithShop {
   }
 
   @Test
-  void aForcedBuildThatStartsNewDictionaries() throws Exception {
-    run("BUILD MODEL m");
-    failEachOperation(List.of(1, 1), "BUILD MODEL m FORCE");
-  }
-
-  @Test
-  void aForcedBuildOfOneRegion() throws Exception {
-    run(shop.modelByRegion(), "BUILD MODEL m");
-    failEachOperation(
-        List.of(1, 1, 1, 1), "BUILD MODEL m TO '2025-02-01' WHERE region = 'N' FORCE");
+  void aForcedBuildOfRegionsThatStartsNewDictionaries() throws Exception {
+    run(shop.modelByRegion(), "BUILD MODEL m FROM '2025-02-01' WHERE region = 'N'");
+    failEachOperation(List.of(1, 1, 1, 1), "BUILD MODEL m FORCE");
   }
 
   @Test
@@ -151,6 +144,7 @@ class FailingDiskTest extends WithShop {
       Path copy = disk.wrap(Shop.copy(database, folder.resolve("trial" + failing)));
       try {
         boolean succeeded = attempt(copy, work);
+        disk.watch(WatchedFileSystem.Watcher.NONE);
         try (Client client = new Client(copy, ONE_THREAD)) {
           shop.check(client);
           for (String statement : work) {
@@ -184,8 +178,17 @@ class FailingDiskTest extends WithShop {
           }
           succeeded = false;
         }
+        if (LASTING && failing % 2 == 0) {
+          return succeeded; // It closes with the disk still failing.
+        }
         disk.watch(WatchedFileSystem.Watcher.NONE);
         shop.check(client);
+        if (LASTING) {
+          for (String statement : work) {
+            client.run(statement);
+          }
+          shop.check(client, "index");
+        }
         return succeeded;
       }
     }
