@@ -124,8 +124,8 @@ final class Trial {
   private int chanceOfRepeating() {
     return switch (judge.answeredBy()) {
       case "index" -> 93;
-      case "index+source" -> 65;
-      default -> 30;
+      case "index+source" -> 55;
+      default -> 15;
     };
   }
 
