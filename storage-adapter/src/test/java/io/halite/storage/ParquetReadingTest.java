@@ -3,11 +3,9 @@ package io.halite.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.Source;
-import io.halite.error.HaliteException;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.type.Bounds;
@@ -20,11 +18,10 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -48,7 +45,8 @@ class ParquetReadingTest extends StorageFixture {
         'é😀' || n AS text, ('\\x00' || n)::BLOB AS bytes, DATE '1969-01-01' + n::INTEGER AS day,
         TIME '00:00:00' + to_microseconds(n * 1000001) AS clock, make_timestamp(n * -123456789) AS micros,
         epoch_ms(n * 1001)::TIMESTAMP_MS AS millis, make_timestamp_ns(n * 1000) AS nanos,
-        to_timestamp(n) AS instant, md5(n::VARCHAR)::UUID AS id, NULL::INTEGER AS nothing
+        to_timestamp(n) AS instant, md5(n::VARCHAR)::UUID AS id,
+        to_months(n::INTEGER) + to_days(n::INTEGER % 40) + to_milliseconds(n) AS span, NULL::INTEGER AS nothing
       FROM (SELECT CASE WHEN i % 11 <> 3 AND i // 100 <> 7 THEN i % MODULUS END AS n FROM range(2500) t(i))
       """;
 
@@ -58,6 +56,7 @@ class ParquetReadingTest extends StorageFixture {
         "COMPRESSION snappy",
         "COMPRESSION zstd, PARQUET_VERSION v2",
         "COMPRESSION gzip",
+        "COMPRESSION brotli",
         "COMPRESSION lz4, PARQUET_VERSION v2",
         "COMPRESSION uncompressed, ROW_GROUP_SIZE 2048"
       })
@@ -66,7 +65,7 @@ class ParquetReadingTest extends StorageFixture {
       String name = modulus + ".parquet";
       String file = parquet(name, ALL_TYPES.replace("MODULUS", modulus), options);
       ExternalTable table = parquetTable(name);
-      assertThat(table.columns()).hasSize(23);
+      assertThat(table.columns()).hasSize(24);
       assertReads(table, duckRows(table.columns(), file));
     }
   }
@@ -93,13 +92,7 @@ class ParquetReadingTest extends StorageFixture {
   }
 
   private void check(Path file) throws Exception {
-    ExternalTable table;
-    try {
-      table = parquetTable(file.toString());
-    } catch (HaliteException e) {
-      assertThat(e).hasMessageContaining("such as lists, maps and structs");
-      return;
-    }
+    ExternalTable table = parquetTable(file.toString());
     if (file.endsWith("byte_stream_split_extended.gzip.parquet")) {
       // DuckDB cannot read it, but each column has a twin in the PLAIN encoding.
       assertThat(rows(table))
@@ -109,31 +102,23 @@ class ParquetReadingTest extends StorageFixture {
                   IntStream.range(0, 7).allMatch(i -> row.get(2 * i).equals(row.get(2 * i + 1))));
       return;
     }
+    if (file.endsWith("map_no_value.parquet")) {
+      // DuckDB refuses it. It has the same keys as a map to NULLs, as keys alone, and as a list.
+      List<List<Object>> expected = new ArrayList<>();
+      for (long first = 1; first < 10; first += 3) {
+        List<Long> keys = List.of(first, first + 1, first + 2);
+        expected.add(
+            List.of(keys.stream().map(key -> Arrays.asList(key, null)).toList(), keys, keys));
+      }
+      assertReads(table, expected);
+      return;
+    }
     List<List<Object>> expected = duckRows(table.columns(), "'" + file + "'");
     if (file.endsWith("int96_from_spark.parquet")) {
       // DuckDB overflows on the year 290000. The file's notes give that date.
       expected.set(5, List.of(9_089_380_393_200_000_000L));
     }
     assertReads(table, expected);
-  }
-
-  /** In whole, in scattered rows and in rare clumps; and the bounds hold every value. */
-  private void assertReads(ExternalTable table, List<List<Object>> expected) {
-    assertSameRows(rows(table), expected);
-    for (IntPredicate wanted : List.<IntPredicate>of(i -> i % 7 < 2, i -> i / 90 % 13 == 1)) {
-      assertSameRows(
-          scan(source(table), Map.of(), new Execution(Runnable::run, 1, 77), wanted),
-          IntStream.range(0, expected.size()).filter(wanted).mapToObj(expected::get).toList());
-    }
-    TableStatistics statistics = storage.statistics(table, storage.list(table));
-    assertThat(statistics.rows()).isEqualTo(expected.size());
-    for (int i = 0; i < table.columns().size(); i++) {
-      int column = i;
-      ValueSet within = ValueSet.within(statistics.columns().get(i).bounds());
-      assertThat(expected.stream().map(row -> row.get(column)).filter(v -> !within.contains(v)))
-          .as("values of %s outside %s", table.columns().get(i), within)
-          .isEmpty();
-    }
   }
 
   @Test
@@ -161,20 +146,6 @@ class ParquetReadingTest extends StorageFixture {
         declare(
             FileFormat.PARQUET, "a.parquet", Map.of(), List.of(new Column("n", DataType.TINYINT)));
     assertFails(() -> rows(table), "22003", "a.parquet", "column \"n\"");
-  }
-
-  @Test
-  void servesFlatColumnsBesideNestedOnesOnlyIfDeclared() throws Exception {
-    parquet("a.parquet", "SELECT [1, 2] AS list, 3 AS a, {'x': 4, 'b': [5]} AS struct, 6 AS b");
-    assertFails(
-        () -> parquetTable("a.parquet"), "0A000", "\"list\", \"struct\"", "Declare the flat");
-    List<Column> flat =
-        List.of(new Column("a", DataType.INTEGER), new Column("b", DataType.INTEGER));
-    assertThat(rows(declare(FileFormat.PARQUET, "a.parquet", Map.of(), flat)))
-        .containsExactly(List.of(3L, 6L));
-    List<Column> nested = List.of(new Column("list", DataType.INTEGER));
-    assertFails(
-        () -> rows(declare(FileFormat.PARQUET, "a.parquet", Map.of(), nested)), "0A000", "list");
   }
 
   @Test
@@ -239,30 +210,5 @@ class ParquetReadingTest extends StorageFixture {
     }
     write("a.parquet", "n\n1\n2\n3\n4\n5\n6\n7\n");
     assertFails(() -> parquetTable("a.parquet"), "22P04", "a.parquet", "not a Parquet file");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"COMPRESSION snappy", "COMPRESSION uncompressed, PARQUET_VERSION v2"})
-  void damageNeverEscapesWithoutTheFileName(String options) throws Exception {
-    parquet(
-        "a.parquet",
-        "SELECT i, nullif(i % 5, 0) AS k, 'v' || i AS text, i / 3 AS x FROM range(200) t(i)",
-        options);
-    ExternalTable table = parquetTable("a.parquet");
-    byte[] whole = Files.readAllBytes(folder.resolve("a.parquet"));
-    Random random = new Random(1);
-    int refused = 0;
-    for (int trial = 0; trial < 600; trial++) {
-      byte[] damaged = whole.clone();
-      damaged[random.nextInt(damaged.length)] = (byte) random.nextInt();
-      Files.write(folder.resolve("a.parquet"), damaged);
-      try {
-        rows(table);
-      } catch (HaliteException e) {
-        assertThat(e).hasMessageContaining("a.parquet");
-        refused++;
-      }
-    }
-    assertThat(refused).isGreaterThan(50);
   }
 }

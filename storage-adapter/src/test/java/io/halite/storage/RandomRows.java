@@ -8,14 +8,18 @@ import io.halite.type.Bytes;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import io.halite.type.Interval;
+import io.halite.type.TypeKind;
 import io.halite.type.Values;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Seeded values of any flat type, and batches of them. */
+/** Seeded values of any type, and batches of them. */
 final class RandomRows {
   private static final double[] ODD_DOUBLES = {0.0, -0.0, Double.NaN, Double.NEGATIVE_INFINITY};
 
@@ -27,7 +31,7 @@ final class RandomRows {
         .toList();
   }
 
-  /** One of about {@code distinct} values of the type. */
+  /** One of about {@code distinct} values of a flat type. */
   static Object value(DataType type, int distinct, Random choice) {
     Random random = new Random(choice.nextInt(distinct) * 0x9E3779B97F4A7C15L);
     return switch (type.kind()) {
@@ -53,13 +57,37 @@ final class RandomRows {
     };
   }
 
+  private static Object value(DataType type, int distinct, double nullShare, Random random) {
+    if (random.nextDouble() < nullShare) {
+      return null;
+    }
+    if (!type.isNested()) {
+      return value(type, distinct, random);
+    }
+    List<Object> members = new ArrayList<>();
+    Set<Object> keys = new HashSet<>();
+    int count = type.isRepeated() ? random.nextInt(4) : type.members().size();
+    for (int i = 0; i < count; i++) {
+      if (type.kind() != TypeKind.MAP) {
+        DataType member = type.members().get(type.isRepeated() ? 0 : i).type();
+        members.add(value(member, distinct, nullShare, random));
+        continue;
+      }
+      Object key = value(type.key(), distinct, random);
+      if (keys.add(key)) {
+        members.add(Arrays.asList(key, value(type.value(), distinct, nullShare, random)));
+      }
+    }
+    return members;
+  }
+
   static List<List<Object>> rows(
       List<DataType> types, int count, int distinct, double nullShare, Random random) {
     List<List<Object>> rows = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       List<Object> row = new ArrayList<>();
       for (DataType type : types) {
-        row.add(random.nextDouble() < nullShare ? null : value(type, distinct, random));
+        row.add(value(type, distinct, nullShare, random));
       }
       rows.add(row);
     }

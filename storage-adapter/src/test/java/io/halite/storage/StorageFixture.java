@@ -17,17 +17,22 @@ import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.table.TableName;
 import io.halite.type.Column;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Struct;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -79,7 +84,7 @@ abstract class StorageFixture {
   static List<List<Object>> duckRows(List<Column> columns, String from) throws SQLException {
     String select =
         columns.stream()
-            .map(column -> "\"" + column.name() + "\"::" + duckType(column) + "::VARCHAR")
+            .map(column -> asText("\"" + column.name() + "\"", column.type(), 0))
             .collect(Collectors.joining(", "));
     List<List<Object>> rows = new ArrayList<>();
     try (Statement statement = duckDb.createStatement();
@@ -87,8 +92,7 @@ abstract class StorageFixture {
       while (result.next()) {
         List<Object> row = new ArrayList<>();
         for (Column column : columns) {
-          String text = result.getString(row.size() + 1);
-          row.add(text == null ? null : TextForms.parse(text, column.type()));
+          row.add(parse(result.getObject(row.size() + 1), column.type()));
         }
         rows.add(row);
       }
@@ -96,8 +100,38 @@ abstract class StorageFixture {
     return rows;
   }
 
-  private static String duckType(Column column) {
-    return column.type().toString();
+  /** The value with text for its scalars, and lists of entries for its maps. */
+  private static String asText(String value, DataType type, int depth) {
+    if (type.isRepeated()) {
+      return "list_transform(%s, lambda e%d: %s)"
+          .formatted(
+              type.kind() == TypeKind.MAP ? "map_entries(" + value + ")" : value,
+              depth,
+              asText("e" + depth, type.element(), depth + 1));
+    }
+    if (!type.isNested()) {
+      return value + "::" + type + "::VARCHAR";
+    }
+    StringJoiner fields = new StringJoiner(", ");
+    for (Column field : type.members()) {
+      String name = "'" + field.name() + "'";
+      fields.add(name + ": " + asText(value + "[" + name + "]", field.type(), depth));
+    }
+    return "CASE WHEN " + value + " IS NOT NULL THEN {" + fields + "} END";
+  }
+
+  private static Object parse(Object value, DataType type) throws SQLException {
+    if (value == null || !type.isNested()) {
+      return value == null ? null : TextForms.parse((String) value, type);
+    }
+    List<Object> members = new ArrayList<>();
+    for (Object member :
+        value instanceof Array list
+            ? (Object[]) list.getArray()
+            : ((Struct) value).getAttributes()) {
+      members.add(parse(member, type.members().get(type.isRepeated() ? 0 : members.size()).type()));
+    }
+    return members;
   }
 
   Path write(String name, String content) throws IOException {
@@ -180,6 +214,25 @@ abstract class StorageFixture {
         row.add(vector.get(i));
       }
       rows.add(row);
+    }
+  }
+
+  /** In whole, in scattered rows and in rare clumps; and the bounds hold every value. */
+  void assertReads(ExternalTable table, List<List<Object>> expected) {
+    assertSameRows(rows(table), expected);
+    for (IntPredicate wanted : List.<IntPredicate>of(i -> i % 7 < 2, i -> i / 90 % 13 == 1)) {
+      assertSameRows(
+          scan(source(table), Map.of(), new Execution(Runnable::run, 1, 77), wanted),
+          IntStream.range(0, expected.size()).filter(wanted).mapToObj(expected::get).toList());
+    }
+    TableStatistics statistics = storage.statistics(table, storage.list(table));
+    assertThat(statistics.rows()).isEqualTo(expected.size());
+    for (int i = 0; i < table.columns().size(); i++) {
+      int column = i;
+      ValueSet within = ValueSet.within(statistics.columns().get(i).bounds());
+      assertThat(expected.stream().map(row -> row.get(column)).filter(v -> !within.contains(v)))
+          .as("values of %s outside %s", table.columns().get(i), within)
+          .isEmpty();
     }
   }
 

@@ -1,5 +1,7 @@
 package io.halite.storage.parquet;
 
+import java.io.ByteArrayInputStream;
+
 /** A range of a padded array, read from the front. */
 final class ByteInput {
   final byte[] array;
@@ -32,6 +34,16 @@ final class ByteInput {
   ByteInput slice(int length) {
     int start = skip(length);
     return new ByteInput(array, start, start + length);
+  }
+
+  /** The same bytes, with a position of its own. */
+  ByteInput copy() {
+    return new ByteInput(array, position, end);
+  }
+
+  /** What remains. Reading the stream does not move this input. */
+  ByteArrayInputStream stream() {
+    return new ByteArrayInputStream(array, position, remaining());
   }
 
   int readByte() {

@@ -16,17 +16,16 @@ final class ChunkBounds {
 
   /** {@code ordered} is whether the writer is trusted to have compared values as SQL does. */
   static Bounds of(
-      @Nullable Statistics statistics,
-      ColumnType column,
-      boolean optional,
-      boolean ordered,
-      long rows) {
+      @Nullable Statistics statistics, Field.Leaf leaf, boolean ordered, long entries) {
+    ColumnType column = leaf.stored();
+    boolean optional = leaf.definition() > 0;
     if (statistics == null) {
       return new Bounds(null, null, optional, true);
     }
     boolean counted = optional && statistics.isSetNull_count() && statistics.null_count >= 0;
-    boolean mayHaveNull = optional && !(counted && statistics.null_count == 0);
-    boolean mayHaveValue = !(counted && statistics.null_count == rows);
+    // Some writers do not count a value as NULL when it is its parent that is.
+    boolean mayHaveNull = leaf.nested() || (optional && !(counted && statistics.null_count == 0));
+    boolean mayHaveValue = !(counted && statistics.null_count == entries);
     Object min = null;
     Object max = null;
     if (ordered && statistics.isSetMin_value() && statistics.isSetMax_value()) {

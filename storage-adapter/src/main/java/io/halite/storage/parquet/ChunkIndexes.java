@@ -2,7 +2,6 @@ package io.halite.storage.parquet;
 
 import io.halite.storage.file.RangedFile;
 import java.io.ByteArrayInputStream;
-import java.io.InputStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +33,7 @@ record ChunkIndexes(
   }
 
   /** Null if the range is absent, or lies outside the file. */
-  static @Nullable InputStream read(RangedFile file, long start, int length) {
+  static @Nullable ByteArrayInputStream read(RangedFile file, long start, int length) {
     return start <= 0 || length <= 0 || length > file.size() - start
         ? null
         : new ByteArrayInputStream(file.read(start, length));

@@ -29,7 +29,9 @@ record ChunkValues(int rows, Selection present, Vector values, int @Nullable [] 
   static ChunkValues of(DataType type, List<Vector> pieces, int rows) {
     // Hashing would merge the two zeros, and readers take no dictionary of booleans.
     ChunkValues coded =
-        type.isFloating() || type.kind() == TypeKind.BOOLEAN ? null : coded(type, pieces, rows);
+        type.isFloating() || type.kind() == TypeKind.BOOLEAN || rows == 0
+            ? null
+            : coded(type, pieces, rows);
     if (coded != null) {
       return coded;
     }

@@ -1,16 +1,17 @@
 package io.halite.storage.parquet;
 
 import com.github.luben.zstd.Zstd;
+import io.airlift.compress.Decompressor;
 import io.airlift.compress.MalformedInputException;
 import io.airlift.compress.lz4.Lz4Decompressor;
+import io.airlift.compress.lzo.LzoDecompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
-import io.halite.error.ErrorCode;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
 import org.apache.parquet.format.CompressionCodec;
+import org.brotli.dec.BrotliInputStream;
 import org.xerial.snappy.Snappy;
 import org.xerial.snappy.SnappyError;
 
@@ -45,23 +46,37 @@ final class Codecs {
           }
           case SNAPPY -> snappy(source, start, length, target, size);
           case ZSTD -> Zstd.decompressByteArray(target, 0, size, source, start, length);
-          case GZIP -> {
-            try (InputStream inflated =
-                new GZIPInputStream(new ByteArrayInputStream(source, start, length), 16 << 10)) {
-              yield inflated.readNBytes(target, 0, size);
-            }
-          }
+          case GZIP -> fill(target, size, new GZIPInputStream(input.stream(), 16 << 10));
+          case BROTLI -> fill(target, size, new BrotliInputStream(input.stream()));
           case LZ4_RAW -> new Lz4Decompressor().decompress(source, start, length, target, 0, size);
           // Writers disagreed on whether this codec has Hadoop's framing.
           case LZ4 ->
-              hadoopLz4(input, target, size)
+              hadoopBlocks(new Lz4Decompressor(), input, target, size)
                   ? size
                   : new Lz4Decompressor().decompress(source, start, length, target, 0, size);
-          case BROTLI, LZO ->
-              throw ErrorCode.NOT_SUPPORTED.error(
-                  codec + " compression cannot be read; use Snappy, Zstandard, gzip or LZ4");
+          case LZO -> hadoopBlocks(new LzoDecompressor(), input, target, size) ? size : -1;
         };
     Malformed.unless(produced == size, "a page does not have the size that its header gives");
+  }
+
+  /** The codec cannot shrink bytes by more than this factor. */
+  static int bestRatio(CompressionCodec codec) {
+    return switch (codec) {
+      case UNCOMPRESSED -> 1;
+      case SNAPPY -> 32;
+      case LZ4, LZ4_RAW, LZO -> 256;
+      case GZIP -> 1100;
+      case ZSTD -> 1 << 16;
+      case BROTLI -> 1 << 22;
+    };
+  }
+
+  /** Asking for one byte more makes the stream check its own checksum. */
+  private static int fill(byte[] target, int size, InputStream stream) throws IOException {
+    try (stream) {
+      int produced = stream.readNBytes(target, 0, size);
+      return stream.read() < 0 ? produced : -1;
+    }
   }
 
   private static int snappy(byte[] source, int start, int length, byte[] target, int size)
@@ -75,7 +90,8 @@ final class Codecs {
   }
 
   /** Returns whether the input was blocks of a size and then pieces, each after its length. */
-  private static boolean hadoopLz4(ByteInput page, byte[] target, int size) {
+  private static boolean hadoopBlocks(
+      Decompressor decompressor, ByteInput page, byte[] target, int size) {
     ByteBuffer input = ByteBuffer.wrap(page.array, page.position(), page.remaining());
     int produced = 0;
     while (input.remaining() >= Integer.BYTES) {
@@ -87,9 +103,8 @@ final class Codecs {
         }
         try {
           produced +=
-              new Lz4Decompressor()
-                  .decompress(
-                      page.array, input.position(), length, target, produced, size - produced);
+              decompressor.decompress(
+                  page.array, input.position(), length, target, produced, size - produced);
         } catch (MalformedInputException e) {
           return false;
         }

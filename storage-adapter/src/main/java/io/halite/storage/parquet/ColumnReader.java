@@ -11,21 +11,24 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes selected rows of one column chunk, going forwards. Other pages stay compressed. */
+/**
+ * Decodes one column chunk, going forwards. Pages that hold nothing wanted stay compressed. Its
+ * positions count entries, which are rows unless the leaf is repeated.
+ */
 final class ColumnReader implements AutoCloseable {
   /** Numbers stay as codes if entries are this much fewer than rows, so work per entry pays. */
   private static final int ROWS_PER_NUMERIC_ENTRY = 32;
 
+  private final Field.Leaf leaf;
   private final ColumnType column;
-  private final boolean optional;
   private final Footer.ChunkInfo chunk;
-  private final long chunkRows;
   private final PageReader pages;
 
   /** Ends with a NULL if the chunk may have one. */
@@ -34,21 +37,20 @@ final class ColumnReader implements AutoCloseable {
   private int entries;
   private boolean keepsCodes;
   private @Nullable PageHeader header;
-  private @Nullable PageValues values;
+  private @Nullable DataPage current;
   private long pageStart;
   private long pageEnd;
 
+  /** {@code column} is how to read the leaf's values. */
   ColumnReader(
       RangedFile file,
+      Field.Leaf leaf,
       ColumnType column,
-      boolean optional,
       Footer.ChunkInfo chunk,
-      long chunkRows,
       BufferPool buffers) {
+    this.leaf = leaf;
     this.column = column;
-    this.optional = optional;
     this.chunk = chunk;
-    this.chunkRows = chunkRows;
     pages = new PageReader(file, chunk, buffers);
   }
 
@@ -72,17 +74,26 @@ final class ColumnReader implements AutoCloseable {
     return all != null;
   }
 
-  /** The values at {@code first} plus each selected row. */
-  Vector read(long first, Selection rows) throws IOException {
-    if (rows.count() == 0) {
-      return new VectorBuilder(column.type(), 0).build();
-    }
-    PageValues page = pageOf(first + rows.row(0));
-    Vector result =
+  /**
+   * The values of a leaf that is not repeated, at {@code first} plus each of one or more rows. The
+   * levels become theirs, or empty if all have a value.
+   */
+  Vector read(long first, Selection rows, Levels levels) throws IOException {
+    levels.clear();
+    DataPage page = pageOf(first + rows.row(0));
+    return finish(
         first >= pageStart && first + rows.row(rows.count() - 1) < pageEnd
-            ? page.read((int) (first - pageStart), rows)
-            : readAcrossPages(first, rows);
-    return keepsCodes ? result : result.flatten();
+            ? page.read((int) (first - pageStart), rows, levels)
+            : readAcrossPages(first, rows, levels));
+  }
+
+  /** Looks codes up, unless they are worth keeping. */
+  Vector finish(Vector values) {
+    return keepsCodes ? values : values.flatten();
+  }
+
+  long bytesRead() {
+    return pages.bytesRead();
   }
 
   @Override
@@ -90,31 +101,41 @@ final class ColumnReader implements AutoCloseable {
     pages.close();
   }
 
-  private Vector readAcrossPages(long first, Selection selection) throws IOException {
+  private Vector readAcrossPages(long first, Selection selection, Levels levels)
+      throws IOException {
     List<Vector> pieces = new ArrayList<>();
     int[] rows = selection.rows();
     for (int from = 0; from < selection.count(); ) {
-      PageValues page = pageOf(first + selection.row(from));
+      DataPage page = pageOf(first + selection.row(from));
       int base = (int) (first - pageStart);
       int to = from;
       while (to < selection.count() && first + selection.row(to) < pageEnd) {
         to++;
       }
       if (rows == null) {
-        pieces.add(page.read(base + from, Selection.all(to - from)));
+        pieces.add(page.read(base + from, Selection.all(to - from), levels));
       } else {
         int[] inPage = new int[to - from];
         for (int i = from; i < to; i++) {
           inPage[i - from] = base + rows[i];
         }
-        pieces.add(page.read(0, new Selection(inPage, inPage.length)));
+        pieces.add(page.read(0, new Selection(inPage, inPage.length), levels));
+      }
+      if (page.isFull()) {
+        levels.extend(to - from);
+        Arrays.fill(levels.definitions, from, to, leaf.definition());
       }
       from = to;
     }
-    return concatenate(pieces, selection.count());
+    return concatenate(pieces);
   }
 
-  private Vector concatenate(List<Vector> pieces, int count) {
+  /** Joins values that came from the chunk's pages. */
+  Vector concatenate(List<Vector> pieces) {
+    if (pieces.size() == 1) {
+      return pieces.get(0);
+    }
+    int count = pieces.stream().mapToInt(Vector::size).sum();
     int[] codes = new int[count];
     int coded = 0;
     for (Vector piece : pieces) {
@@ -131,12 +152,15 @@ final class ColumnReader implements AutoCloseable {
     return flat.build();
   }
 
-  private PageValues pageOf(long row) throws IOException {
-    PageHeader current = seek(row);
-    if (values == null) {
-      values = open(current);
+  DataPage pageOf(long entry) throws IOException {
+    PageHeader found = seek(entry);
+    if (current == null) {
+      current = open(found);
+      Malformed.unless(
+          chunk.bounds().mayHaveNull() || current.isFull(),
+          "a column has NULLs, though its statistics say that it has none");
     }
-    return values;
+    return current;
   }
 
   private PageHeader seek(long row) throws IOException {
@@ -151,9 +175,10 @@ final class ColumnReader implements AutoCloseable {
                 ? next.data_page_header.num_values
                 : next.data_page_header_v2.num_values;
         Malformed.unless(
-            count >= 0 && count <= chunkRows - pageEnd, "a page has more values than rows");
+            count >= 0 && count <= chunk.entries() - pageEnd,
+            "a page has more values than its column");
         header = next;
-        values = null;
+        current = null;
         pageStart = pageEnd;
         pageEnd += count;
       }
@@ -169,68 +194,45 @@ final class ColumnReader implements AutoCloseable {
     if (chunk.bounds().mayHaveNull()) {
       boolean[] nulls = new boolean[entries + 1];
       nulls[entries] = true;
-      all = NullableValues.spread(all, nulls);
+      all = NullableValues.spread(all, nulls, nulls.length);
     }
     dictionary = all;
-    keepsCodes = all instanceof ObjectVector || entries <= chunkRows / ROWS_PER_NUMERIC_ENTRY;
+    keepsCodes = all instanceof ObjectVector || entries <= chunk.entries() / ROWS_PER_NUMERIC_ENTRY;
   }
 
-  private PageValues open(PageHeader page) throws IOException {
+  private DataPage open(PageHeader page) throws IOException {
     int count = (int) (pageEnd - pageStart);
     ByteInput body = pages.body(page);
-    int size = page.uncompressed_page_size;
     if (page.type == PageType.DATA_PAGE) {
-      ByteInput bytes = pages.decompress(body, size);
-      int[] ranks = null;
-      if (optional && page.data_page_header.definition_level_encoding == Encoding.BIT_PACKED) {
-        ranks = packedRanks(bytes, count);
-      } else if (optional) {
-        ranks = ranks(bytes.slice(bytes.readInt()), count);
-      }
-      return open(page.data_page_header.encoding, bytes, ranks, count);
+      DataPageHeader first = page.data_page_header;
+      ByteInput bytes = pages.decompress(body, page.uncompressed_page_size);
+      ByteInput repetitions =
+          DataPage.takeLevels(bytes, first.repetition_level_encoding, leaf.repetition(), count);
+      ByteInput definitions =
+          DataPage.takeLevels(bytes, first.definition_level_encoding, leaf.definition(), count);
+      return new DataPage(
+          leaf, count, repetitions, definitions, stored -> values(first.encoding, bytes, stored));
     }
     DataPageHeaderV2 second = page.data_page_header_v2;
-    body.skip(second.repetition_levels_byte_length);
-    int[] ranks = ranks(body.slice(second.definition_levels_byte_length), count);
-    size -= second.repetition_levels_byte_length + second.definition_levels_byte_length;
-    ByteInput bytes = second.is_compressed ? pages.decompress(body, size) : body;
-    return open(second.encoding, bytes, ranks, count);
+    ByteInput repetitions = body.slice(second.repetition_levels_byte_length);
+    ByteInput definitions = body.slice(second.definition_levels_byte_length);
+    int size = page.uncompressed_page_size - repetitions.remaining() - definitions.remaining();
+    return new DataPage(
+        leaf,
+        count,
+        repetitions,
+        definitions,
+        stored ->
+            values(
+                second.encoding,
+                second.is_compressed ? pages.decompress(body, size) : body,
+                stored));
   }
 
-  private PageValues open(Encoding encoding, ByteInput bytes, int @Nullable [] ranks, int count) {
-    int stored = ranks == null ? count : ranks[count];
-    PageValues present =
-        Footer.isCode(encoding)
-            ? codes(bytes, stored)
-            : Encodings.open(stored == 0 ? Encoding.PLAIN : encoding, column, bytes, stored);
-    return ranks == null || stored == count ? present : new NullableValues(ranks, present);
-  }
-
-  /** Null if every row has a value. */
-  private int @Nullable [] ranks(ByteInput levels, int count) {
-    if (!optional) {
-      return null;
-    }
-    // The levels decide, not the statistics: asking them costs one byte when there is no NULL.
-    HybridDecoder decoder = new HybridDecoder(levels, 1);
-    return decoder.repeats(1, count)
-        ? null
-        : checked(NullableValues.ranks(decoder.read(0, Selection.all(count))));
-  }
-
-  /** The deprecated form of levels, packed from the highest bit down. */
-  private int[] packedRanks(ByteInput bytes, int count) {
-    int start = bytes.skip((count + 7L) / Byte.SIZE);
-    int[] levels = new int[count];
-    Arrays.setAll(levels, i -> (bytes.array[start + i / Byte.SIZE] >> (7 - i % Byte.SIZE)) & 1);
-    return checked(NullableValues.ranks(levels));
-  }
-
-  private int[] checked(int[] ranks) {
-    Malformed.unless(
-        chunk.bounds().mayHaveNull() || ranks[ranks.length - 1] == ranks.length - 1,
-        "a column has NULLs, though its statistics say that it has none");
-    return ranks;
+  private PageValues values(Encoding encoding, ByteInput bytes, int stored) {
+    return Footer.isCode(encoding)
+        ? codes(bytes, stored)
+        : Encodings.open(stored == 0 ? Encoding.PLAIN : encoding, column, bytes, stored);
   }
 
   private PageValues codes(ByteInput bytes, int stored) {

@@ -10,6 +10,7 @@ import io.halite.engine.vector.VectorBuilder;
 import io.halite.error.ErrorCode;
 import io.halite.type.Bytes;
 import io.halite.type.DataType;
+import io.halite.type.Interval;
 import io.halite.type.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -19,7 +20,7 @@ import java.util.UUID;
 import org.apache.parquet.format.Type;
 
 /**
- * How a flat column's stored values become SQL values.
+ * How a leaf's stored values become SQL values.
  *
  * @param width the bytes of one value; zero for booleans and for values of varying length
  * @param scale that of a stored decimal
@@ -41,7 +42,9 @@ record ColumnType(DataType type, Type physical, int width, Form form, int scale)
     HUGE_DECIMAL,
     UUID,
     HALF_FLOAT,
-    JULIAN_TIMESTAMP
+    JULIAN_TIMESTAMP,
+    /** Parquet's own interval: months, days and milliseconds. */
+    INTERVAL_PARTS
   }
 
   /** Older writers do not mark text, so binary that is declared as text is read as UTF-8. */
@@ -49,6 +52,10 @@ record ColumnType(DataType type, Type physical, int width, Form form, int scale)
     return type.equals(DataType.VARBINARY) && wanted.equals(DataType.VARCHAR)
         ? new ColumnType(wanted, physical, width, Form.TEXT, 0)
         : this;
+  }
+
+  boolean isBytes() {
+    return physical == Type.BYTE_ARRAY || physical == Type.FIXED_LEN_BYTE_ARRAY;
   }
 
   /** Converts INT32 or INT64 values, in place where it can. */
@@ -74,7 +81,17 @@ record ColumnType(DataType type, Type physical, int width, Form form, int scale)
     return switch (form) {
       case TEXT -> text(bytes, start, length);
       case INTERVAL -> TextForms.parse(text(bytes, start, length), type);
-      case DECIMAL -> unscaled(bytes, start, length);
+      case DECIMAL -> {
+        Object unscaled = unscaled(bytes, start, length);
+        Malformed.unless(
+            type.isWide() || unscaled instanceof Long, "a decimal has more digits than its type");
+        yield unscaled;
+      }
+      case INTERVAL_PARTS ->
+          new Interval(
+              LittleEndian.getInt(bytes, start),
+              LittleEndian.getInt(bytes, start + Integer.BYTES),
+              Integer.toUnsignedLong(LittleEndian.getInt(bytes, start + Long.BYTES)) * 1000);
       case HUGE_DECIMAL ->
           new BigDecimal(Values.toBigInteger(unscaled(bytes, start, length)), scale).doubleValue();
       case UUID -> {

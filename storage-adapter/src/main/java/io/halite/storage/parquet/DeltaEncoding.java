@@ -10,8 +10,8 @@ final class DeltaEncoding {
 
   private DeltaEncoding() {}
 
-  /** Leaves the input after the last value. For 32-bit values only the low bits count. */
-  static long[] decode(ByteInput input, int maxCount) {
+  /** Leaves the input after the last of its values. For 32-bit values only the low bits count. */
+  static long[] decode(ByteInput input, int expected) {
     long blockSize = input.readVarint();
     long miniblocks = input.readVarint();
     long count = input.readVarint();
@@ -19,7 +19,7 @@ final class DeltaEncoding {
     Malformed.unless(
         miniblocks > 0 && blockSize >= miniblocks && blockSize <= Integer.MAX_VALUE,
         "a page's block size is impossible");
-    Malformed.unless(count >= 0 && count <= maxCount, "a page has more values than rows");
+    Malformed.unless(count == expected, "a page's levels do not match its values");
     int perMiniblock = (int) (blockSize / miniblocks);
     long[] values = new long[(int) count];
     Arrays.fill(values, 0, Math.min(1, values.length), value);

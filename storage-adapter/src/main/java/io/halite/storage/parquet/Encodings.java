@@ -5,7 +5,7 @@ import io.halite.error.ErrorCode;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
 
-/** Opens a page that has no dictionary codes. The rarer encodings are rewritten as PLAIN. */
+/** Opens a page that has no dictionary codes. */
 final class Encodings {
   private Encodings() {}
 
@@ -15,8 +15,9 @@ final class Encodings {
       case PLAIN -> PlainValues.open(column, input, count);
       case RLE -> booleanRuns(column, input);
       case DELTA_BINARY_PACKED -> deltas(column, input, count);
-      case DELTA_LENGTH_BYTE_ARRAY -> prefixed(column, new long[count], input, count);
-      case DELTA_BYTE_ARRAY -> prefixed(column, DeltaEncoding.decode(input, count), input, count);
+      case DELTA_LENGTH_BYTE_ARRAY -> new PrefixedValues(column, new long[count], input);
+      case DELTA_BYTE_ARRAY ->
+          new PrefixedValues(column, DeltaEncoding.decode(input, count), input);
       case BYTE_STREAM_SPLIT -> interleave(column, input, count);
       case BIT_PACKED, PLAIN_DICTIONARY, RLE_DICTIONARY ->
           throw ErrorCode.NOT_SUPPORTED.error("values encoded as " + encoding + " cannot be read");
@@ -48,29 +49,6 @@ final class Encodings {
       }
       return column.fromLongs(values);
     };
-  }
-
-  /** Each value is a prefix of the one before it, and then bytes of its own. */
-  private static PageValues prefixed(ColumnType column, long[] prefixes, ByteInput in, int count) {
-    long[] suffixes = DeltaEncoding.decode(in, count);
-    ByteOutput plain = new ByteOutput();
-    int previous = 0;
-    int previousLength = 0;
-    for (int i = 0; i < count; i++) {
-      int prefix = (int) prefixes[i];
-      int suffix = (int) suffixes[i];
-      int source = in.skip(suffix);
-      Malformed.unless(prefix >= 0 && prefix <= previousLength, "a prefix is longer than its text");
-      previousLength = prefix + suffix;
-      if (column.physical() == Type.BYTE_ARRAY) {
-        plain.write(previousLength, Integer.BYTES);
-      }
-      int start = plain.extend(previousLength);
-      System.arraycopy(plain.array(), previous, plain.array(), start, prefix);
-      System.arraycopy(in.array, source, plain.array(), start + prefix, suffix);
-      previous = start;
-    }
-    return PlainValues.open(column, new ByteInput(plain.array(), 0, plain.size()), count);
   }
 
   /** All first bytes come first, then all second bytes, and so on. */

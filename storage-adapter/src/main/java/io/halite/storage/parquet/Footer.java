@@ -4,56 +4,58 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.halite.error.ErrorCode;
 import io.halite.storage.file.RangedFile;
-import io.halite.storage.scan.ColumnNames;
 import io.halite.type.Bounds;
+import io.halite.type.TypeKind;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
-import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.PageType;
-import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
-import org.apache.parquet.format.Util;
-import org.jspecify.annotations.Nullable;
 
-/** What a scan needs of a file's metadata. Columns are numbered as its top-level fields are. */
-record Footer(ColumnNames names, List<Field> fields, List<RowGroup> rowGroups) {
+/** What a scan needs of a file's metadata. The schema's fields are the file's columns. */
+record Footer(Field.Struct schema, List<RowGroup> rowGroups) {
   static final String MAGIC = "PAR1";
   private static final String ENCRYPTED_MAGIC = "PARE";
   private static final int TAIL = Integer.BYTES + MAGIC.length();
 
-  /**
-   * @param type absent if the field is nested, or of a type that cannot be read
-   * @param leaf the position of its first chunk in a row group
-   */
-  record Field(@Nullable ColumnType type, boolean optional, int leaf) {}
-
-  /** One chunk for each field. */
-  record RowGroup(long rows, List<ChunkInfo> chunks) {}
+  /** One chunk for each leaf. */
+  record RowGroup(long rows, List<ChunkInfo> chunks) {
+    ChunkInfo chunk(Field.Leaf leaf) {
+      return chunks.get(leaf.index());
+    }
+  }
 
   /**
+   * @param entries how many values, NULLs and empty lists it has
    * @param coded whether every value is in the chunk's dictionary
    * @param distinct an estimate
    */
   record ChunkInfo(
       long start,
       long end,
+      long uncompressedBytes,
+      long entries,
       CompressionCodec codec,
       Bounds bounds,
       boolean coded,
       long distinct,
       ChunkIndexes indexes) {}
 
+  /** False if the statistics show that the leaf is NULL throughout the file. */
+  boolean mayHaveValue(Field.Leaf leaf) {
+    return rowGroups.stream().anyMatch(group -> group.chunk(leaf).bounds().mayHaveValue());
+  }
+
   static Footer read(RangedFile file) {
     try {
-      return of(Util.readFileMetaData(new ByteArrayInputStream(bytes(file))), file.size());
+      return of(
+          Thrift.read(new FileMetaData(), new ByteArrayInputStream(bytes(file))), file.size());
     } catch (IOException | RuntimeException e) {
       throw Malformed.at(file.path().toString(), e);
     }
@@ -87,52 +89,31 @@ record Footer(ColumnNames names, List<Field> fields, List<RowGroup> rowGroups) {
     if (metadata.isSetEncryption_algorithm()) {
       throw encrypted();
     }
-    List<String> names = new ArrayList<>();
-    List<Field> fields = new ArrayList<>();
-    Iterator<SchemaElement> schema = metadata.schema.iterator();
-    int leaves = 0;
-    for (int left = schema.next().num_children; left > 0; left--) {
-      SchemaElement element = schema.next();
-      boolean flat = isLeaf(element) && element.repetition_type != FieldRepetitionType.REPEATED;
-      boolean optional = element.repetition_type != FieldRepetitionType.REQUIRED;
-      names.add(element.name);
-      fields.add(new Field(flat ? SchemaTypes.read(element) : null, optional, leaves));
-      leaves += isLeaf(element) ? 1 : 0;
-      for (long below = element.num_children; below > 0; below--) {
-        SchemaElement member = schema.next();
-        below += member.num_children;
-        leaves += isLeaf(member) ? 1 : 0;
-      }
-    }
+    Field.Struct schema = SchemaTree.read(metadata.schema);
+    List<Field.Leaf> leaves = schema.leaves();
     List<RowGroup> rowGroups = new ArrayList<>();
     for (org.apache.parquet.format.RowGroup group : metadata.row_groups) {
       Malformed.unless(
-          group.num_rows >= 0 && group.columns.size() == leaves,
+          group.num_rows >= 0 && group.columns.size() == leaves.size(),
           "a row group does not match the schema");
-      if (group.num_rows > 0) {
+      if (group.num_rows > 0 && !leaves.isEmpty()) {
         List<ChunkInfo> chunks = new ArrayList<>();
-        for (Field field : fields) {
-          chunks.add(chunk(metadata, group, field, fileSize));
+        for (Field.Leaf leaf : leaves) {
+          chunks.add(chunk(metadata, group, leaf, fileSize));
         }
         rowGroups.add(new RowGroup(group.num_rows, chunks));
       }
     }
-    return new Footer(new ColumnNames(names), fields, rowGroups);
-  }
-
-  private static boolean isLeaf(SchemaElement element) {
-    return element.num_children == 0 && element.isSetType();
+    return new Footer(schema, rowGroups);
   }
 
   private static ChunkInfo chunk(
-      FileMetaData metadata, org.apache.parquet.format.RowGroup group, Field field, long fileSize) {
-    long rows = group.num_rows;
-    ColumnType type = field.type;
-    if (type == null) {
-      return new ChunkInfo(
-          0, 0, CompressionCodec.UNCOMPRESSED, Bounds.UNKNOWN, false, rows, ChunkIndexes.NONE);
-    }
-    ColumnChunk chunk = group.columns.get(field.leaf);
+      FileMetaData metadata,
+      org.apache.parquet.format.RowGroup group,
+      Field.Leaf leaf,
+      long fileSize) {
+    ColumnType type = leaf.stored();
+    ColumnChunk chunk = group.columns.get(leaf.index());
     if (chunk.isSetFile_path() && !chunk.file_path.isEmpty()) {
       throw ErrorCode.NOT_SUPPORTED.error("this is a summary of other files, with no rows itself");
     }
@@ -145,26 +126,36 @@ record Footer(ColumnNames names, List<Field> fields, List<RowGroup> rowGroups) {
     Malformed.unless(
         start >= 0 && length >= 0 && length <= fileSize - start && column.type == type.physical(),
         "a column does not match the schema, or lies outside the file");
-    boolean ordered = isOrdered(metadata, field.leaf, type);
-    Bounds bounds = ChunkBounds.of(column.statistics, type, field.optional, ordered, rows);
+    // Counting rows reads no page, so this is the only check of a row count.
+    long entries = column.num_values;
+    Malformed.unless(
+        leaf.repetition() == 0 ? entries == group.num_rows : entries >= group.num_rows,
+        "a column does not have as many rows as its row group");
+    boolean ordered = isOrdered(metadata, leaf.index(), type);
+    Bounds bounds = ChunkBounds.of(column.statistics, leaf, ordered, entries);
     boolean coded = isCoded(column);
     // Without a count, the size of the dictionary page gives the order of magnitude.
     long dictionaryBytes = coded ? column.data_page_offset - start : 0;
-    long distinct = dictionaryBytes > 0 ? dictionaryBytes / Integer.BYTES + 1 : rows;
+    long distinct = dictionaryBytes > 0 ? dictionaryBytes / Integer.BYTES + 1 : entries;
     if (column.statistics != null && column.statistics.distinct_count > 0) {
       distinct = column.statistics.distinct_count;
     }
     return new ChunkInfo(
         start,
         start + length,
+        column.total_uncompressed_size,
+        entries,
         column.codec,
         bounds,
         coded,
-        Math.min(rows, distinct),
+        Math.min(entries, distinct),
         ChunkIndexes.of(chunk, ordered));
   }
 
   private static boolean isOrdered(FileMetaData metadata, int leaf, ColumnType type) {
+    if (type.type().kind() == TypeKind.INTERVAL) {
+      return false;
+    }
     // Early releases of parquet-cpp compared the bytes of a decimal wrongly.
     boolean binaryDecimal =
         type.type().isExact() && type.physical() != Type.INT32 && type.physical() != Type.INT64;

@@ -13,6 +13,11 @@ final class HybridDecoder {
   private final int width;
   private final int mask;
 
+  /** How many values one load is sure to hold, and the lowest bit of each. */
+  private final int perWord;
+
+  private final long lowestBits;
+
   /** The positions that the current run covers. */
   private int runStart;
 
@@ -28,12 +33,15 @@ final class HybridDecoder {
     this.input = input;
     this.width = width;
     this.mask = (int) ((1L << width) - 1);
+    perWord = (Long.SIZE - Byte.SIZE) / Math.max(1, width);
+    lowestBits = ((1L << (perWord * width)) - 1) / Math.max(1, Integer.toUnsignedLong(mask));
   }
 
-  /** Whether the first {@code count} values are all one run of this value. */
-  boolean repeats(int value, int count) {
-    seek(0);
-    return packedAt < 0 && repeated == value && runEnd >= count;
+  /** Any number of zeros, as the levels that a page leaves out are. */
+  static HybridDecoder zeros() {
+    HybridDecoder zeros = new HybridDecoder(new ByteInput(new byte[0], 0, 0), 0);
+    zeros.runEnd = Integer.MAX_VALUE;
+    return zeros;
   }
 
   /** The values at {@code first} plus each selected row. Calls go forwards through the page. */
@@ -41,22 +49,84 @@ final class HybridDecoder {
     int count = selection.count();
     int[] values = new int[count];
     int[] rows = selection.rows();
-    int done = 0;
-    while (done < count) {
-      seek(first + selection.row(done));
-      if (rows != null) {
-        done = pick(first, rows, done, count, values);
-        continue;
-      }
+    if (rows == null) {
+      read(first, count, values, 0);
+      return values;
+    }
+    for (int done = 0; done < count; ) {
+      seek(first + rows[done]);
+      done = pick(first, rows, done, count, values);
+    }
+    return values;
+  }
+
+  void read(int first, int count, int[] target, int offset) {
+    for (int done = 0; done < count; ) {
+      seek(first + done);
       int length = Math.min(count - done, runEnd - first - done);
       if (packedAt < 0) {
-        Arrays.fill(values, done, done + length, repeated);
+        Arrays.fill(target, offset + done, offset + done + length, repeated);
       } else {
-        unpack(first + done - runStart, length, values, done);
+        unpack(first + done - runStart, length, target, offset + done);
       }
       done += length;
     }
-    return values;
+  }
+
+  /** How many positions in the range have this value. Nothing is unpacked. */
+  int count(int value, int from, int to) {
+    int count = 0;
+    for (int at = from; at < to; ) {
+      seek(at);
+      int length = Math.min(to, runEnd) - at;
+      if (packedAt < 0) {
+        count += repeated == value ? length : 0;
+      } else {
+        length = Math.min(length, perWord);
+        count += Long.bitCount(matches(value, at - runStart, length));
+      }
+      at += length;
+    }
+    return count;
+  }
+
+  /**
+   * The position of the zero that comes after {@code passed} others in the range; or else the
+   * complement of how many zeros the range has.
+   */
+  int findZero(int from, int to, int passed) {
+    int left = passed;
+    for (int at = from; at < to; ) {
+      seek(at);
+      int length = Math.min(to, runEnd) - at;
+      if (packedAt >= 0) {
+        length = Math.min(length, perWord);
+        long zeros = matches(0, at - runStart, length);
+        if (Long.bitCount(zeros) > left) {
+          for (; left > 0; left--) {
+            zeros &= zeros - 1;
+          }
+          return at + Long.numberOfTrailingZeros(zeros) / width;
+        }
+        left -= Long.bitCount(zeros);
+      } else if (repeated == 0) {
+        if (length > left) {
+          return at + left;
+        }
+        left -= length;
+      }
+      at += length;
+    }
+    return ~(passed - left);
+  }
+
+  /** Of some packed values within one word, the highest bit of each that equals this one. */
+  private long matches(int value, int index, int count) {
+    long highest = lowestBits << (width - 1);
+    long others = highest - lowestBits;
+    long differences = word(index) ^ (lowestBits * value);
+    long different = ((differences & others) + others) | differences;
+    return ~different & highest & ((1L << (count * width)) - 1);
   }
 
   private void seek(int position) {
@@ -96,8 +166,12 @@ final class HybridDecoder {
   }
 
   private int packed(int index) {
+    return (int) word(index) & mask;
+  }
+
+  private long word(int index) {
     long bit = (long) index * width;
-    return (int) (getLong(input.array, packedAt + (int) (bit >>> 3)) >>> (bit & 7)) & mask;
+    return getLong(input.array, packedAt + (int) (bit >>> 3)) >>> (bit & 7);
   }
 
   private void unpack(int from, int count, int[] values, int offset) {

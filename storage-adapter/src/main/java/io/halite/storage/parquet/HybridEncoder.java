@@ -13,6 +13,11 @@ final class HybridEncoder {
 
   private HybridEncoder() {}
 
+  /** The bits that numbers up to this one need. */
+  static int width(int highest) {
+    return Integer.SIZE - Integer.numberOfLeadingZeros(highest);
+  }
+
   static void encode(int[] values, int count, int width, ByteOutput output) {
     long[] scratch = new long[MAX_PACKED];
     int pending = 0;

@@ -4,70 +4,52 @@ import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.ObjectVector;
-import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
+import java.util.Arrays;
 
-/**
- * A page with NULLs, which stores values only for the other rows.
- *
- * @param ranks how many values come before each row, and lastly how many there are
- */
-record NullableValues(int[] ranks, PageValues present) implements PageValues {
-  /** {@code levels} are 1 where a row has a value. */
-  static int[] ranks(int[] levels) {
-    int[] ranks = new int[levels.length + 1];
-    for (int i = 0; i < levels.length; i++) {
-      ranks[i + 1] = ranks[i] + levels[i];
-    }
-    return ranks;
-  }
-
-  @Override
-  public Vector read(int first, Selection rows) {
-    int count = rows.count();
-    boolean[] nulls = new boolean[count];
-    int[] positions = new int[count];
-    int found = 0;
-    for (int i = 0; i < count; i++) {
-      int row = first + rows.row(i);
-      int level = ranks[row + 1] - ranks[row];
-      nulls[i] = level == 0;
-      positions[found] = ranks[row] - ranks[first];
-      found += level;
-    }
-    Selection stored = rows.rows() == null ? Selection.all(found) : new Selection(positions, found);
-    Vector values = present.read(ranks[first], stored);
-    return found == count ? values : spread(values, nulls);
-  }
+/** A page stores no value for a NULL, so the values that it does store must be moved apart. */
+final class NullableValues {
+  private NullableValues() {}
 
   /** Puts the values at the positions that are not NULL. A dictionary's last entry is NULL. */
-  static Vector spread(Vector values, boolean[] nulls) {
-    int count = nulls.length;
+  static Vector spread(Vector values, boolean[] nulls, int count) {
+    // The loops end with the last value, and so may load one for a NULL instead of branching.
+    int stored = values.size();
     int next = 0;
     if (values instanceof DictionaryVector coded) {
+      int[] from = coded.codes();
       int[] codes = new int[count];
       int absent = coded.dictionary().size() - 1;
-      for (int i = 0; i < count; i++) {
-        codes[i] = nulls[i] ? absent : coded.codes()[next++];
+      int i = 0;
+      for (; next < stored; i++) {
+        int isNull = nulls[i] ? 1 : 0;
+        codes[i] = (from[next] & (isNull - 1)) | (absent & -isNull);
+        next += 1 - isNull;
       }
+      Arrays.fill(codes, i, count, absent);
       return new DictionaryVector(codes, coded.dictionary(), count);
     }
     if (values instanceof LongVector longs) {
+      long[] from = longs.values();
       long[] spread = new long[count];
-      for (int i = 0; i < count; i++) {
-        spread[i] = nulls[i] ? 0 : longs.values()[next++];
+      for (int i = 0; next < stored; i++) {
+        int isNull = nulls[i] ? 1 : 0;
+        spread[i] = from[next] & (isNull - 1);
+        next += 1 - isNull;
       }
       return new LongVector(spread, nulls, count);
     }
     if (values instanceof DoubleVector doubles) {
+      double[] from = doubles.values();
       double[] spread = new double[count];
-      for (int i = 0; i < count; i++) {
-        spread[i] = nulls[i] ? 0 : doubles.values()[next++];
+      for (int i = 0; next < stored; i++) {
+        spread[i] = from[next];
+        next += nulls[i] ? 0 : 1;
       }
       return new DoubleVector(spread, nulls, count);
     }
     Object[] spread = new Object[count];
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; next < stored; i++) {
       if (!nulls[i]) {
         spread[i] = values.get(next++);
       }

@@ -4,14 +4,14 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import io.halite.engine.expr.ValueSet;
 import io.halite.storage.file.RangedFile;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.parquet.format.ColumnIndex;
+import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.Statistics;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Where each data page of a column chunk starts, in the file and in rows. */
@@ -32,13 +32,14 @@ final class PageIndex {
   /** Null if the file has none, or one that does not fit the chunk. */
   static @Nullable PageIndex read(RangedFile file, Footer.ChunkInfo chunk, long rows) {
     ChunkIndexes places = chunk.indexes();
-    InputStream bytes = ChunkIndexes.read(file, places.offsetsStart(), places.offsetsLength());
+    ByteArrayInputStream bytes =
+        ChunkIndexes.read(file, places.offsetsStart(), places.offsetsLength());
     if (bytes == null) {
       return null;
     }
     List<PageLocation> pages;
     try {
-      pages = Util.readOffsetIndex(bytes).page_locations;
+      pages = Thrift.read(new OffsetIndex(), bytes).page_locations;
     } catch (IOException undecodable) {
       return null;
     }
@@ -72,15 +73,13 @@ final class PageIndex {
   }
 
   /** Takes out the rows of each page whose bounds show that it has no wanted value. */
-  void removeUnwanted(RangedFile file, ColumnType column, ValueSet wanted, RangeSet<Long> rows) {
+  void removeUnwanted(RangedFile file, Field.Leaf leaf, ValueSet wanted, RangeSet<Long> rows) {
     ColumnIndex index = readBounds(file);
     for (int page = 0; index != null && page < offsets.length - 1; page++) {
       long first = firstRows[page];
       long end = firstRows[page + 1];
       boolean ordered = chunk.indexes().ordered();
-      boolean optional = chunk.bounds().mayHaveNull();
-      if (!wanted.overlaps(
-          ChunkBounds.of(statistics(index, page), column, optional, ordered, end - first))) {
+      if (!wanted.overlaps(ChunkBounds.of(statistics(index, page), leaf, ordered, end - first))) {
         rows.remove(Range.closedOpen(first, end));
       }
     }
@@ -88,12 +87,13 @@ final class PageIndex {
 
   private @Nullable ColumnIndex readBounds(RangedFile file) {
     ChunkIndexes places = chunk.indexes();
-    InputStream bytes = ChunkIndexes.read(file, places.boundsStart(), places.boundsLength());
+    ByteArrayInputStream bytes =
+        ChunkIndexes.read(file, places.boundsStart(), places.boundsLength());
     if (bytes == null) {
       return null;
     }
     try {
-      ColumnIndex index = Util.readColumnIndex(bytes);
+      ColumnIndex index = Thrift.read(new ColumnIndex(), bytes);
       int pages = offsets.length - 1;
       return index.getNull_pagesSize() == pages
               && index.getMin_valuesSize() == pages

@@ -7,19 +7,21 @@ import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.PageHeader;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Steps through a column chunk's page headers, and fetches a page's bytes only when asked. */
 final class PageReader implements AutoCloseable {
   private static final int READ_AHEAD = 1 << 20;
   private static final int USUAL_HEADER = 1 << 10;
+  private static final int USUAL_PAGE = 8 << 20;
   private static final int MAX_PAGE = Integer.MAX_VALUE - 1024;
 
   private final RangedFile file;
   private final CompressionCodec codec;
   private final BufferPool buffers;
   private final long end;
+  private final long largestPage;
+  private long bytesRead;
   private @Nullable PageIndex index;
 
   /** With an index, this starts again at each jump, and grows while pages are read in turn. */
@@ -41,6 +43,12 @@ final class PageReader implements AutoCloseable {
     this.buffers = buffers;
     nextHeader = chunk.start();
     end = chunk.end();
+    // Some writers get the chunk's total wrong, so it only vouches for pages of an unusual size.
+    largestPage = Math.min(MAX_PAGE, Math.max(USUAL_PAGE, chunk.uncompressedBytes()));
+  }
+
+  long bytesRead() {
+    return bytesRead;
   }
 
   void jumpBy(@Nullable PageIndex pages) {
@@ -74,10 +82,10 @@ final class PageReader implements AutoCloseable {
     // A header's length is not recorded, and statistics in it can be of any size.
     for (long guess = USUAL_HEADER; ; guess *= 16) {
       int length = (int) Math.min(Math.min(guess, MAX_PAGE), end - nextHeader);
-      ByteArrayInputStream bytes = stream(fetch(nextHeader, length));
+      ByteArrayInputStream bytes = fetch(nextHeader, length).stream();
       PageHeader header;
       try {
-        header = Util.readPageHeader(bytes);
+        header = Thrift.read(new PageHeader(), bytes);
       } catch (IOException e) {
         if (length < guess || guess > READ_AHEAD * 16) {
           throw e;
@@ -111,9 +119,8 @@ final class PageReader implements AutoCloseable {
     if (codec == CompressionCodec.UNCOMPRESSED || size == 0) {
       return stored.slice(size);
     }
-    // No codec here shrinks by more than this, so a damaged size cannot exhaust the heap.
     Malformed.unless(
-        size > 0 && size <= MAX_PAGE && size >> 16 <= stored.remaining(),
+        size > 0 && size <= largestPage && size / Codecs.bestRatio(codec) <= stored.remaining(),
         "a page's size is impossible");
     decompressed = buffers.fit(decompressed, size);
     Codecs.decompress(codec, stored, decompressed, size);
@@ -128,16 +135,13 @@ final class PageReader implements AutoCloseable {
     decompressed = window;
   }
 
-  private static ByteArrayInputStream stream(ByteInput input) {
-    return new ByteArrayInputStream(input.array, input.position(), input.remaining());
-  }
-
   private ByteInput fetch(long position, int length) {
     if (position < windowStart || position + length > windowEnd) {
       long ahead = Math.min(readAhead, READ_AHEAD - LittleEndian.PADDING);
       int size = (int) Math.max(length, Math.min(ahead, end - position));
       window = buffers.fit(window, size);
       file.read(position, ByteBuffer.wrap(window, 0, size));
+      bytesRead += size;
       windowStart = position;
       windowEnd = position + size;
     }

@@ -6,23 +6,20 @@ import io.halite.engine.plan.Split;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
 import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
 import io.halite.storage.SourceFile;
 import io.halite.storage.TableStatistics;
 import io.halite.storage.TableStatistics.ColumnStatistics;
 import io.halite.storage.file.RangedFile;
-import io.halite.storage.scan.ColumnNames;
-import io.halite.storage.scan.Conversions;
 import io.halite.storage.scan.Estimates;
 import io.halite.storage.scan.FileScan;
 import io.halite.storage.scan.TableFormat;
+import io.halite.storage.scan.TypeUnion;
 import io.halite.type.Column;
+import io.halite.type.DataType;
 import java.nio.file.FileSystem;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 
 /** Parquet source files, with their footers cached by version. A row group is a split. */
 public final class ParquetFormat implements TableFormat {
@@ -36,7 +33,8 @@ public final class ParquetFormat implements TableFormat {
           .executor(Runnable::run)
           .maximumWeight(MAX_CACHED_CHUNKS)
           .<SourceFile, Footer>weigher(
-              (file, footer) -> (footer.rowGroups().size() + 2) * (footer.fields().size() + 1))
+              (file, footer) ->
+                  (footer.rowGroups().size() + 2) * (footer.schema().leaves().size() + 1))
           .build();
 
   public ParquetFormat(FileSystem fileSystem) {
@@ -52,60 +50,22 @@ public final class ParquetFormat implements TableFormat {
 
   @Override
   public List<Column> inferColumns(List<SourceFile> files) {
-    Map<String, Column> columns = new LinkedHashMap<>();
-    // Writers give any type to a column of nothing but NULLs, so that says nothing of the others.
-    Map<String, Boolean> hasValues = new HashMap<>();
+    TypeUnion record = new TypeUnion(DataType.struct(List.of()));
     for (SourceFile file : files) {
       Footer footer = footer(file);
-      refuseUnreadable(file, footer);
-      for (int i = 0; i < footer.fields().size(); i++) {
-        ColumnType stored = Objects.requireNonNull(footer.fields().get(i).type());
-        String name = footer.names().names().get(i);
-        String key = ColumnNames.fold(name);
-        Column known = columns.putIfAbsent(key, new Column(name, stored.type()));
-        if (mayHaveValue(footer, i)) {
-          boolean unifies = hasValues.put(key, true) != null;
-          if (known != null) {
-            columns.put(
-                key,
-                new Column(
-                    known.name(),
-                    unifies ? Conversions.unify(known.type(), stored.type()) : stored.type()));
-          }
-        }
-      }
+      Field.Struct schema = footer.schema();
+      record.add(schema.type(), schema.leaves().stream().map(footer::mayHaveValue).toList());
     }
+    List<Column> columns = record.type().members();
     if (columns.isEmpty()) {
       throw ErrorCode.NOT_SUPPORTED.error(files.get(0).location() + " has no columns");
     }
-    return List.copyOf(columns.values());
-  }
-
-  /** Leaving them out would make SELECT * lose them without a word. */
-  private static void refuseUnreadable(SourceFile file, Footer footer) {
-    List<String> unreadable = new ArrayList<>();
-    for (int i = 0; i < footer.fields().size(); i++) {
-      if (footer.fields().get(i).type() == null) {
-        unreadable.add('"' + footer.names().names().get(i) + '"');
-      }
-    }
-    if (!unreadable.isEmpty()) {
-      throw ErrorCode.NOT_SUPPORTED.error(
-          file.location()
-              + " has columns that cannot be read, such as lists, maps and structs: "
-              + String.join(", ", unreadable)
-              + ". Declare the flat columns in CREATE EXTERNAL TABLE, and those will be read");
-    }
-  }
-
-  private static boolean mayHaveValue(Footer footer, int field) {
-    return footer.rowGroups().stream()
-        .anyMatch(group -> group.chunks().get(field).bounds().mayHaveValue());
+    return columns;
   }
 
   @Override
   public List<Split> splits(SourceFile file, FileScan scan) {
-    FileColumns columns = FileColumns.byName(footer(file), scan.table());
+    FileColumns columns = columns(file, scan.table());
     List<Split> splits = new ArrayList<>();
     int number = 0;
     for (Footer.RowGroup group : columns.footer().rowGroups()) {
@@ -119,17 +79,25 @@ public final class ParquetFormat implements TableFormat {
 
   @Override
   public TableStatistics statistics(SourceFile file, List<Column> table) {
-    FileColumns columns = FileColumns.byName(footer(file), table);
+    FileColumns columns = columns(file, table);
     List<TableStatistics> groups = new ArrayList<>();
     for (Footer.RowGroup group : columns.footer().rowGroups()) {
       List<ColumnStatistics> chunks = new ArrayList<>();
       for (int i = 0; i < table.size(); i++) {
-        long distinct = columns.isMissing(i) ? 1 : columns.chunk(group, i).distinct();
-        chunks.add(new ColumnStatistics(columns.bounds(group, i), distinct));
+        chunks.add(new ColumnStatistics(columns.bounds(group, i), columns.distinct(group, i)));
       }
       groups.add(new TableStatistics(group.rows(), chunks));
     }
     return Estimates.combine(groups, table.size());
+  }
+
+  private FileColumns columns(SourceFile file, List<Column> table) {
+    Footer footer = footer(file);
+    try {
+      return FileColumns.byName(footer, table);
+    } catch (HaliteException e) {
+      throw e.at(file.location());
+    }
   }
 
   private Footer footer(SourceFile file) {

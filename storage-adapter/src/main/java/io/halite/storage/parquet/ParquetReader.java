@@ -3,10 +3,13 @@ package io.halite.storage.parquet;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.storage.file.RangedFile;
+import io.halite.type.DataType;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 
-/** Reads whole column chunks, by position, from a file that {@link ParquetWriter} wrote. */
+/** Reads whole row groups of columns, by position, from a file that {@link ParquetWriter} wrote. */
 public final class ParquetReader {
   private final RangedFile file;
   private final Footer footer;
@@ -19,7 +22,7 @@ public final class ParquetReader {
   }
 
   public int columnCount() {
-    return footer.fields().size();
+    return footer.schema().fields().size();
   }
 
   /** How many rows each row group has. */
@@ -28,18 +31,29 @@ public final class ParquetReader {
   }
 
   public Vector read(int rowGroup, int column) {
+    return read(rowGroup, column, footer.schema().fields().get(column).type());
+  }
+
+  /** Cast to a type. */
+  public Vector read(int rowGroup, int column, DataType type) {
     Footer.RowGroup group = footer.rowGroups().get(rowGroup);
-    Footer.Field field = footer.fields().get(column);
-    ColumnType type = field.type();
-    if (type == null) {
-      throw Malformed.error("a column is nested").at(file.path().toString());
-    }
-    Footer.ChunkInfo chunk = group.chunks().get(column);
-    try (ColumnReader reader =
-        new ColumnReader(file, type, field.optional(), chunk, group.rows(), buffers)) {
-      return reader.read(0, Selection.all(Math.toIntExact(group.rows())));
+    List<ColumnReader> opened = new ArrayList<>();
+    try {
+      return new FieldReader(
+              footer.schema().fields().get(column),
+              type,
+              group,
+              (leaf, stored) -> {
+                ColumnReader reader =
+                    new ColumnReader(file, leaf, stored, group.chunk(leaf), buffers);
+                opened.add(reader);
+                return reader;
+              })
+          .read(0, Selection.all(Math.toIntExact(group.rows())));
     } catch (IOException | RuntimeException e) {
       throw Malformed.at(file.path().toString(), e);
+    } finally {
+      opened.forEach(ColumnReader::close);
     }
   }
 

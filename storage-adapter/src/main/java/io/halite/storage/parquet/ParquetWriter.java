@@ -2,6 +2,7 @@ package io.halite.storage.parquet;
 
 import io.halite.engine.plan.SortKey;
 import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Footprint;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Vector;
@@ -15,32 +16,31 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
-import org.apache.parquet.format.SchemaElement;
-import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams batches into a new Parquet file, holding one row group at a time. A wide DECIMAL is
- * stored in 64 bits unless some value needs more than 18 digits.
+ * Streams batches into a new Parquet file, holding one row group at a time. A wide DECIMAL column
+ * is stored in 64 bits unless some value needs more than 18 digits.
  */
 public final class ParquetWriter implements AutoCloseable {
   private static final int ROW_GROUP_ROWS = 1 << 17;
-  private static final long ROW_GROUP_TEXT = 32L << 20;
+  private static final long ROW_GROUP_BYTES = 32L << 20;
   private static final int PIECE_ROWS = 1 << 12;
   private static final long NINETEEN_DIGITS = 1_000_000_000_000_000_000L;
 
   private final Path path;
   private final List<Column> columns;
   private final List<SortKey> sortedBy;
-  private final List<SchemaElement> schema = new ArrayList<>();
+  private final BitSet wide = new BitSet();
   private final List<List<Vector>> pending = new ArrayList<>();
   private final @Nullable Lookups lookups;
   private final int rowGroupRows;
   private FileWriter file;
   private int pendingRows;
-  private long pendingText;
+  private long pendingBytes;
   private boolean finished;
 
   /**
@@ -71,11 +71,11 @@ public final class ParquetWriter implements AutoCloseable {
     this.columns = List.copyOf(columns);
     this.sortedBy = List.copyOf(sortedBy);
     for (Column column : columns) {
-      schema.add(SchemaTypes.write(column, column.type().scale() > DataType.MAX_LONG_PRECISION));
+      wide.set(pending.size(), column.type().scale() > DataType.MAX_LONG_PRECISION);
       pending.add(new ArrayList<>());
     }
     try {
-      file = new FileWriter(path, this.columns, schema, sortedBy, lookups);
+      file = create();
     } catch (IOException e) {
       throw FileErrors.failed("create", path, e);
     }
@@ -123,6 +123,10 @@ public final class ParquetWriter implements AutoCloseable {
     }
   }
 
+  private FileWriter create() throws IOException {
+    return new FileWriter(path, columns, new SchemaWriter(columns, wide::get), sortedBy, lookups);
+  }
+
   private static Batch slice(Batch batch, int from, int size) {
     int[] rows = new int[size];
     Arrays.setAll(rows, i -> from + i);
@@ -132,18 +136,20 @@ public final class ParquetWriter implements AutoCloseable {
   private void add(Batch piece) throws IOException {
     for (int i = 0; i < columns.size(); i++) {
       Vector values = piece.column(i);
-      if (columns.get(i).type().isWide() && schema.get(i).type == Type.INT64 && !isNarrow(values)) {
+      if (columns.get(i).type().isWide() && !wide.get(i) && !isNarrow(values)) {
         widen(i);
       }
-      if (values instanceof ObjectVector) {
+      if (columns.get(i).type().isNested()) {
+        pendingBytes += Footprint.of(new Batch(new Vector[] {values}, values.size()));
+      } else if (values instanceof ObjectVector) {
         for (int row = 0; row < values.size(); row++) {
-          pendingText += ChunkStatistics.length(values.get(row));
+          pendingBytes += ChunkStatistics.length(values.get(row));
         }
       }
       pending.get(i).add(values);
     }
     pendingRows += piece.size();
-    if (pendingRows == rowGroupRows || pendingText >= ROW_GROUP_TEXT) {
+    if (pendingRows == rowGroupRows || pendingBytes >= ROW_GROUP_BYTES) {
       flush();
     }
   }
@@ -153,7 +159,7 @@ public final class ParquetWriter implements AutoCloseable {
       file.writeRowGroup(pending, pendingRows);
       pending.forEach(List::clear);
       pendingRows = 0;
-      pendingText = 0;
+      pendingBytes = 0;
     }
   }
 
@@ -173,17 +179,17 @@ public final class ParquetWriter implements AutoCloseable {
 
   /** A file has one type for a column, so the row groups that are out already are written again. */
   private void widen(int column) throws IOException {
-    schema.set(column, SchemaTypes.write(columns.get(column), true));
+    wide.set(column);
     long bytes = file.finish().bytes();
     Path narrow = Files.move(path, path.resolveSibling("." + path.getFileName() + ".narrow"));
     try (RangedFile earlier = RangedFile.open(narrow, bytes)) {
-      file = new FileWriter(path, columns, schema, sortedBy, lookups);
+      file = create();
       ParquetReader reader = new ParquetReader(earlier);
       int[] sizes = reader.rowGroupSizes();
       for (int group = 0; group < sizes.length; group++) {
         List<List<Vector>> pieces = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
-          pieces.add(List.of(reader.read(group, i)));
+          pieces.add(List.of(reader.read(group, i, columns.get(i).type())));
         }
         file.writeRowGroup(pieces, sizes[group]);
       }

@@ -10,11 +10,12 @@ import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.storage.file.RangedFile;
-import io.halite.storage.scan.Conversions;
-import io.halite.type.DataType;
+import io.halite.storage.scan.ColumnNames;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Steps through a row group. It is its own chunk, and touches a column only when that is read. */
@@ -22,19 +23,26 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
   /** A filter that keeps under one row in this many may spare whole pages of other columns. */
   private static final int SPARSE = 256;
 
+  /** Batches of long lists have fewer rows, so that a leaf has about this many elements. */
+  private static final long ELEMENTS_PER_BATCH = 1 << 18;
+
   private final RangedFile file;
   private final FileColumns columns;
   private final Footer.RowGroup group;
   private final Map<Integer, ValueSet> constraints;
   private final BufferPool buffers;
   private final Execution execution;
-  private final @Nullable OpenColumn[] open;
+  private final @Nullable FieldReader[] open;
+  private final List<ColumnReader> chunks = new ArrayList<>();
+
+  /** By column, those that were opened to ask their dictionaries, and are not yet read. */
+  private final Map<Integer, ColumnReader> asked = new HashMap<>();
+
   private final WantedRows wantedRows;
+  private int batchSize;
   private boolean started;
   private long first;
   private int size;
-
-  private record OpenColumn(ColumnReader reader, UnaryOperator<Vector> cast) {}
 
   /** Closing the cursor closes the file. */
   RowGroupCursor(
@@ -50,8 +58,9 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
     this.constraints = constraints;
     this.buffers = buffers;
     this.execution = execution;
+    batchSize = execution.batchSize();
     wantedRows = new WantedRows(file, columns, group);
-    open = new OpenColumn[columns.table().size()];
+    open = new FieldReader[columns.table().size()];
   }
 
   @Override
@@ -61,7 +70,7 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
       started = true;
       wantedRows.narrow(constraints, this::dictionaryExcludes, execution);
     }
-    Range<Long> rows = wantedRows.take(execution.batchSize());
+    Range<Long> rows = wantedRows.take(batchSize);
     if (rows == null) {
       return null;
     }
@@ -82,8 +91,7 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
       return VectorBuilder.constant(columns.table().get(column).type(), null, rows.count());
     }
     try {
-      OpenColumn source = open(column, first > 0 || rows.count() < size / SPARSE);
-      return source.cast.apply(source.reader.read(first, rows));
+      return open(column, first > 0 || rows.count() < size / SPARSE).read(first, rows);
     } catch (IOException | RuntimeException e) {
       throw failure(column, e);
     }
@@ -91,46 +99,60 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
 
   @Override
   public void close() {
-    for (OpenColumn column : open) {
-      if (column != null) {
-        column.reader.close();
-      }
+    for (ColumnReader chunk : chunks) {
+      execution.count(Counter.BYTES_READ, chunk.bytesRead());
+      chunk.close();
     }
+    chunks.clear();
     file.close();
   }
 
   private boolean dictionaryExcludes(int column, ValueSet wanted) {
     try {
-      return columns.chunk(group, column).coded()
-          && open(column, /* sparse= */ false).reader.excludes(wanted);
+      if (!columns.chunk(group, column).coded()) {
+        return false;
+      }
+      ColumnReader reader =
+          openChunk(column, columns.leaf(column), columns.storedType(column), /* sparse= */ false);
+      asked.put(column, reader);
+      return reader.excludes(wanted);
     } catch (IOException | RuntimeException e) {
       throw failure(column, e);
     }
   }
 
   /** {@code sparse} says that few of its pages may be read. */
-  private OpenColumn open(int column, boolean sparse) {
-    OpenColumn opened = open[column];
+  private FieldReader open(int column, boolean sparse) {
+    FieldReader opened = open[column];
     if (opened == null) {
-      DataType wanted = columns.table().get(column).type();
-      ColumnType stored = columns.storedType(column).readAs(wanted);
-      ColumnReader reader =
-          new ColumnReader(
-              file,
-              stored,
-              columns.field(column).optional(),
-              columns.chunk(group, column),
-              group.rows(),
-              buffers);
-      reader.jumpBy(wantedRows.pageIndex(column, sparse));
-      opened = new OpenColumn(reader, Conversions.cast(stored.type(), wanted));
+      opened =
+          new FieldReader(
+              columns.field(column),
+              columns.table().get(column).type(),
+              group,
+              (leaf, stored) -> {
+                ColumnReader reader = asked.remove(column);
+                return reader != null ? reader : openChunk(column, leaf, stored, sparse);
+              });
       open[column] = opened;
     }
     return opened;
   }
 
+  private ColumnReader openChunk(int column, Field.Leaf leaf, ColumnType stored, boolean sparse) {
+    Footer.ChunkInfo chunk = group.chunk(leaf);
+    ColumnReader reader = new ColumnReader(file, leaf, stored, chunk, buffers);
+    chunks.add(reader);
+    if (columns.isLeaf(column)) {
+      reader.jumpBy(wantedRows.pageIndex(column, sparse));
+    }
+    long elementsPerRow = chunk.entries() / group.rows();
+    batchSize = (int) Math.min(batchSize, ELEMENTS_PER_BATCH / elementsPerRow + 1);
+    return reader;
+  }
+
   private RuntimeException failure(int column, Exception cause) {
-    String name = columns.table().get(column).name();
+    String name = ColumnNames.dotted(columns.table().get(column).name());
     return Malformed.at(file.path() + ", column \"" + name + "\"", cause);
   }
 }

@@ -1,13 +1,11 @@
 package io.halite.storage.parquet;
 
-import io.halite.error.ErrorCode;
 import io.halite.storage.parquet.ColumnType.Form;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
-import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.IntType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.MicroSeconds;
@@ -18,7 +16,6 @@ import org.apache.parquet.format.TimeType;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.TimestampType;
 import org.apache.parquet.format.Type;
-import org.jspecify.annotations.Nullable;
 
 /** Between the types in a Parquet schema and SQL's. */
 final class SchemaTypes {
@@ -28,17 +25,20 @@ final class SchemaTypes {
   /** The field id of an interval, which is text: Parquet's own has no sign or microseconds. */
   private static final int INTERVAL_AS_TEXT = -1186;
 
+  private static final int UUID_BYTES = 16;
+  private static final int INTERVAL_BYTES = 12;
+
+  /** The most that PostgreSQL has. Arithmetic at a far larger one would take minutes. */
+  private static final int MAX_SCALE = 16_383;
+
   private SchemaTypes() {}
 
-  /** How to read a flat column, or null if no SQL type here can hold it. */
-  static @Nullable ColumnType read(SchemaElement element) {
-    if (element.converted_type == ConvertedType.INTERVAL) {
-      return null;
-    }
+  /** How to read a leaf. An annotation that does not suit the stored type is ignored. */
+  static ColumnType read(SchemaElement element) {
+    Malformed.unless(
+        element.type != Type.FIXED_LEN_BYTE_ARRAY || element.type_length > 0,
+        "a column's width is impossible");
     LogicalType logical = element.isSetLogicalType() ? element.logicalType : upgrade(element);
-    if (logical.isSetDECIMAL()) {
-      return decimal(element, logical.getDECIMAL());
-    }
     return switch (element.type) {
       case BOOLEAN -> of(element, DataType.BOOLEAN, Form.DIRECT);
       case FLOAT -> of(element, DataType.FLOAT, Form.DIRECT);
@@ -51,6 +51,9 @@ final class SchemaTypes {
 
   private static ColumnType decimal(SchemaElement element, DecimalType decimal) {
     boolean huge = decimal.precision > DataType.MAX_PRECISION;
+    Malformed.unless(
+        !huge || (decimal.scale >= 0 && decimal.scale <= Math.min(decimal.precision, MAX_SCALE)),
+        "a decimal's scale is impossible");
     return new ColumnType(
         huge ? DataType.DOUBLE : DataType.decimal(decimal.precision, decimal.scale),
         element.type,
@@ -60,6 +63,9 @@ final class SchemaTypes {
   }
 
   private static ColumnType integer(SchemaElement element, LogicalType logical) {
+    if (logical.isSetDECIMAL() && logical.getDECIMAL().precision <= DataType.MAX_PRECISION) {
+      return decimal(element, logical.getDECIMAL());
+    }
     if (logical.isSetDATE()) {
       return of(element, DataType.DATE, Form.DIRECT);
     }
@@ -86,15 +92,21 @@ final class SchemaTypes {
   }
 
   private static ColumnType binary(SchemaElement element, LogicalType logical) {
+    if (logical.isSetDECIMAL()) {
+      return decimal(element, logical.getDECIMAL());
+    }
+    if (element.converted_type == ConvertedType.INTERVAL && width(element) == INTERVAL_BYTES) {
+      return of(element, DataType.INTERVAL, Form.INTERVAL_PARTS);
+    }
     if (logical.isSetSTRING() || logical.isSetENUM() || logical.isSetJSON()) {
       return element.field_id == INTERVAL_AS_TEXT
           ? of(element, DataType.INTERVAL, Form.INTERVAL)
           : of(element, DataType.VARCHAR, Form.TEXT);
     }
-    if (logical.isSetUUID()) {
+    if (logical.isSetUUID() && width(element) == UUID_BYTES) {
       return of(element, DataType.VARCHAR, Form.UUID);
     }
-    return logical.isSetFLOAT16()
+    return logical.isSetFLOAT16() && width(element) == Short.BYTES
         ? of(element, DataType.FLOAT, Form.HALF_FLOAT)
         : of(element, DataType.VARBINARY, Form.DIRECT);
   }
@@ -143,11 +155,10 @@ final class SchemaTypes {
     };
   }
 
-  /** {@code wide} is whether a DECIMAL has values of more than 18 digits. */
+  /** A leaf. {@code wide} is whether a DECIMAL has values of more than 18 digits. */
   static SchemaElement write(Column column, boolean wide) {
     DataType type = column.type();
-    SchemaElement element =
-        new SchemaElement(column.name()).setRepetition_type(FieldRepetitionType.OPTIONAL);
+    SchemaElement element = new SchemaElement(column.name());
     return switch (type.kind()) {
       case BOOLEAN -> element.setType(Type.BOOLEAN);
       case TINYINT -> annotate(element, Type.INT32, ConvertedType.INT_8);
@@ -177,13 +188,7 @@ final class SchemaTypes {
           annotate(element, Type.INT64, ConvertedType.TIMESTAMP_MICROS)
               .setLogicalType(LogicalType.TIMESTAMP(new TimestampType(false, micros())));
       case TIMESTAMP_TZ -> annotate(element, Type.INT64, ConvertedType.TIMESTAMP_MICROS);
-      case ARRAY, MAP, STRUCT ->
-          throw ErrorCode.NOT_SUPPORTED.error(
-              "column \""
-                  + column.name()
-                  + "\" is "
-                  + type
-                  + ", which cannot be stored as Parquet");
+      case ARRAY, MAP, STRUCT -> throw new IllegalArgumentException(type + " is not a leaf");
     };
   }
 

@@ -6,12 +6,11 @@ import io.halite.engine.expr.ValueSet;
 import io.halite.storage.bloom.BlockProbe;
 import io.halite.storage.bloom.Points;
 import io.halite.storage.file.RangedFile;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.format.BloomFilterHeader;
-import org.apache.parquet.format.Util;
 
 /** Asks the Bloom filter that a file has for a column chunk. It reads only the blocks it needs. */
 final class StoredBloom {
@@ -51,11 +50,11 @@ final class StoredBloom {
   private static boolean mayHoldAny(RangedFile file, long start, List<Long> hashes)
       throws IOException {
     int length = (int) Math.min(FIRST_READ, file.size() - start);
-    InputStream head = ChunkIndexes.read(file, start, length);
+    ByteArrayInputStream head = ChunkIndexes.read(file, start, length);
     if (head == null) {
       return true;
     }
-    BloomFilterHeader header = Util.readBloomFilterHeader(head);
+    BloomFilterHeader header = Thrift.read(new BloomFilterHeader(), head);
     byte[] first = head.readAllBytes();
     long bits = start + length - first.length;
     if (!header.algorithm.isSetBLOCK()

@@ -124,7 +124,7 @@ final class WantedRows {
     if (chunk.indexes().boundsStart() > 0 && !wanted.containsAll(ValueSet.within(chunk.bounds()))) {
       PageIndex index = pageIndex(column, /* worthReading= */ true);
       if (index != null) {
-        index.removeUnwanted(file, columns.storedType(column), wanted, rows);
+        index.removeUnwanted(file, columns.leaf(column), wanted, rows);
       }
     }
     return rows.isEmpty();

@@ -1,5 +1,6 @@
 package io.halite.storage.scan;
 
+import com.google.common.base.Splitter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,6 +11,9 @@ import java.util.Set;
 
 /** A file's column names, made distinct, and found whatever their case. */
 public final class ColumnNames {
+  /** Joins the steps of a path. A dot would not do, since names may have dots. */
+  private static final char STEP = '\0';
+
   private final List<String> names = new ArrayList<>();
   private final Map<String, Integer> positions = new HashMap<>();
 
@@ -33,6 +37,21 @@ public final class ColumnNames {
   /** The form in which equal names are equal strings. */
   public static String fold(String name) {
     return name.toLowerCase(Locale.ROOT);
+  }
+
+  /** The name by which a scan asks for a field of a struct column, as a column of its own. */
+  public static String path(List<String> steps) {
+    return String.join(String.valueOf(STEP), steps);
+  }
+
+  /** The parts of a {@link #path}; of any other name, itself. */
+  public static List<String> steps(String name) {
+    return Splitter.on(STEP).splitToList(name);
+  }
+
+  /** A name or a path, as a message shows it. */
+  public static String dotted(String name) {
+    return name.replace(STEP, '.');
   }
 
   public List<String> names() {

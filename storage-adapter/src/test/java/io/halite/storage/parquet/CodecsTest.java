@@ -3,7 +3,10 @@ package io.halite.storage.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.airlift.compress.lzo.LzoCompressor;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import org.apache.parquet.format.CompressionCodec;
 import org.junit.jupiter.api.Test;
 
@@ -21,6 +24,18 @@ class CodecsTest {
     assertThat(target).containsOnly(0);
     snappy(ABABABA, target, 7);
     assertThat(target).containsExactly('a', 'b', 'a', 'b', 'a', 'b', 'a');
+  }
+
+  @Test
+  void lzoComesInHadoopsBlocks() throws IOException {
+    byte[] text = "halite ".repeat(100).getBytes(StandardCharsets.US_ASCII);
+    byte[] page = new byte[1000];
+    int length = new LzoCompressor().compress(text, 0, text.length, page, 8, page.length - 8);
+    ByteBuffer.wrap(page).putInt(text.length).putInt(length);
+    byte[] target = new byte[text.length];
+    Codecs.decompress(
+        CompressionCodec.LZO, new ByteInput(page, 0, 8 + length), target, text.length);
+    assertThat(target).isEqualTo(text);
   }
 
   @Test

@@ -37,6 +37,8 @@ public final class Execution {
     ROWS_SKIPPED_BY_PAGES,
     /** Files that a Bloom index was asked about, and had no filter for. */
     FILES_NOT_INDEXED,
+    /** Of Parquet pages, as stored. */
+    BYTES_READ,
     BYTES_SPILLED
   }
 
