@@ -19,6 +19,7 @@ import io.halite.planner.model.ResolvedModel;
 import io.halite.segment.DataFile;
 import io.halite.segment.SegmentRange;
 import io.halite.storage.Sharding;
+import io.halite.storage.file.BlockChecksums;
 import io.halite.storage.parquet.ParquetWriter;
 import io.halite.storage.parquet.ParquetWriter.WrittenFile;
 import io.halite.table.Names;
@@ -27,6 +28,7 @@ import io.halite.type.Column;
 import io.halite.type.DataType;
 import io.halite.type.Values;
 import java.math.RoundingMode;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -82,6 +84,7 @@ final class LayoutWriter {
     IndexEntity index = model.model().indexPlan().indexOf(layout);
     List<Column> columns = columns(layout, index);
     int width = layout.dimensions().size();
+
     int[] positions = new int[columns.size()];
     Arrays.setAll(
         positions, i -> i < width ? index.dimensions().indexOf(layout.dimensions().get(i)) : i);
@@ -91,7 +94,7 @@ final class LayoutWriter {
         layout.shardBy().isEmpty()
             ? 1
             : (int) Math.max(MIN_SHARDS, parts(input.rowCount(), lighter(ROWS_PER_SHARD, weight)));
-    List<SortKey> keys = new ArrayList<>(first(width));
+    List<SortKey> keys = new ArrayList<>(order(layout));
     if (shardCount > 1) {
       keys.add(0, SortKey.ascending(types.size()));
       types.add(DataType.INTEGER);
@@ -118,7 +121,8 @@ final class LayoutWriter {
         piece -> {
           String name = "layout-" + layout.id() + "-" + nextFile.getAndIncrement() + ".parquet";
           String path = workspace.newFile(segment, name);
-          WrittenFile file = writeFile(path, columns, layout.dimensions().size(), sorted, piece);
+          Path target = workspace.resolve(path);
+          WrittenFile file = writeFile(target, columns, layout, sorted, piece);
           return new DataFile(
               path,
               file.rows(),
@@ -126,13 +130,18 @@ final class LayoutWriter {
               file.checksum(),
               piece.shard(),
               shardCount,
-              file.bounds());
+              file.bounds(),
+              layout.isTable() ? BlockChecksums.of(target, file.bytes()) : null);
         });
   }
 
-  private WrittenFile writeFile(
-      String path, List<Column> columns, int width, Rows sorted, Piece piece) {
-    try (ParquetWriter writer = new ParquetWriter(workspace.resolve(path), columns, first(width))) {
+  private static WrittenFile writeFile(
+      Path path, List<Column> columns, LayoutEntity layout, Rows sorted, Piece piece) {
+    ParquetWriter.Lookups lookups =
+        layout.isTable()
+            ? new ParquetWriter.Lookups(Set.copyOf(layout.positions(layout.bloom())))
+            : null;
+    try (ParquetWriter writer = new ParquetWriter(path, columns, order(layout), lookups)) {
       sorted.forEach(piece.from(), piece.to(), writer::write);
       return writer.finish();
     }
@@ -240,7 +249,7 @@ final class LayoutWriter {
     return LongMath.divide(total, each, RoundingMode.CEILING);
   }
 
-  private static List<SortKey> first(int columns) {
-    return IntStream.range(0, columns).mapToObj(SortKey::ascending).toList();
+  private static List<SortKey> order(LayoutEntity layout) {
+    return Lists.map(layout.positions(layout.order()), SortKey::ascending);
   }
 }

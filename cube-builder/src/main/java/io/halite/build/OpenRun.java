@@ -52,7 +52,7 @@ final class OpenRun {
   OpenRun(SegmentRange range, RootInputs inputs) {
     this.range = range;
     this.inputs = inputs;
-    roots = Lists.map(inputs.roots(), inputs::newAggregation);
+    roots = Lists.map(inputs.roots(), inputs::newMaker);
     inputs.sumArguments().keySet().forEach(id -> sumArguments.put(id, Bounds.EMPTY));
   }
 

@@ -5,9 +5,12 @@ import io.halite.engine.aggregate.Groups;
 import io.halite.engine.exec.BatchSink;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.spill.Rows;
+import io.halite.engine.vector.Selection;
 import io.halite.model.IndexEntity;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.ResolvedModel;
+import io.halite.type.DataType;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +28,7 @@ final class Parent implements AutoCloseable {
     this.loader = loader;
   }
 
-  private Parent(IndexEntity index, Rows rows) {
+  Parent(IndexEntity index, Rows rows) {
     this(index, rows.rowCount(), () -> rows);
     this.rows = rows;
   }
@@ -52,31 +55,41 @@ final class Parent implements AutoCloseable {
     }
   }
 
-  /** Aggregates an index's rows. */
-  static final class Maker {
+  /** Makes an index's rows from those that threads add. */
+  interface Maker {
+    /** Takes one thread's rows. */
+    BatchSink newSink();
+
+    Parent finish();
+
+    /** From rows that have the index's own columns. */
+    static Maker merging(ResolvedModel model, IndexEntity index, Execution execution) {
+      List<DataType> types = Lists.map(index.dimensions(), id -> model.dimension(id).type());
+      return index.isTable()
+          ? new FlatRows(index, types, Selection.range(0, types.size()), execution)
+          : new Aggregation(
+              index,
+              Groups.merging(
+                  types, Lists.map(index.measures(), id -> model.measure(id).function())),
+              execution);
+    }
+  }
+
+  /** Makes an aggregate index. */
+  static final class Aggregation implements Maker {
     private final IndexEntity index;
     private final Grouping grouping;
     private final Execution execution;
     private volatile boolean hasInput;
 
-    Maker(IndexEntity index, Groups groups, Execution execution) {
+    Aggregation(IndexEntity index, Groups groups, Execution execution) {
       this.index = index;
       this.execution = execution;
       grouping = new Grouping(groups.keys(), groups.calls(), execution);
     }
 
-    /** From rows that have the index's own columns. */
-    static Maker merging(ResolvedModel model, IndexEntity index, Execution execution) {
-      return new Maker(
-          index,
-          Groups.merging(
-              Lists.map(index.dimensions(), id -> model.dimension(id).type()),
-              Lists.map(index.measures(), id -> model.measure(id).function())),
-          execution);
-    }
-
-    /** Takes one thread's rows. */
-    BatchSink newSink() {
+    @Override
+    public BatchSink newSink() {
       BatchSink sink = grouping.newSink();
       return batch -> {
         if (!hasInput && batch.size() > 0) {
@@ -86,7 +99,8 @@ final class Parent implements AutoCloseable {
       };
     }
 
-    Parent finish() {
+    @Override
+    public Parent finish() {
       // With no dimension, an aggregation has a group even if it had no row.
       return new Parent(index, hasInput ? grouping.finish(true) : new Rows(execution));
     }

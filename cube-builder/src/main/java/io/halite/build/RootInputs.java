@@ -15,7 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The columns that the widest indexes aggregate. Each is computed once, however many use it. */
+/** The columns that the widest indexes take. Each is computed once, however many use it. */
 final class RootInputs {
   /**
    * An expression over the flat table.
@@ -59,9 +59,17 @@ final class RootInputs {
     return sumArguments;
   }
 
-  Parent.Maker newAggregation(IndexEntity root) {
-    List<Expr> grouped = root.dimensions().stream().<Expr>map(keys::get).toList();
-    return new Parent.Maker(
+  Parent.Maker newMaker(IndexEntity root) {
+    List<ColumnRef> columns = Lists.map(root.dimensions(), keys::get);
+    if (root.isTable()) {
+      return new FlatRows(
+          root,
+          Lists.map(columns, ColumnRef::type),
+          columns.stream().mapToInt(ColumnRef::index).toArray(),
+          execution);
+    }
+    List<Expr> grouped = List.copyOf(columns);
+    return new Parent.Aggregation(
         root, new Groups(grouped, Lists.map(root.measures(), calls::get)), execution);
   }
 

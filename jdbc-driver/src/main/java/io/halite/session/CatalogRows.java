@@ -55,7 +55,11 @@ final class CatalogRows {
           text("shard_by"),
           count("row_count"),
           count("bytes"),
-          count("hits"));
+          count("hits"),
+          text("kind"),
+          text("sort_by"),
+          text("partition_by"),
+          text("bloom"));
 
   private CatalogRows() {}
 
@@ -116,7 +120,11 @@ final class CatalogRows {
                 names(model, layout.shardBy()),
                 built.stream().mapToLong(LayoutFiles::rows).sum(),
                 built.stream().mapToLong(LayoutFiles::bytes).sum(),
-                hits.getOrDefault(HistoryStore.layoutKey(model.id(), layout.id()), 0L)));
+                hits.getOrDefault(HistoryStore.layoutKey(model.id(), layout.id()), 0L),
+                index.isTable() ? "table" : "aggregate",
+                names(model, layout.order()),
+                names(model, layout.partitionBy()),
+                names(model, layout.bloom())));
       }
     }
     return rows;

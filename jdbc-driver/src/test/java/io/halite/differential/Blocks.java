@@ -23,8 +23,16 @@ final class Blocks {
     this.queries = queries;
   }
 
-  /** Rows of one table. {@code outer} are the terms of enclosing queries. */
+  /** Rows that are not aggregated. {@code outer} are the terms of enclosing queries. */
   Rel rows(List<Term> outer) {
+    Cube cube = dice.pick(cubes);
+    if (!cube.tableIndexes.isEmpty() && dice.percent(80)) {
+      List<Term> index = dice.pick(cube.tableIndexes);
+      Star star = new Star(schema, cube, index, queries.number(), expressions, dice);
+      List<Term> columns = dimensions(cube, index, star);
+      String rest = fromWhere(cube, index, star, columns, outer);
+      return Rel.select(false, dice.times(1, 3, () -> expressions.any(columns)), rest);
+    }
     Table table = dice.pick(schema.tables);
     String alias = queries.alias();
     List<Term> scope =
@@ -45,6 +53,17 @@ final class Blocks {
     List<Term> index = dice.pick(cube.indexes);
     Star star = new Star(schema, cube, index, queries.number(), expressions, dice);
     List<Term> dimensions = dimensions(cube, index, star);
+    String rest = fromWhere(cube, index, star, dimensions, outer);
+    List<Term> keys =
+        dice.times(0, mostKeys, () -> expressions.any(dimensions)).stream().distinct().toList();
+    if (!keys.isEmpty() && dice.percent(8)) {
+      return Rel.select(dice.percent(80), keys, rest);
+    }
+    return grouped(keys, dice.times(1, 3, () -> call(cube, index, star, dimensions)), rest, outer);
+  }
+
+  private String fromWhere(
+      Cube cube, List<Term> index, Star star, List<Term> dimensions, List<Term> outer) {
     List<String> where = new ArrayList<>(star.conjuncts);
     where.addAll(queries.conditions(dimensions, outer));
     cube.filter.stream()
@@ -56,13 +75,7 @@ final class Blocks {
     if (dice.percent(4)) {
       where.add(expressions.condition(star.columns));
     }
-    String rest = "FROM " + star.from + Rel.clause("WHERE", dice.shuffled(where));
-    List<Term> keys =
-        dice.times(0, mostKeys, () -> expressions.any(dimensions)).stream().distinct().toList();
-    if (!keys.isEmpty() && dice.percent(8)) {
-      return Rel.select(dice.percent(80), keys, rest);
-    }
-    return grouped(keys, dice.times(1, 3, () -> call(cube, star, dimensions)), rest, outer);
+    return "FROM " + star.from + Rel.clause("WHERE", dice.shuffled(where));
   }
 
   private List<Term> dimensions(Cube cube, List<Term> index, Star star) {
@@ -81,7 +94,10 @@ final class Blocks {
     return dimensions;
   }
 
-  private Term call(Cube cube, Star star, List<Term> dimensions) {
+  private Term call(Cube cube, List<Term> index, Star star, List<Term> dimensions) {
+    if (cube.tableIndexes.contains(index) && dice.percent(70)) {
+      return Measure.of(expressions.any(dimensions), dimensions, schema.values, dice).term();
+    }
     Measure stored = dice.pick(cube.measures);
     if (!star.has(stored.term().sql()) || dice.percent(12)) {
       return Measure.ROWS.varied(dimensions, expressions, schema.values, dice);

@@ -26,6 +26,9 @@ final class Cube {
   /** Sets of dimensions that some index has, unless a cap or an exclusion leaves it out. */
   final List<List<Term>> indexes = new ArrayList<>();
 
+  /** The columns of each table index. Those are among the {@link #indexes} too. */
+  final List<List<Term>> tableIndexes = new ArrayList<>();
+
   /** The times that some dimension cuts into buckets, by that dimension. */
   final Map<Term, Term> grains = new LinkedHashMap<>();
 
@@ -59,6 +62,9 @@ final class Cube {
     }
     addGroup();
     addIndex();
+    for (int i = dice.pick(List.of(0, 1, 1, 2)); i > 0; i--) {
+      addTableIndex();
+    }
   }
 
   String json() {
@@ -71,7 +77,7 @@ final class Cube {
 
   /** A small edit, after which some of what was built may still be used. */
   void edit() {
-    switch (dice.between(0, 7)) {
+    switch (dice.between(0, 9)) {
       case 2 -> definition.put("time_zone", dice.pick(values.zones()));
       case 3 -> {
         // Its name goes to the next measure.
@@ -80,6 +86,7 @@ final class Cube {
       }
       case 0 -> addMeasure();
       case 1 -> addGroup();
+      case 4, 5, 6 -> addTableIndex();
       default -> addIndex();
     }
   }
@@ -198,6 +205,26 @@ final class Cube {
     index.put("dimensions", dimensions);
     if (dice.percent(15)) {
       index.put("measures", dice.some(List.copyOf(storedMeasures.keySet()), 1, 3));
+    }
+    singleIndexes.add(index);
+  }
+
+  /** Often some columns of an earlier one, which then needs no source. */
+  private void addTableIndex() {
+    List<Term> terms;
+    if (!tableIndexes.isEmpty() && dice.percent(50)) {
+      List<Term> earlier = dice.pick(tableIndexes);
+      terms = dice.some(earlier, Math.min(2, earlier.size()), earlier.size());
+      indexes.add(terms);
+    } else {
+      terms = dimensions(12);
+    }
+    tableIndexes.add(terms);
+    List<String> names = names(terms);
+    Map<String, Object> index = arrangement(names);
+    index.put("columns", names);
+    if (dice.percent(50)) {
+      index.put("bloom", dice.some(names, 1, 3));
     }
     singleIndexes.add(index);
   }

@@ -62,7 +62,7 @@ final class Queries {
 
   private Rel relation(List<Term> outer) {
     if (!spend(60)) {
-      return dice.percent(outer.isEmpty() ? 4 : 45)
+      return dice.percent(outer.isEmpty() ? 20 : 45)
           ? blocks.rows(outer)
           : blocks.aggregate(outer, 3);
     }

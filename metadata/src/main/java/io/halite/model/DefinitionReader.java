@@ -2,13 +2,14 @@ package io.halite.model;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.halite.error.ErrorCode;
 import io.halite.error.NearMiss;
+import io.halite.model.ModelDefinition.AggregateIndex;
 import io.halite.model.ModelDefinition.Arrangement;
 import io.halite.model.ModelDefinition.Index;
 import io.halite.model.ModelDefinition.Join;
 import io.halite.model.ModelDefinition.JoinType;
 import io.halite.model.ModelDefinition.Partition;
+import io.halite.model.ModelDefinition.TableIndex;
 import io.halite.segment.Granularity;
 import io.halite.table.Names;
 import io.halite.table.TableName;
@@ -155,15 +156,21 @@ final class DefinitionReader {
   }
 
   private static Index index(JsonFields json) {
-    for (String key : List.of("columns", "bloom")) {
+    json.allow("dimensions", "measures", "columns", "bloom", "sort_by", "shard_by", "partition_by");
+    boolean isTable = json.get("columns").isPresent();
+    for (String key : isTable ? List.of("dimensions", "measures") : List.of("bloom")) {
       if (json.get(key).isPresent()) {
-        throw ErrorCode.NOT_SUPPORTED
-            .error("table indexes are not supported; an aggregate index lists \"dimensions\"")
-            .at(json.get(key).path());
+        throw json.get(key)
+            .error(
+                "an aggregate index has \"dimensions\" and \"measures\", and a table index has"
+                    + " \"columns\" and \"bloom\"; list one of each to have both");
       }
     }
-    json.allow("dimensions", "measures", "sort_by", "shard_by", "partition_by");
-    return new Index(
+    if (isTable) {
+      return new TableIndex(
+          json.get("columns").requiredTexts(), json.get("bloom").texts(), arrangement(json));
+    }
+    return new AggregateIndex(
         json.get("dimensions").requiredTexts(),
         json.get("measures").optional(JsonFields::texts),
         arrangement(json));

@@ -5,10 +5,12 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.halite.model.ModelDefinition.AggregateIndex;
 import io.halite.model.ModelDefinition.Arrangement;
 import io.halite.model.ModelDefinition.Index;
 import io.halite.model.ModelDefinition.Join;
 import io.halite.model.ModelDefinition.Partition;
+import io.halite.model.ModelDefinition.TableIndex;
 import io.halite.table.Names;
 import java.util.List;
 import java.util.Map;
@@ -105,11 +107,17 @@ final class DefinitionWriter {
 
   private static JsonNode index(Index index) {
     ObjectNode json = NODES.objectNode();
-    json.set("dimensions", texts(index.dimensions()));
-    return withContents(json, index.measures(), index.arrangement());
+    if (index instanceof TableIndex table) {
+      json.set("columns", texts(table.columns()));
+      putList(withContents(json, null, table.arrangement()), "bloom", table.bloom(), TextNode::new);
+      return json;
+    }
+    AggregateIndex aggregate = (AggregateIndex) index;
+    json.set("dimensions", texts(aggregate.dimensions()));
+    return withContents(json, aggregate.measures(), aggregate.arrangement());
   }
 
-  private static JsonNode withContents(
+  private static ObjectNode withContents(
       ObjectNode json, @Nullable List<String> measures, Arrangement arrangement) {
     if (measures != null) {
       json.set("measures", texts(measures));

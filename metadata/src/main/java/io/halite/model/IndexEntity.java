@@ -3,7 +3,8 @@ package io.halite.model;
 import java.util.List;
 
 /**
- * One set of dimensions and measures. All its layouts hold the same rows.
+ * One set of dimensions and measures. All its layouts hold the same rows. An aggregate index always
+ * stores COUNT(*); a table index has no measure, and its dimensions are its columns.
  *
  * @param id a multiple of {@link #ID_STEP}
  * @param dimensions ids, ascending
@@ -26,9 +27,16 @@ public record IndexEntity(
     layouts = List.copyOf(layouts);
   }
 
-  /** Whether rolling this index up gives the other. */
+  /** Whether it has a row for each of the flat table's, and not for each group. */
+  public boolean isTable() {
+    return measures.isEmpty();
+  }
+
+  /** Whether rolling this index up, or leaving out columns of a table index, gives the other. */
   public boolean covers(IndexEntity other) {
-    return containsAll(dimensions, other.dimensions) && containsAll(measures, other.measures);
+    return isTable() == other.isTable()
+        && containsAll(dimensions, other.dimensions)
+        && containsAll(measures, other.measures);
   }
 
   private static boolean containsAll(List<Integer> ascending, List<Integer> wanted) {

@@ -13,31 +13,29 @@ import java.util.Set;
 final class IndexPlanBuilder {
   private record Content(List<Integer> dimensions, List<Integer> measures) {}
 
-  private record Shape(List<Integer> dimensions, List<Integer> shardBy, List<Integer> partitionBy) {
-    static Shape of(LayoutEntity layout) {
-      return new Shape(layout.dimensions(), layout.shardBy(), layout.partitionBy());
-    }
-  }
+  /** A layout's id until it is given one, so that equal layouts are equal. */
+  static final long NO_ID = 0;
 
-  private final Map<Content, Set<Shape>> wanted = new LinkedHashMap<>();
+  private final Map<Content, Set<LayoutEntity>> wanted = new LinkedHashMap<>();
 
   /** Asks for a layout. The measures are in ascending order. */
-  void add(
-      List<Integer> dimensions,
-      List<Integer> measures,
-      List<Integer> shardBy,
-      List<Integer> partitionBy) {
+  void add(LayoutEntity layout, List<Integer> measures) {
     wanted
         .computeIfAbsent(
-            new Content(dimensions.stream().sorted().toList(), measures),
+            new Content(layout.dimensions().stream().sorted().toList(), measures),
             content -> new LinkedHashSet<>())
-        .add(new Shape(dimensions, shardBy, partitionBy));
+        .add(layout);
   }
 
-  /** Leaves out every index whose dimensions are exactly one of these sets. */
+  /** Leaves out every aggregate index whose dimensions are exactly one of these sets. */
   void remove(Set<Set<Integer>> excluded) {
     if (!excluded.isEmpty()) {
-      wanted.keySet().removeIf(content -> excluded.contains(Set.copyOf(content.dimensions())));
+      wanted
+          .keySet()
+          .removeIf(
+              content ->
+                  !content.measures().isEmpty()
+                      && excluded.contains(Set.copyOf(content.dimensions())));
     }
   }
 
@@ -53,7 +51,7 @@ final class IndexPlanBuilder {
     }
     long nextIndexId = previous.nextIndexId();
     List<IndexEntity> indexes = new ArrayList<>();
-    for (Map.Entry<Content, Set<Shape>> entry : wanted.entrySet()) {
+    for (Map.Entry<Content, Set<LayoutEntity>> entry : wanted.entrySet()) {
       Content content = entry.getKey();
       IndexEntity old = known.get(content);
       IndexEntity index = old == null ? null : withLayouts(old, entry.getValue());
@@ -71,18 +69,17 @@ final class IndexPlanBuilder {
     return new IndexPlan(indexes, nextIndexId);
   }
 
-  private static IndexEntity withLayouts(IndexEntity index, Set<Shape> shapes) {
-    Set<Shape> added = new LinkedHashSet<>(shapes);
+  private static IndexEntity withLayouts(IndexEntity index, Set<LayoutEntity> shapes) {
+    Set<LayoutEntity> added = new LinkedHashSet<>(shapes);
     List<LayoutEntity> layouts = new ArrayList<>();
     for (LayoutEntity layout : index.layouts()) {
-      if (added.remove(Shape.of(layout))) {
+      if (added.remove(layout.withId(NO_ID))) {
         layouts.add(layout);
       }
     }
     long next = index.nextLayoutId();
-    for (Shape shape : added) {
-      layouts.add(
-          new LayoutEntity(next++, shape.dimensions(), shape.shardBy(), shape.partitionBy()));
+    for (LayoutEntity shape : added) {
+      layouts.add(shape.withId(next++));
     }
     return new IndexEntity(index.id(), index.dimensions(), index.measures(), layouts, next);
   }

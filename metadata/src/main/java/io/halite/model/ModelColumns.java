@@ -5,6 +5,7 @@ import io.halite.error.HaliteException;
 import io.halite.error.NearMiss;
 import io.halite.model.ExpressionResolver.Resolved;
 import io.halite.table.Names;
+import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -53,7 +54,11 @@ final class ModelColumns {
     return texts.stream().map(text -> dimension(text).id()).distinct().toList();
   }
 
-  /** The same, for dimensions that must be among those that {@code scope} describes. */
+  DataType typeOf(String text) {
+    return dimension(text).type();
+  }
+
+  /** The ids of dimensions that must be among those that {@code scope} describes. */
   List<Integer> dimensionIds(List<String> texts, String place, List<Integer> among, String scope) {
     for (int i = 0; i < texts.size(); i++) {
       String text = texts.get(i);

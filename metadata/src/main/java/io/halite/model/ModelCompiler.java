@@ -2,9 +2,11 @@ package io.halite.model;
 
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
+import io.halite.model.ModelDefinition.AggregateIndex;
 import io.halite.model.ModelDefinition.Arrangement;
-import io.halite.model.ModelDefinition.Index;
+import io.halite.model.ModelDefinition.TableIndex;
 import io.halite.table.Names;
+import io.halite.type.DataType;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -15,6 +17,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a definition into a model, or refuses it with the place and the reason. */
@@ -99,11 +102,20 @@ public final class ModelCompiler {
       }
     }
     Set<Integer> all = new LinkedHashSet<>(mergedOrder(groups));
+    boolean aggregates = plan.size() > 0;
     for (int i = 0; i < definition.indexes().size(); i++) {
-      all.addAll(addIndex(definition.indexes().get(i), "indexes[" + i + "]"));
+      String place = "indexes[" + i + "]";
+      if (definition.indexes().get(i) instanceof TableIndex table) {
+        addTableIndex(table, place);
+      } else {
+        all.addAll(addIndex((AggregateIndex) definition.indexes().get(i), place));
+        aggregates = true;
+      }
     }
     // With no dimension at all, this is the grand total.
-    if (definition.baseIndex() || plan.size() == 0) {
+    if (definition.baseIndex()
+        || plan.size() == 0
+        || (!aggregates && !definition.measures().isEmpty())) {
       add(List.copyOf(all), columns.measureIds(null, "measures"), Order.DEFAULT);
     }
     if (plan.size() > MAX_PLAN_INDEXES) {
@@ -140,7 +152,7 @@ public final class ModelCompiler {
     return includes;
   }
 
-  private List<Integer> addIndex(Index index, String place) {
+  private List<Integer> addIndex(AggregateIndex index, String place) {
     List<Integer> dimensions = columns.dimensionIds(index.dimensions());
     add(
         dimensions,
@@ -149,13 +161,63 @@ public final class ModelCompiler {
     return dimensions;
   }
 
+  private void addTableIndex(TableIndex index, String place) {
+    if (index.columns().isEmpty()) {
+      throw ErrorCode.INVALID_DEFINITION
+          .error("a table index needs a column")
+          .at(place + ".columns");
+    }
+    for (int i = 0; i < index.columns().size(); i++) {
+      String text = index.columns().get(i);
+      DataType type = columns.typeOf(text);
+      if (type.isNested()) {
+        throw ErrorCode.INVALID_DEFINITION
+            .error(
+                Names.quote(text)
+                    + " is "
+                    + type
+                    + ", and a table index holds plain values; list its fields")
+            .at(place + ".columns[" + i + "]");
+      }
+    }
+    List<Integer> listed = columns.dimensionIds(index.columns());
+    List<Integer> all = union(listed, secondLevel);
+    String scope = "the index's columns";
+    Order order = order(index.arrangement(), place, all, scope);
+    List<Integer> partitionBy = union(secondLevel, order.partitionBy());
+    List<Integer> sortBy = order.sortBy();
+    if (sortBy.isEmpty()) {
+      sortBy =
+          order.shardBy().isEmpty()
+              ? listed.stream().filter(id -> !partitionBy.contains(id)).limit(1).toList()
+              : order.shardBy();
+    }
+    List<Integer> bloom = columns.dimensionIds(index.bloom(), place + ".bloom", all, scope);
+    plan.add(
+        new LayoutEntity(
+            IndexPlanBuilder.NO_ID,
+            all,
+            order.shardBy(),
+            partitionBy,
+            union(partitionBy, sortBy),
+            bloom.stream().sorted().toList()),
+        List.of());
+  }
+
+  private static List<Integer> union(List<Integer> first, List<Integer> second) {
+    return Stream.concat(first.stream(), second.stream()).distinct().toList();
+  }
+
   private void add(List<Integer> dimensions, List<Integer> measures, Order order) {
     Set<Integer> sorted = new LinkedHashSet<>(secondLevel);
     sorted.addAll(ifPresent(order.partitionBy(), dimensions));
     List<Integer> partitionBy = List.copyOf(sorted);
     sorted.addAll(ifPresent(order.sortBy(), dimensions));
     sorted.addAll(dimensions);
-    plan.add(List.copyOf(sorted), measures, ifPresent(order.shardBy(), dimensions), partitionBy);
+    List<Integer> shardBy = ifPresent(order.shardBy(), dimensions);
+    plan.add(
+        new LayoutEntity(IndexPlanBuilder.NO_ID, List.copyOf(sorted), shardBy, partitionBy),
+        measures);
   }
 
   private void exclude(List<Integer> all) {

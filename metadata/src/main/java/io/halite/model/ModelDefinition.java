@@ -73,16 +73,33 @@ public record ModelDefinition(
     }
   }
 
+  /** An index that is asked for by itself. */
+  public sealed interface Index {}
+
   /**
-   * An aggregate index that is asked for by itself.
+   * A row for each group of some dimensions.
    *
    * @param measures names of the model's measures; null for all of them
    */
-  public record Index(
-      List<String> dimensions, @Nullable List<String> measures, Arrangement arrangement) {
-    public Index {
+  public record AggregateIndex(
+      List<String> dimensions, @Nullable List<String> measures, Arrangement arrangement)
+      implements Index {
+    public AggregateIndex {
       dimensions = List.copyOf(dimensions);
       measures = measures == null ? null : List.copyOf(measures);
+    }
+  }
+
+  /**
+   * Some columns of every row that the model's joins and filter give.
+   *
+   * @param bloom the columns that get Bloom filters
+   */
+  public record TableIndex(List<String> columns, List<String> bloom, Arrangement arrangement)
+      implements Index {
+    public TableIndex {
+      columns = List.copyOf(columns);
+      bloom = List.copyOf(bloom);
     }
   }
 

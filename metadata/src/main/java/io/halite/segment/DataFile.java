@@ -3,6 +3,7 @@ package io.halite.segment;
 import io.halite.type.Bounds;
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sorted Parquet file of a layout. It is written once, and its path is never used again.
@@ -11,6 +12,7 @@ import java.util.List;
  * @param checksum of all the file's bytes
  * @param shard which of {@code shardCount} hash buckets its rows are in; 0 of 1 if not sharded
  * @param bounds one for each column
+ * @param blockChecksums of each block of a table index's file, so that a part can be read alone
  */
 public record DataFile(
     String path,
@@ -19,10 +21,23 @@ public record DataFile(
     long checksum,
     int shard,
     int shardCount,
-    List<Bounds> bounds)
+    List<Bounds> bounds,
+    @Nullable String blockChecksums)
     implements Serializable {
 
   public DataFile {
     bounds = List.copyOf(bounds);
+  }
+
+  /** A file that is only read whole. */
+  public DataFile(
+      String path,
+      long rows,
+      long bytes,
+      long checksum,
+      int shard,
+      int shardCount,
+      List<Bounds> bounds) {
+    this(path, rows, bytes, checksum, shard, shardCount, bounds, null);
   }
 }

@@ -78,7 +78,7 @@ class ModelJsonTest {
           'name': 'again'                | 42601 | Duplicate field 'name'
           'joins': [                     | 42601 | invalid JSON at line 1, column 38
           'filter': 'a'} {               | 42601 | Trailing token
-          'indexes': [{'columns': ['a']}] | 0A000 | indexes[0].columns: table indexes
+          'indexes': [{'columns': ['a'], 'measures': []}] | 42P17 | indexes[0].measures: an aggregate index has
           """)
   void refusesWithThePlaceAndTheReason(String keys, String state, String message) {
     String json = ("{'name': 'm', 'fact': 'f', " + keys + "}").replace('\'', '"');

@@ -12,6 +12,7 @@ import io.halite.planner.logical.Select;
 import io.halite.planner.lower.Lowering;
 import io.halite.planner.lower.Scans;
 import io.halite.planner.match.MatchProgram;
+import io.halite.planner.match.Matches;
 import io.halite.planner.model.Models;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.planner.route.CubeStates;
@@ -24,7 +25,6 @@ import io.halite.type.DataType;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 
 /** Plans the queries of one database. Any thread may use it. */
@@ -50,7 +50,7 @@ public final class Planner {
       AnalyzedQuery query, CatalogVersion version, ZoneId zone, boolean useIndexes) {
     List<String> hinted = hintedModels(query, version);
     if (!useIndexes) {
-      return new PreparedQuery(new RelTranslator(zone).translate(query.rel()), Map.of());
+      return new PreparedQuery(new RelTranslator(zone).translate(query.rel()), Matches.NONE);
     }
     List<ResolvedModel> usable = new ArrayList<>();
     for (ResolvedModel model : models.usable(version)) {
@@ -60,8 +60,9 @@ public final class Planner {
       }
     }
     MatchProgram program = new MatchProgram(usable);
-    Select select = new RelTranslator(zone, program).translate(query.rel());
-    return new PreparedQuery(select, program.candidates());
+    RelTranslator translator = new RelTranslator(zone, program);
+    Select select = translator.translate(query.rel());
+    return new PreparedQuery(select, program.finish(query.rel(), select, translator.ids()));
   }
 
   private static List<String> hintedModels(AnalyzedQuery query, CatalogVersion version) {
@@ -88,7 +89,7 @@ public final class Planner {
       long nowMicros,
       Function<TableName, Source> otherTables) {
     Scans scans = new Scans(storage, version, otherTables);
-    Router router = new Router(query.candidates, version, states, scans);
+    Router router = new Router(query.matches, version, states, scans);
     Lowering lowering =
         new Lowering(
             scans,

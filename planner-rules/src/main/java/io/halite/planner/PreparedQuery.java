@@ -1,8 +1,7 @@
 package io.halite.planner;
 
 import io.halite.planner.logical.Select;
-import io.halite.planner.match.Candidates;
-import java.util.Map;
+import io.halite.planner.match.Matches;
 
 /**
  * A query's plan for any values of its parameters and any state of the files. It holds nothing of
@@ -11,11 +10,10 @@ import java.util.Map;
 public final class PreparedQuery {
   final Select select;
 
-  /** By the id of an aggregate block. */
-  final Map<Integer, Candidates> candidates;
+  final Matches matches;
 
-  PreparedQuery(Select select, Map<Integer, Candidates> candidates) {
+  PreparedQuery(Select select, Matches matches) {
     this.select = select;
-    this.candidates = Map.copyOf(candidates);
+    this.matches = matches;
   }
 }

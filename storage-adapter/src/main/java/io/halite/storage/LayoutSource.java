@@ -20,9 +20,6 @@ import java.util.Map;
 final class LayoutSource implements Source {
   private static final long serialVersionUID = 1;
 
-  /** More keys than this would hit every shard anyway. */
-  private static final int MAX_SHARD_KEYS = 1 << 12;
-
   private final transient LayoutCache cache;
   private final String folder;
   private final LayoutShape shape;
@@ -44,68 +41,19 @@ final class LayoutSource implements Source {
   public List<Split> splits(
       List<Integer> columns, Map<Integer, ValueSet> constraints, Execution execution) {
     LayoutScan scan = new LayoutScan(cache, shape, columns, constraints, execution);
-    long[] hashes = shardHashes(constraints);
+    List<DataFile> selected = new LayoutFilter(shape, constraints).select(files);
     List<Split> splits = new ArrayList<>();
-    int read = 0;
-    for (DataFile file : files) {
-      if (mayMatch(file, scan, hashes)) {
-        scan.addSplits(file, splits);
-        read++;
-      }
+    for (DataFile file : selected) {
+      scan.addSplits(file, splits);
     }
-    execution.count(Counter.FILES_READ, read);
-    execution.count(Counter.FILES_SKIPPED, files.size() - read);
+    execution.count(Counter.FILES_READ, selected.size());
+    execution.count(Counter.FILES_SKIPPED, files.size() - selected.size());
     return splits;
   }
 
   @Override
   public void verify(Map<Integer, ValueSet> constraints, Execution execution) {
-    LayoutScan scan = new LayoutScan(cache, shape, List.of(), constraints, execution);
-    long[] hashes = shardHashes(constraints);
-    cache
-        .indexFiles()
-        .requireIntact(
-            files.stream().filter(file -> mayMatch(file, scan, hashes)).toList(), execution);
-  }
-
-  private static boolean mayMatch(DataFile file, LayoutScan scan, long[] hashes) {
-    return file.rows() > 0 && scan.overlaps(file.bounds()) && isInShard(hashes, file);
-  }
-
-  /** The hash of every wanted shard key; none unless each shard column has a list of values. */
-  private long[] shardHashes(Map<Integer, ValueSet> constraints) {
-    long[] hashes = new long[shape.shardColumns().isEmpty() ? 0 : 1];
-    for (int column : shape.shardColumns()) {
-      ValueSet wanted = constraints.getOrDefault(column, ValueSet.ALL);
-      int values = wanted.ranges().size() + (wanted.hasNull() ? 1 : 0);
-      if ((long) hashes.length * values > MAX_SHARD_KEYS) {
-        return new long[0];
-      }
-      long[] extended = new long[hashes.length * values];
-      int next = 0;
-      for (long hash : hashes) {
-        for (ValueSet.Range range : wanted.ranges()) {
-          if (!range.isPoint()) {
-            return new long[0];
-          }
-          extended[next++] = Sharding.extend(hash, range.low());
-        }
-        if (wanted.hasNull()) {
-          extended[next++] = Sharding.extend(hash, null);
-        }
-      }
-      hashes = extended;
-    }
-    return hashes;
-  }
-
-  private static boolean isInShard(long[] hashes, DataFile file) {
-    for (long hash : hashes) {
-      if (Sharding.reduce(hash, file.shardCount()) == file.shard()) {
-        return true;
-      }
-    }
-    return hashes.length == 0;
+    cache.indexFiles().requireIntact(new LayoutFilter(shape, constraints).select(files), execution);
   }
 
   /** In another process there is no cache to share, so each file is freed once it is read. */

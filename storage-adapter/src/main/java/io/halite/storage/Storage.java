@@ -17,6 +17,7 @@ import io.halite.storage.file.Seals;
 import io.halite.storage.file.WrittenFiles;
 import io.halite.storage.layout.IndexFiles;
 import io.halite.storage.layout.LayoutCache;
+import io.halite.storage.layout.TableFiles;
 import io.halite.storage.parquet.ParquetFormat;
 import io.halite.storage.scan.Estimates;
 import io.halite.storage.scan.TableFormat;
@@ -47,6 +48,7 @@ public final class Storage implements AutoCloseable {
   private final ParquetFormat parquet;
   private final IndexFiles indexFiles;
   private final LayoutCache layouts;
+  private final TableFiles tableFiles;
   private final Cache<Location, Listing> listings =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_LOCATIONS).build();
 
@@ -87,13 +89,15 @@ public final class Storage implements AutoCloseable {
     parquet = new ParquetFormat(folder.getFileSystem());
     indexFiles = new IndexFiles(this.folder);
     layouts = new LayoutCache(indexFiles, pool);
+    tableFiles = new TableFiles(indexFiles);
     pool.onCacheRoom(this::shareRoom);
   }
 
   /** The caches on the heap get a part each, and the layouts have the rest. */
   private void shareRoom(long bytes) {
     long part = Math.min(bytes, pool.heapLimit()) / HEAP_CACHE_PARTS;
-    parquet.setCacheLimit(part);
+    parquet.setCacheLimit(part / 2);
+    tableFiles.setLimit(part / 2);
     dictionaryBuckets.policy().eviction().orElseThrow().setMaximum(part / 1024);
     layouts.setLimit(bytes - 2 * part);
   }
@@ -208,9 +212,11 @@ public final class Storage implements AutoCloseable {
     return known.statistics;
   }
 
-  /** The rows of some files of one layout, through the cache. It is cheap to make. */
+  /** The rows of some files of one layout; a cube's come through the cache. It is cheap to make. */
   public Source layoutSource(LayoutShape shape, List<DataFile> files) {
-    return new LayoutSource(layouts, shape, files);
+    return shape.isTable()
+        ? new TableIndexSource(tableFiles, shape, files)
+        : new LayoutSource(layouts, shape, files);
   }
 
   /** The global dictionary in these files. Nothing is read until a value is looked up. */
@@ -238,6 +244,7 @@ public final class Storage implements AutoCloseable {
   public void close() {
     layouts.close();
     parquet.setCacheLimit(0);
+    tableFiles.setLimit(0);
     listings.invalidateAll();
     dictionaryBuckets.invalidateAll();
   }

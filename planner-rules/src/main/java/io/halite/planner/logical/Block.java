@@ -6,6 +6,7 @@ import io.halite.engine.expr.Exprs;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some joined relations, and the conjuncts that their rows must pass. With no input it is one row.
@@ -23,6 +24,11 @@ public record Block(List<Input> inputs, List<Expr> conjuncts) {
 
   public Block with(Input input) {
     return new Block(Lists.concat(inputs, List.of(input)), conjuncts);
+  }
+
+  /** Its relation, if it joins nothing. */
+  public @Nullable Relation only() {
+    return inputs.size() == 1 && inputs.get(0).isInner() ? inputs.get(0).relation() : null;
   }
 
   /** The cross product. */

@@ -23,6 +23,11 @@ public sealed interface Relation {
     return Exprs.columns(columns());
   }
 
+  /** The blocks that it reads. */
+  default List<Block> blocks() {
+    return List.of();
+  }
+
   /** A table, with an id for each of its columns. Its files are looked up for each run. */
   record Table(TableName name, List<ColumnRef> columns, List<String> columnNames)
       implements Relation {}
@@ -59,13 +64,23 @@ public sealed interface Relation {
    * The seed's rows, and the step's for each round until one has none; repeats too if {@code all}.
    */
   record Recursion(int id, Select seed, Select step, boolean all, List<ColumnRef> columns)
-      implements Generated {}
+      implements Generated {
+    @Override
+    public List<Block> blocks() {
+      return List.of(seed.block(), step.block());
+    }
+  }
 
   /** In the step of the recursion with this id, the rows of the round before. */
   record Previous(int recursion, List<ColumnRef> columns) implements Generated {}
 
   /** The rows of every branch; with one branch, a projection. */
-  record Union(List<Select> branches, List<ColumnRef> columns) implements Relation {}
+  record Union(List<Select> branches, List<ColumnRef> columns) implements Relation {
+    @Override
+    public List<Block> blocks() {
+      return Lists.map(branches, Select::block);
+    }
+  }
 
   /**
    * An aggregate block.
@@ -104,6 +119,11 @@ public sealed interface Relation {
       return new Group(block, Lists.concat(keys, more), calls, wider, setNumber);
     }
 
+    @Override
+    public List<Block> blocks() {
+      return List.of(block);
+    }
+
     /** Whether it always has exactly one row. */
     public boolean isScalar() {
       return keys.isEmpty() && sets.size() == 1;
@@ -128,6 +148,11 @@ public sealed interface Relation {
     public List<ColumnRef> columns() {
       return Lists.concat(block.columns(), Output.columns(calls));
     }
+
+    @Override
+    public List<Block> blocks() {
+      return List.of(block);
+    }
   }
 
   /** The block's rows in order, from {@code offset} on and at most {@code fetch} of them. */
@@ -137,6 +162,11 @@ public sealed interface Relation {
     public List<ColumnRef> columns() {
       return block.columns();
     }
+
+    @Override
+    public List<Block> blocks() {
+      return List.of(block);
+    }
   }
 
   /** A full outer join, which no other join can be moved across. */
@@ -144,6 +174,11 @@ public sealed interface Relation {
     @Override
     public List<ColumnRef> columns() {
       return Lists.concat(left.columns(), right.columns());
+    }
+
+    @Override
+    public List<Block> blocks() {
+      return List.of(Block.of(left), Block.of(right));
     }
   }
 }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plans a query from the top down. Each step is told which of its columns are needed and which
@@ -34,8 +35,8 @@ public final class Lowering {
   }
 
   public Plan lower(Select select) {
-    List<Expr> fields = bind(select.fields());
-    Plan plan = block(select.block(), Exprs.columns(fields)).project(fields);
+    Select bound = stored(select.block(), bind(select.fields()));
+    Plan plan = block(bound.block(), Exprs.columns(bound.fields())).project(bound.fields());
     return aggregates > 1 ? SharedPlans.share(plan) : plan;
   }
 
@@ -60,15 +61,40 @@ public final class Lowering {
 
   /** A plan of the block's rows that has at least the needed columns. */
   Planned block(Block block, BitSet needed) {
-    if (block.inputs().size() == 1 && block.inputs().get(0).isInner()) {
-      return relation(block.inputs().get(0).relation(), needed, bindConjuncts(block.conjuncts()));
+    return block(block, needed, null);
+  }
+
+  /** The same, of which only the first rows in some order may be wanted. */
+  Planned block(Block written, BitSet needed, Demand.@Nullable First first) {
+    Block indexed = indexed(written, needed, first);
+    Block block = indexed == null ? written : indexed;
+    Relation only = block.only();
+    if (only != null) {
+      return relation(only, needed, bindConjuncts(block.conjuncts()));
     }
     return new BlockLowering(this, block).plan(needed);
+  }
+
+  private @Nullable Block indexed(Block block, BitSet needed, Demand.@Nullable First first) {
+    if (!routing.hasTableIndexes()) {
+      return null;
+    }
+    List<Expr> columns =
+        List.copyOf(Lists.filter(block.columns(), column -> needed.get(column.index())));
+    return routing.routeColumns(block, new Demand(columns, List.of(), first), this::bind);
+  }
+
+  private Select stored(Block block, List<Expr> fields) {
+    return new StoredExpressions(this, routing).apply(new Select(block, fields));
   }
 
   /** A plan of the relation's rows that pass the conjuncts, which are bound already. */
   Planned relation(Relation relation, BitSet needed, List<Expr> conjuncts) {
     if (relation instanceof Relation.Table table) {
+      Block indexed = indexed(Block.of(table).where(conjuncts), needed, null);
+      if (indexed != null) {
+        return block(indexed, needed);
+      }
       routing.checkScan(table, conjuncts);
       scans.noteTable();
       return scan(scans.locate(table), needed, conjuncts);
@@ -145,8 +171,12 @@ public final class Lowering {
     List<List<Expr>> outputs = new ArrayList<>();
     for (Select branch : union.branches()) {
       UnaryOperator<Expr> inline = Substitution.of(union.columns(), branch.fields());
-      List<Expr> fields = Lists.map(columns, column -> bind(inline.apply(column)));
-      Planned input = block(branch.block().where(Lists.map(pushed, inline)), Exprs.columns(fields));
+      Select select =
+          stored(
+              branch.block().where(Lists.map(pushed, inline)),
+              Lists.map(columns, column -> bind(inline.apply(column))));
+      List<Expr> fields = select.fields();
+      Planned input = block(select.block(), Exprs.columns(fields));
       plans.add(input.project(fields));
       inputs.add(input);
       outputs.add(fields);

@@ -33,7 +33,8 @@ final class OrderLowering {
   Planned top(Relation.Top top, BitSet needed) {
     long offset = count(top.offset(), 0, "OFFSET");
     long fetch = count(top.fetch(), Long.MAX_VALUE, "LIMIT");
-    Keyed input = new Keyed(top.block(), needed, Lists.map(top.orderBy(), OrderKey::value));
+    Keyed input =
+        new Keyed(top.block(), needed, Lists.map(top.orderBy(), OrderKey::value), first(top));
     Plan plan = input.plan;
     if (!top.orderBy().isEmpty()) {
       plan =
@@ -51,6 +52,17 @@ final class OrderLowering {
             new Estimate(
                 Math.min(rows.rows(), Math.max(1, (double) fetch)),
                 rows.estimate().get().columns()));
+  }
+
+  /** Null unless it has both an order and a limit. */
+  Demand.@Nullable First first(Relation.Top top) {
+    if (top.orderBy().isEmpty() || top.fetch() == null) {
+      return null;
+    }
+    long rows =
+        LongMath.saturatedAdd(
+            count(top.offset(), 0, "OFFSET"), count(top.fetch(), Long.MAX_VALUE, "LIMIT"));
+    return new Demand.First(lowering.bind(top.orderBy().get(0).value()), rows);
   }
 
   private long count(@Nullable Expr expression, long absent, String clause) {
@@ -80,7 +92,8 @@ final class OrderLowering {
         new Keyed(
             block,
             wanted,
-            Lists.concat(whole.partitionBy(), Lists.map(whole.orderBy(), OrderKey::value)));
+            Lists.concat(whole.partitionBy(), Lists.map(whole.orderBy(), OrderKey::value)),
+            null);
     int partitionKeys = whole.partitionBy().size();
     Plan plan =
         new Plan.Window(
@@ -103,11 +116,11 @@ final class OrderLowering {
     final List<Integer> ids = new ArrayList<>();
     final List<Integer> keyPositions = new ArrayList<>();
 
-    Keyed(Block block, BitSet needed, List<Expr> unboundKeys) {
+    Keyed(Block block, BitSet needed, List<Expr> unboundKeys, Demand.@Nullable First first) {
       List<Expr> keys = lowering.bind(unboundKeys);
       BitSet wanted = Exprs.columns(keys);
       wanted.or(needed);
-      rows = lowering.block(block, wanted);
+      rows = lowering.block(block, wanted, first);
       List<Expr> columns = new ArrayList<>();
       for (ColumnRef column : block.columns()) {
         if (needed.get(column.index())) {

@@ -1,9 +1,9 @@
 package io.halite.planner.match;
 
+import io.halite.planner.logical.Relation.Group;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.planner.translate.AggregateTranslator;
 import io.halite.planner.translate.AggregateTranslator.Translated;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
@@ -37,30 +37,8 @@ final class AggregateOnIndexes extends RelOptRule {
     Aggregate aggregate = call.rel(0);
     JoinGraph input = call.rel(1);
     Translated translated = translator.translate(aggregate, input.select());
-    List<ModelMatch> matches = new ArrayList<>();
-    List<Mismatch> mismatches = new ArrayList<>();
-    for (ResolvedModel model : models) {
-      List<JoinMatch> joins = JoinMatcher.match(translated.group().block(), model.flat());
-      if (joins.isEmpty()) {
-        mismatches.add(
-            new Mismatch(
-                model.name(),
-                "the aggregate is not directly over its fact table, "
-                    + model.fact().table().name()));
-      }
-      for (JoinMatch join : joins) {
-        ModelMatch match = ModelMatch.of(translated.group(), model, join, translator.ids());
-        if (match == null) {
-          mismatches.add(
-              new Mismatch(
-                  model.name(),
-                  "its filter reads a table that the query does not join in the same way"));
-        } else {
-          matches.add(match);
-        }
-      }
-    }
-    call.transformTo(
-        new IndexedAggregate(aggregate, translated, new Candidates(matches, mismatches)));
+    Group group = translated.group();
+    Candidates candidates = Candidates.of(group.block(), group.calls(), models, translator.ids());
+    call.transformTo(new IndexedAggregate(aggregate, translated, candidates));
   }
 }

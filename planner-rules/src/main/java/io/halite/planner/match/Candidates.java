@@ -1,8 +1,41 @@
 package io.halite.planner.match;
 
+import io.halite.engine.plan.AggregateCall;
+import io.halite.planner.logical.Block;
+import io.halite.planner.logical.ColumnIds;
+import io.halite.planner.logical.Output;
+import io.halite.planner.model.ResolvedModel;
+import java.util.ArrayList;
 import java.util.List;
 
-/**
- * For one aggregate block, the models that fit its joins and measures, and why the others do not.
- */
-public record Candidates(List<ModelMatch> matches, List<Mismatch> mismatches) {}
+/** For one block, the models that fit its joins, and why the others do not. */
+public record Candidates(List<ModelMatch> matches, List<Mismatch> mismatches) {
+  /** {@code calls} are those of the aggregate over the block, if there is one. */
+  static Candidates of(
+      Block block, List<Output<AggregateCall>> calls, List<ResolvedModel> models, ColumnIds ids) {
+    List<ModelMatch> matches = new ArrayList<>();
+    List<Mismatch> mismatches = new ArrayList<>();
+    for (ResolvedModel model : models) {
+      List<JoinMatch> joins = JoinMatcher.match(block, model.flat());
+      if (joins.isEmpty()) {
+        mismatches.add(
+            new Mismatch(
+                model.name(),
+                "the aggregate is not directly over its fact table, "
+                    + model.fact().table().name()));
+      }
+      for (JoinMatch join : joins) {
+        ModelMatch match = ModelMatch.of(block, calls, model, join, ids);
+        if (match == null) {
+          mismatches.add(
+              new Mismatch(
+                  model.name(),
+                  "its filter reads a table that the query does not join in the same way"));
+        } else {
+          matches.add(match);
+        }
+      }
+    }
+    return new Candidates(matches, mismatches);
+  }
+}

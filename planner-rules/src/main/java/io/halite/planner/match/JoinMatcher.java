@@ -32,13 +32,11 @@ final class JoinMatcher {
 
   /** One match for each inner input that is the model's fact table. */
   static List<JoinMatch> match(Block block, FlatTable flat) {
-    List<JoinMatch> matches = new ArrayList<>();
-    for (Input input : block.inputs()) {
-      if (input.isInner() && isTable(input, flat.fact())) {
-        matches.add(new JoinMatcher(block, flat).from(input));
-      }
-    }
-    return matches;
+    return Lists.map(facts(block, flat), fact -> new JoinMatcher(block, flat).from(fact));
+  }
+
+  static List<Input> facts(Block block, FlatTable flat) {
+    return Lists.filter(block.inputs(), input -> input.isInner() && isTable(input, flat.fact()));
   }
 
   private static boolean isTable(Input input, FlatTable.Member member) {

@@ -3,11 +3,11 @@ package io.halite.planner.match;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.AggregateCall;
+import io.halite.planner.logical.Block;
 import io.halite.planner.logical.Calls;
 import io.halite.planner.logical.ColumnIds;
 import io.halite.planner.logical.Conjuncts;
 import io.halite.planner.logical.Output;
-import io.halite.planner.logical.Relation.Group;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.planner.model.ResolvedModel.Partitioning;
 import java.util.HashMap;
@@ -17,7 +17,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A model laid over an aggregate block. Every expression here is in the query's columns.
+ * A model laid over a block. Every expression here is in the query's columns.
  *
  * @param filter the model's, which the query's must imply
  * @param rollups by the id of a call's column, the ways to get it from an index; there may be none
@@ -31,7 +31,12 @@ public record ModelMatch(
     Map<Integer, List<Rollup>> rollups) {
 
   /** Null if the model's filter cannot be stated in the query's columns. */
-  static @Nullable ModelMatch of(Group group, ResolvedModel model, JoinMatch joins, ColumnIds ids) {
+  static @Nullable ModelMatch of(
+      Block block,
+      List<Output<AggregateCall>> calls,
+      ResolvedModel model,
+      JoinMatch joins,
+      ColumnIds ids) {
     StoredColumns stored = new StoredColumns(model, joins, ids);
     List<Expr> filter = stored.toQuery(model.flat().filter());
     if (filter == null) {
@@ -44,12 +49,11 @@ public record ModelMatch(
     }
     MeasureRewriter rewriter = new MeasureRewriter(stored, joins.fact());
     Map<Integer, List<Rollup>> rollups = new HashMap<>();
-    for (Output<AggregateCall> call : group.calls()) {
+    for (Output<AggregateCall> call : calls) {
       // Unnesting will rewrite a call that reads an outer query's column, but not its rollups.
       boolean correlated =
           !Conjuncts.isSubset(
-              Exprs.columns(Calls.expressions(call.value())),
-              Exprs.columns(group.block().columns()));
+              Exprs.columns(Calls.expressions(call.value())), Exprs.columns(block.columns()));
       rollups.put(call.column().index(), correlated ? List.of() : rewriter.rollups(call.value()));
     }
     return new ModelMatch(model, joins, stored, filter, partitioning, rollups);

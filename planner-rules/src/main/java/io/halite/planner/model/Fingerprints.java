@@ -48,6 +48,10 @@ final class Fingerprints {
     for (List<Integer> ids : List.of(layout.dimensions(), layout.shardBy(), layout.partitionBy())) {
       print.expressions(ids.stream().map(model::dimension).toList());
     }
+    if (layout.isTable()) {
+      print.expressions(layout.sortBy().stream().map(model::dimension).toList());
+      print.expressions(layout.bloom().stream().map(model::dimension).toList());
+    }
     for (int id : model.model().indexPlan().indexOf(layout).measures()) {
       AggregateCall call = model.measure(id);
       print.text(call.function().name());

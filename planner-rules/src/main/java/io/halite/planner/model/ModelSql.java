@@ -24,7 +24,7 @@ public record ModelSql(ModelDefinition definition) {
         .append(String.join(", ", Lists.concat(dimensions, measures)))
         .append(sql.from())
         .append(sql.where());
-    for (int i = 1; i <= dimensions.size(); i++) {
+    for (int i = 1; i <= dimensions.size() && !layout.isTable(); i++) {
       query.append(i == 1 ? " GROUP BY " : ", ").append(i);
     }
     return query.toString();

@@ -5,6 +5,7 @@ import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.TextForms;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.model.DataModel;
+import io.halite.model.IndexEntity;
 import io.halite.model.LayoutEntity;
 import io.halite.planner.logical.Lists;
 import io.halite.segment.LayoutFiles;
@@ -54,6 +55,8 @@ public final class ResolvedModel {
   private final Map<Integer, Expr> dimensions;
   private final Map<Integer, AggregateCall> measures;
   private final String fingerprint;
+  private final BitSet tableSlots = new BitSet();
+  private final boolean hasAggregateIndex;
   private final Map<Long, String> layoutFingerprints = new ConcurrentHashMap<>();
   private final Map<Integer, String> dictionaryNames = new ConcurrentHashMap<>();
   private final Map<Integer, LookupChange> lookupChanges = new ConcurrentHashMap<>();
@@ -70,6 +73,22 @@ public final class ResolvedModel {
     this.dimensions = dimensions;
     this.measures = measures;
     this.fingerprint = Fingerprints.ofRows(flat, partitioning, model.definition());
+    List<IndexEntity> tables = Lists.filter(model.indexPlan().indexes(), IndexEntity::isTable);
+    tables.forEach(index -> index.dimensions().forEach(tableSlots::set));
+    hasAggregateIndex = tables.size() < model.indexPlan().indexes().size();
+  }
+
+  public boolean hasAggregateIndex() {
+    return hasAggregateIndex;
+  }
+
+  public boolean hasTableIndex() {
+    return !tableSlots.isEmpty();
+  }
+
+  /** Those that some table index has. */
+  public BitSet tableSlots() {
+    return (BitSet) tableSlots.clone();
   }
 
   public DataModel model() {
@@ -150,9 +169,13 @@ public final class ResolvedModel {
 
   /** The columns of a layout's files: its dimensions in order, then its index's measures. */
   public LayoutShape shape(LayoutEntity layout) {
-    List<Integer> shardColumns = Lists.map(layout.shardBy(), layout.dimensions()::indexOf);
     return new LayoutShape(
-        Lists.map(slots(layout), this::slotType), layout.dimensions().size(), shardColumns);
+        Lists.map(slots(layout), this::slotType),
+        layout.dimensions().size(),
+        layout.positions(layout.shardBy()),
+        layout.positions(layout.sortBy()),
+        layout.partitionBy().size(),
+        layout.positions(layout.bloom()));
   }
 
   /**

@@ -59,6 +59,18 @@ final class CubeState {
       BitSet slots,
       @Nullable LayoutFiles[] files,
       long[] rows) {
+    /** Its files in those of the runs that have it. */
+    List<DataFile> files(List<FreshRun> ofRuns) {
+      List<DataFile> found = new ArrayList<>();
+      for (FreshRun run : ofRuns) {
+        LayoutFiles built = files[run.number];
+        if (built != null) {
+          found.addAll(built.files());
+        }
+      }
+      return found;
+    }
+
     /** Of one of its columns in a run. */
     Bounds bounds(int slot, FreshRun run) {
       LayoutFiles built = files[run.number];
@@ -233,8 +245,6 @@ final class CubeState {
   }
 
   Source source(Layout layout, List<FreshRun> ofRuns) {
-    List<DataFile> files = new ArrayList<>();
-    ofRuns.forEach(run -> files.addAll(Objects.requireNonNull(layout.files[run.number]).files()));
-    return storage.layoutSource(model.shape(layout.entity), files);
+    return storage.layoutSource(model.shape(layout.entity), layout.files(ofRuns));
   }
 }

@@ -10,14 +10,18 @@ import io.halite.engine.expr.ValueSet;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.Output;
 import io.halite.planner.logical.Relation;
+import io.halite.planner.lower.Demand;
 import io.halite.planner.lower.Routing.Part;
 import io.halite.planner.match.ModelMatch;
 import io.halite.planner.match.Rollup;
 import io.halite.planner.route.CubeState.FreshRun;
 import io.halite.planner.route.CubeState.Layout;
 import io.halite.planner.route.Request.Need;
+import io.halite.segment.DataFile;
 import io.halite.segment.LayoutFiles;
+import io.halite.storage.TableStatistics;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -31,6 +35,9 @@ final class LayoutChooser {
 
   /** Going to the source for a range's edges costs more than a layout of this many rows. */
   private static final double EDGE_COST = 1e7;
+
+  /** A table index's row is decoded for each query, and costs as much as this many of a cube's. */
+  private static final double TABLE_ROW_COST = 4;
 
   private final ModelMatch match;
   private final CubeState state;
@@ -62,7 +69,8 @@ final class LayoutChooser {
   List<Option> options(List<FreshRun> runs) {
     List<Option> options = new ArrayList<>();
     for (Layout layout : state.layouts()) {
-      if (request.isCoveredBy(layout.slots())) {
+      if (layout.entity().isTable() == request.question.isForTables()
+          && request.isCoveredBy(layout.slots())) {
         options.add(new Option(layout, runs));
       }
     }
@@ -78,7 +86,11 @@ final class LayoutChooser {
           ? "its bounds do not prove that the arithmetic inside an aggregate succeeds on every row"
           : "no layout that fits is built and intact for these rows";
     }
+    boolean tables = request.question.isForTables();
     for (Need<?> need : request.all) {
+      if (tables && need.from(match.model().tableSlots()) == null) {
+        return "no table index gives " + need.name().get();
+      }
       if (need.ways().isEmpty()) {
         return (request.calls.contains(need) ? "no measure gives " : "no dimension gives ")
             + need.name().get();
@@ -87,7 +99,16 @@ final class LayoutChooser {
     return request.all.stream()
         .map(need -> need.name().get())
         .distinct()
-        .collect(joining(", ", "no built index has all of ", ""));
+        .collect(joining(", ", "no built " + (tables ? "table " : "") + "index has all of ", ""));
+  }
+
+  static boolean isPoints(ValueSet values) {
+    for (ValueSet.Range range : values.ranges()) {
+      if (!range.isPoint()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** A layout that covers the request. */
@@ -98,7 +119,7 @@ final class LayoutChooser {
 
     private Option(Layout layout, List<FreshRun> runs) {
       this.layout = layout;
-      this.share = shareRead(runs.get(0));
+      this.share = layout.entity().isTable() ? tableShare(runs) : shareRead(runs.get(0));
       this.rank = cost(runs) + (edges().isEmpty() ? 0 : EDGE_COST);
     }
 
@@ -134,18 +155,42 @@ final class LayoutChooser {
           : read;
     }
 
-    private static boolean isPoints(ValueSet values) {
-      for (ValueSet.Range range : values.ranges()) {
-        if (!range.isPoint()) {
-          return false;
-        }
-      }
-      return true;
-    }
-
     /** Of two layouts with the same rows, the one with fewer columns is the smaller. */
     double cost(List<FreshRun> runs) {
-      return (double) rows(runs) * share + layout.columnSlots().size() / 100.0;
+      return rowsRead(runs) * (layout.entity().isTable() ? TABLE_ROW_COST : 1)
+          + layout.columnSlots().size() / 100.0;
+    }
+
+    private double rowsRead(List<FreshRun> runs) {
+      return share * (double) rows(runs);
+    }
+
+    private double tableShare(List<FreshRun> runs) {
+      Map<Integer, ValueSet> byPosition = new HashMap<>();
+      constraints.forEach(
+          (slot, values) -> byPosition.put(layout.columnSlots().indexOf(slot), values));
+      byPosition.remove(-1);
+      TableCost cost = new TableCost(match.model().shape(layout.entity()), byPosition);
+      List<DataFile> files = layout.files(runs);
+      Demand.First first = request.question.first();
+      int key = first == null ? -1 : Output.values(request.question.keys()).indexOf(first.key());
+      double read =
+          first != null && key >= 0 && get(request.keys.get(key)) instanceof ColumnRef column
+              ? cost.firstRows(
+                  files,
+                  Lists.map(layout.columnSlots(), match.stored()::column).indexOf(column),
+                  first.rows())
+              : cost.rows(files);
+      return read / (double) Math.max(1, rows(runs));
+    }
+
+    private boolean isSearched() {
+      List<Integer> order = layout.entity().order();
+      ValueSet values =
+          order.isEmpty()
+              ? ValueSet.NONE
+              : constraints.get(match.model().dimensionSlot(order.get(0)));
+      return !layout.entity().isTable() && values != null && isPoints(values);
     }
 
     private long rows(List<FreshRun> runs) {
@@ -186,12 +231,16 @@ final class LayoutChooser {
     Route.LayoutRead read(List<FreshRun> runs) {
       long rows = rows(runs);
       Relation scan =
-          Relation.Rows.of(
+          new Relation.Rows(
               state.source(layout, runs),
               Lists.map(layout.columnSlots(), match.stored()::column),
               Lists.map(layout.columnSlots(), match.model()::slotName),
               "layout " + layout.entity().id() + " of " + match.model().name(),
-              rows);
+              () ->
+                  layout.entity().isTable()
+                      ? LayoutStatistics.of(
+                          match.model().shape(layout.entity()), layout.files(runs))
+                      : new TableStatistics(rows, List.of()));
       Block block =
           Block.of(scan).where(Lists.map(request.filters, filter -> get(filter).onCube()));
       for (Request.Joined joined : request.joined) {
@@ -207,8 +256,18 @@ final class LayoutChooser {
               block,
               Lists.map(request.keys, this::get),
               Lists.map(request.calls, call -> get(call).call()));
+      boolean frozen = false;
+      for (FreshRun run : runs) {
+        frozen |= run.frozen();
+      }
+      Route.Effort effort = new Route.Effort(rowsRead(runs), isSearched(), frozen);
       return new Route.LayoutRead(
-          layout.entity(), Lists.map(runs, FreshRun::range), rows, request.rejoinedAliases, part);
+          layout.entity(),
+          Lists.map(runs, FreshRun::range),
+          rows,
+          request.rejoinedAliases,
+          effort,
+          part);
     }
 
     private <T> T get(Need<T> need) {

@@ -6,7 +6,6 @@ import io.halite.planner.logical.Block;
 import io.halite.planner.logical.ColumnNames;
 import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Lists;
-import io.halite.planner.logical.Relation.Group;
 import io.halite.planner.match.JoinMatch;
 import io.halite.planner.match.ModelMatch;
 import io.halite.planner.route.CubeState.FreshRun;
@@ -23,7 +22,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each fresh run of one model a layout that answers an aggregate, and the rest to the source.
+ * Gives each fresh run of one model a layout that answers a question, and the rest to the source.
  */
 final class ModelRouter {
   /** Every subset of this many lookups may be tried for joining at query time. */
@@ -31,13 +30,13 @@ final class ModelRouter {
 
   private final ModelMatch match;
   private final CubeState state;
-  private final Group group;
+  private final Question question;
   private final UnaryOperator<Expr> bind;
 
-  ModelRouter(ModelMatch match, CubeState state, Group group, UnaryOperator<Expr> bind) {
+  ModelRouter(ModelMatch match, CubeState state, Question question, UnaryOperator<Expr> bind) {
     this.match = match;
     this.state = state;
-    this.group = group;
+    this.question = question;
     this.bind = bind;
   }
 
@@ -54,7 +53,7 @@ final class ModelRouter {
     if (unimplied != null) {
       return new Route.Refusal(
           "it holds only rows where "
-              + new ColumnNames(group.block()).print(unimplied)
+              + new ColumnNames(question.block()).print(unimplied)
               + ", and the query may want others");
     }
     if (joinsOnWhatCanFail(conjuncts)) {
@@ -89,7 +88,7 @@ final class ModelRouter {
 
   /** The block's conjuncts other than the model's joins, with this run's values. */
   private List<Expr> unjoinedConjuncts() {
-    List<Expr> unbound = new ArrayList<>(group.block().conjuncts());
+    List<Expr> unbound = new ArrayList<>(question.block().conjuncts());
     for (JoinMatch.Lookup lookup : match.joins().lookups()) {
       if (lookup.input() != null && lookup.input().isInner()) {
         unbound.removeAll(lookup.condition());
@@ -101,7 +100,7 @@ final class ModelRouter {
   }
 
   private boolean joinsOnWhatCanFail(List<Expr> conjuncts) {
-    Block block = group.block();
+    Block block = question.block();
     for (Expr conjunct : conjuncts) {
       if (Exprs.canFail(conjunct) && block.isJoinKey(conjunct)) {
         return true;
@@ -168,7 +167,7 @@ final class ModelRouter {
                 new Request(
                     match,
                     state,
-                    group,
+                    question,
                     Lists.concat(partitions.others(), undecided),
                     rejoined,
                     bind);

@@ -13,7 +13,6 @@ import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Output;
 import io.halite.planner.logical.Relation;
-import io.halite.planner.logical.Relation.Group;
 import io.halite.planner.match.JoinMatch;
 import io.halite.planner.match.ModelMatch;
 import io.halite.planner.match.Rollup;
@@ -27,12 +26,12 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** All that an aggregate asks of a layout: each key, conjunct and call, with the ways to get it. */
+/** All that a question asks of a layout: each key, conjunct and call, with the ways to get it. */
 final class Request {
   /** One way to get something, from the stored columns in these slots. */
   record Way<T>(T value, BitSet slots) {}
 
-  /** Something that the aggregate needs, and how a message names it. */
+  /** Something that the question needs, and how a message names it. */
   record Need<T>(List<Way<T>> ways, Supplier<String> name) {
     /** The first way that a layout with these slots has. */
     @Nullable T from(BitSet available) {
@@ -48,6 +47,7 @@ final class Request {
   /** A table that is joined to the layout's rows, and the conjuncts of its ON clause. */
   record Joined(Input input, List<Need<Expr>> on) {}
 
+  final Question question;
   final List<Need<Expr>> keys;
   final List<Need<TimeRanges.Split>> filters = new ArrayList<>();
   final List<Need<Rollup>> calls;
@@ -64,14 +64,15 @@ final class Request {
   Request(
       ModelMatch match,
       CubeState state,
-      Group group,
+      Question question,
       List<Expr> boundFilters,
       BitSet rejoined,
       UnaryOperator<Expr> bind) {
     this.match = match;
     this.grains = new Grains(match.stored(), state);
-    this.names = new ColumnNames(group.block());
-    List<Input> inputs = new ArrayList<>(group.block().inputs());
+    this.question = question;
+    this.names = new ColumnNames(question.block());
+    List<Input> inputs = new ArrayList<>(question.block().inputs());
     List<Expr> conjuncts = new ArrayList<>(boundFilters);
     BitSet inCube = match.joins().fact().columnIds();
     for (int i = 0; i < match.joins().lookups().size(); i++) {
@@ -89,9 +90,9 @@ final class Request {
             input.relation() instanceof Relation.Table table
                 && inCube.get(table.columns().get(0).index()));
     this.rewriter = new DimensionRewriter(match.stored(), grains, inCube);
-    keys = Lists.map(group.keys(), key -> expression(bind.apply(key.value())));
+    keys = Lists.map(question.keys(), key -> expression(bind.apply(key.value())));
     addFilters(conjuncts, inCube);
-    calls = Lists.map(group.calls(), call -> call(call, bind));
+    calls = Lists.map(question.calls(), call -> call(call, bind));
     inputs.forEach(
         input ->
             joined.add(
@@ -142,7 +143,12 @@ final class Request {
 
   private Need<Rollup> call(Output<AggregateCall> output, UnaryOperator<Expr> bind) {
     List<Way<Rollup>> ways = new ArrayList<>();
-    for (Rollup rollup : match.rollups().getOrDefault(output.column().index(), List.of())) {
+    // A table index has the rows that the query's own call takes.
+    List<Rollup> rollups =
+        question.isForTables()
+            ? List.of(new Rollup(output.value(), List.of()))
+            : match.rollups().getOrDefault(output.column().index(), List.of());
+    for (Rollup rollup : rollups) {
       AggregateCall call = rollup.call();
       List<Expr.Call> skipped =
           Lists.map(rollup.skipped(), step -> (Expr.Call) Exprs.mapArguments(step, bind));

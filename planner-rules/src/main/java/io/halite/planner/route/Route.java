@@ -2,7 +2,6 @@ package io.halite.planner.route;
 
 import io.halite.engine.expr.Expr;
 import io.halite.model.LayoutEntity;
-import io.halite.planner.logical.Relation.Group;
 import io.halite.planner.lower.Routing.Part;
 import io.halite.planner.match.Mismatch;
 import io.halite.planner.match.ModelMatch;
@@ -11,9 +10,9 @@ import io.halite.storage.SourceFile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How one aggregate block is answered: by the choice, or with none by the source. */
-public record Route(Group group, @Nullable Choice choice, List<Mismatch> mismatches) {
-  /** What a model has to say to an aggregate. */
+/** How one block is answered: by the choice, or with none by the source. */
+public record Route(Question question, @Nullable Choice choice, List<Mismatch> mismatches) {
+  /** What a model has to say to a question. */
   sealed interface Outcome {}
 
   record Refusal(String reason) implements Outcome {}
@@ -30,7 +29,21 @@ public record Route(Group group, @Nullable Choice choice, List<Mismatch> mismatc
       List<SegmentRange> pruned,
       List<SourceRead> remainder,
       double cost)
-      implements Outcome {}
+      implements Outcome {
+    /** Whether it only searches cubes, which is quicker than any estimate of its rows says. */
+    boolean isUnbeatable() {
+      return remainder.isEmpty() && reads.stream().allMatch(read -> read.effort.searched);
+    }
+  }
+
+  /**
+   * What reading a layout takes.
+   *
+   * @param rows about how many it reads
+   * @param searched it is a cube, and a filter picks values of its leading column
+   * @param frozen some of its runs are
+   */
+  public record Effort(double rows, boolean searched, boolean frozen) {}
 
   /**
    * One layout's files in some segments.
@@ -42,6 +55,7 @@ public record Route(Group group, @Nullable Choice choice, List<Mismatch> mismatc
       List<SegmentRange> segments,
       long rows,
       List<String> rejoined,
+      Effort effort,
       Part part) {}
 
   /** The rows of some fact files that pass the conjuncts, and why no layout gives them. */

@@ -3,12 +3,13 @@ package io.halite.planner.route;
 import io.halite.model.DataModel;
 import io.halite.planner.logical.ColumnNames;
 import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.Output;
 import io.halite.planner.match.Mismatch;
 import io.halite.segment.SegmentRange;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Says in a user's words how each aggregate is answered, and why each other model is not used. */
+/** Says in a user's words how each block is answered, and why each other model is not used. */
 public final class RoutePrinter {
   private static final int MAX_LISTED_SEGMENTS = 4;
 
@@ -35,9 +36,13 @@ public final class RoutePrinter {
   }
 
   private static String title(Route route) {
-    ColumnNames names = new ColumnNames(route.group().block());
-    List<String> calls = Lists.map(route.group().calls(), call -> names.print(call.value()));
-    List<String> keys = Lists.map(route.group().keys(), key -> names.print(key.value()));
+    Question question = route.question();
+    ColumnNames names = new ColumnNames(question.block());
+    List<String> calls = Lists.map(question.calls(), call -> names.print(call.value()));
+    List<String> keys = Lists.map(Output.values(question.keys()), names::print);
+    if (question.kind() == Question.Kind.ROWS) {
+      return "Rows" + (keys.isEmpty() ? "" : " with " + String.join(", ", keys)) + ":";
+    }
     return "Aggregate"
         + (calls.isEmpty() ? "" : " " + String.join(", ", calls))
         + (keys.isEmpty() ? "" : " by " + String.join(", ", keys))
@@ -55,7 +60,7 @@ public final class RoutePrinter {
       lines.add(
           "  from model "
               + model.name()
-              + ", layout "
+              + (read.layout().isTable() ? ", table index layout " : ", layout ")
               + read.layout().id()
               + " ("
               + dimensions

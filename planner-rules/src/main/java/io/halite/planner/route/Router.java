@@ -2,146 +2,199 @@ package io.halite.planner.route;
 
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.expr.Expr;
-import io.halite.engine.expr.Exprs;
 import io.halite.error.HaliteException;
 import io.halite.planner.logical.Block;
-import io.halite.planner.logical.Calls;
 import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Output;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.logical.Relation.Group;
+import io.halite.planner.logical.Select;
+import io.halite.planner.lower.Demand;
 import io.halite.planner.lower.Routing;
 import io.halite.planner.lower.Scans;
 import io.halite.planner.match.Candidates;
+import io.halite.planner.match.Matches;
 import io.halite.planner.match.Mismatch;
 import io.halite.planner.match.ModelMatch;
 import io.halite.planner.route.Route.Choice;
-import io.halite.storage.SourceFile;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** Sends each aggregate of one run to the cheapest model that can answer it, or to the source. */
+/** Sends each block of one run to the cheapest model that can answer it, or to the source. */
 public final class Router implements Routing {
-  private final Map<Integer, Candidates> candidates;
+  private final Matches matches;
   private final CatalogVersion version;
   private final CubeStates states;
   private final Scans scans;
   private final FrozenHistory history;
   private final List<Route> routes = new ArrayList<>();
 
-  public Router(
-      Map<Integer, Candidates> candidates, CatalogVersion version, CubeStates states, Scans scans) {
-    this.candidates = candidates;
+  /** Fact tables whose blocks went to the source, and that are not yet scanned. */
+  private final List<Relation> refused = new ArrayList<>();
+
+  public Router(Matches matches, CatalogVersion version, CubeStates states, Scans scans) {
+    this.matches = matches;
     this.version = version;
     this.states = states;
     this.scans = scans;
     this.history = new FrozenHistory(version, states, scans);
   }
 
-  /** The decisions so far, for the aggregates that the rules looked at. */
+  /** The decisions so far, for the blocks that the rules looked at. */
   public List<Route> routes() {
     return routes;
   }
 
   @Override
   public List<Part> route(Group group, UnaryOperator<Expr> bind) {
-    Candidates found = candidates.get(group.id());
+    Question question = Question.of(group, Question.Kind.GROUPS_FROM_CUBE);
+    Candidates found = matches.aggregates().get(group.id());
     if (found == null) {
-      return List.of(over(group.block(), group));
+      return List.of(Parts.over(group.block(), question));
     }
-    List<Mismatch> mismatches = new ArrayList<>(found.mismatches());
-    Choice best = null;
+    Contest contest = new Contest(found, bind);
     for (ModelMatch match : found.matches()) {
-      Route.Outcome outcome = ask(match, group, bind);
-      if (outcome instanceof Route.Refusal refusal) {
-        mismatches.add(new Mismatch(match.model().name(), refusal.reason()));
-      } else if (best == null || ((Choice) outcome).cost() < best.cost()) {
-        best = (Choice) outcome;
+      if (match.model().hasAggregateIndex()) {
+        contest.ask(match, question);
       }
     }
-    routes.add(new Route(group, best, mismatches));
-    return best == null ? List.of(over(group.block(), group)) : parts(best, group);
+    for (ModelMatch match : found.matches()) {
+      if (match.model().hasTableIndex() && (contest.best == null || !contest.best.isUnbeatable())) {
+        contest.ask(match, Question.of(group, Question.Kind.GROUPS_FROM_TABLE));
+      }
+    }
+    Choice best = contest.decide(question);
+    return best == null ? List.of(Parts.over(group.block(), question)) : parts(best, question);
+  }
+
+  @Override
+  public boolean hasTableIndexes() {
+    return !matches.tables().isEmpty();
+  }
+
+  @Override
+  public @Nullable Block routeColumns(Block block, Demand demand, UnaryOperator<Expr> bind) {
+    Candidates found = matches.ofRows(block);
+    if (found == null
+        || (block.only() instanceof Relation.Table && refused.contains(block.only()))) {
+      return null;
+    }
+    Question question = new DetailColumns(block, demand, null).question();
+    Contest contest = new Contest(found, bind);
+    found.matches().forEach(match -> contest.ask(match, question));
+    Choice best = contest.decide(question);
+    return best == null ? null : union(parts(best, question), question);
+  }
+
+  @Override
+  public @Nullable Detail routeExpressions(Block block, Demand demand, UnaryOperator<Expr> bind) {
+    Candidates found = matches.ofRows(block);
+    if (found == null) {
+      return null;
+    }
+    Contest contest = new Contest(found, bind);
+    boolean anyStored = false;
+    for (ModelMatch match : found.matches()) {
+      anyStored |= new DetailColumns(block, demand, match).hasExpressions();
+    }
+    for (ModelMatch match : anyStored ? found.matches() : List.<ModelMatch>of()) {
+      contest.ask(match, new DetailColumns(block, demand, match).question());
+    }
+    if (contest.best == null) {
+      return null;
+    }
+    DetailColumns columns = new DetailColumns(block, demand, contest.best.match());
+    Question question = columns.question();
+    List<Part> parts = parts(contest.best, question);
+    if (columns.risksAnError(parts)) {
+      return null;
+    }
+    contest.decide(question);
+    return new Detail(union(parts, question), columns::rewrite);
   }
 
   @Override
   public void checkScan(Relation.Table table, List<Expr> conjuncts) {
+    refused.remove(table);
     history.requireRawRows(table, conjuncts, routes);
   }
 
-  private Route.Outcome ask(ModelMatch match, Group group, UnaryOperator<Expr> bind) {
-    CubeState state;
-    try {
-      state = states.current(match.model(), version, scans);
-    } catch (HaliteException unlisted) {
-      // The table may be one that this query does not read, and then it must not fail the query.
-      return new Route.Refusal(String.valueOf(unlisted.getMessage()));
-    }
-    return new ModelRouter(match, state, group, bind).route(history);
+  private List<Part> parts(Choice choice, Question question) {
+    return new Parts(question, scans, this::joined).of(choice);
   }
 
-  private List<Part> parts(Choice choice, Group group) {
-    List<Part> parts = new ArrayList<>();
-    for (Route.LayoutRead read : choice.reads()) {
-      Part part = read.part();
-      parts.add(new Part(located(part.block(), this::joined), part.keys(), part.calls()));
-    }
-    for (Route.SourceRead read : choice.remainder()) {
-      parts.add(over(withFiles(choice, group, read.files()).where(read.conjuncts()), group));
-    }
-    if (!parts.isEmpty()) {
-      return SharedStates.align(parts, group, choice.match(), scans);
-    }
-    // No fact row is wanted, yet a subquery may fail, as it would with no index.
-    boolean onlyTables =
-        group.block().inputs().stream()
-            .allMatch(input -> input.relation() instanceof Relation.Table);
-    return List.of(
-        onlyTables ? overNoRows(group) : over(withFiles(choice, group, List.of()), group));
-  }
-
-  /** The query's own joins, over these of the fact table's files. */
-  private Block withFiles(Choice choice, Group group, List<SourceFile> files) {
-    Relation.Table fact = choice.match().joins().fact();
-    return located(
-        group.block(),
-        table ->
-            table.equals(fact)
-                ? scans.locate(table, choice.match().model().fact().table(), files)
-                : joined(table));
+  private static Block union(List<Part> parts, Question question) {
+    List<Select> branches = Lists.map(parts, part -> new Select(part.block(), part.keys()));
+    return Block.of(new Relation.Union(branches, Output.columns(question.keys())));
   }
 
   /**
-   * A table that is joined to a layout. One with frozen history is checked once its filters are
-   * known.
+   * A table that is joined to a layout. One with frozen history or a table index is looked at once
+   * its filters are known.
    */
   private Relation joined(Relation.Table table) {
-    return history.concerns(table) ? table : scans.locate(table);
+    return history.concerns(table) || (hasTableIndexes() && matches.tables().containsKey(table))
+        ? table
+        : scans.locate(table);
   }
 
-  private static Block located(Block block, Function<Relation.Table, Relation> locate) {
-    List<Input> inputs =
-        Lists.map(
-            block.inputs(),
-            input ->
-                input.relation() instanceof Relation.Table table
-                    ? new Input(input.kind(), locate.apply(table), input.on())
-                    : input);
-    return new Block(inputs, block.conjuncts());
-  }
+  /** The models' answers for one block. */
+  private final class Contest {
+    private final List<Mismatch> mismatches;
+    private final UnaryOperator<Expr> bind;
+    @Nullable Choice best;
 
-  private static Part over(Block block, Group group) {
-    return new Part(block, Output.values(group.keys()), Output.values(group.calls()));
-  }
+    Contest(Candidates found, UnaryOperator<Expr> bind) {
+      this.mismatches = new ArrayList<>(found.mismatches());
+      this.bind = bind;
+    }
 
-  private static Part overNoRows(Group group) {
-    UnaryOperator<Expr> blank = expression -> Exprs.nullOf(expression.type());
-    return new Part(
-        Block.ONE_ROW.where(List.of(Exprs.FALSE)),
-        Lists.map(group.keys(), key -> blank.apply(key.value())),
-        Lists.map(group.calls(), call -> Calls.map(call.value(), blank)));
+    void ask(ModelMatch match, Question question) {
+      Route.Outcome outcome = outcome(match, question);
+      if (outcome instanceof Route.Refusal refusal) {
+        Mismatch mismatch = new Mismatch(match.model().name(), refusal.reason());
+        if (!mismatches.contains(mismatch)) {
+          mismatches.add(mismatch);
+        }
+      } else if (best == null || ((Choice) outcome).cost() < best.cost()) {
+        best = (Choice) outcome;
+      }
+    }
+
+    private Route.Outcome outcome(ModelMatch match, Question question) {
+      CubeState state;
+      try {
+        state = states.current(match.model(), version, scans);
+      } catch (HaliteException unlisted) {
+        // The table may be one that this query does not read, and then it must not fail the query.
+        return new Route.Refusal(String.valueOf(unlisted.getMessage()));
+      }
+      Route.Outcome outcome = new ModelRouter(match, state, question, bind).route(history);
+      return question.isForTables()
+              && outcome instanceof Choice choice
+              && SourceCost.isLower(choice, question.block(), scans, bind)
+          ? new Route.Refusal("the filters skip more of the source than of any table index")
+          : outcome;
+    }
+
+    /** Records the route, and returns the winner. */
+    @Nullable Choice decide(Question question) {
+      Choice choice = best;
+      if (choice != null && choice.match().model().hasTableIndex()) {
+        // Why one sort of its indexes does not fit is no news if the other does.
+        mismatches.removeIf(mismatch -> mismatch.model().equals(choice.match().model().name()));
+      } else if (choice == null && hasTableIndexes()) {
+        for (Input input : question.block().inputs()) {
+          if (input.isInner() && input.relation() instanceof Relation.Table table) {
+            refused.add(table);
+          }
+        }
+      }
+      routes.add(new Route(question, choice, mismatches));
+      return choice;
+    }
   }
 }

@@ -4,7 +4,6 @@ import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.ValueIds;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.planner.logical.Lists;
-import io.halite.planner.logical.Relation.Group;
 import io.halite.planner.lower.Routing.Part;
 import io.halite.planner.lower.Scans;
 import io.halite.planner.match.ModelMatch;
@@ -20,12 +19,12 @@ import java.util.List;
 final class SharedStates {
   private SharedStates() {}
 
-  static List<Part> align(List<Part> parts, Group group, ModelMatch match, Scans scans) {
+  static List<Part> align(List<Part> parts, Question question, ModelMatch match, Scans scans) {
     List<Part> aligned = parts;
-    for (int i = 0; i < group.calls().size() && parts.size() > 1; i++) {
+    for (int i = 0; i < question.calls().size() && parts.size() > 1; i++) {
       for (Part part : parts) {
         AggregateCall call = part.calls().get(i);
-        if (!call.function().equals(group.calls().get(i).value().function())) {
+        if (!call.function().equals(question.calls().get(i).value().function())) {
           int position = i;
           AggregateFunction stored = withDictionary(call, match, scans);
           aligned = Lists.map(aligned, other -> withFunction(other, position, stored));

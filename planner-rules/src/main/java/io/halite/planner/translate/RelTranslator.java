@@ -68,7 +68,7 @@ public final class RelTranslator {
     return zone;
   }
 
-  ColumnIds ids() {
+  public ColumnIds ids() {
     return ids;
   }
 

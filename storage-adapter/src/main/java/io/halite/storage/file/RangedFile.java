@@ -1,6 +1,7 @@
 package io.halite.storage.file;
 
 import io.halite.error.ErrorCode;
+import io.halite.segment.DataFile;
 import io.halite.table.FileVersion;
 import java.io.EOFException;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,8 @@ public final class RangedFile implements AutoCloseable {
   /** All of a small file, once it has passed its content check. */
   private byte @Nullable [] content;
 
+  private @Nullable BlockChecksums blocks;
+
   private RangedFile(Path path, long size, @Nullable FileVersion version) {
     this.path = path;
     this.size = size;
@@ -54,6 +58,14 @@ public final class RangedFile implements AutoCloseable {
     return new RangedFile(path, size, null);
   }
 
+  /** Opens a file of a table index. Each read is checked against its manifest. */
+  public static RangedFile open(Path folder, DataFile file) {
+    String checksums = Objects.requireNonNull(file.blockChecksums());
+    RangedFile opened = open(folder.resolve(file.path()), file.bytes());
+    opened.blocks = new BlockChecksums(opened.path, file.bytes(), checksums);
+    return opened;
+  }
+
   public Path path() {
     return path;
   }
@@ -64,6 +76,14 @@ public final class RangedFile implements AutoCloseable {
 
   /** Fills what remains of the buffer with the bytes from this position. */
   public void read(long position, ByteBuffer target) {
+    if (blocks == null) {
+      fill(target, position);
+    } else {
+      blocks.read(position, target, this::fill);
+    }
+  }
+
+  private void fill(ByteBuffer target, long position) {
     try {
       if (version != null && version.contentCheck() != null && isCheckedWhole(size)) {
         target.put(content(version.contentCheck()), (int) position, target.remaining());

@@ -111,15 +111,20 @@ public final class IndexFiles {
       }
       return decoder.apply(reader);
     } catch (HaliteException e) {
-      if (e.code() == ErrorCode.CANCELLED || e.code() == ErrorCode.OUT_OF_MEMORY) {
-        throw e;
-      }
-      mark(file, /* intact= */ false);
-      throw ErrorCode.DATA_CORRUPTED.error(
-          "an index file is damaged: "
-              + e.getMessage()
-              + "; run the query again, and BUILD MODEL to repair the file",
-          e);
+      throw failure(file, e);
     }
+  }
+
+  /** Marks a file whose read failed, unless the cause lies with the statement. */
+  HaliteException failure(DataFile file, HaliteException cause) {
+    if (cause.code() == ErrorCode.CANCELLED || cause.code() == ErrorCode.OUT_OF_MEMORY) {
+      return cause;
+    }
+    mark(file, /* intact= */ false);
+    return ErrorCode.DATA_CORRUPTED.error(
+        "an index file is damaged: "
+            + cause.getMessage()
+            + "; run the query again, and BUILD MODEL to repair the file",
+        cause);
   }
 }

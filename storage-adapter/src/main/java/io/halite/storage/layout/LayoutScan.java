@@ -8,7 +8,6 @@ import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
 import io.halite.segment.DataFile;
 import io.halite.storage.LayoutShape;
-import io.halite.type.Bounds;
 import io.halite.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -70,16 +69,6 @@ public final class LayoutScan {
       columns[next] = constraint.getKey();
       wanted[next++] = constraint.getValue();
     }
-  }
-
-  /** Whether a file with these bounds for its columns may hold a wanted row. */
-  public boolean overlaps(List<Bounds> bounds) {
-    for (int i = 0; i < columns.length; i++) {
-      if (!wanted[i].overlaps(bounds.get(columns[i]))) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /**

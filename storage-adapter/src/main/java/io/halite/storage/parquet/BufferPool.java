@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Lends padded arrays for pages, so that a scan reuses a few that are still in the CPU's cache. */
-final class BufferPool {
+public final class BufferPool {
   private static final int MIN_SHIFT = 12;
   private static final int MAX_SHIFT = 23;
   private static final long MAX_IDLE_BYTES = 32L << 20;
@@ -16,13 +16,13 @@ final class BufferPool {
   private long idleBytes;
   private long limit = MAX_IDLE_BYTES;
 
-  BufferPool() {
+  public BufferPool() {
     for (int shift = 0; shift <= MAX_SHIFT; shift++) {
       idle.add(new ArrayDeque<>(0));
     }
   }
 
-  synchronized void setLimit(long bytes) {
+  public synchronized void setLimit(long bytes) {
     limit = Math.min(bytes, MAX_IDLE_BYTES);
     if (idleBytes > limit) {
       idle.forEach(ArrayDeque::clear);

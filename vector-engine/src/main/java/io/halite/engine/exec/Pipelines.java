@@ -32,6 +32,9 @@ final class Pipelines {
   private final @Nullable Profile profile;
   private final IdentityHashMap<Plan, Rows> shared = new IdentityHashMap<>(0);
 
+  /** For the scans under the sorts that are running. */
+  private final IdentityHashMap<Plan.Scan, Cutoff> cutoffs = new IdentityHashMap<>(0);
+
   /** Each frees something that a pipeline which has not yet run will read. */
   private final List<Runnable> releases = new ArrayList<>();
 
@@ -54,7 +57,8 @@ final class Pipelines {
 
   private Pipeline dispatch(Plan plan, List<PushedKeys> pushed) {
     if (plan instanceof Plan.Scan scan) {
-      return ScanReader.pipeline(scan, renumber(pushed, scan.columns()::get), execution);
+      return ScanReader.pipeline(
+          scan, renumber(pushed, scan.columns()::get), cutoffs.remove(scan), execution);
     }
     if (plan instanceof Plan.Filter filter) {
       return start(filter.input(), pushed).then(() -> filter(filter.conjuncts()));
@@ -148,8 +152,11 @@ final class Pipelines {
           || !memory.tryKeep(execution.threads() * TopRows.workingBytes(types, sort.limit()))) {
         return collect(sort.input(), List.of());
       }
+      Cutoffs first = new Cutoffs(sort);
+      cutoffs.putAll(first.byScan());
+      int slack = first.byScan().isEmpty() ? execution.batchSize() : 0;
       Supplier<TopRows> sinks =
-          () -> new TopRows(types, sort.keys(), (int) sort.limit(), execution.batchSize());
+          () -> new TopRows(types, sort.keys(), (int) sort.limit(), slack, first::narrow);
       Rows rows = new Rows(execution);
       for (TopRows top : run(sort.input(), List.of(), input -> input.drain(execution, sinks))) {
         top.candidates().forEach(rows::add);

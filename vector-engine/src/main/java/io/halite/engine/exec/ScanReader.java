@@ -7,6 +7,7 @@ import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.RowFilter;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.Plan;
+import io.halite.engine.plan.Source;
 import io.halite.engine.plan.Split;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Chunk;
@@ -41,7 +42,8 @@ final class ScanReader implements Pipeline.Reader {
   }
 
   /** The pushed keys use the source's column numbers. */
-  static Pipeline pipeline(Plan.Scan scan, List<PushedKeys> pushed, Execution execution) {
+  static Pipeline pipeline(
+      Plan.Scan scan, List<PushedKeys> pushed, @Nullable Cutoff cutoff, Execution execution) {
     Map<Integer, ValueSet> constraints = new HashMap<>();
     int[] constrained = new int[scan.conjuncts().size()];
     for (int i = 0; i < constrained.length; i++) {
@@ -65,8 +67,11 @@ final class ScanReader implements Pipeline.Reader {
     for (int column = read.nextSetBit(0); column >= 0; column = read.nextSetBit(column + 1)) {
       columns.add(column);
     }
+    Source source = scan.source().where(scan.conjuncts());
     List<Split> splits =
-        scan.source().where(scan.conjuncts()).splits(columns, constraints, execution);
+        cutoff == null
+            ? source.splits(columns, constraints, execution)
+            : source.firstSplits(columns, constraints, cutoff, execution);
     return new Pipeline(
         splits.size(),
         Pipeline.rows(splits),

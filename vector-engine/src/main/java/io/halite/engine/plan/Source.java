@@ -1,5 +1,6 @@
 package io.halite.engine.plan;
 
+import io.halite.engine.exec.Cutoff;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.ValueSet;
@@ -25,6 +26,20 @@ public interface Source extends Serializable {
    */
   List<Split> splits(
       List<Integer> columns, Map<Integer, ValueSet> constraints, Execution execution);
+
+  /** Whether {@link #firstSplits} can skip anything. */
+  default boolean isOrdered() {
+    return false;
+  }
+
+  /** The same pieces in any order, which may leave out rows that the cutoff no longer wants. */
+  default List<Split> firstSplits(
+      List<Integer> columns,
+      Map<Integer, ValueSet> constraints,
+      Cutoff cutoff,
+      Execution execution) {
+    return splits(columns, constraints, execution);
+  }
 
   /** Fails now if a built file that a scan with these constraints may read is damaged. */
   default void verify(Map<Integer, ValueSet> constraints, Execution execution) {}

@@ -11,6 +11,7 @@ import io.halite.type.DataType;
 import io.halite.type.TypeKind.Representation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,12 +23,18 @@ public final class TopRows implements BatchSink {
   private final List<SortKey> keys;
   private final int limit;
   private final int slack;
+  private final Consumer<ValueSet> listener;
   private List<Batch> candidates = new ArrayList<>();
   private long rows;
   private @Nullable RowFilter cutoff;
 
-  /** Sorts again whenever it holds twice the limit and {@code slack} rows more. */
-  public TopRows(List<DataType> types, List<SortKey> keys, int limit, int slack) {
+  /**
+   * Sorts again whenever it holds twice the limit and {@code slack} rows more, and then tells the
+   * listener which values of the first key could still displace a row.
+   */
+  public TopRows(
+      List<DataType> types, List<SortKey> keys, int limit, int slack, Consumer<ValueSet> listener) {
+    this.listener = listener;
     this.types = types;
     this.keys = keys;
     this.limit = limit;
@@ -54,7 +61,10 @@ public final class TopRows implements BatchSink {
       candidates = new ArrayList<>(Sorter.sort(types, candidates, keys, limit, limit));
       rows = limit;
       SortKey first = keys.get(0);
-      ValueSet better = noWorseThan(candidates.get(0).column(first.column()).get(limit - 1), first);
+      Object last = candidates.get(0).column(first.column()).get(limit - 1);
+      ValueSet better = noWorseThan(last, first);
+      ValueSet tie = last == null ? ValueSet.NULL : ValueSet.of(List.of(last));
+      listener.accept(keys.size() == 1 ? better.intersect(tie.complement()) : better);
       cutoff =
           new RowFilter(
               List.of(

@@ -1,0 +1,117 @@
+package io.halite.storage.layout;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.expr.ValueSet;
+import io.halite.engine.vector.Chunk;
+import io.halite.engine.vector.Cursor;
+import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Vector;
+import io.halite.error.HaliteException;
+import io.halite.segment.DataFile;
+import io.halite.storage.LayoutShape;
+import io.halite.storage.file.RangedFile;
+import io.halite.storage.parquet.BufferPool;
+import io.halite.storage.parquet.RowGroups;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the files of table indexes, and keeps their footers. A file that fails is marked. */
+public final class TableFiles {
+  private final IndexFiles files;
+  private final BufferPool buffers = new BufferPool();
+
+  /** A file's path is never used again. */
+  private final Cache<String, RowGroups> footers =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(0)
+          .<String, RowGroups>weigher((path, groups) -> groups.heapBytes())
+          .build();
+
+  /** It keeps nothing until it is given a limit. */
+  public TableFiles(IndexFiles files) {
+    this.files = files;
+  }
+
+  public IndexFiles indexFiles() {
+    return files;
+  }
+
+  /** Footers and idle page buffers each get at most half of this. */
+  public void setLimit(long bytes) {
+    footers.policy().eviction().orElseThrow().setMaximum(bytes / 2);
+    buffers.setLimit(bytes / 2);
+  }
+
+  RowGroups rowGroups(DataFile file, LayoutShape shape) {
+    return footers.get(
+        file.path(),
+        path -> {
+          try (RangedFile bytes = RangedFile.open(files.folder(), file)) {
+            return new RowGroups(bytes, shape.types());
+          } catch (HaliteException e) {
+            throw files.failure(file, e);
+          }
+        });
+  }
+
+  /** The rows of a row group that its Bloom filters, page index and dictionaries leave. */
+  Cursor<Chunk> open(
+      DataFile file,
+      RowGroups groups,
+      int group,
+      Map<Integer, ValueSet> constraints,
+      Execution execution) {
+    try {
+      RangedFile bytes = RangedFile.open(files.folder(), file);
+      return new Watched(file, groups.open(bytes, group, constraints, buffers, execution));
+    } catch (HaliteException e) {
+      throw files.failure(file, e);
+    }
+  }
+
+  private final class Watched implements Cursor<Chunk> {
+    private final DataFile file;
+    private final Cursor<Chunk> chunks;
+
+    Watched(DataFile file, Cursor<Chunk> chunks) {
+      this.file = file;
+      this.chunks = chunks;
+    }
+
+    @Override
+    public @Nullable Chunk next() {
+      try {
+        Chunk chunk = chunks.next();
+        return chunk == null ? null : watched(chunk);
+      } catch (HaliteException e) {
+        throw files.failure(file, e);
+      }
+    }
+
+    private Chunk watched(Chunk chunk) {
+      return new Chunk() {
+        @Override
+        public int size() {
+          return chunk.size();
+        }
+
+        @Override
+        public Vector read(int column, Selection rows) {
+          try {
+            return chunk.read(column, rows);
+          } catch (HaliteException e) {
+            throw files.failure(file, e);
+          }
+        }
+      };
+    }
+
+    @Override
+    public void close() {
+      chunks.close();
+    }
+  }
+}

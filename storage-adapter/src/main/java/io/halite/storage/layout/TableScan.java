@@ -1,0 +1,158 @@
+package io.halite.storage.layout;
+
+import io.halite.engine.exec.Cutoff;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.exec.Execution.Counter;
+import io.halite.engine.expr.ValueSet;
+import io.halite.engine.plan.Split;
+import io.halite.engine.vector.Chunk;
+import io.halite.engine.vector.Cursor;
+import io.halite.segment.DataFile;
+import io.halite.storage.LayoutShape;
+import io.halite.storage.parquet.RowGroups;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** One query's search of a table index's files. */
+public final class TableScan {
+  private final TableFiles reader;
+  private final LayoutShape shape;
+  private final Map<Integer, ValueSet> constraints;
+  private final Execution execution;
+
+  public TableScan(
+      TableFiles reader,
+      LayoutShape shape,
+      Map<Integer, ValueSet> constraints,
+      Execution execution) {
+    this.reader = reader;
+    this.shape = shape;
+    this.constraints = constraints;
+    this.execution = execution;
+  }
+
+  /** One for each row group whose bounds allow a wanted row. */
+  public List<Split> splits(List<DataFile> files) {
+    List<Split> splits = new ArrayList<>();
+    for (DataFile file : files) {
+      execution.checkCancelled();
+      RowGroups groups = reader.rowGroups(file, shape);
+      List<Integer> allowed = groups.allowedBy(constraints, execution);
+      allowed.forEach(group -> splits.add(new GroupSplit(file, groups, group)));
+      execution.count(allowed.isEmpty() ? Counter.FILES_SKIPPED : Counter.FILES_READ, 1);
+    }
+    return splits;
+  }
+
+  /**
+   * One for each file. Files, and the row groups in each, come in the order of their best values,
+   * and are not opened once the cutoff has passed those. So runs and shards may overlap.
+   */
+  public List<Split> firstSplits(List<DataFile> files, Cutoff cutoff) {
+    List<DataFile> ordered = new ArrayList<>(files);
+    ordered.sort(
+        Comparator.comparing(file -> file.bounds().get(cutoff.column()), cutoff.bestFirst()));
+    List<Split> splits = new ArrayList<>();
+    ordered.forEach(file -> splits.add(new FirstSplit(file, cutoff)));
+    return splits;
+  }
+
+  private final class GroupSplit implements Split {
+    private final DataFile file;
+    private final RowGroups groups;
+    private final int group;
+
+    GroupSplit(DataFile file, RowGroups groups, int group) {
+      this.file = file;
+      this.groups = groups;
+      this.group = group;
+    }
+
+    @Override
+    public long estimatedRows() {
+      return groups.rows(group);
+    }
+
+    @Override
+    public Cursor<Chunk> open() {
+      return reader.open(file, groups, group, constraints, execution);
+    }
+  }
+
+  private final class FirstSplit implements Split {
+    private final DataFile file;
+    private final Cutoff cutoff;
+
+    FirstSplit(DataFile file, Cutoff cutoff) {
+      this.file = file;
+      this.cutoff = cutoff;
+    }
+
+    @Override
+    public long estimatedRows() {
+      boolean stopsEarly = shape.sortColumns().indexOf(cutoff.column()) == shape.partitionColumns();
+      return stopsEarly && cutoff.takesEveryRow()
+          ? Math.min(file.rows(), cutoff.rows())
+          : file.rows();
+    }
+
+    @Override
+    public Cursor<Chunk> open() {
+      boolean wanted = cutoff.wanted().overlaps(file.bounds().get(cutoff.column()));
+      execution.count(wanted ? Counter.FILES_READ : Counter.FILES_SKIPPED, 1);
+      return wanted ? new FirstRows(file, cutoff) : () -> null;
+    }
+  }
+
+  private final class FirstRows implements Cursor<Chunk> {
+    private final DataFile file;
+    private final Cutoff cutoff;
+    private final RowGroups groups;
+    private final Queue<Integer> unread;
+    private @Nullable Cursor<Chunk> open;
+
+    FirstRows(DataFile file, Cutoff cutoff) {
+      this.file = file;
+      this.cutoff = cutoff;
+      groups = reader.rowGroups(file, shape);
+      List<Integer> allowed = groups.allowedBy(constraints, execution);
+      allowed.sort(
+          Comparator.comparing(group -> groups.bounds(group, cutoff.column()), cutoff.bestFirst()));
+      unread = new ArrayDeque<>(allowed);
+    }
+
+    @Override
+    public @Nullable Chunk next() {
+      Chunk chunk = open == null ? null : open.next();
+      while (chunk == null && !unread.isEmpty()) {
+        close();
+        int group = unread.remove();
+        ValueSet wanted = cutoff.wanted();
+        if (wanted.overlaps(groups.bounds(group, cutoff.column()))) {
+          Map<Integer, ValueSet> narrowed = new HashMap<>(constraints);
+          narrowed.merge(cutoff.column(), wanted, ValueSet::intersect);
+          open = reader.open(file, groups, group, narrowed, execution);
+          chunk = open.next();
+        } else {
+          execution.count(Counter.ROW_GROUPS_SKIPPED_BY_BOUNDS, 1);
+          execution.count(Counter.ROW_GROUPS_SKIPPED, 1);
+        }
+      }
+      return chunk;
+    }
+
+    @Override
+    public void close() {
+      if (open != null) {
+        open.close();
+        open = null;
+      }
+    }
+  }
+}

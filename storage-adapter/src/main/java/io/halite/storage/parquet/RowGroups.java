@@ -1,0 +1,66 @@
+package io.halite.storage.parquet;
+
+import com.google.common.primitives.Ints;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.expr.ValueSet;
+import io.halite.engine.vector.Chunk;
+import io.halite.engine.vector.Cursor;
+import io.halite.storage.file.RangedFile;
+import io.halite.type.Bounds;
+import io.halite.type.Column;
+import io.halite.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The footer of a file that {@link ParquetWriter} wrote, for reading parts of it by position. */
+public final class RowGroups {
+  private static final long BYTES_PER_CHUNK = 300;
+
+  private final FileColumns columns;
+  private final List<Footer.RowGroup> groups;
+
+  /** Reads the footer. The caller closes the file. */
+  public RowGroups(RangedFile file, List<DataType> types) {
+    Footer footer = Footer.read(file);
+    List<Column> named = new ArrayList<>();
+    for (DataType type : types) {
+      named.add(new Column(footer.names().names().get(named.size()), type));
+    }
+    columns = FileColumns.byName(footer, named);
+    groups = footer.rowGroups();
+  }
+
+  public int heapBytes() {
+    return Ints.saturatedCast(BYTES_PER_CHUNK * (groups.size() + 1) * columns.table().size());
+  }
+
+  public long rows(int group) {
+    return groups.get(group).rows();
+  }
+
+  public Bounds bounds(int group, int column) {
+    return columns.bounds(groups.get(group), column);
+  }
+
+  /** The row groups whose bounds allow a wanted row. It counts the others. */
+  public List<Integer> allowedBy(Map<Integer, ValueSet> constraints, Execution execution) {
+    List<Integer> allowed = new ArrayList<>();
+    for (int group = 0; group < groups.size(); group++) {
+      if (WantedRows.boundsAllow(columns, groups.get(group), constraints, execution)) {
+        allowed.add(group);
+      }
+    }
+    return allowed;
+  }
+
+  /** Closing the cursor closes the file. */
+  public Cursor<Chunk> open(
+      RangedFile file,
+      int group,
+      Map<Integer, ValueSet> constraints,
+      BufferPool buffers,
+      Execution execution) {
+    return new RowGroupCursor(file, columns, groups.get(group), constraints, buffers, execution);
+  }
+}
