@@ -25,9 +25,9 @@ public final class RowGroups {
     Footer footer = Footer.read(file);
     List<Column> named = new ArrayList<>();
     for (DataType type : types) {
-      named.add(new Column(footer.names().names().get(named.size()), type));
+      named.add(new Column(String.valueOf(named.size() + 1), type));
     }
-    columns = FileColumns.byName(footer, named);
+    columns = FileColumns.byPosition(footer, named);
     groups = footer.rowGroups();
   }
 
