@@ -120,6 +120,7 @@ SqlNode Membership() :
 {
     e = Concatenation()
     [
+        LOOKAHEAD({ atMembership() })
         [ <NOT> { not = true; } ]
         (
             <IN> list = ParenthesizedQueryOrCommaList(ExprContext.ACCEPT_NONCURSOR)
@@ -127,6 +128,8 @@ SqlNode Membership() :
         |
             ( <RLIKE> | <REGEXP> ) low = Concatenation()
             { e = Nodes.function("regexp_matches", since(first), e, low); }
+        |
+            <NULL> { e = Nodes.call(Operators.IS_NULL, since(first), e); }
         |
             <BETWEEN> low = Concatenation() <AND> high = Concatenation()
             { e = Nodes.call(Operators.BETWEEN, since(first), e, low, high); }
@@ -159,7 +162,8 @@ SqlNode Concatenation() :
 {
     e = Sum()
     (
-        ( <CONCAT> | <AMPERSAND> | <VERTICAL_BAR> | <LEFTSHIFT> | <RIGHT_SHIFT> | <TILDE> | <OTHER_MATCH> )
+        ( <CONCAT> | <AMPERSAND> | <VERTICAL_BAR> | <LEFTSHIFT> | <RIGHT_SHIFT> | <TILDE>
+        | <OTHER_MATCH> | <OTHER_LIKE> )
         { symbol = token.image; }
         other = Sum() { e = Nodes.infix(symbol, e, other, since(first)); }
     )*
@@ -199,6 +203,9 @@ SqlNode Product() :
         )
         other = Power() { e = Nodes.call(op, since(first), e, other); }
     |
+        LOOKAHEAD({ atInfixDiv() }) <IDENTIFIER> other = Power()
+        { e = Nodes.function("div", since(first), e, other); }
+    |
         <DOUBLE_SLASH> other = Power()
         { e = Nodes.function(HaliteOperators.OPERATOR + "//", since(first), e, other); }
     )*
@@ -219,6 +226,10 @@ SqlNode Power() :
         LOOKAHEAD({ at(1, "AT") && at(2, "TIME") })
         <IDENTIFIER> <IDENTIFIER> { Word("ZONE"); } other = Signed()
         { e = Nodes.function("timezone", since(first), other, e); }
+    |
+        <#-- These two name the only order that there is. -->
+        LOOKAHEAD({ at(1, "COLLATE") && (at(2, "\"C\"") || at(2, "\"POSIX\"")) })
+        <IDENTIFIER> <QUOTED_IDENTIFIER>
     )*
     { return e; }
 }

@@ -50,3 +50,36 @@ private boolean atIntervalAmount() {
         return false;
     }
 }
+
+/** DIV is an alias unless an operand follows it. */
+private boolean atInfixDiv() {
+    if (!at(1, "DIV")) {
+        return false;
+    }
+    final int next = getToken(2).kind;
+    return next == CASE || next == CAST || next == NULL
+        || !(GrammarTokenManager.isReserved(next)
+            || next == COMMA || next == RPAREN || next == SEMICOLON || next == EOF);
+}
+
+/** NULL can follow a value only after NOT. */
+private boolean atMembership() {
+    switch (getToken(1).kind) {
+    case NOT:
+    case IN:
+    case RLIKE:
+    case REGEXP:
+    case BETWEEN:
+    case LIKE:
+    case ILIKE:
+    case SIMILAR:
+        return true;
+    default:
+        return false;
+    }
+}
+
+private boolean atPivot() {
+    return (at(1, "PIVOT") || at(1, "UNPIVOT")) && at(2, "(")
+        || at(1, "UNPIVOT") && at(3, "NULLS");
+}

@@ -107,7 +107,14 @@ SqlNodeList GroupByOrAll() :
 {
     LOOKAHEAD(3) <GROUP> <BY> <ALL> { return Nodes.groupByAll(getPos()); }
 |
-    list = GroupBy() { return list; }
+    list = GroupBy()
+    [
+        LOOKAHEAD({ at(1, "WITH") && (at(2, "ROLLUP") || at(2, "CUBE")) }) <WITH> ( <ROLLUP> | <CUBE> ) {
+            final SqlOperator sets = token.kind == CUBE ? SqlStdOperatorTable.CUBE : SqlStdOperatorTable.ROLLUP;
+            return SqlNodeList.of(Nodes.call(sets, list.getParserPosition(), list.getList()));
+        }
+    ]
+    { return list; }
 }
 
 /** A type under any of the names that DuckDB, PostgreSQL or the standard gives it. */

@@ -49,13 +49,18 @@ SqlNode JoinTable(SqlNode left) :
     boolean natural = false;
     final JoinType type;
     final SqlParserPos position;
-    final SqlNode right;
+    SqlNode right;
     SqlNode condition = null;
 }
 {
     [ <NATURAL> { natural = true; } ]
     type = JoinKind() { position = getPos(); }
     right = FromItem(ExprContext.ACCEPT_QUERY_OR_JOIN)
+    <#-- In a JOIN b JOIN c ON x ON y, the join that still lacks its condition holds the next. -->
+    (
+        LOOKAHEAD(JoinKind(), { !natural && type != JoinType.CROSS })
+        { descend(); } right = JoinTable(right) { depth--; }
+    )*
     [
         <ON> condition = Expression(ExprContext.ACCEPT_SUB_QUERY)
     |
@@ -70,7 +75,6 @@ SqlNode FromItem(ExprContext exprContext) :
     final SqlIdentifier name;
     final List<SqlNode> arguments = new ArrayList<SqlNode>();
     SqlIdentifier alias = null;
-    SqlNodeList columns = SqlNodeList.EMPTY;
     SqlNode e;
 }
 {
@@ -91,9 +95,52 @@ SqlNode FromItem(ExprContext exprContext) :
             }
         ]
     )
-    [ LOOKAHEAD({ at(1, "PIVOT") && getToken(2).kind == LPAREN }) e = Pivoted(e) ]
-    [ [ <AS> ] alias = SimpleIdentifier() [ columns = ParenthesizedSimpleIdentifierList() ] ]
-    { return alias == null ? e : FromItems.alias(e, alias, columns, since(first)); }
+    e = Aliased(first, e, alias)
+    (
+        LOOKAHEAD({ atPivot() }) ( LOOKAHEAD({ at(1, "PIVOT") }) e = Pivoted(e) | e = Unpivoted(e) )
+        e = Aliased(first, e, null)
+    )*
+    { return e; }
+}
+
+SqlNode Aliased(Token first, SqlNode item, SqlIdentifier alias) :
+{
+    SqlNodeList columns = SqlNodeList.EMPTY;
+}
+{
+    (
+        LOOKAHEAD({ atPivot() }) {}
+    |
+        [ [ <AS> ] alias = SimpleIdentifier() [ columns = ParenthesizedSimpleIdentifierList() ] ]
+    )
+    { return alias == null ? item : FromItems.alias(item, alias, columns, since(first)); }
+}
+
+SqlNode Unpivoted(SqlNode table) :
+{
+    final Token first;
+    boolean withNulls = false;
+    final SqlNodeList values;
+    final SqlIdentifier name;
+    final Unpivot unpivot;
+}
+{
+    first = <IDENTIFIER>
+    [ ( <EXCLUDE> | LOOKAHEAD({ at(1, "INCLUDE") }) <IDENTIFIER> { withNulls = true; } ) <NULLS> ]
+    <LPAREN> values = SimpleIdentifierOrList()
+    <FOR> name = SimpleIdentifier() { unpivot = new Unpivot(values, name); }
+    <IN> <LPAREN> AddUnpivoted(unpivot) ( <COMMA> AddUnpivoted(unpivot) )* <RPAREN> <RPAREN>
+    { return unpivot.of(table, withNulls, since(first)); }
+}
+
+void AddUnpivoted(Unpivot unpivot) :
+{
+    final SqlNodeList columns;
+    SqlIdentifier alias = null;
+}
+{
+    columns = SimpleIdentifierOrList() [ <AS> alias = Label() | alias = SimpleIdentifier() ]
+    { unpivot.add(columns, alias); }
 }
 
 SqlNode Pivoted(SqlNode table) :

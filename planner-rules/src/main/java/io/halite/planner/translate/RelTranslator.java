@@ -178,8 +178,16 @@ public final class RelTranslator {
               key.direction.isDescending(),
               key.nullDirection == RelFieldCollation.NullDirection.FIRST));
     }
+    Expr offset = constant(sort.offset);
     Relation top =
-        new Relation.Top(input.block(), keys, constant(sort.offset), constant(sort.fetch));
+        sort.fetch instanceof RexCall count && Markers.is(count, Markers.WITH_TIES)
+            ? Ties.top(
+                input.block(),
+                keys,
+                offset,
+                Objects.requireNonNull(constant(count.getOperands().get(0))),
+                ids)
+            : new Relation.Top(input.block(), keys, offset, constant(sort.fetch));
     return new Select(Block.of(top), input.fields());
   }
 

@@ -9,9 +9,12 @@ import io.halite.engine.expr.Logic;
 import io.halite.engine.expr.PatternFunction;
 import io.halite.engine.expr.Simplifier;
 import io.halite.engine.expr.TextFunction;
+import io.halite.engine.expr.TupleIn;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.plan.WindowCall;
 import io.halite.error.ErrorCode;
+import io.halite.sql.operator.Operators;
+import io.halite.sql.operator.TupleInOperator;
 import io.halite.sql.type.CalciteTypes;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
@@ -132,9 +135,33 @@ public final class RexTranslator {
     for (RexNode operand : call.getOperands()) {
       operands.add(convert(operand));
     }
-    return call.getOperator() instanceof ScalarOperator function
-        ? function.translate(operands, zone)
+    if (call.getOperator() instanceof ScalarOperator function) {
+      return Repeats.expand(operands, arguments -> function.translate(arguments, zone));
+    }
+    if (call.getOperator().equals(Operators.NULLIF)) {
+      return Repeats.expand(operands, this::nullIf);
+    }
+    if (call.getOperator().equals(Operators.BETWEEN)) {
+      return Repeats.expand(operands, RexTranslator::between);
+    }
+    int width = TupleInOperator.width(call.getOperator());
+    return width > 0
+        ? TupleIn.of(width, operands)
         : operator(call, new Arguments(operands, zone), type);
+  }
+
+  /** The second argument has the type in which the two are compared. */
+  private Expr nullIf(List<Expr> arguments) {
+    Expr value = arguments.get(0);
+    Expr other = arguments.get(1);
+    return Exprs.when(
+        Exprs.equal(cast(value, other.type()), other), Exprs.nullOf(value.type()), value);
+  }
+
+  private static Expr between(List<Expr> arguments) {
+    return Exprs.and(
+        Exprs.compare(Comparison.GREATER_OR_EQUAL, arguments.get(0), arguments.get(1)),
+        Exprs.compare(Comparison.LESS_OR_EQUAL, arguments.get(0), arguments.get(2)));
   }
 
   private Expr operator(RexCall call, Arguments operands, DataType type) {

@@ -8,6 +8,7 @@ import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
 
 /** Casts that spell out the time zone wherever an instant meets another type. */
 final class ZonedCasts {
@@ -28,7 +29,8 @@ final class ZonedCasts {
     }
     // Text that is no timestamp goes on to the plain cast, which raises the error.
     return from.kind() == TypeKind.VARCHAR
-        ? Exprs.coalesce(tryCast(expr, type, zone), expr)
+        ? Repeats.expand(
+            List.of(expr), text -> Exprs.coalesce(tryCast(text.get(0), type, zone), text.get(0)))
         : TimeFunction.fromLocal(Exprs.cast(expr, DataType.TIMESTAMP), zone);
   }
 

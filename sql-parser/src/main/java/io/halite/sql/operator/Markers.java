@@ -29,6 +29,16 @@ public final class Markers {
   /** Of a star, the list of columns to leave out, and the list of items that replace others. */
   public static final TypedOperator STAR = misplaced("* with EXCLUDE or REPLACE");
 
+  /** Around the count of a FETCH that also keeps the rows that tie with its last. */
+  public static final TypedOperator WITH_TIES =
+      new TypedOperator(
+          "WITH TIES",
+          (builder, operands) ->
+              builder.strict(
+                  misplaced("WITH TIES"),
+                  DataType.BIGINT,
+                  Coercion.all(builder, operands, DataType.BIGINT)));
+
   /** Of the keys, in the place of QUALIFY. */
   public static final TypedOperator DISTINCT_ON = misplaced("DISTINCT ON");
 

@@ -152,15 +152,7 @@ public final class Operators {
 
   private static RexNode between(HaliteRexBuilder builder, List<RexNode> operands) {
     List<RexNode> cast = Coercion.unify(builder, operands, "compare");
-    return builder.strict(
-        SqlStdOperatorTable.AND,
-        DataType.BOOLEAN,
-        List.of(
-            compare(builder, SqlStdOperatorTable.GREATER_THAN_OR_EQUAL, cast.subList(0, 2)),
-            compare(
-                builder,
-                SqlStdOperatorTable.LESS_THAN_OR_EQUAL,
-                List.of(cast.get(0), cast.get(2)))));
+    return builder.strict(BETWEEN, DataType.BOOLEAN, cast);
   }
 
   // The operator is supplied late because loading SqlLibraryOperators would slow every start.
@@ -224,7 +216,13 @@ public final class Operators {
   }
 
   private static RexNode nullIf(HaliteRexBuilder builder, List<RexNode> operands) {
-    RexNode equal = compare(builder, SqlStdOperatorTable.EQUALS, operands);
-    return choose(builder, List.of(equal, builder.constantNull(), operands.get(0)));
+    DataType common =
+        Objects.requireNonNull(
+            Coercion.typeOf(Coercion.unify(builder, operands, "compare").get(0)));
+    DataType type = Objects.requireNonNullElse(Coercion.typeOf(operands.get(0)), common);
+    return builder.makeCall(
+        CalciteTypes.toRelType(type),
+        NULLIF,
+        List.of(builder.coerce(operands.get(0), type), builder.coerce(operands.get(1), common)));
   }
 }

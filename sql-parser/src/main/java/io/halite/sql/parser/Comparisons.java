@@ -1,8 +1,10 @@
 package io.halite.sql.parser;
 
+import com.google.common.collect.Lists;
 import io.halite.error.ErrorCode;
 import io.halite.sql.function.HaliteOperators;
 import io.halite.sql.operator.Operators;
+import io.halite.sql.operator.TupleInOperator;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
@@ -15,6 +17,9 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Builds comparisons. Those of tuples, and with the elements of an array, are spelled out. */
 public final class Comparisons {
+  /** A shorter list is quicker to compare tuple by tuple. */
+  private static final int HASHED_TUPLES = 8;
+
   private Comparisons() {}
 
   /** Tuples are compared field by field, and the first that differs decides their order. */
@@ -58,12 +63,32 @@ public final class Comparisons {
       return Nodes.call(SqlStdOperatorTable.IN, position, value, candidates.get(0));
     }
     if (value.getKind() == SqlKind.ROW) {
+      int width = ((SqlCall) value).operandCount();
+      List<SqlNode> tuples = Lists.asList(value, candidates.toArray(new SqlNode[0]));
+      if (candidates.size() >= HASHED_TUPLES
+          && width <= Long.SIZE
+          && tuples.stream().allMatch(tuple -> isFlat(tuple, width))) {
+        List<SqlNode> operands = new ArrayList<>();
+        for (int field = 0; field < width; field++) {
+          for (SqlNode tuple : tuples) {
+            operands.add(((SqlCall) tuple).operand(field));
+          }
+        }
+        return Nodes.call(TupleInOperator.of(width), position, operands);
+      }
       return withEach(SqlKind.EQUALS, false, value, candidates, position);
     }
     List<SqlNode> operands = new ArrayList<>(candidates.size() + 1);
     operands.add(value);
     operands.addAll(candidates);
     return Nodes.call(Operators.IN, position, operands);
+  }
+
+  private static boolean isFlat(SqlNode tuple, int width) {
+    return tuple.getKind() == SqlKind.ROW
+        && ((SqlCall) tuple).operandCount() == width
+        && ((SqlCall) tuple)
+            .getOperandList().stream().noneMatch(field -> field.getKind() == SqlKind.ROW);
   }
 
   /** A comparison with ALL or with ANY of a query's rows or an array's elements. */

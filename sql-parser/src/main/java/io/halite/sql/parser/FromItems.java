@@ -180,7 +180,7 @@ public final class FromItems {
     return select(List.of(SqlIdentifier.star(position)), from, null, position);
   }
 
-  private static SqlSelect select(
+  static SqlSelect select(
       List<SqlNode> items,
       @Nullable SqlNode from,
       @Nullable SqlNodeList groupBy,

@@ -74,6 +74,11 @@ public final class Nodes {
   public static SqlNode infix(String symbol, SqlNode left, SqlNode right, SqlParserPos position) {
     return switch (symbol) {
       case "||" -> call(Operators.CONCAT, position, left, right);
+      case "~~", "~~*", "!~~", "!~~*" -> {
+        SqlNode match =
+            call(symbol.endsWith("*") ? Operators.ILIKE : Operators.LIKE, position, left, right);
+        yield symbol.startsWith("!") ? call(Operators.NOT, position, match) : match;
+      }
       case "&" -> function("bitand", position, left, right);
       case "|" -> function("bitor", position, left, right);
       case "<<" -> function("shiftleft", position, left, right);
@@ -111,6 +116,9 @@ public final class Nodes {
       @Nullable SqlLiteral quantifier,
       List<SqlNode> arguments,
       SqlParserPos position) {
+    if (name.names.size() == 2 && name.names.get(0).equalsIgnoreCase("pg_catalog")) {
+      return function(name.getComponent(1), quantifier, arguments, position);
+    }
     String word = name.toString().toUpperCase(Locale.ROOT);
     if (quantifier != null && isOnlyOverWindows(word)) {
       throw Unsupported.error(position, quantifier.toValue() + " in " + word);
@@ -196,12 +204,20 @@ public final class Nodes {
     return operator != null && operator.requiresOver();
   }
 
-  public static SqlSelect distinctOn(SqlSelect select, SqlNodeList keys) {
+  public static void qualify(SqlSelect select, SqlNode condition) {
     if (select.getQualify() != null) {
-      throw Unsupported.error(keys.getParserPosition(), "DISTINCT ON beside QUALIFY");
+      throw Unsupported.error(
+          select.getQualify().getParserPosition(), "DISTINCT ON beside QUALIFY");
     }
-    select.setQualify(call(Markers.DISTINCT_ON, keys.getParserPosition(), keys.getList()));
-    return select;
+    select.setQualify(condition);
+  }
+
+  /** The count of FETCH FIRST … WITH TIES. */
+  public static SqlNode withTies(SqlNode count, SqlNodeList keys, SqlParserPos position) {
+    if (keys.isEmpty()) {
+      throw SourceText.error(ErrorCode.SYNTAX_ERROR, position, "WITH TIES needs an ORDER BY");
+    }
+    return call(Markers.WITH_TIES, position, count);
   }
 
   /** A window function. Its FILTER becomes a CASE, since a RexOver has no place for one. */

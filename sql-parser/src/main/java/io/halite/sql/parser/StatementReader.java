@@ -65,7 +65,7 @@ public final class StatementReader {
   }
 
   private Statement statement() throws ParseException {
-    if (Stream.of("SELECT", "WITH", "(", "VALUES", "TABLE").anyMatch(tokens::at)) {
+    if (Stream.of("SELECT", "WITH", "FROM", "(", "VALUES", "TABLE").anyMatch(tokens::at)) {
       return query();
     }
     Statement upkeep = UpkeepReader.read(tokens);

@@ -47,12 +47,8 @@ public final class Unsupported {
           "TABLESAMPLE",
           "UNION BY NAME",
           "UNION ALL BY NAME",
-          "UNPIVOT",
           "USING SAMPLE",
-          "WITH CUBE",
           "WITH ORDINALITY",
-          "WITH ROLLUP",
-          "WITH TIES",
           "->");
 
   private Unsupported() {}

@@ -11,6 +11,7 @@ import io.halite.sql.parser.Limits;
 import io.halite.sql.parser.Nodes;
 import io.halite.sql.parser.SourceText;
 import io.halite.sql.parser.StatementReader;
+import io.halite.sql.parser.Trees;
 import io.halite.sql.parser.Unsupported;
 import io.halite.table.Names;
 import java.util.ArrayDeque;
@@ -265,6 +266,9 @@ final class Normalizer {
   }
 
   private @Nullable SqlNode rowCount(@Nullable SqlNode count) {
+    if (count == null || SqlUtil.isNullLiteral(count, false)) {
+      return null;
+    }
     if (count instanceof SqlDynamicParam parameter) {
       return parameters.rowCount(parameter);
     }
@@ -275,7 +279,18 @@ final class Normalizer {
       throw SourceText.error(
           ErrorCode.TYPE_MISMATCH, count.getParserPosition(), "LIMIT and OFFSET need a BIGINT");
     }
-    return count;
+    List<SqlNode> varying =
+        Trees.find(
+            count,
+            part ->
+                part instanceof SqlIdentifier
+                    || part.isA(SqlKind.QUERY)
+                    || Trees.isAggregate(part));
+    if (!varying.isEmpty()) {
+      throw Unsupported.error(
+          varying.get(0).getParserPosition(), "a column, aggregate or subquery in LIMIT or OFFSET");
+    }
+    return copy(count);
   }
 
   private static List<SqlNode> unionInputs(SqlCall union) {

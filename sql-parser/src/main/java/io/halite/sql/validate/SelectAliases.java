@@ -3,12 +3,14 @@ package io.halite.sql.validate;
 import static java.util.Objects.requireNonNull;
 
 import io.halite.sql.operator.Markers;
+import io.halite.sql.operator.Operators;
 import io.halite.sql.parser.Comparisons;
 import io.halite.sql.parser.Limits;
 import io.halite.sql.parser.Nodes;
 import io.halite.sql.parser.Trees;
 import io.halite.sql.parser.Unsupported;
 import io.halite.table.Names;
+import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -234,7 +236,10 @@ final class SelectAliases {
   }
 
   private SqlNode item(SqlNumericLiteral ordinal) {
-    return SqlUtil.stripAs(Trees.byOrdinal(items(), ordinal));
+    // Tableau groups by a fraction, which is a constant, to get no row of an empty table.
+    return ordinal.isInteger()
+        ? SqlUtil.stripAs(Trees.byOrdinal(items(), ordinal))
+        : Nodes.call(Operators.cast(DataType.DOUBLE), ordinal.getParserPosition(), ordinal);
   }
 
   /** The select list with its stars expanded. */
