@@ -29,7 +29,8 @@ import picocli.CommandLine.ScopeType;
       SuiteCommand.class,
       MeasuresCommand.class,
       MemoryCommand.class,
-      FreshnessCommand.class
+      FreshnessCommand.class,
+      LookupCommand.class
     })
 public final class Main implements Callable<Integer> {
   @Option(

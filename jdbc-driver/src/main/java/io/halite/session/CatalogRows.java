@@ -102,12 +102,7 @@ final class CatalogRows {
     for (DataModel model : version.models()) {
       for (LayoutEntity layout : model.indexPlan().layouts()) {
         IndexEntity index = model.indexPlan().indexOf(layout);
-        List<LayoutFiles> built =
-            version.dataflow(model.name()).segments().stream()
-                .flatMap(segment -> segment.runs().stream())
-                .map(run -> run.layouts().get(layout.id()))
-                .filter(Objects::nonNull)
-                .toList();
+        List<LayoutFiles> built = built(version, model, layout);
         rows.add(
             Result.row(
                 model.name(),
@@ -128,6 +123,14 @@ final class CatalogRows {
       }
     }
     return rows;
+  }
+
+  static List<LayoutFiles> built(CatalogVersion version, DataModel model, LayoutEntity layout) {
+    return version.dataflow(model.name()).segments().stream()
+        .flatMap(segment -> segment.runs().stream())
+        .map(run -> run.layouts().get(layout.id()))
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   static String names(DataModel model, List<Integer> dimensions) {

@@ -65,6 +65,10 @@ final class Dispatcher {
       return JobCommands.cancel(request, cancel.id());
     } else if (statement instanceof Statement.RetryJob retry) {
       return JobCommands.retry(request, retry);
+    } else if (statement instanceof Statement.BuildIndex build) {
+      return IndexCommands.build(request, build.name());
+    } else if (statement instanceof Statement.CreateIndex create) {
+      IndexCommands.create(request, create);
     } else if (statement instanceof Statement.Backup backup) {
       return BackupCommand.run(request, backup.folder());
     } else if (statement instanceof Statement.Show show) {
@@ -115,6 +119,8 @@ final class Dispatcher {
       return ModelCommands.create(version, create.definition(), create.ifExists());
     } else if (statement instanceof Statement.CreateModelFromFile create) {
       return ModelCommands.create(version, ModelCommands.read(create.path()), create.ifExists());
+    } else if (statement instanceof Statement.DropIndex drop) {
+      return IndexCommands.drop(version, drop);
     } else if (statement instanceof Statement.DropModel drop) {
       return ModelCommands.drop(version, drop);
     }

@@ -51,12 +51,15 @@ final class ExplainCommand {
     lines.add(
         String.format(
             Locale.ROOT,
-            "Scanned: %,d rows; files: %,d read, %,d skipped; row groups: %,d read, %,d skipped",
+            "Scanned: %,d rows; files: %,d read, %,d skipped; row groups: %,d read, %,d skipped;"
+                + " pages: %,d bytes",
             execution.counted(Counter.ROWS_SCANNED),
             execution.counted(Counter.FILES_READ),
             execution.counted(Counter.FILES_SKIPPED),
             execution.counted(Counter.ROW_GROUPS_READ),
-            execution.counted(Counter.ROW_GROUPS_SKIPPED)));
+            execution.counted(Counter.ROW_GROUPS_SKIPPED),
+            execution.counted(Counter.BYTES_READ)));
+    lines.addAll(SkipReport.lines(execution));
     lines.add(
         String.format(
             Locale.ROOT,

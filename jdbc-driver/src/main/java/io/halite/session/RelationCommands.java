@@ -132,7 +132,7 @@ final class RelationCommands {
     return existing.isPresent() && ifExists == IfExists.KEEP;
   }
 
-  private static void checkNotSystem(TableName name) {
+  static void checkNotSystem(TableName name) {
     if (Names.same(name.schema(), SystemTable.SCHEMA)) {
       throw ErrorCode.WRONG_OBJECT_TYPE.error(
           "Cannot change \"" + name + "\": the schema sys holds only system tables");

@@ -25,7 +25,7 @@ final class ShowCommands {
     return switch (listing) {
       case TABLES -> SystemTable.TABLES.read(request, version);
       case MODELS -> SystemTable.MODELS.read(request, version);
-      case INDEXES -> SystemTable.LAYOUTS.read(request, version);
+      case INDEXES -> SystemTable.INDEXES.read(request, version);
       case SCHEMAS ->
           Result.of(
               List.of(text("schema_name")),

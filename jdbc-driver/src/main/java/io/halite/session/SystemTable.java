@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 enum SystemTable {
   TABLES,
   MODELS,
+  INDEXES,
+  BLOOM_INDEXES,
   LAYOUTS,
   SEGMENTS,
   JOBS,
@@ -40,6 +42,8 @@ enum SystemTable {
     return switch (this) {
       case TABLES -> CatalogRows.TABLE_COLUMNS;
       case MODELS -> CatalogRows.MODEL_COLUMNS;
+      case INDEXES -> IndexRows.COLUMNS;
+      case BLOOM_INDEXES -> IndexRows.BLOOM_COLUMNS;
       case LAYOUTS -> CatalogRows.LAYOUT_COLUMNS;
       case SEGMENTS -> SegmentRows.COLUMNS;
       case JOBS -> JobRows.COLUMNS;
@@ -61,6 +65,8 @@ enum SystemTable {
     return switch (this) {
       case TABLES -> CatalogRows.tables(version, database.folder());
       case MODELS -> CatalogRows.models(version);
+      case INDEXES -> IndexRows.all(version);
+      case BLOOM_INDEXES -> IndexRows.bloom(version, database.storage());
       case LAYOUTS -> CatalogRows.layouts(version, database.history().hits());
       case SEGMENTS -> SegmentRows.of(version, request);
       case JOBS -> database.jobs().list().stream().map(JobRows::row).toList();

@@ -1,9 +1,11 @@
 package io.halite.catalog;
 
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
 import io.halite.error.ErrorCode;
 import io.halite.error.NearMiss;
 import io.halite.model.DataModel;
+import io.halite.segment.BloomIndex;
 import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
 import io.halite.table.ExternalTable;
@@ -34,16 +36,18 @@ public final class CatalogVersion {
           Map.of(TableName.DEFAULT_SCHEMA, TableName.DEFAULT_SCHEMA),
           Map.of(),
           Map.of(),
+          Map.of(),
           Map.of());
 
   private final long number;
   private final long definitionVersion;
   private final Map<TableName, Relation> relations;
 
-  // These three are keyed by folded name.
+  // These four are keyed by folded name.
   private final Map<String, String> schemas;
   private final Map<String, DataModel> models;
   private final Map<String, Dataflow> dataflows;
+  private final Map<String, BloomIndex> indexes;
 
   CatalogVersion(
       long number,
@@ -51,7 +55,9 @@ public final class CatalogVersion {
       Map<String, String> schemas,
       Map<TableName, Relation> relations,
       Map<String, DataModel> models,
-      Map<String, Dataflow> dataflows) {
+      Map<String, Dataflow> dataflows,
+      Map<String, BloomIndex> indexes) {
+    this.indexes = ImmutableSortedMap.copyOf(indexes);
     this.number = number;
     this.definitionVersion = definitionVersion;
     this.schemas = ImmutableSortedMap.copyOf(schemas);
@@ -65,7 +71,9 @@ public final class CatalogVersion {
     return number;
   }
 
-  /** Rises when a schema, table, view or model changes, and not when only segments do. */
+  /**
+   * Rises when a schema, table, view or model changes, and not when only segments or indexes do.
+   */
   public long definitionVersion() {
     return definitionVersion;
   }
@@ -140,7 +148,21 @@ public final class CatalogVersion {
     return dataflows.getOrDefault(Names.fold(modelName), Dataflow.EMPTY);
   }
 
-  /** Every file under the database's folder that its dataflows name. */
+  public Collection<BloomIndex> indexes() {
+    return indexes.values();
+  }
+
+  public Optional<BloomIndex> index(String name) {
+    return Optional.ofNullable(indexes.get(Names.fold(name)));
+  }
+
+  public BloomIndex requireIndex(String name) {
+    List<String> names = indexes().stream().map(BloomIndex::name).toList();
+    return index(name)
+        .orElseThrow(() -> ErrorCode.UNDEFINED_OBJECT.error(missing("index", name, names)));
+  }
+
+  /** Every file under the database's folder that its dataflows and indexes name. */
   Collection<DataFile> storedFiles() {
     Map<String, DataFile> byPath = new LinkedHashMap<>();
     for (Dataflow dataflow : dataflows.values()) {
@@ -148,6 +170,7 @@ public final class CatalogVersion {
         byPath.put(file.path(), file);
       }
     }
+    indexes().forEach(index -> index.files().forEach(file -> byPath.put(file.path(), file)));
     return byPath.values();
   }
 
@@ -169,11 +192,36 @@ public final class CatalogVersion {
   /** Adds a table or view to a schema that exists, replacing any of the same name. */
   public CatalogVersion withRelation(Relation relation) {
     requireSchema(relation.name().schema());
-    return edited(schemas, put(relations, relation.name(), relation), models, dataflows);
+    boolean keepsIndexes =
+        relations.get(relation.name()) instanceof ExternalTable before
+            && relation instanceof ExternalTable after
+            && BloomIndex.holdsAcross(before, after);
+    CatalogVersion next =
+        edited(schemas, put(relations, relation.name(), relation), models, dataflows);
+    return keepsIndexes ? next : next.withoutIndexesOn(relation.name());
   }
 
   public CatalogVersion withoutRelation(TableName name) {
-    return edited(schemas, put(relations, name, null), models, dataflows);
+    return edited(schemas, put(relations, name, null), models, dataflows).withoutIndexesOn(name);
+  }
+
+  /** Adds or replaces an index on a table that exists. */
+  public CatalogVersion withIndex(BloomIndex index) {
+    requireRelation(index.table());
+    return withIndexes(put(indexes, Names.fold(index.name()), index));
+  }
+
+  public CatalogVersion withoutIndex(String name) {
+    return withIndexes(put(indexes, Names.fold(name), null));
+  }
+
+  private CatalogVersion withoutIndexesOn(TableName table) {
+    return withIndexes(Maps.filterValues(indexes, index -> !index.table().equals(table)));
+  }
+
+  private CatalogVersion withIndexes(Map<String, BloomIndex> all) {
+    return new CatalogVersion(
+        number, definitionVersion, schemas, relations, models, dataflows, all);
   }
 
   /**
@@ -207,11 +255,12 @@ public final class CatalogVersion {
         schemas.equals(base.schemas)
             && relations.equals(base.relations)
             && models.equals(base.models);
-    if (sameDefinitions && dataflows.equals(base.dataflows)) {
+    if (sameDefinitions && dataflows.equals(base.dataflows) && indexes.equals(base.indexes)) {
       return base;
     }
     long definitions = base.definitionVersion + (sameDefinitions ? 0 : 1);
-    return new CatalogVersion(base.number + 1, definitions, schemas, relations, models, dataflows);
+    return new CatalogVersion(
+        base.number + 1, definitions, schemas, relations, models, dataflows, indexes);
   }
 
   private CatalogVersion edited(
@@ -219,7 +268,8 @@ public final class CatalogVersion {
       Map<TableName, Relation> relations,
       Map<String, DataModel> models,
       Map<String, Dataflow> dataflows) {
-    return new CatalogVersion(number, definitionVersion, schemas, relations, models, dataflows);
+    return new CatalogVersion(
+        number, definitionVersion, schemas, relations, models, dataflows, indexes);
   }
 
   private <T> List<T> only(Class<T> kind) {

@@ -8,6 +8,7 @@ import com.google.common.collect.MapMaker;
 import com.google.common.hash.Hashing;
 import io.halite.error.ErrorCode;
 import io.halite.model.DataModel;
+import io.halite.segment.BloomIndex;
 import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
 import io.halite.segment.Dataflow.FactFile;
@@ -31,8 +32,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads and writes versions. Models, dataflows and segments are objects of their own, named by the
- * hash of their bytes, so a commit writes and a reader parses only what changed.
+ * Reads and writes versions. Models, dataflows, segments and indexes are objects of their own,
+ * named by the hash of their bytes, so a commit writes and a reader parses only what changed.
  */
 final class VersionStore {
   /** The format that this code writes, and the newest that it reads. */
@@ -47,7 +48,8 @@ final class VersionStore {
       List<String> schemas,
       List<ExternalTable> tables,
       List<View> views,
-      List<ModelEntry> models) {}
+      List<ModelEntry> models,
+      List<String> indexes) {}
 
   record ModelEntry(String name, String model, String dataflow) {}
 
@@ -91,8 +93,14 @@ final class VersionStore {
       models.put(Names.fold(entry.name()), readObject(entry.model(), DataModel.class, objects));
       dataflows.put(Names.fold(entry.name()), readDataflow(entry.dataflow(), objects));
     }
+    Map<String, BloomIndex> indexes = new HashMap<>();
+    for (String hash : file.indexes()) {
+      BloomIndex index = readObject(hash, BloomIndex.class, objects);
+      indexes.put(Names.fold(index.name()), index);
+    }
     return new Stored(
-        new CatalogVersion(number, file.definitionVersion(), schemas, relations, models, dataflows),
+        new CatalogVersion(
+            number, file.definitionVersion(), schemas, relations, models, dataflows, indexes),
         objects);
   }
 
@@ -112,6 +120,10 @@ final class VersionStore {
               writeObject(model, model, onDisk, objects),
               writeDataflow(version.dataflow(model.name()), onDisk, objects)));
     }
+    List<String> indexes = new ArrayList<>();
+    for (BloomIndex index : version.indexes()) {
+      indexes.add(writeObject(index, index, onDisk, objects));
+    }
     if (!onDisk.containsAll(objects)) {
       Durable.syncDirectory(folder.objects());
     }
@@ -122,7 +134,8 @@ final class VersionStore {
             List.copyOf(version.schemas()),
             version.tables(),
             version.views(),
-            entries);
+            entries,
+            indexes);
     Durable.write(folder.version(version.number()), StoredJson.write(file));
     try {
       Durable.syncDirectory(folder.versions());

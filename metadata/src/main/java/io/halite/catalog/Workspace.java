@@ -47,6 +47,11 @@ public final class Workspace implements AutoCloseable {
     return newFile("lookups", fileName);
   }
 
+  /** The same for a Bloom index's file. */
+  public String newBloomFile(String fileName) {
+    return newFile("bloom", fileName);
+  }
+
   private String newFile(String subfolder, String fileName) {
     String directory = Folder.CUBES + "/" + name + "/" + subfolder;
     try {

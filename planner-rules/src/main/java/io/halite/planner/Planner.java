@@ -50,7 +50,8 @@ public final class Planner {
       AnalyzedQuery query, CatalogVersion version, ZoneId zone, boolean useIndexes) {
     List<String> hinted = hintedModels(query, version);
     if (!useIndexes) {
-      return new PreparedQuery(new RelTranslator(zone).translate(query.rel()), Matches.NONE);
+      return new PreparedQuery(
+          new RelTranslator(zone).translate(query.rel()), Matches.NONE, useIndexes);
     }
     List<ResolvedModel> usable = new ArrayList<>();
     for (ResolvedModel model : models.usable(version)) {
@@ -62,7 +63,8 @@ public final class Planner {
     MatchProgram program = new MatchProgram(usable);
     RelTranslator translator = new RelTranslator(zone, program);
     Select select = translator.translate(query.rel());
-    return new PreparedQuery(select, program.finish(query.rel(), select, translator.ids()));
+    return new PreparedQuery(
+        select, program.finish(query.rel(), select, translator.ids()), useIndexes);
   }
 
   private static List<String> hintedModels(AnalyzedQuery query, CatalogVersion version) {
@@ -88,7 +90,8 @@ public final class Planner {
       List<Literal> parameters,
       long nowMicros,
       Function<TableName, Source> otherTables) {
-    Scans scans = new Scans(storage, version, otherTables);
+    Scans scans =
+        new Scans(storage, version, query.usesIndexes ? version.indexes() : List.of(), otherTables);
     Router router = new Router(query.matches, version, states, scans);
     Lowering lowering =
         new Lowering(

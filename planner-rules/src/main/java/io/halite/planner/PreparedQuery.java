@@ -11,8 +11,10 @@ public final class PreparedQuery {
   final Select select;
 
   final Matches matches;
+  final boolean usesIndexes;
 
-  PreparedQuery(Select select, Matches matches) {
+  PreparedQuery(Select select, Matches matches, boolean usesIndexes) {
+    this.usesIndexes = usesIndexes;
     this.select = select;
     this.matches = matches;
   }

@@ -9,7 +9,10 @@ import io.halite.engine.exec.Execution;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.plan.Source;
 import io.halite.error.ErrorCode;
+import io.halite.segment.BloomIndex;
 import io.halite.segment.DataFile;
+import io.halite.storage.bloom.BloomIndexes;
+import io.halite.storage.bloom.IndexedColumns;
 import io.halite.storage.csv.CsvFormat;
 import io.halite.storage.file.Listing;
 import io.halite.storage.file.Pinning;
@@ -30,6 +33,7 @@ import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -49,6 +53,11 @@ public final class Storage implements AutoCloseable {
   private final IndexFiles indexFiles;
   private final LayoutCache layouts;
   private final TableFiles tableFiles;
+  private final BloomIndexes bloomIndexes;
+
+  /** Until one is used, they take no room from the layouts. */
+  private volatile boolean usesBloomIndexes;
+
   private final Cache<Location, Listing> listings =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_LOCATIONS).build();
 
@@ -90,6 +99,7 @@ public final class Storage implements AutoCloseable {
     indexFiles = new IndexFiles(this.folder);
     layouts = new LayoutCache(indexFiles, pool);
     tableFiles = new TableFiles(indexFiles);
+    bloomIndexes = new BloomIndexes(indexFiles, seals::isSame);
     pool.onCacheRoom(this::shareRoom);
   }
 
@@ -99,7 +109,9 @@ public final class Storage implements AutoCloseable {
     parquet.setCacheLimit(part / 2);
     tableFiles.setLimit(part / 2);
     dictionaryBuckets.policy().eviction().orElseThrow().setMaximum(part / 1024);
-    layouts.setLimit(bytes - 2 * part);
+    long filters = usesBloomIndexes ? 2 * part : 0;
+    bloomIndexes.setLimit(filters);
+    layouts.setLimit(bytes - 2 * part - filters);
   }
 
   public Storage(Path folder, MemoryPool pool) {
@@ -194,7 +206,27 @@ public final class Storage implements AutoCloseable {
 
   /** The rows of these versions of the table's files. */
   public Source source(ExternalTable table, List<SourceFile> files) {
-    return new TableSource(format(table.format(), table.options()), table, files);
+    return source(table, files, List.of());
+  }
+
+  /** The same, skipping what any of these indexes that are the table's rule out. */
+  public Source source(
+      ExternalTable table, List<SourceFile> files, Collection<BloomIndex> indexes) {
+    IndexedColumns own = IndexedColumns.of(bloomIndexes, table, indexes);
+    if (own != null && !usesBloomIndexes) {
+      usesBloomIndexes = true;
+      pool.resizeCaches();
+    }
+    return new TableSource(format(table.format(), table.options()), table, files, own);
+  }
+
+  public BloomIndexes bloomIndexes() {
+    return bloomIndexes;
+  }
+
+  /** The table's columns that may have a value in this file that is not valid for their type. */
+  public List<Integer> convertedColumns(ExternalTable table, SourceFile file) {
+    return format(table.format(), table.options()).convertedColumns(file, table.columns());
   }
 
   public TableStatistics statistics(ExternalTable table, List<SourceFile> files) {
@@ -245,6 +277,7 @@ public final class Storage implements AutoCloseable {
     layouts.close();
     parquet.setCacheLimit(0);
     tableFiles.setLimit(0);
+    bloomIndexes.setLimit(0);
     listings.invalidateAll();
     dictionaryBuckets.invalidateAll();
   }

@@ -10,9 +10,12 @@ import io.halite.engine.plan.Source;
 import io.halite.engine.plan.Split;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
+import io.halite.storage.bloom.IndexLookup;
+import io.halite.storage.bloom.IndexedColumns;
 import io.halite.storage.scan.FileScan;
 import io.halite.storage.scan.TableFormat;
 import io.halite.table.ExternalTable;
+import io.halite.table.FileFormat;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.nio.file.Path;
@@ -20,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,12 +39,23 @@ final class TableSource implements Source {
   /** Those of the scan that say more than its constraints do. */
   private final List<Expr> conjuncts;
 
-  TableSource(TableFormat format, ExternalTable table, List<SourceFile> files) {
-    this(format, table, files, List.of());
+  private final transient @Nullable IndexedColumns indexes;
+
+  TableSource(
+      TableFormat format,
+      ExternalTable table,
+      List<SourceFile> files,
+      @Nullable IndexedColumns indexes) {
+    this(format, table, files, indexes, List.of());
   }
 
   private TableSource(
-      TableFormat format, ExternalTable table, List<SourceFile> files, List<Expr> conjuncts) {
+      TableFormat format,
+      ExternalTable table,
+      List<SourceFile> files,
+      @Nullable IndexedColumns indexes,
+      List<Expr> conjuncts) {
+    this.indexes = indexes;
     this.conjuncts = conjuncts;
     this.format = format;
     this.table = table;
@@ -66,34 +81,72 @@ final class TableSource implements Source {
                   return exact == null || !(exact.expression() instanceof Expr.ColumnRef);
                 })
             .toList();
-    return inexact.isEmpty() ? this : new TableSource(format, table, files, inexact);
+    return inexact.isEmpty() ? this : new TableSource(format, table, files, indexes, inexact);
   }
 
   @Override
   public List<Split> splits(
       List<Integer> columns, Map<Integer, ValueSet> constraints, Execution execution) {
     List<Split> splits = new ArrayList<>();
-    for (SourceFile file : files) {
-      execution.checkCancelled();
-      PathValues constants = new PathValues(file, table.columns());
-      Map<Integer, ValueSet> remaining = new HashMap<>(constraints);
-      remaining.keySet().removeIf(constants::has);
-      List<Split> found = List.of();
-      if (mayMatch(constants, constraints) && !constants.fails(conjuncts)) {
-        found =
-            format.splits(
-                file,
-                new FileScan(
-                    table.columns(), columns, constants::has, remaining, execution, group -> true));
-      } else {
-        execution.count(Counter.FILES_SKIPPED_BY_PATH, 1);
-      }
-      execution.count(found.isEmpty() ? Counter.FILES_SKIPPED : Counter.FILES_READ, 1);
-      for (Split split : found) {
-        splits.add(new PathSplit(split, constants));
+    try (IndexLookup lookup = indexes == null ? null : indexes.lookup(constraints, conjuncts)) {
+      for (SourceFile file : files) {
+        execution.checkCancelled();
+        List<Split> found = splits(file, columns, constraints, lookup, execution);
+        execution.count(found.isEmpty() ? Counter.FILES_SKIPPED : Counter.FILES_READ, 1);
+        splits.addAll(found);
       }
     }
     return splits;
+  }
+
+  /** The path and the indexes are asked first, since neither needs the file to be opened. */
+  private List<Split> splits(
+      SourceFile file,
+      List<Integer> columns,
+      Map<Integer, ValueSet> constraints,
+      @Nullable IndexLookup lookup,
+      Execution execution) {
+    PathValues constants = new PathValues(file, table.columns());
+    if (!mayMatch(constants, constraints) || constants.fails(conjuncts)) {
+      execution.count(Counter.FILES_SKIPPED_BY_PATH, 1);
+      return List.of();
+    }
+    IntPredicate rowGroups = group -> true;
+    if (lookup != null) {
+      IndexLookup.Verdict verdict = lookup.ask(file);
+      count(verdict, execution);
+      if (verdict.excludesFile()) {
+        return List.of();
+      }
+      rowGroups = group -> !verdict.excluded().get(group);
+    }
+    Map<Integer, ValueSet> remaining = new HashMap<>(constraints);
+    remaining.keySet().removeIf(constants::has);
+    FileScan scan =
+        new FileScan(table.columns(), columns, constants::has, remaining, execution, rowGroups);
+    List<Split> splits = new ArrayList<>();
+    for (Split split : format.splits(file, scan)) {
+      splits.add(new PathSplit(split, constants));
+    }
+    return splits;
+  }
+
+  private void count(IndexLookup.Verdict verdict, Execution execution) {
+    if (verdict.pending()) {
+      execution.count(Counter.FILES_NOT_INDEXED, 1);
+    }
+    if (verdict.excludesFile()) {
+      execution.count(Counter.FILES_SKIPPED_BY_INDEX, 1);
+    }
+    if (table.format() == FileFormat.PARQUET) {
+      execution.count(Counter.ROW_GROUPS_SKIPPED_BY_INDEX, verdict.excluded().cardinality());
+      execution.count(Counter.ROW_GROUPS_SKIPPED, verdict.excluded().cardinality());
+    }
+  }
+
+  @Override
+  public int usefulKeys(int column) {
+    return indexes == null ? 0 : indexes.maxPoints(column);
   }
 
   @Override

@@ -4,12 +4,14 @@ import com.google.common.base.Suppliers;
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.plan.Source;
 import io.halite.planner.logical.Relation;
+import io.halite.segment.BloomIndex;
 import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
 import io.halite.storage.StoredDictionary;
 import io.halite.table.ExternalTable;
 import io.halite.table.TableName;
 import io.halite.type.DataType;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -23,6 +25,7 @@ public final class Scans {
 
   private final Storage storage;
   private final CatalogVersion version;
+  private final Collection<BloomIndex> indexes;
   private final Function<TableName, Source> otherTables;
   private final IdentityHashMap<ExternalTable, List<SourceFile>> listings =
       new IdentityHashMap<>(8);
@@ -30,7 +33,12 @@ public final class Scans {
   private final IdentityHashMap<Source, Relation.Rows> scanned = new IdentityHashMap<>(4);
   private boolean readsTable;
 
-  public Scans(Storage storage, CatalogVersion version, Function<TableName, Source> otherTables) {
+  public Scans(
+      Storage storage,
+      CatalogVersion version,
+      Collection<BloomIndex> indexes,
+      Function<TableName, Source> otherTables) {
+    this.indexes = indexes;
     this.storage = storage;
     this.version = version;
     this.otherTables = otherTables;
@@ -59,12 +67,12 @@ public final class Scans {
         scan,
         table,
         files,
-        sources.computeIfAbsent(scan.name(), name -> storage.source(table, files)));
+        sources.computeIfAbsent(scan.name(), name -> storage.source(table, files, indexes)));
   }
 
   /** The rows of some of a table's files. */
   public Relation.Rows locate(Relation.Table scan, ExternalTable table, List<SourceFile> files) {
-    return rows(scan, table, files, storage.source(table, files));
+    return rows(scan, table, files, storage.source(table, files, indexes));
   }
 
   private Relation.Rows rows(

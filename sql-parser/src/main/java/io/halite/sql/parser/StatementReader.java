@@ -68,6 +68,10 @@ public final class StatementReader {
     if (Stream.of("SELECT", "WITH", "FROM", "(", "VALUES", "TABLE").anyMatch(tokens::at)) {
       return query();
     }
+    Statement index = IndexReader.read(tokens, schema);
+    if (index != null) {
+      return index;
+    }
     Statement upkeep = UpkeepReader.read(tokens);
     if (upkeep != null) {
       return upkeep;
@@ -143,7 +147,7 @@ public final class StatementReader {
     }
     throw replace
         ? Tokens.unexpected(tokens.next(), "EXTERNAL TABLE", "VIEW", "MODEL")
-        : Tokens.unexpected(tokens.next(), "EXTERNAL TABLE", "VIEW", "MODEL", "SCHEMA");
+        : Tokens.unexpected(tokens.next(), "EXTERNAL TABLE", "VIEW", "MODEL", "INDEX", "SCHEMA");
   }
 
   private IfExists ifExists(boolean replace) {
@@ -235,7 +239,7 @@ public final class StatementReader {
       boolean ifExists = tokens.accept("IF", "EXISTS");
       return new Statement.DropModel(tokens.name(), ifExists);
     }
-    RelationKind kind = relationKind("TABLE", "VIEW", "MODEL", "SCHEMA", "SEGMENTS");
+    RelationKind kind = relationKind("TABLE", "VIEW", "MODEL", "INDEX", "SCHEMA", "SEGMENTS");
     boolean ifExists = tokens.accept("IF", "EXISTS");
     return new Statement.DropRelation(kind, tableName(), ifExists, cascade());
   }

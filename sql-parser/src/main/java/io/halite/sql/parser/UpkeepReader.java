@@ -29,7 +29,9 @@ final class UpkeepReader {
 
   private @Nullable Statement statement() throws ParseException {
     if (tokens.accept("BUILD")) {
-      tokens.expect("MODEL");
+      if (!tokens.accept("MODEL")) {
+        throw Tokens.unexpected(tokens.next(), "MODEL", "INDEX");
+      }
       String model = tokens.name();
       TimeRange range = range();
       boolean force = tokens.accept("FORCE");

@@ -110,6 +110,19 @@ public sealed interface Statement {
   record ChangeSegments(SegmentChange change, String model, TimeRange range, boolean force)
       implements Statement {}
 
+  /**
+   * CREATE INDEX.
+   *
+   * @param column a column's name, and then those of any fields that lead to a leaf
+   */
+  record CreateIndex(
+      String name, IfExists ifExists, TableName table, List<String> column, double fpp)
+      implements Statement {}
+
+  record BuildIndex(String name) implements Statement {}
+
+  record DropIndex(String name, boolean ifExists) implements Statement {}
+
   record CancelJob(long id) implements Statement {}
 
   record RetryJob(long id, boolean async) implements Statement {}

@@ -12,7 +12,7 @@ import java.util.zip.CRC32C;
  * wrong bit in a footer, a page index or a Bloom filter would lose rows without an error.
  */
 public final class BlockChecksums {
-  private static final int BLOCK_BYTES = 16 << 10;
+  public static final int BLOCK_BYTES = 16 << 10;
   private static final int DIGITS = 2 * Integer.BYTES;
 
   private final Path path;

@@ -20,6 +20,7 @@ import io.halite.type.DataType;
 import java.nio.file.FileSystem;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Parquet source files, with their footers cached by version. A row group is a split. */
 public final class ParquetFormat implements TableFormat {
@@ -75,6 +76,16 @@ public final class ParquetFormat implements TableFormat {
       }
     }
     return splits;
+  }
+
+  @Override
+  public List<Integer> convertedColumns(SourceFile file, List<Column> table) {
+    FileColumns columns = FileColumns.byName(footer(file), table);
+    return IntStream.range(0, table.size())
+        .filter(column -> !columns.isMissing(column) && !columns.keepsValues(column))
+        .filter(column -> !columns.field(column).type().equals(table.get(column).type()))
+        .boxed()
+        .toList();
   }
 
   @Override

@@ -59,7 +59,8 @@ final class ScanReader implements Pipeline.Reader {
       }
     }
     for (PushedKeys keys : pushed) {
-      constraints.merge(keys.column(), keys.keys().constraint(), ValueSet::intersect);
+      ValueSet values = keys.keys().constraint(scan.source().usefulKeys(keys.column()));
+      constraints.merge(keys.column(), values, ValueSet::intersect);
     }
     BitSet read = Exprs.columns(scan.conjuncts());
     scan.columns().forEach(read::set);

@@ -21,6 +21,7 @@ public final class KeySet {
   private static final long MAX_BITS = 1 << 28;
 
   private final ValueIndex index;
+  private final Vector keys;
   private final ValueSet constraint;
   private long @Nullable [] bitmap;
   private long low = Long.MAX_VALUE;
@@ -31,14 +32,17 @@ public final class KeySet {
   KeySet(ValueIndex index) {
     this.index = index;
     Vector all = index.values();
-    Vector keys = all.select(Nulls.present(all));
+    keys = all.select(Nulls.present(all));
     ValueSet bounds = keys instanceof LongVector longs ? mapBits(longs) : ValueSet.NOT_NULL;
     constraint = keys.size() <= MAX_POINTS ? points(keys) : bounds;
   }
 
-  /** A set that holds the keys and perhaps more, by which a source can skip files. */
-  public ValueSet constraint() {
-    return constraint;
+  /**
+   * A set that holds the keys and perhaps more, by which a source can skip files. It is exact for
+   * up to {@code listed} keys, and always for a handful.
+   */
+  public ValueSet constraint(int listed) {
+    return keys.size() > MAX_POINTS && keys.size() <= listed ? points(keys) : constraint;
   }
 
   /** For one thread: a function that selects at least the rows whose value is a key. */

@@ -107,7 +107,8 @@ public final class MemoryPool {
     }
   }
 
-  private void resizeCaches() {
+  /** Tells the caches their room again. */
+  public void resizeCaches() {
     synchronized (caches) {
       long room = Math.max(0, limit - reserved - limit / SLACK);
       cacheRoom = room;

@@ -18,6 +18,11 @@ public interface Source extends Serializable {
     return this;
   }
 
+  /** How many of a join's keys it can use to skip rows by a column, if more than a handful. */
+  default int usefulKeys(int column) {
+    return 0;
+  }
+
   /**
    * The pieces to scan, in the order of their rows, less any that the constraints rule out.
    *

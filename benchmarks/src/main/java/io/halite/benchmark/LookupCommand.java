@@ -1,0 +1,116 @@
+package io.halite.benchmark;
+
+import com.google.common.math.Quantiles;
+import io.halite.benchmark.Report.Measurement;
+import io.halite.sample.Answer;
+import io.halite.sample.LastQuery;
+import io.halite.sample.SampleFiles;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+/** Fetches whole rows by their ids, each drawn afresh. A wrong answer ends the run. */
+@Command(
+    name = "lookup",
+    description = "Time the lookup of one random id beside DuckDB, with and without an index.",
+    showDefaultValues = true)
+final class LookupCommand implements Callable<Integer> {
+  private static final int WARM_UP_LOOKUPS = 1000;
+  private static final int TIMED_LOOKUPS = 31;
+  private static final int SCANS = 7;
+
+  @SuppressWarnings("NullAway.Init") // picocli sets it.
+  @ParentCommand
+  Main parent;
+
+  @Option(
+      names = "--scale",
+      paramLabel = "SCALE",
+      description = "Sixty million rows in 500 files for each unit.")
+  double scale = 1;
+
+  @Option(names = "--brief", description = "Make few lookups.")
+  boolean brief;
+
+  private final List<Measurement> measurements = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+
+  @Override
+  public Integer call() throws IOException, SQLException {
+    Random random = new Random(parent.seed);
+    try (Engines engines = new Engines(SampleFiles.generate(new Payments(), scale, parent.data))) {
+      race("no index", engines, random, "source", 2, SCANS);
+      bloomIndex(engines, random);
+    }
+    parent.out.print(Report.markdown(measurements, List.of()));
+    notes.forEach(note -> parent.out.println("- " + note));
+    return ExitCode.OK;
+  }
+
+  private void bloomIndex(Engines engines, Random random) throws SQLException {
+    long started = System.nanoTime();
+    SampleFiles.execute(engines.halite, "CREATE INDEX by_id ON payments USING BLOOM (id)");
+    double seconds = (System.nanoTime() - started) / 1e9;
+    long bytes = Answer.of(engines.halite, "SELECT bytes FROM sys.bloom_indexes").number(0);
+    notes.add(
+        String.format(
+            Locale.ROOT,
+            "The Bloom index took %.1f s to build, and has %.0f MB.",
+            seconds,
+            bytes / 1e6));
+    race("Bloom index, the first lookups", engines, random, "source", 0, SCANS);
+    race("Bloom index", engines, random, "source", WARM_UP_LOOKUPS, TIMED_LOOKUPS);
+    SampleFiles.execute(engines.halite, "DROP INDEX by_id");
+  }
+
+  /** Warms Halite up, and then has the engines take turns. Gives each one's median. */
+  private void race(
+      String name, Engines engines, Random random, String answeredBy, int warmUp, int timed)
+      throws SQLException {
+    for (String query : queries(engines, random, brief ? 0 : warmUp)) {
+      if (Answer.of(engines.halite, query).rows().isEmpty()) {
+        throw new IllegalStateException("No row: " + query);
+      }
+    }
+    List<Double> ours = new ArrayList<>();
+    List<Double> theirs = new ArrayList<>();
+    for (String query : queries(engines, random, brief ? 1 : timed)) {
+      Answer expected = Answer.of(engines.duckdb, query);
+      Answer answer = Answer.of(engines.halite, query);
+      if (expected.rows().isEmpty() || answer.differenceInAnyOrder(expected).isPresent()) {
+        throw new IllegalStateException("Wrong answer: " + query);
+      }
+      if (!LastQuery.of(engines.halite).answeredBy().equals(answeredBy)) {
+        throw new IllegalStateException("Not answered by " + answeredBy + ": " + query);
+      }
+      ours.add(answer.milliseconds());
+      theirs.add(expected.milliseconds());
+    }
+    Measurement measurement =
+        new Measurement(
+            "One id in " + Payments.files(scale) + " files, " + name,
+            Quantiles.median().compute(ours),
+            Quantiles.median().compute(theirs));
+    parent.log.println(measurement);
+    measurements.add(measurement);
+  }
+
+  private List<String> queries(Engines engines, Random random, int count) throws SQLException {
+    List<Long> rows =
+        random.longs(count, 0, (long) Payments.files(scale) * Payments.FILE_ROWS).boxed().toList();
+    return Answer.of(
+            engines.duckdb, "SELECT " + Payments.ID + " FROM unnest(" + rows + "::BIGINT[]) r(x)")
+        .rows()
+        .stream()
+        .map(id -> "SELECT * FROM payments WHERE id = " + id[0])
+        .toList();
+  }
+}

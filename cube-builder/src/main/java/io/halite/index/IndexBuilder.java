@@ -1,0 +1,76 @@
+package io.halite.index;
+
+import io.halite.catalog.Workspace;
+import io.halite.engine.exec.Execution;
+import io.halite.segment.BloomIndex;
+import io.halite.segment.BloomIndex.IndexedFile;
+import io.halite.segment.BloomIndex.Part;
+import io.halite.storage.SourceFile;
+import io.halite.storage.Storage;
+import io.halite.storage.bloom.BloomIndexes;
+import io.halite.table.ExternalTable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Brings a Bloom index up to date with its table's files, reading only those that it lacks. */
+public final class IndexBuilder {
+  /**
+   * An index for the caller to commit before it closes the workspace.
+   *
+   * @param filesRead the source files that were new or had changed
+   */
+  public record Built(BloomIndex index, int filesRead, int filesKept) {}
+
+  private IndexBuilder() {}
+
+  /** The caller holds a lease on the index's files. */
+  public static Built build(
+      BloomIndex index,
+      ExternalTable table,
+      Storage storage,
+      Workspace workspace,
+      Execution execution) {
+    index.files().forEach(storage::checkIndexFile);
+    List<SourceFile> files = storage.list(table);
+    List<SourceFile> unseen = new ArrayList<>();
+    Map<String, List<IndexedFile>> keptByPart = new HashMap<>();
+    for (SourceFile file : files) {
+      BloomIndexes.Entry entry = storage.bloomIndexes().find(index, file);
+      if (entry == null) {
+        unseen.add(file);
+      } else {
+        keptByPart
+            .computeIfAbsent(entry.file().path(), path -> new ArrayList<>())
+            .add(entry.source());
+      }
+    }
+    List<Part> parts = new ArrayList<>();
+    for (Part part : index.parts()) {
+      List<IndexedFile> kept = keptByPart.get(part.file().path());
+      if (kept != null) {
+        parts.add(kept.size() == part.sources().size() ? part : new Part(part.file(), kept));
+      }
+    }
+    if (!unseen.isEmpty() || parts.stream().anyMatch(IndexBuilder::isMostlyUnused)) {
+      try (PartWriter writer = new PartWriter(workspace)) {
+        List<IndexedFile> sources =
+            new FileIndexer(storage, table, index, execution).index(unseen, writer);
+        // Taking in the parts that are no larger keeps their count logarithmic, and the copying
+        // too.
+        for (int i = parts.size() - 1; i >= 0; i--) {
+          if (isMostlyUnused(parts.get(i)) || parts.get(i).usedBytes() < 2 * writer.bytes()) {
+            sources.addAll(writer.copy(parts.remove(i), execution::checkCancelled));
+          }
+        }
+        parts.add(new Part(writer.finish(), sources));
+      }
+    }
+    return new Built(index.withParts(parts), unseen.size(), files.size() - unseen.size());
+  }
+
+  private static boolean isMostlyUnused(Part part) {
+    return 2 * part.usedBytes() < part.file().bytes();
+  }
+}

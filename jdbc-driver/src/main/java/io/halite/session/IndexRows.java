@@ -1,0 +1,106 @@
+package io.halite.session;
+
+import static io.halite.session.Columns.count;
+import static io.halite.session.Columns.text;
+
+import io.halite.catalog.CatalogVersion;
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
+import io.halite.model.DataModel;
+import io.halite.model.LayoutEntity;
+import io.halite.segment.BloomIndex;
+import io.halite.segment.DataFile;
+import io.halite.segment.LayoutFiles;
+import io.halite.storage.SourceFile;
+import io.halite.storage.Storage;
+import io.halite.type.Column;
+import io.halite.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code sys.indexes}, which lists every kind, and {@code sys.bloom_indexes}. */
+final class IndexRows {
+  static final List<Column> COLUMNS =
+      List.of(text("index_name"), text("kind"), text("owner"), text("columns"), count("bytes"));
+
+  static final List<Column> BLOOM_COLUMNS =
+      List.of(
+          text("index_name"),
+          text("schema_name"),
+          text("table_name"),
+          text("column_name"),
+          new Column("fpp", DataType.DOUBLE),
+          count("files_indexed"),
+          count("files_pending"),
+          count("filters"),
+          count("bytes"));
+
+  private IndexRows() {}
+
+  static List<List<@Nullable Object>> all(CatalogVersion version) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (BloomIndex index : version.indexes()) {
+      rows.add(
+          Result.row(index.name(), "bloom", index.table().toString(), column(index), bytes(index)));
+    }
+    for (DataModel model : version.models()) {
+      for (LayoutEntity layout : model.indexPlan().layouts()) {
+        rows.add(
+            Result.row(
+                "layout " + layout.id(),
+                model.indexPlan().indexOf(layout).isTable() ? "table" : "aggregate",
+                model.name(),
+                CatalogRows.names(model, layout.dimensions()),
+                CatalogRows.built(version, model, layout).stream()
+                    .mapToLong(LayoutFiles::bytes)
+                    .sum()));
+      }
+    }
+    return rows;
+  }
+
+  static List<List<@Nullable Object>> bloom(CatalogVersion version, Storage storage) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (BloomIndex index : version.indexes()) {
+      Long indexed;
+      Long pending;
+      try {
+        List<SourceFile> files = storage.list(version.table(index.table()).orElseThrow());
+        indexed =
+            files.stream().filter(file -> storage.bloomIndexes().find(index, file) != null).count();
+        pending = files.size() - indexed;
+      } catch (HaliteException unlisted) {
+        if (unlisted.code() == ErrorCode.CANCELLED) {
+          throw unlisted;
+        }
+        // One table's missing folder must not hide the other tables' indexes.
+        indexed = null;
+        pending = null;
+      }
+      rows.add(
+          Result.row(
+              index.name(),
+              index.table().schema(),
+              index.table().name(),
+              column(index),
+              index.fpp(),
+              indexed,
+              pending,
+              index.parts().stream()
+                  .flatMap(part -> part.sources().stream())
+                  .mapToLong(source -> source.filters().size())
+                  .sum(),
+              bytes(index)));
+    }
+    return rows;
+  }
+
+  static long bytes(BloomIndex index) {
+    return index.files().stream().mapToLong(DataFile::bytes).sum();
+  }
+
+  private static String column(BloomIndex index) {
+    return String.join(".", index.column());
+  }
+}
