@@ -68,3 +68,10 @@ duckdb: COPY (FROM c WHERE id <> 4 UNION ALL FROM c WHERE id = 1) TO '${dir}/cus
 index: SELECT tier, area, band, SUM(qty) FROM flat GROUP BY ALL;
 duckdb: COPY (FROM c WHERE id <> 3 UNION ALL FROM c WHERE id = 1) TO '${dir}/customer.parquet';
 source: SELECT tier, area, band, SUM(qty) FROM flat GROUP BY ALL;
+
+-- NULL differs from every number, the one that stands for it in a key's code included.
+data: facts SELECT 1 AS k;
+data: labels SELECT 1 AS id, NULL::BIGINT AS label;
+cube: AS SELECT COUNT(*) FROM facts JOIN labels ON k = id GROUP BY label;
+duckdb: COPY (SELECT 1 AS id, -3335678366873096957 AS label) TO '${dir}/labels.parquet';
+source: SELECT label, COUNT(*) FROM facts JOIN labels ON k = id GROUP BY label;

@@ -47,6 +47,20 @@ class LargeFilesTest extends WithWarehouse {
   }
 
   @Test
+  void aPinnedFileMayBeTouchedButNotEditedUnderItsOldTime() throws Exception {
+    warehouse.run(
+        "CREATE EXTERNAL TABLE p STORED AS CSV LOCATION '${dir}/t.csv' OPTIONS (pinned 'true')");
+    Path file = folder.resolve("t.csv");
+    FileTime modified = Files.getLastModifiedTime(file);
+    byte[] bytes = Files.readAllBytes(file);
+    Files.setLastModifiedTime(Files.write(file, bytes), modified);
+    assertThat(warehouse.run("SELECT MAX(v) FROM p").lines()).containsExactly("1");
+    bytes[4] = '2';
+    Files.setLastModifiedTime(Files.write(file, bytes), modified);
+    warehouse.fails("40001", "SELECT MAX(v) FROM p");
+  }
+
+  @Test
   void aCopyThatKeepsTheTimeIsNoChange() throws Exception {
     for (int round = 0; round < 2; round++) {
       for (Path file : List.of(folder.resolve("t.csv"), folder.resolve("l.csv"))) {

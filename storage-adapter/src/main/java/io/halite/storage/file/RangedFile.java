@@ -37,6 +37,9 @@ public final class RangedFile implements AutoCloseable {
 
   private @Nullable BlockChecksums blocks;
 
+  /** Of a large file, as the first read found it. */
+  private @Nullable Stamp firstStamp;
+
   private RangedFile(Path path, long size, @Nullable FileVersion version) {
     this.path = path;
     this.size = size;
@@ -92,10 +95,7 @@ public final class RangedFile implements AutoCloseable {
       readFully(channel, position, target);
       // A write moves the time before it moves any byte, so looking afterwards misses none.
       if (version != null) {
-        Stamp stamp = Stamp.of(path);
-        if (stamp.size() != size || stamp.modifiedNanos() != version.modifiedNanos()) {
-          throw FileErrors.changed(path);
-        }
+        requireUnchanged(version);
       }
     } catch (IOException e) {
       throw failure(e);
@@ -164,6 +164,23 @@ public final class RangedFile implements AutoCloseable {
     try (SeekableByteChannel channel = Files.newByteChannel(path)) {
       return ContentHash.of(readEnds(channel, size));
     }
+  }
+
+  private void requireUnchanged(FileVersion expected) throws IOException {
+    Stamp stamp = Stamp.of(path);
+    if (stamp.equals(firstStamp)) {
+      return;
+    }
+    // A pinned file may have been copied or given a new owner since it was listed.
+    Long listed = expected.changedNanos();
+    boolean touched = listed != null && listed != stamp.changedNanos();
+    if (firstStamp != null
+        || stamp.size() != size
+        || stamp.modifiedNanos() != expected.modifiedNanos()
+        || (touched && !ContentHash.of(readEnds(channel, size)).equals(expected.contentCheck()))) {
+      throw FileErrors.changed(path);
+    }
+    firstStamp = stamp;
   }
 
   private byte[] content(String expectedCheck) throws IOException {

@@ -11,10 +11,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The quickest test that a walk would find what it found before. Every query runs it. */
 final class Watch {
-  /** Looking at this many files takes about as long as waking another thread. */
+
   private static final int FILES_PER_TASK = 64;
 
-  private static final int MIN_FILES_PER_THREAD = 192;
+  /** With fewer, a helper saves less than it costs whenever another program takes its core. */
+  private static final int MIN_FILES_PER_THREAD = 512;
 
   private final boolean settled;
   private final List<Map.Entry<Path, Stamp>> stamped = new ArrayList<>();
