@@ -21,7 +21,6 @@ import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
 import io.halite.table.Names;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** One try at a build: from a model's dataflow and today's files to the dataflow to publish. */
 final class Build {
@@ -103,7 +102,9 @@ final class Build {
     if (files.stream().allMatch(file -> sources.rangesOf(file) != null)) {
       refuseToDiscard();
     }
-    takeSnapshots();
+    snapshots =
+        new Snapshots(model, sources, damage, lookups)
+            .take(base.lookups(), tools.progress, execution);
     List<OpenRun> open = files.isEmpty() ? List.of() : scan();
     refuseToDiscard();
     writeLayers(open);
@@ -167,33 +168,6 @@ final class Build {
             + target);
   }
 
-  private void takeSnapshots() {
-    List<Integer> joins = IntStream.range(0, model.flat().lookups().size()).boxed().toList();
-    Stage stage = new Stage(tools.progress, BuildProgress.SNAPSHOTS, joins.size());
-    snapshots = Parallel.map(execution, joins, join -> snapshot(join, stage));
-    stage.finish(
-        Lists.map(Lists.filter(snapshots, s -> !base.lookups().contains(s)), LookupSnapshot::rows));
-  }
-
-  private LookupSnapshot snapshot(int join, Stage stage) {
-    FlatTable.Member member = model.flat().lookups().get(join).member();
-    List<Integer> columns = model.usedColumns(member);
-    LookupSnapshot snapshot = base.lookups().isEmpty() ? null : base.lookups().get(join);
-    if (snapshot == null
-        || (!sources.isGone(member)
-            && (!sources.isCurrent(join, snapshot)
-                || !snapshot.columns().equals(columns)
-                || damage.affects(List.of(snapshot.rows()))))) {
-      snapshot = lookups.snapshot(member.table(), sealed(sources.lookupFiles(join)), columns);
-    }
-    stage.advance(1);
-    return snapshot;
-  }
-
-  private List<SourceFile> sealed(List<SourceFile> listed) {
-    return Parallel.map(execution, listed, file -> tools.storage.sealed(file, execution));
-  }
-
   /** Reads the fact files, finishing runs along the way. Returns those open at the end. */
   private List<OpenRun> scan() {
     Storage storage = tools.storage;
@@ -207,7 +181,8 @@ final class Build {
                     model.flat().lookups().get(i).member().table(), sources.lookupFiles(i)),
             execution);
     FactScan scan = new FactScan(model, plan, inputs, flattening, execution);
-    List<SourceFile> sealed = sealed(files);
+    List<SourceFile> sealed =
+        Parallel.map(execution, files, file -> storage.sealed(file, execution));
     List<Step> steps = ScanSchedule.of(model, sealed, scan.columns(), storage, execution);
     long rows =
         steps.stream()

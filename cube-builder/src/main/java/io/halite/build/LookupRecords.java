@@ -57,7 +57,7 @@ final class LookupRecords {
       }
       WrittenFile file = writer.finish();
       return new LookupSnapshot(
-          Lists.map(files, SourceFile::version),
+          Lists.map(files, source -> storage.sealed(source, execution).version()),
           columns,
           new DataFile(path, file.rows(), file.bytes(), file.checksum(), 0, 1, List.of()));
     }
