@@ -9,8 +9,10 @@ import io.halite.jdbc.SqlErrors;
 import io.halite.session.Session;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.sql.ConnectionBuilder;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.sql.ShardingKeyBuilder;
 import java.util.Map;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
@@ -124,5 +126,15 @@ public final class Halite implements DataSource, AutoCloseable {
   @Override
   public boolean isWrapperFor(Class<?> type) {
     return type.isInstance(this);
+  }
+
+  @Override
+  public ConnectionBuilder createConnectionBuilder() throws SQLException {
+    throw SqlErrors.unsupported("connection builders");
+  }
+
+  @Override
+  public ShardingKeyBuilder createShardingKeyBuilder() throws SQLException {
+    throw SqlErrors.unsupported("sharding keys");
   }
 }

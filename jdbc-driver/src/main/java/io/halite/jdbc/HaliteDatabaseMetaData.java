@@ -172,4 +172,9 @@ final class HaliteDatabaseMetaData extends AvaticaDatabaseMetaData {
   public boolean supportsResultSetHoldability(int holdability) {
     return holdability == ResultSet.HOLD_CURSORS_OVER_COMMIT;
   }
+
+  @Override
+  public <T> T unwrap(Class<T> type) throws SQLException {
+    return SqlErrors.unwrap(this, type);
+  }
 }

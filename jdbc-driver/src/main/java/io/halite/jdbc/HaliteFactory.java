@@ -60,8 +60,7 @@ final class HaliteFactory implements AvaticaFactory {
       int concurrency,
       int holdability)
       throws SQLException {
-    return new HalitePreparedStatement(
-        (HaliteConnection) connection, handle, signature, holdability);
+    throw SqlErrors.unsupported("preparing a statement other than through its connection");
   }
 
   /** The rows of a DatabaseMetaData call, which come whole in the first frame. */

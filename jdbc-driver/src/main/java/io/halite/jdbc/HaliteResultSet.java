@@ -286,6 +286,9 @@ final class HaliteResultSet extends ResultGetters {
   public void setFetchSize(int rows) throws SQLException {
     SqlErrors.checkNotNegative("fetch size", rows);
     super.setFetchSize(rows);
+    if (run != null) {
+      run.setFetchSize(rows);
+    }
   }
 
   @Override

@@ -1,56 +1,84 @@
 package io.halite.jdbc;
 
+import io.halite.engine.expr.Expr.Literal;
+import io.halite.error.ErrorCode;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
-import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
-/** A statement with no parameters. */
-final class HaliteStatement extends AvaticaStatement {
+/** A statement with no parameters, and all that a prepared one has in common with it. */
+class HaliteStatement extends KeylessStatement {
   private final StatementRunner runner;
+
+  /** Zero leaves it to the engine. */
+  private int rowsAhead;
 
   HaliteStatement(
       HaliteConnection connection, Meta.@Nullable StatementHandle handle, int holdability) {
-    super(connection, handle, ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY, holdability);
+    super(connection, handle, holdability);
     runner = new StatementRunner(connection.session());
     updateCount = -1;
   }
 
   @Override
   public boolean execute(String sql) throws SQLException {
-    reset();
-    openResultSet = runner.run(this, sql, List.of());
-    updateCount = openResultSet == null ? 0 : -1;
-    return openResultSet != null;
+    checkTakesText();
+    return run(sql, List.of());
   }
 
   @Override
   public ResultSet executeQuery(String sql) throws SQLException {
-    if (!execute(sql)) {
-      throw StatementRunner.noRows();
-    }
-    return openResultSet;
+    checkTakesText();
+    return query(sql, List.of());
   }
 
   @Override
   public long executeLargeUpdate(String sql) throws SQLException {
+    checkTakesText();
+    return update(sql, List.of());
+  }
+
+  @Override
+  public void addBatch(String sql) throws SQLException {
+    checkTakesText();
+    enqueue(sql, List.of());
+  }
+
+  void checkTakesText() throws SQLException {}
+
+  final boolean run(String sql, List<@Nullable Literal> parameters) throws SQLException {
     reset();
-    updateCount = runner.update(this, sql, List.of());
+    openResultSet = runner.run(this, sql, parameters);
+    updateCount = openResultSet == null ? 0 : -1;
+    return openResultSet != null;
+  }
+
+  final ResultSet query(String sql, List<@Nullable Literal> parameters) throws SQLException {
+    if (!run(sql, parameters)) {
+      throw SqlErrors.of(
+          ErrorCode.INVALID_CURSOR_STATE,
+          "The statement ran, but it gives no rows: use execute or executeUpdate for it");
+    }
+    return openResultSet;
+  }
+
+  final long update(String sql, List<@Nullable Literal> parameters) throws SQLException {
+    reset();
+    updateCount = runner.update(this, sql, parameters);
     return updateCount;
+  }
+
+  final void enqueue(String sql, List<@Nullable Literal> parameters) throws SQLException {
+    checkOpen();
+    runner.addBatch(sql, parameters);
   }
 
   private void reset() throws SQLException {
     checkOpen();
     openResultSet = null;
     updateCount = -1;
-  }
-
-  @Override
-  public void addBatch(String sql) throws SQLException {
-    checkOpen();
-    runner.addBatch(sql, List.of());
   }
 
   @Override
@@ -114,9 +142,16 @@ final class HaliteStatement extends AvaticaStatement {
   }
 
   @Override
+  public int getFetchSize() throws SQLException {
+    checkOpen();
+    return rowsAhead;
+  }
+
+  @Override
   public void setFetchSize(int rows) throws SQLException {
+    checkOpen();
     SqlErrors.checkNotNegative("fetch size", rows);
-    super.setFetchSize(rows);
+    rowsAhead = rows;
   }
 
   /** Escapes are part of the grammar, so they are read either way. */

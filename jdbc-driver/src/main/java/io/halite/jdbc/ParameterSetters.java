@@ -4,13 +4,18 @@ import io.halite.engine.expr.Expr.Literal;
 import io.halite.error.ErrorCode;
 import io.halite.session.Session;
 import java.math.BigDecimal;
+import java.net.URL;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Date;
-import java.sql.ResultSet;
+import java.sql.NClob;
+import java.sql.PreparedStatement;
+import java.sql.Ref;
+import java.sql.RowId;
 import java.sql.SQLException;
 import java.sql.SQLType;
+import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
@@ -18,13 +23,11 @@ import java.util.Arrays;
 import java.util.Calendar;
 import java.util.List;
 import java.util.function.Supplier;
-import org.apache.calcite.avatica.AvaticaPreparedStatement;
-import org.apache.calcite.avatica.AvaticaSite;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
-/** A prepared statement's setters. Avatica's own lose microseconds and know no java.time. */
-abstract class ParameterSetters extends AvaticaPreparedStatement {
+/** A prepared statement's setters of values. */
+abstract class ParameterSetters extends HaliteStatement implements PreparedStatement {
   private final Session session;
   private final @Nullable Literal[] values;
   private final boolean[] bound;
@@ -33,15 +36,8 @@ abstract class ParameterSetters extends AvaticaPreparedStatement {
       HaliteConnection connection,
       Meta.StatementHandle handle,
       Meta.Signature signature,
-      int holdability)
-      throws SQLException {
-    super(
-        connection,
-        handle,
-        signature,
-        ResultSet.TYPE_FORWARD_ONLY,
-        ResultSet.CONCUR_READ_ONLY,
-        holdability);
+      int holdability) {
+    super(connection, handle, holdability);
     session = connection.session();
     values = new Literal[signature.parameters.size()];
     bound = new boolean[values.length];
@@ -53,6 +49,7 @@ abstract class ParameterSetters extends AvaticaPreparedStatement {
   }
 
   final List<@Nullable Literal> allValues() throws SQLException {
+    checkOpen();
     for (int i = 0; i < bound.length; i++) {
       if (!bound[i]) {
         throw SqlErrors.of(ErrorCode.UNDEFINED_PARAMETER, "Parameter " + (i + 1) + " has no value");
@@ -66,16 +63,6 @@ abstract class ParameterSetters extends AvaticaPreparedStatement {
     SqlErrors.checkNumber("parameter", index, values.length);
     values[index - 1] = SqlErrors.call(value);
     bound[index - 1] = true;
-  }
-
-  /** Reached only by the setters that are not overridden here. */
-  @Override
-  protected AvaticaSite getSite(int index) throws SQLException {
-    throw SqlErrors.of(
-        ErrorCode.NOT_SUPPORTED,
-        "Parameter "
-            + index
-            + " cannot be a stream, a reference or XML: bind a String or a byte[]");
   }
 
   @Override
@@ -195,6 +182,31 @@ abstract class ParameterSetters extends AvaticaPreparedStatement {
 
   @Override
   public void setClob(int index, @Nullable Clob value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setNClob(int index, @Nullable NClob value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setURL(int index, @Nullable URL value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setRef(int index, @Nullable Ref value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setRowId(int index, @Nullable RowId value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setSQLXML(int index, @Nullable SQLXML value) throws SQLException {
     setObject(index, value);
   }
 

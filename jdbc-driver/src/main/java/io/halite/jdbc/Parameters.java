@@ -1,18 +1,25 @@
 package io.halite.jdbc;
 
+import com.google.common.io.CharStreams;
 import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.expr.JavaValues;
 import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
 import io.halite.error.NearMiss;
 import io.halite.type.Column;
 import io.halite.type.DataType;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
 import java.math.BigDecimal;
+import java.net.URL;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Date;
 import java.sql.SQLException;
+import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
@@ -104,22 +111,32 @@ public final class Parameters {
         return LegacyTimes.local(time);
       } else if (value instanceof java.util.Date date) {
         return LegacyTimes.instant(date);
-      } else if (value instanceof UUID || value instanceof CharSequence) {
+      } else if (value instanceof UUID || value instanceof URL || value instanceof CharSequence) {
         return value.toString();
       } else if (value instanceof List<?> list) {
         return list.toArray();
       } else if (value instanceof Array array) {
         return array.getArray();
+      } else if (value instanceof InputStream bytes) {
+        return bytes.readAllBytes();
+      } else if (value instanceof Reader text) {
+        return CharStreams.toString(text);
+      } else if (value instanceof SQLXML xml) {
+        return xml.getString();
       } else if (value instanceof Blob blob) {
         return blob.length() == 0 ? new byte[0] : blob.getBytes(1, Math.toIntExact(blob.length()));
       } else if (value instanceof Clob clob) {
         return clob.length() == 0 ? "" : clob.getSubString(1, Math.toIntExact(clob.length()));
       }
       return value;
-    } catch (SQLException unreadable) {
-      throw ErrorCode.INVALID_ARGUMENT.error(
-          "The value cannot be read: " + unreadable.getMessage(), unreadable);
+    } catch (SQLException | IOException failure) {
+      throw unreadable(failure);
     }
+  }
+
+  static HaliteException unreadable(Exception failure) {
+    return ErrorCode.INVALID_ARGUMENT.error(
+        "The value cannot be read: " + failure.getMessage(), failure);
   }
 
   private static @Nullable Object cast(@Nullable Literal literal, DataType type, ZoneId zone) {

@@ -21,20 +21,19 @@ import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.Map;
 import java.util.TimeZone;
-import org.apache.calcite.avatica.AvaticaResultSet;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
 /** The getters that only spell another: by label, or {@code getObject} with a class. */
-abstract class ResultGetters extends AvaticaResultSet {
+abstract class ResultGetters extends ReadOnlyResultSet {
   // Avatica's accessors, which would use these two, are never made.
   private static final TimeZone UNUSED_ZONE = TimeZone.getTimeZone(ZoneOffset.UTC);
   private static final Meta.Signature UNUSED_SIGNATURE = EmbeddedMeta.signature("", 0);
 
   ResultGetters(@Nullable AvaticaStatement statement, ResultSetMetaData columns)
       throws SQLException {
-    super(statement, null, UNUSED_SIGNATURE, columns, UNUSED_ZONE, null);
+    super(statement, UNUSED_SIGNATURE, columns, UNUSED_ZONE);
   }
 
   @Override

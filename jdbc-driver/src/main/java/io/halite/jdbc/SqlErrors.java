@@ -1,5 +1,6 @@
 package io.halite.jdbc;
 
+import com.google.common.primitives.Ints;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.session.Failures;
@@ -50,9 +51,19 @@ public final class SqlErrors {
     };
   }
 
+  public static SQLException unsupported(String what) {
+    return of(ErrorCode.NOT_SUPPORTED, "Halite does not support " + what);
+  }
+
   static void checkNotNegative(String what, long value) throws SQLException {
     if (value < 0) {
       throw of(ErrorCode.INVALID_ARGUMENT, "The " + what + " cannot be negative: " + value);
+    }
+  }
+
+  static void checkOneOf(String what, int value, int... allowed) throws SQLException {
+    if (!Ints.contains(allowed, value)) {
+      throw of(ErrorCode.INVALID_ARGUMENT, "There is no " + what + " with the code " + value);
     }
   }
 

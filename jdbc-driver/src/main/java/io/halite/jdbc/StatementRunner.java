@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.jspecify.annotations.Nullable;
 
-/** What plain and prepared statements share: running, batches, cancelling and timing out. */
+/** Runs a statement's text or batch, and cancels it or times it out. */
 final class StatementRunner {
   private record Request(String sql, List<@Nullable Literal> parameters) {}
 
@@ -29,6 +29,10 @@ final class StatementRunner {
     private long nanosLeft = TimeUnit.SECONDS.toNanos(seconds);
     private volatile boolean timedOut;
     private volatile boolean cancelled;
+
+    void setFetchSize(int rows) {
+      execution.limitReadAhead(rows == 0 ? Long.MAX_VALUE : rows);
+    }
 
     /** Lets a cancellation show in the middle of a batch. */
     void checkCancelled() throws SQLException {
@@ -87,6 +91,7 @@ final class StatementRunner {
       open = null;
     }
     Run run = new Run();
+    run.setFetchSize(statement.getFetchSize());
     latest = run;
     Result result = run.timed(() -> session.execute(sql, parameters, run.execution));
     if (result.hasRows()) {
@@ -94,6 +99,7 @@ final class StatementRunner {
         open =
             new HaliteResultSet(
                 statement, result, session.settings().timeZone(), run, statement.getLargeMaxRows());
+        open.setFetchSize(statement.getFetchSize());
       } catch (SQLException closedMeanwhile) {
         result.close();
         throw closedMeanwhile;
@@ -166,11 +172,5 @@ final class StatementRunner {
     if (statementClosed) {
       throw SqlErrors.of(ErrorCode.INVALID_CURSOR_STATE, "The statement is closed");
     }
-  }
-
-  static SQLException noRows() {
-    return SqlErrors.of(
-        ErrorCode.INVALID_CURSOR_STATE,
-        "The statement ran, but it gives no rows: use execute or executeUpdate for it");
   }
 }

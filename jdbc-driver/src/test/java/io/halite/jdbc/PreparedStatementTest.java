@@ -1,9 +1,12 @@
 package io.halite.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.halite.testing.WithWarehouse;
 import io.halite.type.Interval;
+import java.io.ByteArrayInputStream;
+import java.io.StringReader;
 import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.JDBCType;
@@ -24,6 +27,7 @@ import java.util.Calendar;
 import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
+import javax.sql.rowset.serial.SerialBlob;
 import org.junit.jupiter.api.Test;
 
 class PreparedStatementTest extends WithWarehouse {
@@ -65,6 +69,28 @@ class PreparedStatementTest extends WithWarehouse {
     }
     echo.setNull(1, Types.INTEGER);
     assertThat(only(echo, Object.class)).isNull();
+  }
+
+  @Test
+  void streamsAndLargeObjectsAreReadWhenTheyAreBound() throws Exception {
+    PreparedStatement echo = connection.prepareStatement("SELECT ?");
+    echo.setCharacterStream(1, new StringReader("é🐢".repeat(5000)));
+    assertThat(only(echo, String.class)).isEqualTo("é🐢".repeat(5000));
+    echo.setClob(1, new StringReader("ab".repeat(9000)), 9001);
+    assertThat(only(echo, String.class)).isEqualTo("ab".repeat(4500) + "a");
+    echo.setAsciiStream(1, new ByteArrayInputStream(new byte[] {'a', 'b'}), 1);
+    assertThat(only(echo, Object.class)).isEqualTo("a");
+    echo.setBinaryStream(1, new ByteArrayInputStream(new byte[] {0, -1, 2}), 2L);
+    assertThat(only(echo, Object.class)).isEqualTo(new byte[] {0, -1});
+    echo.setBlob(1, new SerialBlob(new byte[] {7}));
+    assertThat(only(echo, Object.class)).isEqualTo(new byte[] {7});
+    echo.setBinaryStream(1, null, 3);
+    assertThat(only(echo, Object.class)).isNull();
+    assertThatThrownBy(() -> echo.setCharacterStream(1, new StringReader("a"), 2))
+        .hasMessageContaining("ends after 1");
+    assertThatThrownBy(() -> echo.setAsciiStream(1, new ByteArrayInputStream(new byte[] {-1})))
+        .hasMessageContaining("cannot be read");
+    assertThatThrownBy(() -> echo.executeQuery("SELECT 1")).hasMessageContaining("its own text");
   }
 
   @Test

@@ -6,6 +6,7 @@ import io.halite.engine.memory.Scratch;
 import io.halite.error.ErrorCode;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -49,6 +50,7 @@ public final class Execution {
   private final int batchSize;
   private final AtomicLongArray counters;
   private final AtomicReference<@Nullable String> cancellation;
+  private final AtomicLong readAhead;
   private final Scratch scratch;
 
   /** {@code threads} includes the calling thread, which works too, so a busy pool delays no one. */
@@ -58,6 +60,7 @@ public final class Execution {
     this.batchSize = batchSize;
     counters = new AtomicLongArray(COUNTERS);
     cancellation = new AtomicReference<>();
+    readAhead = new AtomicLong(Long.MAX_VALUE);
     scratch = new Scratch(pool);
   }
 
@@ -73,6 +76,7 @@ public final class Execution {
     batchSize = whole.batchSize;
     counters = whole.counters;
     cancellation = whole.cancellation;
+    readAhead = whole.readAhead;
   }
 
   public static Execution singleThreaded() {
@@ -135,6 +139,15 @@ public final class Execution {
 
   public int batchSize() {
     return batchSize;
+  }
+
+  /** No batch is begun ahead of a reader while this many rows are waiting for it. */
+  public void limitReadAhead(long rows) {
+    readAhead.set(rows);
+  }
+
+  long readAhead() {
+    return readAhead.get();
   }
 
   public void count(Counter counter, long amount) {

@@ -116,7 +116,16 @@ final class OrderedCursor implements Cursor<Batch> {
     if (closed) {
       return null;
     }
+    long waiting = 0;
     for (Slot slot : slots) {
+      waiting += slot.bufferedRows;
+    }
+    boolean isFull = waiting >= execution.readAhead();
+    for (Slot slot : slots) {
+      // The reader can go on only with the first split's rows.
+      if (isFull && (slot.split != slots.element().split || slot.bufferedRows > 0)) {
+        return null;
+      }
       if (!slot.busy
           && !slot.done
           && slot.bufferedRows < (long) BUFFERED_BATCHES * execution.batchSize()) {
@@ -124,7 +133,9 @@ final class OrderedCursor implements Cursor<Batch> {
         return slot;
       }
     }
-    if (nextSplit == pipeline.splitCount() || slots.size() >= SPLITS_AHEAD_PER_THREAD * threads) {
+    if (isFull
+        || nextSplit == pipeline.splitCount()
+        || slots.size() >= SPLITS_AHEAD_PER_THREAD * threads) {
       return null;
     }
     Slot slot = new Slot(nextSplit++);

@@ -78,6 +78,25 @@ class PlanRunnerTest {
   }
 
   @Test
+  void aLimitOnReadingAheadHoldsHelpersBackAndLosesNoRow() {
+    long all = Reference.rows(Plans.stream(source.scan(), parallel)).size();
+    source.chunks.set(0);
+    Execution execution = new Execution(Runnable::run, 2, 10);
+    execution.limitReadAhead(1);
+    try (Cursor<Batch> cursor = PlanRunner.open(source.scan(), execution)) {
+      long rows = 0;
+      int taken = 0;
+      for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {
+        rows += batch.size();
+        if (++taken == 10) {
+          assertThat(source.chunks.get()).isBetween(10, 12);
+        }
+      }
+      assertThat(rows).isEqualTo(all);
+    }
+  }
+
+  @Test
   void aFailureReachesTheCallerAndClosesEveryCursor() {
     source.failingSplit = 2;
     assertThatThrownBy(() -> PlanRunner.collect(source.scan(), parallel)).hasMessage("unreadable");
