@@ -15,12 +15,14 @@ true: SELECT COUNT(*) = 5 AND MIN(bytes) > 0 FROM sys.indexes WHERE kind = 'bloo
 
 source: SELECT * FROM events WHERE id = 40000 == SELECT id, token, small, wide, x, part FROM events WHERE id = 40000;
 rows: SELECT files_read, files_skipped, row_groups_read, row_groups_skipped, rows_scanned FROM sys.last_query == 1, 19, 1, 39, 2048;
+explain: using by_id;
 source: SELECT id FROM events WHERE id = ? << [50000];
 true: SELECT row_groups_read = 1 FROM sys.last_query;
 source: SELECT id FROM events WHERE id IN (40000, 50000, -1) OR id BETWEEN 60000 AND 60001;
 true: SELECT row_groups_read <= 4 FROM sys.last_query;
 source: SELECT id FROM events WHERE id = 40000 OR (token = '827ccb0eea8a706c4c34a16891f84e7b' AND part < 99);
 true: SELECT row_groups_read <= 2 FROM sys.last_query;
+explain: using by_id, by_token;
 source: SELECT COUNT(*) FROM events WHERE token = '5absent';
 rows: SELECT files_read, files_skipped, rows_scanned FROM sys.last_query == 0, 20, 0;
 
@@ -81,6 +83,16 @@ source: SELECT COUNT(*) FROM events WHERE token = '5absent';
 rows: SELECT files_read FROM sys.last_query == 0;
 source: SELECT token FROM events WHERE id IN (-7, -8);
 source: SELECT token FROM events WHERE x IS NULL;
+
+-- A row group with too many values to hold is read twice.
+duckdb: COPY (SELECT i * 2 AS id FROM range(300000) t(i)) TO '${dir}/large.parquet' (ROW_GROUP_SIZE 1000000);
+halite: CREATE EXTERNAL TABLE large STORED AS PARQUET LOCATION '${dir}/large.parquet';
+halite: CREATE INDEX large_id ON large USING BLOOM (id);
+rows: SELECT id FROM large WHERE id = 599998 == 599998;
+rows: SELECT id FROM large WHERE id = 2 == 2;
+rows: SELECT COUNT(*) FROM large WHERE id = 3 == 0;
+rows: SELECT files_read, row_groups_skipped FROM sys.last_query == 0, 1;
+halite: DROP TABLE large;
 
 -- A file of text has one filter.
 write: ${dir}/notes/a.csv

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Brings a Bloom index up to date with its table's files, reading only those that it lacks. */
 public final class IndexBuilder {
@@ -43,24 +44,26 @@ public final class IndexBuilder {
       } else {
         keptByPart
             .computeIfAbsent(entry.file().path(), path -> new ArrayList<>())
-            .add(entry.source());
+            .add(renewed(entry.source(), file, storage, execution));
       }
     }
     List<Part> parts = new ArrayList<>();
     for (Part part : index.parts()) {
       List<IndexedFile> kept = keptByPart.get(part.file().path());
       if (kept != null) {
-        parts.add(kept.size() == part.sources().size() ? part : new Part(part.file(), kept));
+        parts.add(
+            Set.copyOf(kept).equals(Set.copyOf(part.sources()))
+                ? part
+                : new Part(part.file(), kept));
       }
     }
     if (!unseen.isEmpty() || parts.stream().anyMatch(IndexBuilder::isMostlyUnused)) {
       try (PartWriter writer = new PartWriter(workspace)) {
         List<IndexedFile> sources =
             new FileIndexer(storage, table, index, execution).index(unseen, writer);
-        // Taking in the parts that are no larger keeps their count logarithmic, and the copying
-        // too.
+        // Taking in the parts of like size keeps both their count and the copying logarithmic.
         for (int i = parts.size() - 1; i >= 0; i--) {
-          if (isMostlyUnused(parts.get(i)) || parts.get(i).usedBytes() < 2 * writer.bytes()) {
+          if (isMostlyUnused(parts.get(i)) || parts.get(i).usedBytes() <= 2 * writer.bytes()) {
             sources.addAll(writer.copy(parts.remove(i), execution::checkCancelled));
           }
         }
@@ -68,6 +71,14 @@ public final class IndexBuilder {
       }
     }
     return new Built(index.withParts(parts), unseen.size(), files.size() - unseen.size());
+  }
+
+  /** A file that was copied or touched would otherwise be hashed in full by each new process. */
+  private static IndexedFile renewed(
+      IndexedFile known, SourceFile file, Storage storage, Execution execution) {
+    return known.version().equals(file.version())
+        ? known
+        : new IndexedFile(storage.sealed(file, execution).version(), known.filters());
   }
 
   private static boolean isMostlyUnused(Part part) {

@@ -66,6 +66,7 @@ final class IndexRows {
       Long indexed;
       Long pending;
       try {
+        index.files().forEach(storage::checkIndexFile);
         List<SourceFile> files = storage.list(version.table(index.table()).orElseThrow());
         indexed =
             files.stream().filter(file -> storage.bloomIndexes().find(index, file) != null).count();

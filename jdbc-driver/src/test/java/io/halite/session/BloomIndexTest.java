@@ -2,6 +2,12 @@ package io.halite.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.halite.catalog.Catalog;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.expr.ValueSet;
+import io.halite.engine.plan.Source;
+import io.halite.storage.Storage;
+import io.halite.table.ExternalTable;
 import io.halite.testing.Child;
 import io.halite.testing.Client;
 import io.halite.testing.Shop;
@@ -11,7 +17,9 @@ import io.halite.testing.WithWarehouse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -123,6 +131,42 @@ class BloomIndexTest extends WithWarehouse {
     }
   }
 
+  /** If a value's hash or a filter's layout changed, an index on disk would lose rows. */
+  @Test
+  void aStoredIndexOfFormatOneStillHolds() throws Exception {
+    Path stored = folder.resolve("stored");
+    Shop.copy(Path.of(getClass().getResource("/bloom/format-1").toURI()), stored);
+    for (Path source : Shop.files(stored.resolve("t"))) {
+      Files.setLastModifiedTime(source, FileTime.from(Instant.parse("2025-03-01T00:00:00Z")));
+    }
+    try (Client client = new Client(stored, Map.of("read_only", "true"))) {
+      for (String condition :
+          List.of("id = -5", "name = 'Kraków'", "x = 0", "wide = -100000000000000000000.5")) {
+        assertThat(client.line("SELECT id FROM t WHERE " + condition)).isEqualTo("-5");
+        assertThat(client.line("SELECT files_skipped FROM sys.last_query")).isEqualTo("1");
+      }
+    }
+  }
+
+  @Test
+  void aSmallCacheKeepsToItsLimitAndStillSkips() throws Exception {
+    long limit = 96 << 10;
+    try (Client client = new Client(database)) {
+      client.run(CREATE);
+    }
+    try (Catalog catalog = Catalog.open(database);
+        Storage storage = new Storage(database, limit)) {
+      ExternalTable table = catalog.current().tables().get(0);
+      Source source = storage.source(table, storage.list(table), catalog.current().indexes());
+      for (long row = 0; row < 40; row++) {
+        Map<Integer, ValueSet> wanted = Map.of(0, ValueSet.of(List.of(row * 7919)));
+        assertThat(source.splits(List.of(0), wanted, Execution.singleThreaded())).hasSize(1);
+        assertThat(storage.bloomIndexes().cachedBytes()).isBetween(1L, limit / 3);
+      }
+      assertThat(Files.size(indexFiles().get(0))).isGreaterThan(limit);
+    }
+  }
+
   @Test
   void anotherProcessSharesIt() throws Exception {
     try (Client client = new Client(database);
@@ -213,6 +257,7 @@ class BloomIndexTest extends WithWarehouse {
           mostFiles = Math.max(mostFiles, find(client, random.nextInt(FILES * FILE_ROWS)));
         }
         noticed += mostFiles > 1 ? 1 : 0;
+        assertThat(client.line("SELECT files_pending FROM sys.bloom_indexes")).isEqualTo("8");
         assertThat(client.line("BUILD INDEX i")).startsWith("i, 8, 0, ");
         assertThat(find(client, 5000)).isEqualTo(1);
       }

@@ -23,7 +23,7 @@ public record BloomIndex(
     List<Part> parts) {
   public static final double DEFAULT_FPP = 0.001;
 
-  /** Below this, a filter is larger than the column of 64-bit numbers that it stands for. */
+  /** At this rate a filter is as large as the column of 64-bit numbers that it stands for. */
   public static final double MIN_FPP = 0.000001;
 
   public static final double MAX_FPP = 0.5;

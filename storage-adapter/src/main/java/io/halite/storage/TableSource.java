@@ -145,6 +145,14 @@ final class TableSource implements Source {
   }
 
   @Override
+  public List<String> indexesFor(List<Expr> all) {
+    try (IndexLookup lookup =
+        indexes == null ? null : indexes.lookup(Constraints.byColumn(all), all)) {
+      return lookup == null ? List.of() : lookup.indexNames();
+    }
+  }
+
+  @Override
   public int usefulKeys(int column) {
     return indexes == null ? 0 : indexes.maxPoints(column);
   }

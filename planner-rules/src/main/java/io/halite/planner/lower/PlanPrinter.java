@@ -71,7 +71,8 @@ public final class PlanPrinter {
       return new Printed(
           title
               + clause(": ", ", ", names)
-              + clause(" where ", " AND ", texts(scan.conjuncts(), all)),
+              + clause(" where ", " AND ", texts(scan.conjuncts(), all))
+              + clause(" using ", ", ", scan.source().indexesFor(scan.conjuncts())),
           names);
     }
     if (plan instanceof Plan.Join join) {

@@ -62,6 +62,10 @@ public final class IndexLookup implements AutoCloseable {
     return lookup.tests.isEmpty() ? null : lookup;
   }
 
+  public List<String> indexNames() {
+    return asked.keySet().stream().map(BloomIndex::name).sorted().toList();
+  }
+
   public Verdict ask(SourceFile file) {
     int rowGroups = 0;
     boolean pending = false;
@@ -90,11 +94,13 @@ public final class IndexLookup implements AutoCloseable {
     } else if (!Exprs.isCall(condition, Logic.OR) || Constraints.of(condition) != null) {
       addTests(Constraints.byColumn(List.of(condition)), all);
     } else {
+      List<Asked> before = List.copyOf(asked.values());
       List<List<IntPredicate>> alternatives = new ArrayList<>();
       for (Expr part : ((Expr.Call) condition).arguments()) {
         List<IntPredicate> alternative = new ArrayList<>();
         addTests(part, alternative);
         if (alternative.isEmpty()) {
+          asked.values().retainAll(before);
           return;
         }
         alternatives.add(alternative);

@@ -18,6 +18,11 @@ public interface Source extends Serializable {
     return this;
   }
 
+  /** For EXPLAIN: the names of the indexes that a scan with these conjuncts will ask. */
+  default List<String> indexesFor(List<Expr> conjuncts) {
+    return List.of();
+  }
+
   /** How many of a join's keys it can use to skip rows by a column, if more than a handful. */
   default int usefulKeys(int column) {
     return 0;

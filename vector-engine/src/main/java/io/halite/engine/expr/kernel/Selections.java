@@ -45,10 +45,17 @@ public final class Selections {
     int size = vector.size();
     long[] values = vector.values();
     boolean[] nulls = vector.nulls();
-    int[] rows = new int[size];
+    int first = 0;
+    if (low == high) {
+      // In a lookup nearly every batch has no match, and this branch is then free.
+      while (first < size && values[first] != low) {
+        first++;
+      }
+    }
+    int[] rows = new int[size - first];
     int count = 0;
     long span = high - low;
-    for (int row = 0; row < size; row++) {
+    for (int row = first; row < size; row++) {
       long offset = values[row] - low;
       // The borrow out of span - offset, taken as unsigned.
       int outside = (int) (((~span & offset) | (~(span ^ offset) & (span - offset))) >>> 63);
