@@ -9,6 +9,8 @@ import io.halite.error.HaliteException;
 import io.halite.table.ExternalTable;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -72,6 +74,17 @@ class DamagedParquetTest extends StorageFixture {
     bytes[com.google.common.primitives.Bytes.indexOf(bytes, new byte[] {'t', 'e', 'x', 't'})] ^= 1;
     Files.write(file(), bytes);
     assertFails(() -> rows(table), "XX001", "a.parquet", "column \"groups\"", "checksum");
+  }
+
+  @Test
+  void aFooterCannotExhaustTheStack() throws IOException {
+    // Each byte opens a field that the format does not have, within the one before.
+    byte[] footer = new byte[100_000];
+    Arrays.fill(footer, (byte) 0xFC);
+    byte[] magic = {'P', 'A', 'R', '1'};
+    ByteBuffer bytes = ByteBuffer.allocate(footer.length + 12).order(ByteOrder.LITTLE_ENDIAN);
+    Files.write(file(), bytes.put(magic).put(footer).putInt(footer.length).put(magic).array());
+    assertFails(() -> parquetTable("a.parquet"), "XX001", "a.parquet");
   }
 
   private Path file() {

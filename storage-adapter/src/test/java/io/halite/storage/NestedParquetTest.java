@@ -3,10 +3,15 @@ package io.halite.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
 import io.halite.engine.expr.ValueSet;
+import io.halite.engine.plan.Split;
 import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Chunk;
+import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.ListVector;
+import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.StructVector;
 import io.halite.engine.vector.Vector;
 import io.halite.storage.parquet.ParquetWriter;
@@ -16,6 +21,7 @@ import io.halite.table.FileFormat;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.math.BigInteger;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -81,6 +87,25 @@ class NestedParquetTest extends StorageFixture {
     assertThat(rows(table("a.parquet", List.of(new Column("l", shape)))).get(2))
         .hasToString("[[[]]]");
     assertThat(execution.counted(Counter.BYTES_READ)).isPositive().isLessThan(whole / 20);
+  }
+
+  @Test
+  void longListsComeInSmallerBatchesAndNoByteIsReadTwice() throws Exception {
+    parquet("a.parquet", "SELECT range(i * 5000, i * 5000 + 5000) AS l FROM range(500) t(i)");
+    Execution scan = new Execution(Runnable::run, 1, 4096);
+    List<Integer> sizes = new ArrayList<>();
+    Split split = source(parquetTable("a.parquet")).splits(List.of(0), Map.of(), scan).get(0);
+    try (Cursor<? extends Chunk> cursor = split.open()) {
+      for (Chunk chunk = cursor.next(); chunk != null; chunk = cursor.next()) {
+        ListVector lists = (ListVector) chunk.read(0, Selection.all(chunk.size()));
+        long rowsBefore = sizes.stream().mapToLong(size -> size).sum();
+        assertThat(lists.elements().get(0)).isEqualTo(rowsBefore * 5000);
+        sizes.add(lists.size());
+      }
+    }
+    assertThat(sizes).containsExactly(420, 53, 27);
+    assertThat(scan.counted(Counter.BYTES_READ))
+        .isLessThan(Files.size(folder.resolve("a.parquet")));
   }
 
   @Test

@@ -47,14 +47,18 @@ public final class BufferPool {
     return new byte[1 << shift];
   }
 
-  /** The same array if it has room for this many bytes; otherwise another, in exchange for it. */
-  byte[] fit(byte[] buffer, int size) {
-    if (buffer.length - LittleEndian.PADDING >= size) {
-      return buffer;
+  /**
+   * The same array if it has room for this many bytes; otherwise another, in exchange for it. It
+   * starts with the {@code kept} bytes that were at {@code from}.
+   */
+  byte[] fit(byte[] buffer, int size, int from, int kept) {
+    boolean fits = buffer.length - LittleEndian.PADDING >= size;
+    byte[] fitting = fits ? buffer : take(size);
+    System.arraycopy(buffer, from, fitting, 0, kept);
+    if (!fits) {
+      give(buffer);
     }
-    byte[] larger = take(size);
-    give(buffer);
-    return larger;
+    return fitting;
   }
 
   synchronized void give(byte[] buffer) {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.halite.error.ErrorCode;
 import io.halite.storage.file.RangedFile;
 import io.halite.type.Bounds;
-import io.halite.type.TypeKind;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -16,7 +15,7 @@ import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.PageType;
-import org.apache.parquet.format.Type;
+import org.apache.parquet.format.Statistics;
 
 /** What a scan needs of a file's metadata. The schema's fields are the file's columns. */
 record Footer(Field.Struct schema, List<RowGroup> rowGroups) {
@@ -91,6 +90,7 @@ record Footer(Field.Struct schema, List<RowGroup> rowGroups) {
     }
     Field.Struct schema = SchemaTree.read(metadata.schema);
     List<Field.Leaf> leaves = schema.leaves();
+    WriterFaults faults = new WriterFaults(metadata);
     List<RowGroup> rowGroups = new ArrayList<>();
     for (org.apache.parquet.format.RowGroup group : metadata.row_groups) {
       Malformed.unless(
@@ -99,7 +99,7 @@ record Footer(Field.Struct schema, List<RowGroup> rowGroups) {
       if (group.num_rows > 0 && !leaves.isEmpty()) {
         List<ChunkInfo> chunks = new ArrayList<>();
         for (Field.Leaf leaf : leaves) {
-          chunks.add(chunk(metadata, group, leaf, fileSize));
+          chunks.add(chunk(faults, group, leaf, fileSize));
         }
         rowGroups.add(new RowGroup(group.num_rows, chunks));
       }
@@ -108,7 +108,7 @@ record Footer(Field.Struct schema, List<RowGroup> rowGroups) {
   }
 
   private static ChunkInfo chunk(
-      FileMetaData metadata,
+      WriterFaults faults,
       org.apache.parquet.format.RowGroup group,
       Field.Leaf leaf,
       long fileSize) {
@@ -131,8 +131,9 @@ record Footer(Field.Struct schema, List<RowGroup> rowGroups) {
     Malformed.unless(
         leaf.repetition() == 0 ? entries == group.num_rows : entries >= group.num_rows,
         "a column does not have as many rows as its row group");
-    boolean ordered = isOrdered(metadata, leaf.index(), type);
-    Bounds bounds = ChunkBounds.of(column.statistics, leaf, ordered, entries);
+    boolean ordered = faults.isOrdered(leaf);
+    Statistics statistics = faults.isMismeasured(column) ? null : column.statistics;
+    Bounds bounds = ChunkBounds.of(statistics, leaf, ordered, entries);
     boolean coded = isCoded(column);
     // Without a count, the size of the dictionary page gives the order of magnitude.
     long dictionaryBytes = coded ? column.data_page_offset - start : 0;
@@ -150,20 +151,6 @@ record Footer(Field.Struct schema, List<RowGroup> rowGroups) {
         coded,
         Math.min(entries, distinct),
         ChunkIndexes.of(chunk, ordered));
-  }
-
-  private static boolean isOrdered(FileMetaData metadata, int leaf, ColumnType type) {
-    if (type.type().kind() == TypeKind.INTERVAL) {
-      return false;
-    }
-    // Early releases of parquet-cpp compared the bytes of a decimal wrongly.
-    boolean binaryDecimal =
-        type.type().isExact() && type.physical() != Type.INT32 && type.physical() != Type.INT64;
-    if (binaryDecimal && String.valueOf(metadata.created_by).startsWith("parquet-cpp version")) {
-      return false;
-    }
-    return !metadata.isSetColumn_orders()
-        || (leaf < metadata.column_orders.size() && metadata.column_orders.get(leaf).isSet());
   }
 
   private static boolean isCoded(ColumnMetaData column) {

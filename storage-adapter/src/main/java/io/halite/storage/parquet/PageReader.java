@@ -122,7 +122,7 @@ final class PageReader implements AutoCloseable {
     Malformed.unless(
         size > 0 && size <= largestPage && size / Codecs.bestRatio(codec) <= stored.remaining(),
         "a page's size is impossible");
-    decompressed = buffers.fit(decompressed, size);
+    decompressed = buffers.fit(decompressed, size, 0, 0);
     Codecs.decompress(codec, stored, decompressed, size);
     return new ByteInput(decompressed, 0, size);
   }
@@ -139,9 +139,13 @@ final class PageReader implements AutoCloseable {
     if (position < windowStart || position + length > windowEnd) {
       long ahead = Math.min(readAhead, READ_AHEAD - LittleEndian.PADDING);
       int size = (int) Math.max(length, Math.min(ahead, end - position));
-      window = buffers.fit(window, size);
-      file.read(position, ByteBuffer.wrap(window, 0, size));
-      bytesRead += size;
+      // The start of a page has usually come with its header.
+      int kept = position < windowStart ? 0 : (int) Math.max(0, windowEnd - position);
+      int keptFrom = kept == 0 ? 0 : (int) (position - windowStart);
+      window = buffers.fit(window, size, keptFrom, kept);
+      windowEnd = windowStart;
+      file.read(position + kept, ByteBuffer.wrap(window, kept, size - kept));
+      bytesRead += size - kept;
       windowStart = position;
       windowEnd = position + size;
     }

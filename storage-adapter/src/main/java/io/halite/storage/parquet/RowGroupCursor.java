@@ -26,6 +26,9 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
   /** Batches of long lists have fewer rows, so that a leaf has about this many elements. */
   private static final long ELEMENTS_PER_BATCH = 1 << 18;
 
+  /** The same for a leaf that has not been read yet, and may never be. */
+  private static final long ELEMENTS_PER_UNREAD_BATCH = 1 << 21;
+
   private final RangedFile file;
   private final FileColumns columns;
   private final Footer.RowGroup group;
@@ -61,6 +64,14 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
     batchSize = execution.batchSize();
     wantedRows = new WantedRows(file, columns, group);
     open = new FieldReader[columns.table().size()];
+    for (int column = 0; column < open.length; column++) {
+      if (!columns.isMissing(column) && !columns.isLeaf(column)) {
+        columns
+            .field(column)
+            .leaves()
+            .forEach(leaf -> limitBatches(leaf, ELEMENTS_PER_UNREAD_BATCH));
+      }
+    }
   }
 
   @Override
@@ -146,9 +157,13 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
     if (columns.isLeaf(column)) {
       reader.jumpBy(wantedRows.pageIndex(column, sparse));
     }
-    long elementsPerRow = chunk.entries() / group.rows();
-    batchSize = (int) Math.min(batchSize, ELEMENTS_PER_BATCH / elementsPerRow + 1);
+    limitBatches(leaf, ELEMENTS_PER_BATCH);
     return reader;
+  }
+
+  private void limitBatches(Field.Leaf leaf, long elements) {
+    long elementsPerRow = group.chunk(leaf).entries() / group.rows();
+    batchSize = (int) Math.min(batchSize, elements / elementsPerRow + 1);
   }
 
   private RuntimeException failure(int column, Exception cause) {
