@@ -91,7 +91,6 @@ message: fraction from 0 to 1;
 error 22023: SELECT PERCENTILE_APPROX(amount, units) FROM log;
 message: constant;
 error 22023: SELECT APPROX_TOP_K(name, 0) FROM log;
-error 42804: SELECT MEDIAN(name) FROM log;
+error 42804: SELECT QUANTILE_CONT(name, 0.5) FROM log;
 error 42601: SELECT ARRAY_AGG(DISTINCT name ORDER BY serial) FROM log;
-error 0A000: SELECT ARRAY_AGG(name) OVER (ORDER BY serial) FROM log;
 error 0A000: SELECT SUM_LC(amount, day) FILTER (WHERE region = 1) OVER () FROM log;

@@ -19,7 +19,6 @@ true: SELECT (1, NULL) < (2, 1) AND ((1, NULL) < (1, 1)) IS NULL AND (1, NULL) I
 
 any: SELECT ts + INTERVAL '1 month 2 days', dt - INTERVAL '1 year 1 day 3 hours', INTERVAL '1 month -1 day' + dt FROM t;
 any: SELECT dt + INTERVAL (d) DAY, ts + INTERVAL (d) SECOND, ts - INTERVAL (k) MONTH FROM t;
-error 0A000: SELECT TO_CHAR(d, '999.9') FROM t;
 error 0A000: SELECT s LIKE ANY (['a']) FROM t;
 error 42: SELECT ABS(DISTINCT k) FROM u;
 error 42: SELECT ABS(k) FILTER (WHERE y > 6) FROM u;

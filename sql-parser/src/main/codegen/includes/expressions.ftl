@@ -236,6 +236,7 @@ SqlNode Power() :
 
 SqlNode Signed() :
 {
+    Token colons;
     final Token first = getToken(1);
     SqlNode e;
     SqlNode index;
@@ -254,7 +255,8 @@ SqlNode Signed() :
 |
     e = Primary()
     (
-        <INFIX_CAST> type = Type() { e = Nodes.call(Operators.cast(type), since(first), e); }
+        colons = <INFIX_CAST> type = Type()
+        { e = TypeNames.rounded(Nodes.call(Operators.cast(type), since(first), e), type, colons.next); }
     |
         <LBRACKET> index = Expression(ExprContext.ACCEPT_SUB_QUERY) <RBRACKET>
         { e = Nodes.call(SqlStdOperatorTable.ITEM, since(first), e, index); }

@@ -57,12 +57,15 @@ SqlNode Exists(Token first) :
 
 SqlNode CastArguments(Token first, boolean lenient) :
 {
+    final Token as;
     final SqlNode e;
     final DataType type;
 }
 {
-    e = Expression(ExprContext.ACCEPT_SUB_QUERY) <AS> type = Type() <RPAREN>
-    { return Nodes.call(lenient ? Operators.tryCast(type) : Operators.cast(type), since(first), e); }
+    e = Expression(ExprContext.ACCEPT_SUB_QUERY) as = <AS> type = Type() <RPAREN> {
+        final SqlOperator cast = lenient ? Operators.tryCast(type) : Operators.cast(type);
+        return TypeNames.rounded(Nodes.call(cast, since(first), e), type, as.next);
+    }
 }
 
 /** JDBC's spelling of a cast: CONVERT(x, SQL_INTEGER). */

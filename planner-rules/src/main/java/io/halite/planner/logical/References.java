@@ -30,6 +30,11 @@ public final class References {
     BitSet used = new BitSet();
     if (relation instanceof Relation.Union union) {
       union.branches().forEach(branch -> used.or(outer(branch)));
+    } else if (relation instanceof Relation.Recursion recursion) {
+      used.or(outer(recursion.seed()));
+      used.or(outer(recursion.step()));
+    } else if (relation instanceof Relation.Previous previous) {
+      used.or(previous.outer());
     } else if (relation instanceof Relation.Group group) {
       used.or(outer(group.block(), expressions(group)));
     } else if (relation instanceof Relation.Window window) {

@@ -48,7 +48,7 @@ public sealed interface Relation {
     }
   }
 
-  /** Rows that are computed, from nothing of an enclosing query. */
+  /** Rows that are computed. */
   sealed interface Generated extends Relation {}
 
   /** The values from one constant towards another, in equal steps. */
@@ -71,8 +71,12 @@ public sealed interface Relation {
     }
   }
 
-  /** In the step of the recursion with this id, the rows of the round before. */
-  record Previous(int recursion, List<ColumnRef> columns) implements Generated {}
+  /**
+   * In the step of the recursion with this id, the rows of the round before.
+   *
+   * @param outer the columns of enclosing queries on which the recursion depends
+   */
+  record Previous(int recursion, List<ColumnRef> columns, BitSet outer) implements Generated {}
 
   /** The rows of every branch; with one branch, a projection. */
   record Union(List<Select> branches, List<ColumnRef> columns) implements Relation {

@@ -6,11 +6,14 @@ import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Logic;
 import io.halite.engine.expr.Simplifier;
 import io.halite.engine.plan.AggregateCall;
+import io.halite.engine.plan.SortKey;
+import io.halite.engine.summary.OrderedValues;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.Calls;
 import io.halite.planner.logical.ColumnIds;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Output;
+import io.halite.planner.logical.Relation;
 import io.halite.planner.logical.Relation.Group;
 import io.halite.planner.logical.Select;
 import io.halite.sql.function.RexTranslator;
@@ -57,7 +60,9 @@ public final class AggregateTranslator {
                 call,
                 needed ->
                     calls
-                        .computeIfAbsent(Calls.map(needed, Simplifier::simplify), ids::output)
+                        .computeIfAbsent(
+                            Calls.map(inOrderOf(input.block(), needed), Simplifier::simplify),
+                            ids::output)
                         .column()));
       }
     }
@@ -73,6 +78,23 @@ public final class AggregateTranslator {
             sets,
             setNumber);
     return new Translated(group, new Select(Block.of(group), fields));
+  }
+
+  /** A list with no ORDER BY of its own takes that of the subquery which it reads. */
+  private static AggregateCall inOrderOf(Block rows, AggregateCall call) {
+    if (!(call.function() instanceof OrderedValues list)
+        || !list.order().isEmpty()
+        || rows.inputs().isEmpty()
+        || !(rows.inputs().get(0).relation() instanceof Relation.Top top)) {
+      return call;
+    }
+    List<Expr> arguments = new ArrayList<>(call.arguments());
+    List<SortKey> order = new ArrayList<>();
+    for (Relation.OrderKey key : top.orderBy()) {
+      order.add(new SortKey(arguments.size(), key.descending(), key.nullsFirst()));
+      arguments.add(key.value());
+    }
+    return new AggregateCall(list.orderedBy(order), arguments, call.filter(), false);
   }
 
   /** A bit for each argument, the first the highest, which is set where the row's set lacks it. */

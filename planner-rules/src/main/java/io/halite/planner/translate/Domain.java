@@ -142,6 +142,20 @@ final class Domain {
     if (relation instanceof Relation.Union union) {
       return union(union.branches(), union.columns());
     }
+    if (relation instanceof Relation.Recursion recursion) {
+      List<ColumnRef> added = ids.like(outerColumns);
+      return new Bound<>(
+          new Relation.Recursion(
+              recursion.id(),
+              bind(recursion.seed()),
+              bind(recursion.step()),
+              recursion.all(),
+              Lists.concat(recursion.columns(), added)),
+          added);
+    }
+    if (relation instanceof Relation.Previous previous) {
+      return previous(previous);
+    }
     if (relation instanceof Relation.Window window) {
       return window(window);
     }
@@ -171,16 +185,26 @@ final class Domain {
   }
 
   private Bound<Relation> union(List<Select> branches, List<ColumnRef> columns) {
-    List<Select> bound =
-        Lists.map(
-            branches,
-            branch -> {
-              Bound<Block> block = bind(branch.block());
-              return new Select(
-                  block.value,
-                  Lists.concat(Lists.map(branch.fields(), substitution(block)), block.columns));
-            });
-    return project(bound, columns);
+    return project(Lists.map(branches, this::bind), columns);
+  }
+
+  /** With the domain's values as its last fields. */
+  private Select bind(Select select) {
+    Bound<Block> block = bind(select.block());
+    return new Select(
+        block.value, Lists.concat(Lists.map(select.fields(), substitution(block)), block.columns));
+  }
+
+  /** Every round of a recursion carries the domain's values on to the next. */
+  private Bound<Relation> previous(Relation.Previous previous) {
+    BitSet further = References.outer(outer, List.copyOf(outerColumns));
+    further.or(previous.outer());
+    further.andNot(Exprs.columns(outerColumns));
+    List<ColumnRef> added = ids.like(outerColumns);
+    return new Bound<>(
+        new Relation.Previous(
+            previous.recursion(), Lists.concat(previous.columns(), added), further),
+        added);
   }
 
   /**

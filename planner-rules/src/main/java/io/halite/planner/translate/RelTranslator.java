@@ -21,6 +21,7 @@ import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +55,7 @@ public final class RelTranslator {
   private final AggregateRules rules;
   private final ColumnIds ids = new ColumnIds();
   private final Map<CorrelationId, List<Expr>> outerRows = new HashMap<>();
+  private final Map<Integer, BitSet> correlatedRecursions = new HashMap<>();
 
   public RelTranslator(ZoneId zone) {
     this(zone, (aggregate, input, translator) -> translator.translate(aggregate, input).rows());
@@ -114,7 +116,11 @@ public final class RelTranslator {
       return recursion(recursive);
     }
     if (rel instanceof RecursiveRel.Previous previous) {
-      return Select.of(new Relation.Previous(previous.recursion(), columns(rel)));
+      return Select.of(
+          new Relation.Previous(
+              previous.recursion(),
+              columns(rel),
+              correlatedRecursions.getOrDefault(previous.recursion(), new BitSet())));
     }
     throw ErrorCode.NOT_SUPPORTED.error(
         rel.getRelTypeName().replace("Logical", "") + " is not supported in a query");
@@ -140,9 +146,13 @@ public final class RelTranslator {
   private Select recursion(RecursiveRel rel) {
     Select seed = translate(rel.getLeft());
     Select step = translate(rel.getRight());
-    if (!References.outer(seed).isEmpty() || !References.outer(step).isEmpty()) {
-      throw ErrorCode.NOT_SUPPORTED.error(
-          "a recursive WITH item that uses a column of an enclosing query is not supported");
+    BitSet outer = References.outer(seed);
+    outer.or(References.outer(step));
+    if (!outer.isEmpty()) {
+      // Only now is it known what the rows of the round before depend on.
+      correlatedRecursions.put(rel.previous().recursion(), outer);
+      step = translate(rel.getRight());
+      correlatedRecursions.remove(rel.previous().recursion());
     }
     return Select.of(
         new Relation.Recursion(rel.previous().recursion(), seed, step, rel.all(), columns(rel)));

@@ -79,11 +79,25 @@ final class Aggregates {
           entry("count_if countif", Aggregates::countIf, BOOLEAN),
           entry("var_samp variance", Statistics.of(Statistic.VAR_SAMP), NUMBER),
           entry("var_pop", Statistics.of(Statistic.VAR_POP), NUMBER),
-          entry("stddev_samp stddev", Statistics.of(Statistic.STDDEV_SAMP), NUMBER),
+          entry("stddev_samp stddev std", Statistics.of(Statistic.STDDEV_SAMP), NUMBER),
           entry("stddev_pop", Statistics.of(Statistic.STDDEV_POP), NUMBER),
           entry("covar_samp", Statistics.of(Statistic.COVAR_SAMP), NUMBER, NUMBER),
           entry("covar_pop", Statistics.of(Statistic.COVAR_POP), NUMBER, NUMBER),
           entry("corr", Statistics.of(Statistic.CORR), NUMBER, NUMBER),
+          regression("regr_count", Regressions::count),
+          regression("regr_avgx", Regressions::meanOfX),
+          regression("regr_avgy", Regressions::meanOfY),
+          regression("regr_sxx", Regressions::squaresOfX),
+          regression("regr_syy", Regressions::squaresOfY),
+          regression("regr_sxy", Regressions::products),
+          regression("regr_slope", Regressions::slope),
+          regression("regr_intercept", Regressions::intercept),
+          regression("regr_r2", Regressions::determination),
+          entry("mode", Statistics::mode, ANY),
+          entry("first", Listings.element(1), ANY),
+          entry("last", Listings.element(-1), ANY),
+          entry(ORDERED + "first", Listings.element(1), ANY, ANY).repeating(),
+          entry(ORDERED + "last", Listings.element(-1), ANY, ANY).repeating(),
           entry("intersect_count", Intersections::count, ANY, ANY, ARRAY),
           entry("collect_set", unary(CollectSet::new), ANY),
           entry("sum_lc", unary(type -> new LatestSum(new Sum(type))), NUMBER, ANY),
@@ -166,6 +180,10 @@ final class Aggregates {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "the second argument of " + operator.getName() + " must be a constant or a parameter");
     }
+    if (distinct && operator.getName().startsWith("REGR_")) {
+      throw ErrorCode.NOT_SUPPORTED.error(
+          "DISTINCT in " + operator.getName() + " is not supported");
+    }
     return expansion.apply(
         arguments,
         (function, values) -> {
@@ -208,6 +226,15 @@ final class Aggregates {
     return new Entry(Signature.of(names, arguments), expansion, false);
   }
 
+  private static Entry regression(String name, Function<Regressions, Expr> statistic) {
+    return entry(
+        name,
+        (arguments, aggregator) ->
+            statistic.apply(new Regressions(arguments.get(0), arguments.get(1), aggregator)),
+        NUMBER,
+        NUMBER);
+  }
+
   /** A function that is made from the type of its first argument. */
   private static Expansion unary(Function<DataType, AggregateFunction> function) {
     return (arguments, aggregator) ->
@@ -229,7 +256,7 @@ final class Aggregates {
   }
 
   /** Where the count is zero the sum is NULL, and so is the quotient. */
-  private static Expr average(List<Expr> arguments, Aggregator aggregator) {
+  static Expr average(List<Expr> arguments, Aggregator aggregator) {
     if (IntervalSpellings.isInterval(arguments.get(0))) {
       return IntervalSpellings.average(arguments.get(0), aggregator);
     }

@@ -10,11 +10,11 @@ import static io.halite.engine.expr.value.TimeFormat.Dialect.POSTGRES;
 import static io.halite.engine.expr.value.TimeFormat.Dialect.STRFTIME;
 import static io.halite.sql.function.Overload.spelling;
 
-import io.halite.engine.expr.Argument;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.TimeFunction;
 import io.halite.engine.expr.value.TimeFormat.Dialect;
+import io.halite.engine.expr.value.TimeUnit;
 import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
@@ -48,7 +48,6 @@ final class FormatSpellings {
             call -> format(call.get(0), call.get(1), dialect(call), call.zone()),
             MOMENT,
             TEXT),
-        spelling("to_char", FormatSpellings::refuseNumber, Argument.NUMBER, TEXT),
         spelling("date_format", FormatSpellings::dateFormat, MOMENT, TEXT),
         spelling(
             "dayname",
@@ -65,6 +64,14 @@ final class FormatSpellings {
                 DOUBLE,
                 TEXT)
             .orElse(Exprs.literal("yyyy-MM-dd HH:mm:ss")),
+        spelling(
+            "unix_timestamp to_unix_timestamp",
+            call ->
+                TimeSpellings.since1970(
+                    TimeUnit.SECOND,
+                    call.cast(parse(PARSE_TIME, call, JAVA), DataType.TIMESTAMP_TZ)),
+            TEXT,
+            TEXT),
         spelling("strptime", call -> parse(PARSE_TIME, call, STRFTIME), TEXT, TEXT),
         spelling("try_strptime", call -> parse(TRY_PARSE_TIME, call, STRFTIME), TEXT, TEXT),
         spelling("to_timestamp", call -> parse(PARSE_TIME, call, dialect(call)), TEXT, TEXT),
@@ -85,19 +92,12 @@ final class FormatSpellings {
     return pattern != null && ONLY_JAVA.matcher(pattern).find() ? JAVA : POSTGRES;
   }
 
-  private static Expr refuseNumber(Arguments call) {
-    if (Overload.isNull(call.get(0))) {
-      return Exprs.nullOf(DataType.VARCHAR);
-    }
-    throw ErrorCode.NOT_SUPPORTED.error(
-        "TO_CHAR of a number is not supported; use ROUND, CAST and LPAD");
-  }
-
   private static Expr dateFormat(Arguments call) {
     String pattern = call.text(1);
     if (pattern != null && pattern.startsWith("%")) {
       throw ErrorCode.INVALID_ARGUMENT.error(
-          "DATE_FORMAT takes a pattern such as 'yyyy-MM-dd'; STRFTIME takes one such as '%Y-%m-%d'");
+          "DATE_FORMAT takes a pattern such as 'yyyy-MM-dd'; STRFTIME takes one such as"
+              + " '%Y-%m-%d'");
     }
     return format(call.get(0), call.get(1), JAVA, call.zone());
   }

@@ -78,6 +78,7 @@ public final class HaliteOperators implements SqlOperatorTable {
     overloads.addAll(OtherSpellings.all());
     overloads.addAll(TimeSpellings.all());
     overloads.addAll(IntervalSpellings.all());
+    overloads.addAll(CalendarSpellings.all());
     overloads.addAll(FormatSpellings.all());
     // Last, so that text and NULL are taken for timestamps where a function takes either.
     for (IntervalFunction function : IntervalFunction.values()) {

@@ -20,6 +20,12 @@ final class Listings {
     return list(arguments, 1, false, aggregator);
   }
 
+  /** FIRST and LAST, which keep a NULL. */
+  static Aggregates.Expansion element(long position) {
+    return (arguments, aggregator) ->
+        ArrayFunction.ELEMENT.call(array(arguments, aggregator), Exprs.literal(position));
+  }
+
   static Expr text(List<Expr> arguments, Aggregator aggregator) {
     return ArrayFunction.ARRAY_TO_STRING.call(
         list(arguments, 2, true, aggregator), arguments.get(1));

@@ -19,6 +19,7 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Logic;
 import io.halite.engine.expr.MathFunction;
+import io.halite.engine.expr.PatternFunction;
 import io.halite.engine.expr.TextFunction;
 import io.halite.engine.expr.TimeFunction;
 import io.halite.engine.expr.value.TimeField;
@@ -46,12 +47,21 @@ final class OtherSpellings {
         spelling(HaliteOperators.OPERATOR + "any", OtherSpellings::equalsAny, ARRAY, ANY),
         spelling("try_divide safe_divide", OtherSpellings::tryDivide, NUMBER, NUMBER),
         spelling(
-                "locate",
+                "locate charindex",
                 call -> TextFunction.STRPOS.call(call.get(1), call.get(0), call.get(2)),
                 TEXT,
                 TEXT,
                 INTEGER)
             .orElse(Exprs.literal(1)),
+        spelling(
+            "regexp_count",
+            call ->
+                ArrayFunction.CARDINALITY.call(
+                    PatternFunction.REGEXP_EXTRACT_ALL.call(
+                        call.get(0), call.get(1), Exprs.literal(0), Exprs.literal(""))),
+            TEXT,
+            TEXT),
+        spelling("regexp_substr", OtherSpellings::firstMatch, TEXT, TEXT),
         spelling("overlay", OtherSpellings::overlay, TEXT, TEXT, INTEGER),
         spelling(
             "insert",
@@ -172,6 +182,14 @@ final class OtherSpellings {
         Exprs.equal(call.get(1), Exprs.literal(0)),
         Exprs.nullOf(DataType.DOUBLE),
         Arithmetic.DIVIDE.call(DataType.DOUBLE, call.get(0), call.get(1)));
+  }
+
+  private static Expr firstMatch(Arguments call) {
+    Expr none = Exprs.literal("");
+    return Exprs.when(
+        PatternFunction.REGEXP_MATCHES.call(call.get(0), call.get(1), none),
+        PatternFunction.REGEXP_EXTRACT.call(call.get(0), call.get(1), Exprs.literal(0), none),
+        Exprs.nullOf(DataType.VARCHAR));
   }
 
   private static Expr overlay(Arguments call) {

@@ -6,9 +6,12 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.expr.Simplifier;
+import io.halite.engine.plan.SortKey;
 import io.halite.engine.summary.Estimate.Side;
 import io.halite.engine.summary.FrequentValues;
+import io.halite.engine.summary.ListStatistic;
 import io.halite.engine.summary.Moments;
+import io.halite.engine.summary.OrderedValues;
 import io.halite.engine.summary.QuantileSketch;
 import io.halite.engine.summary.Reading;
 import io.halite.engine.summary.SortedNumbers;
@@ -20,6 +23,7 @@ import io.halite.sql.function.Aggregates.Expansion;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * The aggregates that are read from a state which others share, so that one stored measure serves
@@ -41,13 +45,39 @@ final class Statistics {
   }
 
   static Expr median(List<Expr> arguments, Aggregator aggregator) {
-    return continuous(List.of(arguments.get(0), Exprs.literal(0.5, DataType.DOUBLE)), aggregator);
+    List<Expr> half = List.of(arguments.get(0), Exprs.literal(0.5, DataType.DOUBLE));
+    return half.get(0).type().equals(DataType.VARCHAR)
+        ? discrete(half, aggregator)
+        : continuous(half, aggregator);
+  }
+
+  static Expr mode(List<Expr> arguments, Aggregator aggregator) {
+    return Exprs.call(
+        ListStatistic.LIST_MODE, arguments.get(0).type(), sorted(arguments.get(0), aggregator));
+  }
+
+  private static Expr sorted(Expr value, Aggregator aggregator) {
+    return aggregator.apply(
+        new OrderedValues(value.type(), List.of(SortKey.ascending(0)), true), List.of(value));
+  }
+
+  /** For values that a long or a double cannot hold. */
+  private static Expr ofSorted(
+      ListStatistic statistic, List<Expr> arguments, Aggregator aggregator) {
+    Expr sorted = sorted(arguments.get(0), aggregator);
+    return atEach(
+        arguments.get(1),
+        sorted,
+        fraction -> Exprs.call(statistic, arguments.get(0).type(), sorted, fraction));
   }
 
   /** Between two integers there may be a fraction, and between two dates a time. */
   static Expr continuous(List<Expr> arguments, Aggregator aggregator) {
     Expr value = arguments.get(0);
     DataType type = value.type();
+    if (type.isWide() && type.scale() > 0) {
+      return ofSorted(ListStatistic.LIST_QUANTILE_CONT, arguments, aggregator);
+    }
     if (type.isInteger() || type.isWide()) {
       type = DataType.DOUBLE;
     } else if (type.kind() == TypeKind.DATE) {
@@ -63,9 +93,12 @@ final class Statistics {
 
   static Expr discrete(List<Expr> arguments, Aggregator aggregator) {
     Expr value = arguments.get(0);
-    Expr held = value.type().isWide() ? Exprs.cast(value, DataType.DOUBLE) : value;
+    if (value.type().isWide()
+        || value.type().kind().representation() == TypeKind.Representation.OBJECT) {
+      return ofSorted(ListStatistic.LIST_QUANTILE_DISC, arguments, aggregator);
+    }
     return fractions(
-        new SortedNumbers(), Quantile.QUANTILE_DISC, held, arguments.get(1), aggregator);
+        new SortedNumbers(), Quantile.QUANTILE_DISC, value, arguments.get(1), aggregator);
   }
 
   static Expr top(List<Expr> arguments, Aggregator aggregator) {
@@ -77,7 +110,6 @@ final class Statistics {
         arguments.get(1));
   }
 
-  /** An array of fractions gives an array of values. */
   private static Expr fractions(
       AggregateFunction function, Reading reading, Expr value, Expr wanted, Aggregator aggregator) {
     DataType type = value.type();
@@ -88,13 +120,18 @@ final class Statistics {
           "a percentile needs numbers, dates or times, not " + type);
     }
     Expr state = aggregator.apply(function, List.of(number));
+    return atEach(wanted, state, fraction -> read(reading, type, state, fraction));
+  }
+
+  /** An array of fractions gives an array of values. */
+  private static Expr atEach(Expr wanted, Expr state, UnaryOperator<Expr> read) {
     if (wanted.type().kind() != TypeKind.ARRAY) {
-      return read(reading, type, state, Exprs.cast(wanted, DataType.DOUBLE));
+      return read.apply(Exprs.cast(wanted, DataType.DOUBLE));
     }
     Expr values =
         ArrayFunction.MAKE_ARRAY.call(
             Aggregates.elements(wanted).stream()
-                .map(fraction -> read(reading, type, state, Exprs.cast(fraction, DataType.DOUBLE)))
+                .map(fraction -> read.apply(Exprs.cast(fraction, DataType.DOUBLE)))
                 .toList());
     return Exprs.when(Exprs.isNotNull(state), values, Exprs.nullOf(values.type()));
   }

@@ -150,7 +150,7 @@ final class TimeSpellings {
     epochs.add(spelling("unix_timestamp", call -> since1970(TimeUnit.SECOND, NOW)));
     epochs.add(
         spelling(
-            "unix_timestamp unix_seconds",
+            "unix_timestamp unix_seconds to_unix_timestamp",
             call -> since1970(TimeUnit.SECOND, call.cast(call.get(0), DataType.TIMESTAMP_TZ)),
             MOMENT));
     epochs.add(spelling("to_timestamp timestamp_seconds", call -> ofSeconds(call.get(0)), DOUBLE));
@@ -162,7 +162,7 @@ final class TimeSpellings {
     return retype(micros, DataType.TIMESTAMP_TZ);
   }
 
-  private static Expr since1970(TimeUnit unit, Expr time) {
+  static Expr since1970(TimeUnit unit, Expr time) {
     return quotient(micros(TimeFunction.truncate(unit, ZonedCasts.utc(time))), unit.micros());
   }
 

@@ -8,13 +8,13 @@ import io.halite.engine.expr.MathFunction;
 import io.halite.engine.expr.Simplifier;
 import io.halite.engine.expr.value.TimeUnit;
 import io.halite.engine.expr.value.Times;
+import io.halite.engine.plan.SortKey;
 import io.halite.engine.plan.WindowCall;
 import io.halite.engine.plan.WindowCall.Edge;
 import io.halite.engine.plan.WindowCall.EdgeKind;
 import io.halite.engine.plan.WindowCall.Exclusion;
 import io.halite.engine.plan.WindowCall.Frame;
 import io.halite.engine.summary.OrderedValues;
-import io.halite.error.ErrorCode;
 import io.halite.sql.type.CalciteTypes;
 import io.halite.type.DataType;
 import java.time.ZoneId;
@@ -26,6 +26,7 @@ import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBound;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
@@ -72,10 +73,17 @@ final class WindowTranslator {
             if (function instanceof OrderedValues list
                 && list.order().isEmpty()
                 && !window.orderKeys.isEmpty()) {
-              throw ErrorCode.NOT_SUPPORTED.error(
-                  "over an ordered window, "
-                      + function.name()
-                      + " needs an ORDER BY of its own, after its arguments");
+              List<Expr> keyed = new ArrayList<>(inputs);
+              List<SortKey> order = new ArrayList<>();
+              for (RexFieldCollation key : window.orderKeys) {
+                order.add(
+                    new SortKey(
+                        keyed.size(),
+                        key.getDirection().isDescending(),
+                        key.getValue().contains(SqlKind.NULLS_FIRST)));
+                keyed.add(translator.translate(key.getKey()));
+              }
+              return results.apply(new WindowCall.Aggregated(list.orderedBy(order), keyed, frame));
             }
             return results.apply(new WindowCall.Aggregated(function, inputs, frame));
           });

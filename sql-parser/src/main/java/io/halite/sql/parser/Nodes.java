@@ -34,7 +34,15 @@ public final class Nodes {
 
   /** Aggregates for which a row with a NULL is not the same as no row. */
   private static final Set<String> SEE_NULLS =
-      Set.of("array_agg", "list", HaliteOperators.ORDERED + "array_agg", "sum_lc");
+      Set.of(
+          "array_agg",
+          "list",
+          HaliteOperators.ORDERED + "array_agg",
+          "sum_lc",
+          "first",
+          "last",
+          HaliteOperators.ORDERED + "first",
+          HaliteOperators.ORDERED + "last");
 
   private static final Set<String> CAN_IGNORE_NULLS =
       Set.of("lag", "lead", "first_value", "last_value", "nth_value");

@@ -56,8 +56,17 @@ public final class OrderedCalls {
         }
         function = word;
       }
-      case "array_agg", "list", "string_agg", "listagg", "group_concat" -> {
-        boolean isText = !word.equals("array_agg") && !word.equals("list");
+      case "mode" -> {
+        require(
+            arguments.isEmpty() && keys.size() == 1 && !keys.get(0).descending,
+            "takes one ascending key WITHIN GROUP",
+            name);
+        operands.add(keys.get(0).value);
+        function = word;
+      }
+      case "sum", "count", "avg", "min", "max" -> function = word;
+      case "array_agg", "list", "first", "last", "string_agg", "listagg", "group_concat" -> {
+        boolean isText = Set.of("string_agg", "listagg", "group_concat").contains(word);
         if (isText && operands.size() == 1) {
           operands.add(SqlLiteral.createCharString(",", position));
         }
@@ -74,11 +83,14 @@ public final class OrderedCalls {
           operands.add(SqlLiteral.createCharString(direction, position));
           operands.add(key.value);
         }
-        function = HaliteOperators.ORDERED + (isText ? "string_agg" : "array_agg");
+        function =
+            HaliteOperators.ORDERED
+                + (isText ? "string_agg" : word.equals("list") ? "array_agg" : word);
       }
       default ->
           throw refusal(
-              "takes no ORDER BY; ARRAY_AGG, STRING_AGG, PERCENTILE_CONT and PERCENTILE_DISC do",
+              "takes no ORDER BY; ARRAY_AGG, STRING_AGG, FIRST, LAST, PERCENTILE_CONT and"
+                  + " PERCENTILE_DISC do",
               name);
     }
     return Nodes.function(

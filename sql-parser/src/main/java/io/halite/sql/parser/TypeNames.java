@@ -4,11 +4,15 @@ import com.google.common.collect.ImmutableMap;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.error.NearMiss;
+import io.halite.sql.function.HaliteOperators;
+import io.halite.sql.parser.generated.Token;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** The names of types. */
@@ -37,8 +41,8 @@ public final class TypeNames {
     add(types, DataType.DATE, "DATE");
     add(types, DataType.TIME, "TIME");
     add(types, DataType.INTERVAL, "INTERVAL");
-    add(types, DataType.TIMESTAMP, "TIMESTAMP", "DATETIME");
-    add(types, DataType.TIMESTAMP_TZ, "TIMESTAMPTZ");
+    add(types, DataType.TIMESTAMP, "TIMESTAMP", "DATETIME", "TIMESTAMP_NTZ");
+    add(types, DataType.TIMESTAMP_TZ, "TIMESTAMPTZ", "TIMESTAMP_LTZ");
     return types.buildOrThrow();
   }
 
@@ -51,6 +55,22 @@ public final class TypeNames {
 
   public static boolean isKnown(String name) {
     return TYPES.containsKey(name.toUpperCase(Locale.ROOT));
+  }
+
+  /** As in DuckDB, TIMESTAMP(0) rounds to seconds, and TIMESTAMP(1) to (3) to milliseconds. */
+  public static SqlNode rounded(SqlNode cast, DataType type, Token name) {
+    if (!type.equals(DataType.TIMESTAMP) || !name.next.image.equals("(")) {
+      return cast;
+    }
+    int digits = Integer.parseInt(name.next.next.image);
+    SqlParserPos position = cast.getParserPosition();
+    return digits > 3
+        ? cast
+        : Nodes.function(
+            HaliteOperators.OPERATOR + "round_time",
+            position,
+            cast,
+            SqlLiteral.createExactNumeric(digits == 0 ? "1000000" : "1000", SqlParserPos.ZERO));
   }
 
   /** Sizes matter only to DECIMAL and FLOAT. JDBC's prefix SQL_ is allowed. */

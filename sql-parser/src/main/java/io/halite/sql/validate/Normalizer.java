@@ -31,6 +31,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
@@ -139,6 +140,10 @@ final class Normalizer {
     }
     if (call.getOperator() instanceof SqlUnresolvedFunction function) {
       checkExists(function.getNameAsId().toString(), call);
+      SqlOperator found = HaliteOperators.INSTANCE.find(function.getName());
+      if (call.operandCount() == 0 && found != null && !found.isDeterministic()) {
+        withItems.noteRandomCall();
+      }
     }
     if (call.isA(SqlKind.SET_QUERY)) {
       call.getOperandList().forEach(Nodes::query);

@@ -67,7 +67,7 @@ public enum Cast implements ScalarFunction {
 
   private static Kernel tolerant(DataType from, DataType to) {
     if (from.kind() == TypeKind.VARCHAR) {
-      return Kernels.values(to, value -> TextForms.tryParse((String) value, to));
+      return Kernels.values(to, value -> TextForms.tryParse(Conversions.text(value, to), to));
     }
     ValueFunction conversion = Conversions.require(from, to);
     return Kernels.values(to, Kernels.nullOnError(conversion));

@@ -2,6 +2,7 @@ package io.halite.engine.expr;
 
 import io.halite.engine.expr.kernel.Kernels.ValueFunction;
 import io.halite.engine.expr.value.Decimals;
+import io.halite.engine.expr.value.NumberText;
 import io.halite.engine.expr.value.Times;
 import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
@@ -31,7 +32,7 @@ final class Conversions {
       return value -> TextForms.format(value, from);
     }
     return switch (from.kind()) {
-      case VARCHAR -> to.members().isEmpty() ? value -> TextForms.parse((String) value, to) : null;
+      case VARCHAR -> to.members().isEmpty() ? value -> TextForms.parse(text(value, to), to) : null;
       case BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL -> fromExact(from.scale(), to);
       case FLOAT, DOUBLE -> fromFloating(to);
       case DATE -> isTimestamp(to) ? value -> Times.midnight((Long) value) : null;
@@ -39,6 +40,11 @@ final class Conversions {
       case ARRAY, MAP, STRUCT -> fromNested(from, to);
       case VARBINARY, TIME, INTERVAL -> null;
     };
+  }
+
+  /** A cast takes more spellings of a number than a text file does. */
+  static String text(Object value, DataType to) {
+    return CommonTypes.isNumber(to) ? NumberText.plain((String) value, to) : (String) value;
   }
 
   private static boolean isTimestamp(DataType type) {

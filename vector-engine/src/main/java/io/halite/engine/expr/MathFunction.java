@@ -12,6 +12,7 @@ import io.halite.engine.expr.kernel.Kernels;
 import io.halite.engine.expr.kernel.RoundingKernels;
 import io.halite.engine.expr.value.Decimals;
 import io.halite.engine.vector.DoubleVector;
+import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import io.halite.type.Values;
@@ -63,6 +64,14 @@ public enum MathFunction implements LibraryFunction {
   SINH(unary("sinh", StrictMath::sinh)),
   COSH(unary("cosh", StrictMath::cosh)),
   TANH(unary("tanh", StrictMath::tanh)),
+  LOG1P(unary("log1p", StrictMath::log1p)),
+  EXPM1(unary("expm1", StrictMath::expm1)),
+  HYPOT(binary("hypot", StrictMath::hypot)),
+  NANVL(binary("nanvl", (value, instead) -> Double.isNaN(value) ? instead : value)),
+  WIDTH_BUCKET(
+      define("width_bucket", DataType.BIGINT, DOUBLE, DOUBLE, DOUBLE, INTEGER)
+          .rows(row -> bucket((Double) row[0], (Double) row[1], (Double) row[2], (Long) row[3]))
+          .failing()),
   DEGREES(unary("degrees", Math::toDegrees)),
   RADIANS(unary("radians", Math::toRadians)),
   ISNAN(test("isnan", Double::isNaN)),
@@ -124,6 +133,20 @@ public enum MathFunction implements LibraryFunction {
   private static Definition bitwise(String names, LongBinaryOperator function) {
     return define(names, DataType.BIGINT, INTEGER, INTEGER)
         .kernel(call -> Kernels.longPairs(function));
+  }
+
+  /** From 1 between the bounds, with 0 before the first and one more from the second on. */
+  private static long bucket(double value, double first, double second, long count) {
+    if (count <= 0
+        || count > Integer.MAX_VALUE
+        || first == second
+        || Double.isNaN(value)
+        || !Double.isFinite(second - first)) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "WIDTH_BUCKET needs a number, two different finite bounds and a positive INTEGER");
+    }
+    double position = (double) count * (value - first) / (second - first);
+    return position < 0 ? 0 : position >= (double) count ? count + 1 : (long) position + 1;
   }
 
   private static long shiftLeft(long value, long bits) {

@@ -11,6 +11,9 @@ import static io.halite.type.DataType.VARBINARY;
 import static io.halite.type.DataType.VARCHAR;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.halite.engine.expr.kernel.Kernels;
+import io.halite.engine.expr.value.Decimals;
+import io.halite.engine.expr.value.NumberPattern;
 import io.halite.engine.expr.value.Texts;
 import io.halite.error.ErrorCode;
 import io.halite.type.Bytes;
@@ -26,6 +29,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Functions of text and of binary values. Lengths and positions count code points. */
@@ -76,9 +80,7 @@ public enum TextFunction implements LibraryFunction {
   TRANSLATE(
       define("translate", VARCHAR, TEXT, TEXT, TEXT)
           .rows(row -> Texts.translate(text(row, 0), text(row, 1), text(row, 2)))),
-  REVERSE(
-      define("reverse", VARCHAR, TEXT)
-          .rows(row -> new StringBuilder(text(row, 0)).reverse().toString())),
+  REVERSE(define("reverse", VARCHAR, TEXT).rows(row -> Texts.reverse(text(row, 0)))),
   SPLIT(
       define("string_split str_split split string_to_array", DataType.array(VARCHAR), TEXT, TEXT)
           .rowsWithNulls(
@@ -117,6 +119,40 @@ public enum TextFunction implements LibraryFunction {
   BASE64(
       define("base64 to_base64", VARCHAR, BINARY)
           .rows(row -> Base64.getEncoder().encodeToString(bytes(row, 0)))),
+  UNHEX(
+      define("unhex from_hex", VARBINARY, TEXT)
+          .rows(
+              row ->
+                  decoded(
+                      text(row, 0),
+                      "hexadecimal",
+                      hex -> HexFormat.of().parseHex("0".repeat(hex.length() % 2) + hex)))
+          .failing()),
+  FROM_BASE64(
+      define("from_base64 unbase64", VARBINARY, TEXT)
+          .rows(row -> decoded(text(row, 0), "Base64", Base64.getDecoder()::decode))
+          .failing()),
+  STRIP_ACCENTS(
+      define("strip_accents unaccent", VARCHAR, TEXT)
+          .rows(row -> Texts.stripAccents(text(row, 0)))),
+  SUBSTRING_INDEX(
+      define("substring_index", VARCHAR, TEXT, TEXT, INTEGER)
+          .rows(row -> Texts.parts(text(row, 0), text(row, 1), (Long) row[2]))),
+  FORMAT_NUMBER(
+      define("to_char", VARCHAR, Argument.NUMBER, TEXT)
+          .prepared(
+              1,
+              2,
+              (call, settings) -> {
+                NumberPattern pattern = new NumberPattern((String) settings.get(0));
+                int scale = call.argument(0).type().scale();
+                return Kernels.values(
+                    VARCHAR,
+                    value ->
+                        value instanceof Double number
+                            ? pattern.format(number)
+                            : pattern.format(Decimals.toBigDecimal(value, scale)));
+              })),
   MD5(digest("md5", "MD5")),
   SHA1(digest("sha1", "SHA-1")),
   SHA256(digest("sha256", "SHA-256"));
@@ -143,6 +179,15 @@ public enum TextFunction implements LibraryFunction {
     return (String) row[index];
   }
 
+  private static Bytes decoded(String text, String encoding, Function<String, byte[]> decoder) {
+    try {
+      return new Bytes(decoder.apply(text));
+    } catch (IllegalArgumentException invalid) {
+      throw ErrorCode.INVALID_TEXT.error(
+          "cannot read " + TextForms.excerpt(text) + " as " + encoding, invalid);
+    }
+  }
+
   static Long flag(boolean value) {
     return value ? 1L : 0L;
   }
@@ -153,7 +198,7 @@ public enum TextFunction implements LibraryFunction {
 
   private static Definition trim(String names, boolean leading, boolean trailing) {
     return define(names, VARCHAR, TEXT, TEXT)
-        .orElse(Exprs.literal(" "))
+        .orElse(Exprs.literal(Texts.SPACES))
         .rows(row -> Texts.trim(text(row, 0), text(row, 1), leading, trailing));
   }
 

@@ -14,6 +14,7 @@ import io.halite.engine.expr.kernel.Kernel;
 import io.halite.engine.expr.kernel.Kernels;
 import io.halite.engine.expr.kernel.RememberingKernel;
 import io.halite.engine.expr.kernel.TimeKernels;
+import io.halite.engine.expr.value.Decimals;
 import io.halite.engine.expr.value.TimeField;
 import io.halite.engine.expr.value.TimeFormat;
 import io.halite.engine.expr.value.TimeFormat.Dialect;
@@ -71,6 +72,25 @@ public enum TimeFunction implements LibraryFunction {
   TIME_BUCKET(
       define("", DataType.TIMESTAMP, INTERVAL, TIMESTAMP)
           .prepared(0, 1, (call, settings) -> TimeKernels.bucket((Interval) settings.get(0)))),
+  /** Of a width, an origin and a timestamp. */
+  TIME_BUCKET_FROM(
+      define("", DataType.TIMESTAMP, INTERVAL, TIMESTAMP, TIMESTAMP)
+          .prepared(
+              0,
+              2,
+              (call, settings) ->
+                  TimeKernels.bucket((Interval) settings.get(0), (Long) settings.get(1)))),
+  /** Of a timestamp of either kind and so many microseconds, with halves away from 1970. */
+  ROUND_TIME(
+      define("operator:round_time", Definition::ofFirst, MOMENT, INTEGER)
+          .kernel(
+              call ->
+                  Kernels.longPairs(
+                      (time, unit) -> Times.add(0, Decimals.divideRounding(time, unit), unit)))
+          .failing()),
+  MONTHS_BETWEEN(
+      define("months_between", DataType.DOUBLE, TIMESTAMP, TIMESTAMP)
+          .rows(row -> TimeKernels.monthsBetween((Long) row[1], (Long) row[0]))),
   LAST_DAY(
       define("last_day", DataType.DATE, TIMESTAMP)
           .kernel(call -> Kernels.longs(TimeKernels::lastDayOfMonth))),

@@ -24,6 +24,11 @@ public record OrderedValues(DataType type, List<SortKey> order, boolean ignoresN
     order = List.copyOf(order);
   }
 
+  /** The same in another order. */
+  public OrderedValues orderedBy(List<SortKey> keys) {
+    return new OrderedValues(type, keys, ignoresNulls);
+  }
+
   /** The order and the treatment of NULL are part of it, as they decide what a layout holds. */
   @Override
   public String name() {

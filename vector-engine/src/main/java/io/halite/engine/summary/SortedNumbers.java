@@ -82,6 +82,17 @@ public record SortedNumbers() implements SummaryFunction, Divisible {
     }
   }
 
+  static long discretePosition(double signed, long last) {
+    // In decimal, since 0.07 of 100 values is a little over 7 of them in binary.
+    BigDecimal rank = BigDecimal.valueOf(Math.abs(signed)).multiply(BigDecimal.valueOf(last + 1L));
+    long position = Math.max(0, rank.setScale(0, RoundingMode.CEILING).longValue() - 1);
+    return Math.copySign(1, signed) < 0 ? last - position : position;
+  }
+
+  static double continuousPosition(double signed, long last) {
+    return (Math.copySign(1, signed) < 0 ? 1 + signed : signed) * (double) last;
+  }
+
   /** The value at a fraction of the way through; a negative fraction counts from the end. */
   public enum Quantile implements Reading {
     /** The first value that has at least that fraction of all at or before it. */
@@ -116,17 +127,12 @@ public record SortedNumbers() implements SummaryFunction, Divisible {
     private Object read(
         LongUnaryOperator sorted, long last, @Nullable Object setting, DataType type) {
       double signed = (Double) requireNonNull(setting);
-      boolean fromEnd = Math.copySign(1, signed) < 0;
 
       if (this == QUANTILE_DISC) {
-        // In decimal, since 0.07 of 100 values is a little over 7 of them in binary.
-        BigDecimal rank =
-            BigDecimal.valueOf(Math.abs(signed)).multiply(BigDecimal.valueOf(last + 1L));
-        long position = Math.max(0, rank.setScale(0, RoundingMode.CEILING).longValue() - 1);
-        long bits = sorted.applyAsLong(fromEnd ? last - position : position);
+        long bits = sorted.applyAsLong(discretePosition(signed, last));
         return type.isFloating() ? (Object) OrderedBits.toDouble(bits) : (Object) bits;
       }
-      double position = (fromEnd ? 1 + signed : signed) * (double) last;
+      double position = continuousPosition(signed, last);
       long low = sorted.applyAsLong((long) Math.floor(position));
       long high = sorted.applyAsLong((long) Math.ceil(position));
       return between(low, high, position - Math.floor(position), type);

@@ -109,6 +109,11 @@ public final class TimeKernels {
   }
 
   public static Kernel bucket(Interval interval) {
+    return bucket(interval, BUCKET_ORIGIN);
+  }
+
+  /** Buckets of months start on the first of the origin's month. */
+  public static Kernel bucket(Interval interval, long start) {
     boolean inMonths = interval.months() != 0;
     if (inMonths && (interval.days() != 0 || interval.micros() != 0)) {
       throw ErrorCode.INVALID_ARGUMENT.error(
@@ -120,7 +125,7 @@ public final class TimeKernels {
       throw ErrorCode.INVALID_ARGUMENT.error("the width of a time bucket must be above zero");
     }
     if (inMonths) {
-      long origin = TimeUnit.MONTH.index(BUCKET_ORIGIN);
+      long origin = TimeUnit.MONTH.index(start);
       return byDay(
           time -> {
             long past = Math.floorMod(TimeUnit.MONTH.index(time) - origin, width);
@@ -128,8 +133,21 @@ public final class TimeKernels {
             return Times.midnight(first.minusMonths(past).toEpochDay());
           });
     }
-    long phase = Math.floorMod(BUCKET_ORIGIN, width);
+    long phase = Math.floorMod(start, width);
     return Kernels.longs(time -> time - Math.floorMod(Math.floorMod(time, width) - phase, width));
+  }
+
+  /** As Spark counts them: whole between like days or two last days, and else at 31 days each. */
+  public static double monthsBetween(long start, long end) {
+    long months = TimeUnit.MONTH.index(end) - TimeUnit.MONTH.index(start);
+    long days = TimeField.DAY.of(end) - TimeField.DAY.of(start);
+    if (days == 0
+        || (lastDayOfMonth(start) == Times.day(start) && lastDayOfMonth(end) == Times.day(end))) {
+      return (double) months;
+    }
+    long micros = days * Times.DAY + Times.timeOfDay(end) - Times.timeOfDay(start);
+    return (double) Math.round(((double) months + (double) micros / (31.0 * Times.DAY)) * 1e8)
+        / 1e8;
   }
 
   public static long lastDayOfMonth(long timestamp) {

@@ -1,15 +1,22 @@
 package io.halite.engine.expr.value;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import com.google.common.base.CharMatcher;
 import io.halite.type.DataType;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes numbers. The readers give null for text that is not one. */
 public final class NumberText {
   /** BigDecimal reads in quadratic time. */
   private static final int MAX_LENGTH = 2000;
+
+  private static final CharMatcher SPELLED = CharMatcher.anyOf("_xXbB");
+  private static final Pattern OTHER_BASE = Pattern.compile("(?i)0x[0-9a-f]+|0b[01]+");
+  private static final Pattern SEPARATOR = Pattern.compile("(?<=\\d)_(?=\\d)");
 
   private NumberText() {}
 
@@ -38,6 +45,19 @@ public final class NumberText {
     }
     BigDecimal number = decimal(text);
     return number == null ? null : Decimals.tryFit(number, type);
+  }
+
+  /** Writes 1_000, and for an integer 0x1F and 0b11, in plain digits. Other text stays. */
+  public static String plain(String text, DataType type) {
+    if (SPELLED.matchesNoneOf(text) || text.length() > MAX_LENGTH) {
+      return text;
+    }
+    String digits = text.strip();
+    if (type.isInteger() && OTHER_BASE.matcher(digits).matches()) {
+      int radix = Character.toLowerCase(digits.charAt(1)) == 'x' ? 16 : 2;
+      return new BigInteger(digits.substring(2), radix).toString();
+    }
+    return SEPARATOR.matcher(text).replaceAll("");
   }
 
   public static @Nullable BigDecimal decimal(String text) {

@@ -1,9 +1,15 @@
 package io.halite.engine.expr.value;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import io.halite.error.ErrorCode;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** Operations on text, with positions that count code points from 1. */
 public final class Texts {
@@ -13,7 +19,40 @@ public final class Texts {
   /** Past any text, and safe to add to another. */
   private static final long FAR = 1L << 40;
 
+  /** Unicode's space separators, which TRIM removes unless it is given others. */
+  public static final String SPACES =
+      " \u00A0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200A\u202F\u205F\u3000";
+
+  private static final Pattern GRAPHEME = Pattern.compile("\\X");
+  private static final Pattern MARK = Pattern.compile("\\p{M}");
+
   private Texts() {}
+
+  /** A letter keeps its accents, and an emoji its modifiers. */
+  public static String reverse(String text) {
+    if (CharMatcher.ascii().matchesAllOf(text)) {
+      return new StringBuilder(text).reverse().toString();
+    }
+    return String.join(
+        "", Lists.reverse(GRAPHEME.matcher(text).results().map(MatchResult::group).toList()));
+  }
+
+  public static String stripAccents(String text) {
+    String bare = MARK.matcher(Normalizer.normalize(text, Normalizer.Form.NFD)).replaceAll("");
+    return Normalizer.normalize(bare, Normalizer.Form.NFC);
+  }
+
+  /** The first so many parts with their separators, or the last if the count is negative. */
+  public static String parts(String text, String separator, long count) {
+    if (separator.isEmpty()) {
+      return "";
+    }
+    List<String> parts = Splitter.on(separator).splitToList(text);
+    int kept = (int) Math.max(-parts.size(), Math.min(parts.size(), count));
+    return String.join(
+        separator,
+        kept < 0 ? parts.subList(parts.size() + kept, parts.size()) : parts.subList(0, kept));
+  }
 
   public static long length(String text) {
     return text.codePointCount(0, text.length());

@@ -11,6 +11,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
+import java.util.Map;
 
 /** Dates as days and timestamps as microseconds, and their zones. */
 public final class Times {
@@ -18,6 +19,10 @@ public final class Times {
   public static final long MINUTE = 60 * SECOND;
   public static final long HOUR = 60 * MINUTE;
   public static final long DAY = 24 * HOUR;
+
+  /** The time zone database has these, but Java does not. */
+  private static final Map<String, String> OLD_ZONES =
+      Map.of("EST", "-05:00", "MST", "-07:00", "HST", "-10:00");
 
   private static final long MAX_DAYS = Long.MAX_VALUE / DAY;
 
@@ -101,7 +106,7 @@ public final class Times {
   /** The zone of a name in any case, or of an offset such as +05:30. */
   public static ZoneId zone(String name) {
     try {
-      return ZoneId.of(name);
+      return ZoneId.of(name, OLD_ZONES);
     } catch (DateTimeException e) {
       for (String known : ZoneId.getAvailableZoneIds()) {
         if (known.equalsIgnoreCase(name)) {
