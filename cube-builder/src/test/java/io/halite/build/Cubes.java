@@ -78,7 +78,7 @@ final class Cubes implements AutoCloseable {
             FileFormat.PARQUET,
             table,
             Map.of(),
-            storage.inferColumns(FileFormat.PARQUET, table, Map.of()));
+            storage.infer(FileFormat.PARQUET, table, Map.of(), Execution.singleThreaded()).columns());
     catalog.commit(version -> version.withRelation(declared));
   }
 

@@ -95,7 +95,7 @@ final class Dispatcher {
     database.catalog().checkWritable();
     UnaryOperator<CatalogVersion> edit;
     if (statement instanceof Statement.CreateTable create) {
-      edit = RelationCommands.createTable(database, create);
+      edit = RelationCommands.createTable(database, create, request.execution());
     } else if (statement instanceof Statement.RefreshTable refresh) {
       edit = RelationCommands.refreshTable(database, refresh.name());
     } else {

@@ -1,5 +1,8 @@
 package io.halite.session;
 
+import io.halite.engine.exec.Execution;
+import io.halite.storage.scan.Inferred;
+
 import io.halite.catalog.CatalogVersion;
 import io.halite.error.ErrorCode;
 import io.halite.sql.QueryAnalyzer;
@@ -29,7 +32,7 @@ final class RelationCommands {
   private RelationCommands() {}
 
   /** Reads the files, and gives the edit to commit. */
-  static UnaryOperator<CatalogVersion> createTable(Database database, CreateTable statement) {
+  static UnaryOperator<CatalogVersion> createTable(Database database, CreateTable statement, Execution execution) {
     TableName name = statement.name();
     if (keepsExisting(
         database.catalog().current(), name, RelationKind.TABLE, statement.ifExists())) {
@@ -37,12 +40,12 @@ final class RelationCommands {
     }
     String stored = Locations.toStored(statement.location(), Path.of(""), database.folder());
     String location = Locations.toAbsolute(stored, database.folder());
-    List<Column> columns =
+    Inferred inferred =
         statement.columns().isEmpty()
-            ? database.storage().inferColumns(statement.format(), location, statement.options())
-            : statement.columns();
-    ExternalTable table =
-        new ExternalTable(name, statement.format(), stored, statement.options(), columns);
+            ? database.storage().infer(statement.format(), location, statement.options(), execution)
+            : new Inferred(statement.columns(), statement.options());
+    List<Column> columns = inferred.columns();
+    ExternalTable table = new ExternalTable(name, statement.format(), stored, inferred.options(), columns);
     database.storage().validate(table);
     PinnedFiles pinned = database.storage().pin(table).pinned();
     return version ->

@@ -1,5 +1,7 @@
 package io.halite.storage;
 
+import io.halite.storage.text.Spelling;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.halite.engine.expr.Expr;
@@ -13,7 +15,7 @@ import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.error.HaliteException;
 import io.halite.storage.TableStatistics.ColumnStatistics;
-import io.halite.storage.csv.TypeGuess;
+import io.halite.storage.text.TypeGuess;
 import io.halite.storage.scan.ColumnNames;
 import io.halite.type.Bounds;
 import io.halite.type.Column;
@@ -63,14 +65,14 @@ final class PathValues {
         String key = ColumnNames.fold(folder.key);
         names.putIfAbsent(key, folder.key);
         guesses
-            .computeIfAbsent(key, absent -> new TypeGuess())
+            .computeIfAbsent(key, absent -> new TypeGuess(Spelling.STANDARD))
             .add(NULLS.contains(folder.text) ? null : folder.text);
       }
     }
     names.forEach(
         (key, name) ->
             columns.putIfAbsent(
-                key, new Column(name, guesses.getOrDefault(key, new TypeGuess()).type())));
+                key, new Column(name, guesses.getOrDefault(key, new TypeGuess(Spelling.STANDARD)).type())));
     return List.copyOf(columns.values());
   }
 
@@ -133,7 +135,7 @@ final class PathValues {
 
   private static @Nullable Object parse(Folder folder, Column column, SourceFile file) {
     try {
-      return NULLS.contains(folder.text) ? null : TextForms.parse(folder.text, column.type());
+      return NULLS.contains(folder.text) ? null : Spelling.STANDARD.parse(folder.text, column.type());
     } catch (HaliteException e) {
       throw e.at(file.location() + ", folder \"" + folder.key + "\"");
     }

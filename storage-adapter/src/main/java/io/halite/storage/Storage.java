@@ -1,5 +1,11 @@
 package io.halite.storage;
 
+import io.halite.storage.csv.CsvFiles;
+import java.util.HashMap;
+import io.halite.storage.scan.Inferred;
+import io.halite.storage.json.JsonFormat;
+import java.util.regex.Pattern;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Ascii;
@@ -47,9 +53,13 @@ public final class Storage implements AutoCloseable {
   private static final Set<String> KNOWN_EXTENSIONS =
       Set.of("parquet", "csv", "json", "orc", "md", "crc", "sql", "py", "sh", "pdf", "xlsx");
 
+  private static final Pattern COMPRESSED = Pattern.compile("\\.(?:gz|zst)$");
+  private static final Pattern JSON_LINES = Pattern.compile("^(?:jsonl|ndjson)$");
+
   private final Path folder;
   private final MemoryPool pool;
   private final ParquetFormat parquet;
+  private final CsvFiles csvFiles;
   private final IndexFiles indexFiles;
   private final LayoutCache layouts;
   private final TableFiles tableFiles;
@@ -96,6 +106,7 @@ public final class Storage implements AutoCloseable {
     this.pool = pool;
 
     parquet = new ParquetFormat(folder.getFileSystem());
+    csvFiles = new CsvFiles(folder.getFileSystem());
     indexFiles = new IndexFiles(this.folder);
     layouts = new LayoutCache(indexFiles, pool);
     tableFiles = new TableFiles(indexFiles);
@@ -189,8 +200,8 @@ public final class Storage implements AutoCloseable {
   }
 
   /** The columns of the files, and then those of any key=value folders. */
-  public List<Column> inferColumns(
-      FileFormat format, String location, Map<String, String> options) {
+  public Inferred infer(
+      FileFormat format, String location, Map<String, String> options, Execution execution) {
     TableFormat reader = format(format, options);
     List<SourceFile> files = list(format, location);
     if (files.isEmpty()) {
@@ -201,7 +212,10 @@ public final class Storage implements AutoCloseable {
               + Locations.toAbsolute(location, folder)
               + "; add one, or declare the table's columns");
     }
-    return PathValues.addColumns(reader.inferColumns(files), files);
+    Inferred own = reader.infer(files, execution);
+    Map<String, String> settled = new HashMap<>(options);
+    settled.putAll(own.options());
+    return new Inferred(PathValues.addColumns(own.columns(), files), settled);
   }
 
   /** The rows of these versions of the table's files. */
@@ -293,10 +307,11 @@ public final class Storage implements AutoCloseable {
         }
         yield parquet;
       }
-      case CSV -> new CsvFormat(folder.getFileSystem(), options);
-      case JSON, ORC ->
+      case CSV -> new CsvFormat(csvFiles, options);
+      case JSON -> new JsonFormat(folder.getFileSystem(), options);
+      case ORC ->
           throw ErrorCode.NOT_SUPPORTED.error(
-              format + " files cannot be read; use STORED AS PARQUET or CSV");
+              format + " files cannot be read; use STORED AS PARQUET, CSV or JSON");
     };
   }
 
@@ -312,7 +327,8 @@ public final class Storage implements AutoCloseable {
   }
 
   private static boolean isForeign(String name, FileFormat format) {
-    String extension = Ascii.toLowerCase(Files.getFileExtension(name));
+    String plain = COMPRESSED.matcher(Ascii.toLowerCase(name)).replaceFirst("");
+    String extension = JSON_LINES.matcher(Files.getFileExtension(plain)).replaceFirst("json");
     return KNOWN_EXTENSIONS.contains(extension)
         && !Ascii.equalsIgnoreCase(extension, format.name());
   }

@@ -1,5 +1,8 @@
 package io.halite.storage;
 
+import java.time.LocalDate;
+import io.halite.engine.expr.TextForms;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -45,7 +48,16 @@ class CsvTest extends StorageFixture {
         "\nid,town\n\n1,Å\n  \n2,\n\n\n",
         "id;town\n1;Å\n2;\n",
         "id\ttown\n1\tÅ\n2\t\n",
-        "id| town \n 1 |Å\n2|\n"
+        "id| town \n 1 |Å\n2|\n",
+        "id, town\n1, \"Å\"\n2, \n",
+        "id,town\r\n1,Å\n2,\r",
+        "id,town,\n1,Å,\n2,,\n",
+        "id,town\n1,Å\n,\n2,\n,\n , \n",
+        "sep=;\r\nid;town\r\n1;Å\r\n2;\r\n",
+        "Towns\nid,town\n1,Å\n2,\n",
+        "Towns, by id\n\nid;town\n1;Å\n2;\n",
+        "Towns,\n,\nid,town\n1,Å\n2,\n",
+        "# The \"towns\" of 5\" maps\nid,town\n1,Å\n2,\n"
       })
   void readsTheSameTableHoweverItWasSaved(String content) throws IOException {
     ExternalTable table = csv(content);
@@ -101,7 +113,12 @@ class CsvTest extends StorageFixture {
           2024-02-29                                 | DATE
           2024/02/29                                 | DATE
           2023-02-29                                 | VARCHAR
-          01/02/2024                                 | VARCHAR
+          31/31/2024                                 | VARCHAR
+          192.168.100.200;10.100.200.250             | VARCHAR
+          1.2.10;1.10.12                             | VARCHAR
+          12;-007                                    | VARCHAR
+          1.5;2.5;00.5                               | VARCHAR
+          1.5;2.5;1.                                 | DOUBLE
           2024-02-29;2024-03-01T10:00:00.25          | TIMESTAMP
           2024-03-01 10:00:00.123456789              | VARCHAR
           2024-03-01 10:00:00+05:45                  | TIMESTAMP WITH TIME ZONE
@@ -111,6 +128,80 @@ class CsvTest extends StorageFixture {
     ExternalTable table = csv("a\n" + values.replace(';', '\n'));
     assertThat(describe(table)).containsExactly("a " + type);
     assertThat(rows(table)).hasSize(values.split(";", -1).length);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          01/02/2024   | 31/01/2024          | DATE      | 2024-02-01
+          1/2/2024     | 1/31/2024           | DATE      | 2024-01-02
+          01.02.2024   | 03.04.2024          | DATE      | 2024-02-01
+          1 Feb 2024   | 03-APR-2024         | DATE      | 2024-02-01
+          Feb 1, 2024  | September 30, 2024  | DATE      | 2024-02-01
+          2024/2/1     | 2024/12/31          | DATE      | 2024-02-01
+          2/1/2024 12:05 AM | 1/31/2024 1:00:01 PM | TIMESTAMP | 2024-02-01 00:05:00
+          1,234        | 12,5                | DOUBLE    | 1.234
+          1.234,5      | 12                  | DOUBLE    | 1234.5
+          1\u00A0234,5 | -0,25              | DOUBLE    | 1234.5
+          1,234        | 1,234.5             | DOUBLE    | 1234.0
+          1,234        | 1,234,567           | BIGINT    | 1234
+          """)
+  void readsOtherSpellingsThatCanMeanOneThing(String first, String second, String type, String value) throws IOException {
+    ExternalTable table = csv("id;a\n1;" + first + "\n2;" + second + "\n");
+    assertThat(describe(table)).containsExactly("id BIGINT", "a " + type);
+    assertThat(TextForms.format(rows(table).get(0).get(1), table.columns().get(1).type())).isEqualTo(value);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          01/02/2024 | date_order        | dmy      | 2024-02-01
+          01/02/2024 | date_order        | mdy      | 2024-01-02
+          01/02/2024 | date_order        | none     | 01/02/2024
+          1/31/24    | dateformat        | %m/%d/%y | 2024-01-31
+          1,234      | decimal_separator | ,        | 1.234
+          1,234      | thousands         | ,        | 1234
+          1,234      | decimal_separator | .        | 1,234
+          """)
+  void asksWhereASpellingCanMeanTwoThings(String text, String option, String setting, String value) throws IOException {
+    String content = "id;a\n1;" + text + "\n";
+    assertFails(() -> csv(content), "22P04", "a.csv", "column \"a\"", text, option);
+    ExternalTable table = csv(content, Map.of(option, setting));
+    assertThat(TextForms.format(rows(table).get(0).get(1), table.columns().get(1).type())).isEqualTo(value);
+  }
+
+  @Test
+  void laterFilesAreReadAsTheFirstOnesWereOrRefused() throws IOException {
+    ExternalTable table = csv("n,day\n1,31/01/2024\n");
+    write("a.csv", "n,day\n2.0,01/02/2024\n");
+    assertThat(rows(table)).containsExactly(List.of(2L, LocalDate.of(2024, 2, 1).toEpochDay()));
+    write("a.csv", "n,day\n1.5,01/02/2024\n");
+    assertFails(() -> rows(table), "22P02", "line 2, column \"n\"", "rounding");
+    write("a.csv", "n,day\n1,2024-02-01 10:00\n");
+    assertFails(() -> rows(table), "22007", "losing its time");
+    write("a.csv", "n,day\n1,31/01/24\n");
+    assertFails(() -> rows(table), "22007", "dateformat");
+  }
+
+  @Test
+  void totalRowIsNotSummedTwice() throws IOException {
+    String content = "id,town\n1,Å\n2,\nTotal,\n";
+    assertFails(() -> csv(content), "22P04", "line 4", "totals 'skip'");
+    assertThat(rows(csv(content, Map.of("totals", "skip")))).isEqualTo(TOWNS);
+    assertThat(rows(csv(content, Map.of("totals", "keep")))).hasSize(3);
+  }
+
+  @Test
+  void tellsEmptyTextAndRowsOfNullsWhereAsked() throws IOException {
+    String content = "a,b\nx,\"\"\n,\n";
+    assertThat(rows(csv(content, Map.of("allow_quoted_nulls", "false", "blank_rows", "keep"))))
+        .containsExactly(List.of("x", ""), Arrays.asList(null, null));
+    assertThat(rows(csv("a\nx;y\nz\nw\n"))).containsExactly(List.of("x;y"), List.of("z"), List.of("w"));
+    assertFails(() -> csv("a\nx;y\nz;w\n"), "22P04", "delimiter", "skip");
   }
 
   @Test
@@ -182,11 +273,11 @@ class CsvTest extends StorageFixture {
 
   @Test
   void malformedFilesNameTheLine() {
-    assertFails(() -> csv("a,b\n1,2\n3\n"), "22P04", "a.csv", "line 3 has 1 field");
+    assertFails(() -> csv("a,b\n1,2\n3\n"), "22P04", "a.csv", "line 3, column 2", "1 field", "truncated");
     assertFails(() -> csv("a,b\n1,\"open\n2,3\n"), "22P04", "line 2, column 2", "never closed");
-    assertFails(() -> csv("a,b\n1,\"x\"y\n"), "22P04", "a.csv", "line 1");
+    assertFails(() -> csv("a,b\n1,\"x\"y\n"), "22P04", "a.csv, line 2, column 2", "closing quote");
     assertFails(() -> csv("a;b,c\n1;2,3\n"), "22P04", "delimiter");
-    assertFails(() -> csv("Report,,\na,b,c\n1,2,3\n"), "22P04", "title", "skip");
+    assertFails(() -> csv("Report,,\na,b,c\nx,y,z\n"), "22P04", "title", "skip");
     assertFails(() -> csv(""), "22P04", "is empty");
   }
 }

@@ -1,5 +1,7 @@
 package io.halite.storage;
 
+import io.halite.storage.scan.Inferred;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -150,7 +152,8 @@ abstract class StorageFixture {
   }
 
   ExternalTable infer(FileFormat format, String location, Map<String, String> options) {
-    return declare(format, location, options, storage.inferColumns(format, location, options));
+    Inferred inferred = storage.infer(format, location, options, new Execution(Runnable::run, 1, 1000));
+    return declare(format, location, inferred.options(), inferred.columns());
   }
 
   ExternalTable parquetTable(String location) {

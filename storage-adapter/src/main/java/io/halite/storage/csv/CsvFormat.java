@@ -1,99 +1,102 @@
 package io.halite.storage.csv;
 
-import de.siegmar.fastcsv.reader.CsvRecord;
-import io.halite.engine.plan.Split;
-import io.halite.engine.vector.Chunk;
-import io.halite.engine.vector.Cursor;
-import io.halite.error.ErrorCode;
-import io.halite.storage.SourceFile;
-import io.halite.storage.TableStatistics;
-import io.halite.storage.TableStatistics.ColumnStatistics;
-import io.halite.storage.file.RangedFile;
-import io.halite.storage.scan.ColumnNames;
-import io.halite.storage.scan.FileScan;
-import io.halite.storage.scan.TableFormat;
-import io.halite.type.Bounds;
+import java.util.Arrays;
 import io.halite.type.Column;
-import java.nio.file.FileSystem;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
+import io.halite.error.ErrorCode;
+import io.halite.engine.exec.Execution;
+import io.halite.storage.scan.FileScan;
+import io.halite.storage.scan.Inferred;
+import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
+import io.halite.storage.scan.Options;
+import io.halite.storage.text.Pieces;
+import io.halite.storage.SourceFile;
+import io.halite.storage.text.Spelling;
+import io.halite.storage.text.Spellings;
+import io.halite.engine.plan.Split;
+import io.halite.storage.scan.TableFormat;
+import io.halite.storage.TableStatistics;
+import io.halite.storage.text.TextCursor;
 
-/** CSV source files. A file is one split, since a quoted line break hides where records start. */
+/** CSV source files. A large one is cut into splits at line ends that are outside quotes. */
 public final class CsvFormat implements TableFormat {
-  private static final int USUAL_FIELD_BYTES = 8;
-
-  private final FileSystem fileSystem;
+  private final CsvFiles known;
+  private final Map<String, String> given;
   private final CsvOptions options;
-
-  private record Guess(String name, TypeGuess type) {}
+  private final Spelling spelling;
 
   /** Refuses an option that it does not know. */
-  public CsvFormat(FileSystem fileSystem, Map<String, String> options) {
-    this.fileSystem = fileSystem;
-    this.options = CsvOptions.parse(options);
-  }
-
-  /** Reads every record, so that no later one can fail to fit. */
-  @Override
-  public List<Column> inferColumns(List<SourceFile> files) {
-    Map<String, Guess> columns = new LinkedHashMap<>();
-    for (SourceFile file : files) {
-      try (CsvRows rows = open(file)) {
-        List<TypeGuess> guesses = new ArrayList<>();
-        for (String name : rows.names().names()) {
-          String key = ColumnNames.fold(name);
-          guesses.add(
-              columns.computeIfAbsent(key, absent -> new Guess(name, new TypeGuess())).type);
-        }
-        for (CsvRecord record = rows.next(); record != null; record = rows.next()) {
-          for (int field = 0; field < guesses.size(); field++) {
-            guesses.get(field).add(rows.field(record, field));
-          }
-        }
-        rows.checkHeader(guesses.stream().map(TypeGuess::type).toList());
-      }
-    }
-    if (columns.isEmpty()) {
-      throw ErrorCode.BAD_FILE_FORMAT.error(
-          files.get(0).location() + " is empty; declare the table's columns, or add a header");
-    }
-    return columns.values().stream()
-        .map(guess -> new Column(guess.name, guess.type.type()))
-        .toList();
+  public CsvFormat(CsvFiles known, Map<String, String> given) {
+    this.known = known;
+    this.given = given;
+    Options all = new Options("CSV", given, CsvOptions.NAMES);
+    options = CsvOptions.parse(all);
+    spelling = new Spelling(all);
   }
 
   @Override
-  public List<Split> splits(SourceFile file, FileScan scan) {
-    return List.of(
-        new Split() {
-          @Override
-          public long estimatedRows() {
-            return guessRows(file, scan.table());
-          }
+  public Inferred infer(List<SourceFile> sources, Execution execution) {
+    List<CsvFile> files = sources.stream().map(file -> known.get(file, options)).toList();
+    CsvInference inference = new CsvInference(files, spelling, execution);
+    if (inference.guesses().isEmpty()) {
+      throw ErrorCode.BAD_FILE_FORMAT.error(sources.get(0).location() + " is empty; declare the table's columns, or add a header");
+    }
+    boolean commas = files.stream().anyMatch(file -> file.layout().delimiter().equals(","));
+    Map<String, String> settled = Spellings.settle(sources, inference.guesses(), given, commas);
+    return settled.equals(given)
+        ? new Inferred(inference.columns(), given)
+        : new CsvFormat(known, settled).infer(sources, execution);
+  }
 
-          @Override
-          public Cursor<Chunk> open() {
-            return new CsvCursor(CsvFormat.this.open(file), scan);
-          }
-        });
+  @Override
+  public List<Split> splits(SourceFile source, FileScan scan) {
+    CsvFile file = known.get(source, options);
+    return file.pieces(scan.execution())
+        .splits(scan, range -> new TextCursor(scan, spelling, cells -> new CsvRecords(file, range, slots(file, scan), cells, false, scan.execution())));
   }
 
   @Override
   public TableStatistics statistics(SourceFile file, List<Column> table) {
-    long rows = guessRows(file, table);
-    return new TableStatistics(
-        rows, Collections.nCopies(table.size(), new ColumnStatistics(Bounds.UNKNOWN, rows)));
+    return Pieces.statistics(file, table);
   }
 
-  private static long guessRows(SourceFile file, List<Column> table) {
-    return file.version().size() / USUAL_FIELD_BYTES / table.size() + 1;
+  /** The slot of each of the file's fields, or -1. */
+  private int[] slots(CsvFile file, FileScan scan) {
+    int[] fields = matchFields(file, scan);
+    int[] slots = new int[file.layout().width()];
+    Arrays.fill(slots, -1);
+    List<Integer> columns = TextCursor.columns(scan);
+    for (int slot = 0; slot < columns.size(); slot++) {
+      if (fields[columns.get(slot)] >= 0) {
+        slots[fields[columns.get(slot)]] = slot;
+      }
+    }
+    return slots;
   }
 
-  private CsvRows open(SourceFile file) {
-    return new CsvRows(
-        RangedFile.open(fileSystem.getPath(file.location()), file.version()), options);
+  /**
+   * Each column's field, or -1 if the file lacks it. Declared names may also replace the file's, unless shared ones show a new order.
+   */
+  private int[] matchFields(CsvFile file, FileScan scan) {
+    CsvLayout layout = file.layout();
+    List<Column> table = scan.table();
+    int[] fields = table.stream().map(Column::name).mapToInt(layout.names()::indexOf).toArray();
+    int[] own = IntStream.range(0, fields.length).filter(scan.inFolders().negate()).toArray();
+    boolean noName = IntStream.of(own).allMatch(column -> fields[column] < 0);
+    boolean inOrder = IntStream.range(0, own.length).allMatch(i -> fields[own[i]] < 0 || fields[own[i]] == i);
+    boolean sameWidth = own.length == layout.width() || (options.header() && own.length == layout.namedWidth());
+    if (sameWidth && inOrder) {
+      for (int i = 0; i < own.length; i++) {
+        fields[own[i]] = i;
+      }
+      if (noName && options.headerAssumed()) {
+        layout.checkHeader(IntStream.of(own).mapToObj(i -> table.get(i).type()).toList(), spelling, file.text().path());
+      }
+    } else if (noName && layout.width() > 0) {
+      throw ErrorCode.BAD_FILE_FORMAT.error(
+          file.text().path() + ": the table has " + own.length + " columns and the file has " + layout.width() + ", with none of the table's names");
+    }
+    return fields;
   }
 }

@@ -1,90 +1,87 @@
 package io.halite.storage.csv;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.primitives.Ints;
-import io.halite.engine.expr.TextForms;
-import io.halite.error.ErrorCode;
-import io.halite.error.NearMiss;
-import io.halite.type.DataType;
+import com.google.common.base.Ascii;
 import java.nio.charset.Charset;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import com.google.common.primitives.Ints;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import io.halite.storage.scan.Options;
+import io.halite.storage.text.Spelling;
+import java.util.stream.Stream;
+import io.halite.storage.text.TextFile;
 
 /**
- * A CSV table's OPTIONS.
+ * The OPTIONS that say how a CSV table's text falls into records and fields.
  *
  * @param headerAssumed whether there is a header only because nothing says otherwise
- * @param delimiter absent if each file's first line is to decide
- * @param nullText what stands for NULL, as an empty field always does
- * @param skip how many lines come before the header
+ * @param delimiter absent if each file is to decide
+ * @param trim likewise
+ * @param nullText what stands for NULL, as an empty field does
+ * @param quotedNulls whether those mean NULL in quotes too
+ * @param skip how many lines come before the header; absent if each file is to decide
  */
 record CsvOptions(
     boolean header,
     boolean headerAssumed,
     @Nullable String delimiter,
     char quote,
+    @Nullable Boolean trim,
     String nullText,
-    int skip,
+    boolean quotedNulls,
+    @Nullable Integer skip,
+    boolean skipsBlankRows,
+    Totals totals,
     Charset encoding) {
-  private static final List<String> NAMES =
-      List.of("header", "delimiter", "quote", "null", "skip", "encoding");
+  static final List<String> NAMES =
+      Stream.of(
+              List.of("header", "delimiter", "quote", "trim", "null", "allow_quoted_nulls", "skip", "blank_rows", "totals", "encoding"),
+              Spelling.NUMBER_OPTIONS,
+              Spelling.DATE_OPTIONS)
+          .flatMap(List::stream)
+          .toList();
 
-  static CsvOptions parse(Map<String, String> options) {
-    for (String name : options.keySet()) {
-      if (!NAMES.contains(name)) {
-        throw ErrorCode.INVALID_ARGUMENT.error(
-            "unknown CSV option \""
-                + name
-                + "\"; the options are "
-                + String.join(", ", NAMES)
-                + NearMiss.hint(name, NAMES));
-      }
+  /** What to do with a row that is labelled as a total. */
+  enum Totals {
+    UNKNOWN,
+    KEEP,
+    SKIP
+  }
+
+  static CsvOptions parse(Options options) {
+    char quote = options.character("quote", '"');
+    String delimiter = options.has("delimiter") ? options.separator("delimiter", "") : null;
+    if (delimiter != null && delimiter.indexOf(quote) >= 0) {
+      throw options.invalid("delimiter", "free of the quote");
     }
-    Object header = TextForms.tryParse(options.getOrDefault("header", "true"), DataType.BOOLEAN);
-    if (header == null) {
-      throw invalid(options, "header", "'true' or 'false'");
-    }
-    String quote = options.getOrDefault("quote", "\"");
-    if (quote.length() != 1 || hasLineBreak(quote)) {
-      throw invalid(options, "quote", "one character");
-    }
-    String delimiter = options.get("delimiter");
-    if (delimiter != null) {
-      delimiter = delimiter.equals("\\t") ? "\t" : delimiter;
-      if (delimiter.isEmpty() || delimiter.contains(quote) || hasLineBreak(delimiter)) {
-        throw invalid(options, "delimiter", "some text with no quote or line break");
-      }
-    }
-    Integer skip = Ints.tryParse(options.getOrDefault("skip", "0"));
-    if (skip == null || skip < 0) {
-      throw invalid(options, "skip", "a number of lines");
+    Integer skip = Ints.tryParse(options.text("skip", ""));
+    if (options.has("skip") && (skip == null || skip < 0)) {
+      throw options.invalid("skip", "a number of lines");
     }
     return new CsvOptions(
-        header.equals(1L),
-        !options.containsKey("header"),
+        options.flag("header", true),
+        !options.has("header"),
         delimiter,
-        quote.charAt(0),
-        options.getOrDefault("null", ""),
+        quote,
+        options.has("trim") ? options.flag("trim", false) : null,
+        options.text("null", ""),
+        options.flag("allow_quoted_nulls", true),
         skip,
-        encoding(options));
+        options.choice("blank_rows", "skip", "keep").equals("skip"),
+        options.has("totals") ? Totals.valueOf(Ascii.toUpperCase(options.choice("totals", "keep", "skip"))) : Totals.UNKNOWN,
+        options.encoding());
   }
 
-  private static Charset encoding(Map<String, String> options) {
-    try {
-      return Charset.forName(options.getOrDefault("encoding", UTF_8.name()));
-    } catch (IllegalArgumentException e) {
-      throw invalid(options, "encoding", "a name such as 'UTF-8' or 'windows-1252'");
-    }
-  }
-
-  private static boolean hasLineBreak(String text) {
-    return text.contains("\n") || text.contains("\r");
-  }
-
-  private static RuntimeException invalid(Map<String, String> options, String name, String valid) {
-    return ErrorCode.INVALID_ARGUMENT.error(
-        "the CSV option " + name + " must be " + valid + ", not '" + options.get(name) + "'");
+  /** A parser that leaves blank lines and the count of fields to its caller. */
+  CsvReader.CsvReaderBuilder parser(String separator, boolean trims) {
+    return CsvReader.builder()
+        .fieldSeparator(separator)
+        .quoteCharacter(quote)
+        .trimWhitespacesAroundQuotes(trims)
+        .maxBufferSize(TextFile.MAX_FIELD)
+        .skipEmptyLines(false)
+        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .missingFieldStrategy(FieldMismatchStrategy.IGNORE);
   }
 }

@@ -1,2 +1,2 @@
-/** Reads delimited text, and infers column types that damage no value. */
+/** Reads delimited text through FastCSV, finding each file's separator and header. */
 package io.halite.storage.csv;

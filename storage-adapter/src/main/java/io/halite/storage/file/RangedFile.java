@@ -108,25 +108,36 @@ public final class RangedFile implements AutoCloseable {
     return bytes;
   }
 
-  /** The whole file from its start, unbuffered. */
-  public InputStream stream() {
+  /** The bytes {@code from} up to {@code to}, unbuffered. Closing the stream closes the file. */
+  public InputStream stream(long from, long to) {
     return new InputStream() {
-      private long position;
+      private long position = from;
 
       @Override
       public int read() {
-        return position == size ? -1 : RangedFile.this.read(position++, 1)[0] & 0xFF;
+        return position == to ? -1 : RangedFile.this.read(position++, 1)[0] & 0xFF;
       }
 
       @Override
       public int read(byte[] target, int offset, int length) {
-        int count = (int) Math.min(length, size - position);
+        int count = (int) Math.min(length, to - position);
         if (count == 0) {
           return length == 0 ? 0 : -1;
         }
         RangedFile.this.read(position, ByteBuffer.wrap(target, offset, count));
         position += count;
         return count;
+      }
+
+      /** A gzip stream goes on to its next member only if this says that there is more. */
+      @Override
+      public int available() {
+        return (int) Math.min(Integer.MAX_VALUE, to - position);
+      }
+
+      @Override
+      public void close() {
+        RangedFile.this.close();
       }
     };
   }

@@ -1,5 +1,8 @@
 package io.halite.storage.parquet;
 
+import io.halite.engine.exec.Execution;
+import io.halite.storage.scan.Inferred;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.halite.engine.plan.Split;
@@ -21,6 +24,7 @@ import java.nio.file.FileSystem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.Map;
 
 /** Parquet source files, with their footers cached by version. A row group is a split. */
 public final class ParquetFormat implements TableFormat {
@@ -50,7 +54,7 @@ public final class ParquetFormat implements TableFormat {
   }
 
   @Override
-  public List<Column> inferColumns(List<SourceFile> files) {
+  public Inferred infer(List<SourceFile> files, Execution execution) {
     TypeUnion record = new TypeUnion(DataType.struct(List.of()));
     for (SourceFile file : files) {
       Footer footer = footer(file);
@@ -61,7 +65,7 @@ public final class ParquetFormat implements TableFormat {
     if (columns.isEmpty()) {
       throw ErrorCode.NOT_SUPPORTED.error(files.get(0).location() + " has no columns");
     }
-    return columns;
+    return new Inferred(columns, Map.of());
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.halite.storage.scan;
 
+import io.halite.engine.exec.Execution;
+
 import io.halite.engine.plan.Split;
 import io.halite.storage.SourceFile;
 import io.halite.storage.TableStatistics;
@@ -10,7 +12,7 @@ import java.util.stream.IntStream;
 /** A way to read a table's files, with the table's options applied. */
 public interface TableFormat {
   /** Columns that hold every value of these files, matched by name. */
-  List<Column> inferColumns(List<SourceFile> files);
+  Inferred infer(List<SourceFile> files, Execution execution);
 
   /** The pieces of the file that may hold wanted rows, in order. */
   List<Split> splits(SourceFile file, FileScan scan);

@@ -1,0 +1,84 @@
+package io.halite.storage.json;
+
+import io.halite.storage.text.Cells;
+import io.halite.type.Column;
+import io.halite.storage.scan.ColumnNames;
+import io.halite.type.DataType;
+import java.io.IOException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.util.List;
+import io.halite.storage.text.Records;
+import io.halite.storage.text.Spelling;
+
+/** Puts the wanted keys' values into cells, and passes over the others. */
+final class JsonRecords implements Records {
+  private final JsonRows rows;
+  private final Cells cells;
+  private final JsonValues values;
+  private final List<Column> columns;
+  private final ColumnNames names;
+
+  /** For each slot, the number of the latest row that had its key. */
+  private final long[] seenIn;
+
+  private long row;
+
+  /** {@code columns} has one for each slot. */
+  JsonRecords(JsonRows rows, List<Column> columns, Spelling spelling, Cells cells) {
+    this.rows = rows;
+    this.columns = columns;
+    this.cells = cells;
+    values = new JsonValues(spelling, cells);
+    names = new ColumnNames(columns.stream().map(Column::name).toList());
+    seenIn = new long[columns.size()];
+  }
+
+  @Override
+  public void fill() {
+    JsonRows.Row reader = this::read;
+    boolean more = true;
+    while (more && !cells.isFull()) {
+      more = rows.next(reader);
+    }
+  }
+
+  @Override
+  public String describe(long place) {
+    return rows.describe(place);
+  }
+
+  @Override
+  public void close() {
+    rows.close();
+  }
+
+  private void read(JsonParser parser) throws IOException {
+    long place = JsonRows.place(parser.currentTokenLocation());
+    cells.startRow();
+    row++;
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      JsonToken token = parser.nextToken();
+      int slot = names.indexOf(JsonShape.name(key));
+      if (slot < 0) {
+        parser.skipChildren();
+        continue;
+      }
+      if (seenIn[slot] == row) {
+        throw JsonRows.repeatedKey(key);
+      }
+      seenIn[slot] = row;
+      DataType type = columns.get(slot).type();
+      if (type.isNested()) {
+        cells.putObject(slot, values.read(parser, type));
+      } else if (token.isStructStart()) {
+        char[] json = JsonValues.text(parser).toCharArray();
+        cells.put(slot, json, 0, json.length);
+      } else if (token != JsonToken.VALUE_NULL) {
+        JsonValues.checkText(parser);
+        cells.put(slot, parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
+      }
+    }
+    cells.endRow(place);
+  }
+}

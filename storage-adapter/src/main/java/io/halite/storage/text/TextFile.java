@@ -1,0 +1,226 @@
+package io.halite.storage.text;
+
+import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
+import java.io.EOFException;
+import io.halite.error.ErrorCode;
+import java.nio.file.FileSystem;
+import io.halite.table.FileVersion;
+import java.util.zip.GZIPInputStream;
+import io.halite.error.HaliteException;
+import java.io.IOException;
+import java.io.InputStream;
+import com.google.common.primitives.Ints;
+import java.nio.file.Path;
+import java.io.PushbackInputStream;
+import io.halite.storage.file.RangedFile;
+import java.io.Reader;
+import io.halite.storage.SourceFile;
+import com.google.common.base.Throwables;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.zip.ZipException;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+
+/** One version of a file as text: decompressed, decoded, and without a byte order mark. */
+public final class TextFile {
+  /** The most characters of one field. */
+  public static final int MAX_FIELD = 16 << 20;
+
+  static final int BUFFER = 128 << 10;
+  private static final int GZIP = 0x1F8B;
+  private static final int ZSTANDARD = 0x28B52FFD;
+  private static final int ZIP = 0x504B0304;
+  private static final int OLD_WORKBOOK = 0xD0CF11E0;
+  private static final int UTF_8_MARK = 0xEFBBBF;
+
+  /** The bytes of some whole records. */
+  public record Range(long from, long to) {}
+
+  /** Is shown a file's bytes block by block. */
+  public interface Search {
+    /** The index in this block of what is sought, which may be its length, or -1. */
+    int find(byte[] block, int length, long position);
+  }
+
+  private final Path path;
+  private final FileVersion version;
+  private final Charset encoding;
+
+  /** {@code encoding} holds unless the file starts with a byte order mark. */
+  public TextFile(FileSystem fileSystem, SourceFile file, Charset encoding) {
+    path = fileSystem.getPath(file.location());
+    version = file.version();
+    this.encoding = encoding;
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  public long size() {
+    return version.size();
+  }
+
+  /** Whether any line's start is a place to begin, and every ASCII byte is that character. */
+  public boolean hasPlainBytes() {
+    int head = head();
+    boolean asciiSafe =
+        encoding.equals(UTF_8) || encoding.name().startsWith("ISO-8859-") || encoding.name().startsWith("windows-125");
+    return asciiSafe && head >>> 16 != GZIP && head != ZSTANDARD && !isUtf16(head);
+  }
+
+  /** Where the text starts in a file of plain bytes. */
+  public int start() {
+    return head() >>> 8 == UTF_8_MARK ? 3 : 0;
+  }
+
+  /** A range that does not start at 0 needs plain bytes. */
+  public Reader open(Range range) throws IOException {
+    int buffer = (int) Math.min(BUFFER, 8 * (range.to - range.from) + 16);
+    if (range.from > 0) {
+      Charset charset = start() > 0 ? UTF_8 : encoding;
+      return new StrictReader(RangedFile.open(path, version).stream(range.from, range.to), charset, buffer);
+    }
+    RangedFile file = RangedFile.open(path, version);
+    InputStream bytes = file.stream(0, range.to);
+    try {
+      int head = head(file);
+      if (head >>> 16 == GZIP) {
+        bytes = new WholeGzip(bytes, file, buffer);
+      } else if (head == ZSTANDARD) {
+        bytes = new ZstdInputStreamNoFinalizer(bytes);
+      }
+      PushbackInputStream text = new PushbackInputStream(bytes, Integer.BYTES);
+      byte[] first = text.readNBytes(Integer.BYTES);
+      head = toInt(first);
+      if (head == ZIP || head == OLD_WORKBOOK) {
+        throw ErrorCode.BAD_FILE_FORMAT.error("this is a workbook or a zip archive, not text; save the sheet as CSV, or unpack it");
+      }
+      int mark = head >>> 8 == UTF_8_MARK ? 3 : 0;
+      text.unread(first, mark, first.length - mark);
+      return new StrictReader(text, isUtf16(head) ? UTF_16 : mark > 0 ? UTF_8 : encoding, buffer);
+    } catch (IOException | RuntimeException e) {
+      bytes.close();
+      throw e;
+    }
+  }
+
+  /** The position of what is sought from {@code from} on, or the file's size. */
+  public long search(long from, Search search) {
+    byte[] block = new byte[(int) Math.min(BUFFER, size() - from)];
+    try (RangedFile file = RangedFile.open(path, version)) {
+      for (long position = from; position < size(); position += block.length) {
+        int length = (int) Math.min(block.length, size() - position);
+        file.read(position, ByteBuffer.wrap(block, 0, length));
+        int found = search.find(block, length, position);
+        if (found >= 0) {
+          return position + found;
+        }
+      }
+    }
+    return size();
+  }
+
+  /** Where the line after so many starts, in a file of plain bytes. */
+  public long skipLines(long count) {
+    return count == 0 ? start() : search(0, new Lines(count, Long.MAX_VALUE));
+  }
+
+  /** How many lines come before a range. It reads them all, so it is for messages. */
+  public long linesBefore(Range range) {
+    Lines lines = new Lines(Long.MAX_VALUE, range.from);
+    search(0, lines);
+    return lines.count;
+  }
+
+  /** What went wrong in reading, in a user's words and without its place. */
+  public static HaliteException explain(Throwable failure) {
+    for (Throwable cause : Throwables.getCausalChain(failure)) {
+      if (cause instanceof HaliteException known) {
+        return known;
+      }
+    }
+    Throwable root = Throwables.getRootCause(failure);
+    if (root instanceof Error error) {
+      throw error;
+    }
+    String problem =
+        root instanceof EOFException
+            ? "the compressed data is truncated; the file may still be being written"
+            : root instanceof IOException ? "the compressed data is damaged or truncated: " + root.getMessage() : root.getMessage();
+    return ErrorCode.BAD_FILE_FORMAT.error(String.valueOf(problem), failure);
+  }
+
+  public static HaliteException fieldTooLong() {
+    return ErrorCode.LIMIT_EXCEEDED.error(
+        "a field is longer than the limit of " + MAX_FIELD + " characters; perhaps a quote is never closed");
+  }
+
+  private int head() {
+    try (RangedFile file = RangedFile.open(path, version)) {
+      return head(file);
+    }
+  }
+
+  private static int head(RangedFile file) {
+    return toInt(file.read(0, (int) Math.min(Integer.BYTES, file.size())));
+  }
+
+  private static int toInt(byte[] first) {
+    return Ints.fromByteArray(Arrays.copyOf(first, Integer.BYTES));
+  }
+
+  private static boolean isUtf16(int head) {
+    return head >>> 16 == 0xFFFE || head >>> 16 == 0xFEFF;
+  }
+
+  /** Counts line ends up to a number of them or a position. */
+  private static final class Lines implements Search {
+    private final long most;
+    private final long end;
+    private long count;
+    private byte previous;
+
+    Lines(long most, long end) {
+      this.most = most;
+      this.end = end;
+    }
+
+    @Override
+    public int find(byte[] block, int length, long position) {
+      for (int i = 0; i < length; i++) {
+        boolean secondHalf = block[i] == '\n' && previous == '\r';
+        if (position + i >= end || (count == most && !secondHalf)) {
+          return i;
+        }
+        count += (block[i] == '\n' || block[i] == '\r') && !secondHalf ? 1 : 0;
+        previous = block[i];
+      }
+      return -1;
+    }
+  }
+
+  /** Java's own stream ends without a word at a later member whose header is cut or damaged. */
+  private static final class WholeGzip extends GZIPInputStream {
+    private final RangedFile file;
+
+    WholeGzip(InputStream bytes, RangedFile file, int buffer) throws IOException {
+      super(bytes, buffer);
+      this.file = file;
+    }
+
+    @Override
+    public int read(byte[] target, int offset, int length) throws IOException {
+      int count = super.read(target, offset, length);
+      if (count < 0) {
+        int lastSize = Integer.reverseBytes(toInt(file.read(file.size() - Integer.BYTES, Integer.BYTES)));
+        if (lastSize != (int) inf.getBytesWritten()) {
+          throw new ZipException("bytes follow its last whole member");
+        }
+      }
+      return count;
+    }
+  }
+}

@@ -1,0 +1,275 @@
+package io.halite.storage.text;
+
+import com.google.common.base.Ascii;
+import java.math.BigDecimal;
+import io.halite.engine.expr.CommonTypes;
+import io.halite.storage.scan.Conversions;
+import io.halite.type.DataType;
+import java.util.EnumSet;
+import com.google.common.primitives.Longs;
+import java.util.regex.Matcher;
+import java.math.MathContext;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.core.io.NumberInput;
+import io.halite.engine.expr.value.NumberText;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.Set;
+import io.halite.engine.expr.value.TimeParser;
+import io.halite.type.TypeKind;
+
+/** The type for a column of text: the one that DuckDB would choose, unless that damages a value. */
+public final class TypeGuess {
+  /** A leading zero or plus sign marks a code or a telephone number, which must stay as it is. */
+  private static final Pattern NUMBER =
+      Pattern.compile("-?(?=\\.?\\d)(0|[1-9]\\d*+)?(?:\\.(\\d*+))?([eE][-+]?\\d{1,3})?");
+
+  private static final Pattern NOT_FINITE =
+      Pattern.compile("nan|[-+]?inf(?:inity)?", Pattern.CASE_INSENSITIVE);
+  private static final String CLOCK = "\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d{1,6}0*+)?)?";
+  private static final Pattern TIME = Pattern.compile(CLOCK);
+  private static final Pattern MOMENT =
+      Pattern.compile(
+          "\\d{4}[-/]\\d\\d?[-/]\\d\\d?([ T]" + CLOCK + "(Z| UTC| ?[-+]\\d\\d(?::?\\d\\d)?)?)?");
+
+  /** A double tells apart all numbers of this many digits. */
+  private static final int SAFE_DIGITS = 15;
+
+  private static final int MAX_NUMBER_LENGTH = 100;
+
+  private final Spelling spelling;
+
+  /** Those that fit every value so far. */
+  private final Set<OtherSpelling> others = EnumSet.allOf(OtherSpelling.class);
+
+  /** Of the values that are not numbers. */
+  private @Nullable DataType other;
+
+  private @Nullable String example;
+  private boolean hasComma;
+  private boolean hasNumber;
+  private boolean hasNotFinite;
+  private boolean fitLong = true;
+  private boolean fitDouble = true;
+  private boolean fitDecimal = true;
+  private int wholeDigits;
+  private int scale;
+
+  public TypeGuess(Spelling spelling) {
+    this.spelling = spelling;
+  }
+
+  /** Whether a field is surely text, as the names in a header are. */
+  public static boolean isWord(String field) {
+    TypeGuess guess = new TypeGuess(Spelling.STANDARD);
+    guess.add(field);
+    return guess.type().kind() == TypeKind.VARCHAR && (guess.example == null || guess.others.isEmpty());
+  }
+
+  /** Takes in a field, with no String for a short number that is like the earlier ones. */
+  public void add(char[] text, int start, int length) {
+    if (isSettled()) {
+      return;
+    }
+    int end = start + length;
+    int first = length > 0 && text[start] == '-' ? start + 1 : start;
+    int point = end;
+    boolean plain = hasNumber && first < end && end - first <= SAFE_DIGITS && !spelling.hasTimeFormat();
+    for (int i = first; i < end && plain; i++) {
+      if (text[i] == '.' && point == end) {
+        point = i;
+      } else {
+        plain = text[i] >= '0' && text[i] <= '9';
+      }
+    }
+    boolean familiar =
+        point == end
+            || (scale > 0 && end - point - 1 <= scale && spelling.hasDecimalPoint() && !others.contains(OtherSpelling.DECIMAL_COMMA_AND_POINTS) && !others.contains(OtherSpelling.DECIMAL_COMMA));
+    if (plain && familiar && point > first && (text[first] != '0' || point == first + 1)) {
+      wholeDigits = Math.max(wholeDigits, point - first);
+    } else {
+      add(new String(text, start, length));
+    }
+  }
+
+  /** Takes in a field of any type, or null for NULL. */
+  public void add(@Nullable String field) {
+    if (field == null || isSettled() || field.isBlank()) {
+      return;
+    }
+    String text = field.strip();
+    if (spelling.formatted(text) == null && !isIsoDate(text) && isNumber(spelling.number(text))) {
+      addNumber(Objects.requireNonNull(spelling.number(text)));
+      others.removeIf(spelt -> !spelt.isOfNumbers() || !spelt.fits(text));
+    } else if (!isIsoDate(text) && NOT_FINITE.matcher(text).matches()) {
+      hasNotFinite = true;
+    } else {
+      addOther(text, typeOf(text, spelling));
+    }
+  }
+
+  /** Takes in what is known to be a number, such as JSON's {@code 1E5}. */
+  public void addNumber(String text) {
+    Matcher number = NUMBER.matcher(text);
+    if (text.length() > MAX_NUMBER_LENGTH || !number.matches()) {
+      hasNotFinite = hasNotFinite || NOT_FINITE.matcher(text).matches();
+      hasNumber = true;
+      if (!NOT_FINITE.matcher(text).matches()) {
+        addType(DataType.VARCHAR);
+      }
+      return;
+    }
+    int whole = number.end(1) - number.start(1);
+    int fraction = number.end(2) - number.start(2);
+    boolean point = number.start(2) >= 0;
+    boolean exponent = number.start(3) >= 0;
+    hasNumber = true;
+    fitLong &= !point && !exponent && Longs.tryParse(text) != null;
+    fitDecimal &= !exponent;
+    fitDouble = fitDouble && ((!exponent && whole + fraction <= SAFE_DIGITS) || isDouble(text));
+    wholeDigits = Math.max(wholeDigits, whole);
+    scale = Math.max(scale, point ? Math.max(1, fraction) : 0);
+  }
+
+  /** Takes in what is known to be text, though it may spell a date or a time. */
+  public void addText(String text) {
+    if (!isSettled()) {
+      others.removeIf(OtherSpelling::isOfNumbers);
+      DataType type = typeOf(text, spelling);
+      addOther(text, type.kind() == TypeKind.BOOLEAN ? DataType.VARCHAR : type);
+    }
+  }
+
+  /** Takes in a value of this type, which is not a number's. */
+  public void addType(DataType type) {
+    others.clear();
+    unify(type);
+  }
+
+  /** Takes in the values that another guess has seen. */
+  public void addAll(TypeGuess more) {
+    others.retainAll(more.others);
+    if (more.other != null) {
+      unify(more.other);
+    }
+    example = example == null ? more.example : example;
+    hasComma |= more.hasComma;
+    hasNumber |= more.hasNumber;
+    hasNotFinite |= more.hasNotFinite;
+    fitLong &= more.fitLong;
+    fitDouble &= more.fitDouble;
+    fitDecimal &= more.fitDecimal;
+    wholeDigits = Math.max(wholeDigits, more.wholeDigits);
+    scale = Math.max(scale, more.scale);
+  }
+
+  /** Whether it has seen nothing but NULLs and blanks. */
+  public boolean isEmpty() {
+    return other == null && !hasNumber && !hasNotFinite;
+  }
+
+  /** Whether no further value can change anything. */
+  public boolean isSettled() {
+    return other != null && other.kind() == TypeKind.VARCHAR && others.isEmpty();
+  }
+
+  public DataType type() {
+    if (other != null || !hasNumber) {
+      return other == null || hasNumber || hasNotFinite ? DataType.VARCHAR : other;
+    }
+    if (fitLong && !hasNotFinite) {
+      return DataType.BIGINT;
+    }
+    boolean exact = fitDecimal && !hasNotFinite && wholeDigits + scale <= DataType.MAX_PRECISION;
+    if (exact && (scale == 0 || !fitDouble)) {
+      return DataType.decimal(DataType.MAX_PRECISION, scale);
+    }
+    // Whole numbers too long for any exact type are keys, not quantities.
+    boolean keys = fitDecimal && scale == 0 && !hasNotFinite;
+    return fitDouble && !keys ? DataType.DOUBLE : DataType.VARCHAR;
+  }
+
+  Set<OtherSpelling> otherSpellings() {
+    return others;
+  }
+
+  /** The first value that only another spelling could make more than text of. */
+  @Nullable String example() {
+    return example;
+  }
+
+  boolean hasComma() {
+    return hasComma;
+  }
+
+  /** Programs write 1e+05 or 1.0E5; 1E5 is a code. */
+  static boolean isNumber(@Nullable String text) {
+    if (text == null || text.length() > MAX_NUMBER_LENGTH) {
+      return false;
+    }
+    Matcher number = NUMBER.matcher(text);
+    return number.matches()
+        && (number.start(3) < 0 || number.start(2) >= 0 || !Character.isDigit(text.charAt(number.start(3) + 1)));
+  }
+
+  /** Of text that is not a number. */
+  static DataType typeOf(String text, Spelling spelling) {
+    if (Ascii.equalsIgnoreCase(text, "true") || Ascii.equalsIgnoreCase(text, "false")) {
+      return DataType.BOOLEAN;
+    }
+    String iso = spelling.moment(text);
+    if (iso == null) {
+      return TIME.matcher(text).matches() && TimeParser.time(text) != null ? DataType.TIME : DataType.VARCHAR;
+    }
+    if (TimeParser.timestamp(iso, null) == null) {
+      return DataType.VARCHAR;
+    }
+    if (isIsoDate(iso)) {
+      return DataType.DATE;
+    }
+    Matcher moment = MOMENT.matcher(iso);
+    if (!moment.matches()) {
+      return DataType.VARCHAR;
+    }
+    return moment.start(2) >= 0 ? DataType.TIMESTAMP_TZ : moment.start(1) >= 0 ? DataType.TIMESTAMP : DataType.DATE;
+  }
+
+  /** By its shape alone, which spares the commonest dates a regular expression. */
+  private static boolean isIsoDate(String text) {
+    return text.length() == "yyyy-mm-dd".length() && text.charAt(4) == '-' && text.charAt(7) == '-';
+  }
+
+  private void addOther(String text, DataType type) {
+    unify(type);
+    if (type.kind() == TypeKind.VARCHAR) {
+      others.removeIf(spelt -> !spelt.fits(text));
+      example = example == null && !others.isEmpty() ? text : example;
+      hasComma |= text.indexOf(',') >= 0;
+    } else if (CommonTypes.isOnTimeLine(type)) {
+      others.remove(OtherSpelling.SHORT_YEAR);
+      others.removeIf(OtherSpelling::isOfNumbers);
+    } else {
+      others.clear();
+    }
+  }
+
+  private void unify(DataType type) {
+    other = other == null ? type : Conversions.unify(other, type);
+  }
+
+  /** Whether the nearest double, printed with as many digits, gives the number back. */
+  private static boolean isDouble(String text) {
+    double nearest = NumberInput.parseDouble(text, true);
+    if (Double.isInfinite(nearest)) {
+      return false;
+    }
+    String shortest = NumberText.format(nearest, DataType.DOUBLE);
+    if (shortest.equals(text)) {
+      return true;
+    }
+    BigDecimal written = new BigDecimal(text).stripTrailingZeros();
+    return new BigDecimal(nearest).round(new MathContext(written.precision())).compareTo(written) == 0
+        || BigDecimal.valueOf(nearest).compareTo(written) == 0
+        || new BigDecimal(shortest).compareTo(written) == 0;
+  }
+}

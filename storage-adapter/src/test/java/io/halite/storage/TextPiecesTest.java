@@ -1,0 +1,165 @@
+package io.halite.storage;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.io.ByteArrayOutputStream;
+import com.google.common.base.CharMatcher;
+import io.halite.engine.exec.Execution;
+import io.halite.table.ExternalTable;
+import io.halite.table.FileFormat;
+import java.nio.file.Files;
+import java.util.zip.GZIPOutputStream;
+import io.halite.error.HaliteException;
+import java.io.IOException;
+import io.halite.storage.scan.Inferred;
+import java.util.List;
+import java.util.Map;
+import io.halite.engine.memory.MemoryPool;
+import java.io.OutputStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import io.halite.storage.text.TextFile;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.concurrent.ForkJoinPool;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.provider.EnumSource;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+/** Text files that are cut into splits, cut short, or damaged. */
+class TextPiecesTest extends StorageFixture {
+  private static final List<String> PARTS = List.of("a", "é😀", "\"", ",", "\n", "\r", "\r\n", "}\n{", "1,2\n3,4\n", " ");
+
+  private static List<List<Object>> randomRows(Random random, int count) {
+    List<List<Object>> rows = new ArrayList<>();
+    for (long id = 0; id < count; id++) {
+      StringBuilder text = new StringBuilder("x");
+      for (int i = random.nextInt(random.nextInt(200) == 0 ? 3000 : 6); i > 0; i--) {
+        text.append(PARTS.get(random.nextInt(PARTS.size())));
+      }
+      rows.add(List.of(id, text.toString()));
+    }
+    return rows;
+  }
+
+  /** A quote in the middle of a field stays bare, as inches are written. */
+  private static String write(FileFormat format, List<List<Object>> rows, String lineEnd) {
+    StringBuilder file = new StringBuilder(format == FileFormat.CSV ? "\uFEFFA 5\" title" + lineEnd + "id,text" + lineEnd : "");
+    for (List<Object> row : rows) {
+      String text = (String) row.get(1);
+      if (format == FileFormat.JSON) {
+        file.append("{\"id\":" + row.get(0) + "," + (text.length() % 2 == 0 ? lineEnd : "") + "\"text\":\"");
+        file.append(JsonStringEncoder.getInstance().quoteAsString(text)).append("\"}");
+      } else {
+        boolean bare = CharMatcher.anyOf(",\r\n").matchesNoneOf(text);
+        file.append(row.get(0) + "," + (bare ? text : '"' + text.replace("\"", "\"\"") + '"'));
+      }
+      file.append(lineEnd);
+    }
+    return file.toString();
+  }
+
+  private static byte[] gzip(String text) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream zipped = new GZIPOutputStream(bytes)) {
+      zipped.write(text.getBytes(UTF_8));
+    }
+    return bytes.toByteArray();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CSV", "JSON"})
+  void splitsGiveEachRowOnce(FileFormat format) throws IOException {
+    Random random = new Random(7);
+    for (String lineEnd : List.of("\n", "\r\n", "\r")) {
+      List<List<Object>> rows = randomRows(random, 5000);
+      String content = write(format, rows, lineEnd);
+      write("a", content);
+      Execution tiny = new Execution(ForkJoinPool.commonPool(), 2, 1);
+      ExternalTable table = declare(format, "a", Map.of(), storage.infer(format, "a", Map.of(), tiny).columns());
+      assertThat(describe(table)).containsExactly("id BIGINT", "text VARCHAR");
+      assertThat(source(table).splits(List.of(0), Map.of(), tiny)).hasSizeGreaterThan(50);
+      assertSameRows(scan(source(table), Map.of(), tiny, row -> true), rows);
+      assertSameRows(rows(table), rows);
+      assertThat(tiny.pool().reservedBytes()).isZero();
+
+      write("a", content + (format == FileFormat.CSV ? "late,x" : "{\"id\":\"late\"}"));
+      assertFails(() -> scan(source(table), Map.of(), tiny, row -> true), "22P02", "line " + (content.lines().count() + 1) + ",", "'late'");
+    }
+  }
+
+  @Test
+  void cutFileFailsWhereverThatCanBeKnown() throws IOException {
+    String csv = "id,text,n\n1,\"é\n😀\",22\n";
+    int row = csv.indexOf('1');
+    int lastField = csv.getBytes(UTF_8).length - "22\n".length();
+    assertCutsFail(FileFormat.CSV, csv.getBytes(UTF_8), row + 1, lastField);
+    byte[] array = "[{\"a\":[12,true],\"b\":\"é\\n\"},\n{\"a\":null}]".getBytes(UTF_8);
+    assertCutsFail(FileFormat.JSON, array, 1, array.length);
+    byte[] lines = "{\"a\":1}\n{\"a\":1.5e3,\"b\":{\"c\":\"😀\"}}".getBytes(UTF_8);
+    assertCutsFail(FileFormat.JSON, lines, "{\"a\":1}\n{".length(), lines.length);
+    byte[] member = gzip(csv);
+    assertCutsFail(FileFormat.CSV, member, 2, member.length);
+    byte[] members = com.google.common.primitives.Bytes.concat(member, gzip("2,x,3\n"));
+    assertCutsFail(FileFormat.CSV, members, member.length + 1, members.length);
+  }
+
+  private void assertCutsFail(FileFormat format, byte[] whole, int from, int to) throws IOException {
+    Files.write(folder.resolve("a"), whole);
+    ExternalTable table = infer(format, "a", Map.of());
+    assertThat(rows(table)).isNotEmpty();
+    for (int size = from; size < to; size++) {
+      Files.write(folder.resolve("a"), Arrays.copyOf(whole, size));
+      assertThatThrownBy(() -> rows(table), "cut at %d", size).isInstanceOf(HaliteException.class).hasMessageContainingAll(folder.resolve("a").toString(), "truncated");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CSV", "JSON"})
+  @Timeout(60)
+  void damagedFileGivesRowsOrAMessage(FileFormat format) throws IOException {
+    Random random = new Random(11);
+    String content = write(format, randomRows(random, 200), "\n");
+    int refused = 0;
+    for (int trial = 0; trial < 300; trial++) {
+      byte[] bytes = trial % 4 == 0 ? gzip(content) : content.getBytes(UTF_8);
+      for (int flips = random.nextInt(4); flips > 0; flips--) {
+        bytes[random.nextInt(random.nextBoolean() ? 40 : bytes.length)] ^= (byte) (1 << random.nextInt(8));
+      }
+      Files.write(folder.resolve("a"), random.nextBoolean() ? bytes : Arrays.copyOf(bytes, random.nextInt(bytes.length)));
+      Execution tiny = new Execution(Runnable::run, 1, 1);
+      Inferred inferred;
+      try {
+        inferred = storage.infer(format, "a", Map.of(), tiny);
+      } catch (HaliteException e) {
+        assertThat(e.code().sqlState()).as(e.getMessage()).startsWith("22");
+        assertThat(e).hasMessageContaining(folder.toString());
+        refused++;
+        continue;
+      }
+      // What inference has passed can be read, in pieces or whole.
+      ExternalTable table = declare(format, "a", inferred.options(), inferred.columns());
+      assertSameRows(scan(source(table), Map.of(), tiny, row -> true), rows(table));
+    }
+    assertThat(refused).isBetween(100, 290);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CSV", "JSON"})
+  void hugeFieldIsRefused(FileFormat format) throws IOException {
+    String start = format == FileFormat.CSV ? "a,b\n" + "1,x\n".repeat(99) + "2,\"" : "{\"b\":\"";
+    write("a", start + "x".repeat(TextFile.MAX_FIELD + 100_000) + "\"");
+    assertFails(() -> infer(format, "a", Map.of()), "54000", Integer.toString(TextFile.MAX_FIELD));
+  }
+
+  @Test
+  void largeRecordCountsTowardsTheMemoryLimit() throws IOException {
+    write("a", "{\"a\":[" + "1,".repeat(500_000) + "1]}");
+    ExternalTable table = infer(FileFormat.JSON, "a", Map.of());
+    Execution small = new Execution(Runnable::run, 1, 100, new MemoryPool(8 << 20, null));
+    assertFails(() -> scan(source(table), Map.of(), small, row -> true), "53200", "memory_limit");
+    assertThat(small.pool().reservedBytes()).isZero();
+  }
+}
