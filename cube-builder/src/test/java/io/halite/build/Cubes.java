@@ -78,7 +78,9 @@ final class Cubes implements AutoCloseable {
             FileFormat.PARQUET,
             table,
             Map.of(),
-            storage.infer(FileFormat.PARQUET, table, Map.of(), Execution.singleThreaded()).columns());
+            storage
+                .infer(FileFormat.PARQUET, table, Map.of(), Execution.singleThreaded())
+                .columns());
     catalog.commit(version -> version.withRelation(declared));
   }
 

@@ -69,6 +69,8 @@ final class Dispatcher {
       return IndexCommands.build(request, build.name());
     } else if (statement instanceof Statement.CreateIndex create) {
       IndexCommands.create(request, create);
+    } else if (statement instanceof Statement.Copy copy) {
+      return CopyCommand.run(request, queries, copy);
     } else if (statement instanceof Statement.Backup backup) {
       return BackupCommand.run(request, backup.folder());
     } else if (statement instanceof Statement.Show show) {

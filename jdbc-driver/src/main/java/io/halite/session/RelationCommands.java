@@ -1,9 +1,7 @@
 package io.halite.session;
 
-import io.halite.engine.exec.Execution;
-import io.halite.storage.scan.Inferred;
-
 import io.halite.catalog.CatalogVersion;
+import io.halite.engine.exec.Execution;
 import io.halite.error.ErrorCode;
 import io.halite.sql.QueryAnalyzer;
 import io.halite.sql.TableLookup;
@@ -12,6 +10,7 @@ import io.halite.sql.statement.Statement.CreateView;
 import io.halite.sql.statement.Statement.DropRelation;
 import io.halite.sql.statement.Statement.IfExists;
 import io.halite.sql.statement.Statement.RelationKind;
+import io.halite.storage.scan.Inferred;
 import io.halite.table.ExternalTable;
 import io.halite.table.Locations;
 import io.halite.table.Names;
@@ -32,7 +31,8 @@ final class RelationCommands {
   private RelationCommands() {}
 
   /** Reads the files, and gives the edit to commit. */
-  static UnaryOperator<CatalogVersion> createTable(Database database, CreateTable statement, Execution execution) {
+  static UnaryOperator<CatalogVersion> createTable(
+      Database database, CreateTable statement, Execution execution) {
     TableName name = statement.name();
     if (keepsExisting(
         database.catalog().current(), name, RelationKind.TABLE, statement.ifExists())) {
@@ -45,7 +45,8 @@ final class RelationCommands {
             ? database.storage().infer(statement.format(), location, statement.options(), execution)
             : new Inferred(statement.columns(), statement.options());
     List<Column> columns = inferred.columns();
-    ExternalTable table = new ExternalTable(name, statement.format(), stored, inferred.options(), columns);
+    ExternalTable table =
+        new ExternalTable(name, statement.format(), stored, inferred.options(), columns);
     database.storage().validate(table);
     PinnedFiles pinned = database.storage().pin(table).pinned();
     return version ->

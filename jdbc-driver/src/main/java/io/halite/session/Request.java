@@ -28,6 +28,11 @@ record Request(
         session, session.settings(), sql, parameters, execution, micros, System.nanoTime());
   }
 
+  /** The request for a query inside this statement. */
+  Request withSql(String query) {
+    return new Request(session, settings, query, parameters, execution, startMicros, startNanos);
+  }
+
   Database database() {
     return session.database();
   }

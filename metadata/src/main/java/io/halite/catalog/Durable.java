@@ -14,7 +14,7 @@ import java.util.HashSet;
 import java.util.Set;
 
 /** File operations whose effects outlast a power cut. */
-final class Durable {
+public final class Durable {
   static final String TEMPORARY = ".tmp";
 
   private Durable() {}
@@ -41,7 +41,7 @@ final class Durable {
   }
 
   /** Syncs files, and then the directories that name them. */
-  static void syncAll(Iterable<Path> files) throws IOException {
+  public static void syncAll(Iterable<Path> files) throws IOException {
     Set<Path> directories = new HashSet<>();
     for (Path file : files) {
       force(file, WRITE);
@@ -52,7 +52,7 @@ final class Durable {
     }
   }
 
-  static void syncDirectory(Path directory) throws IOException {
+  public static void syncDirectory(Path directory) throws IOException {
     // Windows cannot open a directory, and journals its changes anyway.
     if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       force(directory, READ);

@@ -1,13 +1,10 @@
 package io.halite.storage;
 
-import io.halite.storage.text.Spelling;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.RowFilter;
-import io.halite.engine.expr.TextForms;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Selection;
@@ -15,8 +12,9 @@ import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.error.HaliteException;
 import io.halite.storage.TableStatistics.ColumnStatistics;
-import io.halite.storage.text.TypeGuess;
 import io.halite.storage.scan.ColumnNames;
+import io.halite.storage.text.Spelling;
+import io.halite.storage.text.TypeGuess;
 import io.halite.type.Bounds;
 import io.halite.type.Column;
 import io.halite.type.DataType;
@@ -34,8 +32,11 @@ import org.jspecify.annotations.Nullable;
  * The columns that a file gets from its path: those of the key=value folders above it, which
  * override its own, and after all of the table's the hidden one that holds the path itself.
  */
-final class PathValues {
-  private static final Set<String> NULLS = Set.of("__HIVE_DEFAULT_PARTITION__", "NULL", "");
+public final class PathValues {
+  /** How Hive names the folder of NULL. */
+  public static final String NULL = "__HIVE_DEFAULT_PARTITION__";
+
+  private static final Set<String> NULLS = Set.of(NULL, "NULL", "");
 
   private final List<Column> table;
   private final Map<Integer, @Nullable Object> values = new HashMap<>();
@@ -72,8 +73,15 @@ final class PathValues {
     names.forEach(
         (key, name) ->
             columns.putIfAbsent(
-                key, new Column(name, guesses.getOrDefault(key, new TypeGuess(Spelling.STANDARD)).type())));
+                key,
+                new Column(
+                    name, guesses.getOrDefault(key, new TypeGuess(Spelling.STANDARD)).type())));
     return List.copyOf(columns.values());
+  }
+
+  /** Of the value in a folder's name. */
+  public static boolean meansNull(String text) {
+    return NULLS.contains(text);
   }
 
   boolean has(int column) {
@@ -135,7 +143,9 @@ final class PathValues {
 
   private static @Nullable Object parse(Folder folder, Column column, SourceFile file) {
     try {
-      return NULLS.contains(folder.text) ? null : Spelling.STANDARD.parse(folder.text, column.type());
+      return NULLS.contains(folder.text)
+          ? null
+          : Spelling.STANDARD.parse(folder.text, column.type());
     } catch (HaliteException e) {
       throw e.at(file.location() + ", folder \"" + folder.key + "\"");
     }

@@ -1,15 +1,7 @@
 package io.halite.storage;
 
-import io.halite.storage.csv.CsvFiles;
-import java.util.HashMap;
-import io.halite.storage.scan.Inferred;
-import io.halite.storage.json.JsonFormat;
-import java.util.regex.Pattern;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.base.Ascii;
-import com.google.common.io.Files;
 import com.google.common.primitives.Ints;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.memory.MemoryPool;
@@ -19,27 +11,31 @@ import io.halite.segment.BloomIndex;
 import io.halite.segment.DataFile;
 import io.halite.storage.bloom.BloomIndexes;
 import io.halite.storage.bloom.IndexedColumns;
+import io.halite.storage.csv.CsvFiles;
 import io.halite.storage.csv.CsvFormat;
+import io.halite.storage.file.FileNames;
 import io.halite.storage.file.Listing;
 import io.halite.storage.file.Pinning;
 import io.halite.storage.file.Seals;
 import io.halite.storage.file.WrittenFiles;
+import io.halite.storage.json.JsonFormat;
 import io.halite.storage.layout.IndexFiles;
 import io.halite.storage.layout.LayoutCache;
 import io.halite.storage.layout.TableFiles;
 import io.halite.storage.parquet.ParquetFormat;
 import io.halite.storage.scan.Estimates;
+import io.halite.storage.scan.Inferred;
 import io.halite.storage.scan.TableFormat;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.table.FileVersion;
 import io.halite.table.Locations;
 import io.halite.table.PinnedFiles;
-import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -48,13 +44,6 @@ import java.util.Set;
 public final class Storage implements AutoCloseable {
   private static final int MAX_LOCATIONS = 4096;
   private static final int HEAP_CACHE_PARTS = 6;
-
-  /** What people keep in a folder beside data. Data files themselves may have any name. */
-  private static final Set<String> KNOWN_EXTENSIONS =
-      Set.of("parquet", "csv", "json", "orc", "md", "crc", "sql", "py", "sh", "pdf", "xlsx");
-
-  private static final Pattern COMPRESSED = Pattern.compile("\\.(?:gz|zst)$");
-  private static final Pattern JSON_LINES = Pattern.compile("^(?:jsonl|ndjson)$");
 
   private final Path folder;
   private final MemoryPool pool;
@@ -323,13 +312,6 @@ public final class Storage implements AutoCloseable {
     return new Listing(
         folder.getFileSystem(),
         Locations.toAbsolute(location.stored, folder),
-        name -> isForeign(name, location.format));
-  }
-
-  private static boolean isForeign(String name, FileFormat format) {
-    String plain = COMPRESSED.matcher(Ascii.toLowerCase(name)).replaceFirst("");
-    String extension = JSON_LINES.matcher(Files.getFileExtension(plain)).replaceFirst("json");
-    return KNOWN_EXTENSIONS.contains(extension)
-        && !Ascii.equalsIgnoreCase(extension, format.name());
+        name -> FileNames.isForeign(name, location.format));
   }
 }

@@ -1,13 +1,11 @@
 package io.halite.storage;
 
-import java.time.LocalDate;
-import io.halite.engine.expr.TextForms;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.halite.engine.expr.TextForms;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.type.Column;
@@ -16,6 +14,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -148,10 +147,12 @@ class CsvTest extends StorageFixture {
           1,234        | 1,234.5             | DOUBLE    | 1234.0
           1,234        | 1,234,567           | BIGINT    | 1234
           """)
-  void readsOtherSpellingsThatCanMeanOneThing(String first, String second, String type, String value) throws IOException {
+  void readsOtherSpellingsThatCanMeanOneThing(
+      String first, String second, String type, String value) throws IOException {
     ExternalTable table = csv("id;a\n1;" + first + "\n2;" + second + "\n");
     assertThat(describe(table)).containsExactly("id BIGINT", "a " + type);
-    assertThat(TextForms.format(rows(table).get(0).get(1), table.columns().get(1).type())).isEqualTo(value);
+    assertThat(TextForms.format(rows(table).get(0).get(1), table.columns().get(1).type()))
+        .isEqualTo(value);
   }
 
   @ParameterizedTest
@@ -167,11 +168,13 @@ class CsvTest extends StorageFixture {
           1,234      | thousands         | ,        | 1234
           1,234      | decimal_separator | .        | 1,234
           """)
-  void asksWhereASpellingCanMeanTwoThings(String text, String option, String setting, String value) throws IOException {
+  void asksWhereASpellingCanMeanTwoThings(String text, String option, String setting, String value)
+      throws IOException {
     String content = "id;a\n1;" + text + "\n";
     assertFails(() -> csv(content), "22P04", "a.csv", "column \"a\"", text, option);
     ExternalTable table = csv(content, Map.of(option, setting));
-    assertThat(TextForms.format(rows(table).get(0).get(1), table.columns().get(1).type())).isEqualTo(value);
+    assertThat(TextForms.format(rows(table).get(0).get(1), table.columns().get(1).type()))
+        .isEqualTo(value);
   }
 
   @Test
@@ -200,7 +203,8 @@ class CsvTest extends StorageFixture {
     String content = "a,b\nx,\"\"\n,\n";
     assertThat(rows(csv(content, Map.of("allow_quoted_nulls", "false", "blank_rows", "keep"))))
         .containsExactly(List.of("x", ""), Arrays.asList(null, null));
-    assertThat(rows(csv("a\nx;y\nz\nw\n"))).containsExactly(List.of("x;y"), List.of("z"), List.of("w"));
+    assertThat(rows(csv("a\nx;y\nz\nw\n")))
+        .containsExactly(List.of("x;y"), List.of("z"), List.of("w"));
     assertFails(() -> csv("a\nx;y\nz;w\n"), "22P04", "delimiter", "skip");
   }
 
@@ -273,7 +277,8 @@ class CsvTest extends StorageFixture {
 
   @Test
   void malformedFilesNameTheLine() {
-    assertFails(() -> csv("a,b\n1,2\n3\n"), "22P04", "a.csv", "line 3, column 2", "1 field", "truncated");
+    assertFails(
+        () -> csv("a,b\n1,2\n3\n"), "22P04", "a.csv", "line 3, column 2", "1 field", "truncated");
     assertFails(() -> csv("a,b\n1,\"open\n2,3\n"), "22P04", "line 2, column 2", "never closed");
     assertFails(() -> csv("a,b\n1,\"x\"y\n"), "22P04", "a.csv, line 2, column 2", "closing quote");
     assertFails(() -> csv("a;b,c\n1;2,3\n"), "22P04", "delimiter");

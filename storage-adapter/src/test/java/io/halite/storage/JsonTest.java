@@ -1,27 +1,29 @@
 package io.halite.storage;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.halite.engine.exec.Execution;
-import io.halite.table.ExternalTable;
-import io.halite.table.FileFormat;
-import java.nio.file.Files;
-import java.util.zip.GZIPOutputStream;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import io.halite.engine.expr.TextForms;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.halite.engine.exec.Execution;
+import io.halite.engine.expr.TextForms;
+import io.halite.table.ExternalTable;
+import io.halite.table.FileFormat;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class JsonTest extends StorageFixture {
-  private static final List<List<Object>> TOWNS = List.of(List.of(1L, "Å"), Arrays.asList(2L, null));
+  private static final List<List<Object>> TOWNS =
+      List.of(List.of(1L, "Å"), Arrays.asList(2L, null));
 
   /** Single quotes stand for double ones. */
   private ExternalTable json(String content) throws IOException {
@@ -48,7 +50,8 @@ class JsonTest extends StorageFixture {
   @Test
   void readsCompressedAndWideFilesOfAFolder() throws IOException {
     write("t/notes.csv.gz", "no");
-    try (OutputStream zipped = new GZIPOutputStream(Files.newOutputStream(folder.resolve("t/1.jsonl.gz")))) {
+    try (OutputStream zipped =
+        new GZIPOutputStream(Files.newOutputStream(folder.resolve("t/1.jsonl.gz")))) {
       zipped.write("\uFEFF{\"id\":1,\"town\":\"Å\"}".getBytes(UTF_16LE));
     }
     write("t/2.NDJSON", "{\"id\":2}");
@@ -82,15 +85,21 @@ class JsonTest extends StorageFixture {
           {'k':1,'K':2}          | {'z':3}         | MAP<VARCHAR, BIGINT> | {k=1, K=2}
           {}                     | {}              | MAP<VARCHAR, VARCHAR> | {}
           """)
-  void infersATypeThatDamagesNoValue(String first, String second, String type, String value) throws IOException {
+  void infersATypeThatDamagesNoValue(String first, String second, String type, String value)
+      throws IOException {
     ExternalTable table = json("{'a':" + first + "}\n{'a':" + second + "}");
     assertThat(describe(table)).containsExactly("a " + type);
-    assertThat(TextForms.format(rows(table).get(0).get(0), table.columns().get(0).type())).isEqualTo(value);
+    assertThat(TextForms.format(rows(table).get(0).get(0), table.columns().get(0).type()))
+        .isEqualTo(value);
   }
 
   @Test
   void objectsKeyedByDataAreMaps() throws IOException {
-    ExternalTable table = json(IntStream.range(0, 300).mapToObj(i -> "{'a':{'user" + i + "':" + i + "}}").collect(Collectors.joining("\n")));
+    ExternalTable table =
+        json(
+            IntStream.range(0, 300)
+                .mapToObj(i -> "{'a':{'user" + i + "':" + i + "}}")
+                .collect(Collectors.joining("\n")));
     assertThat(describe(table)).containsExactly("a MAP<VARCHAR, BIGINT>");
     assertThat(rows(table).get(299)).containsExactly(List.of(List.of("user299", 299L)));
   }
@@ -100,7 +109,8 @@ class JsonTest extends StorageFixture {
     ExternalTable table = json("{'a':[1],'b':1}");
     write("a.json", "{\"a\":[2],\"b\":2,\"c\":{}}\n {\"a\":[3,\"x\"],\"b\":{}}");
     assertFails(() -> rows(table), "22P02", "a.json, line 2, character 2, column \"a\"", "'x'");
-    assertThat(scan(source(table), Map.of(), Execution.singleThreaded(), row -> row == 0)).containsExactly(List.of(List.of(2L), 2L));
+    assertThat(scan(source(table), Map.of(), Execution.singleThreaded(), row -> row == 0))
+        .containsExactly(List.of(List.of(2L), 2L));
   }
 
   @Test

@@ -1,7 +1,5 @@
 package io.halite.storage;
 
-import io.halite.storage.scan.Inferred;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -15,6 +13,7 @@ import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.error.HaliteException;
+import io.halite.storage.scan.Inferred;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.table.TableName;
@@ -152,7 +151,8 @@ abstract class StorageFixture {
   }
 
   ExternalTable infer(FileFormat format, String location, Map<String, String> options) {
-    Inferred inferred = storage.infer(format, location, options, new Execution(Runnable::run, 1, 1000));
+    Inferred inferred =
+        storage.infer(format, location, options, new Execution(Runnable::run, 1, 1000));
     return declare(format, location, inferred.options(), inferred.columns());
   }
 

@@ -43,7 +43,8 @@ public final class StatementReader {
     "REFRESH",
     "CANCEL",
     "RETRY",
-    "BACKUP"
+    "BACKUP",
+    "COPY"
   };
 
   private final Tokens tokens;
@@ -100,6 +101,9 @@ public final class StatementReader {
       return tokens.accept("MODEL")
           ? new Statement.VerifyModel(tokens.name())
           : new Statement.VerifyQuery(query());
+    }
+    if (tokens.accept("COPY")) {
+      return CopyReader.read(tokens, same -> value());
     }
     if (tokens.accept("SET")) {
       return set();

@@ -129,6 +129,16 @@ public sealed interface Statement {
 
   record RefreshTable(TableName name) implements Statement {}
 
+  /**
+   * COPY TO.
+   *
+   * @param sql the query's text
+   * @param options by lower-case name; one with no value is {@code true}
+   */
+  record Copy(
+      Query query, String sql, String target, Map<String, String> options, List<String> partitionBy)
+      implements Statement {}
+
   record Backup(String folder) implements Statement {}
 
   /**

@@ -1,23 +1,23 @@
 package io.halite.storage.csv;
 
-import java.util.Arrays;
-import io.halite.type.Column;
-import io.halite.error.ErrorCode;
 import io.halite.engine.exec.Execution;
+import io.halite.engine.plan.Split;
+import io.halite.error.ErrorCode;
+import io.halite.storage.SourceFile;
+import io.halite.storage.TableStatistics;
 import io.halite.storage.scan.FileScan;
 import io.halite.storage.scan.Inferred;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import io.halite.storage.scan.Options;
+import io.halite.storage.scan.TableFormat;
 import io.halite.storage.text.Pieces;
-import io.halite.storage.SourceFile;
 import io.halite.storage.text.Spelling;
 import io.halite.storage.text.Spellings;
-import io.halite.engine.plan.Split;
-import io.halite.storage.scan.TableFormat;
-import io.halite.storage.TableStatistics;
 import io.halite.storage.text.TextCursor;
+import io.halite.type.Column;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /** CSV source files. A large one is cut into splits at line ends that are outside quotes. */
 public final class CsvFormat implements TableFormat {
@@ -40,7 +40,8 @@ public final class CsvFormat implements TableFormat {
     List<CsvFile> files = sources.stream().map(file -> known.get(file, options)).toList();
     CsvInference inference = new CsvInference(files, spelling, execution);
     if (inference.guesses().isEmpty()) {
-      throw ErrorCode.BAD_FILE_FORMAT.error(sources.get(0).location() + " is empty; declare the table's columns, or add a header");
+      throw ErrorCode.BAD_FILE_FORMAT.error(
+          sources.get(0).location() + " is empty; declare the table's columns, or add a header");
     }
     boolean commas = files.stream().anyMatch(file -> file.layout().delimiter().equals(","));
     Map<String, String> settled = Spellings.settle(sources, inference.guesses(), given, commas);
@@ -53,7 +54,15 @@ public final class CsvFormat implements TableFormat {
   public List<Split> splits(SourceFile source, FileScan scan) {
     CsvFile file = known.get(source, options);
     return file.pieces(scan.execution())
-        .splits(scan, range -> new TextCursor(scan, spelling, cells -> new CsvRecords(file, range, slots(file, scan), cells, false, scan.execution())));
+        .splits(
+            scan,
+            range ->
+                new TextCursor(
+                    scan,
+                    spelling,
+                    cells ->
+                        new CsvRecords(
+                            file, range, slots(file, scan), cells, false, scan.execution())));
   }
 
   @Override
@@ -76,7 +85,8 @@ public final class CsvFormat implements TableFormat {
   }
 
   /**
-   * Each column's field, or -1 if the file lacks it. Declared names may also replace the file's, unless shared ones show a new order.
+   * Each column's field, or -1 if the file lacks it. Declared names may also replace the file's,
+   * unless shared ones show a new order.
    */
   private int[] matchFields(CsvFile file, FileScan scan) {
     CsvLayout layout = file.layout();
@@ -84,18 +94,28 @@ public final class CsvFormat implements TableFormat {
     int[] fields = table.stream().map(Column::name).mapToInt(layout.names()::indexOf).toArray();
     int[] own = IntStream.range(0, fields.length).filter(scan.inFolders().negate()).toArray();
     boolean noName = IntStream.of(own).allMatch(column -> fields[column] < 0);
-    boolean inOrder = IntStream.range(0, own.length).allMatch(i -> fields[own[i]] < 0 || fields[own[i]] == i);
-    boolean sameWidth = own.length == layout.width() || (options.header() && own.length == layout.namedWidth());
+    boolean inOrder =
+        IntStream.range(0, own.length).allMatch(i -> fields[own[i]] < 0 || fields[own[i]] == i);
+    boolean sameWidth =
+        own.length == layout.width() || (options.header() && own.length == layout.namedWidth());
     if (sameWidth && inOrder) {
       for (int i = 0; i < own.length; i++) {
         fields[own[i]] = i;
       }
       if (noName && options.headerAssumed()) {
-        layout.checkHeader(IntStream.of(own).mapToObj(i -> table.get(i).type()).toList(), spelling, file.text().path());
+        layout.checkHeader(
+            IntStream.of(own).mapToObj(i -> table.get(i).type()).toList(),
+            spelling,
+            file.text().path());
       }
     } else if (noName && layout.width() > 0) {
       throw ErrorCode.BAD_FILE_FORMAT.error(
-          file.text().path() + ": the table has " + own.length + " columns and the file has " + layout.width() + ", with none of the table's names");
+          file.text().path()
+              + ": the table has "
+              + own.length
+              + " columns and the file has "
+              + layout.width()
+              + ", with none of the table's names");
     }
     return fields;
   }

@@ -1,32 +1,35 @@
 package io.halite.storage.csv;
 
-import java.util.ArrayList;
-import io.halite.storage.text.Cells;
-import io.halite.type.Column;
-import io.halite.storage.scan.ColumnNames;
-import java.util.Comparator;
-import io.halite.error.ErrorCode;
+import com.google.common.collect.Maps;
 import io.halite.engine.exec.Execution;
+import io.halite.engine.vector.Selection;
+import io.halite.error.ErrorCode;
+import io.halite.storage.scan.ColumnNames;
+import io.halite.storage.text.Cells;
+import io.halite.storage.text.Pieces;
+import io.halite.storage.text.Spelling;
+import io.halite.storage.text.TypeGuess;
+import io.halite.type.Column;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
 import java.util.Objects;
-import io.halite.storage.text.Pieces;
-import io.halite.engine.vector.Selection;
 import java.util.Set;
-import io.halite.storage.text.Spelling;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import io.halite.storage.text.TypeGuess;
+import java.util.stream.Stream;
 
-/** One reading of every record of a table's files, so that no later one can fail to fit its columns. */
+/**
+ * One reading of every record of a table's files, so that no later one can fail to fit its columns.
+ */
 final class CsvInference {
   private final List<CsvFile> files;
   private final Spelling spelling;
 
   /** By the first spelling of each name. */
-  private final Map<String, TypeGuess> guesses = new TreeMap<>(Comparator.comparing(ColumnNames::fold));
+  private final Map<String, TypeGuess> guesses =
+      new TreeMap<>(Comparator.comparing(ColumnNames::fold));
 
   private final List<String> names = new ArrayList<>();
 
@@ -61,7 +64,8 @@ final class CsvInference {
       CsvLayout layout = file.layout();
       List<String> own = layout.names().names();
       if (file.options().headerAssumed()) {
-        layout.checkHeader(own.stream().map(name -> guess(name).type()).toList(), spelling, file.text().path());
+        layout.checkHeader(
+            own.stream().map(name -> guess(name).type()).toList(), spelling, file.text().path());
       }
       named.addAll(file.options().header() ? own.subList(0, layout.namedWidth()) : own);
     }
@@ -77,11 +81,22 @@ final class CsvInference {
 
   private void read(CsvFile file, int piece, Execution execution) {
     List<String> own = file.layout().names().names();
-    List<TypeGuess> found = Stream.generate(() -> new TypeGuess(spelling)).limit(own.size()).toList();
+    List<TypeGuess> found =
+        Stream.generate(() -> new TypeGuess(spelling)).limit(own.size()).toList();
     Pieces pieces = file.pieces(execution);
-    boolean watchesTotals = piece == pieces.count() - 1 && own.size() > 1 && file.options().totals() == CsvOptions.Totals.UNKNOWN;
+    boolean watchesTotals =
+        piece == pieces.count() - 1
+            && own.size() > 1
+            && file.options().totals() == CsvOptions.Totals.UNKNOWN;
     try (Cells cells = new Cells(own.size(), execution);
-        CsvRecords records = new CsvRecords(file, pieces.range(piece, execution), Selection.range(0, own.size()), cells, watchesTotals, execution)) {
+        CsvRecords records =
+            new CsvRecords(
+                file,
+                pieces.range(piece, execution),
+                Selection.range(0, own.size()),
+                cells,
+                watchesTotals,
+                execution)) {
       do {
         execution.checkCancelled();
         cells.clear();
@@ -93,7 +108,10 @@ final class CsvInference {
       String total = records.totalAtEnd();
       if (total != null) {
         throw ErrorCode.BAD_FILE_FORMAT.error(
-            total + ": the last row looks like a total of the others, which sums would count twice; leave it out with OPTIONS (totals 'skip'), or read it with OPTIONS (totals 'keep')");
+            total
+                + ": the last row looks like a total of the others, which sums would count twice;"
+                + " leave it out with OPTIONS (totals 'skip'), or read it with OPTIONS (totals"
+                + " 'keep')");
       }
     }
     synchronized (this) {

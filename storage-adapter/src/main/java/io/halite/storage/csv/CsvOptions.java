@@ -1,16 +1,16 @@
 package io.halite.storage.csv;
 
 import com.google.common.base.Ascii;
-import java.nio.charset.Charset;
+import com.google.common.primitives.Ints;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import com.google.common.primitives.Ints;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.halite.storage.scan.Options;
 import io.halite.storage.text.Spelling;
-import java.util.stream.Stream;
 import io.halite.storage.text.TextFile;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The OPTIONS that say how a CSV table's text falls into records and fields.
@@ -36,7 +36,17 @@ record CsvOptions(
     Charset encoding) {
   static final List<String> NAMES =
       Stream.of(
-              List.of("header", "delimiter", "quote", "trim", "null", "allow_quoted_nulls", "skip", "blank_rows", "totals", "encoding"),
+              List.of(
+                  "header",
+                  "delimiter",
+                  "quote",
+                  "trim",
+                  "null",
+                  "allow_quoted_nulls",
+                  "skip",
+                  "blank_rows",
+                  "totals",
+                  "encoding"),
               Spelling.NUMBER_OPTIONS,
               Spelling.DATE_OPTIONS)
           .flatMap(List::stream)
@@ -69,7 +79,9 @@ record CsvOptions(
         options.flag("allow_quoted_nulls", true),
         skip,
         options.choice("blank_rows", "skip", "keep").equals("skip"),
-        options.has("totals") ? Totals.valueOf(Ascii.toUpperCase(options.choice("totals", "keep", "skip"))) : Totals.UNKNOWN,
+        options.has("totals")
+            ? Totals.valueOf(Ascii.toUpperCase(options.choice("totals", "keep", "skip")))
+            : Totals.UNKNOWN,
         options.encoding());
   }
 

@@ -1,31 +1,34 @@
 package io.halite.storage.csv;
 
-import java.util.Arrays;
-import java.io.BufferedReader;
-import io.halite.storage.text.Cells;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
-import io.halite.error.ErrorCode;
-import io.halite.engine.exec.Execution;
-import io.halite.storage.file.FileErrors;
-import io.halite.error.HaliteException;
-import java.io.IOException;
-import java.util.Iterator;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import java.io.Reader;
 import de.siegmar.fastcsv.reader.RecordType;
+import io.halite.engine.exec.Execution;
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
+import io.halite.storage.csv.CsvOptions.Totals;
+import io.halite.storage.file.FileErrors;
+import io.halite.storage.text.Cells;
 import io.halite.storage.text.Records;
 import io.halite.storage.text.TextFile;
-import java.io.UncheckedIOException;
-
-import io.halite.storage.csv.CsvOptions.Totals;
 import io.halite.storage.text.TextFile.Range;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Takes fields from the parser as it finds them, and checks that each record has as many as the first. */
+/**
+ * Takes fields from the parser as it finds them, and checks that each record has as many as the
+ * first.
+ */
 final class CsvRecords extends CsvCallbackHandler<Cells> implements Records {
-  private static final Pattern TOTAL = Pattern.compile("(?:grand |sub-?)?totals?:?", Pattern.CASE_INSENSITIVE);
+  private static final Pattern TOTAL =
+      Pattern.compile("(?:grand |sub-?)?totals?:?", Pattern.CASE_INSENSITIVE);
 
   private final CsvFile file;
   private final Range range;
@@ -53,7 +56,13 @@ final class CsvRecords extends CsvCallbackHandler<Cells> implements Records {
    * @param slots for each field, or -1 if it is not wanted
    * @param watchesTotals whether {@link #totalAtEnd} will be asked
    */
-  CsvRecords(CsvFile file, Range range, int[] slots, Cells cells, boolean watchesTotals, Execution execution) {
+  CsvRecords(
+      CsvFile file,
+      Range range,
+      int[] slots,
+      Cells cells,
+      boolean watchesTotals,
+      Execution execution) {
     this.file = file;
     this.range = range;
     this.slots = slots;
@@ -132,7 +141,10 @@ final class CsvRecords extends CsvCallbackHandler<Cells> implements Records {
         end--;
       }
     }
-    boolean isNull = start == end || (end - start == nullText.length && Arrays.equals(buffer, start, end, nullText, 0, nullText.length));
+    boolean isNull =
+        start == end
+            || (end - start == nullText.length
+                && Arrays.equals(buffer, start, end, nullText, 0, nullText.length));
     if (!isNull || (quoted && !quotedNulls)) {
       cells.put(slot, buffer, start, end - start);
     }
@@ -190,13 +202,21 @@ final class CsvRecords extends CsvCallbackHandler<Cells> implements Records {
       }
       opened = lines;
     }
-    return file.options().parser(file.layout().delimiter(), trims).allowUnclosedQuote(false).build(this, opened).iterator();
+    return file.options()
+        .parser(file.layout().delimiter(), trims)
+        .allowUnclosedQuote(false)
+        .build(this, opened)
+        .iterator();
   }
 
   /** Looks at the fields up to the first that is not blank. */
   private void noteLeadingField(char[] buffer, int offset, int length, boolean quoted) {
     blank = !quoted && skipBlanks(buffer, offset, offset + length) == offset + length;
-    if (watchesTotals && !blank && length > 0 && length <= "grand totals: ".length() && buffer[offset] > '9') {
+    if (watchesTotals
+        && !blank
+        && length > 0
+        && length <= "grand totals: ".length()
+        && buffer[offset] > '9') {
       isTotal = TOTAL.matcher(new String(buffer, offset, length).strip()).matches();
     }
   }
@@ -219,7 +239,11 @@ final class CsvRecords extends CsvCallbackHandler<Cells> implements Records {
 
   private HaliteException wrongWidth() {
     return ErrorCode.BAD_FILE_FORMAT.error(
-        "the record has " + fields + (fields == 1 ? " field" : " fields") + ", but the first has " + slots.length
+        "the record has "
+            + fields
+            + (fields == 1 ? " field" : " fields")
+            + ", but the first has "
+            + slots.length
             + (fields < slots.length ? "; the file may be truncated. If not," : ";")
             + " check its quotes, or set the option delimiter, or skip for lines above the header");
   }
@@ -232,9 +256,14 @@ final class CsvRecords extends CsvCallbackHandler<Cells> implements Records {
     String message = String.valueOf(known.getMessage());
     int column = fields + 1;
     if (message.startsWith("Unclosed quoted field")) {
-      known = ErrorCode.BAD_FILE_FORMAT.error("a quote is opened and never closed; the file may be truncated");
+      known =
+          ErrorCode.BAD_FILE_FORMAT.error(
+              "a quote is opened and never closed; the file may be truncated");
     } else if (message.startsWith("Unexpected character after closing quote")) {
-      known = ErrorCode.BAD_FILE_FORMAT.error("text follows a closing quote; a quote within quotes is written twice. See the options quote and trim");
+      known =
+          ErrorCode.BAD_FILE_FORMAT.error(
+              "text follows a closing quote; a quote within quotes is written twice. See the"
+                  + " options quote and trim");
     } else if (message.startsWith("The maximum buffer size")) {
       known = TextFile.fieldTooLong();
     } else if (message.startsWith("the record has")) {

@@ -1,17 +1,19 @@
 package io.halite.storage.csv;
 
-import java.nio.ByteOrder;
 import io.halite.engine.exec.Execution;
-import java.lang.invoke.MethodHandles;
 import io.halite.storage.text.TextFile;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /**
- * Finds the first line end past a position that is outside quotes. It follows the parser's rule that a
- * quote opens only a field's start, and looks at nothing but quotes on the way, eight bytes at a time.
+ * Finds the first line end past a position that is outside quotes. It follows the parser's rule
+ * that a quote opens only a field's start, and looks at nothing but quotes on the way, eight bytes
+ * at a time.
  */
 final class RecordStarts implements TextFile.Search {
-  private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ONES = 0x0101010101010101L;
 
   private final byte delimiter;
@@ -41,7 +43,9 @@ final class RecordStarts implements TextFile.Search {
     }
     for (int i = early; i < length; i++) {
       byte previous = i == 0 ? before : block[i - 1];
-      if (!quoted && (previous == '\n' || (previous == '\r' && block[i] != '\n')) && (i > 0 || position >= least)) {
+      if (!quoted
+          && (previous == '\n' || (previous == '\r' && block[i] != '\n'))
+          && (i > 0 || position >= least)) {
         return i;
       }
       if (block[i] == quote) {
@@ -58,7 +62,11 @@ final class RecordStarts implements TextFile.Search {
       closedAt = position + index;
     } else {
       byte previous = index == 0 ? before : block[index - 1];
-      quoted = previous == delimiter || previous == '\n' || previous == '\r' || closedAt == position + index - 1;
+      quoted =
+          previous == delimiter
+              || previous == '\n'
+              || previous == '\r'
+              || closedAt == position + index - 1;
     }
   }
 

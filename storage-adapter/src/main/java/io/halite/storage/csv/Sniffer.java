@@ -1,26 +1,26 @@
 package io.halite.storage.csv;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import io.halite.storage.scan.ColumnNames;
-import java.util.Comparator;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import io.halite.error.ErrorCode;
-import io.halite.storage.file.FileErrors;
 import io.halite.error.HaliteException;
-import com.google.common.collect.HashMultiset;
-import java.io.IOException;
-import java.util.Iterator;
-import java.util.List;
-import java.util.regex.Matcher;
-import com.google.common.collect.Multiset;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import java.io.Reader;
+import io.halite.storage.file.FileErrors;
+import io.halite.storage.scan.ColumnNames;
 import io.halite.storage.text.TextFile;
 import io.halite.storage.text.TypeGuess;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a file's layout from its first records, where the options leave it open. */
 final class Sniffer {
@@ -30,7 +30,8 @@ final class Sniffer {
   private static final Pattern LINE_END = Pattern.compile("\r\n?|\n");
 
   /** Excel reads the separator from such a first line. */
-  private static final Pattern SEPARATOR_LINE = Pattern.compile("\"?sep=([^\"\r\n])\"?(?:\r\n?|\n)");
+  private static final Pattern SEPARATOR_LINE =
+      Pattern.compile("\"?sep=([^\"\r\n])\"?(?:\r\n?|\n)");
 
   /** A record that is not blank. Its line counts from the sample's first as 0. */
   private record Row(List<String> fields, long line, boolean afterBlank) {
@@ -39,7 +40,9 @@ final class Sniffer {
     }
   }
 
-  /** The sample under one delimiter, with the commonest width above 1 and the share of rows of it. */
+  /**
+   * The sample under one delimiter, with the commonest width above 1 and the share of rows of it.
+   */
   private record Reading(String delimiter, List<Row> rows, int width, double share) {}
 
   private final CsvOptions options;
@@ -82,13 +85,17 @@ final class Sniffer {
           return layout;
         }
         boolean isLast = size >= TextFile.MAX_FIELD;
-        CsvLayout layout = new Sniffer(options, start.toString(), count < 0).layout(isLast ? 1 : size > FIRST_SAMPLE ? 2 : RECORDS / 4);
+        CsvLayout layout =
+            new Sniffer(options, start.toString(), count < 0)
+                .layout(isLast ? 1 : size > FIRST_SAMPLE ? 2 : RECORDS / 4);
         if (layout != null) {
           return layout;
         }
         if (isLast) {
           throw ErrorCode.LIMIT_EXCEEDED.error(
-              "the first record does not end within " + TextFile.MAX_FIELD + " characters; perhaps a quote is never closed");
+              "the first record does not end within "
+                  + TextFile.MAX_FIELD
+                  + " characters; perhaps a quote is never closed");
         }
       }
     } catch (IOException | HaliteException e) {
@@ -109,14 +116,24 @@ final class Sniffer {
     List<String> fields = first.fields;
     if (options.header() && fields.stream().anyMatch(name -> name.indexOf('\0') >= 0)) {
       throw ErrorCode.INVALID_ENCODING.error(
-          "the header has NUL characters; if the file is text, name its encoding, as in OPTIONS (encoding 'UTF-16LE')");
+          "the header has NUL characters; if the file is text, name its encoding, as in OPTIONS"
+              + " (encoding 'UTF-16LE')");
     }
-    boolean spaced = fields.size() > 1 && fields.stream().skip(1).allMatch(field -> field.startsWith(" "));
+    boolean spaced =
+        fields.size() > 1 && fields.stream().skip(1).allMatch(field -> field.startsWith(" "));
     boolean trims = Objects.requireNonNullElse(options.trim(), spaced && options.header());
     if (trims && !isTrimmed()) {
-      fields = read(reading.delimiter, true).rows.stream().filter(row -> row.line == first.line).findFirst().orElse(first).fields;
+      fields =
+          read(reading.delimiter, true).rows.stream()
+              .filter(row -> row.line == first.line)
+              .findFirst()
+              .orElse(first)
+              .fields;
     }
-    List<String> names = options.header() ? fields.stream().map(String::strip).toList() : Collections.nCopies(fields.size(), "");
+    List<String> names =
+        options.header()
+            ? fields.stream().map(String::strip).toList()
+            : Collections.nCopies(fields.size(), "");
     // With no header, a blank line may be a row.
     long title = options.header() ? first.line : 0;
     return new CsvLayout(reading.delimiter, trims, skipped + title, fields, new ColumnNames(names));
@@ -128,20 +145,29 @@ final class Sniffer {
 
   /** The one in which most rows agree on a width, and of those the widest. */
   private Reading bestReading() {
-    Comparator<Reading> order = Comparator.comparingDouble(Reading::share).thenComparingInt(Reading::width);
+    Comparator<Reading> order =
+        Comparator.comparingDouble(Reading::share).thenComparingInt(Reading::width);
     List<Reading> readings =
         DELIMITERS.stream()
-            .filter(candidate -> candidate.charAt(0) != options.quote() && sample.contains(candidate))
+            .filter(
+                candidate -> candidate.charAt(0) != options.quote() && sample.contains(candidate))
             .map(candidate -> read(candidate, isTrimmed()))
             .filter(this::isPlausible)
             .sorted(order.reversed())
             .toList();
     if (readings.size() > 1 && order.compare(readings.get(0), readings.get(1)) == 0) {
       throw ErrorCode.BAD_FILE_FORMAT.error(
-          ("the fields could be separated by '" + readings.get(0).delimiter + "' or '" + readings.get(1).delimiter + "'").replace("\t", "\\t")
+          ("the fields could be separated by '"
+                      + readings.get(0).delimiter
+                      + "' or '"
+                      + readings.get(1).delimiter
+                      + "'")
+                  .replace("\t", "\\t")
               + "; choose with OPTIONS (delimiter '...')");
     }
-    return readings.isEmpty() ? read(options.quote() == ',' ? ";" : ",", isTrimmed()) : readings.get(0);
+    return readings.isEmpty()
+        ? read(options.quote() == ',' ? ";" : ",", isTrimmed())
+        : readings.get(0);
   }
 
   /** A first line that it does not split is a title, or else the whole header of one column. */
@@ -152,13 +178,19 @@ final class Sniffer {
     List<Row> rows = reading.rows;
     return rows.get(0).fields.size() > 1
         || header(reading) > 0
-        || (options.header() && rows.size() > 2 && rows.stream().skip(1).allMatch(row -> row.fields.size() == reading.width));
+        || (options.header()
+            && rows.size() > 2
+            && rows.stream().skip(1).allMatch(row -> row.fields.size() == reading.width));
   }
 
   private Reading read(String separator, boolean trims) {
     List<Row> rows = new ArrayList<>();
     Iterator<CsvRecord> records =
-        options.parser(separator, trims).allowExtraCharsAfterClosingQuote(!trims && separator.length() == 1).ofCsvRecord(sample).iterator();
+        options
+            .parser(separator, trims)
+            .allowExtraCharsAfterClosingQuote(!trims && separator.length() == 1)
+            .ofCsvRecord(sample)
+            .iterator();
     boolean afterBlank = false;
     try {
       while (rows.size() < RECORDS && records.hasNext()) {
@@ -171,15 +203,20 @@ final class Sniffer {
         }
       }
     } catch (CsvParseException e) {
-      // The scan reports it, if this is the delimiter. Until then it must not pass for an empty file.
+      // The scan reports it, if this is the delimiter. Until then it must not pass for an empty
+      // file.
       if (rows.isEmpty()) {
         rows.add(new Row(List.of("?"), 0, false));
       }
     }
     Multiset<Integer> widths = HashMultiset.create();
     rows.stream().map(row -> row.fields.size()).filter(width -> width > 1).forEach(widths::add);
-    int width = widths.elementSet().stream().max(Comparator.<Integer>comparingInt(widths::count).thenComparingInt(each -> each)).orElse(1);
-    return new Reading(separator, rows, width, widths.count(width) / (double) Math.max(1, rows.size()));
+    int width =
+        widths.elementSet().stream()
+            .max(Comparator.<Integer>comparingInt(widths::count).thenComparingInt(each -> each))
+            .orElse(1);
+    return new Reading(
+        separator, rows, width, widths.count(width) / (double) Math.max(1, rows.size()));
   }
 
   /** The index of the row that is surely a header below a title, or else 0. */
@@ -211,8 +248,14 @@ final class Sniffer {
     for (int i = 0; i < names.fields.size(); i++) {
       int column = i;
       List<String> values =
-          below.stream().filter(row -> row.fields.size() == names.fields.size()).map(row -> row.fields.get(column)).filter(field -> !field.isBlank()).toList();
-      if (!names.fields.get(i).isBlank() && !values.isEmpty() && values.stream().noneMatch(TypeGuess::isWord)) {
+          below.stream()
+              .filter(row -> row.fields.size() == names.fields.size())
+              .map(row -> row.fields.get(column))
+              .filter(field -> !field.isBlank())
+              .toList();
+      if (!names.fields.get(i).isBlank()
+          && !values.isEmpty()
+          && values.stream().noneMatch(TypeGuess::isWord)) {
         return true;
       }
     }

@@ -1,32 +1,33 @@
 package io.halite.storage.json;
 
-import java.util.ArrayList;
-import java.nio.charset.Charset;
-import io.halite.type.Column;
-import io.halite.error.ErrorCode;
 import io.halite.engine.exec.Execution;
-import io.halite.storage.scan.FileScan;
-import java.nio.file.FileSystem;
-import io.halite.storage.scan.Inferred;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import io.halite.storage.scan.Options;
-import io.halite.storage.text.Pieces;
+import io.halite.engine.plan.Split;
+import io.halite.error.ErrorCode;
 import io.halite.storage.SourceFile;
+import io.halite.storage.TableStatistics;
+import io.halite.storage.scan.FileScan;
+import io.halite.storage.scan.Inferred;
+import io.halite.storage.scan.Options;
+import io.halite.storage.scan.TableFormat;
+import io.halite.storage.text.Pieces;
 import io.halite.storage.text.Spelling;
 import io.halite.storage.text.Spellings;
-import io.halite.engine.plan.Split;
-import java.util.stream.Stream;
-import io.halite.storage.scan.TableFormat;
-import io.halite.storage.TableStatistics;
 import io.halite.storage.text.TextCursor;
 import io.halite.storage.text.TextFile;
 import io.halite.storage.text.TypeGuess;
+import io.halite.type.Column;
+import java.nio.charset.Charset;
+import java.nio.file.FileSystem;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** JSON source files. A large one of objects on their own lines is cut into splits. */
 public final class JsonFormat implements TableFormat {
-  private static final List<String> NAMES = Stream.concat(Stream.of("encoding"), Spelling.DATE_OPTIONS.stream()).toList();
+  private static final List<String> NAMES =
+      Stream.concat(Stream.of("encoding"), Spelling.DATE_OPTIONS.stream()).toList();
 
   private final FileSystem fileSystem;
   private final Map<String, String> given;
@@ -68,12 +69,16 @@ public final class JsonFormat implements TableFormat {
     JsonShape all = new JsonShape(spelling, true);
     shapes.forEach(all::addAll);
     if (all.columns().isEmpty()) {
-      throw ErrorCode.BAD_FILE_FORMAT.error(sources.get(0).location() + " is empty, or its objects have no keys; declare the table's columns");
+      throw ErrorCode.BAD_FILE_FORMAT.error(
+          sources.get(0).location()
+              + " is empty, or its objects have no keys; declare the table's columns");
     }
     Map<String, TypeGuess> guesses = new LinkedHashMap<>();
     all.collectGuesses("", guesses);
     Map<String, String> settled = Spellings.settle(sources, guesses, given, false);
-    return settled.equals(given) ? new Inferred(all.columns(), given) : new JsonFormat(fileSystem, settled).infer(sources, execution);
+    return settled.equals(given)
+        ? new Inferred(all.columns(), given)
+        : new JsonFormat(fileSystem, settled).infer(sources, execution);
   }
 
   @Override
@@ -81,7 +86,13 @@ public final class JsonFormat implements TableFormat {
     TextFile file = new TextFile(fileSystem, source, encoding);
     List<Column> columns = TextCursor.columns(scan).stream().map(scan.table()::get).toList();
     return pieces(file, scan.execution())
-        .splits(scan, range -> new TextCursor(scan, spelling, cells -> new JsonRecords(new JsonRows(file, range), columns, spelling, cells)));
+        .splits(
+            scan,
+            range ->
+                new TextCursor(
+                    scan,
+                    spelling,
+                    cells -> new JsonRecords(new JsonRows(file, range), columns, spelling, cells)));
   }
 
   @Override
@@ -93,11 +104,15 @@ public final class JsonFormat implements TableFormat {
     return new Pieces(
         file.size(),
         execution,
-        () -> file.hasPlainBytes() && startsWithObject(file) ? (known, least, run) -> file.search(least, new ObjectStarts(run)) : null);
+        () ->
+            file.hasPlainBytes() && startsWithObject(file)
+                ? (known, least, run) -> file.search(least, new ObjectStarts(run))
+                : null);
   }
 
   private static boolean startsWithObject(TextFile file) {
-    return file.search(file.start(), (block, length, position) -> block[0] == '{' ? 0 : 1) == file.start();
+    return file.search(file.start(), (block, length, position) -> block[0] == '{' ? 0 : 1)
+        == file.start();
   }
 
   /**

@@ -1,15 +1,15 @@
 package io.halite.storage.json;
 
-import io.halite.storage.text.Cells;
-import io.halite.type.Column;
-import io.halite.storage.scan.ColumnNames;
-import io.halite.type.DataType;
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import java.util.List;
+import io.halite.storage.scan.ColumnNames;
+import io.halite.storage.text.Cells;
 import io.halite.storage.text.Records;
 import io.halite.storage.text.Spelling;
+import io.halite.type.Column;
+import io.halite.type.DataType;
+import java.io.IOException;
+import java.util.List;
 
 /** Puts the wanted keys' values into cells, and passes over the others. */
 final class JsonRecords implements Records {

@@ -1,19 +1,19 @@
 package io.halite.storage.json;
 
-import com.google.common.primitives.Booleans;
-import io.halite.type.Column;
-import io.halite.storage.scan.ColumnNames;
-import io.halite.type.DataType;
-import io.halite.error.ErrorCode;
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.google.common.primitives.Booleans;
+import io.halite.error.ErrorCode;
+import io.halite.storage.scan.ColumnNames;
+import io.halite.storage.text.Spelling;
+import io.halite.storage.text.TypeGuess;
+import io.halite.type.Column;
+import io.halite.type.DataType;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.halite.storage.text.Spelling;
-import io.halite.storage.text.TypeGuess;
 
 /** What the values at one place in the rows have been, and the type that holds them all. */
 final class JsonShape {
@@ -99,7 +99,9 @@ final class JsonShape {
   }
 
   List<Column> columns() {
-    return fields.values().stream().map(field -> new Column(field.name, field.shape.type())).toList();
+    return fields.values().stream()
+        .map(field -> new Column(field.name, field.shape.type()))
+        .toList();
   }
 
   /** Adds the guess of each place that has only scalars, by its path. */
@@ -127,7 +129,9 @@ final class JsonShape {
     if (objects == 0) {
       return scalar.type();
     }
-    return fields.isEmpty() ? DataType.map(DataType.VARCHAR, asMap().type()) : DataType.struct(columns());
+    return fields.isEmpty()
+        ? DataType.map(DataType.VARCHAR, asMap().type())
+        : DataType.struct(columns());
   }
 
   private boolean isMixed() {
@@ -158,7 +162,10 @@ final class JsonShape {
       return field;
     }
     if (fields.size() == MOST_COLUMNS) {
-      throw ErrorCode.LIMIT_EXCEEDED.error("the rows have more than " + MOST_COLUMNS + " different keys; declare the columns to read");
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "the rows have more than "
+              + MOST_COLUMNS
+              + " different keys; declare the columns to read");
     }
     field = new Field(name, new JsonShape(spelling, false));
     fields.put(folded, field);

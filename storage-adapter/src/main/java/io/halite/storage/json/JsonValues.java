@@ -1,27 +1,27 @@
 package io.halite.storage.json;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.halite.storage.text.Cells;
-import io.halite.type.Column;
-import io.halite.storage.scan.ColumnNames;
-import io.halite.type.DataType;
-import io.halite.error.ErrorCode;
-import io.halite.error.HaliteException;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.IdentityHashMap;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import io.halite.storage.text.Spelling;
-import java.io.StringWriter;
-import io.halite.storage.text.TextFile;
 import io.halite.engine.expr.TextForms;
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
+import io.halite.storage.scan.ColumnNames;
+import io.halite.storage.text.Cells;
+import io.halite.storage.text.Spelling;
+import io.halite.storage.text.TextFile;
+import io.halite.type.Column;
+import io.halite.type.DataType;
 import io.halite.type.TypeKind;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the value that a parser is at as a nested type, or as text. */
 final class JsonValues {
@@ -45,7 +45,9 @@ final class JsonValues {
     return failure == null ? value : failure;
   }
 
-  /** A scalar's own text, or the JSON of an object or array with its numbers as they were written. */
+  /**
+   * A scalar's own text, or the JSON of an object or array with its numbers as they were written.
+   */
   static String text(JsonParser parser) throws IOException {
     if (parser.currentToken().isScalarValue()) {
       checkText(parser);
@@ -79,7 +81,8 @@ final class JsonValues {
     for (int i = parser.getTextOffset(); i < end; i++) {
       if (Character.isSurrogate(text[i])) {
         if (i + 1 == end || !Character.isSurrogatePair(text[i], text[i + 1])) {
-          throw ErrorCode.INVALID_ENCODING.error("a string has half of a surrogate pair, which is not Unicode text");
+          throw ErrorCode.INVALID_ENCODING.error(
+              "a string has half of a surrogate pair, which is not Unicode text");
         }
         i++;
       }
@@ -107,13 +110,16 @@ final class JsonValues {
     }
     String text = text(parser);
     if (type.isNested()) {
-      return fail(ErrorCode.INVALID_TEXT.error("cannot read " + TextForms.excerpt(text) + " as " + type));
+      return fail(
+          ErrorCode.INVALID_TEXT.error("cannot read " + TextForms.excerpt(text) + " as " + type));
     }
     return scalar(text, type);
   }
 
   private List<@Nullable Object> struct(JsonParser parser, DataType type) throws IOException {
-    ColumnNames names = fieldNames.computeIfAbsent(type, struct -> new ColumnNames(struct.members().stream().map(Column::name).toList()));
+    ColumnNames names =
+        fieldNames.computeIfAbsent(
+            type, struct -> new ColumnNames(struct.members().stream().map(Column::name).toList()));
     @Nullable Object[] fields = new Object[type.members().size()];
     cells.countObject((long) Integer.BYTES * fields.length);
     for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {

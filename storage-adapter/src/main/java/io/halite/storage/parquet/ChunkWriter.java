@@ -1,7 +1,9 @@
 package io.halite.storage.parquet;
 
 import com.google.common.io.CountingOutputStream;
+import io.airlift.compress.Compressor;
 import io.airlift.compress.snappy.SnappyCompressor;
+import io.airlift.compress.zstd.ZstdCompressor;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.storage.parquet.ParquetWriter.Lookups;
@@ -28,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 final class ChunkWriter {
   private final CountingOutputStream output;
   private final SchemaWriter schema;
-  private final SnappyCompressor snappy = new SnappyCompressor();
+  private final CompressionCodec codec;
+  private final Compressor compressor;
   private final Page dictionary = new Page();
   private final List<Page> data = new ArrayList<>();
 
@@ -39,7 +42,7 @@ final class ChunkWriter {
     }
 
     /** Returns the compressed size. */
-    int compress(SnappyCompressor compressor) {
+    int compress(Compressor compressor) {
       int room = compressor.maxCompressedLength(raw.size());
       packed.clear();
       packed.extend(room);
@@ -53,7 +56,9 @@ final class ChunkWriter {
   /** What was written. */
   record WrittenChunk(ColumnMetaData metadata, Bounds bounds) {}
 
-  ChunkWriter(CountingOutputStream output, SchemaWriter schema) {
+  ChunkWriter(CountingOutputStream output, SchemaWriter schema, CompressionCodec codec) {
+    this.codec = codec;
+    compressor = codec == CompressionCodec.ZSTD ? new ZstdCompressor() : new SnappyCompressor();
     this.output = output;
     this.schema = schema;
   }
@@ -107,7 +112,7 @@ final class ChunkWriter {
       PlainEncoder.encode(chunk.values(), physical, dictionary.raw);
     }
     long rawSize = dictionary.raw.size();
-    long packedSize = coded ? dictionary.compress(snappy) : 0;
+    long packedSize = coded ? dictionary.compress(compressor) : 0;
     for (int i = 0; i < parts.size(); i++) {
       if (i == data.size()) {
         data.add(new Page());
@@ -116,16 +121,17 @@ final class ChunkWriter {
       levels.accept(parts.get(i), data.get(i).raw);
       encode(parts.get(i), encoding, physical, data.get(i).raw);
       rawSize += data.get(i).raw.size();
-      packedSize += data.get(i).compress(snappy);
+      packedSize += data.get(i).compress(compressor);
     }
     // A small saving is not worth decompressing on every read.
-    boolean compressed = packedSize < rawSize - rawSize / 8;
+    boolean compressed =
+        codec != CompressionCodec.UNCOMPRESSED && packedSize < rawSize - rawSize / 8;
 
     ColumnMetaData metadata =
         new ColumnMetaData()
             .setType(physical)
             .setPath_in_schema(schema.path(leaf))
-            .setCodec(compressed ? CompressionCodec.SNAPPY : CompressionCodec.UNCOMPRESSED)
+            .setCodec(compressed ? codec : CompressionCodec.UNCOMPRESSED)
             .setNum_values(chunk.rows())
             .setEncodings(new ArrayList<>(List.of(Encoding.RLE, encoding)));
     long start = output.getCount();

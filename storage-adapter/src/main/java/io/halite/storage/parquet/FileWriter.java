@@ -24,6 +24,7 @@ import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SortingColumn;
@@ -50,7 +51,8 @@ final class FileWriter implements Closeable {
       List<Column> columns,
       SchemaWriter schema,
       List<SortKey> sortedBy,
-      @Nullable Lookups lookups)
+      @Nullable Lookups lookups,
+      CompressionCodec codec)
       throws IOException {
     this.lookups = lookups;
     this.columns = columns;
@@ -68,7 +70,7 @@ final class FileWriter implements Closeable {
             new BufferedOutputStream(
                 new CheckedOutputStream(Files.newOutputStream(path, CREATE_NEW), checksum),
                 64 << 10));
-    chunkWriter = new ChunkWriter(output, schema);
+    chunkWriter = new ChunkWriter(output, schema, codec);
     output.write(Footer.MAGIC.getBytes(US_ASCII));
   }
 

@@ -1,10 +1,8 @@
 package io.halite.storage.parquet;
 
-import io.halite.engine.exec.Execution;
-import io.halite.storage.scan.Inferred;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.halite.engine.exec.Execution;
 import io.halite.engine.plan.Split;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
@@ -16,6 +14,7 @@ import io.halite.storage.TableStatistics.ColumnStatistics;
 import io.halite.storage.file.RangedFile;
 import io.halite.storage.scan.Estimates;
 import io.halite.storage.scan.FileScan;
+import io.halite.storage.scan.Inferred;
 import io.halite.storage.scan.TableFormat;
 import io.halite.storage.scan.TypeUnion;
 import io.halite.type.Column;
@@ -23,8 +22,8 @@ import io.halite.type.DataType;
 import java.nio.file.FileSystem;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Parquet source files, with their footers cached by version. A row group is a split. */
 public final class ParquetFormat implements TableFormat {

@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.parquet.format.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,7 @@ public final class ParquetWriter implements AutoCloseable {
   private final BitSet wide = new BitSet();
   private final List<List<Vector>> pending = new ArrayList<>();
   private final @Nullable Lookups lookups;
+  private final CompressionCodec codec;
   private final int rowGroupRows;
   private FileWriter file;
   private int pendingRows;
@@ -65,13 +67,26 @@ public final class ParquetWriter implements AutoCloseable {
   /** Without {@code lookups}, row groups are large and each chunk is one page. */
   public ParquetWriter(
       Path path, List<Column> columns, List<SortKey> sortedBy, @Nullable Lookups lookups) {
+    this(path, columns, sortedBy, lookups, CompressionCodec.SNAPPY, /* narrows= */ true);
+  }
+
+  private ParquetWriter(
+      Path path,
+      List<Column> columns,
+      List<SortKey> sortedBy,
+      @Nullable Lookups lookups,
+      CompressionCodec codec,
+      boolean narrows) {
+    this.codec = codec;
     this.lookups = lookups;
     rowGroupRows = lookups == null ? ROW_GROUP_ROWS : Lookups.ROW_GROUP_ROWS;
     this.path = path;
     this.columns = List.copyOf(columns);
     this.sortedBy = List.copyOf(sortedBy);
     for (Column column : columns) {
-      wide.set(pending.size(), column.type().scale() > DataType.MAX_LONG_PRECISION);
+      wide.set(
+          pending.size(),
+          narrows ? column.type().scale() > DataType.MAX_LONG_PRECISION : column.type().isWide());
       pending.add(new ArrayList<>());
     }
     try {
@@ -79,6 +94,12 @@ public final class ParquetWriter implements AutoCloseable {
     } catch (IOException e) {
       throw FileErrors.failed("create", path, e);
     }
+  }
+
+  /** A file in which each DECIMAL keeps its precision. The codec is Snappy, Zstandard or none. */
+  public static ParquetWriter forOtherReaders(
+      Path path, List<Column> columns, CompressionCodec codec) {
+    return new ParquetWriter(path, columns, List.of(), null, codec, /* narrows= */ false);
   }
 
   /** Adds a batch of any size. */
@@ -124,7 +145,8 @@ public final class ParquetWriter implements AutoCloseable {
   }
 
   private FileWriter create() throws IOException {
-    return new FileWriter(path, columns, new SchemaWriter(columns, wide::get), sortedBy, lookups);
+    return new FileWriter(
+        path, columns, new SchemaWriter(columns, wide::get), sortedBy, lookups, codec);
   }
 
   private static Batch slice(Batch batch, int from, int size) {

@@ -1,15 +1,16 @@
 package io.halite.storage.scan;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Ascii;
-import java.nio.charset.Charset;
-import io.halite.type.DataType;
+import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
+import io.halite.error.NearMiss;
+import io.halite.type.DataType;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
-import io.halite.error.NearMiss;
-import io.halite.engine.expr.TextForms;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The options of a table or of COPY, by lower-case name. Each getter refuses a bad value. */
 public final class Options {
@@ -23,7 +24,13 @@ public final class Options {
     for (String name : values.keySet()) {
       if (!known.contains(name)) {
         throw ErrorCode.INVALID_ARGUMENT.error(
-            "unknown " + owner + " option \"" + name + "\"; the options are " + String.join(", ", known) + NearMiss.hint(name, known));
+            "unknown "
+                + owner
+                + " option \""
+                + name
+                + "\"; the options are "
+                + String.join(", ", known)
+                + NearMiss.hint(name, known));
       }
     }
   }
@@ -37,7 +44,8 @@ public final class Options {
   }
 
   public boolean flag(String name, boolean absent) {
-    if (!(TextForms.tryParse(text(name, Boolean.toString(absent)), DataType.BOOLEAN) instanceof Long flag)) {
+    if (!(TextForms.tryParse(text(name, Boolean.toString(absent)), DataType.BOOLEAN)
+        instanceof Long flag)) {
       throw invalid(name, "'true' or 'false'");
     }
     return flag != 0;
@@ -79,6 +87,14 @@ public final class Options {
 
   public HaliteException invalid(String name, String valid) {
     return ErrorCode.INVALID_ARGUMENT.error(
-        "the " + owner + " option " + name + " must be " + valid + ", not '" + values.get(name) + "'");
+        "the "
+            + owner
+            + " option "
+            + name
+            + " must be "
+            + valid
+            + ", not '"
+            + values.get(name)
+            + "'");
   }
 }

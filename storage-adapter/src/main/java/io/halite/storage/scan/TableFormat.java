@@ -1,7 +1,6 @@
 package io.halite.storage.scan;
 
 import io.halite.engine.exec.Execution;
-
 import io.halite.engine.plan.Split;
 import io.halite.storage.SourceFile;
 import io.halite.storage.TableStatistics;

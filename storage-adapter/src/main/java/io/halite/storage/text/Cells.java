@@ -1,13 +1,13 @@
 package io.halite.storage.text;
 
-import java.util.Arrays;
 import io.halite.engine.exec.Execution;
-import org.jspecify.annotations.Nullable;
 import io.halite.engine.memory.Reservation;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The wanted fields of some records, still as text, in slots. One thread fills and reads it again and
- * again. Its memory counts towards the limit.
+ * The wanted fields of some records, still as text, in slots. One thread fills and reads it again
+ * and again. Its memory counts towards the limit.
  */
 public final class Cells implements AutoCloseable {
   private static final int FULL_BYTES = 1 << 20;
@@ -34,7 +34,9 @@ public final class Cells implements AutoCloseable {
 
   public Cells(int slots, Execution execution) {
     this.slots = slots;
-    mostRows = Math.max(1, Math.min(execution.batchSize(), FULL_BYTES / BYTES_PER_CELL / Math.max(1, slots)));
+    mostRows =
+        Math.max(
+            1, Math.min(execution.batchSize(), FULL_BYTES / BYTES_PER_CELL / Math.max(1, slots)));
     memory = execution.newReservation();
   }
 
@@ -139,7 +141,11 @@ public final class Cells implements AutoCloseable {
 
   /** The parser's own buffer grows as ours does, and the file has one too. */
   private void reserve(long characters) {
-    long bytes = 2 * characters * Character.BYTES + (long) starts.length * BYTES_PER_CELL + reserved + TextFile.BUFFER;
+    long bytes =
+        2 * characters * Character.BYTES
+            + (long) starts.length * BYTES_PER_CELL
+            + reserved
+            + TextFile.BUFFER;
     if (bytes <= ALWAYS_GRANTED) {
       memory.set(bytes);
     } else {

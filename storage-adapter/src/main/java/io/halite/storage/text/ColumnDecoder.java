@@ -1,20 +1,22 @@
 package io.halite.storage.text;
 
-import java.util.Arrays;
-import io.halite.type.DataType;
+import com.fasterxml.jackson.core.io.NumberInput;
 import io.halite.engine.expr.value.Decimals;
 import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.DoubleVector;
-import io.halite.error.HaliteException;
 import io.halite.engine.vector.LongVector;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.core.io.NumberInput;
 import io.halite.engine.vector.Selection;
-import io.halite.type.TypeKind;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
+import io.halite.error.HaliteException;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/** Turns one slot's text into vectors. Plain numbers need no String, and repeated text is read once. */
+/**
+ * Turns one slot's text into vectors. Plain numbers need no String, and repeated text is read once.
+ */
 final class ColumnDecoder {
   private static final long NOT_PLAIN = Long.MIN_VALUE;
   private static final int MOST_ENTRIES = 4096;
@@ -213,6 +215,8 @@ final class ColumnDecoder {
 
   private @Nullable Object parse() {
     int length = cells.length(row, slot);
-    return length < 0 ? null : spelling.parse(new String(cells.text(), cells.start(row, slot), length), type);
+    return length < 0
+        ? null
+        : spelling.parse(new String(cells.text(), cells.start(row, slot), length), type);
   }
 }

@@ -1,13 +1,15 @@
 package io.halite.storage.text;
 
 import com.google.common.base.Ascii;
-import java.util.regex.Matcher;
-import java.time.Month;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import com.google.common.base.Strings;
+import java.time.Month;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Rewrites the dates that people and spreadsheets write in ISO form. Their validity is not checked. */
+/**
+ * Rewrites the dates that people and spreadsheets write in ISO form. Their validity is not checked.
+ */
 final class DateSpellings {
   /** How to take {@code 01/02/2024}. */
   enum Order {
@@ -19,7 +21,9 @@ final class DateSpellings {
   }
 
   private static final String CLOCK =
-      "(?:,?[ T](?<hour>\\d\\d?)(?<minutes>:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?)(?:\\h?(?<half>[AP]M))?(?<zone>Z| ?[-+][\\d:]{2,5})?)?";
+      "(?:,?["
+          + " T](?<hour>\\d\\d?)(?<minutes>:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?)(?:\\h?(?<half>[AP]M))?(?<zone>Z|"
+          + " ?[-+][\\d:]{2,5})?)?";
   private static final Pattern NUMERIC =
       compile("(?<day>\\d\\d?)(?<mark>[-/.])(?<month>\\d\\d?)\\k<mark>(?<year>\\d{4})");
   private static final Pattern DAY_AND_NAME =
@@ -52,7 +56,9 @@ final class DateSpellings {
     return null;
   }
 
-  /** Whether it looks like a date whose year has two digits, which leaves order and century open. */
+  /**
+   * Whether it looks like a date whose year has two digits, which leaves order and century open.
+   */
   static boolean hasShortYear(String text) {
     Matcher date = SHORT_YEAR.matcher(text);
     return date.matches() && (date.group("month") == null || month(date.group("month")) > 0);

@@ -1,9 +1,9 @@
 package io.halite.storage.text;
 
+import com.google.common.collect.Maps;
 import io.halite.engine.expr.CommonTypes;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
 import java.util.Objects;
 
 /** The ways to write numbers and dates that inference tries on text that is otherwise neither. */

@@ -1,26 +1,25 @@
 package io.halite.storage.text;
 
-import java.util.ArrayList;
-import io.halite.type.Bounds;
-import io.halite.engine.vector.Chunk;
-import java.util.Collections;
-import io.halite.type.Column;
-import java.util.concurrent.ConcurrentSkipListMap;
-import io.halite.engine.vector.Cursor;
-import io.halite.engine.exec.Execution;
-import io.halite.storage.scan.FileScan;
-import java.util.function.Function;
-import io.halite.error.HaliteException;
 import com.google.common.primitives.Ints;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
-import io.halite.storage.SourceFile;
 import io.halite.engine.plan.Split;
-import java.util.function.Supplier;
+import io.halite.engine.vector.Chunk;
+import io.halite.engine.vector.Cursor;
+import io.halite.error.HaliteException;
+import io.halite.storage.SourceFile;
 import io.halite.storage.TableStatistics;
-
+import io.halite.storage.scan.FileScan;
 import io.halite.storage.text.TextFile.Range;
+import io.halite.type.Bounds;
+import io.halite.type.Column;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file cut at the starts of records, for threads to share. Each cut is found when it is first
@@ -34,7 +33,10 @@ public final class Pieces {
 
   /** Finds where records start. */
   public interface Cutter {
-    /** The start of a record past {@code least}, or the file's size. {@code known} is an earlier one, or 0. */
+    /**
+     * The start of a record past {@code least}, or the file's size. {@code known} is an earlier
+     * one, or 0.
+     */
     long cut(long known, long least, Execution execution);
   }
 
@@ -53,7 +55,10 @@ public final class Pieces {
   /** What can be told of a text file without reading it. */
   public static TableStatistics statistics(SourceFile file, List<Column> table) {
     long rows = guessRows(file.version().size(), table);
-    return new TableStatistics(rows, Collections.nCopies(table.size(), new TableStatistics.ColumnStatistics(Bounds.UNKNOWN, rows)));
+    return new TableStatistics(
+        rows,
+        Collections.nCopies(
+            table.size(), new TableStatistics.ColumnStatistics(Bounds.UNKNOWN, rows)));
   }
 
   public int count() {
@@ -86,7 +91,10 @@ public final class Pieces {
     return splits;
   }
 
-  /** Runs the tasks on all threads. Of several failures it throws the earliest task's, since later ones may only follow from it. */
+  /**
+   * Runs the tasks on all threads. Of several failures it throws the earliest task's, since later
+   * ones may only follow from it.
+   */
   public static void readAll(List<Runnable> tasks, Execution execution) {
     ConcurrentSkipListMap<Integer, HaliteException> failures = new ConcurrentSkipListMap<>();
     Parallel.run(

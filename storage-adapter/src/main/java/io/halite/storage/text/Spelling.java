@@ -1,30 +1,30 @@
 package io.halite.storage.text;
 
 import com.google.common.base.Ascii;
-import java.math.BigDecimal;
 import com.google.common.base.CharMatcher;
 import io.halite.engine.expr.CommonTypes;
-import io.halite.type.DataType;
-import io.halite.error.ErrorCode;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.halite.engine.expr.value.NumberText;
-import io.halite.storage.scan.Options;
-import java.util.regex.Pattern;
 import io.halite.engine.expr.TextForms;
+import io.halite.engine.expr.value.NumberText;
 import io.halite.engine.expr.value.TimeFormat;
 import io.halite.engine.expr.value.TimeParser;
 import io.halite.engine.expr.value.TimeText;
 import io.halite.engine.expr.value.Times;
-import io.halite.type.TypeKind;
-import java.time.ZoneOffset;
-
+import io.halite.error.ErrorCode;
+import io.halite.storage.scan.Options;
 import io.halite.storage.text.DateSpellings.Order;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind;
+import java.math.BigDecimal;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** How a table's files write numbers and dates. */
 public final class Spelling {
-  public static final List<String> DATE_OPTIONS = List.of("date_order", "dateformat", "timestampformat");
+  public static final List<String> DATE_OPTIONS =
+      List.of("date_order", "dateformat", "timestampformat");
   public static final List<String> NUMBER_OPTIONS = List.of("decimal_separator", "thousands");
   public static final Spelling STANDARD = of(Map.of());
 
@@ -46,7 +46,13 @@ public final class Spelling {
     }
     String mark = "[" + (thousands.equals(" ") ? SPACES : thousands) + "]";
     String grouped = thousands.isEmpty() ? "" : "[1-9]\\d{0,2}(?:" + mark + "\\d{3}){1,12}|";
-    number = Pattern.compile("[-+]?(?:" + grouped + "\\d*+)(?:[" + decimal + "]\\d*+)?(?:[eE][-+]?\\d++)?|[-+]?[a-zA-Z]++");
+    number =
+        Pattern.compile(
+            "[-+]?(?:"
+                + grouped
+                + "\\d*+)(?:["
+                + decimal
+                + "]\\d*+)?(?:[eE][-+]?\\d++)?|[-+]?[a-zA-Z]++");
     order =
         options.has("date_order")
             ? Order.valueOf(Ascii.toUpperCase(options.choice("date_order", "dmy", "mdy", "none")))
@@ -99,11 +105,17 @@ public final class Spelling {
     }
     // A cast would take the 31 of 31/01/24 for a year.
     boolean yearFirst =
-        text.length() > 4 && Character.isDigit(text.charAt(1)) && Character.isDigit(text.charAt(2)) && Character.isDigit(text.charAt(3));
+        text.length() > 4
+            && Character.isDigit(text.charAt(1))
+            && Character.isDigit(text.charAt(2))
+            && Character.isDigit(text.charAt(3));
     return yearFirst ? text : DateSpellings.toIso(text, order);
   }
 
-  /** The value, or null for blanks where the type is not text. Unlike a cast it drops no part of a whole number or a date. */
+  /**
+   * The value, or null for blanks where the type is not text. Unlike a cast it drops no part of a
+   * whole number or a date.
+   */
   public @Nullable Object parse(String field, DataType type) {
     if (type.kind() == TypeKind.VARCHAR || type.kind() == TypeKind.VARBINARY) {
       return TextForms.parse(field, type);
@@ -122,13 +134,15 @@ public final class Spelling {
     String standard = number(text);
     if (standard == null || standard.indexOf(',') >= 0) {
       throw ErrorCode.INVALID_TEXT.error(
-          cannotRead(text, type) + "; the options decimal_separator and thousands say how numbers are written");
+          cannotRead(text, type)
+              + "; the options decimal_separator and thousands say how numbers are written");
     }
     Object value = TextForms.parse(standard, type);
     BigDecimal exact = type.isInteger() ? NumberText.decimal(standard) : null;
     if (exact != null && exact.stripTrailingZeros().scale() > 0) {
       throw ErrorCode.INVALID_TEXT.error(
-          cannotRead(text, type) + " without rounding it; create the table again, or declare a type with a fraction");
+          cannotRead(text, type)
+              + " without rounding it; create the table again, or declare a type with a fraction");
     }
     return value;
   }
@@ -140,11 +154,13 @@ public final class Spelling {
     if (micros == null) {
       throw ErrorCode.INVALID_DATETIME.error(
           cannotRead(text, type)
-              + "; the options date_order ('dmy' or 'mdy'), dateformat and timestampformat say how dates are written");
+              + "; the options date_order ('dmy' or 'mdy'), dateformat and timestampformat say how"
+              + " dates are written");
     }
     if (isDate && Times.timeOfDay(micros) != 0) {
       throw ErrorCode.INVALID_DATETIME.error(
-          cannotRead(text, type) + " without losing its time; create the table again, or declare a TIMESTAMP");
+          cannotRead(text, type)
+              + " without losing its time; create the table again, or declare a TIMESTAMP");
     }
     return isDate ? Times.day(micros) : micros;
   }
@@ -154,6 +170,8 @@ public final class Spelling {
   }
 
   private static @Nullable TimeFormat format(Options options, String name) {
-    return options.has(name) ? TimeFormat.forReading(options.text(name, ""), TimeFormat.Dialect.STRFTIME) : null;
+    return options.has(name)
+        ? TimeFormat.forReading(options.text(name, ""), TimeFormat.Dialect.STRFTIME)
+        : null;
   }
 }

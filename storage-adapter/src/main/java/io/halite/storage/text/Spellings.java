@@ -1,18 +1,17 @@
 package io.halite.storage.text;
 
-import java.util.stream.Collectors;
 import io.halite.engine.expr.CommonTypes;
-import java.util.EnumSet;
+import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
+import io.halite.storage.SourceFile;
+import java.util.EnumSet;
 import java.util.HashMap;
-import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import io.halite.storage.SourceFile;
-import io.halite.engine.expr.TextForms;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Settles how a table's numbers and dates are written, where its values allow only one reading. */
 public final class Spellings {
@@ -22,10 +21,14 @@ public final class Spellings {
    * The given options, with any that the values settle. Fails where two readings fit.
    *
    * @param columns by name
-   * @param commaSeparates whether commas separate fields, so that one within a field may be a list's
+   * @param commaSeparates whether commas separate fields, so that one within a field may be a
+   *     list's
    */
   public static Map<String, String> settle(
-      List<SourceFile> files, Map<String, TypeGuess> columns, Map<String, String> given, boolean commaSeparates) {
+      List<SourceFile> files,
+      Map<String, TypeGuess> columns,
+      Map<String, String> given,
+      boolean commaSeparates) {
     Map<String, String> settled = new HashMap<>(given);
     try {
       if (Spelling.NUMBER_OPTIONS.stream().noneMatch(given::containsKey)) {
@@ -40,13 +43,16 @@ public final class Spellings {
     return settled;
   }
 
-  private static Map<String, String> numbers(Map<String, TypeGuess> columns, boolean commaSeparates) {
-    Set<OtherSpelling> fitting = EnumSet.range(OtherSpelling.THOUSANDS_COMMAS, OtherSpelling.DECIMAL_COMMA_AND_SPACES);
+  private static Map<String, String> numbers(
+      Map<String, TypeGuess> columns, boolean commaSeparates) {
+    Set<OtherSpelling> fitting =
+        EnumSet.range(OtherSpelling.THOUSANDS_COMMAS, OtherSpelling.DECIMAL_COMMA_AND_SPACES);
     String example = null;
     boolean hasPoints = false;
     for (Map.Entry<String, TypeGuess> column : columns.entrySet()) {
       TypeGuess guess = column.getValue();
-      if (guess.hasComma() && guess.otherSpellings().stream().anyMatch(OtherSpelling::isOfNumbers)) {
+      if (guess.hasComma()
+          && guess.otherSpellings().stream().anyMatch(OtherSpelling::isOfNumbers)) {
         example = example == null ? example(column) : example;
         fitting.retainAll(guess.otherSpellings());
       } else if (CommonTypes.isNumber(guess.type())) {
@@ -58,11 +64,16 @@ public final class Spellings {
       return Map.of();
     }
     OtherSpelling first = fitting.iterator().next();
-    if (first == OtherSpelling.THOUSANDS_COMMAS ? fitting.size() > 1 : commaSeparates || hasPoints) {
-      OtherSpelling comma = Iterables.get(fitting, first == OtherSpelling.THOUSANDS_COMMAS ? 1 : 0);
+    if (first == OtherSpelling.THOUSANDS_COMMAS
+        ? fitting.size() > 1
+        : commaSeparates || hasPoints) {
+      OtherSpelling comma =
+          List.copyOf(fitting).get(first == OtherSpelling.THOUSANDS_COMMAS ? 1 : 0);
       throw ErrorCode.BAD_FILE_FORMAT.error(
           example
-              + ", whose comma may be a decimal one; if it is, say OPTIONS (" + toSql(comma.options()) + ")"
+              + ", whose comma may be a decimal one; if it is, say OPTIONS ("
+              + toSql(comma.options())
+              + ")"
               + (comma == first ? "" : "; if it separates thousands, OPTIONS (thousands ',')")
               + "; to keep such values as text, OPTIONS (decimal_separator '.')");
     }
@@ -81,7 +92,8 @@ public final class Spellings {
       if (others.contains(OtherSpelling.SHORT_YEAR)) {
         throw ErrorCode.BAD_FILE_FORMAT.error(
             example(column)
-                + ", which look like dates with a year of two digits; give their pattern, as in OPTIONS (dateformat '%m/%d/%y') or (timestampformat '%m/%d/%y %H:%M')"
+                + ", which look like dates with a year of two digits; give their pattern, as in"
+                + " OPTIONS (dateformat '%m/%d/%y') or (timestampformat '%m/%d/%y %H:%M')"
                 + asText);
       }
       if (others.contains(OtherSpelling.DAY_FIRST) || others.contains(OtherSpelling.MONTH_FIRST)) {
@@ -95,17 +107,24 @@ public final class Spellings {
     if (fitting.size() != 1) {
       throw ErrorCode.BAD_FILE_FORMAT.error(
           example
-              + ", and the table's dates do not show whether the day or the month comes first; say which with OPTIONS (date_order 'dmy') or (date_order 'mdy')"
+              + ", and the table's dates do not show whether the day or the month comes first; say"
+              + " which with OPTIONS (date_order 'dmy') or (date_order 'mdy')"
               + asText);
     }
     return fitting.iterator().next().options();
   }
 
   private static String example(Map.Entry<String, TypeGuess> column) {
-    return "column \"" + column.getKey() + "\" has values such as " + TextForms.excerpt(String.valueOf(column.getValue().example()));
+    return "column \""
+        + column.getKey()
+        + "\" has values such as "
+        + TextForms.excerpt(String.valueOf(column.getValue().example()));
   }
 
   private static String toSql(Map<String, String> options) {
-    return new TreeMap<>(options).entrySet().stream().map(option -> option.getKey() + " '" + option.getValue() + "'").collect(Collectors.joining(", "));
+    return new TreeMap<>(options)
+        .entrySet().stream()
+            .map(option -> option.getKey() + " '" + option.getValue() + "'")
+            .collect(Collectors.joining(", "));
   }
 }

@@ -1,15 +1,15 @@
 package io.halite.storage.text;
 
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.Charset;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
 
 /**
  * Decodes bytes, and fails on bad ones only once all the text before them has been taken, so that a
@@ -76,6 +76,8 @@ final class StrictReader extends Reader {
 
   private HaliteException invalid(String problem) {
     return ErrorCode.INVALID_ENCODING.error(
-        problem + decoder.charset().name() + "; name the encoding, as in OPTIONS (encoding 'windows-1252')");
+        problem
+            + decoder.charset().name()
+            + "; name the encoding, as in OPTIONS (encoding 'windows-1252')");
   }
 }

@@ -1,19 +1,22 @@
 package io.halite.storage.text;
 
-import java.util.Arrays;
-import io.halite.engine.vector.Chunk;
-import java.util.Collections;
-import io.halite.engine.vector.Cursor;
 import io.halite.engine.exec.Execution;
-import io.halite.storage.scan.FileScan;
-import java.util.function.Function;
-import io.halite.error.HaliteException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.halite.engine.vector.Chunk;
+import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
+import io.halite.error.HaliteException;
+import io.halite.storage.scan.FileScan;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Steps through a piece of a file. It is its own chunk, and converts a field only when that is read. */
+/**
+ * Steps through a piece of a file. It is its own chunk, and converts a field only when that is
+ * read.
+ */
 public final class TextCursor implements Cursor<Chunk>, Chunk {
   private final FileScan scan;
   private final Cells cells;
@@ -21,19 +24,28 @@ public final class TextCursor implements Cursor<Chunk>, Chunk {
   private final List<Integer> columns;
   private final ColumnDecoder[] decoders;
 
-  /** The records are to put each of {@link #columns}' fields into the slot of its position there. */
+  /**
+   * The records are to put each of {@link #columns}' fields into the slot of its position there.
+   */
   public TextCursor(FileScan scan, Spelling spelling, Function<Cells, Records> open) {
     this.scan = scan;
     columns = columns(scan);
     cells = new Cells(columns.size(), scan.execution());
     decoders = new ColumnDecoder[columns.size()];
-    Arrays.setAll(decoders, slot -> new ColumnDecoder(cells, slot, scan.table().get(columns.get(slot)).type(), spelling));
+    Arrays.setAll(
+        decoders,
+        slot ->
+            new ColumnDecoder(cells, slot, scan.table().get(columns.get(slot)).type(), spelling));
     records = open.apply(cells);
   }
 
   /** The table's columns that are to be read from the file itself, ascending. */
   public static List<Integer> columns(FileScan scan) {
-    return scan.columns().stream().filter(column -> !scan.inFolders().test(column)).distinct().sorted().toList();
+    return scan.columns().stream()
+        .filter(column -> !scan.inFolders().test(column))
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   @Override
@@ -56,7 +68,11 @@ public final class TextCursor implements Cursor<Chunk>, Chunk {
     try {
       return decoder.decode(rows);
     } catch (HaliteException e) {
-      throw e.at(records.describe(cells.place(decoder.row())) + ", column \"" + scan.table().get(column).name() + "\"");
+      throw e.at(
+          records.describe(cells.place(decoder.row()))
+              + ", column \""
+              + scan.table().get(column).name()
+              + "\"");
     }
   }
 

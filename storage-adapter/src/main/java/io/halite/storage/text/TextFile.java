@@ -1,27 +1,28 @@
 package io.halite.storage.text;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.charset.Charset;
-import java.io.EOFException;
-import io.halite.error.ErrorCode;
-import java.nio.file.FileSystem;
-import io.halite.table.FileVersion;
-import java.util.zip.GZIPInputStream;
-import io.halite.error.HaliteException;
-import java.io.IOException;
-import java.io.InputStream;
-import com.google.common.primitives.Ints;
-import java.nio.file.Path;
-import java.io.PushbackInputStream;
-import io.halite.storage.file.RangedFile;
-import java.io.Reader;
-import io.halite.storage.SourceFile;
-import com.google.common.base.Throwables;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.zip.ZipException;
+
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import com.google.common.base.Throwables;
+import com.google.common.primitives.Ints;
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
+import io.halite.storage.SourceFile;
+import io.halite.storage.file.RangedFile;
+import io.halite.table.FileVersion;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.io.Reader;
+import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
+import java.nio.file.FileSystem;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 
 /** One version of a file as text: decompressed, decoded, and without a byte order mark. */
 public final class TextFile {
@@ -67,7 +68,9 @@ public final class TextFile {
   public boolean hasPlainBytes() {
     int head = head();
     boolean asciiSafe =
-        encoding.equals(UTF_8) || encoding.name().startsWith("ISO-8859-") || encoding.name().startsWith("windows-125");
+        encoding.equals(UTF_8)
+            || encoding.name().startsWith("ISO-8859-")
+            || encoding.name().startsWith("windows-125");
     return asciiSafe && head >>> 16 != GZIP && head != ZSTANDARD && !isUtf16(head);
   }
 
@@ -81,7 +84,8 @@ public final class TextFile {
     int buffer = (int) Math.min(BUFFER, 8 * (range.to - range.from) + 16);
     if (range.from > 0) {
       Charset charset = start() > 0 ? UTF_8 : encoding;
-      return new StrictReader(RangedFile.open(path, version).stream(range.from, range.to), charset, buffer);
+      return new StrictReader(
+          RangedFile.open(path, version).stream(range.from, range.to), charset, buffer);
     }
     RangedFile file = RangedFile.open(path, version);
     InputStream bytes = file.stream(0, range.to);
@@ -96,7 +100,8 @@ public final class TextFile {
       byte[] first = text.readNBytes(Integer.BYTES);
       head = toInt(first);
       if (head == ZIP || head == OLD_WORKBOOK) {
-        throw ErrorCode.BAD_FILE_FORMAT.error("this is a workbook or a zip archive, not text; save the sheet as CSV, or unpack it");
+        throw ErrorCode.BAD_FILE_FORMAT.error(
+            "this is a workbook or a zip archive, not text; save the sheet as CSV, or unpack it");
       }
       int mark = head >>> 8 == UTF_8_MARK ? 3 : 0;
       text.unread(first, mark, first.length - mark);
@@ -149,13 +154,17 @@ public final class TextFile {
     String problem =
         root instanceof EOFException
             ? "the compressed data is truncated; the file may still be being written"
-            : root instanceof IOException ? "the compressed data is damaged or truncated: " + root.getMessage() : root.getMessage();
+            : root instanceof IOException
+                ? "the compressed data is damaged or truncated: " + root.getMessage()
+                : root.getMessage();
     return ErrorCode.BAD_FILE_FORMAT.error(String.valueOf(problem), failure);
   }
 
   public static HaliteException fieldTooLong() {
     return ErrorCode.LIMIT_EXCEEDED.error(
-        "a field is longer than the limit of " + MAX_FIELD + " characters; perhaps a quote is never closed");
+        "a field is longer than the limit of "
+            + MAX_FIELD
+            + " characters; perhaps a quote is never closed");
   }
 
   private int head() {
@@ -215,7 +224,8 @@ public final class TextFile {
     public int read(byte[] target, int offset, int length) throws IOException {
       int count = super.read(target, offset, length);
       if (count < 0) {
-        int lastSize = Integer.reverseBytes(toInt(file.read(file.size() - Integer.BYTES, Integer.BYTES)));
+        int lastSize =
+            Integer.reverseBytes(toInt(file.read(file.size() - Integer.BYTES, Integer.BYTES)));
         if (lastSize != (int) inf.getBytesWritten()) {
           throw new ZipException("bytes follow its last whole member");
         }

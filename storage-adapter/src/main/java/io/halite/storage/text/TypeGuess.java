@@ -1,22 +1,22 @@
 package io.halite.storage.text;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import com.google.common.base.Ascii;
-import java.math.BigDecimal;
+import com.google.common.primitives.Longs;
 import io.halite.engine.expr.CommonTypes;
+import io.halite.engine.expr.value.NumberText;
+import io.halite.engine.expr.value.TimeParser;
 import io.halite.storage.scan.Conversions;
 import io.halite.type.DataType;
-import java.util.EnumSet;
-import com.google.common.primitives.Longs;
-import java.util.regex.Matcher;
-import java.math.MathContext;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.core.io.NumberInput;
-import io.halite.engine.expr.value.NumberText;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import java.util.Set;
-import io.halite.engine.expr.value.TimeParser;
 import io.halite.type.TypeKind;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.EnumSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The type for a column of text: the one that DuckDB would choose, unless that damages a value. */
 public final class TypeGuess {
@@ -63,7 +63,8 @@ public final class TypeGuess {
   public static boolean isWord(String field) {
     TypeGuess guess = new TypeGuess(Spelling.STANDARD);
     guess.add(field);
-    return guess.type().kind() == TypeKind.VARCHAR && (guess.example == null || guess.others.isEmpty());
+    return guess.type().kind() == TypeKind.VARCHAR
+        && (guess.example == null || guess.others.isEmpty());
   }
 
   /** Takes in a field, with no String for a short number that is like the earlier ones. */
@@ -74,7 +75,8 @@ public final class TypeGuess {
     int end = start + length;
     int first = length > 0 && text[start] == '-' ? start + 1 : start;
     int point = end;
-    boolean plain = hasNumber && first < end && end - first <= SAFE_DIGITS && !spelling.hasTimeFormat();
+    boolean plain =
+        hasNumber && first < end && end - first <= SAFE_DIGITS && !spelling.hasTimeFormat();
     for (int i = first; i < end && plain; i++) {
       if (text[i] == '.' && point == end) {
         point = i;
@@ -84,7 +86,11 @@ public final class TypeGuess {
     }
     boolean familiar =
         point == end
-            || (scale > 0 && end - point - 1 <= scale && spelling.hasDecimalPoint() && !others.contains(OtherSpelling.DECIMAL_COMMA_AND_POINTS) && !others.contains(OtherSpelling.DECIMAL_COMMA));
+            || (scale > 0
+                && end - point - 1 <= scale
+                && spelling.hasDecimalPoint()
+                && !others.contains(OtherSpelling.DECIMAL_COMMA_AND_POINTS)
+                && !others.contains(OtherSpelling.DECIMAL_COMMA));
     if (plain && familiar && point > first && (text[first] != '0' || point == first + 1)) {
       wholeDigits = Math.max(wholeDigits, point - first);
     } else {
@@ -209,7 +215,9 @@ public final class TypeGuess {
     }
     Matcher number = NUMBER.matcher(text);
     return number.matches()
-        && (number.start(3) < 0 || number.start(2) >= 0 || !Character.isDigit(text.charAt(number.start(3) + 1)));
+        && (number.start(3) < 0
+            || number.start(2) >= 0
+            || !Character.isDigit(text.charAt(number.start(3) + 1)));
   }
 
   /** Of text that is not a number. */
@@ -219,7 +227,9 @@ public final class TypeGuess {
     }
     String iso = spelling.moment(text);
     if (iso == null) {
-      return TIME.matcher(text).matches() && TimeParser.time(text) != null ? DataType.TIME : DataType.VARCHAR;
+      return TIME.matcher(text).matches() && TimeParser.time(text) != null
+          ? DataType.TIME
+          : DataType.VARCHAR;
     }
     if (TimeParser.timestamp(iso, null) == null) {
       return DataType.VARCHAR;
@@ -231,7 +241,9 @@ public final class TypeGuess {
     if (!moment.matches()) {
       return DataType.VARCHAR;
     }
-    return moment.start(2) >= 0 ? DataType.TIMESTAMP_TZ : moment.start(1) >= 0 ? DataType.TIMESTAMP : DataType.DATE;
+    return moment.start(2) >= 0
+        ? DataType.TIMESTAMP_TZ
+        : moment.start(1) >= 0 ? DataType.TIMESTAMP : DataType.DATE;
   }
 
   /** By its shape alone, which spares the commonest dates a regular expression. */
@@ -268,7 +280,8 @@ public final class TypeGuess {
       return true;
     }
     BigDecimal written = new BigDecimal(text).stripTrailingZeros();
-    return new BigDecimal(nearest).round(new MathContext(written.precision())).compareTo(written) == 0
+    return new BigDecimal(nearest).round(new MathContext(written.precision())).compareTo(written)
+            == 0
         || BigDecimal.valueOf(nearest).compareTo(written) == 0
         || new BigDecimal(shortest).compareTo(written) == 0;
   }

@@ -1,0 +1,57 @@
+package io.halite.storage.export;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.halite.catalog.Durable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * A private folder beside a target, in which a file or folder is written and from which it is then
+ * renamed into place. Tables skip it, since its name starts with a point.
+ */
+final class Staging implements AutoCloseable {
+  private final Path target;
+  private final Path folder;
+
+  Staging(Path target) throws IOException {
+    this.target = target;
+    folder = Files.createTempDirectory(Objects.requireNonNull(target.getParent()), ".halite-copy-");
+  }
+
+  /** Where to write. Nothing is there yet. */
+  Path path() {
+    return folder.resolve("rows");
+  }
+
+  void publish(boolean overwrite) throws IOException {
+    try (Stream<Path> written = Files.walk(path())) {
+      Durable.syncAll(written.filter(Files::isRegularFile).toList());
+    }
+    PosixFileAttributeView earlier =
+        Files.getFileAttributeView(target, PosixFileAttributeView.class);
+    if (earlier != null && Files.exists(target)) {
+      // Otherwise replacing a private file would open it to others.
+      Files.setPosixFilePermissions(path(), earlier.readAttributes().permissions());
+    }
+    if (Files.isDirectory(path()) && Files.isDirectory(target)) {
+      Files.delete(target); // It fails unless the folder is still empty.
+    }
+    if (overwrite) {
+      Files.move(path(), target, StandardCopyOption.ATOMIC_MOVE);
+    } else {
+      Files.move(path(), target);
+    }
+    Durable.syncDirectory(Objects.requireNonNull(target.getParent()));
+  }
+
+  @Override
+  public void close() throws IOException {
+    MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+  }
+}
