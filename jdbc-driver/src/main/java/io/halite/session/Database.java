@@ -18,7 +18,7 @@ final class Database {
   private final Catalog catalog;
   private final Storage storage;
   private final Planner planner;
-  private final PlanCache plans = new PlanCache();
+  private final PlanCache plans;
   private final int cores = Runtime.getRuntime().availableProcessors();
   private final Workers workers = new Workers(cores);
   private final History history;
@@ -34,6 +34,7 @@ final class Database {
         new Storage(
             key.folder(), pool, new Execution(workers, cores, Execution.DEFAULT_BATCH_SIZE, pool));
     planner = new Planner(storage);
+    plans = new PlanCache(storage.pool());
     history = new History(catalog, workers.clock());
     ModelJobs work =
         new ModelJobs(

@@ -1,6 +1,7 @@
 package io.halite.session;
 
 import com.google.common.base.Throwables;
+import io.halite.engine.expr.kernel.OversizedBatch;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import java.io.IOException;
@@ -31,7 +32,9 @@ public final class Failures {
       if (cause instanceof HaliteException known) {
         return known;
       }
-      if (cause instanceof OutOfMemoryError || cause instanceof OutOfMemoryException) {
+      if (cause instanceof OutOfMemoryError
+          || cause instanceof OutOfMemoryException
+          || cause instanceof OversizedBatch) {
         return ErrorCode.OUT_OF_MEMORY.error(
             "Out of memory (" + cause.getMessage() + "). Give the JVM more, or ask for less",
             failure);

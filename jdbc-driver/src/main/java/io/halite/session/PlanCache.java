@@ -2,6 +2,9 @@ package io.halite.session;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.primitives.Ints;
+import io.halite.engine.memory.CacheShare;
+import io.halite.engine.memory.MemoryPool;
 import io.halite.planner.PreparedQuery;
 import io.halite.type.Column;
 import io.halite.type.DataType;
@@ -11,10 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The plans of recent queries. Those of older definitions are never found, and so age out. */
 final class PlanCache {
-  private static final int MOST_PLANS = 4096;
+  private static final long MAX_BYTES = 64 << 20;
 
-  /** A plan grows with its text, so a statement counts once more for each so many characters. */
-  private static final int CHARACTERS_PER_PLAN = 2048;
+  /** A plan grows with its text and its columns. */
+  private static final int BYTES_PER_PLAN = 4096;
+
+  private static final int BYTES_PER_CHARACTER = 48;
+  private static final int BYTES_PER_COLUMN = 256;
 
   /**
    * All that a plan depends on. Segments are not here, since they are chosen for each run.
@@ -37,9 +43,22 @@ final class PlanCache {
   private final Cache<Key, Entry> plans =
       Caffeine.newBuilder()
           .executor(Runnable::run)
-          .maximumWeight(MOST_PLANS)
-          .weigher((Key key, Entry entry) -> 1 + key.text().length() / CHARACTERS_PER_PLAN)
+          .maximumWeight(0)
+          .weigher(PlanCache::bytes)
           .build();
+
+  PlanCache(MemoryPool pool) {
+    pool.onCacheRoom(
+        CacheShare.PLANS,
+        bytes -> plans.policy().eviction().orElseThrow().setMaximum(Math.min(MAX_BYTES, bytes)));
+  }
+
+  private static int bytes(Key key, Entry entry) {
+    return Ints.saturatedCast(
+        BYTES_PER_PLAN
+            + (long) BYTES_PER_CHARACTER * key.text().length()
+            + (long) BYTES_PER_COLUMN * entry.columns().size());
+  }
 
   @Nullable Entry find(Key key) {
     return plans.getIfPresent(key);

@@ -8,6 +8,9 @@ import java.io.InputStreamReader;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -24,19 +27,18 @@ public final class Child implements AutoCloseable {
   private final Process process;
 
   public Child(Path folder) throws IOException {
-    process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-XX:-UsePerfData",
-                "-Xmx256m",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Child.class.getName())
-            .redirectErrorStream(true)
-            .start();
+    process = java(Child.class, "-Xmx256m").start();
     send(OPEN + folder);
+  }
+
+  /** A JVM with these options that starts quickly, and has the tests' class path. */
+  public static ProcessBuilder java(Class<?> main, String... options) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    Collections.addAll(command, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData");
+    Collections.addAll(command, options);
+    Collections.addAll(command, "-cp", System.getProperty("java.class.path"), main.getName());
+    return new ProcessBuilder(command).redirectErrorStream(true);
   }
 
   /** Gives the statement's rows as one line. */

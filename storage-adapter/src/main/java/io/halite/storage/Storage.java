@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.primitives.Ints;
 import io.halite.engine.exec.Execution;
+import io.halite.engine.memory.CacheShare;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.plan.Source;
 import io.halite.error.ErrorCode;
@@ -42,8 +43,8 @@ import java.util.Set;
 
 /** One database's access to files, and the caches that go with it. Threads share it. */
 public final class Storage implements AutoCloseable {
-  private static final int MAX_LOCATIONS = 4096;
-  private static final int HEAP_CACHE_PARTS = 6;
+  /** A listed file's paths, stamp, version and entries. */
+  private static final int KILOBYTES_PER_FILE = 1;
 
   private final Path folder;
   private final MemoryPool pool;
@@ -57,8 +58,12 @@ public final class Storage implements AutoCloseable {
   /** Until one is used, they take no room from the layouts. */
   private volatile boolean usesBloomIndexes;
 
-  private final Cache<Location, Listing> listings =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_LOCATIONS).build();
+  private final Cache<Location, Listed> listings =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(0)
+          .<Location, Listed>weigher((location, listed) -> KILOBYTES_PER_FILE * (1 + listed.files))
+          .build();
 
   /** By the identity of a list of files, and only for as long as someone holds that list. */
   private final Cache<List<SourceFile>, Measured> statistics =
@@ -81,6 +86,8 @@ public final class Storage implements AutoCloseable {
 
   private record Location(FileFormat format, String stored) {}
 
+  private record Listed(Listing listing, int files) {}
+
   private record Measured(ExternalTable table, TableStatistics statistics) {}
 
   /**
@@ -100,18 +107,22 @@ public final class Storage implements AutoCloseable {
     layouts = new LayoutCache(indexFiles, pool);
     tableFiles = new TableFiles(indexFiles);
     bloomIndexes = new BloomIndexes(indexFiles, seals::isSame);
-    pool.onCacheRoom(this::shareRoom);
+    pool.onCacheRoom(CacheShare.FOOTERS, parquet::setCacheLimit);
+    pool.onCacheRoom(CacheShare.TABLE_INDEXES, tableFiles::setLimit);
+    pool.onCacheRoom(CacheShare.DICTIONARIES, bytes -> resize(dictionaryBuckets, bytes));
+    pool.onCacheRoom(CacheShare.LISTINGS, bytes -> resize(listings, bytes));
+    pool.onCacheRoom(CacheShare.LAYOUTS, this::shareWithFilters);
   }
 
-  /** The caches on the heap get a part each, and the layouts have the rest. */
-  private void shareRoom(long bytes) {
-    long part = Math.min(bytes, pool.heapLimit()) / HEAP_CACHE_PARTS;
-    parquet.setCacheLimit(part / 2);
-    tableFiles.setLimit(part / 2);
-    dictionaryBuckets.policy().eviction().orElseThrow().setMaximum(part / 1024);
-    long filters = usesBloomIndexes ? 2 * part : 0;
+  private void shareWithFilters(long bytes) {
+    long filters = usesBloomIndexes ? Math.min(bytes / 2, pool.heapLimit() / 3) : 0;
     bloomIndexes.setLimit(filters);
-    layouts.setLimit(bytes - 2 * part - filters);
+    layouts.setLimit(bytes - filters);
+  }
+
+  /** Its weights are in kilobytes. */
+  private static void resize(Cache<?, ?> cache, long bytes) {
+    cache.policy().eviction().orElseThrow().setMaximum(bytes / 1024);
   }
 
   public Storage(Path folder, MemoryPool pool) {
@@ -305,7 +316,13 @@ public final class Storage implements AutoCloseable {
   }
 
   private List<SourceFile> list(FileFormat format, String location) {
-    return listings.get(new Location(format, location), this::newListing).files(listers);
+    Location key = new Location(format, location);
+    Listed known = listings.get(key, absent -> new Listed(newListing(key), 0));
+    List<SourceFile> files = known.listing.files(listers);
+    if (files.size() != known.files) {
+      listings.put(key, new Listed(known.listing, files.size()));
+    }
+    return files;
   }
 
   private Listing newListing(Location location) {

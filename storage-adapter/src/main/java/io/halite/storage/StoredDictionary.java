@@ -157,7 +157,7 @@ public final class StoredDictionary implements ValueIds.Committed {
 
   private List<Batch> entries(List<DataFile> own) {
     List<Batch> entries = new ArrayList<>();
-    own.forEach(file -> entries.addAll(reader.rowGroups(file, columns().size())));
+    own.forEach(file -> reader.forEachRowGroup(file, columns().size(), entries::add));
     return entries;
   }
 

@@ -1,19 +1,24 @@
 package io.halite.planner.model;
 
+import io.halite.engine.aggregate.Grouping;
+import io.halite.engine.aggregate.Sum;
+import io.halite.engine.exec.BatchSink;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.PlanRunner;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.RowFilter;
-import io.halite.engine.hash.GroupIndex;
+import io.halite.engine.memory.Scratch;
+import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKey;
+import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
-import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
+import io.halite.planner.logical.Lists;
 import io.halite.segment.DataFile;
 import io.halite.segment.LookupSnapshot;
 import io.halite.segment.Run;
@@ -21,23 +26,28 @@ import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
 import io.halite.type.Bounds;
 import io.halite.type.DataType;
+import io.halite.type.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The keys whose rows differ between a lookup's snapshot and some later files. */
 final class LookupChange {
+  /** The changed keys take at most this part of the pool. */
+  private static final int CHANGES_PER_POOL = 16;
+
   private final int join;
   private final LookupSnapshot snapshot;
   private final List<SourceFile> files;
   private final Storage storage;
 
   /**
-   * Their codes, ascending; null if either side cannot be read, so that any key may have changed.
+   * Their codes, ascending; null if either side cannot be read or they are too many to keep, so
+   * that any key may have changed.
    */
   private final long @Nullable [] changed;
 
@@ -109,20 +119,20 @@ final class LookupChange {
     }
   }
 
-  private long[] compare(FlatTable.Lookup lookup) {
+  private long @Nullable [] compare(FlatTable.Lookup lookup) {
     List<Integer> columns = snapshot.columns();
-    Balances balances = new Balances(lookup, columns);
-    storage
-        .indexFiles()
-        .rowGroups(snapshot.rows(), columns.size())
-        .forEach(rows -> balances.add(rows, -1));
-    Plan scan = new Plan.Scan(storage.source(lookup.member().table(), files), columns, List.of());
-    try (Cursor<Batch> today = PlanRunner.open(scan, Execution.singleThreaded())) {
-      for (Batch rows = today.next(); rows != null; rows = today.next()) {
-        balances.add(rows, 1);
-      }
+    Execution execution =
+        new Execution(Runnable::run, 1, Execution.DEFAULT_BATCH_SIZE, storage.pool());
+    try (Scratch unused = execution.scratch()) {
+      Balances balances = new Balances(lookup, columns, execution);
+      storage
+          .indexFiles()
+          .forEachRowGroup(snapshot.rows(), columns.size(), rows -> balances.add(rows, -1));
+      Plan today =
+          new Plan.Scan(storage.source(lookup.member().table(), files), columns, List.of());
+      PlanRunner.forEach(today, execution, rows -> balances.add(rows, 1));
+      return balances.uneven(storage.pool().heapLimit() / CHANGES_PER_POOL / Long.BYTES);
     }
-    return balances.uneven();
   }
 
   /**
@@ -132,10 +142,18 @@ final class LookupChange {
   private static final class Balances {
     private final KeyCodes keyCodes;
     private final RowFilter matchable;
-    private final GroupIndex keys = new GroupIndex(List.of(DataType.BIGINT));
-    private long[] sums = {};
+    private final Grouping sums;
+    private final BatchSink sink;
 
-    Balances(FlatTable.Lookup lookup, List<Integer> columns) {
+    Balances(FlatTable.Lookup lookup, List<Integer> columns, Execution execution) {
+      List<AggregateCall> halves =
+          Lists.map(
+              List.of(1, 2),
+              column ->
+                  AggregateCall.of(
+                      new Sum(DataType.BIGINT), List.of(Exprs.column(column, DataType.BIGINT))));
+      sums = new Grouping(List.of(Exprs.column(0, DataType.BIGINT)), halves, execution);
+      sink = sums.newSink();
       List<Expr> parts = new ArrayList<>();
       List<Expr> present = new ArrayList<>();
       int offset = lookup.member().offset();
@@ -158,29 +176,39 @@ final class LookupChange {
         if (count == 0) {
           continue;
         }
-        int[] groups = new int[count];
-        keys.add(new Vector[] {new LongVector(keyCodes.of(rows), null, count)}, count, groups);
-        if (sums.length < 2 * keys.size()) {
-          sums = Arrays.copyOf(sums, 3 * keys.size());
-        }
         long[] digests = RowDigests.of(rows);
-        for (int row = 0; row < count; row++) {
-          sums[2 * groups[row]] += sign * digests[2 * row];
-          sums[2 * groups[row] + 1] += sign * digests[2 * row + 1];
-        }
+        Vector[] columns = {
+          new LongVector(keyCodes.of(rows), null, count),
+          half(digests, 0, sign),
+          half(digests, 1, sign)
+        };
+        sink.add(new Batch(columns, count));
       }
     }
 
-    long[] uneven() {
-      if (keys.size() == 0) {
-        return new long[0];
+    private static Vector half(long[] digests, int half, int sign) {
+      long[] values = new long[digests.length / 2];
+      Arrays.setAll(values, row -> sign * digests[2 * row + half]);
+      return new LongVector(values, null, values.length);
+    }
+
+    /** Null if there are more than so many. */
+    long @Nullable [] uneven(long most) {
+      LongStream.Builder codes = LongStream.builder();
+      long count = 0;
+      Rows balances = sums.finish(false);
+      for (int number = 0; number < balances.batchCount() && count <= most; number++) {
+        Batch batch = balances.batch(number);
+        long[] keys = ((LongVector) batch.column(0).flatten()).values();
+        for (int row = 0; row < batch.size(); row++) {
+          if (Values.compare(batch.column(1).get(row), 0L) != 0
+              || Values.compare(batch.column(2).get(row), 0L) != 0) {
+            codes.add(keys[row]);
+            count++;
+          }
+        }
       }
-      long[] codes = ((LongVector) keys.keys(0, keys.size())[0].flatten()).values();
-      return IntStream.range(0, keys.size())
-          .filter(key -> (sums[2 * key] | sums[2 * key + 1]) != 0)
-          .mapToLong(key -> codes[key])
-          .sorted()
-          .toArray();
+      return count > most ? null : codes.build().sorted().toArray();
     }
   }
 }

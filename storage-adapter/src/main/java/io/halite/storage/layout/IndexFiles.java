@@ -13,14 +13,15 @@ import io.halite.storage.file.RangedFile;
 import io.halite.storage.file.WrittenFiles;
 import io.halite.storage.parquet.ParquetReader;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -83,19 +84,29 @@ public final class IndexFiles {
   }
 
   /** All the rows of a file, a batch for each row group. */
-  public List<Batch> rowGroups(DataFile file, int columnCount) {
-    return read(
-        file,
-        columnCount,
-        reader -> {
-          List<Batch> batches = new ArrayList<>();
-          for (int rows : reader.rowGroupSizes()) {
-            Vector[] columns = new Vector[columnCount];
-            Arrays.setAll(columns, column -> reader.read(batches.size(), column));
-            batches.add(new Batch(columns, rows));
-          }
-          return batches;
-        });
+  public void forEachRowGroup(DataFile file, int columnCount, Consumer<Batch> consumer) {
+    // The consumer's failure says nothing about the file.
+    Optional<HaliteException> failure =
+        read(
+            file,
+            columnCount,
+            reader -> {
+              int[] sizes = reader.rowGroupSizes();
+              for (int i = 0; i < sizes.length; i++) {
+                int group = i;
+                Vector[] columns = new Vector[columnCount];
+                Arrays.setAll(columns, column -> reader.read(group, column));
+                try {
+                  consumer.accept(new Batch(columns, sizes[group]));
+                } catch (HaliteException e) {
+                  return Optional.of(e);
+                }
+              }
+              return Optional.empty();
+            });
+    if (failure.isPresent()) {
+      throw failure.get();
+    }
   }
 
   <T> T read(DataFile file, int columnCount, Function<ParquetReader, T> decoder) {

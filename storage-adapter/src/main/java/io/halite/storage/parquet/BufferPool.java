@@ -1,11 +1,12 @@
 package io.halite.storage.parquet;
 
+import io.halite.engine.memory.Reservation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Lends padded arrays for pages, so that a scan reuses a few that are still in the CPU's cache. */
-public final class BufferPool {
+public final class BufferPool implements Buffers {
   private static final int MIN_SHIFT = 12;
   private static final int MAX_SHIFT = 23;
   private static final long MAX_IDLE_BYTES = 32L << 20;
@@ -30,11 +31,12 @@ public final class BufferPool {
     }
   }
 
-  /** An array of arbitrary content with room for this many bytes and the padding. */
-  byte[] take(int size) {
+  @Override
+  public byte[] take(int size) {
     int length = Math.addExact(size, LittleEndian.PADDING);
     int shift = Math.max(MIN_SHIFT, Integer.SIZE - Integer.numberOfLeadingZeros(length - 1));
     if (shift > MAX_SHIFT) {
+
       return new byte[length];
     }
     synchronized (this) {
@@ -47,25 +49,38 @@ public final class BufferPool {
     return new byte[1 << shift];
   }
 
-  /**
-   * The same array if it has room for this many bytes; otherwise another, in exchange for it. It
-   * starts with the {@code kept} bytes that were at {@code from}.
-   */
-  byte[] fit(byte[] buffer, int size, int from, int kept) {
-    boolean fits = buffer.length - LittleEndian.PADDING >= size;
-    byte[] fitting = fits ? buffer : take(size);
-    System.arraycopy(buffer, from, fitting, 0, kept);
-    if (!fits) {
-      give(buffer);
-    }
-    return fitting;
-  }
-
-  synchronized void give(byte[] buffer) {
+  @Override
+  public synchronized void give(byte[] buffer) {
     int length = buffer.length;
     if (length > 0 && length <= 1 << MAX_SHIFT && idleBytes + length <= limit) {
       idle.get(Integer.numberOfTrailingZeros(length)).addFirst(buffer);
       idleBytes += length;
     }
+  }
+
+  /** For one reader, whose arrays that are too large to pool are reserved while it has them. */
+  Buffers countedIn(Reservation memory) {
+    return new Buffers() {
+      private long held;
+
+      @Override
+      public byte[] take(int size) {
+        long length = (long) size + LittleEndian.PADDING;
+        if (length > 1 << MAX_SHIFT) {
+          memory.overdraw(held + length, "a page", "write the file with smaller pages");
+          held += length;
+        }
+        return BufferPool.this.take(size);
+      }
+
+      @Override
+      public void give(byte[] buffer) {
+        if (buffer.length > 1 << MAX_SHIFT) {
+          held -= buffer.length;
+          memory.set(held);
+        }
+        BufferPool.this.give(buffer);
+      }
+    };
   }
 }

@@ -47,7 +47,7 @@ final class ColumnReader implements AutoCloseable {
       Field.Leaf leaf,
       ColumnType column,
       Footer.ChunkInfo chunk,
-      BufferPool buffers) {
+      Buffers buffers) {
     this.leaf = leaf;
     this.column = column;
     this.chunk = chunk;

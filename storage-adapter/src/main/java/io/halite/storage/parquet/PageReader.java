@@ -18,7 +18,7 @@ final class PageReader implements AutoCloseable {
 
   private final RangedFile file;
   private final CompressionCodec codec;
-  private final BufferPool buffers;
+  private final Buffers buffers;
   private final long end;
   private final long largestPage;
   private long bytesRead;
@@ -37,7 +37,7 @@ final class PageReader implements AutoCloseable {
   private long windowEnd;
   private byte[] decompressed = {};
 
-  PageReader(RangedFile file, Footer.ChunkInfo chunk, BufferPool buffers) {
+  PageReader(RangedFile file, Footer.ChunkInfo chunk, Buffers buffers) {
     this.file = file;
     this.codec = chunk.codec();
     this.buffers = buffers;

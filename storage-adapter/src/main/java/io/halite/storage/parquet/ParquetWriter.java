@@ -1,5 +1,6 @@
 package io.halite.storage.parquet;
 
+import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.plan.SortKey;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Footprint;
@@ -28,7 +29,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ParquetWriter implements AutoCloseable {
   private static final int ROW_GROUP_ROWS = 1 << 17;
-  private static final long ROW_GROUP_BYTES = 32L << 20;
+
+  /** A row group is held three times over as it is written. */
+  private static final long ROW_GROUP_BYTES = Math.min(32L << 20, MemoryPool.defaultLimit() / 16);
+
   private static final int PIECE_ROWS = 1 << 12;
   private static final long NINETEEN_DIGITS = 1_000_000_000_000_000_000L;
 

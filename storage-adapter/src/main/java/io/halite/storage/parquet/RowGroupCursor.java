@@ -4,6 +4,7 @@ import com.google.common.collect.Range;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
 import io.halite.engine.expr.ValueSet;
+import io.halite.engine.memory.Reservation;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.Selection;
@@ -29,11 +30,16 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
   /** The same for a leaf that has not been read yet, and may never be. */
   private static final long ELEMENTS_PER_UNREAD_BATCH = 1 << 21;
 
+  /**
+   * Batches of wide values have fewer rows, so that a column takes at most this part of the pool.
+   */
+  private static final int COLUMNS_PER_POOL = 64;
+
   private final RangedFile file;
   private final FileColumns columns;
   private final Footer.RowGroup group;
   private final Map<Integer, ValueSet> constraints;
-  private final BufferPool buffers;
+  private final Buffers buffers;
   private final Execution execution;
   private final @Nullable FieldReader[] open;
   private final List<ColumnReader> chunks = new ArrayList<>();
@@ -59,9 +65,9 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
     this.columns = columns;
     this.group = group;
     this.constraints = constraints;
-    this.buffers = buffers;
+    this.buffers = buffers.countedIn(execution.newReservation());
     this.execution = execution;
-    batchSize = execution.batchSize();
+    batchSize = rowsThatFit(group, execution);
     wantedRows = new WantedRows(file, columns, group);
     open = new FieldReader[columns.table().size()];
     for (int column = 0; column < open.length; column++) {
@@ -72,6 +78,16 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
             .forEach(leaf -> limitBatches(leaf, ELEMENTS_PER_UNREAD_BATCH));
       }
     }
+  }
+
+  private static int rowsThatFit(Footer.RowGroup group, Execution execution) {
+    long widest = 1;
+    for (Footer.ChunkInfo chunk : group.chunks()) {
+      widest = Math.max(widest, chunk.uncompressedBytes() / Math.max(1, group.rows()));
+    }
+    long bytes =
+        Math.max(Reservation.ALWAYS_GRANTED, execution.pool().heapLimit() / COLUMNS_PER_POOL);
+    return (int) Math.min(execution.batchSize(), bytes / widest + 1);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.halite.engine.aggregate;
 import io.halite.engine.exec.BatchSink;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
+import io.halite.engine.exec.SmallerBatches;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.memory.Reservation;
 import io.halite.engine.plan.AggregateCall;
@@ -197,6 +198,10 @@ public final class Grouping {
 
     @Override
     public void add(Batch batch) {
+      SmallerBatches.forEach(batch, this::addWhole);
+    }
+
+    private void addWhole(Batch batch) {
       table.add(batch);
       bytes = HEADROOM * table.bytes();
       if (level == 0 ? memory.tryKeep(bytes) : memory.tryWork(bytes)) {

@@ -84,23 +84,29 @@ public final class HashAggregation implements BatchSink {
     if (groups.length < count) {
       groups = new int[count];
     }
+    // Every expression comes first, so that a batch which is too large changes nothing.
+    Vector[] keyValues = keys.apply(batch).columns();
+    Input[] inputs = new Input[calls.length];
+    for (int i = 0; i < calls.length; i++) {
+      inputs[i] = calls[i].evaluate(batch);
+    }
     int groupsBefore = groupCount();
     if (index != null) {
-      index.add(keys.apply(batch).columns(), count, groups);
+      index.add(keyValues, count, groups);
     }
     if (packed != null) {
       Vector[][] arguments = new Vector[calls.length][];
       for (int i = 0; i < calls.length; i++) {
-        arguments[i] = calls[i].arguments.apply(batch).columns();
+        arguments[i] = inputs[i].arguments.columns();
       }
       if (packed.tryAdd(arguments, groups, count, groupCount())) {
         return;
       }
       unpack(groupsBefore);
     }
-    for (Call call : calls) {
-      call.accumulator.ensureGroups(groupCount());
-      call.add(batch, groups, index != null);
+    for (int i = 0; i < calls.length; i++) {
+      calls[i].accumulator.ensureGroups(groupCount());
+      calls[i].add(inputs[i], groups, index != null);
     }
   }
 
@@ -172,6 +178,9 @@ public final class HashAggregation implements BatchSink {
     }
   }
 
+  /** The rows of a batch that pass a call's filter, and their arguments. */
+  private record Input(Selection kept, Batch arguments) {}
+
   private static final class Call {
     final Accumulator accumulator;
     final Projection arguments;
@@ -188,15 +197,19 @@ public final class HashAggregation implements BatchSink {
       hasBoxedState = call.function().stateType().kind().representation() == Representation.OBJECT;
     }
 
-    void add(Batch batch, int[] groups, boolean grouped) {
+    Input evaluate(Batch batch) {
       Selection kept = filter == null ? Selection.all(batch.size()) : filter.select(batch);
+      return new Input(kept, kept.count() == 0 ? Batch.EMPTY : arguments.apply(batch.select(kept)));
+    }
+
+    void add(Input input, int[] groups, boolean grouped) {
+      Selection kept = input.kept;
       int count = kept.count();
       if (count == 0) {
         return;
       }
-      Batch input = arguments.apply(batch.select(kept));
-      inputBytes += hasBoxedState ? Footprint.of(input) : 0;
-      Vector[] values = input.columns();
+      inputBytes += hasBoxedState ? Footprint.of(input.arguments) : 0;
+      Vector[] values = input.arguments.columns();
       if (merging) {
         accumulator.merge(values[0], kept.pick(groups), count);
       } else if (grouped) {

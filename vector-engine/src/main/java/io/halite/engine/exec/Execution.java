@@ -52,6 +52,7 @@ public final class Execution {
   private final AtomicReference<@Nullable String> cancellation;
   private final AtomicLong readAhead;
   private final Scratch scratch;
+  private final Admission admission;
 
   /** {@code threads} includes the calling thread, which works too, so a busy pool delays no one. */
   public Execution(Executor workers, int threads, int batchSize, MemoryPool pool) {
@@ -62,6 +63,7 @@ public final class Execution {
     cancellation = new AtomicReference<>();
     readAhead = new AtomicLong(Long.MAX_VALUE);
     scratch = new Scratch(pool);
+    admission = new Admission();
   }
 
   /** With a pool of its own, of the default size, that spills to the temporary directory. */
@@ -77,6 +79,7 @@ public final class Execution {
     counters = whole.counters;
     cancellation = whole.cancellation;
     readAhead = whole.readAhead;
+    admission = whole.admission;
   }
 
   public static Execution singleThreaded() {
@@ -135,6 +138,10 @@ public final class Execution {
   /** The same run with a scratch of its own, which the caller closes. */
   Execution newScope() {
     return new Execution(this, workers, threads, new Scratch(pool()));
+  }
+
+  Admission admission() {
+    return admission;
   }
 
   public int batchSize() {

@@ -3,7 +3,6 @@ package io.halite.engine.exec;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A streaming step of a pipeline. One thread at a time applies it to one split after another, so it
@@ -16,20 +15,10 @@ public interface Operator {
   /** Closing the result closes the input. */
   Cursor<Batch> apply(Cursor<Batch> input);
 
-  /** The operator that turns each batch with rows into one other. */
+  /**
+   * The operator that turns each batch with rows into one other, or several if that is too large.
+   */
   static Operator map(UnaryOperator<Batch> function) {
-    return input ->
-        new Cursor<>() {
-          @Override
-          public @Nullable Batch next() {
-            Batch batch = input.next();
-            return batch == null || batch.size() == 0 ? batch : function.apply(batch);
-          }
-
-          @Override
-          public void close() {
-            input.close();
-          }
-        };
+    return input -> new SmallerBatches(input, function);
   }
 }

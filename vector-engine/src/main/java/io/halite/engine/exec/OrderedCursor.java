@@ -2,6 +2,7 @@ package io.halite.engine.exec;
 
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
+import io.halite.engine.vector.Footprint;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,14 +18,20 @@ final class OrderedCursor implements Cursor<Batch> {
   private static final int SPLITS_AHEAD_PER_THREAD = 2;
   private static final int BUFFERED_BATCHES = 32;
 
+  /** All that is read ahead takes at most this part of the pool, however wide its rows. */
+  private static final int BUFFERS_PER_POOL = 16;
+
   /** A small LIMIT is met before any helper opens a split. */
   private static final int STEPS_ALONE = 4;
+
+  private record Buffered(Batch batch, long bytes) {}
 
   /** An unfinished split. Only the thread that has set {@code busy} uses its cursor. */
   private static final class Slot {
     final int split;
-    final Queue<Batch> buffer = new ArrayDeque<>();
+    final Queue<Buffered> buffer = new ArrayDeque<>();
     long bufferedRows;
+    long bufferedBytes;
     Pipeline.@Nullable Reader reader;
     @Nullable Cursor<Batch> cursor;
     @Nullable Throwable failure;
@@ -39,6 +46,7 @@ final class OrderedCursor implements Cursor<Batch> {
   private final Pipeline pipeline;
   private final Execution execution;
   private final int threads;
+  private final long bytesPerSlot;
   private final Queue<Slot> slots = new ArrayDeque<>();
   private final Queue<Pipeline.Reader> idleReaders = new ArrayDeque<>();
   private int nextSplit;
@@ -50,6 +58,8 @@ final class OrderedCursor implements Cursor<Batch> {
     this.pipeline = pipeline;
     this.execution = execution;
     threads = pipeline.threads(execution);
+    bytesPerSlot =
+        execution.pool().heapLimit() / BUFFERS_PER_POOL / SPLITS_AHEAD_PER_THREAD / threads;
   }
 
   @Override
@@ -75,9 +85,10 @@ final class OrderedCursor implements Cursor<Batch> {
         }
         Slot head = slots.peek();
         if (head != null && !head.buffer.isEmpty()) {
-          Batch batch = head.buffer.remove();
-          head.bufferedRows -= batch.size();
-          return batch;
+          Buffered first = head.buffer.remove();
+          head.bufferedRows -= first.batch.size();
+          head.bufferedBytes -= first.bytes;
+          return first.batch;
         }
         if (head != null && head.done) {
           slots.remove();
@@ -128,6 +139,7 @@ final class OrderedCursor implements Cursor<Batch> {
       }
       if (!slot.busy
           && !slot.done
+          && slot.bufferedBytes <= bytesPerSlot
           && slot.bufferedRows < (long) BUFFERED_BATCHES * execution.batchSize()) {
         slot.busy = true;
         return slot;
@@ -163,7 +175,8 @@ final class OrderedCursor implements Cursor<Batch> {
     if (batch == null) {
       release(slot);
     }
-    publish(slot, batch);
+    // A reader with no helper takes each batch at once.
+    publish(slot, batch, batch == null || threads == 1 ? 0 : Footprint.of(batch));
   }
 
   private static void release(Slot slot) {
@@ -178,14 +191,15 @@ final class OrderedCursor implements Cursor<Batch> {
     }
   }
 
-  private synchronized void publish(Slot slot, @Nullable Batch batch) {
+  private synchronized void publish(Slot slot, @Nullable Batch batch, long bytes) {
     if (batch == null) {
       slot.done = true;
       if (slot.failure == null && slot.reader != null) {
         idleReaders.add(slot.reader);
       }
     } else if (batch.size() > 0) {
-      slot.buffer.add(batch);
+      slot.buffer.add(new Buffered(batch, bytes));
+      slot.bufferedBytes += bytes;
       slot.bufferedRows += batch.size();
     }
     slot.busy = false;

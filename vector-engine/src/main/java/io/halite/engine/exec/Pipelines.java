@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 final class Pipelines {
   private static final long MAX_TOP_ROWS = 1 << 24;
 
+  /** A smaller input is read without waiting for a turn. */
+  private static final long MANY_ROWS = 1 << 16;
+
   private final Execution execution;
   private final @Nullable Profile profile;
   private final IdentityHashMap<Plan, Rows> shared = new IdentityHashMap<>(0);
@@ -38,13 +41,34 @@ final class Pipelines {
   /** Each frees something that a pipeline which has not yet run will read. */
   private final List<Runnable> releases = new ArrayList<>();
 
+  private boolean hasTurn;
+
   Pipelines(Execution execution, @Nullable Profile profile) {
     this.execution = execution;
     this.profile = profile;
   }
 
   Pipeline start(Plan plan) {
-    return start(plan, List.of());
+    try {
+      return start(plan, List.of());
+    } finally {
+      endTurn();
+    }
+  }
+
+  Rows collect(Plan plan) {
+    try {
+      return collect(plan, List.of());
+    } finally {
+      endTurn();
+    }
+  }
+
+  private void endTurn() {
+    if (hasTurn) {
+      hasTurn = false;
+      execution.admission().leave(execution);
+    }
   }
 
   private Pipeline start(Plan plan, List<PushedKeys> offered) {
@@ -107,14 +131,19 @@ final class Pipelines {
   /** Runs a plan's pipeline to its end, and then frees what it read. */
   private <T> T run(Plan plan, List<PushedKeys> pushed, Function<Pipeline, T> reader) {
     int others = releases.size();
-    T result = reader.apply(start(plan, pushed));
+    Pipeline input = start(plan, pushed);
+    if (!hasTurn && input.estimatedRows() >= MANY_ROWS) {
+      execution.admission().enter(execution);
+      hasTurn = true;
+    }
+    T result = reader.apply(input);
     while (releases.size() > others) {
       releases.remove(releases.size() - 1).run();
     }
     return result;
   }
 
-  Rows collect(Plan plan, List<PushedKeys> pushed) {
+  private Rows collect(Plan plan, List<PushedKeys> pushed) {
     return run(plan, pushed, input -> input.collect(execution));
   }
 
@@ -127,7 +156,7 @@ final class Pipelines {
     if (limit.count() == 0) {
       return Pipeline.EMPTY;
     }
-    Pipeline input = start(limit.input());
+    Pipeline input = start(limit.input(), List.of());
     Pipeline.Reader reader =
         split ->
             new LimitCursor(new OrderedCursor(input, execution), limit.offset(), limit.count());
@@ -155,12 +184,10 @@ final class Pipelines {
       Cutoffs first = new Cutoffs(sort);
       cutoffs.putAll(first.byScan());
       int slack = first.byScan().isEmpty() ? execution.batchSize() : 0;
-      Supplier<TopRows> sinks =
+      Supplier<TopRows> tops =
           () -> new TopRows(types, sort.keys(), (int) sort.limit(), slack, first::narrow);
       Rows rows = new Rows(execution);
-      for (TopRows top : run(sort.input(), List.of(), input -> input.drain(execution, sinks))) {
-        top.candidates().forEach(rows::add);
-      }
+      run(sort.input(), List.of(), input -> input.drain(execution, () -> tops.get().into(rows)));
       return rows;
     }
   }
@@ -196,7 +223,9 @@ final class Pipelines {
       for (int i = 0; i < join.keys().size(); i++) {
         JoinKey key = join.keys().get(i);
         if (!key.nullsEqual() && columnOf(key.probe()) >= 0) {
-          toProbe.add(new PushedKeys(columnOf(key.probe()), join.keySet(i)));
+          Reservation bitmap = execution.newReservation();
+          releases.add(bitmap::close);
+          toProbe.add(new PushedKeys(columnOf(key.probe()), join.keySet(i, bitmap)));
         }
       }
     }

@@ -39,7 +39,7 @@ public final class PlanRunner {
   public static List<Batch> collect(Plan plan, Execution execution) {
     return execution.scoped(
         scope -> {
-          Rows rows = new Pipelines(scope, null).collect(plan, List.of());
+          Rows rows = new Pipelines(scope, null).collect(plan);
           scope
               .newReservation()
               .require(
@@ -67,7 +67,7 @@ public final class PlanRunner {
 
   /** All the rows, in memory or on disk, until they are closed or the execution's scope ends. */
   public static Rows store(Plan plan, Execution execution) {
-    return new Pipelines(execution, null).collect(plan, List.of());
+    return new Pipelines(execution, null).collect(plan);
   }
 
   private record Scoped(Cursor<Batch> rows, Execution scope) implements Cursor<Batch> {

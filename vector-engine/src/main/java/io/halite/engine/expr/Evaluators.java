@@ -26,7 +26,7 @@ public final class Evaluators {
     if (!(expr instanceof Expr.Call call)) {
       throw new IllegalStateException(expr + " was not bound");
     }
-    Evaluator evaluator = call.function().compile(call);
+    Evaluator evaluator = SlicingEvaluator.around(call.function().compile(call), call);
     BitSet columns = Exprs.columns(call);
     return columns.cardinality() == 1 && Exprs.isDeterministic(call)
         ? new PerEntryEvaluator(evaluator, columns.nextSetBit(0))

@@ -33,6 +33,10 @@ final class Operand {
 
   /** The selected rows of just the columns that this operand reads. */
   Batch narrow(Batch input, Selection rows) {
+    return narrow(input, columns, rows);
+  }
+
+  static Batch narrow(Batch input, BitSet columns, Selection rows) {
     if (rows.rows() == null) {
       return input;
     }

@@ -1,5 +1,6 @@
 package io.halite.engine.expr;
 
+import io.halite.engine.expr.kernel.OversizedBatch;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.Vector;
@@ -52,7 +53,7 @@ final class PerEntryEvaluator implements Evaluator {
   private @Nullable Vector attempt(Vector entries) {
     try {
       return evaluateOn(entries).flatten();
-    } catch (HaliteException e) {
+    } catch (HaliteException | OversizedBatch e) {
       return null;
     }
   }

@@ -5,6 +5,7 @@ import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Logic;
+import io.halite.engine.memory.Reservation;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.plan.Plan.JoinKind;
@@ -136,8 +137,8 @@ public final class HashJoin {
   }
 
   /** The build side's values of the key at this position. */
-  public KeySet keySet(int key) {
-    return table.keySet(key);
+  public KeySet keySet(int key, Reservation memory) {
+    return table.keySet(key, memory);
   }
 
   public Operator newProbe() {

@@ -5,6 +5,7 @@ import io.halite.engine.expr.Evaluators;
 import io.halite.engine.hash.EntryMemo;
 import io.halite.engine.hash.TupleIndex;
 import io.halite.engine.hash.ValueIndex;
+import io.halite.engine.memory.Reservation;
 import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Vector;
@@ -75,8 +76,8 @@ final class JoinTable {
     return unique ? position : rows[position];
   }
 
-  KeySet keySet(int key) {
-    return new KeySet(values[key]);
+  KeySet keySet(int key, Reservation memory) {
+    return new KeySet(values[key], memory);
   }
 
   /** Writes the positions of the numbers that are not -1 to {@code rows}, and counts them. */

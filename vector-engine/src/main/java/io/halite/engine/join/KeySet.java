@@ -3,6 +3,7 @@ package io.halite.engine.join;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.hash.EntryMemo;
 import io.halite.engine.hash.ValueIndex;
+import io.halite.engine.memory.Reservation;
 import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
@@ -29,11 +30,12 @@ public final class KeySet {
   /** The bitmap has two to this power of bits. */
   private int bits;
 
-  KeySet(ValueIndex index) {
+  /** It does without a bitmap if the memory for one is refused. */
+  KeySet(ValueIndex index, Reservation memory) {
     this.index = index;
     Vector all = index.values();
     keys = all.select(Nulls.present(all));
-    ValueSet bounds = keys instanceof LongVector longs ? mapBits(longs) : ValueSet.NOT_NULL;
+    ValueSet bounds = keys instanceof LongVector longs ? mapBits(longs, memory) : ValueSet.NOT_NULL;
     constraint = keys.size() <= MAX_POINTS ? points(keys) : bounds;
   }
 
@@ -96,7 +98,7 @@ public final class KeySet {
   }
 
   /** Fills the bitmap if it is small enough, and returns the keys' bounds. */
-  private ValueSet mapBits(LongVector keys) {
+  private ValueSet mapBits(LongVector keys, Reservation memory) {
     long[] values = keys.values();
     long high = Long.MIN_VALUE;
     for (int i = 0; i < keys.size(); i++) {
@@ -104,7 +106,9 @@ public final class KeySet {
       high = Math.max(high, values[i]);
     }
     long span = high - low;
-    if (span >= 0 && span < Math.min(MAX_BITS, FREE_BITS + BITS_PER_KEY * keys.size())) {
+    if (span >= 0
+        && span < Math.min(MAX_BITS, FREE_BITS + BITS_PER_KEY * keys.size())
+        && (span < FREE_BITS || memory.tryKeep(Long.highestOneBit(span) / 4))) {
       bits = Long.SIZE - Long.numberOfLeadingZeros(span | 63);
       long[] words = new long[1 << (bits - 6)];
       for (int i = 0; i < keys.size(); i++) {

@@ -45,14 +45,19 @@ final class JvmHeap {
 
   /** Takes the bytes if all that is reserved then stays within this fraction of the share. */
   synchronized boolean tryReserve(long bytes, double fraction) {
-    if (reserved + bytes > NEGLIGIBLE) {
-      lookAtHost();
-      if (reserved + bytes > fraction * (MAXIMUM - heldByHost - cached) / 2) {
-        return false;
-      }
+    boolean granted = hasRoom(bytes, fraction);
+    if (granted) {
+      add(bytes);
     }
-    add(bytes);
-    return true;
+    return granted;
+  }
+
+  synchronized boolean hasRoom(long bytes, double fraction) {
+    if (reserved + bytes <= NEGLIGIBLE) {
+      return true;
+    }
+    lookAtHost();
+    return reserved + bytes <= fraction * (MAXIMUM - heldByHost - cached) / 2;
   }
 
   synchronized void add(long bytes) {

@@ -3,6 +3,7 @@ package io.halite.engine.memory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,8 @@ public final class MemoryPool {
 
   private final @Nullable Path spillFolder;
   private final List<LongConsumer> caches = new ArrayList<>();
+  private final Semaphore turns =
+      new Semaphore((int) Math.max(2, JvmHeap.MAXIMUM / 2 / BYTES_PER_THREAD), true);
   private volatile long limit;
   private volatile long reserved;
   private volatile long cacheRoom;
@@ -62,11 +65,17 @@ public final class MemoryPool {
     return (int) Math.max(2, heapLimit() / BYTES_PER_THREAD);
   }
 
-  /** Tells the caches how many bytes they may hold between them, now and as that changes. */
-  public void onCacheRoom(LongConsumer resize) {
+  /** One for each statement that may read a large input at once. */
+  public Semaphore turns() {
+    return turns;
+  }
+
+  /** Tells a cache how many bytes it may hold, now and as that changes. */
+  public void onCacheRoom(CacheShare share, LongConsumer resize) {
+    LongConsumer cache = room -> resize.accept(share.of(room, heapLimit()));
     synchronized (caches) {
-      caches.add(resize);
-      resize.accept(cacheRoom);
+      caches.add(cache);
+      cache.accept(cacheRoom);
     }
   }
 

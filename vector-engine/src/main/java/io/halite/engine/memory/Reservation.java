@@ -17,6 +17,9 @@ public final class Reservation implements AutoCloseable {
   /** To spill less than this part of the pool frees too little to be worth it. */
   private static final int SMALL = 32;
 
+  /** How far past the heap's usual share an overdraft may go. */
+  private static final double OVERDRAFT = 1.2;
+
   private final Scratch scratch;
   private long held;
 
@@ -47,13 +50,24 @@ public final class Reservation implements AutoCloseable {
       throw ErrorCode.OUT_OF_MEMORY.error(
           String.format(
               Locale.ROOT,
-              "%s needs %,.1f MB or more at once, and cannot spill to disk. Statements share at most %,.1f"
-                  + " MB, the lesser of memory_limit and half the free Java heap. Raise"
+              "%s needs %,.1f MB or more at once, and cannot spill to disk. Statements share at"
+                  + " most %,.1f MB, the lesser of memory_limit and half the free Java heap. Raise"
                   + " memory_limit or -Xmx, or %s",
               what,
               bytes / 1e6,
               pool.heapLimit() / 1e6,
               remedy));
+    }
+  }
+
+  /**
+   * Takes memory past the limit if need be, so that others spill, but never more than the heap has.
+   */
+  public void overdraw(long bytes, String what, String remedy) {
+    if (bytes <= held || JvmHeap.INSTANCE.hasRoom(bytes - held, OVERDRAFT)) {
+      set(bytes);
+    } else {
+      require(bytes, what, remedy);
     }
   }
 

@@ -6,7 +6,9 @@ import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.RowFilter;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.SortKey;
+import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Footprint;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind.Representation;
 import java.util.ArrayList;
@@ -18,7 +20,10 @@ import org.jspecify.annotations.Nullable;
  * Keeps candidates for the first rows of an order, in memory that depends only on the limit. Once
  * it has enough, it drops on sight any row whose first key is worse than the last one's.
  */
-public final class TopRows implements BatchSink {
+public final class TopRows {
+  /** What the rows between two sorts may take, however wide they are. */
+  private static final long SLACK_BYTES = 2 << 20;
+
   private final List<DataType> types;
   private final List<SortKey> keys;
   private final int limit;
@@ -26,6 +31,7 @@ public final class TopRows implements BatchSink {
   private final Consumer<ValueSet> listener;
   private List<Batch> candidates = new ArrayList<>();
   private long rows;
+  private long bytes;
   private @Nullable RowFilter cutoff;
 
   /**
@@ -50,16 +56,39 @@ public final class TopRows implements BatchSink {
     return 2 * limit * perRow;
   }
 
-  @Override
-  public void add(Batch batch) {
+  /** Leaves in {@code output} rows in no order, among which are the first. */
+  public BatchSink into(Rows output) {
+    long most = workingBytes(types, limit) + SLACK_BYTES;
+    return new BatchSink() {
+      @Override
+      public void add(Batch batch) {
+        TopRows.this.add(batch, most);
+        if (bytes > most) {
+          finish();
+        }
+      }
+
+      @Override
+      public void finish() {
+        candidates.forEach(output::add);
+        candidates.clear();
+        rows = 0;
+        bytes = 0;
+      }
+    };
+  }
+
+  private void add(Batch batch, long mostBytes) {
     Batch kept = cutoff == null ? batch : batch.select(cutoff.select(batch));
     if (kept.size() > 0) {
       candidates.add(kept);
       rows += kept.size();
+      bytes += Footprint.of(kept);
     }
-    if (rows > 2L * limit + slack) {
+    if (rows > 2L * limit + slack || (bytes > mostBytes && rows >= limit)) {
       candidates = new ArrayList<>(Sorter.sort(types, candidates, keys, limit, limit));
       rows = limit;
+      bytes = Footprint.of(candidates.get(0));
       SortKey first = keys.get(0);
       Object last = candidates.get(0).column(first.column()).get(limit - 1);
       ValueSet better = noWorseThan(last, first);
@@ -71,11 +100,6 @@ public final class TopRows implements BatchSink {
                   Constraints.toExpr(
                       Exprs.column(first.column(), types.get(first.column())), better)));
     }
-  }
-
-  /** Rows in no order, among which are the first. */
-  public List<Batch> candidates() {
-    return candidates;
   }
 
   private static ValueSet noWorseThan(@Nullable Object last, SortKey key) {

@@ -3,6 +3,7 @@ package io.halite.engine.summary;
 import static java.util.Objects.requireNonNull;
 
 import io.halite.engine.aggregate.ValueCodec;
+import io.halite.engine.vector.Footprint;
 import io.halite.engine.vector.Vector;
 import io.halite.type.Bytes;
 import io.halite.type.DataType;
@@ -44,16 +45,28 @@ public record CollectSet(DataType type) implements SummaryFunction {
   }
 
   private static final class Members implements Summary {
+    private static final int BYTES_PER_ENTRY = 48;
+
     private final Set<Object> values = new HashSet<>();
+    private long bytes;
 
     @Override
     public void add(Vector[] arguments, int row) {
-      values.add(ValueCodec.canonical(requireNonNull(arguments[0].get(row))));
+      keep(ValueCodec.canonical(requireNonNull(arguments[0].get(row))));
+    }
+
+    private void keep(Object value) {
+      bytes += values.add(value) ? BYTES_PER_ENTRY + Footprint.ofValue(value) : 0;
+    }
+
+    @Override
+    public long bytes() {
+      return bytes;
     }
 
     @Override
     public void merge(Bytes state) {
-      ValueCodec.decode(state).forEach(value -> values.add(requireNonNull(value)));
+      ValueCodec.decode(state).forEach(value -> keep(requireNonNull(value)));
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.halite.engine.aggregate.ValueCodec;
 import io.halite.engine.plan.SortKey;
+import io.halite.engine.vector.Footprint;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.Vector;
 import io.halite.type.Bytes;
@@ -74,6 +75,7 @@ public record OrderedValues(DataType type, List<SortKey> order, boolean ignoresN
 
   private final class Rows implements Summary {
     private final List<List<?>> rows = new ArrayList<>();
+    private long bytes;
 
     @Override
     public void add(Vector[] arguments, int row) {
@@ -81,12 +83,22 @@ public record OrderedValues(DataType type, List<SortKey> order, boolean ignoresN
       for (int i = 0; i < fields.length; i++) {
         fields[i] = arguments[i].get(row);
       }
-      rows.add(Arrays.asList(fields));
+      keep(Arrays.asList(fields));
+    }
+
+    private void keep(List<?> row) {
+      rows.add(row);
+      bytes += Footprint.ofValue(row);
+    }
+
+    @Override
+    public long bytes() {
+      return bytes;
     }
 
     @Override
     public void merge(Bytes state) {
-      ValueCodec.decode(state).forEach(row -> rows.add((List<?>) requireNonNull(row)));
+      ValueCodec.decode(state).forEach(row -> keep((List<?>) requireNonNull(row)));
     }
 
     @Override

@@ -177,6 +177,11 @@ public record SortedNumbers() implements SummaryFunction, Divisible {
     }
 
     @Override
+    public long bytes() {
+      return (long) Long.BYTES * (values.length + size);
+    }
+
+    @Override
     public Bytes state() {
       Arrays.sort(values, 0, size);
       ByteBuffer state = ByteBuffer.allocate(size * Long.BYTES);

@@ -18,6 +18,9 @@ final class Summaries implements Accumulator {
   /** For each group nothing, the {@link Bytes} of its only state, or its {@link Summary}. */
   private @Nullable Object[] slots = {};
 
+  /** What the slots hold, if the function's state grows. */
+  private long heldBytes;
+
   Summaries(SummaryFunction function) {
     this.function = function;
   }
@@ -36,7 +39,10 @@ final class Summaries implements Accumulator {
     boolean[] skipped = function.skipped(flat, count);
     for (int row = 0; row < count; row++) {
       if (skipped == null || !skipped[row]) {
-        open(groups[row]).add(flat, row);
+        Summary summary = open(groups[row]);
+        heldBytes -= summary.bytes();
+        summary.add(flat, row);
+        heldBytes += summary.bytes();
       }
     }
   }
@@ -47,18 +53,25 @@ final class Summaries implements Accumulator {
       if (states.get(row) instanceof Bytes state) {
         if (slots[groups[row]] == null) {
           slots[groups[row]] = state;
+          heldBytes += state.array().length;
         } else {
-          open(groups[row]).merge(state);
+          Summary summary = open(groups[row]);
+          heldBytes -= summary.bytes();
+          summary.merge(state);
+          heldBytes += summary.bytes();
         }
       }
     }
   }
 
-  /** Takes it that a summary keeps all that it is given, up to the most that one can hold. */
+  /** Takes it that a sketch keeps all that it is given, up to the most that one can hold. */
   @Override
   public long bytes(int groupCount, long inputBytes) {
-    long most = function.hasGrowingState() ? Long.MAX_VALUE : function.maxBytes() * groupCount;
-    return BYTES_PER_SUMMARY * groupCount + Math.min(2 * inputBytes, most);
+    long contents =
+        function.hasGrowingState()
+            ? heldBytes
+            : Math.min(2 * inputBytes, function.maxBytes() * groupCount);
+    return BYTES_PER_SUMMARY * groupCount + contents;
   }
 
   @Override
@@ -89,6 +102,7 @@ final class Summaries implements Accumulator {
     Summary summary = function.newSummary();
     if (slot != null) {
       summary.merge((Bytes) slot);
+      heldBytes += summary.bytes() - ((Bytes) slot).array().length;
     }
     slots[group] = summary;
     return summary;

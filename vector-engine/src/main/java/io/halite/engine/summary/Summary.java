@@ -11,6 +11,11 @@ interface Summary {
 
   void merge(Bytes state);
 
+  /** About how much heap it holds, if that grows with its rows. It is asked around every row. */
+  default long bytes() {
+    return 0;
+  }
+
   /** Asked for only after a row or a state has been added. */
   Bytes state();
 

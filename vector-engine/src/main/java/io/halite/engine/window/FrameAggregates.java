@@ -4,8 +4,10 @@ import io.halite.engine.aggregate.Accumulator;
 import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.Distinct;
 import io.halite.engine.exec.Execution;
+import io.halite.engine.memory.Reservation;
 import io.halite.engine.plan.WindowCall;
 import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Footprint;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
@@ -24,6 +26,8 @@ final class FrameAggregates {
   private final AggregateFunction function;
   private final Batch arguments;
   private final Execution execution;
+  private final Reservation memory;
+  private long heldBytes;
 
   /** The states of the levels from 1 up, each made when a frame first needs it. */
   private final List<Vector> levels = new ArrayList<>();
@@ -32,6 +36,7 @@ final class FrameAggregates {
     this.function = function;
     this.arguments = arguments;
     this.execution = execution;
+    memory = execution.newReservation();
   }
 
   static Vector evaluate(WindowCall.Aggregated call, Partitions rows, Execution execution) {
@@ -40,7 +45,10 @@ final class FrameAggregates {
     if (call.function() instanceof Distinct distinct && frames.onlyAdvance()) {
       return DistinctFrames.evaluate(distinct, arguments, frames, execution);
     }
-    return new FrameAggregates(call.function(), arguments, execution).aggregate(frames);
+    FrameAggregates aggregates = new FrameAggregates(call.function(), arguments, execution);
+    try (Reservation unused = aggregates.memory) {
+      return aggregates.aggregate(frames);
+    }
   }
 
   private Vector aggregate(Frames frames) {
@@ -75,9 +83,18 @@ final class FrameAggregates {
         Pairs pairs = blocks.get(level);
         add(level, pairs.sources(), pairs.groups(), pairs.size(), accumulator);
       }
-      results.addAll(accumulator.results(0, groups));
+      results.addAll(held(accumulator.results(0, groups)));
     }
     return results.build().gather(resultOfRow, size);
+  }
+
+  /** Counts values whose size depends on the frames, which the window's own estimate cannot. */
+  private Vector held(Vector values) {
+    if (function.hasGrowingState()) {
+      heldBytes += Footprint.withoutDictionary(values.flatten());
+      memory.require(heldBytes, "A window's " + function.name(), "make its frames smaller");
+    }
+    return values;
   }
 
   interface BlockVisitor {
@@ -129,7 +146,7 @@ final class FrameAggregates {
       Accumulator accumulator = function.newAccumulator();
       accumulator.ensureGroups(count);
       add(levels.size(), Selection.range(0, below), parents(below), below, accumulator);
-      levels.add(accumulator.states(0, count));
+      levels.add(held(accumulator.states(0, count)));
     }
     return levels.get(level - 1);
   }

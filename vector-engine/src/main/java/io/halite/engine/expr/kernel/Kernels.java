@@ -2,6 +2,7 @@ package io.halite.engine.expr.kernel;
 
 import io.halite.engine.vector.ConstantVector;
 import io.halite.engine.vector.DoubleVector;
+import io.halite.engine.vector.Footprint;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.Vector;
@@ -53,13 +54,14 @@ public final class Kernels {
     return (arguments, size) -> {
       VectorBuilder results = new VectorBuilder(result, size);
       Object[] values = new Object[arguments.length];
+      long bytes = 0;
       for (int row = 0; row < size; row++) {
         boolean anyNull = false;
         for (int i = 0; i < values.length; i++) {
           values[i] = arguments[i].get(row);
           anyNull |= values[i] == null;
         }
-        results.add(strict && anyNull ? null : function.apply(values));
+        bytes = add(strict && anyNull ? null : function.apply(values), results, bytes);
       }
       return results.build();
     };
@@ -70,12 +72,24 @@ public final class Kernels {
     return (arguments, size) -> {
       Vector input = arguments[0];
       VectorBuilder results = new VectorBuilder(result, size);
+      long bytes = 0;
       for (int row = 0; row < size; row++) {
         Object value = input.get(row);
-        results.add(value == null ? null : function.apply(value));
+        bytes = add(value == null ? null : function.apply(value), results, bytes);
       }
       return results.build();
     };
+  }
+
+  /** Adds a result to those that take so many bytes, and returns how many they now take. */
+  private static long add(@Nullable Object value, VectorBuilder results, long bytes) {
+    results.add(value);
+    if (value == null || value instanceof Number) {
+      return bytes;
+    }
+    long total = bytes + Footprint.ofValue(value);
+    OversizedBatch.check(total, results.size());
+    return total;
   }
 
   /** A test of the first argument. */
