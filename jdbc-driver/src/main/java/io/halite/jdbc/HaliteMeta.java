@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 
 import io.halite.session.ListedTable;
 import io.halite.session.Session;
+import io.halite.table.Names;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
@@ -156,6 +157,39 @@ final class HaliteMeta extends EmbeddedMeta {
         Vocabulary.functions().stream()
             .filter(like(functions).and(name -> asked))
             .map(name -> new MetaFunction(null, null, name, kind, name)));
+  }
+
+  /** Bloom indexes, none of which is unique. These arguments are names, not patterns. */
+  @Override
+  public MetaResultSet getIndexInfo(
+      ConnectionHandle handle,
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String table,
+      boolean unique,
+      boolean approximate) {
+    return rows(
+        MetaIndexInfo.class,
+        ask(Session::indexes).stream()
+            .filter(index -> inCatalog(catalog) && !unique)
+            .filter(index -> schema == null || Names.same(schema, index.table().schema()))
+            .filter(index -> table == null || Names.same(table, index.table().name()))
+            .map(
+                index ->
+                    new MetaIndexInfo(
+                        null,
+                        index.table().schema(),
+                        index.table().name(),
+                        true,
+                        null,
+                        index.name(),
+                        DatabaseMetaData.tableIndexOther,
+                        (short) 1,
+                        index.columnText(),
+                        null,
+                        0,
+                        0,
+                        null)));
   }
 
   private Stream<ListedTable> relations(@Nullable String catalog, Pat schemas, Pat tables) {

@@ -42,7 +42,8 @@ final class IndexRows {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (BloomIndex index : version.indexes()) {
       rows.add(
-          Result.row(index.name(), "bloom", index.table().toString(), column(index), bytes(index)));
+          Result.row(
+              index.name(), "bloom", index.table().toString(), index.columnText(), bytes(index)));
     }
     for (DataModel model : version.models()) {
       for (LayoutEntity layout : model.indexPlan().layouts()) {
@@ -84,7 +85,7 @@ final class IndexRows {
               index.name(),
               index.table().schema(),
               index.table().name(),
-              column(index),
+              index.columnText(),
               index.fpp(),
               indexed,
               pending,
@@ -99,9 +100,5 @@ final class IndexRows {
 
   static long bytes(BloomIndex index) {
     return index.files().stream().mapToLong(DataFile::bytes).sum();
-  }
-
-  private static String column(BloomIndex index) {
-    return String.join(".", index.column());
   }
 }

@@ -6,6 +6,7 @@ import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
+import io.halite.segment.BloomIndex;
 import io.halite.sql.LiteralLifter;
 import io.halite.table.TableName;
 import io.halite.type.Column;
@@ -182,6 +183,10 @@ public final class Session implements AutoCloseable {
   /** None for a relation that is gone, or a view that its tables no longer fit. */
   public List<Column> columnsIfValid(TableName name) {
     return new Namespace(current()).columnsIfValid(name);
+  }
+
+  public List<BloomIndex> indexes() {
+    return List.copyOf(current().indexes());
   }
 
   private CatalogVersion current() {

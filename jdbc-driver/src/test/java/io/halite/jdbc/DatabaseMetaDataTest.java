@@ -43,6 +43,20 @@ class DatabaseMetaDataTest extends WithWarehouse {
   }
 
   @Test
+  void listsATablesBloomIndexes() throws Exception {
+    warehouse.run("CREATE INDEX by_order ON sales_2025 USING BLOOM (\"order\")");
+    assertThat(
+            read(
+                metadata.getIndexInfo(null, "main", "sales_2025", false, true),
+                "INDEX_NAME",
+                "COLUMN_NAME",
+                "NON_UNIQUE"))
+        .containsExactly("by_order Order true");
+    assertThat(read(metadata.getIndexInfo(null, null, "sales_2025", true, true))).isEmpty();
+    assertThat(read(metadata.getIndexInfo(null, "mart", "sales_2025", false, true))).isEmpty();
+  }
+
+  @Test
   void everyCallAnswers() throws Exception {
     Map<Class<?>, Object> zeros = Map.of(int.class, 0, boolean.class, false);
     for (Method call : DatabaseMetaData.class.getDeclaredMethods()) {

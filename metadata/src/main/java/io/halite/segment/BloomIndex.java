@@ -71,6 +71,11 @@ public record BloomIndex(
     return new BloomIndex(name, table, column, type, fpp, built);
   }
 
+  /** As a query writes it, less any quotes. */
+  public String columnText() {
+    return String.join(".", column);
+  }
+
   public List<DataFile> files() {
     return parts.stream().map(Part::file).toList();
   }

@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.halite.engine.exec.Execution.Counter;
 import io.halite.engine.expr.ValueSet;
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
 import io.halite.storage.parquet.ParquetWriter;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
@@ -22,6 +24,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -122,6 +125,35 @@ class FilePruningTest extends StorageFixture {
             "(SELECT row_group_id c0 FROM parquet_bloom_probe('%s', 'c1', %s) WHERE NOT bloom_filter_excludes)"
                 .formatted(folder.resolve("out.parquet"), rows.get(20_000).get(1)));
     assertThat(excluded).containsExactly(List.of(1L));
+  }
+
+  @Test
+  @Timeout(60)
+  void damagedFiltersAndPageIndexesCauseNoCrash() throws Exception {
+    List<DataType> types = List.of(DataType.BIGINT, DataType.VARCHAR, DataType.decimal(30, 25));
+    List<List<Object>> rows = new ArrayList<>();
+    for (long i = 0; i < 4200; i++) {
+      rows.add(List.of(i / 2000, "é" + i / 2000, i / 2000));
+    }
+    ExternalTable table = writeForLookups(types, rows);
+    Path file = folder.resolve("out.parquet");
+    // Few values and long runs leave a file that is nearly all metadata.
+    byte[] intact = Files.readAllBytes(file);
+    Random random = new Random(7);
+    int refused = 0;
+    for (int trial = 0; trial < 600; trial++) {
+      byte[] bytes = intact.clone();
+      bytes[random.nextInt(bytes.length)] ^= (byte) (1 << random.nextInt(Byte.SIZE));
+      Files.write(file, bytes);
+      int column = trial % types.size();
+      try {
+        rows(source(table), Map.of(column, only(rows.get(4100).get(column))));
+      } catch (HaliteException failure) {
+        assertThat(failure.code()).isNotEqualTo(ErrorCode.INTERNAL_ERROR);
+        refused++;
+      }
+    }
+    assertThat(refused).isBetween(1, 599);
   }
 
   @ParameterizedTest

@@ -19,7 +19,8 @@ record ChunkIndexes(
     boolean ordered) {
   static final ChunkIndexes NONE = new ChunkIndexes(0, 0, 0, 0, 0, false);
 
-  static ChunkIndexes of(ColumnChunk chunk, boolean ordered) {
+  /** A writer that has mismeasured a chunk is not trusted with its pages either. */
+  static ChunkIndexes of(ColumnChunk chunk, boolean ordered, boolean mismeasured) {
     long bloom = chunk.meta_data.bloom_filter_offset;
     return bloom == 0 && chunk.offset_index_offset == 0
         ? NONE
@@ -27,7 +28,7 @@ record ChunkIndexes(
             bloom,
             chunk.offset_index_offset,
             chunk.offset_index_length,
-            chunk.column_index_offset,
+            mismeasured ? 0 : chunk.column_index_offset,
             chunk.column_index_length,
             ordered);
   }

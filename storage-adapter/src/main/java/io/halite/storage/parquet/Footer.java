@@ -150,7 +150,7 @@ record Footer(Field.Struct schema, List<RowGroup> rowGroups) {
         bounds,
         coded,
         Math.min(entries, distinct),
-        ChunkIndexes.of(chunk, ordered));
+        ChunkIndexes.of(chunk, ordered, faults.isMismeasured(column)));
   }
 
   private static boolean isCoded(ColumnMetaData column) {
