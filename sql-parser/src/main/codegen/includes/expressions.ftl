@@ -239,7 +239,6 @@ SqlNode Signed() :
     Token colons;
     final Token first = getToken(1);
     SqlNode e;
-    SqlNode index;
     DataType type;
 }
 {
@@ -258,8 +257,7 @@ SqlNode Signed() :
         colons = <INFIX_CAST> type = Type()
         { e = TypeNames.rounded(Nodes.call(Operators.cast(type), since(first), e), type, colons.next); }
     |
-        <LBRACKET> index = Expression(ExprContext.ACCEPT_SUB_QUERY) <RBRACKET>
-        { e = Nodes.call(SqlStdOperatorTable.ITEM, since(first), e, index); }
+        e = Member(first, e)
     )*
     { return e; }
 }
@@ -267,7 +265,7 @@ SqlNode Signed() :
 SqlNode Primary() :
 {
     final Token first = getToken(1);
-    final SqlNode e;
+    SqlNode e;
     final List<SqlNode> elements = new ArrayList<SqlNode>();
 }
 {
@@ -277,11 +275,11 @@ SqlNode Primary() :
     |   e = Parenthesized()
     |   e = Case()
     |   e = NameOrCall()
-    |   e = JdbcEscape()
+    |   <LBRACE> ( LOOKAHEAD({ !at(2, ":") }) e = JdbcEscape(first) | { e = StructLiteral(first); } )
     |   <CAST> <LPAREN> e = CastArguments(first, false)
     |   ( <LEFT> | <RIGHT> ) e = Call(first, new SqlIdentifier(first.image, getPos()))
     |   [ <ARRAY> ] <LBRACKET> [ AddExpressions(elements, ExprContext.ACCEPT_SUB_QUERY) ] <RBRACKET>
-        { e = Nodes.call(SqlStdOperatorTable.ARRAY_VALUE_CONSTRUCTOR, since(first), elements); }
+        { e = NestedNodes.list(elements, since(first)); }
     )
     { return e; }
 }

@@ -20,6 +20,8 @@ SqlNode NameOrCall() :
     |
         e = Call(first, name)
     |
+        LOOKAHEAD({ at(0, "MAP") && at(1, "{") }) e = MapLiteral(first)
+    |
         { e = Nodes.name(name); }
     )
     { return e; }
@@ -39,6 +41,7 @@ SqlNode Call(Token first, SqlIdentifier name) :
     |   LOOKAHEAD({ word.equals("EXTRACT") }) e = Extract(first)
     |   LOOKAHEAD({ word.equals("POSITION") }) e = Position(first)
     |   LOOKAHEAD({ word.equals("TRIM") }) e = Trim(first)
+    |   LOOKAHEAD({ word.equals("STRUCT_PACK") || word.equals("STRUCT") }) e = StructArguments(first)
     |   e = PlainCall(first, name)
     )
     { return e; }

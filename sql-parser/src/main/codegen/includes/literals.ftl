@@ -60,20 +60,21 @@ String IntervalUnit() :
     unit = <IDENTIFIER> [ <LPAREN> UnsignedIntLiteral() <RPAREN> ] { return unit.image; }
 }
 
-SqlNode JdbcEscape() :
+/** What follows the brace of {d '2025-01-31'} or {fn now()}. */
+SqlNode JdbcEscape(Token first) :
 {
-    final Token first = getToken(1);
     final DataType type;
     final String text;
     final SqlNode e;
 }
 {
-    (
-        <LBRACE_D> { type = DataType.DATE; }
-    |   <LBRACE_T> { type = DataType.TIME; }
-    |   <LBRACE_TS> { type = DataType.TIMESTAMP; }
-    )
+    LOOKAHEAD({ !at(1, "FN") }) <IDENTIFIER> {
+        type = at(0, "D") ? DataType.DATE : at(0, "T") ? DataType.TIME : DataType.TIMESTAMP;
+        if (type == DataType.TIMESTAMP && !at(0, "TS")) {
+            throw Tokens.unexpected(getToken(1), ":");
+        }
+    }
     text = Text() <RBRACE> { return Literals.typed(type, text, since(first)); }
 |
-    <LBRACE_FN> e = Primary() <RBRACE> { return Nodes.escaped(e); }
+    <IDENTIFIER> e = Primary() <RBRACE> { return Nodes.escaped(e); }
 }

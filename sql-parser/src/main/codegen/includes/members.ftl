@@ -2,6 +2,10 @@
 public SourceText source;
 private int depth;
 
+/** An inner type has read the closing bracket of the one around it, as half of ">>". */
+private boolean closedAhead;
+private int openTypes;
+
 public int parameterCount() {
     return nDynamicParams;
 }
@@ -18,6 +22,16 @@ private SqlParserPos since(Token first) {
 /** Whether the n-th token ahead is this word, unquoted. */
 private boolean at(int n, String word) {
     return getToken(n).image.equalsIgnoreCase(word);
+}
+
+private boolean atUnnest() {
+    final int word = getToken(1).kind == LATERAL ? 2 : 1;
+    return at(word, "UNNEST") && at(word + 1, "(");
+}
+
+private boolean atNestedType() {
+    return (at(1, "STRUCT") || at(1, "ROW") || at(1, "MAP") || at(1, "ARRAY") || at(1, "LIST"))
+        && (at(2, "(") || at(2, "<"));
 }
 
 private boolean atWindowName() {

@@ -120,6 +120,32 @@ SqlNodeList GroupByOrAll() :
 /** A type under any of the names that DuckDB, PostgreSQL or the standard gives it. */
 DataType Type() :
 {
+    final DataType type;
+}
+{
+    type = TypeAndSuffixes() { return type; }
+}
+
+JAVACODE DataType TypeAndSuffixes() {
+    final Token first = getToken(1);
+    DataType type = atNestedType() ? NestedType() : ScalarType();
+    while (!closedAhead && (at(1, "ARRAY") || at(1, "["))) {
+        if (getNextToken().kind == LBRACKET) {
+            if (getToken(1).kind == UNSIGNED_INTEGER_LITERAL) {
+                getNextToken();
+            }
+            Word("]");
+        }
+        type = TypeNames.nested("ARRAY", ImmutableList.of(new Column("", type)), since(first));
+    }
+    if (closedAhead && openTypes == 0) {
+        throw Tokens.unexpected(token, ">");
+    }
+    return type;
+}
+
+DataType ScalarType() :
+{
     final Token first;
     String name;
     final List<Integer> sizes = new ArrayList<Integer>();
@@ -136,7 +162,6 @@ DataType Type() :
     ]
     name = ZoneSuffix(name)
     { type = TypeNames.resolve(name, sizes, since(first)); }
-    ( ( <ARRAY> | <LBRACKET> <RBRACKET> ) { type = DataType.array(type); } )*
     { return type; }
 }
 

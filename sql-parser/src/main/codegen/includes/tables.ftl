@@ -78,6 +78,8 @@ SqlNode FromItem(ExprContext exprContext) :
     SqlNode e;
 }
 {
+    LOOKAHEAD({ atUnnest() }) e = UnnestItem(first) { return e; }
+|
     (
         e = ParenthesizedExpression(exprContext)
     |

@@ -34,7 +34,7 @@ import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
-/** The way from fact rows to what the widest indexes aggregate: join, filter, compute. */
+/** The way from fact rows to what the widest indexes aggregate: unnest, join, filter, compute. */
 final class Flattening {
 
   private final FlatTable flat;
@@ -43,6 +43,7 @@ final class Flattening {
   /** The flat table's numbers of the columns that rows carry. Each join adds its own at the end. */
   private final List<Integer> carried;
 
+  private final FactUnnests unnests;
   private final List<LookupJoin> joins;
 
   /** Reads the lookups, given the source of each by its position. */
@@ -54,6 +55,7 @@ final class Flattening {
       used.or(Exprs.columns(lookup.on()).get(0, lookup.member().offset()));
     }
     carried = used.stream().boxed().toList();
+    unnests = new FactUnnests(flat, used, execution.batchSize());
     joins =
         Parallel.map(
             execution,
@@ -63,7 +65,7 @@ final class Flattening {
 
   /** The columns that {@link Pipeline#apply} takes. */
   List<Integer> factColumns() {
-    return Lists.filter(carried, flat.fact()::has);
+    return unnests.factColumns();
   }
 
   /** Whether a pipeline keeps its rows until {@link #joinWaiting}, so that routes must last. */
@@ -142,8 +144,7 @@ final class Flattening {
   }
 
   private DataType typeOf(int column) {
-    Member member = flat.members().stream().filter(m -> m.has(column)).findAny().orElseThrow();
-    return member.column(column - member.offset()).type();
+    return flat.columns().get(column).type();
   }
 
   private Expr overCarried(Expr expression) {
@@ -153,13 +154,14 @@ final class Flattening {
   /** One thread's compiled steps. */
   final class Pipeline {
     final List<LookupJoin.Probe> probes = Lists.map(joins, LookupJoin::newProbe);
+    private final FactUnnests.Steps expansion = unnests.new Steps();
     private final RowFilter filter =
         new RowFilter(Lists.map(flat.filter(), Flattening.this::overCarried));
     private final List<Evaluator> evaluators =
         Lists.map(inputs, input -> Evaluators.compile(overCarried(input.expression())));
 
     void apply(RoutedRows facts, Consumer<RoutedRows> next) {
-      joinFrom(0, facts, next);
+      expansion.apply(facts, rows -> joinFrom(0, rows, next));
     }
 
     private void joinFrom(int join, RoutedRows rows, Consumer<RoutedRows> next) {

@@ -4,9 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.halite.engine.expr.value.Times;
 import io.halite.engine.vector.DoubleVector;
+import io.halite.engine.vector.ListVector;
 import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.StructVector;
 import io.halite.engine.vector.Vector;
-import io.halite.engine.vector.VectorBuilder;
 import io.halite.type.Bytes;
 import io.halite.type.Column;
 import io.halite.type.DataType;
@@ -28,8 +29,7 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float4Vector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.IntervalMonthDayNanoVector;
-import org.apache.arrow.vector.complex.ListVector;
-import org.apache.arrow.vector.complex.StructVector;
+import org.apache.arrow.vector.complex.MapVector;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.IntervalUnit;
@@ -45,7 +45,24 @@ final class ArrowColumns {
   static Field field(Column column, ZoneId zone) {
     List<Field> members =
         column.type().members().stream().map(member -> field(member, zone)).toList();
+    if (column.type().kind() == TypeKind.MAP) {
+      // Arrow's entries and keys are never NULL.
+      List<Field> entry = members.get(0).getChildren();
+      members =
+          List.of(
+              required(
+                  MapVector.DATA_VECTOR_NAME,
+                  ArrowType.Struct.INSTANCE,
+                  List.of(
+                      required(
+                          MapVector.KEY_NAME, entry.get(0).getType(), entry.get(0).getChildren()),
+                      entry.get(1))));
+    }
     return new Field(column.name(), FieldType.nullable(type(column.type(), zone)), members);
+  }
+
+  private static Field required(String name, ArrowType type, List<Field> members) {
+    return new Field(name, FieldType.notNullable(type), members);
   }
 
   private static ArrowType type(DataType type, ZoneId zone) {
@@ -67,20 +84,21 @@ final class ArrowColumns {
           new ArrowType.Timestamp(
               TimeUnit.MICROSECOND, zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId());
       case INTERVAL -> new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO);
-      case ARRAY, MAP -> ArrowType.List.INSTANCE;
+      case ARRAY -> ArrowType.List.INSTANCE;
+      case MAP -> new ArrowType.Map(false);
       case STRUCT -> ArrowType.Struct.INSTANCE;
     };
   }
 
   /** Fills an empty Arrow vector, allocating for just these rows. */
   static void copy(Vector vector, DataType type, FieldVector target) {
-    Vector source = vector.flatten();
+    Vector source = type.isNested() ? vector : vector.flatten();
     target.setInitialCapacity(source.size());
     target.allocateNew();
     if (type.isRepeated()) {
-      copyArrays(source, type.members().get(0).type(), (ListVector) target);
+      copyArrays(ListVector.of(type, source), type.element(), target);
     } else if (type.kind() == TypeKind.STRUCT) {
-      copyStructs(source, type, (StructVector) target);
+      copyStructs(StructVector.of(type, source), type, target);
     } else {
       IntConsumer setter = setter(source, target);
       for (int row = 0; row < source.size(); row++) {
@@ -141,31 +159,29 @@ final class ArrowColumns {
     };
   }
 
-  private static void copyArrays(Vector source, DataType element, ListVector target) {
-    VectorBuilder elements = new VectorBuilder(element, source.size());
+  private static void copyArrays(ListVector source, DataType element, FieldVector vector) {
+    var target = (org.apache.arrow.vector.complex.ListVector) vector;
     for (int row = 0; row < source.size(); row++) {
-      if (source.get(row) instanceof List<?> array) {
+      if (!source.isNull(row)) {
         target.startNewValue(row);
-        array.forEach(elements::add);
-        target.endValue(row, array.size());
+        target.endValue(row, source.length(row));
       }
     }
-    copy(elements.build(), element, target.getDataVector());
+    copy(source.elements(), element, target.getDataVector());
   }
 
-  private static void copyStructs(Vector source, DataType type, StructVector target) {
-    for (int field = 0; field < type.members().size(); field++) {
-      DataType member = type.members().get(field).type();
-      VectorBuilder values = new VectorBuilder(member, source.size());
-      for (int row = 0; row < source.size(); row++) {
-        if (source.get(row) instanceof List<?> struct) {
-          target.setIndexDefined(row);
-          values.add(struct.get(field));
-        } else {
-          values.add(null);
-        }
+  private static void copyStructs(StructVector source, DataType type, FieldVector vector) {
+    var target = (org.apache.arrow.vector.complex.StructVector) vector;
+    for (int row = 0; row < source.size(); row++) {
+      if (!source.isNull(row)) {
+        target.setIndexDefined(row);
       }
-      copy(values.build(), member, target.getChildrenFromFields().get(field));
+    }
+    for (int field = 0; field < type.members().size(); field++) {
+      copy(
+          source.field(field),
+          type.members().get(field).type(),
+          target.getChildrenFromFields().get(field));
     }
   }
 

@@ -158,13 +158,17 @@ final class Cells {
       case DATE -> LegacyTimes.dateIfExact(new Cell(value, type, zone).date());
       case TIMESTAMP -> LegacyTimes.timestampIfExact(new Cell(value, type, zone).dateTime());
       case TIMESTAMP_TZ -> new Cell(value, type, zone).zoned().toOffsetDateTime();
-      case ARRAY, MAP -> new JdbcArray((List<?>) value, type, zone);
+      case ARRAY -> new JdbcArray((List<?>) value, type, zone);
+      case MAP -> new JdbcMap((List<?>) value, type, zone);
       case STRUCT -> new JdbcStruct((List<?>) value, type, zone);
     };
   }
 
   static <T> T convert(Object value, DataType type, Class<T> target, ZoneId zone) {
     Class<T> wanted = Primitives.wrap(target);
+    if (wanted == Map.class && type.kind() == TypeKind.STRUCT) {
+      return wanted.cast(new JdbcMap((List<?>) value, type, zone));
+    }
     Function<Cell, Object> reader = READERS.get(wanted);
     Object converted =
         reader != null

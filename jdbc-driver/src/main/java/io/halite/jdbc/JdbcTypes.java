@@ -12,6 +12,7 @@ import java.sql.Types;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How JDBC describes each type. */
@@ -57,8 +58,8 @@ final class JdbcTypes {
       case TIME -> Types.TIME;
       case TIMESTAMP -> Types.TIMESTAMP;
       case TIMESTAMP_TZ -> Types.TIMESTAMP_WITH_TIMEZONE;
-      case INTERVAL -> Types.OTHER;
-      case ARRAY, MAP -> Types.ARRAY;
+      case INTERVAL, MAP -> Types.OTHER;
+      case ARRAY -> Types.ARRAY;
       case STRUCT -> Types.STRUCT;
     };
   }
@@ -104,7 +105,8 @@ final class JdbcTypes {
       case TIMESTAMP -> Timestamp.class;
       case TIMESTAMP_TZ -> OffsetDateTime.class;
       case INTERVAL -> Interval.class;
-      case ARRAY, MAP -> Array.class;
+      case ARRAY -> Array.class;
+      case MAP -> Map.class;
       case STRUCT -> Struct.class;
     };
   }

@@ -1,13 +1,18 @@
 package io.halite.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.io.CharStreams;
 import io.halite.engine.expr.CommonTypes;
+import io.halite.engine.expr.Evaluators;
+import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.expr.JavaValues;
+import io.halite.engine.expr.NestedFunction;
+import io.halite.engine.expr.NestedTypes;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.error.NearMiss;
-import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,8 +32,10 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Java values as typed SQL values. A null stands for a NULL whose place decides its type. */
@@ -50,6 +57,9 @@ public final class Parameters {
       return new Literal(array.values(), array.type());
     } else if (value instanceof JdbcStruct struct) {
       return new Literal(struct.values(), struct.type());
+    }
+    if (value instanceof Map<?, ?> map) {
+      return map(map);
     }
     Object plain = plain(value);
     if (plain instanceof Object[] elements) {
@@ -89,15 +99,23 @@ public final class Parameters {
     return new JdbcArray(values, DataType.array(element), zone);
   }
 
+  private static Literal map(Map<?, ?> map) {
+    List<Expr> lists =
+        Stream.of(map.keySet(), map.values())
+            .<Expr>map(part -> requireNonNull(literal(part.toArray())))
+            .toList();
+    Expr entries = NestedFunction.MAP_FROM_ARRAYS.call(lists);
+    return new Literal(Evaluators.evaluate(entries), entries.type());
+  }
+
   static JdbcStruct struct(Object[] attributes, ZoneId zone) {
     List<@Nullable Object> values = new ArrayList<>();
-    List<Column> fields = new ArrayList<>();
+    List<DataType> types = new ArrayList<>();
     for (Literal literal : of(attributes)) {
       values.add(literal == null ? null : literal.value());
-      fields.add(
-          new Column("f" + values.size(), literal == null ? DataType.VARCHAR : literal.type()));
+      types.add(literal == null ? NestedTypes.UNTYPED : literal.type());
     }
-    return new JdbcStruct(values, DataType.struct(fields), zone);
+    return new JdbcStruct(values, NestedTypes.tuple(types), zone);
   }
 
   /** In a class that the engine knows, or as an array of elements. */

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 
@@ -44,6 +45,11 @@ public record Rows(List<String> types, List<List<Object>> values) {
       return plain(array.getArray());
     } else if (value instanceof Struct struct) {
       return plain(struct.getAttributes());
+    } else if (value instanceof Map<?, ?> map) {
+      return plain(
+          map.entrySet().stream()
+              .map(entry -> new Object[] {entry.getKey(), entry.getValue()})
+              .toArray());
     } else if (value instanceof Object[] items) {
       List<Object> list = new ArrayList<>();
       for (Object item : items) {

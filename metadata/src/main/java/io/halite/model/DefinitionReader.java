@@ -29,6 +29,7 @@ final class DefinitionReader {
         "name",
         "fact",
         "fact_as",
+        "unnest",
         "joins",
         "filter",
         "time_zone",
@@ -49,6 +50,7 @@ final class DefinitionReader {
         name,
         fact,
         alias,
+        json.get("unnest").list(unnest -> unnest(unnest, aliases)),
         json.get("joins").list(join -> join(join, aliases)),
         json.get("filter").optional(JsonFields::text),
         zone(json.get("time_zone")),
@@ -67,12 +69,28 @@ final class DefinitionReader {
     json.allow("table", "as", "type", "on");
     TableName table = table(json.get("table"));
     String alias = requireNonNullElse(json.get("as").optional(JsonFields::text), table.name());
+    claim(alias, aliases, json);
+    JoinType type = json.get("type").choice(JoinType.values(), JoinType.INNER);
+    return new Join(table, alias, type, json.get("on").text());
+  }
+
+  private static ModelDefinition.Unnest unnest(JsonFields json, Set<String> aliases) {
+    json.allow("list", "as", "columns", "ordinality", "type");
+    String alias = json.get("as").text();
+    claim(alias, aliases, json);
+    return new ModelDefinition.Unnest(
+        json.get("list").text(),
+        alias,
+        json.get("columns").texts(),
+        json.get("ordinality").flag(),
+        json.get("type").choice(JoinType.values(), JoinType.INNER));
+  }
+
+  private static void claim(String alias, Set<String> aliases, JsonFields json) {
     if (!aliases.add(Names.fold(alias))) {
       throw json.error(
           "two tables are called " + Names.quote(alias) + "; give this one another \"as\"");
     }
-    JoinType type = json.get("type").choice(JoinType.values(), JoinType.INNER);
-    return new Join(table, alias, type, json.get("on").text());
   }
 
   private static Partition partition(JsonFields json) {

@@ -29,6 +29,7 @@ final class DefinitionWriter {
     if (!model.factAlias().equals(model.fact().name())) {
       json.put("fact_as", model.factAlias());
     }
+    putList(json, "unnest", model.unnests(), DefinitionWriter::unnest);
     putList(json, "joins", model.joins(), DefinitionWriter::join);
     if (model.filter() != null) {
       json.put("filter", model.filter());
@@ -73,6 +74,15 @@ final class DefinitionWriter {
     if (span != null) {
       json.put(key, span.toString());
     }
+  }
+
+  private static JsonNode unnest(ModelDefinition.Unnest unnest) {
+    ObjectNode json = NODES.objectNode().put("list", unnest.list()).put("as", unnest.alias());
+    putList(json, "columns", unnest.columns(), TextNode::new);
+    if (unnest.withOrdinality()) {
+      json.put("ordinality", true);
+    }
+    return json.put("type", Names.fold(unnest.type().name()));
   }
 
   private static JsonNode join(Join join) {

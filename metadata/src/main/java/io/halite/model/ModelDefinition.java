@@ -22,6 +22,7 @@ public record ModelDefinition(
     String name,
     TableName fact,
     String factAlias,
+    List<Unnest> unnests,
     List<Join> joins,
     @Nullable String filter,
     ZoneId timeZone,
@@ -38,6 +39,7 @@ public record ModelDefinition(
   public static final ZoneId DEFAULT_ZONE = ZoneId.of("UTC");
 
   public ModelDefinition {
+    unnests = List.copyOf(unnests);
     joins = List.copyOf(joins);
     computedColumns = ImmutableMap.copyOf(computedColumns);
     measures = ImmutableMap.copyOf(measures);
@@ -50,6 +52,19 @@ public record ModelDefinition(
   public enum JoinType {
     INNER,
     LEFT
+  }
+
+  /**
+   * Gives each fact row once for each element of a list or map in it, before any join.
+   *
+   * @param list SQL over the fact table and the UNNESTs before this one
+   * @param alias names the element, or if there are {@code columns}, their table
+   */
+  public record Unnest(
+      String list, String alias, List<String> columns, boolean withOrdinality, JoinType type) {
+    public Unnest {
+      columns = List.copyOf(columns);
+    }
   }
 
   /** A lookup table, joined to the fact table or to the lookups before it. */

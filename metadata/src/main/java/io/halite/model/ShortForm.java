@@ -21,6 +21,7 @@ public final class ShortForm {
   private final String name;
   private final TableName fact;
   private final String factAlias;
+  private final List<ModelDefinition.Unnest> unnests = new ArrayList<>();
   private final List<Join> joins = new ArrayList<>();
   private final Map<String, String> measures = new LinkedHashMap<>();
   private final Map<String, String> computedColumns = new LinkedHashMap<>();
@@ -34,6 +35,10 @@ public final class ShortForm {
     this.name = name;
     this.fact = fact;
     this.factAlias = factAlias == null ? fact.name() : factAlias;
+  }
+
+  public void unnest(ModelDefinition.Unnest unnest) {
+    unnests.add(unnest);
   }
 
   public void join(Join join) {
@@ -91,6 +96,7 @@ public final class ShortForm {
         name,
         fact,
         factAlias,
+        unnests,
         joins,
         filter,
         timeZone,

@@ -3,8 +3,10 @@ package io.halite.type;
 import static java.util.stream.Collectors.joining;
 
 import io.halite.error.ErrorCode;
+import io.halite.table.Names;
 import java.io.Serializable;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * A SQL type. Every type allows NULL.
@@ -37,6 +39,8 @@ public record DataType(TypeKind kind, int precision, int scale, List<Column> mem
   public static final DataType TIMESTAMP = simple(TypeKind.TIMESTAMP, 0);
   public static final DataType TIMESTAMP_TZ = simple(TypeKind.TIMESTAMP_TZ, 0);
   public static final DataType INTERVAL = simple(TypeKind.INTERVAL, 0);
+
+  private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_][\\w$]*");
 
   public DataType {
     members = List.copyOf(members);
@@ -115,6 +119,10 @@ public record DataType(TypeKind kind, int precision, int scale, List<Column> mem
     return kind == TypeKind.DECIMAL && precision > MAX_LONG_PRECISION;
   }
 
+  private static String spelled(String field) {
+    return PLAIN_NAME.matcher(field).matches() ? field : Names.quote(field);
+  }
+
   /** The type as SQL spells it. */
   @Override
   public String toString() {
@@ -126,7 +134,7 @@ public record DataType(TypeKind kind, int precision, int scale, List<Column> mem
       case MAP -> "MAP<" + key() + ", " + value() + ">";
       case STRUCT ->
           members.stream()
-              .map(field -> field.name() + " " + field.type())
+              .map(field -> spelled(field.name()) + " " + field.type())
               .collect(joining(", ", "ROW(", ")"));
       case BOOLEAN,
           TINYINT,

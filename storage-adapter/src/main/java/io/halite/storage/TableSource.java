@@ -10,8 +10,10 @@ import io.halite.engine.plan.Source;
 import io.halite.engine.plan.Split;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
+import io.halite.planner.model.FlatTable.Member;
 import io.halite.storage.bloom.IndexLookup;
 import io.halite.storage.bloom.IndexedColumns;
+import io.halite.storage.scan.ColumnNames;
 import io.halite.storage.scan.FileScan;
 import io.halite.storage.scan.TableFormat;
 import io.halite.table.ExternalTable;
@@ -68,6 +70,25 @@ final class TableSource implements Source {
   @Override
   public List<DataType> types() {
     return types;
+  }
+
+  @Override
+  public @Nullable Source narrow(List<Member> members) {
+    if (table.format() != FileFormat.PARQUET) {
+      return null;
+    }
+    List<Column> columns = new ArrayList<>();
+    for (Member member : members) {
+      // The hidden column is the last of any table's, and so keeps its place among the members.
+      if (member.column() < table.columns().size()) {
+        List<String> steps = new ArrayList<>(member.fields());
+        steps.add(0, table.columns().get(member.column()).name());
+        columns.add(new Column(ColumnNames.path(steps), member.type()));
+      }
+    }
+    ExternalTable narrow =
+        new ExternalTable(table.name(), table.format(), table.location(), table.options(), columns);
+    return new TableSource(format, narrow, files, indexes == null ? null : indexes.over(narrow));
   }
 
   @Override

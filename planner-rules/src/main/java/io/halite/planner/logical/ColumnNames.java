@@ -19,6 +19,11 @@ public record ColumnNames(Block block) {
       if (input.relation() instanceof Relation.Table table && table.columnIds().get(id)) {
         return table.columnNames().get(id - table.columns().get(0).index());
       }
+      if (input.relation() instanceof Relation.Unnest unnest && unnest.columnIds().get(id)) {
+        return (id == unnest.element().index() ? "UNNEST(" : "ORDINALITY(")
+            + print(unnest.list())
+            + ")";
+      }
     }
     return "(subquery)";
   }

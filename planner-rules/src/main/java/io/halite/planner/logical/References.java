@@ -41,6 +41,8 @@ public final class References {
       used.or(outer(window.block(), expressions(window)));
     } else if (relation instanceof Relation.Top top) {
       used.or(outer(top.block(), Lists.map(top.orderBy(), Relation.OrderKey::value)));
+    } else if (relation instanceof Relation.Unnest unnest) {
+      Exprs.addColumns(unnest.list(), used);
     } else if (relation instanceof Relation.FullJoin join) {
       used.or(outer(Block.of(join.left()).times(Block.of(join.right())), join.on()));
     }

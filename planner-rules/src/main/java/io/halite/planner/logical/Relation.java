@@ -78,6 +78,21 @@ public sealed interface Relation {
    */
   record Previous(int recursion, List<ColumnRef> columns, BitSet outer) implements Generated {}
 
+  /**
+   * The elements of a list, with their positions from 1. Unlike any other relation's, its list may
+   * read the inputs before it in its block.
+   */
+  record Unnest(Expr list, ColumnRef element, ColumnRef position) implements Relation {
+    @Override
+    public List<ColumnRef> columns() {
+      return List.of(element, position);
+    }
+
+    public Unnest withList(Expr replacement) {
+      return new Unnest(replacement, element, position);
+    }
+  }
+
   /** The rows of every branch; with one branch, a projection. */
   record Union(List<Select> branches, List<ColumnRef> columns) implements Relation {
     @Override

@@ -7,6 +7,7 @@ import io.halite.planner.logical.Block;
 import io.halite.planner.logical.Conjuncts;
 import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.Relation;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -50,9 +51,17 @@ final class BlockLowering {
     }
   }
 
+  private boolean takesFilters(int input) {
+    return inputs.get(input).isInner() && !isUnnest(input);
+  }
+
+  private boolean isUnnest(int input) {
+    return inputs.get(input).relation() instanceof Relation.Unnest;
+  }
+
   private void place(Expr conjunct) {
     for (int i = 0; i < inputs.size(); i++) {
-      if (inputs.get(i).isInner() && Conjuncts.isWithin(conjunct, columns.get(i))) {
+      if (takesFilters(i) && Conjuncts.isWithin(conjunct, columns.get(i))) {
         local.get(i).add(conjunct);
         return;
       }
@@ -60,7 +69,7 @@ final class BlockLowering {
     between.add(conjunct);
     if (Exprs.isCall(conjunct, Logic.OR)) {
       for (int i = 0; i < inputs.size(); i++) {
-        if (inputs.get(i).isInner()) {
+        if (takesFilters(i)) {
           local.get(i).addAll(implied(conjunct, columns.get(i)));
         }
       }
@@ -90,15 +99,25 @@ final class BlockLowering {
     for (int i = 0; i < inputs.size(); i++) {
       List<Expr> condition = new ArrayList<>();
       for (Expr conjunct : inputs.get(i).on()) {
-        boolean own = Conjuncts.isMovable(conjunct) && Conjuncts.isWithin(conjunct, columns.get(i));
+        boolean own =
+            !isUnnest(i)
+                && Conjuncts.isMovable(conjunct)
+                && Conjuncts.isWithin(conjunct, columns.get(i));
         (own ? local.get(i) : condition).add(conjunct);
       }
       conditions.add(condition);
       wanted.or(Exprs.columns(condition));
+      if (inputs.get(i).relation() instanceof Relation.Unnest unnest) {
+        Exprs.addColumns(unnest.list(), wanted);
+      }
     }
     JoinOrder order = new JoinOrder(between, afterJoins);
     for (int i = 0; i < inputs.size(); i++) {
       Input input = inputs.get(i);
+      if (input.relation() instanceof Relation.Unnest unnest) {
+        order.add(input.kind(), unnest.withList(lowering.bind(unnest.list())), conditions.get(i));
+        continue;
+      }
       order.add(
           input.kind(),
           lowering.relation(input.relation(), wanted, local.get(i)),

@@ -72,7 +72,7 @@ final class GeneratedRows {
   private Planned plan(Select select) {
     List<Expr> fields = lowering.bind(select.fields());
     Planned rows = lowering.block(select.block(), Exprs.columns(fields));
-    return new Planned(rows.project(fields), List.of(), rows.estimate());
+    return new Planned(lowering.pruneLeaves(rows.project(fields)), List.of(), rows.estimate());
   }
 
   private static Relation.Rows rows(Source source, Relation relation, String title, long estimate) {

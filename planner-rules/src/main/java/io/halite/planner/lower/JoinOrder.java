@@ -7,6 +7,7 @@ import io.halite.engine.plan.Plan.JoinKind;
 import io.halite.planner.logical.Conjuncts;
 import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.Relation;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -34,6 +35,7 @@ final class JoinOrder {
 
   private final List<Planned> trees = new ArrayList<>();
   private final List<Dependent> dependents = new ArrayList<>();
+  private final Expansions expansions = new Expansions();
   private final List<Expr> pending;
   private final BitSet needed;
 
@@ -51,11 +53,27 @@ final class JoinOrder {
     }
   }
 
+  /** An UNNEST multiplies rows, so it waits for every join that needs none of its elements. */
+  void add(Input.Kind kind, Relation.Unnest unnest, List<Expr> on) {
+    List<Dependent> earlier = List.copyOf(dependents);
+    Expansions.Waiting waiting =
+        new Expansions.Waiting(
+            kind, unnest, on, () -> earlier.stream().noneMatch(dependents::contains));
+    if (kind == Input.Kind.INNER && waiting.reads().isEmpty()) {
+      trees.add(filtered(waiting.plan(Planned.oneRow(), unnest.columnIds())));
+    } else {
+      expansions.add(waiting);
+    }
+  }
+
   Planned join() {
     if (trees.isEmpty()) {
       trees.add(Planned.oneRow());
     }
-    while (trees.size() > 1 || !dependents.isEmpty()) {
+    while (trees.size() > 1 || !dependents.isEmpty() || !expansions.isEmpty()) {
+      if (expand()) {
+        continue;
+      }
       if (dependents.stream().anyMatch(Dependent::canFail)) {
         make(cautiousStep(), true);
       } else {
@@ -63,6 +81,23 @@ final class JoinOrder {
       }
     }
     return trees.get(0).filter(pending);
+  }
+
+  /** Makes an UNNEST, unless none is ready or there is still a join that cannot fail. */
+  private boolean expand() {
+    if (expansions.isEmpty()
+        || possibleSteps().stream()
+            .anyMatch(
+                step ->
+                    step.method() != JoinStep.Method.CROSS_PRODUCT
+                        && step.condition().stream().noneMatch(Exprs::canFail))) {
+      return false;
+    }
+    Expansions.Step step = expansions.take(trees);
+    if (step != null) {
+      trees.set(step.tree(), filtered(step.unnest().plan(trees.get(step.tree()), wanted())));
+    }
+    return step != null;
   }
 
   private JoinStep cautiousStep() {
@@ -107,13 +142,23 @@ final class JoinOrder {
     if (!dependents.removeIf(dependent -> dependent.planned == step.right())) {
       pending.removeAll(step.condition());
     }
+    trees.add(keepsOrder ? place : trees.size(), filtered(step.plan(wanted())));
+  }
+
+  /** The columns that anything still to come reads. */
+  private BitSet wanted() {
     BitSet wanted = Exprs.columns(pending);
     wanted.or(needed);
     dependents.forEach(dependent -> wanted.or(Exprs.columns(dependent.on)));
-    // These read a left join's columns, so they could not be part of its condition.
-    BitSet both = JoinStep.columns(step.left(), step.right());
-    List<Expr> ready = Lists.filter(pending, conjunct -> Conjuncts.isWithin(conjunct, both));
+    expansions.addReads(wanted);
+    return wanted;
+  }
+
+  /** These conjuncts read a left join's or an UNNEST's columns, so no condition could hold them. */
+  private Planned filtered(Planned tree) {
+    BitSet columns = JoinStep.columns(tree);
+    List<Expr> ready = Lists.filter(pending, conjunct -> Conjuncts.isWithin(conjunct, columns));
     pending.removeAll(ready);
-    trees.add(keepsOrder ? place : trees.size(), step.plan(wanted).filter(ready));
+    return tree.filter(ready);
   }
 }

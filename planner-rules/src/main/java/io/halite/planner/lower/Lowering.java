@@ -4,6 +4,7 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.Plan;
+import io.halite.planner.leaves.LeafPruning;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.Conjuncts;
 import io.halite.planner.logical.Lists;
@@ -26,6 +27,7 @@ public final class Lowering {
   private final UnaryOperator<Expr> binder;
   private final GeneratedRows generated = new GeneratedRows(this);
   private int aggregates;
+  private boolean scansNested;
 
   /** {@code binder} puts this run's values in place of parameters, and simplifies. */
   public Lowering(Scans scans, Routing routing, UnaryOperator<Expr> binder) {
@@ -37,7 +39,11 @@ public final class Lowering {
   public Plan lower(Select select) {
     Select bound = stored(select.block(), bind(select.fields()));
     Plan plan = block(bound.block(), Exprs.columns(bound.fields())).project(bound.fields());
-    return aggregates > 1 ? SharedPlans.share(plan) : plan;
+    return pruneLeaves(aggregates > 1 ? SharedPlans.share(plan) : plan);
+  }
+
+  Plan pruneLeaves(Plan plan) {
+    return scansNested ? LeafPruning.prune(plan, scans::noteNarrowed) : plan;
   }
 
   Expr bind(Expr expression) {
@@ -69,7 +75,7 @@ public final class Lowering {
     Block indexed = indexed(written, needed, first);
     Block block = indexed == null ? written : indexed;
     Relation only = block.only();
-    if (only != null) {
+    if (only != null && !(only instanceof Relation.Unnest)) {
       return relation(only, needed, bindConjuncts(block.conjuncts()));
     }
     return new BlockLowering(this, block).plan(needed);
@@ -153,6 +159,9 @@ public final class Lowering {
 
   private Planned scan(Relation.Rows rows, BitSet needed, List<Expr> conjuncts) {
     scans.noteScan(rows);
+    for (ColumnRef column : rows.columns()) {
+      scansNested |= column.type().isNested();
+    }
     List<Integer> all = Planned.ids(rows.columns());
     List<Integer> ids = Lists.filter(all, needed::get);
     Plan scan =

@@ -11,6 +11,7 @@ import io.halite.engine.plan.WindowCall;
 import io.halite.planner.logical.Calls;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Relation;
+import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -67,10 +68,13 @@ public final class PlanPrinter {
       Relation.Rows rows = scans.describe(scan.source());
       List<String> all = rows == null ? List.of() : rows.columnNames();
       List<String> names = Lists.map(scan.columns(), all::get);
+      List<String> leaves = new ArrayList<>();
+      scan.columns()
+          .forEach(column -> addLeaves(all.get(column), scan.source().types().get(column), leaves));
       String title = rows == null ? "One row" : "Scan " + rows.title();
       return new Printed(
           title
-              + clause(": ", ", ", names)
+              + clause(": ", ", ", leaves)
               + clause(" where ", " AND ", texts(scan.conjuncts(), all))
               + clause(" using ", ", ", scan.source().indexesFor(scan.conjuncts())),
           names);
@@ -92,6 +96,16 @@ public final class PlanPrinter {
     return new Printed("Union", inputs.get(0));
   }
 
+  private static void addLeaves(String name, DataType type, List<String> leaves) {
+    if (type.isRepeated()) {
+      addLeaves(name + "[]", type.element(), leaves);
+    } else if (type.members().isEmpty()) {
+      leaves.add(type.isNested() ? name + " (no field)" : name);
+    } else {
+      type.members().forEach(field -> addLeaves(name + "." + field.name(), field.type(), leaves));
+    }
+  }
+
   private static Printed unary(Plan.Unary plan, List<String> input) {
     if (plan instanceof Plan.Filter filter) {
       return new Printed(clause("Filter ", " AND ", texts(filter.conjuncts(), input)), input);
@@ -99,6 +113,18 @@ public final class PlanPrinter {
     if (plan instanceof Plan.Project project) {
       List<String> names = texts(project.expressions(), input);
       return new Printed("Project" + clause(" ", ", ", names), names);
+    }
+    if (plan instanceof Plan.Unnest unnest) {
+      Plan.Expansion expansion = unnest.expansion();
+      String list = text(expansion.list(), input);
+      List<String> all = Lists.concat(input, List.of(list + "[]", "ORDINALITY(" + list + ")"));
+      return new Printed(
+          "Unnest "
+              + expansion.kind()
+              + " "
+              + list
+              + clause(" on ", " AND ", texts(expansion.conjuncts(), all)),
+          Lists.map(unnest.outputs(), all::get));
     }
     if (plan instanceof Plan.Aggregate aggregate) {
       List<String> keys = texts(aggregate.keys(), input);

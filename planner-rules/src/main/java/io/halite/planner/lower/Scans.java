@@ -1,8 +1,11 @@
 package io.halite.planner.lower;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.plan.Source;
+import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Relation;
 import io.halite.segment.BloomIndex;
 import io.halite.storage.SourceFile;
@@ -97,6 +100,19 @@ public final class Scans {
 
   void noteScan(Relation.Rows rows) {
     scanned.put(rows.source(), rows);
+  }
+
+  void noteNarrowed(Source whole, Source narrow, List<Source.Member> members) {
+    Relation.Rows rows = requireNonNull(scanned.get(whole));
+    List<String> names =
+        Lists.map(
+            members,
+            member ->
+                String.join(
+                    ".",
+                    Lists.concat(
+                        List.of(rows.columnNames().get(member.column())), member.fields())));
+    noteScan(new Relation.Rows(narrow, List.of(), names, rows.title(), rows.statistics()));
   }
 
   Relation.@Nullable Rows describe(Source source) {

@@ -60,6 +60,9 @@ final class SharedPlans {
     if (plan instanceof Plan.Filter filter) {
       return new Plan.Filter(input, filter.conjuncts());
     }
+    if (plan instanceof Plan.Unnest unnest) {
+      return new Plan.Unnest(input, unnest.expansion(), unnest.outputs());
+    }
     if (plan instanceof Plan.Project project) {
       return new Plan.Project(input, project.expressions());
     }

@@ -21,8 +21,10 @@ public record Candidates(List<ModelMatch> matches, List<Mismatch> mismatches) {
         mismatches.add(
             new Mismatch(
                 model.name(),
-                "the aggregate is not directly over its fact table, "
-                    + model.fact().table().name()));
+                JoinMatcher.facts(block, model.flat()).isEmpty()
+                    ? "the aggregate is not directly over its fact table, "
+                        + model.fact().table().name()
+                    : "it does not UNNEST the same lists in the same way as the query"));
       }
       for (JoinMatch join : joins) {
         ModelMatch match = ModelMatch.of(block, calls, model, join, ids);

@@ -22,6 +22,12 @@ final class ColumnMapping {
     }
   }
 
+  void put(FlatTable.Unnest unnest, Relation rows) {
+    for (int i = 0; i < rows.columns().size(); i++) {
+      put(unnest.rows().columns().get(i), rows.columns().get(i));
+    }
+  }
+
   void put(ColumnRef flatColumn, ColumnRef queryColumn) {
     columns.put(flatColumn.index(), queryColumn);
   }

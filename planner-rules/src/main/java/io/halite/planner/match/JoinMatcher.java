@@ -1,6 +1,7 @@
 package io.halite.planner.match;
 
 import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
 import io.halite.model.ModelDefinition.JoinType;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.Input;
@@ -8,7 +9,9 @@ import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.model.FlatTable;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +33,14 @@ final class JoinMatcher {
     this.otherConjuncts = new ArrayList<>(block.conjuncts());
   }
 
-  /** One match for each inner input that is the model's fact table. */
+  /**
+   * One match for each inner input that is the model's fact table, unnested as the model has it.
+   */
   static List<JoinMatch> match(Block block, FlatTable flat) {
-    return Lists.map(facts(block, flat), fact -> new JoinMatcher(block, flat).from(fact));
+    return facts(block, flat).stream()
+        .map(fact -> new JoinMatcher(block, flat).from(fact))
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   static List<Input> facts(Block block, FlatTable flat) {
@@ -47,16 +55,53 @@ final class JoinMatcher {
   /** A join that has been paired, with the model's condition in the query's columns. */
   private record Pair(Input input, List<Expr> condition) {}
 
-  private JoinMatch from(Input fact) {
+  private @Nullable JoinMatch from(Input fact) {
     unpaired.remove(fact);
     mapping.put(flat.fact(), fact.relation());
+    List<Input> unnests = new ArrayList<>();
+    for (FlatTable.Unnest unnest : flat.unnests()) {
+      // Without it, each row would count once for each element, and one with none might be missing.
+      Input same =
+          unpaired.stream().filter(input -> isSame(input, unnest)).findFirst().orElse(null);
+      if (same == null) {
+        return null;
+      }
+      unpaired.remove(same);
+      unnests.add(same);
+      mapping.put(unnest, same.relation());
+    }
     List<@Nullable Pair> pairs = new ArrayList<>();
     flat.lookups().forEach(lookup -> pairs.add(pair(lookup)));
     List<JoinMatch.Lookup> lookups = new ArrayList<>();
     for (int i = 0; i < pairs.size(); i++) {
       lookups.add(compare(flat.lookups().get(i).type() == JoinType.INNER, pairs.get(i)));
     }
-    return new JoinMatch((Relation.Table) fact.relation(), lookups);
+    JoinMatch match = new JoinMatch((Relation.Table) fact.relation(), unnests, lookups);
+    BitSet replaced = match.factColumns();
+    match.tables().forEach(table -> replaced.or(table.columnIds()));
+    // A layout does not hold the list of any other UNNEST.
+    boolean needsList =
+        unpaired.stream()
+            .anyMatch(
+                input ->
+                    input.relation() instanceof Relation.Unnest other
+                        && Exprs.columns(other.list()).intersects(replaced));
+    return needsList ? null : match;
+  }
+
+  private boolean isSame(Input input, FlatTable.Unnest unnest) {
+    if (!(input.relation() instanceof Relation.Unnest own)
+        || !input.on().isEmpty()
+        || !own.list().equals(mapping.toQuery(unnest.rows().list()))) {
+      return false;
+    }
+    return switch (input.kind()) {
+      // A filter that rejects NULLs drops the rows that the model keeps for empty lists.
+      case INNER ->
+          unnest.type() == JoinType.INNER || Block.rejectsNulls(block.conjuncts(), own.columnIds());
+      case LEFT -> unnest.type() == JoinType.LEFT;
+      case SEMI, ANTI -> false;
+    };
   }
 
   private @Nullable Pair pair(FlatTable.Lookup lookup) {

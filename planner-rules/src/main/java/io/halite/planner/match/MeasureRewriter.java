@@ -15,7 +15,6 @@ import io.halite.engine.expr.Logic;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.summary.LatestSum;
 import io.halite.planner.logical.Lists;
-import io.halite.planner.logical.Relation;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import java.util.ArrayList;
@@ -58,9 +57,9 @@ final class MeasureRewriter {
 
   private final ColumnRef rowCount;
 
-  MeasureRewriter(StoredColumns stored, Relation.Table fact) {
+  MeasureRewriter(StoredColumns stored, JoinMatch joins) {
     this.stored = stored;
-    this.hidden = fact.columnIds();
+    this.hidden = joins.factColumns();
     hidden.andNot(stored.dimensionInputs());
     this.rowCount =
         Objects.requireNonNull(stored.measure(AggregateCall.of(new Count(), List.of())));

@@ -47,7 +47,7 @@ public record ModelMatch(
       partitioning =
           Partitioning.of(Objects.requireNonNull(stored.toQuery(partitioning.expressions())));
     }
-    MeasureRewriter rewriter = new MeasureRewriter(stored, joins.fact());
+    MeasureRewriter rewriter = new MeasureRewriter(stored, joins);
     Map<Integer, List<Rollup>> rollups = new HashMap<>();
     for (Output<AggregateCall> call : calls) {
       // Unnesting will rewrite a call that reads an outer query's column, but not its rollups.

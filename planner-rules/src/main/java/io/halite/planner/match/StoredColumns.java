@@ -42,6 +42,9 @@ public final class StoredColumns {
     this.model = model;
     this.firstId = ids.reserve(model.slotCount());
     mapping.put(model.fact(), joins.fact());
+    for (int i = 0; i < joins.unnests().size(); i++) {
+      mapping.put(model.flat().unnests().get(i), joins.unnests().get(i).relation());
+    }
     for (int i = 0; i < joins.lookups().size(); i++) {
       map(model.flat().lookups().get(i), joins.lookups().get(i));
     }

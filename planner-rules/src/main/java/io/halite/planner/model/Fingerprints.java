@@ -30,6 +30,10 @@ final class Fingerprints {
       ModelDefinition definition) {
     Fingerprints print = new Fingerprints();
     print.table(flat.fact().table());
+    for (FlatTable.Unnest unnest : flat.unnests()) {
+      print.text(unnest.type() + " UNNEST");
+      print.expressions(List.of(unnest.rows().list()));
+    }
     for (FlatTable.Lookup lookup : flat.lookups()) {
       print.text(lookup.type().name());
       print.table(lookup.member().table());

@@ -5,6 +5,7 @@ import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.model.ModelDefinition.JoinType;
 import io.halite.planner.logical.Conjuncts;
+import io.halite.planner.logical.Relation;
 import io.halite.table.ExternalTable;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -13,12 +14,17 @@ import java.util.Objects;
 
 /**
  * A model's tables, joined and filtered, with views expanded. Its columns are numbered from zero:
- * all of the fact table's, then all of each lookup's in turn.
+ * all of the fact table's, then each UNNEST's element and position, then all of each lookup's in
+ * turn.
  *
  * @param lookups each refers only to the fact table and to the lookups before it
  * @param filter conjuncts that apply after the joins
  */
-public record FlatTable(Member fact, List<Lookup> lookups, List<Expr> filter) {
+public record FlatTable(
+    Member fact, List<Unnest> unnests, List<Lookup> lookups, List<Expr> filter) {
+  /** An UNNEST of the fact table's rows, whose list reads that table and the UNNESTs before it. */
+  public record Unnest(String alias, JoinType type, Relation.Unnest rows) {}
+
   /** One use of a table, whose first column has the number {@code offset}. */
   public record Member(String alias, ExternalTable table, int offset) {
     public int width() {
@@ -66,6 +72,24 @@ public record FlatTable(Member fact, List<Lookup> lookups, List<Expr> filter) {
         return member.alias() + "." + member.table().columns().get(column - member.offset()).name();
       }
     }
+    for (Unnest unnest : unnests) {
+      if (unnest.rows().columnIds().get(column)) {
+        return unnest.alias() + (column == unnest.rows().element().index() ? "" : ".ordinality");
+      }
+    }
     throw new IndexOutOfBoundsException(column);
+  }
+
+  /** Every column, by its number. */
+  public List<ColumnRef> columns() {
+    List<ColumnRef> columns = new ArrayList<>();
+    for (Member member : members()) {
+      for (int position = 0; position < member.width(); position++) {
+        columns.add(member.column(position));
+      }
+    }
+    unnests.forEach(
+        unnest -> columns.addAll(unnest.rows().element().index(), unnest.rows().columns()));
+    return columns;
   }
 }

@@ -21,6 +21,7 @@ import java.util.Set;
 final class FlatTableReader {
   private final CatalogVersion version;
   private final List<FlatTable.Member> members = new ArrayList<>();
+  private final List<FlatTable.Unnest> unnests = new ArrayList<>();
   private final List<FlatTable.Lookup> lookups = new ArrayList<>();
   private final Set<String> aliases = new HashSet<>();
   private final BitSet columns = new BitSet();
@@ -33,16 +34,27 @@ final class FlatTableReader {
    * Takes in the tables that the latest join added: more than one if it names a view with joins.
    */
   FlatTableReader extend(String alias, Block block) {
-    List<Input> added = block.inputs().subList(members.size(), block.inputs().size());
+    List<Input> added =
+        block.inputs().subList(members.size() + unnests.size(), block.inputs().size());
     if (added.isEmpty()) {
       throw notJoinedTables(alias);
     }
     for (Input input : added) {
+      if (input.relation() instanceof Relation.Unnest unnest) {
+        unnests.add(unnest(alias, input, unnest));
+        columns.or(unnest.columnIds());
+        continue;
+      }
       if (!(input.relation() instanceof Relation.Table table)
           || !(input.isInner() || input.kind() == Input.Kind.LEFT)) {
         throw notJoinedTables(alias);
       }
-      String name = Names.unique(added.size() == 1 ? alias : table.name().name(), aliases);
+      String name =
+          Names.unique(
+              added.stream().filter(each -> each.relation() instanceof Relation.Table).count() == 1
+                  ? alias
+                  : table.name().name(),
+              aliases);
       FlatTable.Member member =
           new FlatTable.Member(name, version.table(table.name()).orElseThrow(), columns.length());
       if (!members.isEmpty()) {
@@ -54,10 +66,24 @@ final class FlatTableReader {
     return this;
   }
 
+  private FlatTable.Unnest unnest(String alias, Input input, Relation.Unnest unnest) {
+    boolean joins = input.isInner() || (input.kind() == Input.Kind.LEFT && input.on().isEmpty());
+    if (members.size() != 1 || !joins || unnest.element().index() != columns.length()) {
+      throw ErrorCode.INVALID_DEFINITION.error(
+          "a model's UNNEST comes after its fact table and before any join, with no condition");
+    }
+    // A query's filters would spare the list some rows that a build does not.
+    if (Exprs.canFail(ModelQueries.requireStorable(unnest.list()))) {
+      throw ErrorCode.INVALID_DEFINITION.error("the list can fail on some rows; use TRY_CAST");
+    }
+    return new FlatTable.Unnest(alias, input.isInner() ? JoinType.INNER : JoinType.LEFT, unnest);
+  }
+
   private static RuntimeException notJoinedTables(String alias) {
     return ErrorCode.INVALID_DEFINITION.error(
         alias
-            + " is a view that does more than join, filter and compute columns, or one with joins or constants on the optional side of a LEFT JOIN; a model cannot use it");
+            + " is a view that does more than join, filter and compute columns, or one with joins"
+            + " or constants on the optional side of a LEFT JOIN; a model cannot use it");
   }
 
   private FlatTable.Lookup lookup(FlatTable.Member member, Input input, Block block) {
@@ -90,6 +116,7 @@ final class FlatTableReader {
         .filter(lookup -> lookup.type() == JoinType.INNER)
         .forEach(lookup -> filter.removeAll(lookup.on()));
     filter.forEach(ModelQueries::requireStorable);
-    return new FlatTable(members.get(0), List.copyOf(lookups), List.copyOf(filter));
+    return new FlatTable(
+        members.get(0), List.copyOf(unnests), List.copyOf(lookups), List.copyOf(filter));
   }
 }

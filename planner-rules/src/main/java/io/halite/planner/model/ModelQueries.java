@@ -49,15 +49,22 @@ final class ModelQueries {
   /** Adds one join at a time, so that an error names the join that it is in. */
   FlatTable flatTable() {
     FlatTableReader reader = new FlatTableReader(version);
-    for (int i = 0; i <= definition.joins().size(); i++) {
-      int joins = i;
-      String alias = i == 0 ? definition.factAlias() : definition.joins().get(i - 1).alias();
-      ModelResolver.at(
-          i == 0 ? "fact" : "join of " + alias,
-          () -> reader.extend(alias, plan("SELECT 1" + text.from(joins)).block()));
+    extend(reader, "fact", definition.factAlias(), text.from(0, 0));
+    int unnests = definition.unnests().size();
+    for (int i = 0; i < unnests; i++) {
+      String alias = definition.unnests().get(i).alias();
+      extend(reader, "UNNEST as " + alias, alias, text.from(i + 1, 0));
+    }
+    for (int i = 0; i < definition.joins().size(); i++) {
+      String alias = definition.joins().get(i).alias();
+      extend(reader, "join of " + alias, alias, text.from(unnests, i + 1));
     }
     return ModelResolver.at(
         "filter", () -> reader.finish(plan("SELECT 1" + text.from() + text.where()).block()));
+  }
+
+  private void extend(FlatTableReader reader, String place, String alias, String from) {
+    ModelResolver.at(place, () -> reader.extend(alias, plan("SELECT 1" + from).block()));
   }
 
   /** An expression over the flat table. */
@@ -90,7 +97,8 @@ final class ModelQueries {
     if (stored instanceof BitmapIntersection) {
       throw ErrorCode.INVALID_DEFINITION.error(
           sql
-              + " is not stored as it is: store COUNT(DISTINCT) of its id, and group by its dimension");
+              + " is not stored as it is: store COUNT(DISTINCT) of its id, and group by its"
+              + " dimension");
     }
     return call.withFunction(stored);
   }
@@ -111,14 +119,19 @@ final class ModelQueries {
   }
 
   private static boolean isFlat(Block block) {
-    return block.inputs().stream().allMatch(input -> input.relation() instanceof Relation.Table);
+    return block.inputs().stream()
+        .allMatch(
+            input ->
+                input.relation() instanceof Relation.Table
+                    || input.relation() instanceof Relation.Unnest);
   }
 
   static Expr requireStorable(Expr expression) {
     if (!Exprs.isDeterministic(expression)
         || Exprs.contains(expression, part -> part instanceof Expr.Parameter)) {
       throw ErrorCode.INVALID_DEFINITION.error(
-          "a model cannot use the current time or a random value, which would change after the build");
+          "a model cannot use the current time or a random value, which would change after the"
+              + " build");
     }
     return expression;
   }

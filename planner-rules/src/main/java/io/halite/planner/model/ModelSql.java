@@ -31,13 +31,22 @@ public record ModelSql(ModelDefinition definition) {
   }
 
   String from() {
-    return from(definition.joins().size());
+    return from(definition.unnests().size(), definition.joins().size());
   }
 
-  /** The FROM clause with only the first so many joins. */
-  String from(int joins) {
+  /** The FROM clause with only the first so many UNNESTs and joins. */
+  String from(int unnests, int joins) {
     StringBuilder from = new StringBuilder(" FROM ");
     from.append(definition.fact().toSql() + " AS " + Names.quote(definition.factAlias()));
+    for (ModelDefinition.Unnest unnest : definition.unnests().subList(0, unnests)) {
+      from.append(" " + unnest.type() + " JOIN UNNEST(" + expand(unnest.list()) + ")");
+      from.append(unnest.withOrdinality() ? " WITH ORDINALITY AS " : " AS ")
+          .append(Names.quote(unnest.alias()));
+      if (!unnest.columns().isEmpty()) {
+        from.append("(" + String.join(", ", Lists.map(unnest.columns(), Names::quote)) + ")");
+      }
+      from.append(" ON TRUE");
+    }
     for (ModelDefinition.Join join : definition.joins().subList(0, joins)) {
       from.append(" " + join.type() + " JOIN " + join.table().toSql());
       from.append(" AS " + Names.quote(join.alias()) + " ON " + expand(join.on()));

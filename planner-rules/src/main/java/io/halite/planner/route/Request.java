@@ -74,7 +74,8 @@ final class Request {
     this.names = new ColumnNames(question.block());
     List<Input> inputs = new ArrayList<>(question.block().inputs());
     List<Expr> conjuncts = new ArrayList<>(boundFilters);
-    BitSet inCube = match.joins().fact().columnIds();
+    BitSet inCube = match.joins().factColumns();
+    inputs.removeAll(match.joins().unnests());
     for (int i = 0; i < match.joins().lookups().size(); i++) {
       JoinMatch.Lookup lookup = match.joins().lookups().get(i);
       Input input = lookup.input();

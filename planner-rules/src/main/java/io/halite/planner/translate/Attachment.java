@@ -50,7 +50,13 @@ final class Attachment {
         kind == Input.Kind.LEFT
             ? Lists.filter(rows.fields(), field -> !Exprs.propagatesNulls(field, own))
             : List.of();
-    if (refersOutside(new Block(from.inputs(), List.of()), computedFirst)) {
+    // An UNNEST walks each outer row's own list, and so needs no domain.
+    boolean walks =
+        computedFirst.isEmpty()
+            && (kind == Input.Kind.INNER || from.inputs().size() == 1)
+            && from.inputs().stream()
+                .allMatch(input -> input.isInner() && input.relation() instanceof Relation.Unnest);
+    if (!walks && refersOutside(new Block(from.inputs(), List.of()), computedFirst)) {
       Domain domain = domain(References.outer(rows));
       Domain.Bound<Block> bound = domain.bind(from);
       Block matches = bound.value().where(Domain.same(domain.outerColumns(), bound.columns()));

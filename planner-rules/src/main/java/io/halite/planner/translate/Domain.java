@@ -60,6 +60,7 @@ final class Domain {
       if (input.kind() != Input.Kind.LEFT || read.intersects(input.relation().columnIds())) {
         kept.add(0, input);
         read.or(Exprs.columns(input.on()));
+        read.or(References.outer(input.relation()));
       }
     }
     return kept;
@@ -106,7 +107,9 @@ final class Domain {
     for (Input input : block.inputs()) {
       Relation relation = input.relation();
       List<Expr> on = Lists.map(input.on(), substitution);
-      if (References.outer(relation).intersects(Exprs.columns(outerColumns))) {
+      if (relation instanceof Relation.Unnest unnest) {
+        relation = unnest.withList(substitution.apply(unnest.list()));
+      } else if (References.outer(relation).intersects(Exprs.columns(outerColumns))) {
         Bound<Relation> inner = bind(relation);
         relation = inner.value;
         on.addAll(same(columns, inner.columns));

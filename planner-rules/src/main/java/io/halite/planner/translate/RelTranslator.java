@@ -88,7 +88,10 @@ public final class RelTranslator {
           && (Markers.is(call, Markers.GENERATE_SERIES) || Markers.is(call, Markers.RANGE))) {
         return series(call);
       }
-      return scope(project, translate(project.getInput())).project(project.getProjects());
+      Select elements = Unnests.translate(this, project);
+      return elements != null
+          ? elements
+          : scope(project, translate(project.getInput())).project(project.getProjects());
     }
     if (rel instanceof Filter filter) {
       return scope(filter, translate(filter.getInput())).filter(filter.getCondition());

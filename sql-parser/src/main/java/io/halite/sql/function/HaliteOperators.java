@@ -5,6 +5,7 @@ import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.expr.LibraryFunction;
 import io.halite.engine.expr.MathFunction;
+import io.halite.engine.expr.NestedFunction;
 import io.halite.engine.expr.PatternFunction;
 import io.halite.engine.expr.TextFunction;
 import io.halite.engine.expr.TimeFunction;
@@ -70,12 +71,14 @@ public final class HaliteOperators implements SqlOperatorTable {
             PatternFunction.values(),
             MathFunction.values(),
             TimeFunction.values(),
-            ArrayFunction.values())) {
+            ArrayFunction.values(),
+            NestedFunction.values())) {
       for (LibraryFunction function : family) {
         overloads.add(Overload.of(function));
       }
     }
     overloads.addAll(OtherSpellings.all());
+    overloads.addAll(NestedSpellings.all());
     overloads.addAll(TimeSpellings.all());
     overloads.addAll(IntervalSpellings.all());
     overloads.addAll(CalendarSpellings.all());

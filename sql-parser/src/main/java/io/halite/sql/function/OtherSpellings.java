@@ -92,10 +92,8 @@ final class OtherSpellings {
                     TimeFunction.extract(TimeField.DOW, call.get(0)),
                     Exprs.literal(1)),
             TIMESTAMP),
-        spelling("list_value", call -> ArrayFunction.MAKE_ARRAY.call(call.unified()), ANY)
-            .repeating(),
         spelling(
-            "array_contains list_contains array_has contains",
+            "array_contains list_contains array_has list_has contains",
             call -> search(ArrayFunction.ARRAY_CONTAINS, call),
             ARRAY,
             ANY),
@@ -204,7 +202,7 @@ final class OtherSpellings {
     return Overload.isNull(call.get(1)) ? element : CommonTypes.of(element, call.get(1).type());
   }
 
-  private static Expr search(ArrayFunction function, Arguments call) {
+  static Expr search(ArrayFunction function, Arguments call) {
     DataType type = elementType(call);
     return function.call(
         call.cast(call.get(0), DataType.array(type)), call.cast(call.get(1), type));

@@ -109,9 +109,9 @@ record Overload(Signature signature, Translation translation) {
           case INTEGER -> type.isExact() && type.scale() == 0;
           case DOUBLE -> CommonTypes.isNumber(type);
           case DATE, TIMESTAMP -> CommonTypes.isOnTimeLine(type);
-          case BOOLEAN, TEXT, NUMBER, TIME, MOMENT, INTERVAL, ARRAY, ANY -> false;
+          case BOOLEAN, TEXT, NUMBER, TIME, MOMENT, INTERVAL, ARRAY, MAP, ANY -> false;
         };
-    return widens ? WIDENED : isText && wanted != Argument.ARRAY ? READ_FROM_TEXT : NO_FIT;
+    return widens ? WIDENED : isText && !wanted.usualType().isNested() ? READ_FROM_TEXT : NO_FIT;
   }
 
   private static boolean keepsType(DataType type, Argument wanted) {
@@ -120,7 +120,7 @@ record Overload(Signature signature, Translation translation) {
       case NUMBER -> CommonTypes.isNumber(type);
       case MOMENT -> CommonTypes.isOnTimeLine(type);
 
-      case ARRAY -> type.kind() == TypeKind.ARRAY;
+      case ARRAY, MAP -> type.kind() == wanted.usualType().kind();
       case BOOLEAN, TEXT, PRINTED, BINARY, INTEGER, DOUBLE, DATE, TIME, TIMESTAMP, INTERVAL ->
           false;
     };
@@ -147,7 +147,7 @@ record Overload(Signature signature, Translation translation) {
             case PRINTED, ANY -> "value";
             case DOUBLE -> "number";
             case MOMENT, TIMESTAMP -> "date or timestamp";
-            case BOOLEAN, TEXT, BINARY, INTEGER, NUMBER, DATE, TIME, INTERVAL, ARRAY ->
+            case BOOLEAN, TEXT, BINARY, INTEGER, NUMBER, DATE, TIME, INTERVAL, ARRAY, MAP ->
                 signature.argument(i).name().toLowerCase(Locale.ROOT);
           };
       text.append(i > 0 ? ", " : "").append(i < required ? word : "[" + word + "]");

@@ -6,6 +6,7 @@ import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Logic;
+import io.halite.engine.expr.NestedFunction;
 import io.halite.engine.expr.PatternFunction;
 import io.halite.engine.expr.Simplifier;
 import io.halite.engine.expr.TextFunction;
@@ -121,8 +122,7 @@ public final class RexTranslator {
       return new Expr.Parameter(parameter.getIndex(), type);
     } else if (node instanceof RexFieldAccess access
         && !access.getReferenceExpr().isA(SqlKind.CORREL_VARIABLE)) {
-      Expr position = Exprs.literal(access.getField().getIndex() + 1L);
-      return Exprs.call(ArrayFunction.ELEMENT, type, convert(access.getReferenceExpr()), position);
+      return NestedFunction.field(convert(access.getReferenceExpr()), access.getField().getName());
     } else if (node.isA(SqlKind.SEARCH)) {
       return convert(RexUtil.expandSearch(new RexBuilder(CalciteTypes.FACTORY), null, node));
     }
@@ -198,17 +198,16 @@ public final class RexTranslator {
       case MOD -> Arithmetic.MODULO.call(type, operands.get(0), operands.get(1));
       case MINUS_PREFIX -> Arithmetic.NEGATE.call(type, operands.get(0));
       case LIKE, SIMILAR -> match((SqlLikeOperator) call.getOperator(), operands.all());
-      case ITEM ->
-          ArrayFunction.ELEMENT.call(operands.get(0), cast(operands.get(1), DataType.BIGINT));
       case ROW -> new Expr.Call(ArrayFunction.MAKE_ROW, operands.all(), type);
-      case ARRAY_VALUE_CONSTRUCTOR ->
-          operands.all().isEmpty()
-              ? Exprs.literal(List.of(), type)
-              : ArrayFunction.MAKE_ARRAY.call(castAll(operands, type.members().get(0).type()));
       default -> {
         if (!call.getOperator().getName().equals("||")) {
           throw ErrorCode.NOT_SUPPORTED.error(
               "the operator " + call.getOperator() + " is not supported");
+        }
+        if (type.kind() == TypeKind.ARRAY) {
+          Expr absent = Exprs.or(Exprs.isNull(operands.get(0)), Exprs.isNull(operands.get(1)));
+          yield Exprs.when(
+              absent, Exprs.nullOf(type), ArrayFunction.ARRAY_CONCAT.call(operands.all()));
         }
         boolean binary = type.kind() == TypeKind.VARBINARY;
         yield (binary ? TextFunction.APPEND_BYTES : TextFunction.APPEND)

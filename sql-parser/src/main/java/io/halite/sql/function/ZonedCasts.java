@@ -3,12 +3,15 @@ package io.halite.sql.function;
 import io.halite.engine.expr.Cast;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.NestedCast;
+import io.halite.engine.expr.NestedTypes;
 import io.halite.engine.expr.TimeFunction;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /** Casts that spell out the time zone wherever an instant meets another type. */
 final class ZonedCasts {
@@ -17,6 +20,21 @@ final class ZonedCasts {
   static Expr cast(Expr expr, DataType type, ZoneId zone) {
     DataType from = expr.type();
     if (from.equals(type) || Overload.isNull(expr)) {
+      return Exprs.cast(expr, type);
+    }
+    if (type.isNested()) {
+      return nested(expr, type, Cast.CAST, (member, wanted) -> cast(member, wanted, zone));
+    }
+    if (from.isNested() && type.kind() == TypeKind.VARCHAR) {
+      return Exprs.cast(
+          cast(
+              expr,
+              NestedTypes.withLeaves(
+                  from, leaf -> leaf.kind() == TypeKind.TIMESTAMP_TZ ? type : leaf),
+              zone),
+          type);
+    }
+    if (from.equals(NestedTypes.UNTYPED)) {
       return Exprs.cast(expr, type);
     }
     if (from.kind() == TypeKind.TIMESTAMP_TZ) {
@@ -34,7 +52,25 @@ final class ZonedCasts {
         : TimeFunction.fromLocal(Exprs.cast(expr, DataType.TIMESTAMP), zone);
   }
 
+  /** Member by member. Text is first cut into the texts of its members. */
+  private static Expr nested(
+      Expr expr, DataType type, Cast fromText, BiFunction<Expr, DataType, Expr> members) {
+    if (expr.type().kind() == TypeKind.VARCHAR) {
+      return NestedCast.of(
+          Exprs.call(fromText, NestedTypes.withLeaves(type, leaf -> DataType.VARCHAR), expr),
+          type,
+          members);
+    }
+    return expr.type().isNested() ? NestedCast.of(expr, type, members) : Exprs.cast(expr, type);
+  }
+
   static Expr tryCast(Expr expr, DataType type, ZoneId zone) {
+    if (type.isNested() && !Overload.isNull(expr)) {
+      return nested(expr, type, Cast.TRY_CAST, (member, wanted) -> tryCast(member, wanted, zone));
+    }
+    if (expr.type().isNested()) {
+      return cast(expr, type, zone);
+    }
     if (expr.type().kind() == TypeKind.VARCHAR && type.kind() == TypeKind.TIMESTAMP_TZ) {
       return TimeFunction.TEXT_TO_INSTANT.call(expr, TimeFunction.literal(zone));
     }

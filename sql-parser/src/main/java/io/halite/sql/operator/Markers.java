@@ -26,6 +26,12 @@ public final class Markers {
   /** The same without the stop itself. */
   public static final TypedOperator RANGE = series("RANGE");
 
+  /** See {@link UnnestPart}. */
+  static final TypedOperator UNNEST = misplaced("UNNEST");
+
+  /** Of a struct, as a select item that stands for all its fields. */
+  public static final TypedOperator FIELDS = misplaced(".*");
+
   /** Of a star, the list of columns to leave out, and the list of items that replace others. */
   public static final TypedOperator STAR = misplaced("* with EXCLUDE or REPLACE");
 
@@ -43,6 +49,11 @@ public final class Markers {
   public static final TypedOperator DISTINCT_ON = misplaced("DISTINCT ON");
 
   private Markers() {}
+
+  /** Whether a select item stands for many rows. */
+  public static boolean makesRows(RexNode item) {
+    return is(item, UNNEST) || is(item, GENERATE_SERIES) || is(item, RANGE);
+  }
 
   public static boolean is(RexNode node, SqlOperator marker) {
     return node instanceof RexCall call && call.getOperator().equals(marker);

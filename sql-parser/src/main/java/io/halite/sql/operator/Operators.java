@@ -2,6 +2,7 @@ package io.halite.sql.operator;
 
 import io.halite.sql.type.CalciteTypes;
 import io.halite.type.DataType;
+import io.halite.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlLibraryOperators;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** The operators that the grammar writes. */
 public final class Operators {
@@ -167,6 +169,16 @@ public final class Operators {
   }
 
   private static RexNode concat(HaliteRexBuilder builder, List<RexNode> operands) {
+    for (RexNode operand : operands) {
+      DataType own = Coercion.typeOf(operand);
+      if (own != null
+          && own.kind() == TypeKind.ARRAY
+          && operands.stream().noneMatch(each -> SqlTypeUtil.isCharacter(each.getType()))) {
+        List<RexNode> lists = Coercion.unify(builder, operands, "join");
+        return builder.strict(
+            SqlStdOperatorTable.CONCAT, CalciteTypes.toDataType(lists.get(0).getType()), lists);
+      }
+    }
     boolean binary =
         DataType.VARBINARY.equals(Coercion.typeOf(operands.get(0)))
             && DataType.VARBINARY.equals(Coercion.typeOf(operands.get(1)));

@@ -94,7 +94,7 @@ public final class Comparisons {
   /** A comparison with ALL or with ANY of a query's rows or an array's elements. */
   public static SqlNode quantified(
       SqlKind kind, boolean all, SqlNode value, SqlNode others, SqlParserPos position) {
-    if (others.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR) {
+    if (NestedNodes.isList(others)) {
       return withEach(kind, all, value, ((SqlCall) others).getOperandList(), position);
     }
     boolean isQuery = others.isA(SqlKind.QUERY);

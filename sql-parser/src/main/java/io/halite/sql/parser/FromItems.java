@@ -41,6 +41,12 @@ public final class FromItems {
       throw Unsupported.error(
           position, "a join or LATERAL on the right of a SEMI, ANTI or ASOF join");
     }
+    if (right instanceof UnnestItem
+        && condition == null
+        && !natural
+        && (type == JoinType.INNER || type == JoinType.LEFT)) {
+      return join(left, false, type, right, SqlLiteral.createBoolean(true, position), position);
+    }
     JoinConditionType written =
         condition instanceof SqlNodeList ? JoinConditionType.USING : JoinConditionType.ON;
     return new SqlJoin(

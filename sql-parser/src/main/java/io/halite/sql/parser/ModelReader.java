@@ -24,6 +24,7 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
@@ -169,6 +170,10 @@ final class ModelReader {
       return new ShortForm(name, StatementReader.tableName(table(from), schema), alias(from));
     }
     ShortForm form = from(name, join.getLeft());
+    if (join.getRight() instanceof UnnestItem unnest) {
+      form.unnest(unnest(join, unnest));
+      return form;
+    }
     JoinType type =
         switch (join.getJoinType()) {
           case INNER -> JoinType.INNER;
@@ -182,6 +187,34 @@ final class ModelReader {
         new Join(
             StatementReader.tableName(table(table), schema), alias(table), type, condition(join)));
     return form;
+  }
+
+  private ModelDefinition.Unnest unnest(SqlJoin join, UnnestItem item) {
+    JoinType type =
+        switch (join.getJoinType()) {
+          case COMMA, CROSS, INNER -> JoinType.INNER;
+          case LEFT -> JoinType.LEFT;
+          default -> null;
+        };
+    SqlNode on = join.getCondition();
+    if (type == null
+        || join.isNatural()
+        || !(on == null
+            || (on instanceof SqlLiteral literal && Boolean.TRUE.equals(literal.getValue())))) {
+      throw refusal(
+          item,
+          "a model's UNNEST follows a comma, CROSS JOIN or LEFT JOIN, with no condition but ON"
+              + " TRUE");
+    }
+    overColumns.addAll(item.lists);
+    String lists = item.lists.stream().map(this::text).collect(joining(", "));
+    boolean zips = item.lists.size() > 1;
+    List<String> columns = new ArrayList<>(item.columns);
+    if (zips && item.withOrdinality && columns.size() == item.lists.size()) {
+      columns.add(UnnestItem.ORDINALITY);
+    }
+    return new ModelDefinition.Unnest(
+        zips ? "list_zip(" + lists + ")" : lists, item.alias, columns, item.withOrdinality, type);
   }
 
   private String condition(SqlJoin join) {
@@ -225,7 +258,8 @@ final class ModelReader {
       case GROUPING_SETS, GROUP_BY_DISTINCT ->
           throw refusal(
               item,
-              "a model groups by plain items, ROLLUP and CUBE; list other sets as \"indexes\" in the JSON form");
+              "a model groups by plain items, ROLLUP and CUBE; list other sets as \"indexes\" in"
+                  + " the JSON form");
       default -> tuple(item).forEach(form::mandatory);
     }
   }
@@ -251,13 +285,17 @@ final class ModelReader {
     if (key instanceof SqlNumericLiteral ordinal) {
       value = SqlUtil.stripAs(Trees.byOrdinal(select.getSelectList(), ordinal));
       text = text(value);
-    } else if (key instanceof SqlIdentifier name
-        && name.isSimple()
-        && !isColumn(name.getSimple())) {
+    } else if (key instanceof SqlIdentifier name && name.isSimple()) {
       for (SqlNode item : select.getSelectList()) {
         String alias = Nodes.alias(item);
-        if (alias != null && Names.same(alias, name.getSimple())) {
+        if (alias == null || !Names.same(alias, name.getSimple())) {
+          continue;
+        }
+        if (!isColumn(alias)) {
           value = SqlUtil.stripAs(item);
+        } else if (SqlUtil.stripAs(item) instanceof SqlIdentifier path && Trees.same(path, name)) {
+          // In "geo.city AS city" the name may be no column's, but only a field's.
+          text = text(path);
         }
       }
     }

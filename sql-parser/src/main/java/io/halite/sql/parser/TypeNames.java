@@ -6,11 +6,15 @@ import io.halite.error.HaliteException;
 import io.halite.error.NearMiss;
 import io.halite.sql.function.HaliteOperators;
 import io.halite.sql.parser.generated.Token;
+import io.halite.table.Names;
+import io.halite.type.Column;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -71,6 +75,53 @@ public final class TypeNames {
             position,
             cast,
             SqlLiteral.createExactNumeric(digits == 0 ? "1000000" : "1000", SqlParserPos.ZERO));
+  }
+
+  /** The type that a word such as MAP makes of the members in its brackets. */
+  public static DataType nested(String word, List<Column> members, SqlParserPos position) {
+    String upper = word.toUpperCase(Locale.ROOT);
+    try {
+      if (upper.equals("STRUCT") || upper.equals("ROW")) {
+        return shallow(struct(members));
+      }
+      if (members.size() != (upper.equals("MAP") ? 2 : 1)) {
+        throw ErrorCode.SYNTAX_ERROR.error(
+            upper
+                + " takes "
+                + (upper.equals("MAP") ? "the types of its keys and values" : "one type"));
+      }
+      DataType first = members.get(0).type();
+      return shallow(
+          members.size() == 1 ? DataType.array(first) : DataType.map(first, members.get(1).type()));
+    } catch (HaliteException e) {
+      throw e.at(SourceText.place(position));
+    }
+  }
+
+  /** A struct, unless two of its fields have one spelling. */
+  public static DataType struct(List<Column> fields) {
+    Set<String> names = new HashSet<>();
+    for (Column field : fields) {
+      if (!names.add(field.name())) {
+        throw ErrorCode.DUPLICATE_COLUMN.error("two fields are named " + Names.quote(field.name()));
+      }
+    }
+    return DataType.struct(fields);
+  }
+
+  private static DataType shallow(DataType type) {
+    if (depth(type) > DataType.MAX_DEPTH) {
+      throw Limits.exceeded("levels of lists, maps and structs", DataType.MAX_DEPTH);
+    }
+    return type;
+  }
+
+  private static int depth(DataType type) {
+    int deepest = 0;
+    for (Column member : (type.kind() == TypeKind.MAP ? type.element() : type).members()) {
+      deepest = Math.max(deepest, 1 + depth(member.type()));
+    }
+    return deepest;
   }
 
   /** Sizes matter only to DECIMAL and FLOAT. JDBC's prefix SQL_ is allowed. */

@@ -31,7 +31,6 @@ public final class Unsupported {
           "LIKE ALL",
           "LIKE ANY",
           "LATERAL VIEW",
-          "LATERAL UNNEST",
           "MATCH_CONDITION",
           "MATCH_RECOGNIZE",
           "MINUS SELECT",

@@ -1,12 +1,13 @@
 package io.halite.sql.type;
 
+import io.halite.engine.expr.NestedTypes;
 import io.halite.error.ErrorCode;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.apache.calcite.avatica.util.TimeUnit;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
@@ -53,9 +54,7 @@ public final class CalciteTypes {
           case TIMESTAMP -> FACTORY.createSqlType(SqlTypeName.TIMESTAMP);
           case TIMESTAMP_TZ -> FACTORY.createSqlType(SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
           case INTERVAL -> INTERVAL;
-          case ARRAY -> FACTORY.createArrayType(toRelType(type.members().get(0).type()), -1);
-          case MAP -> FACTORY.createMapType(toRelType(type.key()), toRelType(type.value()));
-          case STRUCT -> toRowType(type.members());
+          case ARRAY, MAP, STRUCT -> new NestedType(type, nullable);
         };
     return FACTORY.createTypeWithNullability(converted, nullable);
   }
@@ -75,11 +74,18 @@ public final class CalciteTypes {
     if (scalar != null) {
       return scalar;
     }
-    if (type.isStruct()) {
-      return DataType.struct(toColumns(type));
+    if (type instanceof NestedType nested) {
+      return nested.type;
     }
-    if (type.getSqlTypeName() == SqlTypeName.ARRAY) {
-      return DataType.array(toDataType(Objects.requireNonNull(type.getComponentType())));
+    if (type.isStruct()) {
+      return NestedTypes.tuple(
+          RelOptUtil.getFieldTypeList(type).stream()
+              .map(
+                  field ->
+                      field.getSqlTypeName() == SqlTypeName.NULL
+                          ? NestedTypes.UNTYPED
+                          : toDataType(field))
+              .toList());
     }
     throw ErrorCode.NOT_SUPPORTED.error("the type " + type + " is not supported");
   }

@@ -89,6 +89,9 @@ final class HaliteTypeFactory extends SqlTypeFactoryImpl {
 
   @Override
   public RelDataType createTypeWithNullability(RelDataType type, boolean nullable) {
+    if (type instanceof NestedType nested) {
+      return canonize(new NestedType(nested.type, nullable));
+    }
     if (!(type instanceof BasicSqlType)) {
       return super.createTypeWithNullability(type, nullable);
     }
@@ -99,7 +102,17 @@ final class HaliteTypeFactory extends SqlTypeFactoryImpl {
   }
 
   @Override
+  public RelDataType enforceTypeWithNullability(RelDataType type, boolean nullable) {
+    return type instanceof NestedType
+        ? createTypeWithNullability(type, nullable)
+        : super.enforceTypeWithNullability(type, nullable);
+  }
+
+  @Override
   public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
+    if (types.stream().anyMatch(NestedType.class::isInstance)) {
+      return CommonType.of(types);
+    }
     for (RelDataType type : types) {
       if (!CalciteTypes.isScalar(type)) {
         return super.leastRestrictive(types, rule);

@@ -23,6 +23,7 @@ import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalValues;
@@ -89,7 +90,13 @@ final class Converter extends SqlToRelConverter {
   @Override
   public RelNode convertSelect(SqlSelect select, boolean top) {
     analysis.countSelect();
-    return super.convertSelect(select, top);
+    RelNode rel = super.convertSelect(select, top);
+    // Under EXISTS Calcite strips projections, but not filters, and these projections make the
+    // rows.
+    return rel instanceof Project project
+            && project.getProjects().stream().anyMatch(Markers::makesRows)
+        ? LogicalFilter.create(rel, builder.makeLiteral(true))
+        : rel;
   }
 
   @Override

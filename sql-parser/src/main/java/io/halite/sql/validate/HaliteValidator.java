@@ -22,6 +22,7 @@ import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCallBinding;
@@ -119,6 +120,10 @@ final class HaliteValidator extends SqlValidatorImpl {
           default -> join instanceof NearestJoin ? Markers.ASOF : null;
         };
     SqlNode condition = join.getCondition();
+    if (condition != null && join.getConditionType() == JoinConditionType.ON) {
+      condition = new FieldPaths(getJoinScope(join)).resolve(condition);
+      join.setOperand(SharedColumns.CONDITION, condition);
+    }
     SqlParserPos position = join.getParserPosition();
     if (FromItems.filters(join.getJoinType())) {
       join.setOperand(SharedColumns.TYPE, JoinType.INNER.symbol(position));
@@ -162,8 +167,11 @@ final class HaliteValidator extends SqlValidatorImpl {
   @Override
   protected void validateWhereClause(SqlSelect select) {
     SharedColumns shared = sharedColumns.remove(select);
+    FieldPaths paths = new FieldPaths(requireNonNull(getRawSelectScope(select)));
+    paths.resolveIn(select);
     Stars.expand(
         select,
+        paths,
         star ->
             shared != null && star.names.size() == 1
                 ? shared.items(star)

@@ -8,6 +8,7 @@ import io.halite.sql.parser.Trees;
 import io.halite.table.Names;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -16,17 +17,27 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.util.Util;
 
-/** Expands {@code * EXCLUDE (…) REPLACE (…)}. */
+/** Expands {@code * EXCLUDE (…) REPLACE (…)}, and the star of a struct. */
 final class Stars {
   private Stars() {}
 
   /** {@code columns} gives the select items that a plain star stands for. */
-  static void expand(SqlSelect select, Function<SqlIdentifier, List<SqlNode>> columns) {
+  static void expand(
+      SqlSelect select, FieldPaths paths, Function<SqlIdentifier, List<SqlNode>> columns) {
     SqlNodeList list = select.getSelectList();
     for (int i = list.size() - 1; i >= 0; i--) {
       if (list.get(i) instanceof SqlCall star && Markers.is(star, Markers.STAR)) {
         list.remove(i);
-        list.addAll(i, edit(columns.apply(star.operand(0)), star.operand(1), star.operand(2)));
+        List<SqlNode> all =
+            Objects.requireNonNullElseGet(
+                paths.fields(star.operand(0)), () -> columns.apply(star.operand(0)));
+        list.addAll(i, edit(all, star.operand(1), star.operand(2)));
+      } else {
+        List<SqlNode> fields = paths.fields(list.get(i));
+        if (fields != null) {
+          list.remove(i);
+          list.addAll(i, fields);
+        }
       }
     }
     if (list.isEmpty()) {

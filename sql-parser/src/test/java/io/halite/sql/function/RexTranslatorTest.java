@@ -87,11 +87,12 @@ class RexTranslatorTest {
       for (String name : overload.signature().names()) {
         String nulls =
             String.join(", ", Collections.nCopies(overload.signature().arguments().size(), "NULL"));
-        if (!nulls.isEmpty() && !name.contains(":")) {
+        if (!nulls.isEmpty() && !name.contains(":") && !name.equals("named_struct")) {
           Object value = Evaluators.evaluate(translate(name + "(" + nulls + ")"));
           assertThat(value == null)
               .as(name)
-              .isEqualTo(!name.matches("concat|typeof|list_value|.*_(append|c.*at)"));
+              .isEqualTo(
+                  !name.matches("concat|typeof|list_(value|pack)|.*_(append|prepend|c.*at|zip)"));
         }
       }
     }

@@ -6,6 +6,7 @@ import io.halite.segment.BloomIndex;
 import io.halite.storage.scan.ColumnNames;
 import io.halite.table.ExternalTable;
 import io.halite.type.Column;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,25 +22,36 @@ public final class IndexedColumns {
   private static final int MAX_POINTS = 100_000;
 
   final BloomIndexes store;
+  private final List<BloomIndex> all;
   private final Map<Integer, BloomIndex> byColumn;
 
-  private IndexedColumns(BloomIndexes store, Map<Integer, BloomIndex> byColumn) {
+  private IndexedColumns(
+      BloomIndexes store, List<BloomIndex> all, Map<Integer, BloomIndex> byColumn) {
+    this.all = all;
     this.store = store;
     this.byColumn = byColumn;
   }
 
-  /** Null if none is on one of the table's columns. */
+  /** Null if none is on the table. */
   public static @Nullable IndexedColumns of(
       BloomIndexes store, ExternalTable table, Iterable<BloomIndex> indexes) {
+    List<BloomIndex> all = new ArrayList<>();
     Map<Integer, BloomIndex> byColumn = new HashMap<>();
     for (BloomIndex index : indexes) {
-      int column =
-          index.table().equals(table.name()) ? table.columns().indexOf(columnOf(index)) : -1;
-      if (column >= 0) {
-        byColumn.put(column, index);
+      if (index.table().equals(table.name())) {
+        all.add(index);
+        int column = table.columns().indexOf(columnOf(index));
+        if (column >= 0) {
+          byColumn.put(column, index);
+        }
       }
     }
-    return byColumn.isEmpty() ? null : new IndexedColumns(store, byColumn);
+    return all.isEmpty() ? null : new IndexedColumns(store, all, byColumn);
+  }
+
+  /** The same indexes, for a scan that takes other columns or leaves from the table. */
+  public @Nullable IndexedColumns over(ExternalTable narrowed) {
+    return of(store, narrowed, all);
   }
 
   /** What a scan calls the index's column, which may be a leaf of a struct. */

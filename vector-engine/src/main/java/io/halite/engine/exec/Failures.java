@@ -29,6 +29,9 @@ final class Failures {
     if (plan instanceof Plan.Project project) {
       return inAny(project.expressions());
     }
+    if (plan instanceof Plan.Unnest unnest) {
+      return Exprs.canFail(unnest.expansion().list()) || inAny(unnest.expansion().conjuncts());
+    }
     if (plan instanceof Plan.Join join) {
       return inAny(join.conjuncts()) || join.keys().stream().anyMatch(Plan.JoinKey::canFail);
     }

@@ -95,6 +95,13 @@ final class Pipelines {
     if (plan instanceof Plan.Join join) {
       return join(join, pushed);
     }
+    if (plan instanceof Plan.Unnest unnest) {
+      int width = unnest.input().types().size();
+      List<Integer> outputs = unnest.outputs();
+      return start(
+              unnest.input(), renumber(pushed, i -> outputs.get(i) < width ? outputs.get(i) : -1))
+          .then(() -> new Unnester(unnest.expansion(), width, outputs, execution.batchSize()));
+    }
     if (plan instanceof Plan.Union union) {
       List<Pipeline> parts = new ArrayList<>();
       union.inputs().forEach(input -> parts.add(start(input, pushed)));

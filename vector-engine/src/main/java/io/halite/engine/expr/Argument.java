@@ -24,6 +24,7 @@ public enum Argument {
 
   INTERVAL(DataType.INTERVAL),
   ARRAY(DataType.array(DataType.INTEGER)),
+  MAP(DataType.map(DataType.VARCHAR, DataType.INTEGER)),
   ANY(DataType.VARCHAR);
 
   @SuppressWarnings("ImmutableEnumChecker") // A DataType copies its list.

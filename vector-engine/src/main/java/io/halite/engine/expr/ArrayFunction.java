@@ -9,7 +9,7 @@ import static io.halite.engine.expr.TextFunction.flag;
 
 import io.halite.engine.aggregate.SingleValue;
 import io.halite.engine.expr.kernel.Kernels;
-import io.halite.type.Column;
+import io.halite.engine.expr.kernel.NestedKernels;
 import io.halite.type.DataType;
 import io.halite.type.Values;
 import java.util.ArrayList;
@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Functions of arrays, rows and lists of values. Positions count from 1, or back from -1. */
@@ -32,15 +33,16 @@ public enum ArrayFunction implements LibraryFunction {
   MAKE_ROW(
       define("", ArrayFunction::rowType, ANY)
           .repeating()
-          .rowsWithNulls(row -> Arrays.asList(row.clone()))),
-  /** Of an array and a position, or of a row and a literal one. */
+          .kernel(call -> NestedKernels.struct())
+          .withNulls()),
+
   ELEMENT(
       define(
               "element_at list_extract list_element array_extract",
               ArrayFunction::elementType,
               ARRAY,
               INTEGER)
-          .rows(row -> element(list(row), (Long) row[1]))),
+          .kernel(call -> NestedKernels.element(call.argument(0).type()))),
   /** Of one of a subquery's values, and the count of its rows. */
   ONLY_ROW(
       define("", Definition::ofFirst, ANY, INTEGER)
@@ -48,7 +50,7 @@ public enum ArrayFunction implements LibraryFunction {
           .failing()),
   CARDINALITY(
       define("cardinality array_length size array_size len length", DataType.BIGINT, ARRAY)
-          .rows(row -> (long) list(row).size())),
+          .kernel(call -> NestedKernels.cardinality())),
   /** Of an array and a value of its elements' type. */
   ARRAY_CONTAINS(
       define("", DataType.BOOLEAN, ARRAY, ANY)
@@ -71,12 +73,13 @@ public enum ArrayFunction implements LibraryFunction {
   ARRAY_DISTINCT(
       define("array_distinct list_distinct", Definition::ofFirst, ARRAY)
           .rows(row -> distinct(list(row)))),
-  ARRAY_MIN(
-      define("array_min list_min", ArrayFunction::elementType, ARRAY)
-          .rows(row -> extreme(list(row), -1))),
-  ARRAY_MAX(
-      define("array_max list_max", ArrayFunction::elementType, ARRAY)
-          .rows(row -> extreme(list(row), 1))),
+  /** Of two arrays of one type. Neither counts a NULL element. */
+  ARRAY_HAS_ANY(
+      define("", DataType.BOOLEAN, ARRAY, ARRAY)
+          .rows(row -> flag(sought(row).anyMatch(found -> found)))),
+  ARRAY_HAS_ALL(
+      define("", DataType.BOOLEAN, ARRAY, ARRAY)
+          .rows(row -> flag(sought(row).allMatch(found -> found)))),
   ARRAY_TO_STRING(
       define("array_to_string array_join", DataType.VARCHAR, ARRAY, TEXT)
           .kernel(
@@ -118,11 +121,7 @@ public enum ArrayFunction implements LibraryFunction {
   }
 
   private static DataType rowType(List<Expr> arguments) {
-    List<Column> fields = new ArrayList<>();
-    for (Expr argument : arguments) {
-      fields.add(new Column("EXPR$" + fields.size(), argument.type()));
-    }
-    return DataType.struct(fields);
+    return NestedTypes.tuple(arguments.stream().map(Expr::type).toList());
   }
 
   private static List<?> list(Object[] row) {
@@ -133,9 +132,11 @@ public enum ArrayFunction implements LibraryFunction {
     return position < 0 ? list.size() + position : position - 1;
   }
 
-  private static @Nullable Object element(List<?> list, long position) {
-    long index = index(list, position);
-    return index >= 0 && index < list.size() ? list.get((int) index) : null;
+  /** Whether each element of the second array is in the first. */
+  private static Stream<Boolean> sought(Object[] row) {
+    Set<Object> present = new TreeSet<>(Values::compare);
+    present.addAll(list(row));
+    return ((List<?>) row[1]).stream().filter(Objects::nonNull).map(present::contains);
   }
 
   private static @Nullable Long position(List<?> list, @Nullable Object sought) {
@@ -153,7 +154,7 @@ public enum ArrayFunction implements LibraryFunction {
     return from < to ? new ArrayList<>(list.subList((int) from, (int) to)) : List.of();
   }
 
-  private static List<?> concat(Object[] arrays) {
+  static List<?> concat(Object[] arrays) {
     List<@Nullable Object> all = new ArrayList<>();
     for (Object array : arrays) {
       all.addAll(array == null ? List.of() : (List<?>) array);

@@ -15,7 +15,8 @@ public final class CommonTypes {
 
   /** Text is read as the other type. */
   public static DataType of(DataType left, DataType right) {
-    if (left.kind() == TypeKind.VARCHAR || right.kind() == TypeKind.VARCHAR) {
+    boolean untyped = left.equals(NestedTypes.UNTYPED) || right.equals(NestedTypes.UNTYPED);
+    if (!untyped && (left.kind() == TypeKind.VARCHAR || right.kind() == TypeKind.VARCHAR)) {
       return left.kind() == TypeKind.VARCHAR ? right : left;
     }
     DataType common = find(left, right);
@@ -28,8 +29,11 @@ public final class CommonTypes {
 
   /** Null if there is none. Text meets only text here. */
   public static @Nullable DataType find(DataType left, DataType right) {
-    if (left.equals(right)) {
+    if (left.equals(right) || right.equals(NestedTypes.UNTYPED)) {
       return left;
+    }
+    if (left.equals(NestedTypes.UNTYPED)) {
+      return right;
     }
     if (left.isInteger() && right.isInteger()) {
       return left.precision() > right.precision() ? left : right;
@@ -47,11 +51,7 @@ public final class CommonTypes {
     if (isOnTimeLine(left) && isOnTimeLine(right)) {
       return TIME_LINE.indexOf(left.kind()) > TIME_LINE.indexOf(right.kind()) ? left : right;
     }
-    if (left.kind() == TypeKind.ARRAY && right.kind() == TypeKind.ARRAY) {
-      DataType element = find(left.members().get(0).type(), right.members().get(0).type());
-      return element == null ? null : DataType.array(element);
-    }
-    return null;
+    return left.isNested() && left.kind() == right.kind() ? NestedTypes.common(left, right) : null;
   }
 
   public static boolean isNumber(DataType type) {

@@ -9,7 +9,9 @@ import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What CAST does to one boxed value, for each pair of types. */
@@ -28,11 +30,15 @@ final class Conversions {
     if (from.equals(to)) {
       return value -> value;
     }
+    if (from.equals(NestedTypes.UNTYPED)) {
+      return Objects.requireNonNullElse(
+          find(DataType.INTEGER, to), value -> require(DataType.INTEGER, to).apply(value));
+    }
     if (to.kind() == TypeKind.VARCHAR) {
       return value -> TextForms.format(value, from);
     }
     return switch (from.kind()) {
-      case VARCHAR -> to.members().isEmpty() ? value -> TextForms.parse(text(value, to), to) : null;
+      case VARCHAR -> value -> TextForms.parse(text(value, to), to);
       case BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL -> fromExact(from.scale(), to);
       case FLOAT, DOUBLE -> fromFloating(to);
       case DATE -> isTimestamp(to) ? value -> Times.midnight((Long) value) : null;
@@ -104,24 +110,28 @@ final class Conversions {
   }
 
   private static @Nullable ValueFunction fromNested(DataType from, DataType to) {
-    if (from.kind() != to.kind() || from.members().size() != to.members().size()) {
+    int[] sources = NestedTypes.sources(from, to);
+    if (sources == null) {
       return null;
     }
     List<ValueFunction> members = new ArrayList<>();
-    for (int i = 0; i < from.members().size(); i++) {
-      ValueFunction member = find(from.members().get(i).type(), to.members().get(i).type());
+    for (int source : sources) {
+      DataType wanted = to.members().get(members.size()).type();
+      ValueFunction member = find(source < 0 ? wanted : from.members().get(source).type(), wanted);
       if (member == null) {
         return null;
       }
       members.add(member);
     }
     return value -> {
-      List<@Nullable Object> converted = new ArrayList<>();
-      for (Object element : (List<?>) value) {
-        ValueFunction member = members.get(converted.size() % members.size());
-        converted.add(element == null ? null : member.apply(element));
+      List<?> old = (List<?>) value;
+      @Nullable Object[] converted = new Object[to.isRepeated() ? old.size() : sources.length];
+      for (int i = 0; i < converted.length; i++) {
+        int source = to.isRepeated() ? i : sources[i];
+        Object member = source < 0 ? null : old.get(source);
+        converted[i] = member == null ? null : members.get(to.isRepeated() ? 0 : i).apply(member);
       }
-      return converted;
+      return Arrays.asList(converted);
     };
   }
 }

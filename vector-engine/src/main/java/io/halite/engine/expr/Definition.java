@@ -34,6 +34,11 @@ public record Definition(
     return arguments.get(0).type();
   }
 
+  /** Its kernel is called on NULL too. */
+  Definition withNulls() {
+    return new Definition(signature, resultType, kernel, canFail, false);
+  }
+
   Definition failing() {
     return failingIf(call -> true);
   }

@@ -1,8 +1,11 @@
 package io.halite.engine.expr;
 
 import io.halite.engine.expr.kernel.Kernel;
+import io.halite.engine.expr.kernel.NestedKernel;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.ConstantVector;
+import io.halite.engine.vector.ListVector;
+import io.halite.engine.vector.StructVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.type.DataType;
@@ -63,7 +66,9 @@ public final class Evaluators {
         boolean constant = value instanceof ConstantVector;
         allConstant &= constant;
         anyNull |= constant && value.isNull(0);
-        values[i] = constant ? value : value.flatten();
+        boolean nested = value instanceof ListVector || value instanceof StructVector;
+        values[i] =
+            constant || (nested && kernel instanceof NestedKernel) ? value : value.flatten();
       }
       if (strict && anyNull) {
         return VectorBuilder.constant(type, null, size);

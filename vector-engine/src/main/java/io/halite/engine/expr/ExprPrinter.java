@@ -80,8 +80,16 @@ public final class ExprPrinter {
       return arguments.stream()
           .map(argument -> operand(argument, call))
           .collect(joining(" " + INFIX.get(function) + " "));
-    } else if (function instanceof Cast) {
-      return function.name() + "(" + sql(call.argument(0)) + " AS " + call.type() + ")";
+    } else if (function == NestedFunction.FIELD) {
+      return sql(call.argument(0)) + "." + NestedFunction.fieldName(arguments);
+    } else if (function == ArrayFunction.ELEMENT || function == NestedFunction.MAP_VALUE) {
+      return sql(call.argument(0)) + "[" + sql(call.argument(1)) + "]";
+    } else if (function instanceof Cast || function instanceof NestedCast) {
+      return (function == Cast.TRY_CAST ? "TRY_CAST(" : "CAST(")
+          + sql(call.argument(0))
+          + " AS "
+          + call.type()
+          + ")";
     } else if (function == Comparison.IN) {
       return operand(call.argument(0), call)
           + " IN "

@@ -173,7 +173,9 @@ public final class Exprs {
         return new Literal(converted, type);
       }
     }
-    return call(Cast.CAST, type, expr);
+    return type.isNested() && expr.type().isNested()
+        ? NestedCast.of(expr, type, Exprs::cast)
+        : call(Cast.CAST, type, expr);
   }
 
   /** The value of a literal; null for NULL and for any other expression. */

@@ -3,6 +3,7 @@ package io.halite.engine.expr;
 import io.halite.engine.expr.Expr.Call;
 import io.halite.engine.expr.kernel.Kernel;
 import io.halite.engine.expr.kernel.Kernels;
+import io.halite.engine.expr.kernel.NestedKernel;
 import io.halite.engine.expr.kernel.Selections;
 import io.halite.engine.vector.LongVector;
 import java.math.BigDecimal;
@@ -37,9 +38,7 @@ public enum Logic implements ScalarFunction {
       case IS_NOT_TRUE -> Evaluators.of(call, truth(1, 1));
       case IS_FALSE -> Evaluators.of(call, truth(1, 0));
       case IS_NOT_FALSE -> Evaluators.of(call, truth(0, 1));
-      case IS_NULL, IS_NOT_NULL ->
-          Evaluators.of(
-              call, (arguments, size) -> Selections.nullFlags(arguments[0], this == IS_NOT_NULL));
+      case IS_NULL, IS_NOT_NULL -> Evaluators.of(call, nullTest(this == IS_NOT_NULL));
       case CASE -> Choice.ofCase(call);
       case COALESCE -> Choice.ofCoalesce(call);
       case UNLESS_REJECTED -> {
@@ -47,6 +46,10 @@ public enum Logic implements ScalarFunction {
         yield input -> condition.attempt(input, 1L, (error, row) -> {});
       }
     };
+  }
+
+  private static NestedKernel nullTest(boolean reversed) {
+    return (arguments, size) -> Selections.nullFlags(arguments[0], reversed);
   }
 
   private static Kernel truth(long flip, long ofNull) {

@@ -81,7 +81,7 @@ public final class TextForms {
       case TIMESTAMP -> TimeParser.timestamp(text, null);
       case TIMESTAMP_TZ -> TimeParser.timestamp(text, zone);
       case INTERVAL -> IntervalParser.parse(text);
-      case ARRAY, MAP, STRUCT -> null;
+      case ARRAY, MAP, STRUCT -> NestedText.parse(text, type, zone);
     };
   }
 
@@ -152,12 +152,17 @@ public final class TextForms {
 
   private static String formatNested(List<?> values, DataType type, ZoneId zone) {
     boolean isArray = type.kind() == TypeKind.ARRAY;
+    boolean isTuple = NestedTypes.isTuple(type);
     StringJoiner text =
-        isArray ? new StringJoiner(", ", "[", "]") : new StringJoiner(", ", "{", "}");
+        isArray
+            ? new StringJoiner(", ", "[", "]")
+            : isTuple
+                ? new StringJoiner(", ", "(", values.size() == 1 ? ",)" : ")")
+                : new StringJoiner(", ", "{", "}");
     for (int i = 0; i < values.size(); i++) {
       Column member = type.members().get(isArray ? 0 : i);
       String formatted = formatMember(values.get(i), member.type(), zone);
-      text.add(isArray ? formatted : "'" + member.name() + "': " + formatted);
+      text.add(isArray || isTuple ? formatted : quoted(member.name()) + ": " + formatted);
     }
     return text.toString();
   }
@@ -179,9 +184,11 @@ public final class TextForms {
       return "NULL";
     }
     String text = format(value, type, zone);
-    return !type.isNested() && isAmbiguous(text)
-        ? "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"
-        : text;
+    return !type.isNested() && isAmbiguous(text) ? quoted(text) : text;
+  }
+
+  private static String quoted(String text) {
+    return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'";
   }
 
   private static boolean isAmbiguous(String element) {

@@ -132,6 +132,29 @@ public sealed interface Plan extends Serializable {
   }
 
   /**
+   * How each row is paired with the elements of a list of its own.
+   *
+   * @param kind INNER, LEFT, SEMI or ANTI, as in a join of the row to those elements
+   * @param conjuncts which elements count; over the row's columns, the element and its position
+   */
+  record Expansion(JoinKind kind, Expr list, List<Expr> conjuncts) implements Serializable {
+    /** Of an element, and of its position, which counts from 1. */
+    public List<DataType> types() {
+      return List.of(list.type().element(), DataType.BIGINT);
+    }
+  }
+
+  /** {@code outputs} number the input's columns, then the element, then its position. */
+  record Unnest(Plan input, Expansion expansion, List<Integer> outputs) implements Unary {
+    @Override
+    public List<DataType> types() {
+      List<DataType> all = new ArrayList<>(input.types());
+      all.addAll(expansion.types());
+      return outputs.stream().map(all::get).toList();
+    }
+  }
+
+  /**
    * The keys and then the calls, a row per group, and one row even from no input if there are no
    * keys. If {@code partial}, each call yields its state, for a later call to merge, and a group
    * may have several rows.

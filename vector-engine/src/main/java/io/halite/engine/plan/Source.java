@@ -8,10 +8,26 @@ import io.halite.type.DataType;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Rows that a plan can scan: a table's files, a layout's files, or batches in memory. */
 public interface Source extends Serializable {
+  /**
+   * A column, or a field of the structs in one.
+   *
+   * @param type its own, less any fields that are not wanted
+   */
+  record Member(int column, List<String> fields, DataType type) {}
+
   List<DataType> types();
+
+  /**
+   * The same rows, with these members as their first columns; null if reading them apart would
+   * spare nothing. The members are in the order of their columns.
+   */
+  default @Nullable Source narrow(List<Member> members) {
+    return null;
+  }
 
   /** The same source, less any parts in which it can tell that no row passes all of these. */
   default Source where(List<Expr> conjuncts) {

@@ -1,0 +1,177 @@
+package io.halite.engine.expr.kernel;
+
+import io.halite.engine.expr.NestedTypes;
+import io.halite.engine.vector.DoubleVector;
+import io.halite.engine.vector.ListVector;
+import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.Nulls;
+import io.halite.engine.vector.ObjectVector;
+import io.halite.engine.vector.StructVector;
+import io.halite.engine.vector.Vector;
+import io.halite.engine.vector.VectorBuilder;
+import io.halite.type.DataType;
+import io.halite.type.Values;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Kernels that reach into lists, maps and structs through their offsets and child vectors. */
+public final class NestedKernels {
+  private static final int NONE = -1;
+
+  private NestedKernels() {}
+
+  /** A field of a struct, or of each struct in a list of any depth. */
+  public static NestedKernel field(DataType type, String name) {
+    if (type.isRepeated()) {
+      NestedKernel inner = field(type.element(), name);
+      return (arguments, size) -> {
+        ListVector lists = ListVector.of(type, arguments[0]);
+        return lists.withElements(
+            inner.apply(new Vector[] {lists.elements()}, lists.offsets()[size]));
+      };
+    }
+    int index = NestedTypes.indexOf(type, name);
+    return (arguments, size) -> StructVector.of(type, arguments[0]).field(index);
+  }
+
+  public static NestedKernel struct() {
+    return (arguments, size) -> new StructVector(arguments, null, size);
+  }
+
+  public static NestedKernel unchanged() {
+    return (arguments, size) -> arguments[0];
+  }
+
+  public static NestedKernel cardinality() {
+    return (arguments, size) -> {
+      long[] lengths = new long[size];
+      if (arguments[0] instanceof ListVector lists) {
+        int[] offsets = lists.offsets();
+        for (int row = 0; row < size; row++) {
+          lengths[row] = (long) offsets[row + 1] - offsets[row];
+        }
+        return new LongVector(lengths, lists.nulls(), size);
+      }
+      for (int row = 0; row < size; row++) {
+        lengths[row] = arguments[0].get(row) instanceof List<?> list ? list.size() : 0;
+      }
+      return new LongVector(lengths, Nulls.of(arguments[0]), size);
+    };
+  }
+
+  /** The element at a position from 1, or back from -1. */
+  public static NestedKernel element(DataType type) {
+    return (arguments, size) -> {
+      LongVector positions = (LongVector) arguments[1].flatten();
+      if (!(arguments[0] instanceof ListVector lists)) {
+        VectorBuilder picked = new VectorBuilder(type.element(), size);
+        for (int row = 0; row < size; row++) {
+          List<?> list = arguments[0].get(row) instanceof List<?> boxed ? boxed : List.of();
+          int index = index(positions, row, list.size());
+          picked.add(index == NONE ? null : list.get(index));
+        }
+        return picked.build();
+      }
+      int[] picked = new int[size];
+      for (int row = 0; row < size; row++) {
+        int index = index(positions, row, lists.length(row));
+        picked[row] = index == NONE ? NONE : lists.offsets()[row] + index;
+      }
+      return pick(type.element(), lists.elements(), picked);
+    };
+  }
+
+  private static int index(LongVector positions, int row, int length) {
+    long position = positions.values()[row];
+    long index = position < 0 ? length + position : position - 1;
+    return index >= 0 && index < length && !positions.isNull(row) ? (int) index : NONE;
+  }
+
+  /** The value of a map's first entry with a key. */
+  public static NestedKernel lookup(DataType type) {
+    return (arguments, size) -> {
+      ListVector maps = ListVector.of(type, arguments[0]);
+      StructVector entries = StructVector.of(type.element(), maps.elements());
+      Vector keys = entries.field(0);
+      int[] picked = new int[size];
+      for (int row = 0; row < size; row++) {
+        Object sought = arguments[1].get(row);
+        int end = maps.offsets()[row + 1];
+        int entry = sought == null ? end : maps.offsets()[row];
+        while (entry < end && Values.compare(keys.get(entry), sought) != 0) {
+          entry++;
+        }
+        picked[row] = entry < end ? entry : NONE;
+      }
+      return pick(type.value(), entries.field(1), picked);
+    };
+  }
+
+  /** The row of each element {@code from} up to {@code to}, none of which is before {@code row}. */
+  public static int[] owners(ListVector lists, int row, int from, int to) {
+    int[] offsets = lists.offsets();
+    int[] owners = new int[to - from];
+    int element = from;
+    for (int owner = row; element < to; owner++) {
+      for (int end = Math.min(to, offsets[owner + 1]); element < end; element++) {
+        owners[element - from] = owner;
+      }
+    }
+    return owners;
+  }
+
+  /** The values at some positions, and NULL for {@link #NONE}. */
+  private static Vector pick(DataType type, Vector values, int[] positions) {
+    int size = positions.length;
+    int[] found = new int[size];
+    boolean[] absent = new boolean[size];
+    int count = 0;
+    for (int row = 0; row < size; row++) {
+      absent[row] = positions[row] == NONE;
+      found[count] = positions[row];
+      count += absent[row] ? 0 : 1;
+    }
+    if (count == 0) {
+      return VectorBuilder.constant(type, null, size);
+    }
+    Vector present = values.gather(found, count);
+    return count == size ? present : spread(present, absent);
+  }
+
+  /** At least one value, moved apart to leave a NULL in each absent row. */
+  private static Vector spread(Vector values, boolean[] absent) {
+    int size = absent.length;
+    int[] sources = new int[size];
+    boolean[] nulls = new boolean[size];
+    int next = 0;
+    for (int row = 0; row < size; row++) {
+      sources[row] = absent[row] ? 0 : next++;
+      nulls[row] = absent[row] || values.isNull(sources[row]);
+    }
+    if (values instanceof StructVector structs) {
+      Vector[] fields = new Vector[structs.fields().length];
+      Arrays.setAll(fields, field -> spread(structs.field(field), absent));
+      return new StructVector(fields, nulls, size);
+    }
+    if (values instanceof ListVector lists) {
+      int[] offsets = new int[size + 1];
+      for (int row = 0; row < size; row++) {
+        offsets[row + 1] = offsets[row] + (absent[row] ? 0 : lists.length(sources[row]));
+      }
+      return new ListVector(offsets, nulls, lists.elements(), size);
+    }
+    Vector flat = values.gather(sources, size).flatten();
+    if (flat instanceof LongVector longs) {
+      return new LongVector(longs.values(), nulls, size);
+    }
+    if (flat instanceof DoubleVector doubles) {
+      return new DoubleVector(doubles.values(), nulls, size);
+    }
+    @Nullable Object[] objects = new Object[size];
+    for (int row = 0; row < size; row++) {
+      objects[row] = absent[row] ? null : flat.get(row);
+    }
+    return new ObjectVector(objects, size);
+  }
+}
