@@ -108,6 +108,25 @@ halite: CREATE INDEX by_code ON notes USING BLOOM (code);
 rows: SELECT amount FROM notes WHERE code = '007' == 1;
 rows: SELECT files_read, files_skipped, row_groups_skipped FROM sys.last_query == 1, 1, 0;
 
+duckdb: COPY (SELECT i * 2 AS id, {'a': [i]} AS more FROM range(100000) t(i)) TO '${dir}/lines-even.json';
+duckdb: COPY (SELECT i * 2 + 1 AS id, {'a': [i]} AS more FROM range(100) t(i)) TO '${dir}/lines-odd.json.gz';
+halite: CREATE EXTERNAL TABLE lines STORED AS JSON LOCATION '${dir}/lines-*';
+halite: CREATE INDEX line_id ON lines USING BLOOM (id);
+rows: SELECT id FROM lines WHERE id = 199998 == 199998;
+rows: SELECT files_read, files_skipped FROM sys.last_query == 1, 1;
+rows: SELECT id FROM lines WHERE id = 7 == 7;
+rows: SELECT files_skipped, rows_scanned FROM sys.last_query == 1, 100;
+error 0A000: CREATE INDEX i ON lines USING BLOOM (more);
+error 0A000: CREATE INDEX i ON lines USING BLOOM (more.a);
+halite: DROP TABLE lines;
+
+write: ${dir}/notes/c.csv
+  code,amount
+  z,many;
+halite: BUILD INDEX by_code;
+rows: SELECT files_indexed, filters FROM sys.bloom_indexes WHERE table_name = 'notes' == 3, 2;
+error 22: SELECT amount FROM notes WHERE code = 'z';
+
 -- A file with a value that a query can fail on is never skipped.
 duckdb: COPY (SELECT 'a' AS code, '1' AS amount) TO '${dir}/cast-1.parquet';
 duckdb: COPY (FROM (VALUES ('a', 'many'), ('z', '2')) t(code, amount)) TO '${dir}/cast-2.parquet';
