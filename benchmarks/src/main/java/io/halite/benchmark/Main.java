@@ -30,6 +30,7 @@ import picocli.CommandLine.ScopeType;
       MeasuresCommand.class,
       MemoryCommand.class,
       FreshnessCommand.class,
+      CsvCommand.class,
       LookupCommand.class
     })
 public final class Main implements Callable<Integer> {

@@ -38,6 +38,10 @@ final class CsvRecords extends CsvCallbackHandler<Cells> implements Records {
   private final boolean trims;
   private final char[] nullText;
   private final boolean quotedNulls;
+
+  /** Whether every field that is not empty is its own value. */
+  private final boolean isPlain;
+
   private final boolean watchesTotals;
   private final long skippedLines;
   private @Nullable Reader text;
@@ -72,6 +76,7 @@ final class CsvRecords extends CsvCallbackHandler<Cells> implements Records {
     this.watchesTotals = watchesTotals || options.totals() == Totals.SKIP;
     trims = file.layout().trims();
     nullText = options.nullText().toCharArray();
+    isPlain = !trims && nullText.length == 0;
     quotedNulls = options.quotedNulls();
     skippedLines = range.from() == 0 ? file.layout().titleLines() : 0;
     inHeader = range.from() == 0 && options.header();
@@ -130,23 +135,12 @@ final class CsvRecords extends CsvCallbackHandler<Cells> implements Records {
     if (blank) {
       noteLeadingField(buffer, offset, length, quoted);
     }
-    if (slot < 0) {
-      return;
-    }
-    int start = offset;
-    int end = offset + length;
-    if (trims && !quoted) {
-      start = skipBlanks(buffer, start, end);
-      while (end > start && buffer[end - 1] <= ' ') {
-        end--;
+    if (slot >= 0) {
+      if (isPlain && length > 0) {
+        cells.put(slot, buffer, offset, length);
+      } else {
+        putUnlessNull(slot, buffer, offset, offset + length, quoted);
       }
-    }
-    boolean isNull =
-        start == end
-            || (end - start == nullText.length
-                && Arrays.equals(buffer, start, end, nullText, 0, nullText.length));
-    if (!isNull || (quoted && !quotedNulls)) {
-      cells.put(slot, buffer, start, end - start);
     }
   }
 
@@ -207,6 +201,22 @@ final class CsvRecords extends CsvCallbackHandler<Cells> implements Records {
         .allowUnclosedQuote(false)
         .build(this, opened)
         .iterator();
+  }
+
+  private void putUnlessNull(int slot, char[] buffer, int from, int to, boolean quoted) {
+    int start = from;
+    int end = to;
+    if (trims && !quoted) {
+      start = skipBlanks(buffer, start, end);
+      while (end > start && buffer[end - 1] <= ' ') {
+        end--;
+      }
+    }
+    boolean isNull =
+        start == end || Arrays.equals(buffer, start, end, nullText, 0, nullText.length);
+    if (!isNull || (quoted && !quotedNulls)) {
+      cells.put(slot, buffer, start, end - start);
+    }
   }
 
   /** Looks at the fields up to the first that is not blank. */

@@ -2,7 +2,6 @@ package io.halite.storage.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import io.halite.storage.scan.ColumnNames;
 import io.halite.storage.text.Cells;
 import io.halite.storage.text.Records;
 import io.halite.storage.text.Spelling;
@@ -17,7 +16,7 @@ final class JsonRecords implements Records {
   private final Cells cells;
   private final JsonValues values;
   private final List<Column> columns;
-  private final ColumnNames names;
+  private final KeyPositions slots;
 
   /** For each slot, the number of the latest row that had its key. */
   private final long[] seenIn;
@@ -30,7 +29,7 @@ final class JsonRecords implements Records {
     this.columns = columns;
     this.cells = cells;
     values = new JsonValues(spelling, cells);
-    names = new ColumnNames(columns.stream().map(Column::name).toList());
+    slots = new KeyPositions(columns);
     seenIn = new long[columns.size()];
   }
 
@@ -59,7 +58,7 @@ final class JsonRecords implements Records {
     row++;
     for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
       JsonToken token = parser.nextToken();
-      int slot = names.indexOf(JsonShape.name(key));
+      int slot = slots.of(key);
       if (slot < 0) {
         parser.skipChildren();
         continue;

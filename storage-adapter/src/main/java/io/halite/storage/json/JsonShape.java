@@ -73,7 +73,7 @@ final class JsonShape {
     } else if (token.isBoolean()) {
       scalar.addType(DataType.BOOLEAN);
     } else if (token.isNumeric()) {
-      scalar.addNumber(parser.getText());
+      scalar.addNumber(parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
     } else if (token == JsonToken.VALUE_STRING) {
       JsonValues.checkText(parser);
       if (!scalar.isSettled()) {

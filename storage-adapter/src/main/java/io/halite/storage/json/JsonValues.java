@@ -6,11 +6,9 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
-import io.halite.storage.scan.ColumnNames;
 import io.halite.storage.text.Cells;
 import io.halite.storage.text.Spelling;
 import io.halite.storage.text.TextFile;
-import io.halite.type.Column;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import java.io.IOException;
@@ -29,7 +27,7 @@ final class JsonValues {
 
   private final Spelling spelling;
   private final Cells cells;
-  private final IdentityHashMap<DataType, ColumnNames> fieldNames = new IdentityHashMap<>();
+  private final IdentityHashMap<DataType, KeyPositions> fieldPositions = new IdentityHashMap<>();
   private @Nullable HaliteException failure;
 
   /** {@code cells} counts the memory. */
@@ -117,14 +115,13 @@ final class JsonValues {
   }
 
   private List<@Nullable Object> struct(JsonParser parser, DataType type) throws IOException {
-    ColumnNames names =
-        fieldNames.computeIfAbsent(
-            type, struct -> new ColumnNames(struct.members().stream().map(Column::name).toList()));
+    KeyPositions positions =
+        fieldPositions.computeIfAbsent(type, struct -> new KeyPositions(struct.members()));
     @Nullable Object[] fields = new Object[type.members().size()];
     cells.countObject((long) Integer.BYTES * fields.length);
     for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
       parser.nextToken();
-      int field = names.indexOf(JsonShape.name(key));
+      int field = positions.of(key);
       if (field < 0) {
         parser.skipChildren();
       } else {

@@ -61,11 +61,7 @@ public final class Cells implements AutoCloseable {
   /** Starts a row of NULLs, in place of any that was started and not ended. */
   public void startRow() {
     if (rows == places.length) {
-      places = Arrays.copyOf(places, Math.min(mostRows, 16 + 4 * rows));
-      starts = Arrays.copyOf(starts, places.length * slots);
-      lengths = Arrays.copyOf(lengths, starts.length);
-      objects = Arrays.copyOf(objects, starts.length);
-      reserve(text.length);
+      addRows();
     }
     used = rowStart;
     Arrays.fill(lengths, rows * slots, (rows + 1) * slots, NULL);
@@ -73,9 +69,7 @@ public final class Cells implements AutoCloseable {
 
   public void put(int slot, char[] source, int offset, int length) {
     if (length > text.length - used) {
-      long wanted = ((long) used + length) * 3 / 2;
-      reserve(wanted);
-      text = Arrays.copyOf(text, Math.toIntExact(wanted));
+      growText((long) used + length);
     }
     System.arraycopy(source, offset, text, used, length);
     starts[rows * slots + slot] = used;
@@ -137,6 +131,20 @@ public final class Cells implements AutoCloseable {
   @Override
   public void close() {
     memory.close();
+  }
+
+  private void addRows() {
+    places = Arrays.copyOf(places, Math.min(mostRows, 16 + 4 * rows));
+    starts = Arrays.copyOf(starts, places.length * slots);
+    lengths = Arrays.copyOf(lengths, starts.length);
+    objects = Arrays.copyOf(objects, starts.length);
+    reserve(text.length);
+  }
+
+  private void growText(long needed) {
+    long wanted = needed * 3 / 2;
+    reserve(wanted);
+    text = Arrays.copyOf(text, Math.toIntExact(wanted));
   }
 
   /** The parser's own buffer grows as ours does, and the file has one too. */

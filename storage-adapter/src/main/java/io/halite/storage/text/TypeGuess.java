@@ -67,35 +67,50 @@ public final class TypeGuess {
         && (guess.example == null || guess.others.isEmpty());
   }
 
-  /** Takes in a field, with no String for a short number that is like the earlier ones. */
+  /** Takes in a field. Plain numbers and dates that are like the earlier ones take a short way. */
   public void add(char[] text, int start, int length) {
-    if (isSettled()) {
-      return;
-    }
-    int end = start + length;
-    int first = length > 0 && text[start] == '-' ? start + 1 : start;
-    int point = end;
-    boolean plain =
-        hasNumber && first < end && end - first <= SAFE_DIGITS && !spelling.hasTimeFormat();
-    for (int i = first; i < end && plain; i++) {
-      if (text[i] == '.' && point == end) {
-        point = i;
-      } else {
-        plain = text[i] >= '0' && text[i] <= '9';
+    if (spelling.hasTimeFormat() || !(hasNumber && addPlainNumber(text, start, start + length))) {
+      String field = new String(text, start, length);
+      if (!DataType.DATE.equals(other)
+          || !isIsoDate(field)
+          || TimeParser.date(field) == null
+          || spelling.hasTimeFormat()) {
+        add(field);
       }
     }
-    boolean familiar =
-        point == end
-            || (scale > 0
-                && end - point - 1 <= scale
-                && spelling.hasDecimalPoint()
-                && !others.contains(OtherSpelling.DECIMAL_COMMA_AND_POINTS)
-                && !others.contains(OtherSpelling.DECIMAL_COMMA));
-    if (plain && familiar && point > first && (text[first] != '0' || point == first + 1)) {
-      wholeDigits = Math.max(wholeDigits, point - first);
-    } else {
-      add(new String(text, start, length));
+  }
+
+  private boolean addPlainNumber(char[] text, int start, int end) {
+    int first = start < end && text[start] == '-' ? start + 1 : start;
+    int point = end;
+    for (int i = first; i < end; i++) {
+      if (text[i] == '.' && point == end) {
+        point = i;
+      } else if (text[i] < '0' || text[i] > '9') {
+        return false;
+      }
     }
+    int whole = point - first;
+    int fraction = Math.max(0, end - point - 1);
+    if (whole == 0
+        || (whole > 1 && text[first] == '0')
+        || whole > DataType.MAX_LONG_PRECISION
+        || fraction > DataType.MAX_PRECISION) {
+      return false;
+    }
+    if (point < end
+        && (scale == 0
+            || !spelling.hasDecimalPoint()
+            || others.contains(OtherSpelling.DECIMAL_COMMA_AND_POINTS)
+            || others.contains(OtherSpelling.DECIMAL_COMMA))) {
+      return false;
+    }
+    fitDouble =
+        fitDouble
+            && (whole + fraction <= SAFE_DIGITS || isDouble(new String(text, start, end - start)));
+    wholeDigits = Math.max(wholeDigits, whole);
+    scale = Math.max(scale, fraction);
+    return true;
   }
 
   /** Takes in a field of any type, or null for NULL. */
@@ -115,7 +130,14 @@ public final class TypeGuess {
   }
 
   /** Takes in what is known to be a number, such as JSON's {@code 1E5}. */
-  public void addNumber(String text) {
+  public void addNumber(char[] text, int start, int length) {
+    others.clear();
+    if (!hasNumber || !addPlainNumber(text, start, start + length)) {
+      addNumber(new String(text, start, length));
+    }
+  }
+
+  private void addNumber(String text) {
     Matcher number = NUMBER.matcher(text);
     if (text.length() > MAX_NUMBER_LENGTH || !number.matches()) {
       hasNotFinite = hasNotFinite || NOT_FINITE.matcher(text).matches();
