@@ -10,7 +10,6 @@ import io.halite.engine.plan.Source;
 import io.halite.engine.plan.Split;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
-import io.halite.planner.model.FlatTable.Member;
 import io.halite.storage.bloom.IndexLookup;
 import io.halite.storage.bloom.IndexedColumns;
 import io.halite.storage.scan.ColumnNames;
