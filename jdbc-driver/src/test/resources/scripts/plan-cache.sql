@@ -27,3 +27,11 @@ source: SELECT amount, region FROM sales ORDER BY 2, 1 LIMIT 3;
 duckdb: COPY (SELECT day, region, amount * 2 AS amount FROM sales) TO '${dir}/doubled.parquet';
 table: sales parquet ${dir}/doubled.parquet;
 source: SELECT SUM(amount) FROM sales WHERE day < DATE '2025-03-20' AND region = 'r0';
+
+-- The longest BIGINTs share a plan too, and a number past them stays what it is.
+data: hashes FROM (VALUES (9223372036854775807), (1000000000000000000), (-9223372036854775807)) t(id);
+source: SELECT id FROM hashes WHERE id = 9223372036854775807;
+rows: SELECT id FROM hashes WHERE id = 1000000000000000000 == 1000000000000000000;
+true: SELECT plan_cached FROM sys.last_query;
+source: SELECT id FROM hashes WHERE id = -9223372036854775807;
+source: SELECT id FROM hashes WHERE id < 9223372036854775809;

@@ -10,36 +10,38 @@ write: ${dir}/m.json
     {"columns": ["score", "id", "token", "region", "seq"], "bloom": ["token"]},
     {"columns": ["id", "score", "token", "region", "seq"], "shard_by": ["id"]}]};
 halite: CREATE MODEL FROM '${dir}/m.json';
+halite: SET memory_limit = '16MB';
 halite: BUILD MODEL m;
 rows: SELECT COUNT(DISTINCT index_id), COUNT(*) FROM sys.layouts == 1, 2;
 
 index: SELECT token FROM log WHERE id = 7919;
 layout: id, score, token, region, seq;
-true: SELECT files_read = 2 AND rows_scanned <= 4096 FROM sys.last_query;
+true: SELECT files_read = 2 AND rows_scanned <= 8192 FROM sys.last_query;
 index: SELECT id FROM log WHERE token = 't104729';
 layout: score, id, token, region, seq;
-true: SELECT row_groups_read = 1 AND row_groups_skipped = 7 FROM sys.last_query;
+true: SELECT row_groups_read = 1 AND row_groups_skipped = 1 FROM sys.last_query;
 index: SELECT id FROM log WHERE score BETWEEN 100 AND 101;
 layout: score, id, token, region, seq;
-true: SELECT rows_scanned <= 4096 FROM sys.last_query;
+true: SELECT rows_scanned <= 8192 FROM sys.last_query;
 
 -- The source is in the order of seq, and no layout is.
 source: SELECT id FROM log WHERE seq = 500;
-explain: the filters skip more of the source than of any table index;
+explain: its table indexes would take longer to read than the source;
+index: SELECT /*+ MODEL(m) */ id FROM log WHERE seq = 500;
 
 -- Either end of an order, over two segments and then over a second run in each.
 index: SELECT id, score FROM log ORDER BY score LIMIT 5;
 layout: score, id, token, region, seq;
-true: SELECT rows_scanned <= 16384 + 2048 FROM sys.last_query;
+true: SELECT rows_scanned <= 8192 FROM sys.last_query;
 duckdb: COPY (FROM events(110000, 120000)) TO '${dir}/log/late.parquet';
 index+source: SELECT id, score FROM log ORDER BY score DESC LIMIT 5;
 halite: BUILD MODEL m;
 index: SELECT id, score FROM log ORDER BY score DESC LIMIT 5 OFFSET 3;
-true: SELECT rows_scanned <= 20000 FROM sys.last_query;
+true: SELECT rows_scanned <= 4 * 4096 FROM sys.last_query;
 index: SELECT id, token FROM log ORDER BY id DESC LIMIT 5;
 layout: id, score, token, region, seq;
 index: SELECT id FROM log WHERE region = 'N' AND score > 9000 ORDER BY score LIMIT 5;
-true: SELECT rows_scanned <= 40000 FROM sys.last_query;
+true: SELECT rows_scanned <= 70000 FROM sys.last_query;
 index: SELECT region, id FROM log ORDER BY region DESC, id LIMIT 5;
 
 -- A layout that is added later is made from the others, with no source file read.

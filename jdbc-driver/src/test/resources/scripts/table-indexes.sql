@@ -153,3 +153,32 @@ write: ${dir}/bad.json
   {"name": "bad", "fact": "fact", "indexes": [{"columns": ["id", "ARRAY[id, id]"]}]};
 error 42P17: CREATE MODEL FROM '${dir}/bad.json';
 message: a table index holds plain values;
+
+-- Fields of a struct, and values of other types, come back as they were.
+data: odd SELECT x AS id, {'name': 'u' || x % 3, 'age': x % 50} AS who, [0.0::DOUBLE, -(0.0::DOUBLE), 'nan'::DOUBLE, NULL][1 + x % 4] AS ratio,
+  (x * 10000000000000000000000)::DECIMAL(38, 2) AS wide, ('b' || x)::BLOB AS raw, x % 2 = 0 AS flag,
+  TIMESTAMPTZ '2025-01-01 00:00:00+00' + INTERVAL (x) HOUR AS seen FROM range(40) r(x);
+write: ${dir}/odd.json
+  {"name": "o", "fact": "odd", "indexes": [{
+    "columns": ["ratio", "id", "who.name", "wide", "raw", "flag", "seen", "id * INTERVAL 1 DAY"],
+    "bloom": ["ratio", "who.name", "wide", "raw", "flag", "seen", "id * INTERVAL 1 DAY"]}]};
+halite: CREATE MODEL FROM '${dir}/odd.json';
+halite: BUILD MODEL o;
+index: SELECT id, who.name, ratio::VARCHAR, wide, raw, flag, seen FROM odd;
+index: SELECT id, (id * INTERVAL 1 DAY)::VARCHAR FROM odd WHERE who.name = 'u1' ORDER BY id LIMIT 4;
+index: SELECT id FROM odd WHERE ratio = 0;
+index: SELECT id FROM odd WHERE id * INTERVAL 1 DAY = INTERVAL 48 HOUR;
+index: SELECT id FROM odd WHERE wide = 30000000000000000000000;
+index: SELECT id FROM odd ORDER BY ratio DESC, id LIMIT 12;
+source: SELECT id, who.age FROM odd;
+source: SELECT id, who FROM odd;
+
+-- A model's UNNEST is part of its rows.
+data: carts SELECT x AS id, range(x % 4) AS items FROM range(12) r(x);
+write: ${dir}/carts.json
+  {"name": "c", "fact": "carts", "unnest": [{"list": "items", "as": "u", "columns": ["item"]}], "indexes": [{"columns": ["id", "item"]}]};
+halite: CREATE MODEL FROM '${dir}/carts.json';
+halite: BUILD MODEL c;
+index: SELECT id, item FROM carts, UNNEST(items) u(item) WHERE id > 5;
+source: SELECT id FROM carts WHERE id > 5;
+source: SELECT id, a.item, b.item FROM carts, UNNEST(items) a(item), UNNEST(items) b(item);

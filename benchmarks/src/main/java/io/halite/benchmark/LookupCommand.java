@@ -6,6 +6,8 @@ import io.halite.sample.Answer;
 import io.halite.sample.LastQuery;
 import io.halite.sample.SampleFiles;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +28,11 @@ final class LookupCommand implements Callable<Integer> {
   private static final int WARM_UP_LOOKUPS = 1000;
   private static final int TIMED_LOOKUPS = 31;
   private static final int SCANS = 7;
+  private static final String MODEL =
+      """
+      {"name": "by_id", "fact": "payments", "indexes": [
+        {"columns": ["id", "paid_at", "account", "method", "amount"], "sort_by": ["id"]}]}
+      """;
 
   @SuppressWarnings("NullAway.Init") // picocli sets it.
   @ParentCommand
@@ -49,6 +56,7 @@ final class LookupCommand implements Callable<Integer> {
     try (Engines engines = new Engines(SampleFiles.generate(new Payments(), scale, parent.data))) {
       race("no index", engines, random, "source", 2, SCANS);
       bloomIndex(engines, random);
+      tableIndex(engines, random);
     }
     parent.out.print(Report.markdown(measurements, List.of()));
     notes.forEach(note -> parent.out.println("- " + note));
@@ -56,19 +64,51 @@ final class LookupCommand implements Callable<Integer> {
   }
 
   private void bloomIndex(Engines engines, Random random) throws SQLException {
-    long started = System.nanoTime();
-    SampleFiles.execute(engines.halite, "CREATE INDEX by_id ON payments USING BLOOM (id)");
-    double seconds = (System.nanoTime() - started) / 1e9;
-    long bytes = Answer.of(engines.halite, "SELECT bytes FROM sys.bloom_indexes").number(0);
-    notes.add(
-        String.format(
-            Locale.ROOT,
-            "The Bloom index took %.1f s to build, and has %.0f MB.",
-            seconds,
-            bytes / 1e6));
+    create(
+        engines,
+        "Bloom index",
+        "CREATE INDEX by_id ON payments USING BLOOM (id)",
+        "sys.bloom_indexes");
     race("Bloom index, the first lookups", engines, random, "source", 0, SCANS);
     race("Bloom index", engines, random, "source", WARM_UP_LOOKUPS, TIMED_LOOKUPS);
     SampleFiles.execute(engines.halite, "DROP INDEX by_id");
+  }
+
+  private void tableIndex(Engines engines, Random random) throws IOException, SQLException {
+    Path model = Files.writeString(engines.scratch.resolve("by_id.json"), MODEL);
+    SampleFiles.execute(engines.halite, "CREATE MODEL FROM " + SampleFiles.literal(model));
+    create(engines, "table index", "BUILD MODEL by_id", "sys.layouts");
+    race("table index, the first lookups", engines, random, "index", 0, SCANS);
+    race("table index", engines, random, "index", WARM_UP_LOOKUPS, TIMED_LOOKUPS);
+    String location =
+        Answer.of(engines.halite, "SELECT location FROM sys.tables WHERE table_name = 'payments'")
+            .rows()
+            .get(0)[0]
+            .toString();
+    SampleFiles.execute(
+        engines.halite,
+        "CREATE OR REPLACE EXTERNAL TABLE payments STORED AS PARQUET LOCATION "
+            + SampleFiles.literal(Path.of(location))
+            + " OPTIONS (pinned 'true')");
+    race("table index, pinned file list", engines, random, "index", WARM_UP_LOOKUPS, TIMED_LOOKUPS);
+  }
+
+  /**
+   * Runs the statement that builds an index, and notes its time and the size that a table gives.
+   */
+  private void create(Engines engines, String name, String statement, String listing)
+      throws SQLException {
+    long started = System.nanoTime();
+    SampleFiles.execute(engines.halite, statement);
+    double seconds = (System.nanoTime() - started) / 1e9;
+    long bytes = Answer.of(engines.halite, "SELECT bytes FROM " + listing).number(0);
+    notes.add(
+        String.format(
+            Locale.ROOT,
+            "The %s took %.1f s to build, and has %.0f MB.",
+            name,
+            seconds,
+            bytes / 1e6));
   }
 
   /** Warms Halite up, and then has the engines take turns. Gives each one's median. */

@@ -64,7 +64,9 @@ public final class Planner {
     RelTranslator translator = new RelTranslator(zone, program);
     Select select = translator.translate(query.rel());
     return new PreparedQuery(
-        select, program.finish(query.rel(), select, translator.ids()), useIndexes);
+        select,
+        program.finish(query.rel(), select, translator.ids(), !hinted.isEmpty()),
+        useIndexes);
   }
 
   private static List<String> hintedModels(AnalyzedQuery query, CatalogVersion version) {

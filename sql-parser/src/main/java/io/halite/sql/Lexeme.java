@@ -258,7 +258,11 @@ final class Lexeme {
         return (c | 0x20) == 'e' && isDigit(at(end - 1)) ? doubleValue() : null;
       }
     }
-    if (digits > DataType.MAX_LONG_PRECISION || point == digits) {
+    // Ids that are hashes have one digit more. Those past a BIGINT have wrapped round to below
+    // zero.
+    boolean isLongestBigint =
+        digits == DataType.BIGINT.precision() && point < 0 && unscaled > Integer.MAX_VALUE;
+    if ((digits > DataType.MAX_LONG_PRECISION && !isLongestBigint) || point == digits) {
       return null;
     }
     long value = sign == '-' ? -unscaled : unscaled;

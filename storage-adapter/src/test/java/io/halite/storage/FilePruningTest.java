@@ -96,17 +96,17 @@ class FilePruningTest extends StorageFixture {
   @Test
   void eachTestCountsWhatItSkips() throws Exception {
     List<List<Object>> rows = new ArrayList<>();
-    for (long i = 0; i < 40_000; i++) {
-      rows.add(List.of(i, i * 7919 % 40_009 * 2, i % 3 * 2, i / 2048 * 2));
+    for (long i = 0; i < 140_000; i++) {
+      rows.add(List.of(i, i * 7919 % 140_009 * 2, i % 3 * 2, i / 4096 * 2));
     }
     ExternalTable table = writeForLookups(Collections.nCopies(4, DataType.BIGINT), rows);
 
-    assertFinds(table, rows, 0, only(20_000L));
+    assertFinds(table, rows, 0, only(80_000L));
     assertThat(execution.counted(Counter.ROW_GROUPS_SKIPPED_BY_BOUNDS)).isEqualTo(2);
-    assertThat(execution.counted(Counter.ROWS_SCANNED)).isEqualTo(2048);
-    assertThat(execution.counted(Counter.ROWS_SKIPPED_BY_PAGES)).isEqualTo(16_384 - 2048);
+    assertThat(execution.counted(Counter.ROWS_SCANNED)).isEqualTo(4096);
+    assertThat(execution.counted(Counter.ROWS_SKIPPED_BY_PAGES)).isEqualTo(65_536 - 4096);
 
-    assertFinds(table, rows, 1, only(rows.get(20_000).get(1)));
+    assertFinds(table, rows, 1, only(rows.get(80_000).get(1)));
     assertThat(execution.counted(Counter.ROW_GROUPS_SKIPPED_BY_BLOOM)).isEqualTo(2);
     assertThat(execution.counted(Counter.ROW_GROUPS_SKIPPED)).isEqualTo(2);
     assertThat(execution.counted(Counter.ROW_GROUPS_READ)).isEqualTo(1);
@@ -123,7 +123,7 @@ class FilePruningTest extends StorageFixture {
         duckRows(
             RandomRows.columns(List.of(DataType.BIGINT)),
             "(SELECT row_group_id c0 FROM parquet_bloom_probe('%s', 'c1', %s) WHERE NOT bloom_filter_excludes)"
-                .formatted(folder.resolve("out.parquet"), rows.get(20_000).get(1)));
+                .formatted(folder.resolve("out.parquet"), rows.get(80_000).get(1)));
     assertThat(excluded).containsExactly(List.of(1L));
   }
 

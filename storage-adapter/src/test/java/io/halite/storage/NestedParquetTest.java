@@ -191,7 +191,7 @@ class NestedParquetTest extends StorageFixture {
     List<DataType> types =
         List.of(struct("l", DataType.array(DataType.INTEGER)), DataType.decimal(38, 0));
     List<List<Object>> rows = new ArrayList<>();
-    for (long i = 0; i < 17_000; i++) {
+    for (long i = 0; i < 66_000; i++) {
       rows.add(List.of(List.of(Collections.nCopies((int) i % 3, i)), i));
     }
     rows.add(Arrays.asList(null, BigInteger.TEN.pow(30)));
@@ -207,7 +207,7 @@ class NestedParquetTest extends StorageFixture {
     }
     assertSameRows(duckRows(columns, "'" + folder.resolve("a.parquet") + "'"), rows);
     assertThat(rows(source(parquetTable("a.parquet")), Map.of(1, ValueSet.of(List.of(9002L)))))
-        .hasSize(2048)
+        .hasSize(4096)
         .contains(rows.get(9002));
   }
 

@@ -44,13 +44,13 @@ public final class MatchProgram implements RelTranslator.AggregateRules {
   }
 
   /** Matches the other blocks, whose joins are final only once the whole query is translated. */
-  public Matches finish(RelNode query, Select translated, ColumnIds ids) {
+  public Matches finish(RelNode query, Select translated, ColumnIds ids, boolean hinted) {
     Details details = new Details(query, ids);
     if (!details.detailed.isEmpty()) {
       details.visit(translated.block(), false);
     }
     return new Matches(
-        Map.copyOf(aggregates), Map.copyOf(details.tables), List.copyOf(details.graphs));
+        Map.copyOf(aggregates), Map.copyOf(details.tables), List.copyOf(details.graphs), hinted);
   }
 
   private static RelNode run(RelOptRule rule, RelNode root) {

@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
  * @param aggregates by the id of an aggregate block
  * @param tables for each fact table of a model with table indexes, taken by itself
  * @param graphs for each join of such a table that is not directly under an aggregate
+ * @param hinted the query names its models, so their table indexes need not beat the source
  */
 public record Matches(
     Map<Integer, Candidates> aggregates,
     Map<Relation.Table, Candidates> tables,
-    List<Graph> graphs) {
-  public static final Matches NONE = new Matches(Map.of(), Map.of(), List.of());
+    List<Graph> graphs,
+    boolean hinted) {
+  public static final Matches NONE = new Matches(Map.of(), Map.of(), List.of(), false);
 
   /** A block of several inputs, as it was matched. */
   public record Graph(Block block, Candidates candidates) {}

@@ -20,6 +20,10 @@ public record ModelSql(ModelDefinition definition) {
             model.indexPlan().indexOf(layout).measures(),
             id -> sql.expand(model.measure(id).sql()));
     StringBuilder query = new StringBuilder("SELECT ");
+    if (layout.isTable()) {
+      // Otherwise the source would be found as quick to read.
+      query.append("/*+ MODEL(").append(Names.quote(model.name())).append(") */ ");
+    }
     query
         .append(String.join(", ", Lists.concat(dimensions, measures)))
         .append(sql.from())

@@ -174,9 +174,10 @@ public final class Router implements Routing {
       }
       Route.Outcome outcome = new ModelRouter(match, state, question, bind).route(history);
       return question.isForTables()
+              && !matches.hinted()
               && outcome instanceof Choice choice
               && SourceCost.isLower(choice, question.block(), scans, bind)
-          ? new Route.Refusal("the filters skip more of the source than of any table index")
+          ? new Route.Refusal("its table indexes would take longer to read than the source")
           : outcome;
     }
 

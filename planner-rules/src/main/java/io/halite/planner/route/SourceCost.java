@@ -20,7 +20,7 @@ import java.util.function.UnaryOperator;
 
 /**
  * A table index has as many rows as the source, so it is the slower of the two when the source's
- * files suit a query's filters and its own order does not.
+ * files suit a query's filters and its own order does not, or when it spares a long scan nothing.
  */
 final class SourceCost {
   /** Reading this many rows of an index takes about as long as asking the source's footers. */
@@ -29,6 +29,12 @@ final class SourceCost {
   /** The estimates are rough, and the index has the benefit of this much doubt. */
   private static final double MARGIN = 1.25;
 
+  /** A scan pays this much more for a row in small, checked pages than in a source file's. */
+  private static final double SCAN_FACTOR = 1.5;
+
+  /** A loss of fewer rows than this is within the noise. */
+  private static final double NOTICED_ROWS = 500_000;
+
   private SourceCost() {}
 
   static boolean isLower(Route.Choice choice, Block block, Scans scans, UnaryOperator<Expr> bind) {
@@ -36,9 +42,13 @@ final class SourceCost {
     double indexRows = 0;
     int joins = match.joins().tables().size() - 1;
     int rejoined = 0;
+    boolean computed = false;
     for (Route.LayoutRead read : choice.reads()) {
       indexRows += read.effort().rows();
       rejoined = read.rejoined().size();
+      for (int id : read.layout().dimensions()) {
+        computed |= match.model().dimension(id) instanceof Expr.Call;
+      }
       if (read.effort().frozen()) {
         return false; // The source may no longer have the same rows.
       }
@@ -51,12 +61,11 @@ final class SourceCost {
       conjuncts.addAll(Exprs.conjuncts(match.stored().canonical(bind.apply(conjunct))));
     }
     Map<Integer, ValueSet> constraints = byPosition(match.joins().fact(), conjuncts);
-    if (constraints.isEmpty()) {
-      return false;
-    }
     try {
-      double sourceRows = rowsLeft(match.joins().fact(), constraints, scans);
-      return sourceRows * (1 + joins) * MARGIN < indexRows * (1 + rejoined);
+      double source = (double) rowsLeft(match.joins().fact(), constraints, scans) * (1 + joins);
+      double index = indexRows * (1 + rejoined);
+      return (!constraints.isEmpty() && source * MARGIN < index)
+          || (!computed && joins == rejoined && index * SCAN_FACTOR - source > NOTICED_ROWS);
     } catch (HaliteException unreadable) {
       return false; // The index needs no such file.
     }

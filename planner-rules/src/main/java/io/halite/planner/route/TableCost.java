@@ -4,6 +4,7 @@ import io.halite.engine.expr.ValueSet;
 import io.halite.segment.DataFile;
 import io.halite.storage.LayoutFilter;
 import io.halite.storage.LayoutShape;
+import io.halite.storage.parquet.ParquetWriter.Lookups;
 import io.halite.type.Bounds;
 import io.halite.type.Values;
 import java.util.List;
@@ -15,13 +16,13 @@ import java.util.Map;
  * @param constraints by the position of a column
  */
 record TableCost(LayoutShape shape, Map<Integer, ValueSet> constraints) {
-  private static final double PAGE_ROWS = 2_048;
-  private static final double GROUP_ROWS = 16_384;
+  private static final double PAGE_ROWS = Lookups.PAGE_ROWS;
+  private static final double GROUP_ROWS = Lookups.ROW_GROUP_ROWS;
 
   /** Opening a file, and asking a Bloom filter, each take as long as decoding this many rows. */
-  private static final double FILE_ROWS = 500;
+  private static final double FILE_ROWS = 1_000;
 
-  private static final double PROBE_ROWS = 50;
+  private static final double PROBE_ROWS = 1_000;
 
   /** Of a range of text, whose width says nothing. */
   private static final double RANGE_SHARE = 0.4;
@@ -60,7 +61,7 @@ record TableCost(LayoutShape shape, Map<Integer, ValueSet> constraints) {
     if (!isOrderedBy(column)) {
       return all;
     }
-    double rows = GROUP_ROWS + 2.0 * (double) wanted;
+    double rows = PAGE_ROWS + 2.0 * (double) wanted;
     for (Map.Entry<Integer, ValueSet> constraint : constraints.entrySet()) {
       int position = shape.sortColumns().indexOf(constraint.getKey());
       if (position < 0 || position > shape.sortColumns().indexOf(column)) {

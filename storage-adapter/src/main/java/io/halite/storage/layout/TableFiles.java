@@ -61,12 +61,12 @@ public final class TableFiles {
   Cursor<Chunk> open(
       DataFile file,
       RowGroups groups,
-      int group,
+      RowGroups.Part part,
       Map<Integer, ValueSet> constraints,
       Execution execution) {
     try {
       RangedFile bytes = RangedFile.open(files.folder(), file);
-      return new Watched(file, groups.open(bytes, group, constraints, buffers, execution));
+      return new Watched(file, groups.open(bytes, part, constraints, buffers, execution));
     } catch (HaliteException e) {
       throw files.failure(file, e);
     }

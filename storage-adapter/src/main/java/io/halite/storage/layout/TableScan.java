@@ -76,12 +76,12 @@ public final class TableScan {
 
     @Override
     public long estimatedRows() {
-      return groups.rows(group);
+      return groups.whole(group).to();
     }
 
     @Override
     public Cursor<Chunk> open() {
-      return reader.open(file, groups, group, constraints, execution);
+      return reader.open(file, groups, groups.whole(group), constraints, execution);
     }
   }
 
@@ -114,7 +114,7 @@ public final class TableScan {
     private final DataFile file;
     private final Cutoff cutoff;
     private final RowGroups groups;
-    private final Queue<Integer> unread;
+    private final Queue<RowGroups.Part> unread = new ArrayDeque<>();
     private @Nullable Cursor<Chunk> open;
 
     FirstRows(DataFile file, Cutoff cutoff) {
@@ -124,7 +124,13 @@ public final class TableScan {
       List<Integer> allowed = groups.allowedBy(constraints, execution);
       allowed.sort(
           Comparator.comparing(group -> groups.bounds(group, cutoff.column()), cutoff.bestFirst()));
-      unread = new ArrayDeque<>(allowed);
+      for (int group : allowed) {
+        // One page is most often enough to set the cutoff, which then skips the others.
+        unread.addAll(
+            unread.isEmpty()
+                ? groups.fromEnd(group, cutoff.key().descending())
+                : List.of(groups.whole(group)));
+      }
     }
 
     @Override
@@ -132,14 +138,14 @@ public final class TableScan {
       Chunk chunk = open == null ? null : open.next();
       while (chunk == null && !unread.isEmpty()) {
         close();
-        int group = unread.remove();
+        RowGroups.Part part = unread.remove();
         ValueSet wanted = cutoff.wanted();
-        if (wanted.overlaps(groups.bounds(group, cutoff.column()))) {
+        if (wanted.overlaps(groups.bounds(part.group(), cutoff.column()))) {
           Map<Integer, ValueSet> narrowed = new HashMap<>(constraints);
           narrowed.merge(cutoff.column(), wanted, ValueSet::intersect);
-          open = reader.open(file, groups, group, narrowed, execution);
+          open = reader.open(file, groups, part, narrowed, execution);
           chunk = open.next();
-        } else {
+        } else if (part.first()) {
           execution.count(Counter.ROW_GROUPS_SKIPPED_BY_BOUNDS, 1);
           execution.count(Counter.ROW_GROUPS_SKIPPED, 1);
         }

@@ -69,7 +69,9 @@ final class ChunkWriter {
       throws IOException {
     // A lookup decodes all of a dictionary to read one page.
     ChunkValues chunk =
-        index != null && values.values().size() > Lookups.PAGE_ROWS ? values.decoded() : values;
+        index != null && values.values().size() > Lookups.DICTIONARY_ENTRIES
+            ? values.decoded()
+            : values;
     return write(leaf, type, chunk, index, ChunkWriter::encodePresence);
   }
 

@@ -1,5 +1,7 @@
 package io.halite.storage.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.ObjectVector;
@@ -16,6 +18,7 @@ import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +29,9 @@ final class ColumnReader implements AutoCloseable {
   /** Numbers stay as codes if entries are this much fewer than rows, so work per entry pays. */
   private static final int ROWS_PER_NUMERIC_ENTRY = 32;
 
+  /** Up to this many values are picked out of a dictionary of text before all of it is decoded. */
+  private static final int PICKED_ENTRIES = 4;
+
   private final Field.Leaf leaf;
   private final ColumnType column;
   private final Footer.ChunkInfo chunk;
@@ -34,6 +40,11 @@ final class ColumnReader implements AutoCloseable {
   /** Ends with a NULL if the chunk may have one. */
   private @Nullable Vector dictionary;
 
+  /** The bytes of a dictionary that is not yet decoded, and padding. */
+  private byte @Nullable [] undecoded;
+
+  private boolean sparse;
+  private int picked;
   private int entries;
   private boolean keepsCodes;
   private @Nullable PageHeader header;
@@ -57,6 +68,7 @@ final class ColumnReader implements AutoCloseable {
   /** Given before anything is read, an index spares the bytes of pages that are passed over. */
   void jumpBy(@Nullable PageIndex index) {
     pages.jumpBy(index);
+    sparse = index != null;
   }
 
   /** Whether the dictionary proves that no row is in the set. Asked before any row is read. */
@@ -65,7 +77,7 @@ final class ColumnReader implements AutoCloseable {
       return false;
     }
     seek(0);
-    Vector all = dictionary;
+    Vector all = dictionary();
     for (int i = 0; all != null && i < all.size(); i++) {
       if (wanted.contains(all.get(i))) {
         return false;
@@ -187,10 +199,32 @@ final class ColumnReader implements AutoCloseable {
   }
 
   private void readDictionary(PageHeader page) throws IOException {
-    Malformed.unless(dictionary == null, "a column has two dictionaries");
+    Malformed.unless(dictionary == null && undecoded == null, "a column has two dictionaries");
     entries = page.dictionary_page_header.num_values;
     ByteInput bytes = pages.decompress(pages.body(page), page.uncompressed_page_size);
-    Vector all = PlainValues.open(column, bytes, entries).read(0, Selection.all(entries));
+    if (column.physical() == Type.BYTE_ARRAY && sparse) {
+      undecoded = new byte[bytes.remaining() + LittleEndian.PADDING];
+      System.arraycopy(bytes.array, bytes.position(), undecoded, 0, bytes.remaining());
+    } else {
+      decode(PlainValues.open(column, bytes, entries));
+    }
+  }
+
+  private @Nullable Vector dictionary() {
+    if (undecoded != null) {
+      decode(entriesIn(undecoded));
+      undecoded = null;
+    }
+    return dictionary;
+  }
+
+  private PageValues entriesIn(byte[] padded) {
+    return PlainValues.open(
+        column, new ByteInput(padded, 0, padded.length - LittleEndian.PADDING), entries);
+  }
+
+  private void decode(PageValues stored) {
+    Vector all = stored.read(0, Selection.all(entries));
     if (chunk.bounds().mayHaveNull()) {
       boolean[] nulls = new boolean[entries + 1];
       nulls[entries] = true;
@@ -236,8 +270,7 @@ final class ColumnReader implements AutoCloseable {
   }
 
   private PageValues codes(ByteInput bytes, int stored) {
-    Vector all = dictionary;
-    if (all == null) {
+    if (dictionary == null && undecoded == null) {
       Malformed.unless(stored == 0, "a page refers to a dictionary that is missing");
       return PlainValues.open(column, bytes, 0);
     }
@@ -251,7 +284,19 @@ final class ColumnReader implements AutoCloseable {
         outside |= (last - code) | code;
       }
       Malformed.unless(outside >= 0, "a page refers to an entry beyond its dictionary");
-      return new DictionaryVector(codes, all, codes.length);
+      return lookUp(codes);
     };
+  }
+
+  private Vector lookUp(int[] codes) {
+    if (undecoded == null || codes.length > PICKED_ENTRIES - picked) {
+      return new DictionaryVector(codes, requireNonNull(dictionary()), codes.length);
+    }
+    picked += codes.length;
+    VectorBuilder values = new VectorBuilder(column.type(), codes.length);
+    for (int code : codes) {
+      values.addAll(entriesIn(undecoded).read(code, Selection.all(1)));
+    }
+    return values.build();
   }
 }

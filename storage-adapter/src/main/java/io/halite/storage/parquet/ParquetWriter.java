@@ -59,8 +59,13 @@ public final class ParquetWriter implements AutoCloseable {
 
   /** Shapes a file for reading a few rows: small row groups and pages, and a page index. */
   public record Lookups(Set<Integer> bloomColumns) {
-    static final int ROW_GROUP_ROWS = 1 << 14;
-    static final int PAGE_ROWS = 1 << 11;
+    public static final int ROW_GROUP_ROWS = 1 << 16;
+
+    /** A scan's batch is then one page. */
+    public static final int PAGE_ROWS = 1 << 12;
+
+    /** Reading one row takes reading all of a dictionary's bytes. */
+    static final int DICTIONARY_ENTRIES = 1 << 14;
   }
 
   /** Creates the file, which must not exist. {@code sortedBy} is the order that rows come in. */

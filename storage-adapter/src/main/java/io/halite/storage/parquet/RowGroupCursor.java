@@ -90,6 +90,11 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
     return (int) Math.min(execution.batchSize(), bytes / widest + 1);
   }
 
+  /** As {@link WantedRows#keep}, before anything is read. */
+  void keep(Range<Long> part, boolean isFirst) {
+    wantedRows.keep(part, isFirst);
+  }
+
   @Override
   public @Nullable Chunk next() {
     execution.checkCancelled();

@@ -1,11 +1,13 @@
 package io.halite.storage.parquet;
 
+import com.google.common.collect.Range;
 import com.google.common.primitives.Ints;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
 import io.halite.storage.file.RangedFile;
+import io.halite.storage.parquet.ParquetWriter.Lookups;
 import io.halite.type.Bounds;
 import io.halite.type.Column;
 import io.halite.type.DataType;
@@ -19,6 +21,12 @@ public final class RowGroups {
 
   private final FileColumns columns;
   private final List<Footer.RowGroup> groups;
+
+  /**
+   * The rows {@code from} up to {@code to} of a row group, which no earlier part was of if {@code
+   * first}.
+   */
+  public record Part(int group, long from, long to, boolean first) {}
 
   /** Reads the footer. The caller closes the file. */
   public RowGroups(RangedFile file, List<DataType> types) {
@@ -35,8 +43,20 @@ public final class RowGroups {
     return Ints.saturatedCast(BYTES_PER_CHUNK * (groups.size() + 1) * columns.table().size());
   }
 
-  public long rows(int group) {
-    return groups.get(group).rows();
+  public Part whole(int group) {
+    return new Part(group, 0, groups.get(group).rows(), true);
+  }
+
+  /** The first or the last page of a row group, and then the rest if there is any. */
+  public List<Part> fromEnd(int group, boolean last) {
+    long rows = groups.get(group).rows();
+    long cut = last ? (rows - 1) / Lookups.PAGE_ROWS * Lookups.PAGE_ROWS : Lookups.PAGE_ROWS;
+    if (rows <= Lookups.PAGE_ROWS) {
+      return List.of(whole(group));
+    }
+    Part head = new Part(group, 0, cut, !last);
+    Part tail = new Part(group, cut, rows, last);
+    return last ? List.of(tail, head) : List.of(head, tail);
   }
 
   public Bounds bounds(int group, int column) {
@@ -57,10 +77,13 @@ public final class RowGroups {
   /** Closing the cursor closes the file. */
   public Cursor<Chunk> open(
       RangedFile file,
-      int group,
+      Part part,
       Map<Integer, ValueSet> constraints,
       BufferPool buffers,
       Execution execution) {
-    return new RowGroupCursor(file, columns, groups.get(group), constraints, buffers, execution);
+    RowGroupCursor cursor =
+        new RowGroupCursor(file, columns, groups.get(part.group), constraints, buffers, execution);
+    cursor.keep(Range.closedOpen(part.from, part.to), part.first);
+    return cursor;
   }
 }

@@ -24,12 +24,23 @@ final class WantedRows {
   private final RangeSet<Long> rows = TreeRangeSet.create();
   private final Map<Integer, Optional<PageIndex>> pageIndexes = new HashMap<>();
   private boolean skipsPages;
+  private long offered;
+  private boolean countsGroup = true;
 
   WantedRows(RangedFile file, FileColumns columns, Footer.RowGroup group) {
     this.file = file;
     this.columns = columns;
     this.group = group;
     rows.add(Range.closedOpen(0L, group.rows()));
+    offered = group.rows();
+  }
+
+  /** Keeps only a part of the row group. Of its parts, just the first counts as the group. */
+  void keep(Range<Long> part, boolean first) {
+    rows.clear();
+    rows.add(part);
+    offered = part.upperEndpoint() - part.lowerEndpoint();
+    countsGroup = first;
   }
 
   /** The test that needs only the footer. It counts a row group that it rules out. */
@@ -68,17 +79,17 @@ final class WantedRows {
     }
     if (skippedBy != null) {
       rows.clear();
-      execution.count(skippedBy, 1);
-      execution.count(Counter.ROW_GROUPS_SKIPPED, 1);
+      execution.count(skippedBy, countsGroup ? 1 : 0);
+      execution.count(Counter.ROW_GROUPS_SKIPPED, countsGroup ? 1 : 0);
       return;
     }
-    long skipped = group.rows();
+    long skipped = offered;
     for (Range<Long> range : rows.asRanges()) {
       skipped -= range.upperEndpoint() - range.lowerEndpoint();
     }
-    skipsPages = skipped > 0;
+    skipsPages = skipped > 0 || offered < group.rows();
     execution.count(Counter.ROWS_SKIPPED_BY_PAGES, skipped);
-    execution.count(Counter.ROW_GROUPS_READ, 1);
+    execution.count(Counter.ROW_GROUPS_READ, countsGroup ? 1 : 0);
   }
 
   /** Removes and returns the first run of rows, cut to this many; null if none is left. */
