@@ -12,7 +12,7 @@ source: SELECT at_utc + CASE WHEN id % 2 = 1 THEN INTERVAL 24 HOUR ELSE INTERVAL
 source: SELECT at_utc + (SELECT MAX(length) FROM span WHERE id = 2), at_utc + x FROM event, (SELECT INTERVAL 24 HOUR AS x);
 source: SELECT at_utc + ? FROM event == SELECT at_utc + ?::INTERVAL FROM event << ["24 hours"];
 source: SELECT at_utc + INTERVAL 1 DAY, at_utc - INTERVAL '1 month 1 day 1 hour', at_utc + INTERVAL (id) WEEK,
-  started + INTERVAL '1 month 1 day', at_utc + '90 minutes' FROM event;
+  started + INTERVAL '1 month 1 day', started + id * INTERVAL 1 MONTH, at_utc + '90 minutes' FROM event;
 source: SELECT (a.at_utc - b.at_utc)::VARCHAR, (a.started - b.started)::VARCHAR, AGE(a.started, b.ended)::VARCHAR,
   AGE(a.at_utc, b.at_utc)::VARCHAR, EPOCH(a.started - b.ended), EXTRACT(DAY FROM a.started - b.ended) FROM event a, event b;
 

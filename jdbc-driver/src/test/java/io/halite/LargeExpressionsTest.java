@@ -36,6 +36,8 @@ class LargeExpressionsTest {
           """
           NULLIF(%s, 7) | range | 3
           PMOD(%s, 5) | range | 3
+          (%s IN (range - 2, range + 1))::INT | 1 | 1
+          ((%s, 0) IN ((range - 2, 0), (range, 0), (2, 1), (3, 1), (4, 1), (5, 1), (6, 1), (7, 1)))::INT | 1 | 1
           TRY_DIVIDE(9, %s) | range | 3.0
           (%s BETWEEN TRUE AND TRUE) | (range > 0) | true
           (%s = ANY (LIST_VALUE(TRUE))) | (range > 0) | true

@@ -246,6 +246,9 @@ final class Aggregates {
   }
 
   private static Expr sum(List<Expr> arguments, Aggregator aggregator) {
+    if (arguments.get(0).type().equals(DataType.BOOLEAN)) {
+      return countIf(arguments, aggregator);
+    }
     return IntervalSpellings.isInterval(arguments.get(0))
         ? IntervalSpellings.sum(arguments.get(0), aggregator)
         : aggregator.apply(new Sum(arguments.get(0).type()), arguments);
@@ -276,7 +279,7 @@ final class Aggregates {
     return sum(List.of(Exprs.cast(arguments.get(0), DataType.INTEGER)), aggregator);
   }
 
-  /** Calcite's SUM, which also takes intervals. */
+  /** Calcite's SUM, which also takes intervals and conditions. */
   private static final class Total extends SqlSumAggFunction {
     Total() {
       super(CalciteTypes.toRelType(DataType.BIGINT));
@@ -285,6 +288,7 @@ final class Aggregates {
     @Override
     public boolean checkOperandTypes(SqlCallBinding binding, boolean throwOnFailure) {
       return SqlTypeUtil.isInterval(binding.getOperandType(0))
+          || SqlTypeUtil.isBoolean(binding.getOperandType(0))
           || super.checkOperandTypes(binding, throwOnFailure);
     }
   }

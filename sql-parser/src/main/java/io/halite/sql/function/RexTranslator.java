@@ -8,6 +8,7 @@ import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Logic;
 import io.halite.engine.expr.NestedFunction;
 import io.halite.engine.expr.PatternFunction;
+import io.halite.engine.expr.Repeats;
 import io.halite.engine.expr.Simplifier;
 import io.halite.engine.expr.TextFunction;
 import io.halite.engine.expr.TupleIn;

@@ -5,6 +5,7 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.NestedCast;
 import io.halite.engine.expr.NestedTypes;
+import io.halite.engine.expr.Repeats;
 import io.halite.engine.expr.TimeFunction;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;

@@ -35,6 +35,10 @@ public final class Markers {
   /** Of a star, the list of columns to leave out, and the list of items that replace others. */
   public static final TypedOperator STAR = misplaced("* with EXCLUDE or REPLACE");
 
+  /** Of some columns: their names as their table spells them, joined by underscores. */
+  public static final TypedOperator COLUMN_NAMES =
+      new TypedOperator("COLUMN NAMES", (builder, operands) -> builder.makeLiteral(""));
+
   /** Around the count of a FETCH that also keeps the rows that tie with its last. */
   public static final TypedOperator WITH_TIES =
       new TypedOperator(

@@ -5,7 +5,6 @@ import io.halite.sql.operator.Markers;
 import io.halite.sql.operator.Operators;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -44,14 +43,11 @@ public final class Unpivot {
       throw SourceText.error(
           ErrorCode.SYNTAX_ERROR, position, "UNPIVOT needs " + values.size() + " columns here");
     }
-    String label =
-        alias != null
-            ? alias.getSimple()
-            : columns.stream()
-                .map(column -> ((SqlIdentifier) column).getSimple())
-                .collect(Collectors.joining("_"));
     entries.add(columns);
-    labels.add(SqlLiteral.createCharString(label, position));
+    labels.add(
+        alias == null
+            ? Nodes.call(Markers.COLUMN_NAMES, position, columns.getList())
+            : SqlLiteral.createCharString(alias.getSimple(), position));
   }
 
   public SqlNode of(SqlNode table, boolean withNulls, SqlParserPos position) {

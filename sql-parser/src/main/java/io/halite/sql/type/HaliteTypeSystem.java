@@ -60,6 +60,8 @@ final class HaliteTypeSystem extends RelDataTypeSystemImpl {
     if (type.isExact()) {
       boolean small = type.isInteger() && type.precision() <= DataType.INTEGER.precision();
       type = small ? DataType.BIGINT : DataType.decimal(DataType.MAX_PRECISION, type.scale());
+    } else if (type.equals(DataType.BOOLEAN)) {
+      type = DataType.BIGINT;
     } else if (type.isFloating()) {
       type = DataType.DOUBLE;
     }
@@ -84,7 +86,8 @@ final class HaliteTypeSystem extends RelDataTypeSystemImpl {
         && SqlTypeUtil.isDecimal(right)
         && left.getScale() + right.getScale() > DataType.MAX_PRECISION) {
       throw ErrorCode.NUMERIC_OVERFLOW.error(
-          "the product needs more than 38 digits after the point; cast an operand to DOUBLE or to a smaller scale");
+          "the product needs more than 38 digits after the point; cast an operand to DOUBLE or to a"
+              + " smaller scale");
     }
     return super.deriveDecimalMultiplyType(factory, left, right);
   }

@@ -8,6 +8,7 @@ import io.halite.sql.operator.Coercion;
 import io.halite.sql.operator.HaliteRexBuilder;
 import io.halite.sql.operator.Markers;
 import io.halite.sql.operator.TypedOperator;
+import io.halite.sql.parser.Trees;
 import io.halite.sql.parser.Unsupported;
 import io.halite.sql.type.CalciteTypes;
 import java.util.ArrayDeque;
@@ -45,6 +46,7 @@ import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -190,6 +192,13 @@ final class Converter extends SqlToRelConverter {
     }
     if (call.getOperator() instanceof OuterColumn outer) {
       return board.convertExpression(outer.column);
+    }
+    if (Markers.is(call, Markers.COLUMN_NAMES)) {
+      List<String> names = new ArrayList<>();
+      for (SqlNode column : call.getOperandList()) {
+        names.add(Util.last(((SqlIdentifier) Trees.columns(column).get(0)).names));
+      }
+      return builder.makeLiteral(String.join("_", names));
     }
     if (call.getOperator() instanceof TypedOperator operator) {
       return operator.convert(builder, operands(call, board));

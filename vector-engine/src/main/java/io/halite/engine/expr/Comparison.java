@@ -5,6 +5,7 @@ import io.halite.engine.expr.kernel.ComparisonKernels;
 import io.halite.engine.expr.kernel.SetKernels;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** Comparisons of arguments that all have one type. */
 public enum Comparison implements ScalarFunction {
@@ -64,28 +65,30 @@ public enum Comparison implements ScalarFunction {
 
   private static Evaluator compileIn(Call call) {
     Expr value = call.argument(0);
-    List<Object> members = new ArrayList<>();
-    List<Expr> constants = new ArrayList<>();
-    List<Expr> alternatives = new ArrayList<>();
-    for (Expr candidate : call.arguments().subList(1, call.arguments().size())) {
-      if (candidate instanceof Expr.Literal literal) {
-        constants.add(literal);
-        if (literal.value() != null) {
-          members.add(literal.value());
-        }
-      } else {
-        alternatives.add(Exprs.equal(value, candidate));
-      }
-    }
-    if (alternatives.isEmpty()) {
-      boolean hasNull = members.size() < constants.size();
+    List<Expr> candidates = call.arguments().subList(1, call.arguments().size());
+    if (candidates.stream().allMatch(Expr.Literal.class::isInstance)) {
+      List<Object> members =
+          candidates.stream().map(Exprs::valueOf).filter(Objects::nonNull).toList();
+      boolean hasNull = members.size() < candidates.size();
       return Evaluators.of(
           List.of(value), true, call.type(), SetKernels.in(members, hasNull, value.type()));
     }
-    if (!constants.isEmpty()) {
-      alternatives.add(0, Exprs.in(value, constants));
+    return Evaluators.compile(Repeats.expand(call.arguments(), Comparison::oneByOne));
+  }
+
+  /** The literals stay one list, and each other candidate is compared on its own. */
+  private static Expr oneByOne(List<Expr> arguments) {
+    List<Expr> constants = new ArrayList<>();
+    List<Expr> alternatives = new ArrayList<>();
+    for (Expr candidate : arguments.subList(1, arguments.size())) {
+      if (candidate instanceof Expr.Literal) {
+        constants.add(candidate);
+      } else {
+        alternatives.add(Exprs.equal(arguments.get(0), candidate));
+      }
     }
-    return Evaluators.compile(Exprs.or(alternatives));
+    alternatives.add(0, Exprs.in(arguments.get(0), constants));
+    return Exprs.or(alternatives);
   }
 
   @Override

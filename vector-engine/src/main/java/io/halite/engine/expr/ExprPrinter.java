@@ -90,6 +90,8 @@ public final class ExprPrinter {
           + " AS "
           + call.type()
           + ")";
+    } else if (function instanceof Let let) {
+      return "(" + print(let.body(), index -> "$" + (index + 1)) + ") OF " + list(arguments);
     } else if (function == Comparison.IN) {
       return operand(call.argument(0), call)
           + " IN "

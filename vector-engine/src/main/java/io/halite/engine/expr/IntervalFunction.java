@@ -131,6 +131,15 @@ public enum IntervalFunction implements LibraryFunction {
       case INTERVAL_MONTHS -> Arithmetic.MULTIPLY.call(type, micros, Exprs.literal(0));
       case INTERVAL_DAYS -> Arithmetic.INTEGER_DIVIDE.call(type, micros, Exprs.literal(Times.DAY));
       case INTERVAL_MICROS -> Arithmetic.MODULO.call(type, micros, Exprs.literal(Times.DAY));
+      case INTERVAL_SECONDS ->
+          Arithmetic.ADD.call(
+              type,
+              Arithmetic.MULTIPLY.call(
+                  type,
+                  INTERVAL_DAYS.call(TIME_SPAN.call(micros)),
+                  Exprs.literal(Times.DAY / Times.SECOND)),
+              Arithmetic.DIVIDE.call(
+                  type, INTERVAL_MICROS.call(TIME_SPAN.call(micros)), Exprs.literal(Times.SECOND)));
       case INTERVAL_LENGTH -> Exprs.cast(micros, type);
       default -> null;
     };
@@ -139,7 +148,7 @@ public enum IntervalFunction implements LibraryFunction {
   /** Adds a constant by plain counts of units, wherever no calendar of a zone is needed. */
   static Expr simplifyAddition(Call call) {
     if (!(Exprs.valueOf(call.argument(1)) instanceof Interval interval)) {
-      return call;
+      return call.type().equals(DataType.TIMESTAMP) ? inUnits(call) : call;
     }
     Expr time = call.argument(0);
     if (call.type().equals(DataType.TIME)) {
@@ -156,6 +165,19 @@ public enum IntervalFunction implements LibraryFunction {
     }
     Expr byDays = add(TimeUnit.DAY, interval.days(), add(TimeUnit.MONTH, interval.months(), time));
     return add(TimeUnit.MICROSECOND, interval.micros(), byDays);
+  }
+
+  /** A timestamp plus so many of one unit, as in {@code x + n * INTERVAL 1 DAY}. */
+  private static Expr inUnits(Call call) {
+    if (call.argument(1) instanceof Call multiple && multiple.function() == INTERVAL_MULTIPLE) {
+      for (TimeUnit unit : TimeUnit.values()) {
+        if (IntervalMath.of(unit).equals(Exprs.valueOf(multiple.argument(0)))) {
+          return TimeFunction.DATE_ADD.call(
+              Exprs.literal(unit.text()), multiple.argument(1), call.argument(0));
+        }
+      }
+    }
+    return call;
   }
 
   private static Expr add(TimeUnit unit, long count, Expr time) {

@@ -72,6 +72,7 @@ public final class JavaValues {
   }
 
   /** A Java value in the SQL type that is natural to it. */
+  @SuppressWarnings("JavaPeriodGetDays") // An interval keeps its days apart from its months too.
   public static Literal literal(Object value) {
     if (value instanceof String || value instanceof Character) {
       return Exprs.literal(value.toString());

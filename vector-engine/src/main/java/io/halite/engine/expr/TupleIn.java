@@ -5,6 +5,7 @@ import io.halite.engine.expr.kernel.TupleSetKernel;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Whether some values equal one of a list of tuples, field by field. The arguments are {@code
@@ -22,7 +23,7 @@ public record TupleIn(int width) implements ScalarFunction {
     List<Expr> tests = new ArrayList<>(List.of(call));
     for (int field = 0; field < width; field++) {
       List<Expr> run = function.run(call, field);
-      if (Exprs.isDeterministic(run.get(0))) {
+      if (run.stream().allMatch(Repeats::isRepeatable)) {
         tests.add(new Call(Comparison.IN, run, DataType.BOOLEAN));
       }
     }
@@ -42,6 +43,23 @@ public record TupleIn(int width) implements ScalarFunction {
   /** Tuples of constants are hashed, and any other is compared on its own. */
   @Override
   public Evaluator compile(Call call) {
+    List<Expr> values = new ArrayList<>();
+    List<List<Object>> fields = new ArrayList<>();
+    for (int field = 0; field < width; field++) {
+      List<Expr> run = run(call, field);
+      values.add(run.get(0));
+      fields.add(run.stream().skip(1).map(Exprs::valueOf).filter(Objects::nonNull).toList());
+      if (fields.get(field).size() < run.size() - 1) {
+        return Evaluators.compile(
+            Repeats.expand(
+                call.arguments(), arguments -> oneByOne(new Call(this, arguments, call.type()))));
+      }
+    }
+    List<DataType> types = values.stream().map(Expr::type).toList();
+    return Evaluators.of(values, false, call.type(), new TupleSetKernel(types, fields));
+  }
+
+  private Expr oneByOne(Call call) {
     int length = call.arguments().size() / width;
     List<Expr> values = new ArrayList<>();
     List<List<Expr>> hashed = new ArrayList<>();
@@ -68,17 +86,12 @@ public record TupleIn(int width) implements ScalarFunction {
         alternatives.add(Exprs.and(equalities));
       }
     }
-    if (alternatives.isEmpty()) {
-      List<List<Object>> fields =
-          hashed.stream().map(run -> run.stream().skip(1).map(Exprs::valueOf).toList()).toList();
-      List<DataType> types = values.stream().map(Expr::type).toList();
-      return Evaluators.of(values, false, call.type(), new TupleSetKernel(types, fields));
-    }
+
     if (alternatives.size() < length - 1) {
       alternatives.add(
           0, new Call(this, hashed.stream().flatMap(List::stream).toList(), call.type()));
     }
-    return Evaluators.compile(Exprs.or(alternatives));
+    return Exprs.or(alternatives);
   }
 
   @Override

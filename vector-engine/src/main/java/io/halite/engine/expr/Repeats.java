@@ -1,38 +1,37 @@
-package io.halite.sql.function;
+package io.halite.engine.expr;
 
-import io.halite.engine.expr.Expr;
-import io.halite.engine.expr.Exprs;
-import io.halite.engine.expr.Let;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
 /** Keeps an expansion that repeats an argument, as NULLIF does, from doubling with each level. */
-final class Repeats {
+public final class Repeats {
   /** An argument of up to this many calls is repeated, since filters and cubes see through that. */
   private static final int SMALL = 32;
 
   private Repeats() {}
 
   /** The expansion, or if it would repeat a large or random argument, the same in a {@link Let}. */
-  static Expr expand(List<Expr> arguments, Function<List<Expr>, Expr> expansion) {
+  public static Expr expand(List<Expr> arguments, Function<List<Expr>, Expr> expansion) {
     Expr direct = expansion.apply(arguments);
     for (Expr argument : arguments) {
-      if (argument instanceof Expr.Call
-          && (calls(argument) > SMALL || !Exprs.isDeterministic(argument))
-          && uses(direct, argument) > 1) {
+      if (!isRepeatable(argument) && uses(direct, argument) > 1) {
         return let(arguments, expansion, direct);
       }
     }
     return direct;
   }
 
+  static boolean isRepeatable(Expr argument) {
+    return calls(argument) <= SMALL && Exprs.isDeterministic(argument);
+  }
+
   private static Expr let(List<Expr> arguments, Function<List<Expr>, Expr> expansion, Expr direct) {
     List<Expr> passed = new ArrayList<>();
     List<Expr> standIns = new ArrayList<>();
     for (Expr argument : arguments) {
-      // An argument that is read once stays where it is, since some rows may not reach it.
-      boolean isRepeated = uses(direct, argument) > 1;
+      // Any other argument stays where it is, since some rows may not reach it.
+      boolean isRepeated = !isRepeatable(argument) && uses(direct, argument) > 1;
       standIns.add(
           Exprs.replace(
               argument,
