@@ -30,7 +30,7 @@ rows: COPY (SELECT id FROM t WHERE id > 2) TO '${dir}/ids.csv' == 1, ${dir}/ids.
 error 58P02: COPY t TO '${dir}/ids.csv' (OVERWRITE false);
 
 -- Nested values, and numbers that a DOUBLE would round.
-data: n SELECT i AS id, {'tags': ['a', NULL], 'at': {'city': 'x' || i}} AS s, [[i], []] AS lists,
+data: n SELECT i AS id, {'tags': ['a', NULL], 'at': {'city': 'x' || i}} AS s, [[i], []] AS lists, MAP {'k': i} AS m,
   12345678901234567890.123456789::DECIMAL(38,9) AS big, 1::DECIMAL(38,2) AS small FROM range(3) r(i);
 halite: COPY n TO '${dir}/nested.parquet';
 halite: COPY n TO '${dir}/nested.json';
@@ -44,6 +44,10 @@ source: SELECT 0 FROM n LIMIT 1 == SELECT COUNT(*) FROM (SELECT * EXCLUDE (big) 
 source: SELECT 'DECIMAL(38,2)' FROM n LIMIT 1 == SELECT typeof(small) FROM np LIMIT 1;
 rows: SELECT COUNT(*) FROM (SELECT * FROM n INTERSECT SELECT * FROM np) == 3;
 rows: SELECT COUNT(*) FROM (SELECT id, s, lists, big FROM n INTERSECT SELECT id, s, lists, big FROM nj) == 3;
+
+halite: CREATE EXTERNAL TABLE nm (id BIGINT, m MAP<VARCHAR, BIGINT>) STORED AS JSON LOCATION '${dir}/nested.json';
+source: SELECT id, m['k'] FROM nm == SELECT id, m['k'] FROM n;
+source: SELECT s.at.city, s.tags[1] FROM nj WHERE id > 0 == SELECT s.at.city, s.tags[1] FROM n WHERE id > 0;
 
 -- Folders by value.
 halite: COPY (SELECT id, note, ok FROM t) TO '${dir}/parts' (FORMAT parquet, PARTITION_BY (ok, note));

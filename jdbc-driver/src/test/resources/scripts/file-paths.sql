@@ -64,3 +64,10 @@ write: ${dir}/hudi/.hoodie/hoodie.properties
   x;
 error 0A000: CREATE EXTERNAL TABLE hudi STORED AS CSV LOCATION '${dir}/hudi/2024/01/a.csv';
 message: is a Hudi table;
+
+-- A column that stayed text is not rounded by the integer beside it.
+write: ${dir}/prices.json
+  {"price": "1.5"};
+halite: CREATE EXTERNAL TABLE prices STORED AS JSON LOCATION '${dir}/prices.json';
+error 42883: SELECT price * 2 FROM prices;
+rows: SELECT CAST(price AS DOUBLE) * 2, '3' + 1 FROM prices == 3.0, 4;

@@ -74,7 +74,7 @@ final class CsvCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, SQLException {
     try (Engines engines = new Engines(SampleFiles.generate(new Visits(), scale, main.data))) {
-      main.out.println("| Work | Halite | DuckDB | Halite ÷ DuckDB |\n|---|--:|--:|--:|");
+      main.out.println("| Work | Halite | DuckDB | DuckDB ÷ Halite |\n|---|--:|--:|--:|");
       race(
           engines,
           "csv",
@@ -141,6 +141,6 @@ final class CsvCommand implements Callable<Integer> {
     double halite = Quantiles.median().compute(ours);
     double duckdb = Quantiles.median().compute(theirs);
     main.out.printf(
-        Locale.ROOT, "| %s | %.2f s | %.2f s | %.2f |%n", title, halite, duckdb, halite / duckdb);
+        Locale.ROOT, "| %s | %.2f s | %.2f s | %.2f |%n", title, halite, duckdb, duckdb / halite);
   }
 }

@@ -34,7 +34,7 @@ class DocumentationTest {
   private static final Pattern MODEL = Pattern.compile("^\\{\\s*\"name\": \"(\\w+)\"");
   private static final Pattern LINK = Pattern.compile("]\\((?!\\w+:)([^)#]+)[^)]*\\)");
   private static final Pattern RELATIVE_FILE =
-      Pattern.compile("(LOCATION|MODEL FROM)\\s+'(?!sample-models/)");
+      Pattern.compile("(LOCATION|MODEL FROM|COPY .* TO)\\s+'(?!sample-models/)");
   private static final String PROGRAM =
       """
       import io.halite.*;

@@ -14,11 +14,13 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -182,6 +184,8 @@ class CsvTest extends StorageFixture {
     ExternalTable table = csv("n,day\n1,31/01/2024\n");
     write("a.csv", "n,day\n2.0,01/02/2024\n");
     assertThat(rows(table)).containsExactly(List.of(2L, LocalDate.of(2024, 2, 1).toEpochDay()));
+    write("a.csv", "n,born\n2,01/02/2024\n");
+    assertThat(rows(table)).containsExactly(Arrays.asList(2L, null));
     write("a.csv", "n,day\n1.5,01/02/2024\n");
     assertFails(() -> rows(table), "22P02", "line 2, column \"n\"", "rounding");
     write("a.csv", "n,day\n1,2024-02-01 10:00\n");
@@ -206,6 +210,15 @@ class CsvTest extends StorageFixture {
     assertThat(rows(csv("a\nx;y\nz\nw\n")))
         .containsExactly(List.of("x;y"), List.of("z"), List.of("w"));
     assertFails(() -> csv("a\nx;y\nz;w\n"), "22P04", "delimiter", "skip");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"airports.csv", "birdstrikes.csv"})
+  void agreesWithDuckDbOnRealFiles(String name) throws SQLException {
+    Path file = Path.of("../../shared/workloads/flights", name).toAbsolutePath().normalize();
+    Assumptions.assumeTrue(Files.exists(file), "the shared workloads are absent");
+    ExternalTable table = infer(FileFormat.CSV, file.toString(), Map.of());
+    assertSameRows(rows(table), duckRows(table.columns(), "'" + file + "'"));
   }
 
   @Test

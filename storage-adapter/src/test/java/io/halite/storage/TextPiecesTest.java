@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.github.luben.zstd.Zstd;
 import com.google.common.base.CharMatcher;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.memory.MemoryPool;
@@ -118,6 +119,10 @@ class TextPiecesTest extends StorageFixture {
     assertCutsFail(FileFormat.JSON, array, 1, array.length);
     byte[] lines = "{\"a\":1}\n{\"a\":1.5e3,\"b\":{\"c\":\"😀\"}}".getBytes(UTF_8);
     assertCutsFail(FileFormat.JSON, lines, "{\"a\":1}\n{".length(), lines.length);
+    assertCutsFail(
+        FileFormat.CSV, "a,b,c\n,,1".getBytes(UTF_8), "a,b,c\n,".length(), "a,b,c\n,,".length());
+    byte[] frame = Zstd.compress(csv.getBytes(UTF_8));
+    assertCutsFail(FileFormat.CSV, frame, Integer.BYTES, frame.length);
     byte[] member = gzip(csv);
     assertCutsFail(FileFormat.CSV, member, 2, member.length);
     byte[] members = com.google.common.primitives.Bytes.concat(member, gzip("2,x,3\n"));

@@ -14,7 +14,7 @@ public final class CsvFiles {
 
   private final FileSystem fileSystem;
   private final Cache<Key, CsvFile> files =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MOST_FILES).build();
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MOST_FILES).softValues().build();
 
   public CsvFiles(FileSystem fileSystem) {
     this.fileSystem = fileSystem;

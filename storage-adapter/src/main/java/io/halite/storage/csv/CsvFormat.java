@@ -26,6 +26,9 @@ public final class CsvFormat implements TableFormat {
   private final CsvOptions options;
   private final Spelling spelling;
 
+  /** Whether a field with another name is another column, even in the same position. */
+  private final boolean byNameOnly;
+
   /** Refuses an option that it does not know. */
   public CsvFormat(CsvFiles known, Map<String, String> given) {
     this.known = known;
@@ -33,6 +36,7 @@ public final class CsvFormat implements TableFormat {
     Options all = new Options("CSV", given, CsvOptions.NAMES);
     options = CsvOptions.parse(all);
     spelling = new Spelling(all);
+    byNameOnly = all.flag(CsvOptions.BY_NAME, false);
   }
 
   @Override
@@ -45,9 +49,14 @@ public final class CsvFormat implements TableFormat {
     }
     boolean commas = files.stream().anyMatch(file -> file.layout().delimiter().equals(","));
     Map<String, String> settled = Spellings.settle(sources, inference.guesses(), given, commas);
-    return settled.equals(given)
-        ? new Inferred(inference.columns(), given)
-        : new CsvFormat(known, settled).infer(sources, execution);
+    if (!settled.equals(given)) {
+      return new CsvFormat(known, settled).infer(sources, execution);
+    }
+    if (options.header()) {
+      // These names came from the files, so a later file's other names are other columns.
+      settled.putIfAbsent(CsvOptions.BY_NAME, "true");
+    }
+    return new Inferred(inference.columns(), settled);
   }
 
   @Override
@@ -98,7 +107,7 @@ public final class CsvFormat implements TableFormat {
         IntStream.range(0, own.length).allMatch(i -> fields[own[i]] < 0 || fields[own[i]] == i);
     boolean sameWidth =
         own.length == layout.width() || (options.header() && own.length == layout.namedWidth());
-    if (sameWidth && inOrder) {
+    if (sameWidth && inOrder && !byNameOnly) {
       for (int i = 0; i < own.length; i++) {
         fields[own[i]] = i;
       }

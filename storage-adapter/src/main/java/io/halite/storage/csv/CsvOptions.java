@@ -34,10 +34,12 @@ record CsvOptions(
     boolean skipsBlankRows,
     Totals totals,
     Charset encoding) {
+  static final String BY_NAME = "by_name";
   static final List<String> NAMES =
       Stream.of(
               List.of(
                   "header",
+                  BY_NAME,
                   "delimiter",
                   "quote",
                   "trim",

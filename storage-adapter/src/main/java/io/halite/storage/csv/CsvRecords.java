@@ -236,7 +236,8 @@ final class CsvRecords extends CsvCallbackHandler<Cells> implements Records {
    * spreadsheet's blank row by a quoted field.
    */
   private boolean isBlankRow() {
-    return slots.length > 1 && (fields == 1 || file.options().skipsBlankRows());
+    return slots.length > 1
+        && (fields == 1 || (fields == slots.length && file.options().skipsBlankRows()));
   }
 
   private static int skipBlanks(char[] buffer, int from, int to) {

@@ -77,6 +77,9 @@ final class Sniffer {
             start.append(buffer, 0, count);
           }
         } catch (IOException | HaliteException e) {
+          if (e instanceof HaliteException known && known.code() != ErrorCode.INVALID_ENCODING) {
+            throw e;
+          }
           // The scan will meet this too, and can tell the line and the column.
           CsvLayout layout = new Sniffer(options, start.toString(), false).layout(1);
           if (layout == null) {
