@@ -91,7 +91,7 @@ final class HeldLookup implements LookupJoin {
             outputs);
     // The one lookup column that the join yields is there for its codes, which are row numbers.
     join =
-        HashJoin.of(plan, List.of(LookupJoin.append(lookup, new long[lookup.size()])), batchSize);
+        HashJoin.of(plan, List.of(LookupJoin.append(lookup, new long[lookup.size()])), execution);
   }
 
   /** Writes each row's combination to {@code numbers}, and gives the combinations. */

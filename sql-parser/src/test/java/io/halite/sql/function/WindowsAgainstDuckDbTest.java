@@ -39,7 +39,8 @@ class WindowsAgainstDuckDbTest {
           "COUNT(*) OVER (ORDER BY n RANGE BETWEEN 0.5 FOLLOWING AND 2.5 FOLLOWING)",
           "MAX(price) OVER (ORDER BY price RANGE BETWEEN CURRENT ROW AND 1 FOLLOWING)",
           "COUNT(*) OVER (ORDER BY rate RANGE BETWEEN CURRENT ROW AND 12 FOLLOWING)",
-          "COUNT(*) OVER (ORDER BY i RANGE BETWEEN 7.0 PRECEDING AND CURRENT ROW EXCLUDE CURRENT ROW)",
+          "COUNT(*) OVER (ORDER BY i RANGE BETWEEN 7.0 PRECEDING AND CURRENT ROW EXCLUDE CURRENT"
+              + " ROW)",
           "COUNT(*) OVER (ORDER BY e RANGE BETWEEN INTERVAL 1 YEAR PRECEDING AND CURRENT ROW)",
           "COUNT(*) OVER (ORDER BY d RANGE BETWEEN INTERVAL 700 HOUR PRECEDING AND CURRENT ROW)",
           "COUNT(*) OVER (ORDER BY tz RANGE BETWEEN INTERVAL 1 HOUR PRECEDING AND CURRENT ROW)",
@@ -85,7 +86,8 @@ class WindowsAgainstDuckDbTest {
     Plan window = new Plan.Window(rows, List.of(), List.of(sort), calls);
     Plan sorted = new Plan.Sort(window, List.of(SortKey.ascending(0)), Long.MAX_VALUE);
     Batch ours =
-        PlanRunner.collect(new Plan.Project(sorted, List.of(value)), Execution.singleThreaded())
+        PlanRunner.store(new Plan.Project(sorted, List.of(value)), Execution.singleThreaded())
+            .load()
             .get(0);
     String sql =
         "SELECT CAST(%s AS VARCHAR) FROM of_%s ORDER BY %<s".formatted(call, key.column().name());

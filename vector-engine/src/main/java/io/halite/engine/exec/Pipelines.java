@@ -218,7 +218,7 @@ final class Pipelines {
       return spilledJoin(plan, build, toProbe);
     }
     releases.add(memory::close);
-    HashJoin join = HashJoin.of(plan, build.load(), execution.batchSize());
+    HashJoin join = HashJoin.of(plan, build.load(), execution);
     boolean isEmpty = build.batchCount() == 0;
     // The join has copied the columns, and keeps their boxed values alive.
     memory.set(bytes - build.bytesToLoad() + build.bytes());

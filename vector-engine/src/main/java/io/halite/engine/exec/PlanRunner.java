@@ -35,19 +35,6 @@ public final class PlanRunner {
     }
   }
 
-  /** All the rows, which must fit in memory. */
-  public static List<Batch> collect(Plan plan, Execution execution) {
-    return execution.scoped(
-        scope -> {
-          Rows rows = new Pipelines(scope, null).collect(plan);
-          scope
-              .newReservation()
-              .require(
-                  rows.bytesToLoad(), "A table that is read whole", "use fewer of its columns");
-          return rows.load();
-        });
-  }
-
   /** Streams the rows as {@link #open} does, to the calling thread. */
   public static void forEach(Plan plan, Execution execution, Consumer<Batch> consumer) {
     try (Cursor<Batch> rows = open(plan, execution)) {

@@ -80,7 +80,7 @@ final class SpilledJoin {
     }
     memory.set(bytes);
     return Pipeline.of(probe)
-        .through(HashJoin.of(plan, build.load(), execution.batchSize()), execution.batchSize())
+        .through(HashJoin.of(plan, build.load(), execution), execution.batchSize())
         .sequential(release);
   }
 

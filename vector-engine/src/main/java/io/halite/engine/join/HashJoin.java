@@ -1,6 +1,8 @@
 package io.halite.engine.join;
 
+import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Operator;
+import io.halite.engine.exec.Parallel;
 import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
@@ -21,6 +23,7 @@ import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HashJoin {
   private static final int BYTES_PER_KEY = 72;
+
+  /** A smaller build side is not worth another thread. */
+  private static final int MANY_BATCHES = 16;
 
   final Plan.Join plan;
   final JoinTable table;
@@ -46,6 +52,7 @@ public final class HashJoin {
   final Columns outputs;
   final Columns conjunctInputs;
 
+  private final Execution execution;
   private final List<DataType> probeTypes;
   private final Vector[] buildColumns;
 
@@ -54,14 +61,15 @@ public final class HashJoin {
 
   private @Nullable HashJoin pairwise;
 
-  public static HashJoin of(Plan.Join plan, List<Batch> build, int batchSize) {
+  public static HashJoin of(Plan.Join plan, List<Batch> build, Execution execution) {
     try {
-      return new HashJoin(plan, build, batchSize);
+      return new HashJoin(plan, build, execution);
     } catch (HaliteException failure) {
+      execution.checkCancelled();
       if (plan.keys().stream().noneMatch(JoinKey::canFail)) {
         throw failure;
       }
-      return new HashJoin(withoutFailingKeys(plan), build, batchSize);
+      return new HashJoin(withoutFailingKeys(plan), build, execution);
     }
   }
 
@@ -85,12 +93,13 @@ public final class HashJoin {
     return new Plan.Join(plan.kind(), plan.probe(), plan.build(), keys, conjuncts, plan.outputs());
   }
 
-  private HashJoin(Plan.Join plan, List<Batch> build, int batchSize) {
+  private HashJoin(Plan.Join plan, List<Batch> build, Execution execution) {
     this.plan = plan;
     spare = plan.keys().stream().anyMatch(key -> Exprs.canFail(key.probe())) ? build : null;
-    this.batchSize = batchSize;
+    this.execution = execution;
+    batchSize = execution.batchSize();
     buildRows = Batches.rowCount(build);
-    table = new JoinTable(plan.keys(), build, buildRows);
+
     matched = new boolean[endsWithBuildRows() ? buildRows + 1 : 0];
     probeTypes = plan.probe().types();
     List<DataType> buildTypes = plan.build().types();
@@ -99,15 +108,32 @@ public final class HashJoin {
     outputs = new Columns(plan.outputs());
     plan.outputs().forEach(used::set);
     buildColumns = new Vector[buildTypes.size()];
-    for (int i = 0; i < buildColumns.length; i++) {
-      if (used.get(probeTypes.size() + i)) {
-        VectorBuilder values = Batches.values(buildTypes.get(i), build, i, buildRows + 1);
-        if (plan.kind() == JoinKind.LEFT || plan.kind() == JoinKind.FULL) {
-          values.add(null);
-        }
-        buildColumns[i] = values.build();
+    // The table comes first, as it takes longest, and the other threads copy columns meanwhile.
+    JoinTable[] made = new JoinTable[1];
+    IntConsumer task =
+        i -> {
+          if (i == 0) {
+            made[0] = new JoinTable(plan.keys(), build, buildRows);
+          } else if (used.get(probeTypes.size() + i - 1)) {
+            buildColumns[i - 1] = column(plan.kind(), buildTypes.get(i - 1), build, i - 1);
+          }
+        };
+    if (buildRows / MANY_BATCHES >= batchSize) {
+      Parallel.run(execution, 1 + buildColumns.length, task);
+    } else {
+      for (int i = 0; i <= buildColumns.length; i++) {
+        task.accept(i);
       }
     }
+    table = made[0];
+  }
+
+  private static Vector column(JoinKind kind, DataType type, List<Batch> build, int column) {
+    VectorBuilder values = Batches.values(type, build, column, Batches.rowCount(build) + 1);
+    if (kind == JoinKind.LEFT || kind == JoinKind.FULL) {
+      values.add(null);
+    }
+    return values.build();
   }
 
   /** About how much more heap it takes to join with these build rows. */
@@ -149,7 +175,7 @@ public final class HashJoin {
 
   private synchronized HashJoin pairwise(List<Batch> build) {
     if (pairwise == null) {
-      pairwise = new HashJoin(withoutFailingKeys(plan), build, batchSize);
+      pairwise = new HashJoin(withoutFailingKeys(plan), build, execution);
     }
     return pairwise;
   }

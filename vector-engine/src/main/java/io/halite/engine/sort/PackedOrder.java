@@ -13,14 +13,16 @@ final class PackedOrder {
   private static final int MAX_DIGIT_BITS = 11;
 
   private final int size;
+  private final Slices slices;
   private final int positionBits;
   private final int room;
   private final long[] words;
   private int[] order;
   private int used;
 
-  PackedOrder(int size) {
+  PackedOrder(int size, Slices slices) {
     this.size = size;
+    this.slices = slices;
     positionBits = Integer.SIZE - Integer.numberOfLeadingZeros(size);
     room = Long.SIZE - 1 - positionBits;
     words = new long[size];
@@ -34,9 +36,15 @@ final class PackedOrder {
       int taken = Math.min(bits - done, room - used);
       long mask = (1L << taken) - 1;
       int shift = used;
-      for (int row = 0; row < size; row++) {
-        words[row] |= ((fields[codes == null ? row : codes[row]] >>> done) & mask) << shift;
-      }
+      int skipped = done;
+      slices.run(
+          size,
+          (slice, from, to) -> {
+            for (int row = from; row < to; row++) {
+              words[row] |=
+                  ((fields[codes == null ? row : codes[row]] >>> skipped) & mask) << shift;
+            }
+          });
       done += taken;
       used += taken;
       if (used == room) {
@@ -55,56 +63,86 @@ final class PackedOrder {
 
   private void sort() {
     long[] packed = new long[size];
-    long descents = 0;
-    long previous = 0;
-    for (int i = 0; i < size; i++) {
-      long word = words[order[i]] << positionBits | i;
-      packed[i] = word;
-      descents |= word - previous;
-      previous = word;
-    }
-    if (descents < 0) {
-      if (size < RADIX_THRESHOLD) {
-        Arrays.sort(packed);
-      } else {
-        packed = radixSort(packed);
-      }
-      int[] sorted = new int[size];
+    int[] before = order;
+    slices.run(
+        size,
+        (slice, from, to) -> {
+          for (int i = from; i < to; i++) {
+            packed[i] = words[before[i]] << positionBits | i;
+          }
+        });
+    if (!ascends(packed)) {
+      long[] sorted = size < RADIX_THRESHOLD ? sortFew(packed) : radixSort(packed);
+      int[] after = new int[size];
       long mask = (1L << positionBits) - 1;
-      for (int i = 0; i < size; i++) {
-        sorted[i] = order[(int) (packed[i] & mask)];
-      }
-      order = sorted;
+      slices.run(
+          size,
+          (slice, from, to) -> {
+            for (int i = from; i < to; i++) {
+              after[i] = before[(int) (sorted[i] & mask)];
+            }
+          });
+      order = after;
     }
     used = 0;
+  }
+
+  private static boolean ascends(long[] packed) {
+    for (int i = 1; i < packed.length; i++) {
+      if (packed[i] < packed[i - 1]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static long[] sortFew(long[] packed) {
+    Arrays.sort(packed);
+    return packed;
   }
 
   private long[] radixSort(long[] packed) {
     int widest = Math.min(MAX_DIGIT_BITS, positionBits);
     int passes = (used + widest - 1) / widest;
     int digitBits = (used + passes - 1) / passes;
-    int mask = (1 << digitBits) - 1;
-    long[] from = packed;
-    long[] to = new long[size];
+    long[] source = packed;
+    long[] target = new long[size];
     for (int pass = 0; pass < passes; pass++) {
-      int shift = positionBits + pass * digitBits;
-      int[] starts = new int[mask + 1];
-      for (long word : from) {
-        starts[(int) (word >>> shift) & mask]++;
-      }
-      int start = 0;
-      for (int digit = 0; digit <= mask; digit++) {
-        int count = starts[digit];
-        starts[digit] = start;
+      sortByDigit(source, target, positionBits + pass * digitBits, (1 << digitBits) - 1);
+      long[] spare = source;
+      source = target;
+      target = spare;
+    }
+    return source;
+  }
+
+  /** Of the words with one digit, each slice's follow those of the slices before it. */
+  private void sortByDigit(long[] source, long[] target, int shift, int mask) {
+    int[][] starts = new int[slices.count(size)][mask + 1];
+    slices.run(
+        size,
+        (slice, from, to) -> {
+          int[] counts = starts[slice];
+          for (int i = from; i < to; i++) {
+            counts[(int) (source[i] >>> shift) & mask]++;
+          }
+        });
+    int start = 0;
+    for (int digit = 0; digit <= mask; digit++) {
+      for (int[] own : starts) {
+        int count = own[digit];
+        own[digit] = start;
         start += count;
       }
-      for (long word : from) {
-        to[starts[(int) (word >>> shift) & mask]++] = word;
-      }
-      long[] spare = from;
-      from = to;
-      to = spare;
     }
-    return from;
+    slices.run(
+        size,
+        (slice, from, to) -> {
+          int[] next = starts[slice];
+          for (int i = from; i < to; i++) {
+            long word = source[i];
+            target[next[(int) (word >>> shift) & mask]++] = word;
+          }
+        });
   }
 }

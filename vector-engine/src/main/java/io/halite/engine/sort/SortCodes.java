@@ -10,16 +10,17 @@ import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
 import io.halite.type.Values;
 import java.util.Arrays;
+import java.util.Comparator;
 
 /** Stands longs in for values of any type. */
 public final class SortCodes {
   private SortCodes() {}
 
   /** Longs that are ordered, equal and NULL as the values are. */
-  public static LongVector of(Vector values) {
+  static LongVector of(Vector values, Slices slices) {
     if (values instanceof DictionaryVector coded
         && coded.dictionary().size() <= 2L * coded.size()) {
-      return of(coded.dictionary()).gather(coded.codes(), coded.size());
+      return of(coded.dictionary(), slices).gather(coded.codes(), coded.size());
     }
     Vector flat = values.flatten();
     if (flat instanceof DoubleVector doubles) {
@@ -29,12 +30,12 @@ public final class SortCodes {
       }
       return new LongVector(codes, doubles.nulls(), codes.length);
     }
-    return flat instanceof ObjectVector objects ? rank(objects) : (LongVector) flat;
+    return flat instanceof ObjectVector objects ? rank(objects, slices) : (LongVector) flat;
   }
 
   /** Sets the flag of each row whose value differs from the one before. */
   public static void markChanges(Vector column, boolean[] changes) {
-    LongVector codes = of(column);
+    LongVector codes = of(column, Slices.ONE);
     long[] values = codes.values();
     for (int row = 1; row < changes.length; row++) {
       boolean isNull = codes.isNull(row);
@@ -44,7 +45,7 @@ public final class SortCodes {
   }
 
   /** Compares only the distinct values. */
-  private static LongVector rank(ObjectVector values) {
+  private static LongVector rank(ObjectVector values, Slices slices) {
     // Any type whose values are boxed would do.
     ValueIndex index = new ValueIndex(DataType.VARCHAR, 0);
     int[] ids = new int[values.size()];
@@ -52,7 +53,12 @@ public final class SortCodes {
     Object[] distinct = ((ObjectVector) index.values()).values();
     Integer[] order = new Integer[index.size()];
     Arrays.setAll(order, id -> id);
-    Arrays.sort(order, (a, b) -> Values.compare(distinct[a], distinct[b]));
+    Comparator<Integer> byValue = (a, b) -> Values.compare(distinct[a], distinct[b]);
+    if (slices.count(order.length) > 1) {
+      // The sort below finds the sorted slices, and only merges them.
+      slices.run(order.length, (slice, from, to) -> Arrays.sort(order, from, to, byValue));
+    }
+    Arrays.sort(order, byValue);
     long[] ranks = new long[order.length];
     for (int rank = 0; rank < order.length; rank++) {
       ranks[order[rank]] = rank;

@@ -1,5 +1,6 @@
 package io.halite.engine.sort;
 
+import io.halite.engine.exec.Execution;
 import io.halite.engine.plan.SortKey;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Batches;
@@ -19,12 +20,17 @@ public final class Sorter {
   public static List<Batch> sort(
       List<DataType> types, List<Batch> batches, List<SortKey> keys, long limit, int batchSize) {
     Batch all = Batches.concat(types, batches);
-    return Batches.gather(all, order(all, keys), (int) Math.min(limit, all.size()), batchSize);
+    return Batches.gather(
+        all, order(all, keys, Slices.ONE), (int) Math.min(limit, all.size()), batchSize);
   }
 
-  /** The numbers of the batch's rows, in the keys' order. */
-  public static int[] order(Batch batch, List<SortKey> keys) {
-    PackedOrder order = new PackedOrder(batch.size());
+  /** The numbers of the batch's rows, in the keys' order. Many rows take all the threads. */
+  public static int[] order(Batch batch, List<SortKey> keys, Execution execution) {
+    return order(batch, keys, new Slices(execution));
+  }
+
+  private static int[] order(Batch batch, List<SortKey> keys, Slices slices) {
+    PackedOrder order = new PackedOrder(batch.size(), slices);
     int to = batch.size() > 1 ? keys.size() : 0;
     while (to > 0) {
       int from = to - 1;
@@ -34,9 +40,9 @@ public final class Sorter {
         while (from > 0 && hasSameEntries(coded, batch.column(keys.get(from - 1).column()))) {
           from--;
         }
-        addRanks(batch, keys.subList(from, to), coded, order);
+        addRanks(batch, keys.subList(from, to), coded, order, slices);
       } else {
-        addKey(column, keys.get(from), order);
+        addKey(SortCodes.of(column, slices), keys.get(from), order);
       }
       to = from;
     }
@@ -52,14 +58,14 @@ public final class Sorter {
    * Ranks the entries of keys that share codes, so a hierarchy takes only its finest level's bits.
    */
   private static void addRanks(
-      Batch batch, List<SortKey> keys, DictionaryVector coded, PackedOrder order) {
+      Batch batch, List<SortKey> keys, DictionaryVector coded, PackedOrder order, Slices slices) {
     int size = coded.dictionary().size();
     Vector[] dictionaries = new Vector[batch.columns().length];
     for (SortKey key : keys) {
       dictionaries[key.column()] =
-          SortCodes.of(((DictionaryVector) batch.column(key.column())).dictionary());
+          SortCodes.of(((DictionaryVector) batch.column(key.column())).dictionary(), slices);
     }
-    int[] entries = order(new Batch(dictionaries, size), keys);
+    int[] entries = order(new Batch(dictionaries, size), keys, slices);
     boolean[] changes = new boolean[size];
     for (SortKey key : keys) {
       SortCodes.markChanges(dictionaries[key.column()].gather(entries, size), changes);
@@ -73,9 +79,8 @@ public final class Sorter {
     order.add(ranks, coded.codes(), Long.SIZE - Long.numberOfLeadingZeros(rank));
   }
 
-  private static void addKey(Vector column, SortKey key, PackedOrder order) {
-    long[] fields = new long[column.size()];
-    LongVector codes = SortCodes.of(column);
+  private static void addKey(LongVector codes, SortKey key, PackedOrder order) {
+    long[] fields = new long[codes.size()];
     long[] values = codes.values();
     boolean[] nulls = codes.nulls();
     long low = Long.MAX_VALUE;

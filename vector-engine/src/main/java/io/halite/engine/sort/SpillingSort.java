@@ -68,7 +68,11 @@ public final class SpillingSort {
   private Rows inMemory(Rows input, Reservation held) {
     Batch all = Batches.concat(types, input.load());
     return Rows.over(
-        all, Sorter.order(all, keys), (int) Math.min(limit, all.size()), held, execution);
+        all,
+        Sorter.order(all, keys, execution),
+        (int) Math.min(limit, all.size()),
+        held,
+        execution);
   }
 
   private List<Rows> runs(Rows input) {

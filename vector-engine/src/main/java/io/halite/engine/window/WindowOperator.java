@@ -54,7 +54,7 @@ public final class WindowOperator {
       return Batch.EMPTY;
     }
     Batch all = Batches.concat(window.input().types(), input);
-    Batch sorted = all.gather(Sorter.order(all, order(window)), all.size());
+    Batch sorted = all.gather(Sorter.order(all, order(window), execution), all.size());
     Partitions rows = new Partitions(sorted, window.partitionBy(), window.orderBy());
 
     int width = sorted.columns().length;

@@ -34,7 +34,7 @@ class FinalMergeTest {
               .limit(2 + seed % 4)
               .toList();
       Execution execution = new Execution(Plans.POOL, 4, 3);
-      PlanRunner.collect(table, execution).forEach(batch -> random.pick(parts).add(batch));
+      Plans.collect(table, execution).forEach(batch -> random.pick(parts).add(batch));
       List<Batch> merged = FinalMerge.run(new Groups(plan.keys(), calls), false, parts, execution);
       assertThat(Plans.canonical(Reference.rows(merged), false))
           .as("seed %d", seed)

@@ -43,7 +43,7 @@ class PlanRunnerTest {
     for (Executor pool : List.of(Plans.POOL, Runnable::run, busy, refusing)) {
       Execution execution = new Execution(pool, 4, 10);
       assertThat(Reference.rows(Plans.stream(source.scan(), execution))).isEqualTo(expected);
-      assertThat(Reference.rows(PlanRunner.collect(source.scan(), execution))).isEqualTo(expected);
+      assertThat(Reference.rows(Plans.collect(source.scan(), execution))).isEqualTo(expected);
     }
     assertThat(source.closed).hasValue(source.opened.get());
   }
@@ -59,7 +59,7 @@ class PlanRunnerTest {
 
   @Test
   void aLimitStopsTheScan() {
-    assertThat(Reference.rows(PlanRunner.collect(new Plan.Limit(source.scan(), 5, 10), parallel)))
+    assertThat(Reference.rows(Plans.collect(new Plan.Limit(source.scan(), 5, 10), parallel)))
         .hasSize(10);
     assertThat(source.chunks).hasValue(2);
     assertThat(source.closed).hasValue(1);
@@ -99,7 +99,7 @@ class PlanRunnerTest {
   @Test
   void aFailureReachesTheCallerAndClosesEveryCursor() {
     source.failingSplit = 2;
-    assertThatThrownBy(() -> PlanRunner.collect(source.scan(), parallel)).hasMessage("unreadable");
+    assertThatThrownBy(() -> Plans.collect(source.scan(), parallel)).hasMessage("unreadable");
     assertThatThrownBy(() -> Plans.stream(source.scan(), parallel)).hasMessage("unreadable");
     assertThat(source.closed).hasValue(source.opened.get());
   }

@@ -45,7 +45,7 @@ final class Plans {
   }
 
   static List<List<Object>> run(Plan plan) {
-    return Reference.rows(PlanRunner.collect(plan, Execution.singleThreaded()));
+    return Reference.rows(collect(plan, Execution.singleThreaded()));
   }
 
   static List<Batch> stream(Plan plan, Execution execution) {
@@ -72,7 +72,7 @@ final class Plans {
             new Execution(POOL, 4, 3 + seed % 40, new MemoryPool(seed % 3 * 4000L, null)))) {
       List<Batch> batches =
           seed % 2 == 0 && execution.pool().limit() > 1 << 20
-              ? PlanRunner.collect(plan, execution)
+              ? collect(plan, execution)
               : stream(plan, execution);
       assertThat(batches)
           .allMatch(batch -> batch.size() > 0 && batch.size() <= execution.batchSize());
@@ -95,5 +95,10 @@ final class Plans {
       copy.sort(Values::compare);
     }
     return copy;
+  }
+
+  /** Stores all the rows before it reads any, where {@link #stream} reads them as they come. */
+  static List<Batch> collect(Plan plan, Execution execution) {
+    return execution.scoped(scope -> PlanRunner.store(plan, scope).load());
   }
 }
