@@ -49,6 +49,16 @@ source: SELECT id FROM orders WHERE EXISTS (SELECT 1 FROM UNNEST(items) t(i) WHE
 explain: Unnest SEMI items;
 source: SELECT id FROM orders WHERE NOT EXISTS (SELECT 1 FROM UNNEST(items) t(i) WHERE i.price > 10) AND 'u' IN (SELECT x FROM UNNEST(buyer.tags) t(x));
 source: SELECT id, (SELECT SUM(i.price) FROM UNNEST(items) t(i) WHERE i.sku > 1), (SELECT COUNT(*) FROM UNNEST(items) a(i), UNNEST(i.parts) b(p)) FROM orders;
+source: SELECT id, (SELECT AVG(i.price * n) FILTER (WHERE n > 1) + COUNT(*) FROM UNNEST(items) WITH ORDINALITY t(i, n) WHERE i.sku < buyer.age - 22), EXISTS (SELECT 1 FROM UNNEST(items) t(i)) FROM orders;
+explain: (1 file): id, items[].sku, items[].price, buyer.age;
+source: SELECT id FROM orders WHERE (SELECT MAX(12 // i.sku) FROM UNNEST(items) t(i) WHERE i.sku > 0) > 3;
+source: SELECT id FROM orders WHERE (SELECT COUNT(*) FROM UNNEST(items) t(i) WHERE i.sku > ?) > 1 << [2];
+source: SELECT id, (SELECT COUNT(DISTINCT i.sku) FROM UNNEST(items) t(i)), (SELECT COUNT(*) FROM skus WHERE sku + 20 < buyer.age) FROM orders;
+explain: (1 file): id, buyer.age, items[].sku;
+source: SELECT id, UNNEST(items).sku, UNNEST(buyer.tags) AS tag FROM orders;
+source: SELECT * EXCLUDE (items), UNNEST(buyer.tags) FROM orders WHERE id < 9;
+source: SELECT DISTINCT UNNEST(buyer.tags) AS tag FROM orders ORDER BY tag;
+error 0A000: SELECT UNNEST(buyer.tags), COUNT(*) FROM orders GROUP BY 1;
 source: SELECT id, best.price FROM orders, LATERAL (SELECT i.price FROM UNNEST(items) t(i) ORDER BY 1 DESC NULLS LAST LIMIT 1) best;
 source: SELECT id, i.sku, (SELECT COUNT(*) FROM skus WHERE sku < i.sku) FROM orders LEFT JOIN UNNEST(items) t(i) ON TRUE;
 source: SELECT id, x FROM (SELECT * FROM orders WHERE shop > 0), UNNEST([12 // shop]) t(x);

@@ -278,6 +278,9 @@ SqlNode Primary() :
     |   <LBRACE> ( LOOKAHEAD({ !at(2, ":") }) e = JdbcEscape(first) | { e = StructLiteral(first); } )
     |   <CAST> <LPAREN> e = CastArguments(first, false)
     |   ( <LEFT> | <RIGHT> ) e = Call(first, new SqlIdentifier(first.image, getPos()))
+    |   LOOKAHEAD({ at(1, "ARRAY") && at(2, "(") && !at(3, "SELECT") && !at(3, "WITH") })
+        <ARRAY> <LPAREN> [ AddExpressions(elements, ExprContext.ACCEPT_SUB_QUERY) ] <RPAREN>
+        { e = NestedNodes.list(elements, since(first)); }
     |   [ <ARRAY> ] <LBRACKET> [ AddExpressions(elements, ExprContext.ACCEPT_SUB_QUERY) ] <RBRACKET>
         { e = NestedNodes.list(elements, since(first)); }
     )

@@ -85,7 +85,7 @@ class HaliteTest extends WithWarehouse {
               "P14M PT0S",
               "P0D PT3S",
               "[1,2]",
-              "{\"f1\":7}",
+              "{\"EXPR$0\":7}",
               "null");
       assertThat(reader.loadNextBatch()).isFalse();
     }

@@ -183,7 +183,10 @@ final class Build {
     FactScan scan = new FactScan(model, plan, inputs, flattening, execution);
     List<SourceFile> sealed =
         Parallel.map(execution, files, file -> storage.sealed(file, execution));
-    List<Step> steps = ScanSchedule.of(model, sealed, scan.columns(), storage, execution);
+    FactLeaves leaves =
+        new FactLeaves(
+            model, Lists.map(inputs.inputs(), RootInputs.Input::expression), scan.columns());
+    List<Step> steps = ScanSchedule.of(model, sealed, leaves, storage, execution);
     long rows =
         steps.stream()
             .flatMap(step -> step.pieces().stream())

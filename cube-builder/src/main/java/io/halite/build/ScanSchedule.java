@@ -18,7 +18,6 @@ import io.halite.type.Bounds;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Orders fact files by their earliest partition time and groups them into steps, so that a segment
@@ -52,7 +51,7 @@ final class ScanSchedule {
   static List<Step> of(
       ResolvedModel model,
       List<SourceFile> files,
-      List<Integer> columns,
+      FactLeaves leaves,
       Storage storage,
       Execution execution) {
     ExternalTable fact = model.fact().table();
@@ -63,7 +62,7 @@ final class ScanSchedule {
             file ->
                 new Dated(
                     file,
-                    storage.source(fact, List.of(file)).splits(columns, Map.of(), execution),
+                    leaves.splits(storage.source(fact, List.of(file)), execution),
                     earliest(model, file, storage)));
     dated.sort(Comparator.comparingLong(Dated::earliest));
     List<Step> steps = new ArrayList<>();

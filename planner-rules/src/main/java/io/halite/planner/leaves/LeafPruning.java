@@ -227,7 +227,7 @@ public final class LeafPruning {
           .forEach(
               (path, shape) ->
                   values.add(
-                      Shapes.narrow(
+                      Shapes.convert(
                           input.supply.rewrite(path.from(columns.get(path.column()))), shape)));
       branches.add(project(input.plan, values));
     }

@@ -4,6 +4,8 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.NestedFunction;
 import io.halite.planner.logical.Lists;
+import io.halite.type.Column;
+import io.halite.type.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,15 @@ record Path(int column, List<String> fields) {
       member = NestedFunction.field(member, field);
     }
     return member;
+  }
+
+  /** The shape of the column, of which only this much of this field is used. */
+  DataType around(DataType shape) {
+    DataType struct = shape;
+    for (int i = fields.size() - 1; i >= 0; i--) {
+      struct = DataType.struct(List.of(new Column(fields.get(i), struct)));
+    }
+    return struct;
   }
 
   Path at(int otherColumn) {

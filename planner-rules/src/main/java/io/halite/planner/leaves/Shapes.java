@@ -59,9 +59,9 @@ final class Shapes {
     return new DataType(whole.kind(), 0, 0, members);
   }
 
-  /** The value in one of its shapes. */
-  static Expr narrow(Expr value, DataType shape) {
-    return value.type().equals(shape) ? value : NestedCast.of(value, shape, Shapes::narrow);
+  /** The value in another shape of its type, with NULL in any field that it lacks. */
+  static Expr convert(Expr value, DataType shape) {
+    return value.type().equals(shape) ? value : NestedCast.of(value, shape, Shapes::convert);
   }
 
   /**

@@ -50,7 +50,9 @@ final class Uses {
       return null;
     }
     DataType first = call.argument(0).type();
-    if (function == NestedFunction.FIELD) {
+    if (function instanceof Masked masked) {
+      return masked.shape();
+    } else if (function == NestedFunction.FIELD) {
       return Shapes.withField(first, NestedFunction.fieldName(call.arguments()), result);
     } else if (function == ArrayFunction.ELEMENT) {
       return DataType.array(result);

@@ -5,6 +5,7 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.Plan.JoinKey;
+import io.halite.planner.leaves.UsedLeaves;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.ColumnIds;
 import io.halite.planner.logical.Conjuncts;
@@ -57,9 +58,9 @@ final class Attachment {
             && from.inputs().stream()
                 .allMatch(input -> input.isInner() && input.relation() instanceof Relation.Unnest);
     if (!walks && refersOutside(new Block(from.inputs(), List.of()), computedFirst)) {
-      Domain domain = domain(References.outer(rows));
+      Domain domain = domain(References.outer(rows), new UsedLeaves().add(from).add(rows.fields()));
       Domain.Bound<Block> bound = domain.bind(from);
-      Block matches = bound.value().where(Domain.same(domain.outerColumns(), bound.columns()));
+      Block matches = bound.value().where(Domain.same(domain.keys(), bound.columns()));
       return attach(
           kind, new Select(matches, Lists.map(rows.fields(), domain.substitution(bound))));
     }
@@ -96,13 +97,16 @@ final class Attachment {
       return new Select(
           outer.with(Input.inner(scalar)), List.copyOf(Output.columns(scalar.calls())));
     }
+    List<Expr> inPlace = RecordAggregates.results(scalar);
+    if (inPlace != null) {
+      return new Select(outer, inPlace);
+    }
     Input grouped = groupedByEqualities(scalar);
     if (grouped == null) {
-      Domain domain = domain(references);
+      Domain domain = domain(references, new UsedLeaves().add(Block.of(scalar)));
       Domain.Bound<Group> bound = domain.groupBy(scalar);
       grouped =
-          new Input(
-              Input.Kind.LEFT, bound.value(), Domain.same(domain.outerColumns(), bound.columns()));
+          new Input(Input.Kind.LEFT, bound.value(), Domain.same(domain.keys(), bound.columns()));
     }
     return new Select(outer.with(grouped), Domain.resultsOrEmpty(scalar));
   }
@@ -139,11 +143,15 @@ final class Attachment {
     return new Input(Input.Kind.LEFT, scalar.withBlock(inner).withKeys(keys), on);
   }
 
-  private Domain domain(BitSet references) {
+  private Domain domain(BitSet references, UsedLeaves leaves) {
     List<ColumnRef> values =
         Lists.filter(outer.columns(), column -> references.get(column.index()));
     // Sibling subqueries may hold copies of the block, which a domain of them all would copy again.
-    return new Domain(ids, origin.columns().containsAll(values) ? origin : outer, values);
+    return new Domain(
+        ids,
+        origin.columns().containsAll(values) ? origin : outer,
+        values,
+        Lists.map(values, leaves::masked));
   }
 
   private boolean refersOutside(Block block, List<Expr> expressions) {

@@ -39,7 +39,11 @@ final class Domain {
   private final Block outer;
   private final List<ColumnRef> outerColumns;
 
-  Domain(ColumnIds ids, Block outer, List<ColumnRef> outerColumns) {
+  /** The same without the nested fields that the subquery does not read. */
+  private final List<Expr> keys;
+
+  Domain(ColumnIds ids, Block outer, List<ColumnRef> outerColumns, List<Expr> keys) {
+    this.keys = keys;
     this.ids = ids;
     // A conjunct that can fail must not meet the rows that the subquery is about to reject.
     this.outer =
@@ -66,8 +70,8 @@ final class Domain {
     return kept;
   }
 
-  List<ColumnRef> outerColumns() {
-    return outerColumns;
+  List<Expr> keys() {
+    return keys;
   }
 
   UnaryOperator<Expr> substitution(Bound<?> bound) {
@@ -100,7 +104,7 @@ final class Domain {
   }
 
   Bound<Block> bind(Block block) {
-    Group values = Group.of(outer, Lists.map(outerColumns, ids::output), List.of(), ids);
+    Group values = Group.of(outer, Lists.map(keys, ids::output), List.of(), ids);
     List<ColumnRef> columns = Output.columns(values.keys());
     UnaryOperator<Expr> substitution = Substitution.of(outerColumns, columns);
     Block bound = Block.of(values).where(Lists.map(block.conjuncts(), substitution));

@@ -47,6 +47,14 @@ public final class FromItems {
         && (type == JoinType.INNER || type == JoinType.LEFT)) {
       return join(left, false, type, right, SqlLiteral.createBoolean(true, position), position);
     }
+    if (right instanceof UnnestItem unnest
+        && type.generatesNullsOnLeft()
+        && unnest.lists.stream().anyMatch(list -> !Trees.columns(list).isEmpty())) {
+      throw SourceText.error(
+          ErrorCode.INVALID_COLUMN_REFERENCE,
+          position,
+          "the UNNEST of a column cannot follow RIGHT or FULL JOIN; use LEFT JOIN or a comma");
+    }
     JoinConditionType written =
         condition instanceof SqlNodeList ? JoinConditionType.USING : JoinConditionType.ON;
     return new SqlJoin(

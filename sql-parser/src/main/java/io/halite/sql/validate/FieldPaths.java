@@ -111,6 +111,14 @@ final class FieldPaths {
     }
     DataType type = CalciteTypes.toDataType(scope.getValidator().deriveType(scope, value));
     SqlParserPos position = item.getParserPosition();
+    String unnest =
+        value instanceof SqlIdentifier name ? UnnestItem.hiddenName(name.toString()) : "";
+    RelDataType row = table(List.of(unnest));
+    if (type.kind() != TypeKind.STRUCT && row != null) {
+      return row.getFieldNames().stream()
+          .<SqlNode>map(column -> new SqlIdentifier(List.of(unnest, column), position))
+          .toList();
+    }
     if (type.kind() != TypeKind.STRUCT) {
       throw SourceText.error(
           ErrorCode.WRONG_OBJECT_TYPE, position, ".* takes a table or a struct, not " + type);

@@ -9,6 +9,7 @@ import io.halite.sql.function.HaliteOperators;
 import io.halite.sql.parser.FromItems;
 import io.halite.sql.parser.Limits;
 import io.halite.sql.parser.Nodes;
+import io.halite.sql.parser.SelectedUnnests;
 import io.halite.sql.parser.SourceText;
 import io.halite.sql.parser.StatementReader;
 import io.halite.sql.parser.Trees;
@@ -114,7 +115,8 @@ final class Normalizer {
     if (call instanceof SqlSelect || call instanceof SqlOrderBy) {
       windows = NamedWindows.of(call instanceof SqlOrderBy order ? order.query : call);
     }
-    SqlNode copy = copyCall(call);
+    SqlNode copy =
+        copyCall(call instanceof SqlSelect select ? SelectedUnnests.moveToFrom(select) : call);
     windows = enclosing;
     depth--;
     return copy;

@@ -55,7 +55,11 @@ final class ValidationErrors {
       return missingTable(message.contains("within") ? names.get(1) + "." + first : first, tables);
     }
     if (message.startsWith("Table '") && message.contains("not found")) {
-      return ErrorCode.UNDEFINED_TABLE.error("FROM has no table or alias " + quoted);
+      return ErrorCode.UNDEFINED_TABLE.error(
+          "FROM has no table or alias "
+              + quoted
+              + NearMiss.hint(
+                  first, columns.stream().filter(name -> !Names.same(name, first)).toList()));
     }
     if (message.startsWith("Column '") && message.contains("is ambiguous")) {
       return ErrorCode.AMBIGUOUS_COLUMN.error(

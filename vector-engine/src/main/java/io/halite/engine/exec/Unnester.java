@@ -10,7 +10,6 @@ import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.ListVector;
-import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.StructVector;
 import io.halite.engine.vector.Vector;
@@ -124,18 +123,14 @@ public final class Unnester implements Operator {
       boolean readsRows = read.previousSetBit(width - 1) >= 0 || read.get(width + 1);
       int[] owners = {};
       if (readsRows || matched.length > 0) {
-        owners = NestedKernels.owners(lists, row, from, to);
+        owners = NestedKernels.owners(lists.offsets(), row, from, to);
         row = owners[count - 1];
       }
       for (int i = read.nextSetBit(0); i >= 0 && i < width; i = read.nextSetBit(i + 1)) {
         columns[i] = repeat(i, owners, total);
       }
       if (read.get(width + 1)) {
-        long[] positions = new long[count];
-        for (int i = 0; i < count; i++) {
-          positions[i] = from + 1L + i - lists.offsets()[owners[i]];
-        }
-        columns[width + 1] = new LongVector(positions, null, count);
+        columns[width + 1] = NestedKernels.positions(lists.offsets(), owners, from);
       }
       Selection kept =
           filter == null ? Selection.all(count) : filter.select(new Batch(columns, count));

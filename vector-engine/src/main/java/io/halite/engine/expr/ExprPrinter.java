@@ -80,6 +80,8 @@ public final class ExprPrinter {
       return arguments.stream()
           .map(argument -> operand(argument, call))
           .collect(joining(" " + INFIX.get(function) + " "));
+    } else if (function instanceof WithinRecord within) {
+      return within.title() + list(arguments);
     } else if (function == NestedFunction.FIELD) {
       return sql(call.argument(0)) + "." + NestedFunction.fieldName(arguments);
     } else if (function == ArrayFunction.ELEMENT || function == NestedFunction.MAP_VALUE) {

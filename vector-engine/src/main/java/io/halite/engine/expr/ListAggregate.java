@@ -36,7 +36,9 @@ public record ListAggregate(AggregateFunction function) implements ScalarFunctio
           groups.ensureGroups(size);
           if (count > 0) {
             groups.add(
-                new Vector[] {lists.elements()}, NestedKernels.owners(lists, 0, 0, count), count);
+                new Vector[] {lists.elements()},
+                NestedKernels.owners(lists.offsets(), 0, 0, count),
+                count);
           }
           Vector results = groups.results(0, size);
           return function instanceof Count && results instanceof LongVector counts
@@ -48,6 +50,10 @@ public record ListAggregate(AggregateFunction function) implements ScalarFunctio
 
   @Override
   public boolean canFail(Expr.Call call) {
+    return canOverflow(function);
+  }
+
+  static boolean canOverflow(AggregateFunction function) {
     return function instanceof Sum sum
         && !sum.argument().isFloating()
         && !(sum.argument().isExact()

@@ -109,8 +109,7 @@ public final class NestedKernels {
   }
 
   /** The row of each element {@code from} up to {@code to}, none of which is before {@code row}. */
-  public static int[] owners(ListVector lists, int row, int from, int to) {
-    int[] offsets = lists.offsets();
+  public static int[] owners(int[] offsets, int row, int from, int to) {
     int[] owners = new int[to - from];
     int element = from;
     for (int owner = row; element < to; owner++) {
@@ -119,6 +118,15 @@ public final class NestedKernels {
       }
     }
     return owners;
+  }
+
+  /** The position from 1, in its own list, of each element from {@code from} on. */
+  public static LongVector positions(int[] offsets, int[] owners, int from) {
+    long[] positions = new long[owners.length];
+    for (int i = 0; i < positions.length; i++) {
+      positions[i] = from + 1L + i - offsets[owners[i]];
+    }
+    return new LongVector(positions, null, positions.length);
   }
 
   /** The values at some positions, and NULL for {@link #NONE}. */
