@@ -71,3 +71,10 @@ write: ${dir}/prices.json
 halite: CREATE EXTERNAL TABLE prices STORED AS JSON LOCATION '${dir}/prices.json';
 error 42883: SELECT price * 2 FROM prices;
 rows: SELECT CAST(price AS DOUBLE) * 2, '3' + 1 FROM prices == 3.0, 4;
+
+-- Keys that are SQL's words, or have points, are names like any other.
+write: ${dir}/odd.json
+  {"a.b": 1, "s": {"select": 2}};
+halite: CREATE EXTERNAL TABLE odd ("a.b" BIGINT, s ROW(select BIGINT)) STORED AS JSON LOCATION '${dir}/odd.json';
+reopen;
+rows: SELECT "a.b", s."select" FROM odd == 1, 2;

@@ -89,6 +89,9 @@ class CsvTest extends StorageFixture {
     ExternalTable table = csv("Towns, by id\n1::'Å'\n2::NA\n", options);
     assertThat(describe(table)).containsExactly("column0 BIGINT", "column1 VARCHAR");
     assertThat(rows(table)).isEqualTo(TOWNS);
+    String bare = "id\ttitle\n1\t\"Go\" West\n";
+    assertFails(() -> csv(bare), "22P04", "line 2, column 2", "quote ''");
+    assertThat(rows(csv(bare, Map.of("quote", "")))).containsExactly(List.of(1L, "\"Go\" West"));
     assertFails(() -> csv("a\n", Map.of("heder", "true")), "22023", "did you mean \"header\"");
     assertFails(() -> csv("a\n", Map.of("header", "maybe")), "22023", "'maybe'");
   }

@@ -62,7 +62,8 @@ record CsvOptions(
   }
 
   static CsvOptions parse(Options options) {
-    char quote = options.character("quote", '"');
+    // The parser must have a quote, and no field of text starts with NUL.
+    char quote = options.text("quote", "\"").isEmpty() ? '\0' : options.character("quote", '"');
     String delimiter = options.has("delimiter") ? options.separator("delimiter", "") : null;
     if (delimiter != null && delimiter.indexOf(quote) >= 0) {
       throw options.invalid("delimiter", "free of the quote");

@@ -273,8 +273,8 @@ final class CsvRecords extends CsvCallbackHandler<Cells> implements Records {
     } else if (message.startsWith("Unexpected character after closing quote")) {
       known =
           ErrorCode.BAD_FILE_FORMAT.error(
-              "text follows a closing quote; a quote within quotes is written twice. See the"
-                  + " options quote and trim");
+              "text follows a closing quote; if the file's quotes are ordinary text, say OPTIONS"
+                  + " (quote '')");
     } else if (message.startsWith("The maximum buffer size")) {
       known = TextFile.fieldTooLong();
     } else if (message.startsWith("the record has")) {
