@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
 import io.halite.engine.expr.ValueSet;
+import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.plan.Split;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Chunk;
@@ -92,7 +93,8 @@ class NestedParquetTest extends StorageFixture {
   @Test
   void longListsComeInSmallerBatchesAndNoByteIsReadTwice() throws Exception {
     parquet("a.parquet", "SELECT range(i * 5000, i * 5000 + 5000) AS l FROM range(500) t(i)");
-    Execution scan = new Execution(Runnable::run, 1, 4096);
+    // The first batch is bounded by a part of the pool, and the others by their elements.
+    Execution scan = new Execution(Runnable::run, 1, 4096, new MemoryPool(256L << 20, null));
     List<Integer> sizes = new ArrayList<>();
     Split split = source(parquetTable("a.parquet")).splits(List.of(0), Map.of(), scan).get(0);
     try (Cursor<? extends Chunk> cursor = split.open()) {
@@ -103,7 +105,9 @@ class NestedParquetTest extends StorageFixture {
         sizes.add(lists.size());
       }
     }
-    assertThat(sizes).containsExactly(420, 53, 27);
+    assertThat(sizes.get(0)).isBetween(54, 110);
+    assertThat(sizes.subList(1, sizes.size() - 1)).containsOnly(53);
+    assertThat(sizes.stream().mapToInt(size -> size).sum()).isEqualTo(500);
     assertThat(scan.counted(Counter.BYTES_READ))
         .isLessThan(Files.size(folder.resolve("a.parquet")));
   }
