@@ -1,5 +1,6 @@
 package io.halite.benchmark;
 
+import com.google.common.collect.Lists;
 import com.google.common.math.Quantiles;
 import io.halite.benchmark.Report.Measurement;
 import io.halite.sample.Answer;
@@ -9,9 +10,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -80,6 +83,11 @@ final class LookupCommand implements Callable<Integer> {
     create(engines, "table index", "BUILD MODEL by_id", "sys.layouts");
     race("table index, the first lookups", engines, random, "index", 0, SCANS);
     race("table index", engines, random, "index", WARM_UP_LOOKUPS, TIMED_LOOKUPS);
+    time(
+        "table index, one after another",
+        engines,
+        List.of(queries(engines, random, brief ? 1 : TIMED_LOOKUPS)),
+        "index");
     String location =
         Answer.of(engines.halite, "SELECT location FROM sys.tables WHERE table_name = 'payments'")
             .rows()
@@ -120,19 +128,32 @@ final class LookupCommand implements Callable<Integer> {
         throw new IllegalStateException("No row: " + query);
       }
     }
+    time(
+        name, engines, Lists.partition(queries(engines, random, brief ? 1 : timed), 1), answeredBy);
+  }
+
+  /** DuckDB runs all the queries of a turn, and then Halite does. */
+  private void time(String name, Engines engines, List<List<String>> turns, String answeredBy)
+      throws SQLException {
     List<Double> ours = new ArrayList<>();
     List<Double> theirs = new ArrayList<>();
-    for (String query : queries(engines, random, brief ? 1 : timed)) {
-      Answer expected = Answer.of(engines.duckdb, query);
-      Answer answer = Answer.of(engines.halite, query);
-      if (expected.rows().isEmpty() || answer.differenceInAnyOrder(expected).isPresent()) {
-        throw new IllegalStateException("Wrong answer: " + query);
+    for (List<String> turn : turns) {
+      Queue<Answer> answers = new ArrayDeque<>();
+      for (String query : turn) {
+        answers.add(Answer.of(engines.duckdb, query));
       }
-      if (!LastQuery.of(engines.halite).answeredBy().equals(answeredBy)) {
-        throw new IllegalStateException("Not answered by " + answeredBy + ": " + query);
+      for (String query : turn) {
+        Answer expected = answers.remove();
+        Answer answer = Answer.of(engines.halite, query);
+        if (expected.rows().isEmpty() || answer.differenceInAnyOrder(expected).isPresent()) {
+          throw new IllegalStateException("Wrong answer: " + query);
+        }
+        if (!LastQuery.of(engines.halite).answeredBy().equals(answeredBy)) {
+          throw new IllegalStateException("Not answered by " + answeredBy + ": " + query);
+        }
+        ours.add(answer.milliseconds());
+        theirs.add(expected.milliseconds());
       }
-      ours.add(answer.milliseconds());
-      theirs.add(expected.milliseconds());
     }
     Measurement measurement =
         new Measurement(

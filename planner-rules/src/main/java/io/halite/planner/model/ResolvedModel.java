@@ -58,6 +58,7 @@ public final class ResolvedModel {
   private final BitSet tableSlots = new BitSet();
   private final boolean hasAggregateIndex;
   private final Map<Long, String> layoutFingerprints = new ConcurrentHashMap<>();
+  private final Map<Long, LayoutShape> shapes = new ConcurrentHashMap<>();
   private final Map<Integer, String> dictionaryNames = new ConcurrentHashMap<>();
   private final Map<Integer, LookupChange> lookupChanges = new ConcurrentHashMap<>();
 
@@ -169,13 +170,16 @@ public final class ResolvedModel {
 
   /** The columns of a layout's files: its dimensions in order, then its index's measures. */
   public LayoutShape shape(LayoutEntity layout) {
-    return new LayoutShape(
-        Lists.map(slots(layout), this::slotType),
-        layout.dimensions().size(),
-        layout.positions(layout.shardBy()),
-        layout.positions(layout.sortBy()),
-        layout.partitionBy().size(),
-        layout.positions(layout.bloom()));
+    return shapes.computeIfAbsent(
+        layout.id(),
+        id ->
+            new LayoutShape(
+                Lists.map(slots(layout), this::slotType),
+                layout.dimensions().size(),
+                layout.positions(layout.shardBy()),
+                layout.positions(layout.sortBy()),
+                layout.partitionBy().size(),
+                layout.positions(layout.bloom())));
   }
 
   /**

@@ -4,8 +4,10 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import io.halite.engine.expr.ValueSet;
 import io.halite.storage.file.RangedFile;
+import io.halite.type.Bounds;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.parquet.format.ColumnIndex;
@@ -22,6 +24,9 @@ final class PageIndex {
   private final long[] offsets;
 
   private final long[] firstRows;
+
+  /** Of each page, once they are read; none if the file has none. */
+  private volatile @Nullable List<Bounds> bounds;
 
   private PageIndex(Footer.ChunkInfo chunk, long[] offsets, long[] firstRows) {
     this.chunk = chunk;
@@ -74,15 +79,31 @@ final class PageIndex {
 
   /** Takes out the rows of each page whose bounds show that it has no wanted value. */
   void removeUnwanted(RangedFile file, Field.Leaf leaf, ValueSet wanted, RangeSet<Long> rows) {
-    ColumnIndex index = readBounds(file);
-    for (int page = 0; index != null && page < offsets.length - 1; page++) {
-      long first = firstRows[page];
-      long end = firstRows[page + 1];
-      boolean ordered = chunk.indexes().ordered();
-      if (!wanted.overlaps(ChunkBounds.of(statistics(index, page), leaf, ordered, end - first))) {
-        rows.remove(Range.closedOpen(first, end));
-      }
+    List<Bounds> known = bounds;
+    if (known == null) {
+      known = decode(readBounds(file), leaf);
+      bounds = known;
     }
+    int next = 0;
+    while (next < known.size()) {
+      int first = next;
+      while (next < known.size() && !wanted.overlaps(known.get(next))) {
+        next++;
+      }
+      if (next > first) {
+        rows.remove(Range.closedOpen(firstRows[first], firstRows[next]));
+      }
+      next++;
+    }
+  }
+
+  private List<Bounds> decode(@Nullable ColumnIndex index, Field.Leaf leaf) {
+    List<Bounds> decoded = new ArrayList<>();
+    for (int page = 0; index != null && page < offsets.length - 1; page++) {
+      long rows = firstRows[page + 1] - firstRows[page];
+      decoded.add(ChunkBounds.of(statistics(index, page), leaf, chunk.indexes().ordered(), rows));
+    }
+    return decoded;
   }
 
   private @Nullable ColumnIndex readBounds(RangedFile file) {

@@ -90,9 +90,9 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
     return (int) Math.min(execution.batchSize(), bytes / widest + 1);
   }
 
-  /** As {@link WantedRows#keep}, before anything is read. */
-  void keep(Range<Long> part, boolean isFirst) {
-    wantedRows.keep(part, isFirst);
+  /** May be told more before anything is read. */
+  WantedRows wantedRows() {
+    return wantedRows;
   }
 
   @Override

@@ -14,13 +14,19 @@ import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The footer of a file that {@link ParquetWriter} wrote, for reading parts of it by position. */
 public final class RowGroups {
-  private static final long BYTES_PER_CHUNK = 300;
+  /** With room for its page index. */
+  private static final long BYTES_PER_CHUNK = 1_500;
 
   private final FileColumns columns;
   private final List<Footer.RowGroup> groups;
+
+  /** For each row group, those of its columns' that lookups have read. */
+  private final List<Map<Integer, Optional<PageIndex>>> pageIndexes = new ArrayList<>();
 
   /**
    * The rows {@code from} up to {@code to} of a row group, which no earlier part was of if {@code
@@ -37,6 +43,7 @@ public final class RowGroups {
     }
     columns = FileColumns.byPosition(footer, named);
     groups = footer.rowGroups();
+    groups.forEach(group -> pageIndexes.add(new ConcurrentHashMap<>()));
   }
 
   public int heapBytes() {
@@ -83,7 +90,8 @@ public final class RowGroups {
       Execution execution) {
     RowGroupCursor cursor =
         new RowGroupCursor(file, columns, groups.get(part.group), constraints, buffers, execution);
-    cursor.keep(Range.closedOpen(part.from, part.to), part.first);
+    cursor.wantedRows().share(pageIndexes.get(part.group));
+    cursor.wantedRows().keep(Range.closedOpen(part.from, part.to), part.first);
     return cursor;
   }
 }

@@ -22,7 +22,7 @@ final class WantedRows {
   private final FileColumns columns;
   private final Footer.RowGroup group;
   private final RangeSet<Long> rows = TreeRangeSet.create();
-  private final Map<Integer, Optional<PageIndex>> pageIndexes = new HashMap<>();
+  private Map<Integer, Optional<PageIndex>> pageIndexes = new HashMap<>();
   private boolean skipsPages;
   private long offered;
   private boolean countsGroup = true;
@@ -33,6 +33,13 @@ final class WantedRows {
     this.group = group;
     rows.add(Range.closedOpen(0L, group.rows()));
     offered = group.rows();
+  }
+
+  /**
+   * Takes page indexes from a map by column, which outlives it, and leaves there those it reads.
+   */
+  void share(Map<Integer, Optional<PageIndex>> known) {
+    pageIndexes = known;
   }
 
   /** Keeps only a part of the row group. Of its parts, just the first counts as the group. */
@@ -105,13 +112,17 @@ final class WantedRows {
     return taken;
   }
 
-  /** A column's page index, if it has been read or is {@code worthReading}, or has skipped rows. */
+  /** A column's page index, if it is {@code worthReading} or some rows have been skipped. */
   @Nullable PageIndex pageIndex(int column, boolean worthReading) {
-    if ((worthReading || skipsPages) && !pageIndexes.containsKey(column)) {
-      PageIndex read = PageIndex.read(file, columns.chunk(group, column), group.rows());
-      pageIndexes.put(column, Optional.ofNullable(read));
+    if (!worthReading && !skipsPages) {
+      return null;
     }
-    return pageIndexes.getOrDefault(column, Optional.empty()).orElse(null);
+    Optional<PageIndex> index = pageIndexes.get(column);
+    if (index == null) {
+      index = Optional.ofNullable(PageIndex.read(file, columns.chunk(group, column), group.rows()));
+      pageIndexes.put(column, index);
+    }
+    return index.orElse(null);
   }
 
   private static boolean any(
