@@ -26,6 +26,11 @@ source: SELECT id, ARRAY_SUM(items.price), ARRAY_MAX(FLATTEN(items.parts.weight)
 explain: id, items[].sku, items[].price, items[].parts[].weight;
 source: SELECT filename LIKE '%orders.parquet', buyer.name FROM orders == SELECT TRUE, buyer.name FROM orders;
 
+source: SELECT list_contains(buyer.tags, 't' || shop), list_contains(buyer.tags, NULL), attrs[buyer.name], attrs['k' || shop].n, list_contains(items, items[2]) FROM orders;
+halite: CREATE INDEX by_zip ON orders USING BLOOM (buyer.home.zip);
+source: SELECT id, items[1].sku FROM orders WHERE buyer.home.zip = 12;
+explain: using by_zip;
+
 -- UNNEST.
 source: SELECT SUM(i.price) FROM orders, UNNEST(items) AS i == SELECT SUM(i.price) FROM orders, UNNEST(items) t(i);
 explain: (1 file): items[].price;

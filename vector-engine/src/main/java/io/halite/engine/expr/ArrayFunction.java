@@ -54,7 +54,7 @@ public enum ArrayFunction implements LibraryFunction {
   /** Of an array and a value of its elements' type. */
   ARRAY_CONTAINS(
       define("", DataType.BOOLEAN, ARRAY, ANY)
-          .rows(row -> flag(position(list(row), row[1]) != null))),
+          .kernel(call -> NestedKernels.contains(call.argument(0).type()))),
   ARRAY_POSITION(
       define("", DataType.INTEGER, ARRAY, ANY)
           .rowsWithNulls(row -> row[0] == null ? null : position(list(row), row[1]))),

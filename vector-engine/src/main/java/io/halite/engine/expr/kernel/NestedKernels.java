@@ -1,16 +1,17 @@
 package io.halite.engine.expr.kernel;
 
 import io.halite.engine.expr.NestedTypes;
+import io.halite.engine.vector.ConstantVector;
 import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.ListVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.ObjectVector;
+import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.StructVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.type.DataType;
-import io.halite.type.Values;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -93,19 +94,49 @@ public final class NestedKernels {
     return (arguments, size) -> {
       ListVector maps = ListVector.of(type, arguments[0]);
       StructVector entries = StructVector.of(type.element(), maps.elements());
-      Vector keys = entries.field(0);
-      int[] picked = new int[size];
-      for (int row = 0; row < size; row++) {
-        Object sought = arguments[1].get(row);
-        int end = maps.offsets()[row + 1];
-        int entry = sought == null ? end : maps.offsets()[row];
-        while (entry < end && Values.compare(keys.get(entry), sought) != 0) {
-          entry++;
-        }
-        picked[row] = entry < end ? entry : NONE;
-      }
-      return pick(type.value(), entries.field(1), picked);
+      return pick(
+          type.value(),
+          entries.field(1),
+          search(maps.offsets(), entries.field(0), arguments[1], size));
     };
+  }
+
+  /** Whether a list holds a value. */
+  public static NestedKernel contains(DataType type) {
+    return (arguments, size) -> {
+      ListVector lists = ListVector.of(type, arguments[0]);
+      int[] found = search(lists.offsets(), lists.elements(), arguments[1], size);
+      long[] flags = new long[size];
+      for (int row = 0; row < size; row++) {
+        flags[row] = found[row] == NONE ? 0 : 1;
+      }
+      return new LongVector(flags, Nulls.either(lists.nulls(), Nulls.of(arguments[1]), size), size);
+    };
+  }
+
+  /** For each row, the first of its elements that equals its sought value, or {@link #NONE}. */
+  private static int[] search(int[] offsets, Vector elements, Vector sought, int size) {
+    int[] found = new int[size];
+    Arrays.fill(found, NONE);
+    int count = offsets[size];
+    if (count == 0) {
+      return found;
+    }
+    Vector beside = sought.gather(owners(offsets, 0, 0, count), count);
+    Vector[] pairs = {
+      elements.flatten(), beside instanceof ConstantVector ? beside : beside.flatten()
+    };
+    Selection equal =
+        Selections.whereTrue(ComparisonKernels.of(ComparisonKernels.EQUAL).apply(pairs, count));
+    int row = 0;
+    for (int i = 0; i < equal.count(); i++) {
+      int element = equal.row(i);
+      while (offsets[row + 1] <= element) {
+        row++;
+      }
+      found[row] = found[row] == NONE ? element : found[row];
+    }
+    return found;
   }
 
   /** The row of each element {@code from} up to {@code to}, none of which is before {@code row}. */
