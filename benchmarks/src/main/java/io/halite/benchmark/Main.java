@@ -31,7 +31,8 @@ import picocli.CommandLine.ScopeType;
       MemoryCommand.class,
       FreshnessCommand.class,
       CsvCommand.class,
-      LookupCommand.class
+      LookupCommand.class,
+      NestedCommand.class
     })
 public final class Main implements Callable<Integer> {
   @Option(

@@ -1,29 +1,18 @@
 package io.halite.benchmark;
 
-import io.halite.sample.Sample;
-import io.halite.sample.SampleFiles;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.util.List;
 
 /** A year of visits to a site. Each unit of scale is ten million, by one million visitors. */
-final class Visits implements Sample {
+final class Visits implements WrittenByDuckDb {
   private static final String ROWS =
       """
-      COPY (
-        SELECT DATE '2025-01-01' + (x * 365 // $rows)::INTEGER AS day,
-          ['web', 'shop', 'app', 'phone'][1 + (hash(x, 1) % 4)::INTEGER] AS channel,
-          id * 1000003 AS visitor, id::INTEGER AS account, 'user' || id AS login,
-          floor(20000 ** (hash(x, 3) % 1000000 / 1000000))::INTEGER AS page,
-          -100 * ln((1 + hash(x, 4) % 1000000) / 1000000) AS wait,
-          ((hash(x, 5) % 10000) / 100)::DECIMAL(9, 2) AS amount
-        FROM (SELECT x, (hash(x, 2) % greatest(1, $rows // 10))::BIGINT AS id FROM range($rows) r(x))
-      ) TO\s""";
+      SELECT DATE '2025-01-01' + (x * 365 // $rows)::INTEGER AS day,
+        ['web', 'shop', 'app', 'phone'][1 + (hash(x, 1) % 4)::INTEGER] AS channel,
+        id * 1000003 AS visitor, id::INTEGER AS account, 'user' || id AS login,
+        floor(20000 ** (hash(x, 3) % 1000000 / 1000000))::INTEGER AS page,
+        -100 * ln((1 + hash(x, 4) % 1000000) / 1000000) AS wait,
+        ((hash(x, 5) % 10000) / 100)::DECIMAL(9, 2) AS amount
+      FROM (SELECT x, (hash(x, 2) % greatest(1, $rows // 10))::BIGINT AS id FROM range($rows) r(x))
+      """;
 
   @Override
   public String name() {
@@ -31,27 +20,7 @@ final class Visits implements Sample {
   }
 
   @Override
-  public void generate(Path folder, double scale) {
-    try (Connection duckdb = DriverManager.getConnection("jdbc:duckdb:")) {
-      Path file = Files.createDirectories(folder.resolve(name())).resolve("2025.parquet");
-      SampleFiles.execute(
-          duckdb,
-          ROWS.replace("$rows", Long.toString(Math.round(scale * 1e7)))
-              + SampleFiles.literal(file));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
-  @Override
-  public List<String> models() {
-    return List.of();
-  }
-
-  @Override
-  public List<Query> queries() {
-    return List.of();
+  public String rows(double scale) {
+    return ROWS.replace("$rows", Long.toString(Math.round(scale * 1e7)));
   }
 }

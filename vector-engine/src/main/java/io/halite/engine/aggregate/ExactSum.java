@@ -47,18 +47,29 @@ final class ExactSum implements Accumulator {
   @Override
   public void addUngrouped(Vector[] arguments, int count) {
     Vector flat = arguments[0].flatten();
-    if (!(flat.select(Nulls.present(flat)) instanceof LongVector present)) {
+    if (!(flat instanceof LongVector longs)) {
       merge(flat, new int[count], count);
       return;
     }
-    // The sums of the halves cannot overflow, so the loop needs no test.
-    long[] values = present.values();
-    int size = present.size();
+    // The sums of the halves cannot overflow, so the loops need no test.
+    long[] values = longs.values();
+    boolean[] nulls = longs.nulls();
+    int size = count;
     long high = 0;
     long low = 0;
-    for (int i = 0; i < size; i++) {
-      high += values[i] >> 32;
-      low += values[i] & 0xFFFFFFFFL;
+    if (nulls == null) {
+      for (int i = 0; i < count; i++) {
+        high += values[i] >> 32;
+        low += values[i] & 0xFFFFFFFFL;
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        int isNull = nulls[i] ? 1 : 0;
+        long value = values[i] & (isNull - 1);
+        high += value >> 32;
+        low += value & 0xFFFFFFFFL;
+        size -= isNull;
+      }
     }
     if (size > 0) {
       addLong(sums, 0, low);
