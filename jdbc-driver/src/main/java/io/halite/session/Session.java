@@ -1,5 +1,6 @@
 package io.halite.session;
 
+import io.halite.access.User;
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr.Literal;
@@ -8,10 +9,12 @@ import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.segment.BloomIndex;
 import io.halite.sql.LiteralLifter;
+import io.halite.table.Names;
 import io.halite.table.TableName;
 import io.halite.type.Column;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,13 +32,15 @@ public final class Session implements AutoCloseable {
   private static final String CLOSED = "The connection is closed";
 
   private final Database database;
+  private final @Nullable Identity identity;
   private final Set<Activity> activities = new HashSet<>();
   private volatile Settings settings;
   private volatile BuildListener buildListener = BuildListener.NONE;
   private volatile @Nullable QueryRecord lastQuery;
   private volatile boolean closed;
 
-  private Session(Database database, Settings settings) {
+  private Session(Database database, Settings settings, @Nullable Identity identity) {
+    this.identity = identity;
     this.database = database;
     this.settings = settings;
   }
@@ -48,7 +53,8 @@ public final class Session implements AutoCloseable {
         readOnly = SettingValues.truth(Setting.READ_ONLY, setting.getValue().strip());
       }
     }
-    Session session = new Session(OpenDatabases.acquire(folder, readOnly), Settings.defaults());
+    Session session =
+        new Session(OpenDatabases.acquire(folder, readOnly), Settings.defaults(), null);
     try {
       settings.forEach((key, value) -> session.set(Setting.named(key), value));
       return session;
@@ -58,11 +64,70 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** Another session on the database, which starts with this one's settings and may outlive it. */
-  public synchronized Session fork() {
+  /**
+   * Another session on the database, which has this one's user, starts with its settings and may
+   * outlive it.
+   */
+  public Session fork() {
+    return fork(identity);
+  }
+
+  /**
+   * Another session, which can do only what the user has been granted, and nothing once the user is
+   * dropped.
+   *
+   * @param attributes what CONNECTION_ATTRIBUTE reads
+   * @param roots the folders under which an admin may name files; with none, nobody may
+   */
+  public Session forkAs(User user, Map<String, String> attributes, List<Path> roots) {
+    checkHasNoUser();
+    Map<String, String> folded = new HashMap<>();
+    attributes.forEach(
+        (name, value) -> {
+          if (folded.put(Names.fold(name), value) != null) {
+            throw ErrorCode.INVALID_ARGUMENT.error(
+                "The attribute " + Names.quote(name) + " is given twice");
+          }
+        });
+    return fork(new Identity(user, Map.copyOf(folded), List.copyOf(roots)));
+  }
+
+  private synchronized Session fork(@Nullable Identity as) {
     checkOpen();
     OpenDatabases.retain(database.key());
-    return new Session(database, settings);
+    return new Session(database, settings, as);
+  }
+
+  /** Only for a session with no user. */
+  public Accounts accounts() {
+    checkOpen();
+    checkHasNoUser();
+    return new Accounts(database.catalog());
+  }
+
+  private void checkHasNoUser() {
+    if (identity != null) {
+      throw ErrorCode.PERMISSION_DENIED.error("A user's connection cannot act for other users");
+    }
+  }
+
+  /**
+   * As it was on connecting. Null for the program that opened the folder, which may do anything.
+   */
+  public @Nullable User user() {
+    return identity == null ? null : identity.user();
+  }
+
+  /** Whether it has ADMIN on the database now. */
+  public boolean isAdmin() {
+    io.halite.access.Access access = current().access();
+    return identity == null
+        || access.grants().stream()
+            .anyMatch(
+                grant ->
+                    grant.right() == io.halite.access.Right.ADMIN
+                        && grant.target().equals(io.halite.access.Target.DATABASE)
+                        && access.granteesFor(identity.user()).contains(grant.grantee()));
   }
 
   public static int countParameters(String sql) {
@@ -82,6 +147,9 @@ public final class Session implements AutoCloseable {
    * @param parameters one for each {@code ?}; null for a NULL of whatever type fits
    */
   public Result execute(String sql, List<@Nullable Literal> parameters, Execution execution) {
+    if (identity != null && !isAdmin()) {
+      throw ErrorCode.PERMISSION_DENIED.error("Permission denied");
+    }
     Request request = Request.startingNow(this, sql, parameters, execution);
     return begin(execution).start(() -> Dispatcher.run(request));
   }

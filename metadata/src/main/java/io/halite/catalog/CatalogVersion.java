@@ -2,6 +2,8 @@ package io.halite.catalog;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
+import io.halite.access.Access;
+import io.halite.access.Target;
 import io.halite.error.ErrorCode;
 import io.halite.error.NearMiss;
 import io.halite.model.DataModel;
@@ -37,11 +39,13 @@ public final class CatalogVersion {
           Map.of(),
           Map.of(),
           Map.of(),
-          Map.of());
+          Map.of(),
+          Access.EMPTY);
 
   private final long number;
   private final long definitionVersion;
   private final Map<TableName, Relation> relations;
+  private final Access access;
 
   // These four are keyed by folded name.
   private final Map<String, String> schemas;
@@ -56,7 +60,9 @@ public final class CatalogVersion {
       Map<TableName, Relation> relations,
       Map<String, DataModel> models,
       Map<String, Dataflow> dataflows,
-      Map<String, BloomIndex> indexes) {
+      Map<String, BloomIndex> indexes,
+      Access access) {
+    this.access = access;
     this.indexes = ImmutableSortedMap.copyOf(indexes);
     this.number = number;
     this.definitionVersion = definitionVersion;
@@ -72,7 +78,8 @@ public final class CatalogVersion {
   }
 
   /**
-   * Rises when a schema, table, view or model changes, and not when only segments or indexes do.
+   * Rises when a schema, table, view or model changes, or who may use them, and not when only
+   * segments or indexes do.
    */
   public long definitionVersion() {
     return definitionVersion;
@@ -162,6 +169,10 @@ public final class CatalogVersion {
         .orElseThrow(() -> ErrorCode.UNDEFINED_OBJECT.error(missing("index", name, names)));
   }
 
+  public Access access() {
+    return access;
+  }
+
   /** Every file under the database's folder that its dataflows and indexes name. */
   Collection<DataFile> storedFiles() {
     Map<String, DataFile> byPath = new LinkedHashMap<>();
@@ -172,6 +183,17 @@ public final class CatalogVersion {
     }
     indexes().forEach(index -> index.files().forEach(file -> byPath.put(file.path(), file)));
     return byPath.values();
+  }
+
+  public CatalogVersion withAccess(Access replacement) {
+    return replacement.equals(access)
+        ? this
+        : new CatalogVersion(
+            number, definitionVersion, schemas, relations, models, dataflows, indexes, replacement);
+  }
+
+  private CatalogVersion withoutAccessTo(Target dropped) {
+    return withAccess(access.withoutTarget(dropped));
   }
 
   public CatalogVersion withSchema(String name) {
@@ -186,7 +208,8 @@ public final class CatalogVersion {
             "schema " + Names.quote(name) + " holds " + held.name() + "; drop that first");
       }
     }
-    return edited(put(schemas, Names.fold(name), null), relations, models, dataflows);
+    return edited(put(schemas, Names.fold(name), null), relations, models, dataflows)
+        .withoutAccessTo(Target.ofSchema(name));
   }
 
   /** Adds a table or view to a schema that exists, replacing any of the same name. */
@@ -202,7 +225,9 @@ public final class CatalogVersion {
   }
 
   public CatalogVersion withoutRelation(TableName name) {
-    return edited(schemas, put(relations, name, null), models, dataflows).withoutIndexesOn(name);
+    return edited(schemas, put(relations, name, null), models, dataflows)
+        .withoutIndexesOn(name)
+        .withoutAccessTo(Target.ofTable(name));
   }
 
   /** Adds or replaces an index on a table that exists. */
@@ -221,7 +246,7 @@ public final class CatalogVersion {
 
   private CatalogVersion withIndexes(Map<String, BloomIndex> all) {
     return new CatalogVersion(
-        number, definitionVersion, schemas, relations, models, dataflows, all);
+        number, definitionVersion, schemas, relations, models, dataflows, all, access);
   }
 
   /**
@@ -241,7 +266,8 @@ public final class CatalogVersion {
   /** Drops a model and all that was built for it. */
   public CatalogVersion withoutModel(String name) {
     String key = Names.fold(name);
-    return edited(schemas, relations, put(models, key, null), put(dataflows, key, null));
+    return edited(schemas, relations, put(models, key, null), put(dataflows, key, null))
+        .withoutAccessTo(Target.ofModel(name));
   }
 
   public CatalogVersion withDataflow(String modelName, Dataflow dataflow) {
@@ -254,13 +280,14 @@ public final class CatalogVersion {
     boolean sameDefinitions =
         schemas.equals(base.schemas)
             && relations.equals(base.relations)
-            && models.equals(base.models);
+            && models.equals(base.models)
+            && access.equals(base.access);
     if (sameDefinitions && dataflows.equals(base.dataflows) && indexes.equals(base.indexes)) {
       return base;
     }
     long definitions = base.definitionVersion + (sameDefinitions ? 0 : 1);
     return new CatalogVersion(
-        base.number + 1, definitions, schemas, relations, models, dataflows, indexes);
+        base.number + 1, definitions, schemas, relations, models, dataflows, indexes, access);
   }
 
   private CatalogVersion edited(
@@ -269,7 +296,7 @@ public final class CatalogVersion {
       Map<String, DataModel> models,
       Map<String, Dataflow> dataflows) {
     return new CatalogVersion(
-        number, definitionVersion, schemas, relations, models, dataflows, indexes);
+        number, definitionVersion, schemas, relations, models, dataflows, indexes, access);
   }
 
   private <T> List<T> only(Class<T> kind) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.MapMaker;
 import com.google.common.hash.Hashing;
+import io.halite.access.Access;
 import io.halite.error.ErrorCode;
 import io.halite.model.DataModel;
 import io.halite.segment.BloomIndex;
@@ -49,7 +50,8 @@ final class VersionStore {
       List<ExternalTable> tables,
       List<View> views,
       List<ModelEntry> models,
-      List<String> indexes) {}
+      List<String> indexes,
+      @Nullable String access) {}
 
   record ModelEntry(String name, String model, String dataflow) {}
 
@@ -98,9 +100,18 @@ final class VersionStore {
       BloomIndex index = readObject(hash, BloomIndex.class, objects);
       indexes.put(Names.fold(index.name()), index);
     }
+    Access access =
+        file.access() == null ? Access.EMPTY : readObject(file.access(), Access.class, objects);
     return new Stored(
         new CatalogVersion(
-            number, file.definitionVersion(), schemas, relations, models, dataflows, indexes),
+            number,
+            file.definitionVersion(),
+            schemas,
+            relations,
+            models,
+            dataflows,
+            indexes,
+            access),
         objects);
   }
 
@@ -124,6 +135,9 @@ final class VersionStore {
     for (BloomIndex index : version.indexes()) {
       indexes.add(writeObject(index, index, onDisk, objects));
     }
+    Access access = version.access();
+    String accessHash =
+        access.equals(Access.EMPTY) ? null : writeObject(access, access, onDisk, objects);
     if (!onDisk.containsAll(objects)) {
       Durable.syncDirectory(folder.objects());
     }
@@ -135,7 +149,8 @@ final class VersionStore {
             version.tables(),
             version.views(),
             entries,
-            indexes);
+            indexes,
+            accessHash);
     Durable.write(folder.version(version.number()), StoredJson.write(file));
     try {
       Durable.syncDirectory(folder.versions());

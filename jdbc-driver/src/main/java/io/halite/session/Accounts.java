@@ -1,0 +1,71 @@
+package io.halite.session;
+
+import io.halite.access.Access;
+import io.halite.access.Grant;
+import io.halite.access.PasswordVerifier;
+import io.halite.access.Right;
+import io.halite.access.Target;
+import io.halite.access.User;
+import io.halite.catalog.Catalog;
+import io.halite.error.ErrorCode;
+import io.halite.table.Names;
+import java.util.List;
+import java.util.Optional;
+
+/** A database's users, for the program that opened it to log them in. */
+public final class Accounts {
+  private final Catalog catalog;
+
+  Accounts(Catalog catalog) {
+    this.catalog = catalog;
+  }
+
+  public Optional<User> find(String name) {
+    return catalog.current().access().user(name);
+  }
+
+  /** Empty for a wrong name and for a wrong password alike, after the same slow hash. */
+  public Optional<User> authenticate(String name, String password) {
+    Optional<User> user = find(name);
+    PasswordVerifier verifier = user.map(User::password).orElseGet(PasswordVerifier::unmatchable);
+    return verifier.matches(password) ? user : Optional.empty();
+  }
+
+  /** Whether the user is still there, with the same password. It is cheap. */
+  public boolean isCurrent(User user) {
+    return user.equals(find(user.name()).orElse(null));
+  }
+
+  public boolean hasAdmin() {
+    return catalog.current().access().hasAdmin();
+  }
+
+  /** Creates a user with ADMIN on the database, unless it has one; tells whether it did. */
+  public boolean createFirstAdmin(String name, String password) {
+    if (hasAdmin()) {
+      return false;
+    }
+    User admin = User.create(name, PasswordVerifier.of(password));
+    return catalog
+        .commit(
+            version ->
+                version.access().hasAdmin()
+                    ? version
+                    : version.withAccess(withAdmin(version.access(), admin)))
+        .access()
+        .users()
+        .containsValue(admin);
+  }
+
+  private static Access withAdmin(Access access, User admin) {
+    if (access.hasGrantee(admin.name())) {
+      throw ErrorCode.DUPLICATE_OBJECT.error(
+          "The database has no admin, and the name "
+              + Names.quote(admin.name())
+              + " is taken; open its folder and run GRANT ADMIN ON DATABASE TO a user");
+    }
+    return access
+        .withUser(admin)
+        .withGrants(List.of(new Grant(admin.name(), Right.ADMIN, Target.DATABASE, null)));
+  }
+}
