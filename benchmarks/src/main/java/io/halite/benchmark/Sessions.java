@@ -1,5 +1,7 @@
 package io.halite.benchmark;
 
+import java.util.List;
+
 /** Shopping sessions as nested records of 30 leaves. Each unit of scale is five million. */
 final class Sessions implements WrittenByDuckDb {
   private static final String ROWS =
@@ -38,7 +40,7 @@ final class Sessions implements WrittenByDuckDb {
   }
 
   @Override
-  public String rows(double scale) {
-    return ROWS.replace("$rows", Long.toString(Math.round(scale * 5e6)));
+  public List<String> rows(double scale) {
+    return List.of(ROWS.replace("$rows", Long.toString(Math.round(scale * 5e6))));
   }
 }

@@ -1,5 +1,6 @@
 package io.halite.benchmark;
 
+import java.util.List;
 
 /** A year of visits to a site. Each unit of scale is ten million, by one million visitors. */
 final class Visits implements WrittenByDuckDb {
@@ -20,7 +21,7 @@ final class Visits implements WrittenByDuckDb {
   }
 
   @Override
-  public String rows(double scale) {
-    return ROWS.replace("$rows", Long.toString(Math.round(scale * 1e7)));
+  public List<String> rows(double scale) {
+    return List.of(ROWS.replace("$rows", Long.toString(Math.round(scale * 1e7))));
   }
 }

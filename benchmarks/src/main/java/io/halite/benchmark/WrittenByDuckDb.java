@@ -11,16 +11,20 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 
-/** A sample of one table, named as the sample is, in one file that DuckDB writes. */
+/** A sample of one table, named as the sample is, in files that DuckDB writes. */
 interface WrittenByDuckDb extends Sample {
-  /** DuckDB's query for the table's rows. */
-  String rows(double scale);
+  /** DuckDB's query for the rows of each file. */
+  List<String> rows(double scale);
 
   @Override
   default void generate(Path folder, double scale) {
     try (Connection duckdb = DriverManager.getConnection("jdbc:duckdb:")) {
-      Path file = Files.createDirectories(folder.resolve(name())).resolve("2025.parquet");
-      SampleFiles.execute(duckdb, "COPY (" + rows(scale) + ") TO " + SampleFiles.literal(file));
+      Path table = Files.createDirectories(folder.resolve(name()));
+      int number = 0;
+      for (String rows : rows(scale)) {
+        Path file = table.resolve(number++ + ".parquet");
+        SampleFiles.execute(duckdb, "COPY (" + rows + ") TO " + SampleFiles.literal(file));
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (SQLException e) {
