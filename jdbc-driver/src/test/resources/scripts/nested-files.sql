@@ -31,6 +31,15 @@ halite: CREATE INDEX by_zip ON orders USING BLOOM (buyer.home.zip);
 source: SELECT id, items[1].sku FROM orders WHERE buyer.home.zip = 12;
 explain: using by_zip;
 
+source: SELECT id FROM orders WHERE buyer IS NULL OR items IS NULL;
+source: SELECT id FROM orders WHERE buyer.home IS NULL AND buyer IS NOT NULL AND attrs IS NOT NULL;
+source: SELECT id FROM orders WHERE items = [] AND buyer.tags IN (['t0', 'u'], ['x']);
+source: SELECT id FROM orders WHERE buyer.home > {'city': 'c1', 'zip': 30};
+source: SELECT a.id, b.id FROM orders a JOIN orders b ON a.buyer.tags = b.buyer.tags AND a.items = b.items WHERE b.id < 12;
+source: SELECT id, i.sku FROM orders, UNNEST(items) t(i) ORDER BY 2 DESC NULLS LAST, 1 LIMIT 3;
+source: SELECT id, CARDINALITY(l), l[x] FROM (SELECT id, string_split(repeat('a,', 40 * id), ',') AS l FROM orders WHERE id < 4), UNNEST(l) WITH ORDINALITY t(e, x)
+  == SELECT id, len(l), l[x] FROM (SELECT id, string_split(repeat('a,', 40 * id), ',') AS l FROM orders WHERE id < 4), UNNEST(l) WITH ORDINALITY t(e, x);
+
 -- UNNEST.
 source: SELECT SUM(i.price) FROM orders, UNNEST(items) AS i == SELECT SUM(i.price) FROM orders, UNNEST(items) t(i);
 explain: (1 file): items[].price;

@@ -62,6 +62,19 @@ index: SELECT e.key, SUM(e.value) FROM orders, UNNEST(attrs) e GROUP BY 1 == SEL
 index: SELECT id, k, buyer.age FROM orders, UNNEST(attrs) t(k, v) WHERE v = 40 == SELECT id, e.key, buyer.age FROM orders, UNNEST(map_entries(attrs)) t(e) WHERE e.value = 40;
 source: SELECT id, buyer.age FROM orders;
 
+-- A changed subquery in a view is another measure.
+both: CREATE VIEW totals AS SELECT shop, (SELECT SUM(i.price) FROM UNNEST(items) t(i) WHERE i.sku > 1) AS total FROM orders;
+cube: AS SELECT SUM(total) FROM totals GROUP BY shop;
+index: SELECT shop, SUM(total) FROM totals GROUP BY shop;
+both: CREATE OR REPLACE VIEW totals AS SELECT shop, (SELECT SUM(i.price) FROM UNNEST(items) t(i) WHERE i.sku > 2) AS total FROM orders;
+source: SELECT shop, SUM(total) FROM totals GROUP BY shop;
+
+-- A partition by a field, over JSON.
+duckdb: COPY (SELECT id, {'day': day} AS head, items FROM orders) TO '${dir}/orders.json';
+table: texts json ${dir}/orders.json;
+cube: PARTITION BY head.day EVERY MONTH AS SELECT COUNT(*) FROM texts, UNNEST(items) i GROUP BY i.sku;
+index: SELECT i.sku, COUNT(*) FROM texts, UNNEST(items) t(i) WHERE head.day >= DATE '2025-02-01' GROUP BY 1;
+
 -- A view may hold the UNNEST.
 both: CREATE VIEW lines AS SELECT shop, i.sku, i.price FROM orders, UNNEST(items) t(i);
 cube: AS SELECT SUM(price) FROM lines GROUP BY sku;

@@ -99,6 +99,9 @@ final class Estimates {
     } else if (plan instanceof Plan.Join join) {
       found.addAll(join.conjuncts());
       join.keys().forEach(key -> Collections.addAll(found, key.probe(), key.build()));
+    } else if (plan instanceof Plan.Unnest unnest) {
+      found.add(unnest.expansion().list());
+      found.addAll(unnest.expansion().conjuncts());
     } else if (plan instanceof Plan.Aggregate aggregate) {
       found.addAll(aggregate.keys());
       aggregate.calls().forEach(call -> found.addAll(Calls.expressions(call)));

@@ -1,5 +1,9 @@
 package io.halite.planner.leaves;
 
+import static io.halite.planner.leaves.Pruned.columns;
+import static io.halite.planner.leaves.Pruned.inOrder;
+import static io.halite.planner.leaves.Pruned.picking;
+import static io.halite.planner.leaves.Pruned.unchanged;
 import static java.util.Objects.requireNonNull;
 
 import io.halite.engine.aggregate.Count;
@@ -10,7 +14,6 @@ import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKey;
-import io.halite.engine.plan.SortKey;
 import io.halite.engine.plan.Source;
 import io.halite.engine.plan.WindowCall;
 import io.halite.planner.logical.Calls;
@@ -22,7 +25,6 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 
 /**
  * Asks each operator, from the top down, for just the paths and shapes that are used above it.
@@ -37,21 +39,6 @@ public final class LeafPruning {
   /** Hears of each source that takes another's place, to keep its description. */
   public interface Listener {
     void narrowed(Source whole, Source narrow, List<Source.Member> members);
-  }
-
-  private record Pruned(Plan plan, Supply supply) {
-    int width() {
-      return plan.types().size();
-    }
-
-    int position(int oldColumn) {
-      return supply.column(Path.of(oldColumn)).index();
-    }
-
-    List<SortKey> keys(List<SortKey> keys) {
-      return Lists.map(
-          keys, key -> new SortKey(position(key.column()), key.descending(), key.nullsFirst()));
-    }
   }
 
   private final Listener listener;
@@ -69,13 +56,7 @@ public final class LeafPruning {
   private Plan whole(Plan plan) {
     List<ColumnRef> columns = columns(plan);
     Pruned pruned = prune(plan, new Uses().addWhole(columns));
-    return project(pruned.plan, pruned.supply.rewrite(columns));
-  }
-
-  private static List<ColumnRef> columns(Plan plan) {
-    List<ColumnRef> columns = new ArrayList<>();
-    plan.types().forEach(type -> columns.add(new ColumnRef(columns.size(), type)));
-    return columns;
+    return project(pruned.plan(), pruned.supply().rewrite(columns));
   }
 
   private static Plan project(Plan input, List<Expr> expressions) {
@@ -89,10 +70,6 @@ public final class LeafPruning {
               .anyMatch(conjunct -> Exprs.contains(conjunct, part -> part.type().isNested()));
     }
     return plan.inputs().stream().anyMatch(LeafPruning::readsNested);
-  }
-
-  private static Pruned unchanged(Plan plan) {
-    return new Pruned(plan, Supply.unchanged(plan.types()));
   }
 
   /** The operator may add its own uses to those that it is given. */
@@ -116,7 +93,8 @@ public final class LeafPruning {
     } else if (plan instanceof Plan.Filter filter) {
       Pruned input = prune(filter.input(), uses.addWhole(filter.conjuncts()));
       return new Pruned(
-          new Plan.Filter(input.plan, input.supply.rewrite(filter.conjuncts())), input.supply);
+          new Plan.Filter(input.plan(), input.supply().rewrite(filter.conjuncts())),
+          input.supply());
     } else if (plan instanceof Plan.Sort sort) {
       List<ColumnRef> columns = columns(sort);
       Pruned input =
@@ -124,10 +102,11 @@ public final class LeafPruning {
               sort.input(),
               uses.addWhole(Lists.map(sort.keys(), key -> columns.get(key.column()))));
       return new Pruned(
-          new Plan.Sort(input.plan, input.keys(sort.keys()), sort.limit()), input.supply);
+          new Plan.Sort(input.plan(), input.keys(sort.keys()), sort.limit()), input.supply());
     } else if (plan instanceof Plan.Limit limit) {
       Pruned input = prune(limit.input(), uses);
-      return new Pruned(new Plan.Limit(input.plan, limit.offset(), limit.count()), input.supply);
+      return new Pruned(
+          new Plan.Limit(input.plan(), limit.offset(), limit.count()), input.supply());
     }
     if (!shared.containsKey(plan)) {
       shared.put(plan, new Plan.Shared(whole(((Plan.Shared) plan).input())));
@@ -140,27 +119,6 @@ public final class LeafPruning {
     Uses below = new Uses();
     uses.shapes().forEach((path, shape) -> below.add(path.from(outputs.get(path.column())), shape));
     return below;
-  }
-
-  /**
-   * An operator whose outputs are some of its columns, with those that now hold what is used.
-   *
-   * @param outputs the old operator's, among its old columns
-   */
-  private static Pruned picking(
-      Uses uses, List<Integer> outputs, Supply supply, Function<List<Integer>, Plan> operator) {
-    List<Integer> picked = new ArrayList<>();
-    Map<Path, ColumnRef> columns = new HashMap<>();
-    for (Path path : uses.shapes().keySet()) {
-      Path holder = supply.holder(path.at(outputs.get(path.column())));
-      ColumnRef column = supply.column(holder);
-      if (!picked.contains(column.index())) {
-        picked.add(column.index());
-      }
-      columns.put(
-          holder.at(path.column()), new ColumnRef(picked.indexOf(column.index()), column.type()));
-    }
-    return new Pruned(operator.apply(picked), new Supply(columns));
   }
 
   private static List<ColumnRef> pick(List<Integer> outputs, List<DataType> types) {
@@ -199,22 +157,14 @@ public final class LeafPruning {
     if (!outputs.stream().allMatch(Exprs::isDeterministic)) {
       // Two fields of a random value must come from one draw.
       Pruned input = prune(project.input(), new Uses().addWhole(outputs));
-      return unchanged(new Plan.Project(input.plan, input.supply.rewrite(outputs)));
+      return unchanged(new Plan.Project(input.plan(), input.supply().rewrite(outputs)));
     }
     Pruned input = prune(project.input(), through(uses, outputs));
     List<Expr> values =
         uses.shapes().keySet().stream()
-            .map(path -> input.supply.rewrite(path.from(outputs.get(path.column()))))
+            .map(path -> input.supply().rewrite(path.from(outputs.get(path.column()))))
             .toList();
-    return inOrder(project(input.plan, values), uses);
-  }
-
-  /** A plan that has a column for each use. */
-  private static Pruned inOrder(Plan plan, Uses uses) {
-    List<ColumnRef> all = columns(plan);
-    Map<Path, ColumnRef> columns = new HashMap<>();
-    uses.shapes().keySet().forEach(path -> columns.put(path, all.get(columns.size())));
-    return new Pruned(plan, new Supply(columns));
+    return inOrder(project(input.plan(), values), uses);
   }
 
   private Pruned union(Plan.Union union, Uses uses) {
@@ -228,8 +178,8 @@ public final class LeafPruning {
               (path, shape) ->
                   values.add(
                       Shapes.convert(
-                          input.supply.rewrite(path.from(columns.get(path.column()))), shape)));
-      branches.add(project(input.plan, values));
+                          input.supply().rewrite(path.from(columns.get(path.column()))), shape)));
+      branches.add(project(input.plan(), values));
     }
     return inOrder(new Plan.Union(branches), uses);
   }
@@ -260,14 +210,14 @@ public final class LeafPruning {
         prune(
             join.build(),
             share(both, width, join.build()).addWhole(Lists.map(join.keys(), JoinKey::build)));
-    Supply supply = probe.supply.then(build.supply, width, probe.width());
+    Supply supply = probe.supply().then(build.supply(), width, probe.width());
     List<JoinKey> keys =
         Lists.map(
             join.keys(),
             key ->
                 new JoinKey(
-                    probe.supply.rewrite(key.probe()),
-                    build.supply.rewrite(key.build()),
+                    probe.supply().rewrite(key.probe()),
+                    build.supply().rewrite(key.build()),
                     key.nullsEqual(),
                     key.lenient()));
     return picking(
@@ -277,8 +227,8 @@ public final class LeafPruning {
         picked ->
             new Plan.Join(
                 join.kind(),
-                probe.plan,
-                build.plan,
+                probe.plan(),
+                build.plan(),
                 keys,
                 supply.rewrite(join.conjuncts()),
                 picked));
@@ -299,16 +249,18 @@ public final class LeafPruning {
               }
             });
     Pruned input = prune(unnest.input(), below);
-    Expr list = input.supply.rewrite(old.list());
+    Expr list = input.supply().rewrite(old.list());
     Supply supply =
-        input.supply.then(
-            Supply.unchanged(List.of(list.type().element(), DataType.BIGINT)),
-            width,
-            input.width());
+        input
+            .supply()
+            .then(
+                Supply.unchanged(List.of(list.type().element(), DataType.BIGINT)),
+                width,
+                input.width());
     Plan.Expansion expansion =
         new Plan.Expansion(old.kind(), list, supply.rewrite(old.conjuncts()));
     return picking(
-        uses, unnest.outputs(), supply, picked -> new Plan.Unnest(input.plan, expansion, picked));
+        uses, unnest.outputs(), supply, picked -> new Plan.Unnest(input.plan(), expansion, picked));
   }
 
   private Pruned aggregate(Plan.Aggregate aggregate) {
@@ -322,9 +274,9 @@ public final class LeafPruning {
     Pruned input = prune(aggregate.input(), uses);
     return unchanged(
         new Plan.Aggregate(
-            input.plan,
-            input.supply.rewrite(aggregate.keys()),
-            Lists.map(aggregate.calls(), call -> Calls.map(call, input.supply::rewrite)),
+            input.plan(),
+            input.supply().rewrite(aggregate.keys()),
+            Lists.map(aggregate.calls(), call -> Calls.map(call, input.supply()::rewrite)),
             aggregate.partial()));
   }
 
@@ -337,11 +289,11 @@ public final class LeafPruning {
     Pruned input = prune(window.input(), below);
     Plan plan =
         new Plan.Window(
-            input.plan,
+            input.plan(),
             Lists.map(window.partitionBy(), input::position),
             input.keys(window.orderBy()),
-            Lists.map(window.calls(), call -> Calls.map(call, input.supply::rewrite)));
+            Lists.map(window.calls(), call -> Calls.map(call, input.supply()::rewrite)));
     Supply results = Supply.unchanged(Lists.map(window.calls(), WindowCall::type));
-    return new Pruned(plan, input.supply.then(results, columns.size(), input.width()));
+    return new Pruned(plan, input.supply().then(results, columns.size(), input.width()));
   }
 }
