@@ -55,3 +55,17 @@ rows: SELECT MAX(row_count) FROM sys.job_steps WHERE job_id = (SELECT MAX(job_id
 index: SELECT score FROM log WHERE region = 'S' ORDER BY score LIMIT 2;
 layout: region, score;
 true: SELECT files_read <= 4 FROM sys.last_query;
+reopen;
+index: SELECT id FROM log WHERE token = 't104729';
+
+-- A long scan that the index would not shorten goes to the source, yet VERIFY reads the index.
+data: many SELECT (x % 1000)::INTEGER AS n FROM range(1100000) r(x);
+write: ${dir}/many.json
+  {"name": "many \"rows\"", "fact": "many", "indexes": [{"columns": ["n"]}]};
+halite: CREATE MODEL FROM '${dir}/many.json';
+halite: BUILD MODEL "many ""rows""";
+rows: SELECT SUM(n) FROM many == 549450000;
+rows: SELECT answered_by FROM sys.last_query == source;
+rows: SELECT SUM(n) FROM many WHERE n < 100 == 5445000;
+rows: SELECT answered_by FROM sys.last_query == index;
+rows: VERIFY MODEL "many ""rows""" == layout 1 (n), same, index, both give 1100000 rows;
