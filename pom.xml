@@ -133,6 +133,11 @@
         </exclusions>
       </dependency>
       <dependency>
+        <groupId>org.locationtech.jts</groupId>
+        <artifactId>jts-core</artifactId>
+        <version>1.20.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.parquet</groupId>
         <artifactId>parquet-encoding</artifactId>
         <version>1.18.2</version>

@@ -74,5 +74,11 @@
       <artifactId>parquet-hadoop</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- parquet-java's writer loads it even for files with no geometry. -->
+      <groupId>org.locationtech.jts</groupId>
+      <artifactId>jts-core</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

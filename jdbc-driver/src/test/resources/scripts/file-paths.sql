@@ -69,7 +69,11 @@ message: is a Hudi table;
 write: ${dir}/prices.json
   {"price": "1.5"};
 halite: CREATE EXTERNAL TABLE prices STORED AS JSON LOCATION '${dir}/prices.json';
-error 42883: SELECT price * 2 FROM prices;
+error 42804: SELECT price * 2 FROM prices;
+error 42804: SELECT price FROM prices WHERE price > 1;
+error 42804: SELECT price FROM prices WHERE price BETWEEN 1 AND 2;
+error 42804: SELECT COALESCE(price, 0) FROM prices;
+error 42804: SELECT CASE WHEN price = '' THEN 0 ELSE price END FROM prices;
 rows: SELECT CAST(price AS DOUBLE) * 2, '3' + 1 FROM prices == 3.0, 4;
 
 -- Keys that are SQL's words, or have points, are names like any other.

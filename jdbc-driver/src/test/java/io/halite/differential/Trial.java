@@ -37,6 +37,7 @@ final class Trial {
   private final Judge judge;
   private final StringBuilder steps = new StringBuilder();
   private final List<Cube> cubes = new ArrayList<>();
+  private final List<String> bloomIndexes = new ArrayList<>();
   private final Map<Table, List<String>> files = new LinkedHashMap<>();
   private final String usualZone;
   private int filesWritten;
@@ -84,6 +85,14 @@ final class Trial {
           "CREATE EXTERNAL TABLE %s STORED AS PARQUET LOCATION '%s'"
               .formatted(table.name(), glob(table)));
       step("both", schema.view(table));
+    }
+    for (int i = dice.pick(List.of(0, 0, 2, 4)); i > 0; i--) {
+      Table table = dice.percent(70) ? schema.fact : dice.pick(schema.tables);
+      step(
+          "halite",
+          "CREATE INDEX %s ON %s USING BLOOM (%s)"
+              .formatted("b" + i, table.name(), dice.pick(table.columns()).name()));
+      bloomIndexes.add("b" + i);
     }
     setZone(usualZone);
     for (int i = dice.pick(List.of(1, 1, 2, 3)); i > 0; i--) {
@@ -237,6 +246,9 @@ final class Trial {
   private void buildAll() throws SQLException, IOException {
     for (Cube cube : cubes) {
       build(cube, false);
+    }
+    for (String index : bloomIndexes) {
+      step("halite", "BUILD INDEX " + index);
     }
   }
 

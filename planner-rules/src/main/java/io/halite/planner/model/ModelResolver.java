@@ -157,7 +157,7 @@ public final class ModelResolver implements ExpressionResolver {
         isTime
             ? "it takes no format"
             : "it must be a date or a timestamp, or an integer or text with a format such as"
-                  + " yyyyMMdd";
+                + " yyyyMMdd";
     throw ErrorCode.INVALID_DEFINITION.error(
         partition.column() + " is " + value.type() + ": " + remedy);
   }

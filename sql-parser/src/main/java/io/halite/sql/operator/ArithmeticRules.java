@@ -14,7 +14,6 @@ import io.halite.type.TypeKind;
 import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +27,8 @@ final class ArithmeticRules {
     RexNode first = builder.coerce(operands.get(0), left);
     RexNode second = builder.coerce(operands.get(1), right);
     if (CommonType.isNumber(left) && CommonType.isNumber(right)) {
-      if (left.isExact() && right.isExact() && builder != HaliteRexBuilder.STATELESS) {
-        operands.forEach(operand -> refuseTextColumn(operand, operator));
+      if (left.isExact() && right.isExact()) {
+        Coercion.refuseTextColumns(builder, operands, "apply " + operator.getName() + " to");
       }
       return numeric(builder, operator, left, right, List.of(first, second));
     }
@@ -42,18 +41,6 @@ final class ArithmeticRules {
           "there is no operator " + left + " " + operator.getName() + " " + right + "; add a CAST");
     }
     return call;
-  }
-
-  /**
-   * Beside a 1 it would be rounded to integers. Validation has no operands to tell from literals.
-   */
-  private static void refuseTextColumn(RexNode operand, SqlOperator operator) {
-    if (DataType.VARCHAR.equals(Coercion.typeOf(operand)) && !RexUtil.isConstant(operand)) {
-      throw ErrorCode.UNDEFINED_FUNCTION.error(
-          "there is no operator "
-              + operator.getName()
-              + " for a VARCHAR column and an exact number; add a CAST");
-    }
   }
 
   /**

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,30 @@ public final class Coercion {
     List<RelDataType> types = new ArrayList<>(operands.size());
     operands.forEach(operand -> types.add(operand.getType()));
     return all(builder, operands, commonType(types, action));
+  }
+
+  /** The same, except that a text column does not become an exact number. */
+  static List<RexNode> unifyUnrounded(
+      HaliteRexBuilder builder, List<RexNode> operands, String action) {
+    List<RexNode> cast = unify(builder, operands, action);
+    DataType common = typeOf(cast.get(0));
+    if (common != null && common.isExact()) {
+      refuseTextColumns(builder, operands, action);
+    }
+    return cast;
+  }
+
+  /** Beside a 1, '1.4' would be rounded to 1. */
+  static void refuseTextColumns(HaliteRexBuilder builder, List<RexNode> operands, String action) {
+    if (builder == HaliteRexBuilder.STATELESS) {
+      return; // Validation has no operands to tell from literals.
+    }
+    for (RexNode operand : operands) {
+      if (DataType.VARCHAR.equals(typeOf(operand)) && !RexUtil.isConstant(operand)) {
+        throw ErrorCode.TYPE_MISMATCH.error(
+            "cannot " + action + " a VARCHAR column and an exact number; add a CAST");
+      }
+    }
   }
 
   static List<RexNode> all(HaliteRexBuilder builder, List<RexNode> operands, DataType type) {

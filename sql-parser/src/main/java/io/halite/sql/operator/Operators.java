@@ -145,7 +145,13 @@ public final class Operators {
 
   private static RexNode compare(
       HaliteRexBuilder builder, SqlOperator operator, List<RexNode> operands) {
-    return builder.strict(operator, DataType.BOOLEAN, Coercion.unify(builder, operands, "compare"));
+    // A test of equality reads a text column as the number's type, as DuckDB's does.
+    return builder.strict(
+        operator,
+        DataType.BOOLEAN,
+        SqlKind.ORDER_COMPARISON.contains(operator.getKind())
+            ? Coercion.unifyUnrounded(builder, operands, "compare")
+            : Coercion.unify(builder, operands, "compare"));
   }
 
   private static RexNode in(HaliteRexBuilder builder, List<RexNode> operands) {
@@ -153,7 +159,7 @@ public final class Operators {
   }
 
   private static RexNode between(HaliteRexBuilder builder, List<RexNode> operands) {
-    List<RexNode> cast = Coercion.unify(builder, operands, "compare");
+    List<RexNode> cast = Coercion.unifyUnrounded(builder, operands, "compare");
     return builder.strict(BETWEEN, DataType.BOOLEAN, cast);
   }
 
@@ -204,7 +210,7 @@ public final class Operators {
       (i % 2 == 0 && i < operands.size() - 1 ? conditions : results).add(operands.get(i));
     }
     conditions = Coercion.require(builder, conditions, DataType.BOOLEAN, "WHEN");
-    results = Coercion.unify(builder, results, "choose between");
+    results = Coercion.unifyUnrounded(builder, results, "choose between");
     List<RexNode> cast = new ArrayList<>(operands.size());
     boolean nullable = false;
     for (int i = 0; i < results.size(); i++) {
@@ -220,7 +226,7 @@ public final class Operators {
   }
 
   private static RexNode coalesce(HaliteRexBuilder builder, List<RexNode> operands) {
-    List<RexNode> cast = Coercion.unify(builder, operands, "choose between");
+    List<RexNode> cast = Coercion.unifyUnrounded(builder, operands, "choose between");
     RexNode last = cast.get(cast.size() - 1);
     return cast.size() == 1
         ? last
