@@ -35,6 +35,8 @@
     <calcite.version>1.42.0</calcite.version>
     <freemarker.version>2.3.35</freemarker.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <!-- Surefire leaves out the tests with this JUnit tag. -->
+    <excludedGroups>cluster</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.* -Xep:MissingSummary:OFF -Xep:ArrayRecordComponent:OFF -Xep:ShortCircuitBoolean:OFF -Xep:EnumOrdinal:OFF</errorprone>
   </properties>
 
@@ -341,6 +343,13 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests that need real servers or clients, which .ci/run installs. -->
+    <profile>
+      <id>cluster</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given. -->
     <profile>
       <id>lint</id>
