@@ -25,6 +25,7 @@
     <module>cube-builder</module>
     <module>jdbc-driver</module>
     <module>sample-models</module>
+    <module>server</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>
@@ -83,6 +84,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>io.halite</groupId>
+        <artifactId>halite-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>2.23.0</version>
@@ -112,6 +118,21 @@
         <groupId>org.apache.calcite.avatica</groupId>
         <artifactId>avatica-core</artifactId>
         <version>1.28.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.calcite.avatica</groupId>
+        <artifactId>avatica-server</artifactId>
+        <version>1.28.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.prometheus</groupId>
+        <artifactId>prometheus-metrics-core</artifactId>
+        <version>1.10.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.prometheus</groupId>
+        <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+        <version>1.10.0</version>
       </dependency>
       <dependency>
         <groupId>org.apache.parquet</groupId>

@@ -3,6 +3,8 @@ package io.halite.error;
 /** Every kind of failure, with the SQLSTATE that PostgreSQL gives it. */
 public enum ErrorCode {
   CONNECTION_CLOSED("08003", Category.USER),
+  CONNECTION_FAILED("08006", Category.RESOURCES),
+  PROTOCOL_VIOLATION("08P01", Category.USER),
   NOT_SUPPORTED("0A000", Category.USER),
   TOO_MANY_ROWS("21000", Category.USER),
   NUMERIC_OVERFLOW("22003", Category.USER),
@@ -39,9 +41,11 @@ public enum ErrorCode {
   INVALID_DEFINITION("42P17", Category.USER),
   DISK_FULL("53100", Category.RESOURCES),
   OUT_OF_MEMORY("53200", Category.RESOURCES),
+  SERVER_BUSY("53300", Category.RESOURCES),
   LIMIT_EXCEEDED("54000", Category.USER),
   WRONG_STATE("55000", Category.USER),
   CANCELLED("57014", Category.USER),
+  SHUTTING_DOWN("57P03", Category.RESOURCES),
   IO_ERROR("58030", Category.RESOURCES),
   UNDEFINED_FILE("58P01", Category.USER),
   DUPLICATE_FILE("58P02", Category.USER),
