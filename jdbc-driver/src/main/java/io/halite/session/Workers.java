@@ -115,6 +115,9 @@ final class Workers implements Executor, AutoCloseable {
     timer.shutdownNow();
     chores.shutdownNow();
     List.of(pool, jobs, jobHelpers).forEach(ExecutorService::shutdown);
+    // A thread that is made but not yet started cannot be joined, and its pool waits for it.
+    List.of(timer, chores, pool, jobs, jobHelpers)
+        .forEach(Uninterruptibles::awaitTerminationUninterruptibly);
     threads.forEach(Uninterruptibles::joinUninterruptibly);
   }
 }

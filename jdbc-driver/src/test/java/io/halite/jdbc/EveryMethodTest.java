@@ -84,11 +84,15 @@ class EveryMethodTest {
           if (number == 0) {
             connection.abort(Runnable::run);
           }
-          method.invoke(
-              target,
-              Arrays.stream(method.getParameterTypes())
-                  .map(parameter -> argument(parameter, number))
-                  .toArray());
+          Object result =
+              method.invoke(
+                  target,
+                  Arrays.stream(method.getParameterTypes())
+                      .map(parameter -> argument(parameter, number))
+                      .toArray());
+          if (result instanceof Connection opened) {
+            opened.close();
+          }
         } catch (InvocationTargetException thrown) {
           if (!(thrown.getCause() instanceof SQLException refusal)
               || refusal.getSQLState() == null
