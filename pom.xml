@@ -26,6 +26,7 @@
     <module>jdbc-driver</module>
     <module>sample-models</module>
     <module>server</module>
+    <module>connectors</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>

@@ -28,6 +28,7 @@ public final class Main {
 
   @SuppressWarnings("SystemConsoleNull") // Console.isTerminal is not in Java 17.
   public static void main(String[] args) {
+    ConnectorInstaller.prepareThread();
     // History and sqlline.properties are kept apart from those of the user's other databases.
     System.getProperties()
         .putIfAbsent(

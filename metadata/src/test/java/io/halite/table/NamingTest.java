@@ -1,6 +1,7 @@
 package io.halite.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -8,6 +9,8 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NamingTest {
   @Test
@@ -53,5 +56,36 @@ class NamingTest {
     String stored = Locations.toStored("db2/../db3/a.parquet", work, work.resolve("db"));
     assertThat(Locations.toAbsolute(stored, work.resolve("far/away")))
         .isEqualTo(work.resolve("db3/a.parquet").toString());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "hdfs://name:8020/mail/a@b",
+        "s3a://bucket/token=1/../*.csv",
+        "jdbc:postgresql://host:5432/shop?user=ann@example.org",
+        "jdbc:oracle:thin:@//host:1521/shop"
+      })
+  void storesAUrlAsItIsWritten(String url) {
+    assertThat(
+            Locations.toAbsolute(
+                Locations.toStored(url, Path.of(""), Path.of("db")), Path.of("db")))
+        .isEqualTo(url);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "s3a://key:hush@bucket/sales",
+        "s3a://key:12hush/more@bucket/sales",
+        "jdbc:postgresql://host/shop?user=ann&password=hush",
+        "jdbc:postgresql://host/shop?sslPassword=hush",
+        "jdbc:sqlserver://host;PWD=hush",
+        "jdbc:oracle:thin:ann/hush@host:1521:shop"
+      })
+  void refusesAPasswordInAUrlWithoutRepeatingIt(String url) {
+    assertThatThrownBy(() -> Locations.toStored(url, Path.of(""), Path.of("db")))
+        .hasMessageContaining("must not hold a password")
+        .hasMessageNotContaining("hush");
   }
 }

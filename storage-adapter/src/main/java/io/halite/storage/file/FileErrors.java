@@ -38,6 +38,7 @@ public final class FileErrors {
         code == ErrorCode.CONCURRENT_CHANGE
             || code == ErrorCode.CANCELLED
             || code == ErrorCode.IO_ERROR
+            || code == ErrorCode.SOURCE_UNAVAILABLE
             || code == ErrorCode.UNDEFINED_FILE;
     return named ? failure : failure.at(place);
   }

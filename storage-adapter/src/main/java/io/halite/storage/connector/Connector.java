@@ -1,0 +1,11 @@
+package io.halite.storage.connector;
+
+/**
+ * A way to an outside system or format, listed in {@code
+ * META-INF/services/io.halite.storage.connector.Connector}. The whole JVM shares one instance. Its
+ * constructor loads none of its libraries, since every connector on the class path is made.
+ */
+public interface Connector {
+  /** Its module's folder under {@code connectors}, and the end of its artifact's name. */
+  String name();
+}
