@@ -2,7 +2,6 @@ package io.halite.benchmark;
 
 import com.google.common.math.Quantiles;
 import io.halite.benchmark.Outcome.Verdict;
-import io.halite.benchmark.Report.Measurement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -53,12 +52,12 @@ record SuiteResult(
     return shares.isEmpty() ? Double.NaN : Quantiles.median().compute(shares);
   }
 
-  Measurement measurement() {
-    List<Outcome> same = with(Verdict.SAME);
-    return new Measurement(
-        title + ", " + same.size() + " queries",
-        Report.geometricMean(same.stream().mapToDouble(Outcome::haliteMilliseconds)),
-        Report.geometricMean(same.stream().mapToDouble(Outcome::duckdbMilliseconds)));
+  /** The geometric mean over the queries with the same answer. */
+  Times times() {
+    return Times.mean(
+        with(Verdict.SAME).stream()
+            .map(outcome -> new Times(outcome.haliteMilliseconds(), outcome.duckdbMilliseconds()))
+            .toList());
   }
 
   String summary() {

@@ -4,8 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import io.halite.sample.Answer;
 import io.halite.sample.SampleFiles;
-import io.halite.sample.ssb.StarQuery;
-import io.halite.sample.ssb.StarQuery.Measure;
+import io.halite.sample.Star;
+import io.halite.sample.Star.Measure;
+import io.halite.sample.StarQuery;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -18,26 +21,25 @@ import java.util.Set;
  * The cube as an expert would keep it in DuckDB: a table in memory for each cuboid, chosen by hand.
  */
 final class SummaryTables {
-  private record Table(String name, List<String> dimensions, long rows) {}
+  private record Table(String name, List<String> dimensions, long rows, long bytes) {}
 
   private final List<Table> tables = new ArrayList<>();
 
   /**
    * Builds each cuboid from its smallest parent, sorted, and writes it to the folder as Parquet.
    */
-  SummaryTables(Connection duckdb, List<List<String>> cuboids, Path folder) throws SQLException {
-    List<Measure> measures = List.of(Measure.values());
+  SummaryTables(Connection duckdb, Star star, List<List<String>> cuboids, Path folder)
+      throws IOException, SQLException {
+    List<Measure> measures = star.measures();
     // DuckDB's sums have 128 bits, which would slow its children and its queries.
     String narrowed =
         measures.stream()
-            .map(Measure::column)
-            .map(column -> column + "::BIGINT AS " + column)
+            .map(each -> each.column() + "::" + each.type() + " AS " + each.column())
             .collect(joining(", "));
     for (List<String> dimensions :
         cuboids.stream().sorted(Comparator.comparingInt(cuboid -> -cuboid.size())).toList()) {
       String name = "summary" + tables.size();
-      StarQuery query =
-          new StarQuery(dimensions, measures, List.of(), String.join(", ", dimensions));
+      StarQuery query = star.query(dimensions, measures, List.of(), String.join(", ", dimensions));
       SampleFiles.execute(
           duckdb,
           "CREATE TABLE "
@@ -47,15 +49,19 @@ final class SummaryTables {
               + ") FROM ("
               + route(query)
               + ")");
-      SampleFiles.execute(
-          duckdb, "COPY " + name + " TO " + SampleFiles.literal(folder.resolve(name + ".parquet")));
-      tables.add(
-          new Table(name, dimensions, Answer.of(duckdb, "SELECT COUNT(*) FROM " + name).number(0)));
+      Path file = folder.resolve(name + ".parquet");
+      SampleFiles.execute(duckdb, "COPY " + name + " TO " + SampleFiles.literal(file));
+      long rows = Answer.of(duckdb, "SELECT COUNT(*) FROM " + name).number(0);
+      tables.add(new Table(name, dimensions, rows, Files.size(file)));
     }
   }
 
   long rows() {
     return tables.stream().mapToLong(Table::rows).sum();
+  }
+
+  long bytes() {
+    return tables.stream().mapToLong(Table::bytes).sum();
   }
 
   /** The query against the smallest table that has its dimensions, or against the source. */

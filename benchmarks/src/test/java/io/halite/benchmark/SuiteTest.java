@@ -1,13 +1,9 @@
 package io.halite.benchmark;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.benchmark.Outcome.Verdict;
 import io.halite.sample.Sample.Query;
-import java.io.ByteArrayOutputStream;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -47,21 +43,6 @@ class SuiteTest {
     assertThat(10 * result.fromIndexes().size())
         .isGreaterThanOrEqualTo(9 * result.factAggregates().size());
     assertThat(result.medianShareScanned()).isLessThan(0.1);
-  }
-
-  @Test
-  void theSsbRacePrintsItsTable() {
-    ByteArrayOutputStream table = new ByteArrayOutputStream();
-    Main main =
-        new Main(
-            new PrintStream(table, true, UTF_8),
-            new PrintStream(OutputStream.nullOutputStream(), true, UTF_8));
-    assertThat(main.run("--brief", "--scale=0.01", "--skip=tpch,tpcds,foodmart", "--data=" + data))
-        .isZero();
-    assertThat(table.toString(UTF_8)).contains("cores", "build 49 cuboids");
-    assertThat(table.toString(UTF_8).lines())
-        .filteredOn(line -> line.matches("\\| SSB scale 0.01, .* m?s \\| .* m?s \\| [0-9.]+ \\|"))
-        .hasSize(6);
   }
 
   @Test

@@ -1,6 +1,9 @@
 package io.halite.sample.ssb;
 
-import io.halite.sample.ssb.StarQuery.Measure;
+import io.halite.sample.Star;
+import io.halite.sample.Star.Lookup;
+import io.halite.sample.Star.Measure;
+import io.halite.sample.StarQuery;
 import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,6 +16,24 @@ import org.jspecify.annotations.Nullable;
  * the same selectivity when the queries are drawn afresh.
  */
 public final class SsbQueries {
+  private static final Measure REVENUE = new Measure("revenue", "SUM(lo_revenue)", "BIGINT");
+  private static final Measure DISCOUNTED =
+      new Measure("discounted", "SUM(lo_extendedprice * lo_discount)", "BIGINT");
+  private static final Measure PROFIT =
+      new Measure("profit", "SUM(lo_revenue - lo_supplycost)", "BIGINT");
+
+  /** The tables, with the measures of the model. */
+  public static final Star STAR =
+      new Star(
+          "lineorder",
+          List.of(
+              new Lookup("dates", "d_", "lo_orderdate = d_datekey"),
+              new Lookup("customer", "c_", "lo_custkey = c_custkey"),
+              new Lookup("supplier", "s_", "lo_suppkey = s_suppkey"),
+              new Lookup("part", "p_", "lo_partkey = p_partkey")),
+          Map.of(),
+          List.of(REVENUE, DISCOUNTED, PROFIT, Measure.FACTS));
+
   private final @Nullable RandomGenerator random;
 
   private SsbQueries(@Nullable RandomGenerator random) {
@@ -85,28 +106,24 @@ public final class SsbQueries {
   }
 
   private static StarQuery discounted(String... filters) {
-    return new StarQuery(List.of(), List.of(Measure.DISCOUNTED), List.of(filters), "");
+    return STAR.query(List.of(), List.of(DISCOUNTED), List.of(filters), "");
   }
 
   private static StarQuery byBrand(String... filters) {
-    return new StarQuery(
-        List.of("d_year", "p_brand"),
-        List.of(Measure.REVENUE),
-        List.of(filters),
-        "d_year, p_brand");
+    return STAR.query(
+        List.of("d_year", "p_brand"), List.of(REVENUE), List.of(filters), "d_year, p_brand");
   }
 
   private static StarQuery byTrade(String level, String... filters) {
-    return new StarQuery(
+    return STAR.query(
         List.of("c_" + level, "s_" + level, "d_year"),
-        List.of(Measure.REVENUE),
+        List.of(REVENUE),
         List.of(filters),
         "d_year, revenue DESC");
   }
 
   private static StarQuery profit(List<String> groups, String... filters) {
-    return new StarQuery(
-        groups, List.of(Measure.PROFIT), List.of(filters), String.join(", ", groups));
+    return STAR.query(groups, List.of(PROFIT), List.of(filters), String.join(", ", groups));
   }
 
   private String discounts(int standard) {

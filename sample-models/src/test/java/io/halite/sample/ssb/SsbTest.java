@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.halite.sample.Answer;
 import io.halite.sample.SampleFiles;
+import io.halite.sample.StarQuery;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -1,25 +1,13 @@
 package io.halite.benchmark;
 
-import io.halite.benchmark.Report.Measurement;
 import io.halite.sample.Answer;
-import io.halite.sample.LastQuery;
 import io.halite.sample.SampleFiles;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
-/** Stores each measure by day, and rolls it up over the year. A wrong answer ends the run. */
-@Command(
-    name = "measures",
-    description = "Time each kind of measure beside DuckDB, over a year of visits.",
-    showDefaultValues = true)
-final class MeasuresCommand implements Callable<Integer> {
+/** Stores each measure by day, and rolls it up over the year. */
+final class Measures implements Benchmark {
   private static final int CUBE_RUNS = 41;
   private static final int SOURCE_RUNS = 3;
 
@@ -59,9 +47,9 @@ final class MeasuresCommand implements Callable<Integer> {
 
   private static final List<Case> CASES =
       List.of(
-          Case.exact("distinct INTEGER", "COUNT(DISTINCT account)"),
-          Case.exact("distinct BIGINT", "COUNT(DISTINCT visitor)"),
-          Case.exact("distinct text", "COUNT(DISTINCT login)"),
+          Case.exact("COUNT(DISTINCT) of INTEGER", "COUNT(DISTINCT account)"),
+          Case.exact("COUNT(DISTINCT) of BIGINT", "COUNT(DISTINCT visitor)"),
+          Case.exact("COUNT(DISTINCT) of text", "COUNT(DISTINCT login)"),
           Case.exact("INTERSECT_COUNT", "COUNT(DISTINCT visitor)")
               .asking(
                   "day, channel",
@@ -101,67 +89,39 @@ final class MeasuresCommand implements Callable<Integer> {
                   "SUM_LC(amount, day)",
                   "SELECT SUM(amount) FROM visits WHERE day = (SELECT MAX(day) FROM visits)"));
 
-  @SuppressWarnings("NullAway.Init") // picocli sets it.
-  @ParentCommand
-  Main parent;
-
-  @Option(
-      names = "--scale",
-      paramLabel = "SCALE",
-      description = "Ten million visits by one million visitors for each unit.")
-  double scale = 1;
-
-  @Option(
-      names = "--only",
-      paramLabel = "TEXT",
-      description = "Run only the measures whose names contain this.")
-  String only = "";
-
-  @Option(names = "--brief", description = "Run each query once.")
-  boolean brief;
-
   @Override
-  public Integer call() throws IOException, SQLException {
-    List<Measurement> measurements = new ArrayList<>();
-    try (Engines engines = new Engines(SampleFiles.generate(new Visits(), scale, parent.data))) {
+  public void run(Run run) throws IOException, SQLException {
+    try (Engines engines = run.open(new Visits(), 1)) {
       for (Case each : CASES) {
-        if (each.name.contains(only)) {
-          List<Measurement> times = run(each, engines);
-          times.forEach(parent.log::println);
-          measurements.addAll(times);
+        if (run.wants(each.name)) {
+          race(run, each, engines);
         }
       }
     }
-    parent.out.print(Report.markdown(measurements, List.of()));
-    return ExitCode.OK;
   }
 
-  private List<Measurement> run(Case each, Engines engines) throws SQLException {
+  private static void race(Run run, Case each, Engines engines) throws SQLException {
     String from = " FROM visits GROUP BY " + each.keys;
     SampleFiles.execute(
         engines.halite,
         "CREATE MODEL m PARTITION BY day EVERY MONTH AS SELECT " + each.stored + from);
-    double build = Answer.of(engines.halite, "BUILD MODEL m").milliseconds();
+    double build = engines.time("BUILD MODEL m");
     double peerBuild = Answer.of(engines.duckdb, "SELECT " + each.peerStored + from).milliseconds();
 
-    int sourceRuns = brief ? 1 : SOURCE_RUNS;
+    int sourceRuns = run.repeats(SOURCE_RUNS);
     Answer exact = Answer.of(engines.duckdb, each.exact);
     double peer = Answer.median(engines.duckdb, each.peer, sourceRuns).milliseconds();
-    double cube = time(each, engines, "index", brief ? 1 : CUBE_RUNS, exact);
+    double cube = time(each, engines, "index", run.repeats(CUBE_RUNS), exact);
     SampleFiles.execute(engines.halite, "DROP MODEL m");
     double source = time(each, engines, "source", sourceRuns, exact);
-    return List.of(
-        new Measurement(each.name + ", build", build, peerBuild),
-        new Measurement(each.name + ", year on the cube", cube, peer),
-        new Measurement(each.name + ", year on the source", source, peer));
+    run.report(Row.times(each.name + ", on the cube", cube, peer));
+    run.report(Row.times(each.name + ", on the source", source, peer));
+    run.report(Row.times(each.name + ", build", build, peerBuild));
   }
 
   private static double time(Case each, Engines engines, String answeredBy, int runs, Answer exact)
       throws SQLException {
-    Answer answer = Answer.median(engines.halite, each.query, runs);
-    if (!LastQuery.of(engines.halite).answeredBy().equals(answeredBy)) {
-      throw new IllegalStateException("Not answered by " + answeredBy + ": " + each.query);
-    }
+    Answer answer = engines.median(each.query, answeredBy, runs);
     double expected = Double.parseDouble(exact.text(0));
     if (!(Math.abs(Double.parseDouble(answer.text(0)) - expected) <= each.tolerance * expected)) {
       throw new IllegalStateException(

@@ -1,0 +1,49 @@
+package io.halite.benchmark;
+
+import java.util.List;
+import java.util.Optional;
+
+/** Every benchmark, in the order of the table. */
+final class Benchmarks {
+  /**
+   * A benchmark under its name on the command line.
+   *
+   * @param title the heading of its rows, which gives its standard size
+   * @param jvmOptions what its JVM needs
+   */
+  record Entry(String name, String title, Benchmark benchmark, List<String> jvmOptions) {}
+
+  static final List<Entry> ALL =
+      List.of(
+          entry("ssb-large", "SSB, 60 million rows", new StarRace(Workloads.SSB, 10, 600)),
+          entry("ssb", "SSB, 6 million rows", new StarRace(Workloads.SSB, 1)),
+          entry("tpch-suite", "TPC-H's queries with models, scale 1", new SuiteRace(Suite.TPCH, 1)),
+          entry(
+              "tpcds-suite",
+              "TPC-DS's queries with a model, scale 0.5",
+              new SuiteRace(Suite.TPCDS, 0.5)),
+          entry(
+              "foodmart-suite", "FoodMart's queries with models", new SuiteRace(Suite.FOODMART, 1)),
+          entry("measures", "A year of 10 million visits by a million visitors", new Measures()),
+          entry("lookup", "One random id among 60 million rows in 500 files", Lookup::measure),
+          entry("nested", "Sums over 5 million records of 30 leaves", new Nested()),
+          entry("csv", "A CSV file of 10 million rows and 9 columns, 1 GB", TextFiles.CSV),
+          entry("json", "2 million of those rows as JSON lines, 378 MB", TextFiles.JSON),
+          entry("freshness", "Keeping up with new files", new Freshness()),
+          entry(
+              "memory", "SSB, 60 million rows, in a heap of 512 MB", new SmallHeap(), "-Xmx512m"));
+
+  private Benchmarks() {}
+
+  static List<String> names() {
+    return ALL.stream().map(Entry::name).toList();
+  }
+
+  static Optional<Entry> named(String name) {
+    return ALL.stream().filter(entry -> entry.name.equals(name)).findFirst();
+  }
+
+  private static Entry entry(String name, String title, Benchmark benchmark, String... jvmOptions) {
+    return new Entry(name, title, benchmark, List.of(jvmOptions));
+  }
+}

@@ -1,0 +1,94 @@
+package io.halite.benchmark;
+
+import static io.halite.sample.SampleFiles.execute;
+import static io.halite.sample.SampleFiles.literal;
+
+import com.google.common.collect.ImmutableMap;
+import io.halite.benchmark.Race.Rounds;
+import io.halite.sample.Answer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Map;
+
+/**
+ * Times scans of one large text file.
+ *
+ * @param options what DuckDB is told besides the types, so that its time has no detection in it
+ * @param least the target for each scan's ratio, or 0 for none
+ */
+record TextFiles(String format, String rows, String options, double least) implements Benchmark {
+  /** A third of the notes need quotes, and some of those have a line break. */
+  private static final String ROWS =
+      """
+      SELECT *, CASE WHEN account % 30 = 0 THEN 'Called back,' || chr(10) || 'said "fine" about page ' || page
+        WHEN account % 3 = 0 THEN 'Came from a search, looked at page ' || page
+        ELSE 'Went straight to page ' || page END AS note FROM visits\
+      """;
+
+  private static final String TYPES =
+      "{day: 'DATE', channel: 'VARCHAR', visitor: 'BIGINT', account: 'BIGINT', login: 'VARCHAR',"
+          + " page: 'BIGINT', wait: 'DOUBLE', amount: 'DOUBLE', note: 'VARCHAR'}";
+
+  private static final String ONE_COLUMN = "SELECT SUM(account) FROM lines";
+
+  private static final Map<String, String> QUERIES =
+      ImmutableMap.of(
+          "Sum of 1 column",
+          ONE_COLUMN,
+          "Filter and GROUP BY on 3 columns",
+          "SELECT channel, SUM(amount), COUNT(*) FROM lines WHERE day >= DATE '2025-04-01' GROUP BY"
+              + " channel",
+          "Aggregates of all 9",
+          "SELECT MAX(day), MIN(channel), MAX(visitor), SUM(account), MAX(login), SUM(page),"
+              + " AVG(wait), SUM(amount), SUM(LENGTH(note)) FROM lines");
+
+  static final TextFiles CSV =
+      new TextFiles(
+          "csv",
+          ROWS,
+          "header = true, auto_detect = false, delim = ',', quote = '\"', escape = '\"'",
+          1 / 1.5);
+
+  /** A JSON row is twice as long, and slower to read, so there are fewer. */
+  static final TextFiles JSON =
+      new TextFiles("json", ROWS + " WHERE account % 5 = 0", "format = 'newline_delimited'", 0);
+
+  @Override
+  public void run(Run run) throws IOException, SQLException {
+    try (Engines engines = run.open(new Visits(), 1)) {
+      Path file = engines.scratch.resolve("lines." + format);
+      execute(engines.duckdb, "COPY (" + rows + ") TO " + literal(file));
+      execute(
+          engines.duckdb,
+          "CREATE VIEW lines AS FROM read_%s(%s, columns = %s, %s)"
+              .formatted(format, literal(file), TYPES, options));
+      double inference =
+          engines.time(
+              "CREATE EXTERNAL TABLE lines STORED AS " + format + " LOCATION " + literal(file));
+      run.report(Row.of("Infer types from every row, once", Figure.milliseconds(inference)));
+      Rounds rounds = run.rounds(0, 0, 3);
+      for (Map.Entry<String, String> query : QUERIES.entrySet()) {
+        report(run, query.getKey(), Race.of(engines, query.getValue(), "source", rounds));
+      }
+      Map<String, Times> afterChange =
+          Race.of(
+              rounds,
+              round -> Map.of("", ONE_COLUMN),
+              sql -> {
+                // A new time makes the file another version, of which Halite remembers nothing.
+                Files.setLastModifiedTime(file, FileTime.from(Instant.now()));
+                return engines.ask(sql, "source");
+              },
+              sql -> Answer.of(engines.duckdb, sql));
+      report(run, "Sum of 1 column, first scan after a change", Times.mean(afterChange.values()));
+    }
+  }
+
+  private void report(Run run, String work, Times times) {
+    run.report(least > 0 ? times.row(work).atLeast(least) : times.row(work));
+  }
+}
