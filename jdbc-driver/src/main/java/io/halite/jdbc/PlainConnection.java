@@ -14,13 +14,29 @@ import java.util.Map;
 import java.util.Properties;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaFactory;
+import org.apache.calcite.avatica.ConnectionConfig;
+import org.apache.calcite.avatica.ConnectionConfigImpl;
 import org.apache.calcite.avatica.UnregisteredDriver;
 import org.jspecify.annotations.Nullable;
 
 /** What a connection refuses. Avatica's own refusals have no SQLSTATE. */
 abstract class PlainConnection extends AvaticaConnection {
+  /** Avatica's own parses the properties again for each new statement, to find its fetch size. */
+  private static final ConnectionConfig CONFIG =
+      new ConnectionConfigImpl(new Properties()) {
+        @Override
+        public int fetchSize() {
+          return 0;
+        }
+      };
+
   PlainConnection(UnregisteredDriver driver, AvaticaFactory factory, String url) {
     super(driver, factory, url, new Properties());
+  }
+
+  @Override
+  public ConnectionConfig config() {
+    return CONFIG;
   }
 
   @Override

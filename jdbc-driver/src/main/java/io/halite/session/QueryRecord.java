@@ -10,6 +10,7 @@ import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
 import io.halite.error.ErrorCode;
 import io.halite.planner.AnsweredBy;
+import io.halite.planner.BoundQuery;
 import io.halite.planner.BoundQuery.LayoutUse;
 import io.halite.sql.Redaction;
 import io.halite.type.Column;
@@ -29,6 +30,7 @@ final class QueryRecord {
           text("answered_by"),
           text("layouts"),
           new Column("plan_cached", DataType.BOOLEAN),
+          new Column("route_cached", DataType.BOOLEAN),
           count("row_count"),
           count("rows_scanned"),
           count("files_read"),
@@ -47,6 +49,7 @@ final class QueryRecord {
   private final boolean planCached;
   private final boolean keepsLiterals;
   private long id;
+  private boolean routeCached;
   private @Nullable AnsweredBy answeredBy;
   private List<LayoutUse> layouts = List.of();
   private long rows;
@@ -74,9 +77,10 @@ final class QueryRecord {
     this.id = id;
   }
 
-  synchronized void setRoute(AnsweredBy answeredBy, List<LayoutUse> layouts) {
-    this.answeredBy = answeredBy;
-    this.layouts = layouts;
+  synchronized void setRoute(BoundQuery bound) {
+    answeredBy = bound.answeredBy();
+    layouts = bound.layouts();
+    routeCached = bound.isRouteCached();
   }
 
   /** Only the first call counts. */
@@ -96,6 +100,7 @@ final class QueryRecord {
         answeredBy == null ? null : answeredBy.label(),
         layouts.stream().map(use -> use.model() + ":" + use.layoutId()).collect(joining(", ")),
         planCached,
+        routeCached,
         hasEnded() ? rows : null,
         execution.counted(Counter.ROWS_SCANNED),
         execution.counted(Counter.FILES_READ),
@@ -115,6 +120,7 @@ final class QueryRecord {
         query.answeredBy(),
         query.layouts(),
         query.planCached(),
+        query.routeCached(),
         query.rowCount(),
         query.rowsScanned(),
         query.filesRead(),

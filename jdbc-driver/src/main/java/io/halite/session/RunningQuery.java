@@ -53,7 +53,7 @@ final class RunningQuery implements Cursor<Batch> {
 
   private void open(Request request, BoundQuery bound, Attempts attempts) {
     List<BoundQuery.LayoutUse> layouts = attempts.layouts();
-    record.setRoute(bound.answeredBy(), layouts);
+    record.setRoute(bound);
     batches = PlanRunner.open(bound.plan(), request.execution());
     try {
       // Once a row is out, the query cannot start again without a damaged file. A short result is

@@ -33,6 +33,7 @@ final class Judge {
   private final Warehouse warehouse;
   private final Hazard hazard;
   private final Tally tally;
+  private boolean wasCached;
   private String answeredBy = "";
 
   Judge(Warehouse warehouse, Hazard hazard, Tally tally) {
@@ -50,8 +51,18 @@ final class Judge {
     warehouse.run("SET indexes = off");
     Answer off = ask(warehouse::run, query);
     warehouse.run("SET indexes = on");
-    Answer on = ask(warehouse::run, query);
+    Answer first = ask(warehouse::run, query);
+    wasCached = tookCachedRoute(first);
+    if (wasCached) {
+      tally.count(Event.ON_A_CACHED_ROUTE);
+    }
+    // A second run leaves its route to the shape's next literals.
+    Answer on =
+        !wasCached && agree(first, off, query) && isFromIndex(first)
+            ? ask(warehouse::run, query)
+            : first;
     answeredBy = on.failed() ? "" : String.valueOf(warehouse.last("answered_by"));
+
     Answer duckdb = ask(warehouse::duckdb, query);
     tally.count(Event.QUERIES);
     if (!on.rows.values().isEmpty()) {
@@ -63,9 +74,7 @@ final class Judge {
       tally.count(Event.PARTLY_FROM_AN_INDEX);
     }
     String problem =
-        on.state.equals(off.state)
-                && on.rows.types().equals(off.rows.types())
-                && on.rows.agreesWith(off.rows, query.ordered())
+        agree(on, off, query)
             ? problemBesideDuckdb(query, off, duckdb)
             : "indexes change the answer";
     return problem.isEmpty()
@@ -75,6 +84,25 @@ final class Judge {
                 off.state.equals(hazard.state) && !on.failed() ? "error " + off.state : "any",
                 "%s%non (%s): %s%noff: %s%nDuckDB: %s"
                     .formatted(problem, answeredBy, on, off, duckdb)));
+  }
+
+  /** Whether the latest query took the route of an earlier one. */
+  boolean wasCached() {
+    return wasCached;
+  }
+
+  private boolean tookCachedRoute(Answer latest) throws SQLException {
+    return !latest.failed() && String.valueOf(warehouse.last("route_cached")).equals("true");
+  }
+
+  private boolean isFromIndex(Answer latest) throws SQLException {
+    return !latest.failed() && String.valueOf(warehouse.last("answered_by")).equals("index");
+  }
+
+  private static boolean agree(Answer on, Answer off, Query query) {
+    return on.state.equals(off.state)
+        && on.rows.types().equals(off.rows.types())
+        && on.rows.agreesWith(off.rows, query.ordered());
   }
 
   private String problemBesideDuckdb(Query query, Answer halite, Answer duckdb)

@@ -17,6 +17,8 @@ final class Tally {
     WITH_ROWS,
     FROM_AN_INDEX,
     PARTLY_FROM_AN_INDEX,
+    /** Other literals went into the operators of an earlier run. */
+    ON_A_CACHED_ROUTE,
     FAILED_ON_BOTH,
     /** DuckDB may test a row that another conjunct rejects, and lacks some joins. */
     FAILED_ONLY_ON_DUCKDB,

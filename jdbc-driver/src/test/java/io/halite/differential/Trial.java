@@ -40,6 +40,10 @@ final class Trial {
   private final List<String> bloomIndexes = new ArrayList<>();
   private final Map<Table, List<String>> files = new LinkedHashMap<>();
   private final String usualZone;
+
+  /** The latest that took a cached route. It is asked again on both sides of each change. */
+  private Query routed;
+
   private int filesWritten;
   private int asked;
   private int faults;
@@ -60,7 +64,9 @@ final class Trial {
       while (asked < QUERIES && faults < MOST_FAULTS) {
         askOneShape();
         if (dice.percent(5)) {
+          askRoutedAgain();
           change();
+          askRoutedAgain();
         }
       }
     } catch (SQLException failure) {
@@ -111,10 +117,7 @@ final class Trial {
     Set<String> earlier = new LinkedHashSet<>();
     do {
       Query query = Queries.generate(schema, cubes, shape, repeats.seed());
-      String text = query.sql();
-      if (!query.parameters().isEmpty()) {
-        text += " << " + JSON.writeValueAsString(query.parameters());
-      }
+      String text = text(query);
       if (earlier.contains(text)) {
         return;
       }
@@ -127,7 +130,24 @@ final class Trial {
         return;
       }
       earlier.add(text);
+      routed = judge.wasCached() ? query : routed;
     } while (repeats.percent(chanceOfRepeating()));
+  }
+
+  private void askRoutedAgain() throws SQLException, IOException {
+    if (routed != null) {
+      Optional<Fault> fault = judge.check(routed);
+      if (fault.isPresent()) {
+        report(fault.get().description(), fault.get().tag() + ": " + text(routed) + ";\n");
+      }
+      steps.append(("any: " + text(routed) + ";\n").repeat(2));
+    }
+  }
+
+  private static String text(Query query) throws IOException {
+    return query.parameters().isEmpty()
+        ? query.sql()
+        : query.sql() + " << " + JSON.writeValueAsString(query.parameters());
   }
 
   private int chanceOfRepeating() {
@@ -204,6 +224,7 @@ final class Trial {
 
   /** Without the builds, most queries would meet stale cubes. */
   private void askBeforeCatchingUp() throws SQLException, IOException {
+    askRoutedAgain();
     for (int shapes = dice.between(2, 6); shapes > 0; shapes--) {
       askOneShape();
     }

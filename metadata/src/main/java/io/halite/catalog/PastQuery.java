@@ -15,6 +15,7 @@ public record PastQuery(
     @Nullable String answeredBy,
     String layouts,
     boolean planCached,
+    boolean routeCached,
     @Nullable Long rowCount,
     long rowsScanned,
     long filesRead,

@@ -46,6 +46,22 @@ public record DataType(TypeKind kind, int precision, int scale, List<Column> mem
     members = List.copyOf(members);
   }
 
+  // A record's own two go through method handles, which are slow until they are fully compiled.
+  @Override
+  public boolean equals(Object other) {
+    return this == other
+        || (other instanceof DataType type
+            && kind == type.kind
+            && precision == type.precision
+            && scale == type.scale
+            && members.equals(type.members));
+  }
+
+  @Override
+  public int hashCode() {
+    return ((kind.ordinal() * 31 + precision) * 31 + scale) * 31 + members.size();
+  }
+
   private static DataType simple(TypeKind kind, int precision) {
     return new DataType(kind, precision, 0, List.of());
   }

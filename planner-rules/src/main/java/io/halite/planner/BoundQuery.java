@@ -3,11 +3,13 @@ package io.halite.planner;
 import io.halite.engine.plan.Plan;
 import io.halite.planner.lower.PlanPrinter;
 import io.halite.planner.lower.Scans;
+import io.halite.planner.route.Question;
 import io.halite.planner.route.Route;
 import io.halite.planner.route.RoutePrinter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A plan for one run, with the choices that led to it. */
 public final class BoundQuery {
@@ -17,11 +19,27 @@ public final class BoundQuery {
   private final Plan plan;
   private final Scans scans;
   private final List<Route> routes;
+  private final boolean routeCached;
+  private final AnsweredBy answeredBy;
+  private final List<LayoutUse> layouts;
 
   BoundQuery(Plan plan, Scans scans, List<Route> routes) {
     this.plan = plan;
     this.scans = scans;
     this.routes = routes;
+    this.routeCached = false;
+    this.answeredBy = answeredBy(scans, routes);
+    this.layouts = layouts(routes);
+  }
+
+  /** A template that has been filled in. */
+  BoundQuery(Plan plan, Scans scans, Template template) {
+    this.plan = plan;
+    this.scans = scans;
+    this.routes = List.of();
+    this.answeredBy = AnsweredBy.INDEX;
+    this.layouts = template.layouts;
+    this.routeCached = true;
   }
 
   public Plan plan() {
@@ -29,6 +47,28 @@ public final class BoundQuery {
   }
 
   public AnsweredBy answeredBy() {
+    return answeredBy;
+  }
+
+  public List<LayoutUse> layouts() {
+    return layouts;
+  }
+
+  /** Whether it reads the layouts that an earlier run chose. */
+  public boolean isRouteCached() {
+    return routeCached;
+  }
+
+  /** Null unless the query has one aggregate, and indexes alone answer it. */
+  @Nullable Route onlyCubeRoute() {
+    return answeredBy == AnsweredBy.INDEX
+            && routes.size() == 1
+            && routes.get(0).question().kind() == Question.Kind.GROUPS_FROM_CUBE
+        ? routes.get(0)
+        : null;
+  }
+
+  private static AnsweredBy answeredBy(Scans scans, List<Route> routes) {
     boolean usesIndex = false;
     boolean usesSource = scans.readsTableBesideIndexes();
     for (Route route : routes) {
@@ -43,7 +83,7 @@ public final class BoundQuery {
     return usesSource ? AnsweredBy.SOURCE : AnsweredBy.NONE;
   }
 
-  public List<LayoutUse> layouts() {
+  private static List<LayoutUse> layouts(List<Route> routes) {
     List<LayoutUse> layouts = new ArrayList<>();
     for (Route route : routes) {
       Route.Choice choice = route.choice();

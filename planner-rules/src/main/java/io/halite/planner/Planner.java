@@ -2,26 +2,19 @@ package io.halite.planner;
 
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.expr.Expr.Literal;
-import io.halite.engine.expr.Expr.Parameter;
-import io.halite.engine.expr.Simplifier;
-import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Source;
-import io.halite.error.ErrorCode;
 import io.halite.model.DataModel;
 import io.halite.planner.logical.Select;
-import io.halite.planner.lower.Lowering;
 import io.halite.planner.lower.Scans;
 import io.halite.planner.match.MatchProgram;
 import io.halite.planner.match.Matches;
 import io.halite.planner.model.Models;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.planner.route.CubeStates;
-import io.halite.planner.route.Router;
 import io.halite.planner.translate.RelTranslator;
 import io.halite.sql.AnalyzedQuery;
 import io.halite.storage.Storage;
 import io.halite.table.TableName;
-import io.halite.type.DataType;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,23 +87,6 @@ public final class Planner {
       Function<TableName, Source> otherTables) {
     Scans scans =
         new Scans(storage, version, query.usesIndexes ? version.indexes() : List.of(), otherTables);
-    Router router = new Router(query.matches, version, states, scans);
-    Lowering lowering =
-        new Lowering(
-            scans,
-            router,
-            expr -> Simplifier.bind(expr, index -> value(index, parameters, nowMicros)));
-    Plan plan = lowering.lower(query.select);
-    return new BoundQuery(plan, scans, router.routes());
-  }
-
-  private static Literal value(int index, List<Literal> parameters, long nowMicros) {
-    if (index == Parameter.NOW) {
-      return new Literal(nowMicros, DataType.TIMESTAMP_TZ);
-    }
-    if (index >= parameters.size()) {
-      throw ErrorCode.UNDEFINED_PARAMETER.error("Parameter " + (index + 1) + " has no value");
-    }
-    return parameters.get(index);
+    return query.templates.bind(new Binding(query, version, states, scans, parameters, nowMicros));
   }
 }

@@ -12,6 +12,7 @@ public final class PreparedQuery {
 
   final Matches matches;
   final boolean usesIndexes;
+  final Templates templates = new Templates();
 
   PreparedQuery(Select select, Matches matches, boolean usesIndexes) {
     this.usesIndexes = usesIndexes;

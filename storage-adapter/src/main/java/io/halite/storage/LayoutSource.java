@@ -52,6 +52,11 @@ final class LayoutSource implements Source {
   }
 
   @Override
+  public boolean countsExactly() {
+    return true;
+  }
+
+  @Override
   public void verify(Map<Integer, ValueSet> constraints, Execution execution) {
     cache.indexFiles().requireIntact(new LayoutFilter(shape, constraints).select(files), execution);
   }

@@ -47,6 +47,13 @@ public final class Scans {
     this.otherTables = otherTables;
   }
 
+  /** For planning the same run anew: the same listings, and no scan noted. */
+  public Scans again() {
+    Scans again = new Scans(storage, version, indexes, otherTables);
+    again.listings.putAll(listings);
+    return again;
+  }
+
   public List<SourceFile> files(ExternalTable table) {
     return listings.computeIfAbsent(table, storage::list);
   }

@@ -56,7 +56,7 @@ final class SharedPlans {
     return plan instanceof Plan.Union ? new Plan.Union(inputs) : plan;
   }
 
-  private static Plan withInput(Plan.Unary plan, Plan input) {
+  static Plan withInput(Plan.Unary plan, Plan input) {
     if (plan instanceof Plan.Filter filter) {
       return new Plan.Filter(input, filter.conjuncts());
     }

@@ -38,7 +38,10 @@ final class AggregateOnIndexes extends RelOptRule {
     JoinGraph input = call.rel(1);
     Translated translated = translator.translate(aggregate, input.select());
     Group group = translated.group();
-    Candidates candidates = Candidates.of(group.block(), group.calls(), models, translator.ids());
+    // With one model there is little to save, and routing gives the fuller reason.
+    NeededColumns needed = models.size() > 1 ? NeededColumns.of(group) : NeededColumns.NONE;
+    Candidates candidates =
+        Candidates.of(group.block(), group.calls(), needed, models, translator.ids());
     call.transformTo(new IndexedAggregate(aggregate, translated, candidates));
   }
 }

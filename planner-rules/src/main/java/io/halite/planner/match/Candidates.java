@@ -3,6 +3,7 @@ package io.halite.planner.match;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.ColumnIds;
+import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Output;
 import io.halite.planner.model.ResolvedModel;
 import java.util.ArrayList;
@@ -12,16 +13,29 @@ import java.util.List;
 public record Candidates(List<ModelMatch> matches, List<Mismatch> mismatches) {
   /** {@code calls} are those of the aggregate over the block, if there is one. */
   static Candidates of(
-      Block block, List<Output<AggregateCall>> calls, List<ResolvedModel> models, ColumnIds ids) {
+      Block block,
+      List<Output<AggregateCall>> calls,
+      NeededColumns needed,
+      List<ResolvedModel> models,
+      ColumnIds ids) {
     List<ModelMatch> matches = new ArrayList<>();
     List<Mismatch> mismatches = new ArrayList<>();
     for (ResolvedModel model : models) {
-      List<JoinMatch> joins = JoinMatcher.match(block, model.flat());
+      List<Input> facts = JoinMatcher.facts(block, model.flat());
+      String missing = needed.missingFromFact(model, facts);
+      List<JoinMatch> joins = missing == null ? JoinMatcher.match(block, model.flat()) : List.of();
+      if (joins.size() == 1) {
+        missing = needed.missingFromLookups(model, joins.get(0));
+      }
+      if (missing != null) {
+        mismatches.add(new Mismatch(model.name(), "no dimension gives " + missing));
+        continue;
+      }
       if (joins.isEmpty()) {
         mismatches.add(
             new Mismatch(
                 model.name(),
-                JoinMatcher.facts(block, model.flat()).isEmpty()
+                facts.isEmpty()
                     ? "the aggregate is not directly over its fact table, "
                         + model.fact().table().name()
                     : "it does not UNNEST the same lists in the same way as the query"));

@@ -33,6 +33,8 @@ final class RowsOnIndexes extends RelOptRule {
   public void onMatch(RelOptRuleCall call) {
     JoinGraph graph = call.rel(0);
     call.transformTo(
-        new IndexedRows(graph, Candidates.of(graph.select().block(), List.of(), models, ids)));
+        new IndexedRows(
+            graph,
+            Candidates.of(graph.select().block(), List.of(), NeededColumns.NONE, models, ids)));
   }
 }

@@ -13,6 +13,7 @@ import io.halite.planner.logical.ColumnIds;
 import io.halite.planner.logical.Input;
 import io.halite.planner.model.FlatTable;
 import io.halite.planner.model.ResolvedModel;
+import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -129,6 +130,17 @@ public final class StoredColumns {
   /** The query's columns that some dimension reads. */
   BitSet dimensionInputs() {
     return Exprs.columns(dimensions.keySet());
+  }
+
+  /** Whether a dimension is a test of some column that a filter reads. */
+  public boolean hasConditionOn(Expr filter) {
+    BitSet columns = Exprs.columns(canonical(filter));
+    return dimensions.keySet().stream()
+        .anyMatch(
+            dimension ->
+                dimension instanceof Expr.Call
+                    && dimension.type().equals(DataType.BOOLEAN)
+                    && Exprs.columns(dimension).intersects(columns));
   }
 
   public List<TimeDimension> timeDimensions() {

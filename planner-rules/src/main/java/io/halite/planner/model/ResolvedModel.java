@@ -57,6 +57,8 @@ public final class ResolvedModel {
   private final String fingerprint;
   private final BitSet tableSlots = new BitSet();
   private final boolean hasAggregateIndex;
+  private final BitSet dividingColumns;
+  private final boolean hasKeyDimension;
   private final Map<Long, String> layoutFingerprints = new ConcurrentHashMap<>();
   private final Map<Long, LayoutShape> shapes = new ConcurrentHashMap<>();
   private final Map<Integer, String> dictionaryNames = new ConcurrentHashMap<>();
@@ -77,10 +79,31 @@ public final class ResolvedModel {
     List<IndexEntity> tables = Lists.filter(model.indexPlan().indexes(), IndexEntity::isTable);
     tables.forEach(index -> index.dimensions().forEach(tableSlots::set));
     hasAggregateIndex = tables.size() < model.indexPlan().indexes().size();
+    BitSet keys = new BitSet();
+    flat.lookups().forEach(lookup -> keys.or(Exprs.columns(lookup.on())));
+    dividingColumns = Exprs.columns(dimensions.values());
+    hasKeyDimension = dividingColumns.intersects(keys);
+    dividingColumns.or(keys);
+    dividingColumns.or(Exprs.columns(flat.filter()));
+    if (partitioning != null) {
+      dividingColumns.or(Exprs.columns(partitioning.expressions()));
+    }
   }
 
   public boolean hasAggregateIndex() {
     return hasAggregateIndex;
+  }
+
+  /**
+   * Whether a column of the flat table goes into a dimension, a join, the filter or a partition.
+   */
+  public boolean dividesBy(int column) {
+    return dividingColumns.get(column);
+  }
+
+  /** Whether a dimension reads a column of a join's condition, so a lookup may join a layout. */
+  public boolean hasKeyDimension() {
+    return hasKeyDimension;
   }
 
   public boolean hasTableIndex() {

@@ -1,5 +1,6 @@
 package io.halite.planner.route;
 
+import com.google.common.primitives.Ints;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.Source;
 import io.halite.model.LayoutEntity;
@@ -56,6 +57,7 @@ final class CubeState {
   record Layout(
       LayoutEntity entity,
       List<Integer> columnSlots,
+      int[] dimensionSlots,
       BitSet slots,
       @Nullable LayoutFiles[] files,
       long[] rows) {
@@ -92,6 +94,7 @@ final class CubeState {
   private final Freshness freshness;
   private final List<FreshRun> runs = new ArrayList<>();
   private final List<Layout> layouts = new ArrayList<>();
+  private final LayoutIndex index;
   private final Map<SourceFile, List<SegmentRange>> unbuilt = new LinkedHashMap<>();
   private final List<SourceFile> unread = new ArrayList<>();
   private final Cells unfrozen;
@@ -144,6 +147,7 @@ final class CubeState {
       }
     }
     model.model().indexPlan().layouts().forEach(this::addLayout);
+    index = new LayoutIndex(layouts, model.slotCount());
   }
 
   private void addLayout(LayoutEntity entity) {
@@ -162,7 +166,8 @@ final class CubeState {
       List<Integer> columnSlots = model.slots(entity);
       BitSet slots = new BitSet();
       columnSlots.forEach(slots::set);
-      layouts.add(new Layout(entity, columnSlots, slots, files, rows));
+      int[] dimensionSlots = Ints.toArray(columnSlots.subList(0, entity.dimensions().size()));
+      layouts.add(new Layout(entity, columnSlots, dimensionSlots, slots, files, rows));
     }
   }
 
@@ -213,6 +218,11 @@ final class CubeState {
 
   List<Layout> layouts() {
     return layouts;
+  }
+
+  /** The positions among {@link #layouts} of those that have all that a request needs. */
+  BitSet covering(Request request) {
+    return index.covering(request);
   }
 
   /** For each fact file that a build has read, any ranges in which no fresh run has its rows. */

@@ -7,6 +7,7 @@ import io.halite.engine.expr.Constraints;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.ValueSet;
+import io.halite.engine.plan.Source;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Lists;
@@ -23,10 +24,12 @@ import io.halite.segment.DataFile;
 import io.halite.segment.LayoutFiles;
 import io.halite.storage.TableStatistics;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
 
 /** Ranks the layouts that cover a request by the rows that their order and shards leave to read. */
 final class LayoutChooser {
@@ -46,6 +49,10 @@ final class LayoutChooser {
   /** By slot, for each way that a filter can be written. */
   private final Map<Integer, ValueSet> constraints = new HashMap<>();
 
+  /** By slot, the share of rows that its constraint is taken to drop; zero if it has none. */
+  private final double[] dropped;
+
+  private boolean hasEdges;
   private boolean covered;
   private boolean unproven;
 
@@ -55,6 +62,7 @@ final class LayoutChooser {
     this.request = request;
     for (Need<TimeRanges.Split> filter : request.filters) {
       for (Request.Way<TimeRanges.Split> way : filter.ways()) {
+        hasEdges |= way.value().edges() != null;
         if (way.slots().cardinality() == 1) {
           Constraints.Constraint constraint = Constraints.of(way.value().onCube());
           if (constraint != null && constraint.expression() instanceof ColumnRef) {
@@ -63,20 +71,29 @@ final class LayoutChooser {
         }
       }
     }
+    dropped = new double[match.model().slotCount()];
+    constraints.forEach(
+        (slot, values) -> dropped[slot] = 1 - (values.isPoints() ? POINT_SHARE : RANGE_SHARE));
   }
 
-  /** The cheapest first. */
-  List<Option> options(List<FreshRun> runs) {
-    List<Option> options = new ArrayList<>();
-    for (Layout layout : state.layouts()) {
-      if (layout.entity().isTable() == request.question.isForTables()
-          && request.isCoveredBy(layout.slots())) {
-        options.add(new Option(layout, runs));
-      }
+  /** The cheapest first. Usually only that one is taken, so they are not sorted. */
+  Queue<Option> options(List<FreshRun> runs) {
+    BitSet covering = state.covering(request);
+    int[] numbers = numbers(runs);
+    List<Option> options = new ArrayList<>(covering.cardinality());
+    for (int i = covering.nextSetBit(0); i >= 0; i = covering.nextSetBit(i + 1)) {
+      options.add(new Option(i, runs, numbers));
     }
     covered = !options.isEmpty();
-    options.sort(Comparator.comparingDouble(option -> option.rank));
-    return options;
+    return new PriorityQueue<>(options);
+  }
+
+  private static int[] numbers(List<FreshRun> runs) {
+    int[] numbers = new int[runs.size()];
+    for (int i = 0; i < numbers.length; i++) {
+      numbers[i] = runs.get(i).number();
+    }
+    return numbers;
   }
 
   /** Why some run was served by none of the options. */
@@ -102,25 +119,24 @@ final class LayoutChooser {
         .collect(joining(", ", "no built " + (tables ? "table " : "") + "index has all of ", ""));
   }
 
-  static boolean isPoints(ValueSet values) {
-    for (ValueSet.Range range : values.ranges()) {
-      if (!range.isPoint()) {
-        return false;
-      }
-    }
-    return true;
-  }
-
   /** A layout that covers the request. */
-  final class Option {
+  final class Option implements Comparable<Option> {
+    private final int position;
     private final Layout layout;
     private final double share;
     private final double rank;
 
-    private Option(Layout layout, List<FreshRun> runs) {
-      this.layout = layout;
+    private Option(int position, List<FreshRun> runs, int[] numbers) {
+      this.position = position;
+      this.layout = state.layouts().get(position);
       this.share = layout.entity().isTable() ? tableShare(runs) : shareRead(runs.get(0));
-      this.rank = cost(runs) + (edges().isEmpty() ? 0 : EDGE_COST);
+      this.rank = cost(rows(numbers)) + (hasEdges && !edges().isEmpty() ? EDGE_COST : 0);
+    }
+
+    @Override
+    public int compareTo(Option other) {
+      int order = Double.compare(rank, other.rank);
+      return order != 0 ? order : Integer.compare(position, other.position);
     }
 
     /**
@@ -129,24 +145,23 @@ final class LayoutChooser {
     private double shareRead(FreshRun sample) {
       double read = 1;
       int unfiltered = 0;
-      for (int dimension : layout.entity().dimensions()) {
-        ValueSet values = constraints.get(match.model().dimensionSlot(dimension));
-        if (values == null) {
+      for (int slot : layout.dimensionSlots()) {
+        if (dropped[slot] == 0) {
           unfiltered++;
         } else {
-          double passing = isPoints(values) ? POINT_SHARE : RANGE_SHARE;
-          read *= 1 - (1 - passing) / (1 + unfiltered);
+          read *= 1 - dropped[slot] / (1 + unfiltered);
         }
       }
-      LayoutFiles files = layout.files()[sample.number()];
-      if (files == null || files.files().isEmpty() || layout.entity().shardBy().isEmpty()) {
+      LayoutFiles files =
+          layout.entity().shardBy().isEmpty() ? null : layout.files()[sample.number()];
+      if (files == null || files.files().isEmpty()) {
         return read;
       }
       double keys = 1;
       for (int dimension : layout.entity().shardBy()) {
         ValueSet values = constraints.get(match.model().dimensionSlot(dimension));
         keys *=
-            values != null && isPoints(values)
+            values != null && values.isPoints()
                 ? values.ranges().size() + (values.hasNull() ? 1 : 0)
                 : Double.POSITIVE_INFINITY;
       }
@@ -155,9 +170,13 @@ final class LayoutChooser {
           : read;
     }
 
-    /** Of two layouts with the same rows, the one with fewer columns is the smaller. */
     double cost(List<FreshRun> runs) {
-      return rowsRead(runs) * (layout.entity().isTable() ? TABLE_ROW_COST : 1)
+      return cost(rows(runs));
+    }
+
+    /** Of two layouts with the same rows, the one with fewer columns is the smaller. */
+    private double cost(long rows) {
+      return share * (double) rows * (layout.entity().isTable() ? TABLE_ROW_COST : 1)
           + layout.columnSlots().size() / 100.0;
     }
 
@@ -190,13 +209,17 @@ final class LayoutChooser {
           order.isEmpty()
               ? ValueSet.NONE
               : constraints.get(match.model().dimensionSlot(order.get(0)));
-      return !layout.entity().isTable() && values != null && isPoints(values);
+      return !layout.entity().isTable() && values != null && values.isPoints();
     }
 
     private long rows(List<FreshRun> runs) {
+      return rows(numbers(runs));
+    }
+
+    private long rows(int[] numbers) {
       long rows = 0;
-      for (FreshRun run : runs) {
-        rows += layout.rows()[run.number()];
+      for (int number : numbers) {
+        rows += layout.rows()[number];
       }
       return rows;
     }
@@ -230,9 +253,10 @@ final class LayoutChooser {
 
     Route.LayoutRead read(List<FreshRun> runs) {
       long rows = rows(runs);
+      Source source = state.source(layout, runs);
       Relation scan =
           new Relation.Rows(
-              state.source(layout, runs),
+              source,
               Lists.map(layout.columnSlots(), match.stored()::column),
               Lists.map(layout.columnSlots(), match.model()::slotName),
               "layout " + layout.entity().id() + " of " + match.model().name(),
@@ -267,6 +291,7 @@ final class LayoutChooser {
           rows,
           request.rejoinedAliases,
           effort,
+          source,
           part);
     }
 

@@ -2,12 +2,14 @@ package io.halite.planner.route;
 
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.Membership;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.ColumnNames;
 import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.match.JoinMatch;
 import io.halite.planner.match.ModelMatch;
+import io.halite.planner.model.ResolvedModel.Partitioning;
 import io.halite.planner.route.CubeState.FreshRun;
 import io.halite.planner.route.Route.LayoutRead;
 import io.halite.segment.Run;
@@ -18,6 +20,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,7 @@ final class ModelRouter {
   private final CubeState state;
   private final Question question;
   private final UnaryOperator<Expr> bind;
+  private final BitSet cutFilters = new BitSet();
 
   ModelRouter(ModelMatch match, CubeState state, Question question, UnaryOperator<Expr> bind) {
     this.match = match;
@@ -64,9 +68,7 @@ final class ModelRouter {
     if (leftOut != null) {
       return new Route.Refusal(leftOut);
     }
-    PartitionFilter partitions =
-        new PartitionFilter(
-            match.partitioning(), match.stored()::canonical, modelFilter.remaining());
+    PartitionFilter partitions = partitions(modelFilter.remaining());
     Attempt plain = new Attempt(new BitSet(), partitions);
     Attempt best = plain;
     for (BitSet rejoined : plain.reason == null ? List.<BitSet>of() : rejoinable()) {
@@ -84,6 +86,67 @@ final class ModelRouter {
       return new Route.Refusal("a file of its dictionaries is damaged");
     }
     return new Route.Choice(match, best.reads, best.pruned, best.remainder.reads(), best.cost);
+  }
+
+  private PartitionFilter partitions(List<Expr> conjuncts) {
+    return new PartitionFilter(match.partitioning(), match.stored()::canonical, conjuncts);
+  }
+
+  /**
+   * The numbers of the memberships that cannot stay open: a time range that is cut at a grain, and
+   * a filter that some values would make equal to a dimension.
+   */
+  BitSet closedFilters() {
+    BitSet closed = (BitSet) cutFilters.clone();
+    for (Expr conjunct : unjoinedConjuncts()) {
+      Membership open = Membership.of(conjunct);
+      if (open != null && match.stored().hasConditionOn(conjunct)) {
+        closed.set(open.number());
+      }
+    }
+    return closed;
+  }
+
+  /** What a guard must know to ask this model again. */
+  RouteGuard.Asked asked(FrozenHistory history) {
+    BitSet tested = new BitSet();
+    for (Expr conjunct : unjoinedConjuncts()) {
+      if (Membership.of(conjunct) != null) {
+        Exprs.addColumns(match.stored().canonical(conjunct), tested);
+      }
+    }
+
+    Partitioning partitioning = match.partitioning();
+    boolean readsValues =
+        !tested.isEmpty()
+            && !question.isForTables()
+            && (!match.filter().isEmpty()
+                || match.joins().tables().stream().anyMatch(history::concerns)
+                || (partitioning != null
+                    && tested.intersects(Exprs.columns(partitioning.expressions()))));
+    return new RouteGuard.Asked(match, state, question, readsValues);
+  }
+
+  /** Adds every decision that {@link #route} takes from values before it ranks layouts. */
+  void addVerdicts(FrozenHistory history, List<Object> verdicts) {
+    List<Expr> conjuncts = unjoinedConjuncts();
+    ModelFilter modelFilter = new ModelFilter(match, conjuncts);
+    boolean refused =
+        state.runs().isEmpty()
+            || modelFilter.unimplied() != null
+            || history.objection(match, state, conjuncts) != null;
+    verdicts.add(refused);
+    if (refused) {
+      return;
+    }
+    List<Expr> remaining = modelFilter.remaining();
+    PartitionFilter partitions = partitions(remaining);
+    verdicts.add(new Remainder(match, state, partitions).isEmpty());
+    verdicts.add(Lists.map(remaining, conjuncts::indexOf));
+    for (FreshRun run : state.runs()) {
+      List<Expr> undecided = partitions.undecided(run);
+      verdicts.add(undecided == null ? false : Lists.map(undecided, conjuncts::indexOf));
+    }
   }
 
   /** The block's conjuncts other than the model's joins, with this run's values. */
@@ -171,6 +234,7 @@ final class ModelRouter {
                     Lists.concat(partitions.others(), undecided),
                     rejoined,
                     bind);
+            cutFilters.or(request.cutFilters);
             assign(new LayoutChooser(match, state, request), runs);
           });
       cost += remainder.cost();
@@ -178,7 +242,9 @@ final class ModelRouter {
 
     private void assign(LayoutChooser chooser, List<FreshRun> runs) {
       List<FreshRun> left = new ArrayList<>(runs);
-      for (LayoutChooser.Option option : chooser.options(runs)) {
+      Queue<LayoutChooser.Option> options = chooser.options(runs);
+      while (!options.isEmpty()) {
+        LayoutChooser.Option option = options.remove();
         List<FreshRun> served = new ArrayList<>();
         left.removeIf(run -> option.serves(run) && served.add(run));
         if (!served.isEmpty()) {

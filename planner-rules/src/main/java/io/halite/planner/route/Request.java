@@ -4,6 +4,7 @@ import io.halite.engine.expr.Constraints;
 import io.halite.engine.expr.Constraints.Constraint;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.Membership;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.planner.logical.Calls;
@@ -54,6 +55,9 @@ final class Request {
   final List<Joined> joined = new ArrayList<>();
   final List<String> rejoinedAliases = new ArrayList<>();
   final List<Need<?>> all = new ArrayList<>();
+
+  /** The numbers of the {@link Membership}s whose values were cut at a time dimension's buckets. */
+  final BitSet cutFilters = new BitSet();
 
   private final ModelMatch match;
   private final Grains grains;
@@ -117,6 +121,10 @@ final class Request {
           && !Exprs.canFail(conjunct)
           && !grains.around(constraint.expression()).isEmpty()) {
         ranges.merge(constraint.expression(), constraint.values(), ValueSet::intersect);
+        Membership open = Membership.of(conjunct);
+        if (open != null) {
+          cutFilters.set(open.number());
+        }
       } else {
         addFilter(conjunct, List.of());
       }
@@ -177,14 +185,5 @@ final class Request {
     Need<T> need = new Need<>(ways, name);
     all.add(need);
     return need;
-  }
-
-  boolean isCoveredBy(BitSet slots) {
-    for (Need<?> need : all) {
-      if (need.from(slots) == null) {
-        return false;
-      }
-    }
-    return true;
   }
 }

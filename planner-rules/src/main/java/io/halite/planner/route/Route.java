@@ -1,6 +1,7 @@
 package io.halite.planner.route;
 
 import io.halite.engine.expr.Expr;
+import io.halite.engine.plan.Source;
 import io.halite.model.LayoutEntity;
 import io.halite.planner.lower.Routing.Part;
 import io.halite.planner.match.Mismatch;
@@ -56,6 +57,7 @@ public record Route(Question question, @Nullable Choice choice, List<Mismatch> m
       long rows,
       List<String> rejoined,
       Effort effort,
+      Source source,
       Part part) {}
 
   /** The rows of some fact files that pass the conjuncts, and why no layout gives them. */

@@ -2,6 +2,7 @@ package io.halite.planner.route;
 
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Membership;
 import io.halite.error.HaliteException;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.Input;
@@ -19,6 +20,7 @@ import io.halite.planner.match.Mismatch;
 import io.halite.planner.match.ModelMatch;
 import io.halite.planner.route.Route.Choice;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,8 @@ public final class Router implements Routing {
   private final Scans scans;
   private final FrozenHistory history;
   private final List<Route> routes = new ArrayList<>();
+  private final List<ModelRouter> asked = new ArrayList<>();
+  private boolean missedAListing;
 
   /** Fact tables whose blocks went to the source, and that are not yet scanned. */
   private final List<Relation> refused = new ArrayList<>();
@@ -46,6 +50,21 @@ public final class Router implements Routing {
   /** The decisions so far, for the blocks that the rules looked at. */
   public List<Route> routes() {
     return routes;
+  }
+
+  /** The numbers of the {@link Membership}s whose values no {@link #guard} can answer for. */
+  public BitSet closedFilters() {
+    BitSet closed = new BitSet();
+    asked.forEach(model -> closed.or(model.closedFilters()));
+    return closed;
+  }
+
+  /** Null if the state of some model is unknown. */
+  public @Nullable RouteGuard guard() {
+    if (missedAListing) {
+      return null;
+    }
+    return new RouteGuard(states, version, Lists.map(asked, model -> model.asked(history)));
   }
 
   @Override
@@ -170,9 +189,12 @@ public final class Router implements Routing {
         state = states.current(match.model(), version, scans);
       } catch (HaliteException unlisted) {
         // The table may be one that this query does not read, and then it must not fail the query.
+        missedAListing = true;
         return new Route.Refusal(String.valueOf(unlisted.getMessage()));
       }
-      Route.Outcome outcome = new ModelRouter(match, state, question, bind).route(history);
+      ModelRouter model = new ModelRouter(match, state, question, bind);
+      asked.add(model);
+      Route.Outcome outcome = model.route(history);
       return question.isForTables()
               && !matches.hinted()
               && outcome instanceof Choice choice

@@ -44,7 +44,7 @@ record TableCost(LayoutShape shape, Map<Integer, ValueSet> constraints) {
     double least = sorted;
     for (int column : shape.bloomColumns()) {
       ValueSet values = constraints.get(column);
-      if (values != null && LayoutChooser.isPoints(values) && !values.hasNull()) {
+      if (values != null && values.isPoints() && !values.hasNull()) {
         double probes = all / GROUP_ROWS * PROBE_ROWS;
         // Within a range of the sort key, the filters spare all but the groups that have a value.
         least =
@@ -65,10 +65,7 @@ record TableCost(LayoutShape shape, Map<Integer, ValueSet> constraints) {
     for (Map.Entry<Integer, ValueSet> constraint : constraints.entrySet()) {
       int position = shape.sortColumns().indexOf(constraint.getKey());
       if (position < 0 || position > shape.sortColumns().indexOf(column)) {
-        rows =
-            LayoutChooser.isPoints(constraint.getValue())
-                ? all
-                : rows / (RANGE_SHARE * RANGE_SHARE);
+        rows = constraint.getValue().isPoints() ? all : rows / (RANGE_SHARE * RANGE_SHARE);
       }
     }
     return Math.min(all * ORDERED_SHARE, rows);
@@ -79,7 +76,7 @@ record TableCost(LayoutShape shape, Map<Integer, ValueSet> constraints) {
     int position = shape.sortColumns().indexOf(column);
     for (int i = shape.partitionColumns(); i < position; i++) {
       ValueSet values = constraints.get(shape.sortColumns().get(i));
-      if (values == null || !LayoutChooser.isPoints(values)) {
+      if (values == null || !values.isPoints()) {
         return false;
       }
     }
@@ -101,7 +98,7 @@ record TableCost(LayoutShape shape, Map<Integer, ValueSet> constraints) {
         break;
       }
       share *= share(values, bounds, file.rows());
-      if (!LayoutChooser.isPoints(values)) {
+      if (!values.isPoints()) {
         break;
       }
     }

@@ -5,6 +5,7 @@ import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
 import io.halite.engine.exec.Projection;
 import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.RowFilter;
 import io.halite.engine.hash.GroupIndex;
 import io.halite.engine.plan.AggregateCall;
@@ -12,7 +13,6 @@ import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Footprint;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
-import io.halite.type.DataType;
 import io.halite.type.TypeKind.Representation;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,11 +32,8 @@ public final class HashAggregation implements BatchSink {
 
   public HashAggregation(List<Expr> keys, List<AggregateCall> calls) {
     this.keys = new Projection(keys);
-    List<DataType> types = new ArrayList<>(keys.size());
-    for (Expr key : keys) {
-      types.add(key.type());
-    }
-    index = keys.isEmpty() ? null : new GroupIndex(types);
+
+    index = keys.isEmpty() ? null : new GroupIndex(Exprs.types(keys));
     packed = index != null && PackedSums.suits(calls) ? new PackedSums(calls) : null;
     this.calls = new Call[calls.size()];
     for (int i = 0; i < this.calls.length; i++) {

@@ -33,6 +33,7 @@ final class Pipelines {
 
   private final Execution execution;
   private final @Nullable Profile profile;
+  private final @Nullable Pipeline onlyScan;
   private final IdentityHashMap<Plan, Rows> shared = new IdentityHashMap<>(0);
 
   /** For the scans under the sorts that are running. */
@@ -43,7 +44,9 @@ final class Pipelines {
 
   private boolean hasTurn;
 
-  Pipelines(Execution execution, @Nullable Profile profile) {
+  /** {@code onlyScan} is that of a plan with one scan, whose splits have been found already. */
+  Pipelines(Execution execution, @Nullable Profile profile, @Nullable Pipeline onlyScan) {
+    this.onlyScan = onlyScan;
     this.execution = execution;
     this.profile = profile;
   }
@@ -81,8 +84,10 @@ final class Pipelines {
 
   private Pipeline dispatch(Plan plan, List<PushedKeys> pushed) {
     if (plan instanceof Plan.Scan scan) {
-      return ScanReader.pipeline(
-          scan, renumber(pushed, scan.columns()::get), cutoffs.remove(scan), execution);
+      return onlyScan != null
+          ? onlyScan
+          : ScanReader.pipeline(
+              scan, renumber(pushed, scan.columns()::get), cutoffs.remove(scan), execution);
     }
     if (plan instanceof Plan.Filter filter) {
       return start(filter.input(), pushed).then(() -> filter(filter.conjuncts()));

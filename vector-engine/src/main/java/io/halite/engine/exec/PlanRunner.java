@@ -21,14 +21,28 @@ public final class PlanRunner {
    * that need all their input, such as a sort, have run by the time it returns.
    */
   public static Cursor<Batch> open(Plan plan, Execution execution) {
-    return open(plan, execution, null);
+    Plan.Scan scan = SmallPlan.scanOf(plan);
+    if (scan == null) {
+      return open(plan, execution, null);
+    }
+    execution.checkCancelled();
+    Pipeline input = ScanReader.pipeline(scan, List.of(), null, execution);
+    return input.estimatedRows() <= execution.batchSize()
+        ? SmallPlan.run(plan, input, execution)
+        : open(plan, execution, null, input);
   }
 
   /** The same, recording each operator's rows and time. */
   public static Cursor<Batch> open(Plan plan, Execution execution, @Nullable Profile profile) {
+    return open(plan, execution, profile, null);
+  }
+
+  private static Cursor<Batch> open(
+      Plan plan, Execution execution, @Nullable Profile profile, @Nullable Pipeline onlyScan) {
     Execution scope = execution.newScope();
     try {
-      return new Scoped(new OrderedCursor(new Pipelines(scope, profile).start(plan), scope), scope);
+      return new Scoped(
+          new OrderedCursor(new Pipelines(scope, profile, onlyScan).start(plan), scope), scope);
     } catch (RuntimeException | Error failure) {
       scope.scratch().close();
       throw failure;
@@ -49,12 +63,13 @@ public final class PlanRunner {
    */
   public static <S extends BatchSink> List<S> drain(
       Plan plan, Execution execution, Supplier<? extends S> sinks) {
-    return execution.scoped(scope -> new Pipelines(scope, null).start(plan).drain(scope, sinks));
+    return execution.scoped(
+        scope -> new Pipelines(scope, null, null).start(plan).drain(scope, sinks));
   }
 
   /** All the rows, in memory or on disk, until they are closed or the execution's scope ends. */
   public static Rows store(Plan plan, Execution execution) {
-    return new Pipelines(execution, null).collect(plan);
+    return new Pipelines(execution, null, null).collect(plan);
   }
 
   private record Scoped(Cursor<Batch> rows, Execution scope) implements Cursor<Batch> {

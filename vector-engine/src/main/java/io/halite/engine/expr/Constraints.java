@@ -18,7 +18,11 @@ public final class Constraints {
   /** Null unless the condition only compares one deterministic expression with literals. */
   public static @Nullable Constraint of(Expr condition) {
     Constraint constraint = where(true, condition);
-    return constraint != null && Exprs.isDeterministic(constraint.expression) ? constraint : null;
+    return constraint == null
+            || constraint.expression instanceof Expr.ColumnRef
+            || Exprs.isDeterministic(constraint.expression)
+        ? constraint
+        : null;
   }
 
   /** For some columns, the values outside which the conjuncts are not all true. */
@@ -102,6 +106,9 @@ public final class Constraints {
     }
     if (call.function() instanceof Comparison comparison) {
       return compared(truth, comparison, call);
+    }
+    if (call.function() instanceof Membership membership) {
+      return orElse(truth, new Constraint(call.argument(0), membership.values()));
     }
     if (!(call.function() instanceof Logic logic)) {
       return null;

@@ -202,6 +202,15 @@ public final class Exprs {
     return false;
   }
 
+  /** A new list. */
+  public static List<DataType> types(List<Expr> exprs) {
+    List<DataType> types = new ArrayList<>();
+    for (int i = 0; i < exprs.size(); i++) {
+      types.add(exprs.get(i).type());
+    }
+    return types;
+  }
+
   public static BitSet columns(Expr expr) {
     BitSet columns = new BitSet();
     addColumns(expr, columns);

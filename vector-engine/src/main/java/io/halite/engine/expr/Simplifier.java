@@ -25,8 +25,18 @@ public final class Simplifier {
         expr,
         part ->
             part instanceof Expr.Parameter parameter
-                ? Exprs.cast(parameters.apply(parameter.index()), parameter.type())
+                ? withValues(parameter, parameters)
                 : step(part));
+  }
+
+  /** The same without simplifying. */
+  public static Expr withValues(Expr expr, IntFunction<Literal> parameters) {
+    if (expr instanceof Expr.Parameter parameter) {
+      return Exprs.cast(parameters.apply(parameter.index()), parameter.type());
+    }
+    return expr instanceof Call
+        ? Exprs.mapArguments(expr, part -> withValues(part, parameters))
+        : expr;
   }
 
   /** Simplifies one call whose arguments are simple already. */

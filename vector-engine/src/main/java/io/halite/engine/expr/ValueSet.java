@@ -55,7 +55,9 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
   /** Just these values, of which none is null. */
   public static ValueSet of(Collection<?> values) {
     List<Object> sorted = new ArrayList<>(values);
-    sorted.sort(Values::compare);
+    if (sorted.size() > 1) {
+      sorted.sort(Values::compare);
+    }
     List<Range> points = new ArrayList<>(sorted.size());
     for (int i = 0; i < sorted.size(); i++) {
       if (i == 0 || Values.compare(sorted.get(i - 1), sorted.get(i)) != 0) {
@@ -77,6 +79,16 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
 
   public boolean isEmpty() {
     return ranges.isEmpty() && !hasNull;
+  }
+
+  /** Whether it lists single values, and no longer range. */
+  public boolean isPoints() {
+    for (int i = 0; i < ranges.size(); i++) {
+      if (!ranges.get(i).isPoint()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   public boolean contains(@Nullable Object value) {

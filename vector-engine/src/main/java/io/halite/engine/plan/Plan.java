@@ -32,7 +32,12 @@ public sealed interface Plan extends Serializable {
   record Scan(Source source, List<Integer> columns, List<Expr> conjuncts) implements Plan {
     @Override
     public List<DataType> types() {
-      return columns.stream().map(source.types()::get).toList();
+      List<DataType> all = source.types();
+      List<DataType> types = new ArrayList<>(columns.size());
+      for (int column : columns) {
+        types.add(all.get(column));
+      }
+      return types;
     }
 
     @Override
@@ -51,7 +56,7 @@ public sealed interface Plan extends Serializable {
   record Project(Plan input, List<Expr> expressions) implements Unary {
     @Override
     public List<DataType> types() {
-      return expressions.stream().map(Expr::type).toList();
+      return Exprs.types(expressions);
     }
   }
 
@@ -163,10 +168,10 @@ public sealed interface Plan extends Serializable {
       implements Unary {
     @Override
     public List<DataType> types() {
-      List<DataType> types = new ArrayList<>();
-      keys.forEach(key -> types.add(key.type()));
-      calls.forEach(
-          call -> types.add(partial ? call.function().stateType() : call.function().resultType()));
+      List<DataType> types = Exprs.types(keys);
+      for (AggregateCall call : calls) {
+        types.add(partial ? call.function().stateType() : call.function().resultType());
+      }
       return types;
     }
   }

@@ -53,6 +53,11 @@ public interface Source extends Serializable {
   List<Split> splits(
       List<Integer> columns, Map<Integer, ValueSet> constraints, Execution execution);
 
+  /** Whether no split yields more rows than it estimates. */
+  default boolean countsExactly() {
+    return false;
+  }
+
   /** Whether {@link #firstSplits} can skip anything. */
   default boolean isOrdered() {
     return false;

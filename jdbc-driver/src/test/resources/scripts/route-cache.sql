@@ -1,0 +1,46 @@
+-- A query that cubes answer keeps its operators for the next run, which must be right for its own values.
+data: sales SELECT DATE '2025-01-01' + x::INTEGER AS day, 'r' || x % 3 AS region, (x % 5)::INTEGER AS size, x::INTEGER AS amount FROM range(90) r(x);
+cube: PARTITION BY day EVERY MONTH AS SELECT SUM(amount) FROM sales GROUP BY CUBE(day, region, size);
+index: SELECT size, SUM(amount) FROM sales WHERE region = 'r1' GROUP BY ROLLUP(size);
+index: SELECT size, SUM(amount) FROM sales WHERE region = 'r2' GROUP BY ROLLUP(size);
+true: SELECT route_cached FROM sys.last_query;
+index: SELECT size, SUM(amount) FROM sales WHERE region = 'none' GROUP BY ROLLUP(size);
+
+-- Which segments a range covers, and whether in whole, depends on its values.
+index: SELECT SUM(amount) FROM sales WHERE day >= DATE '2025-02-01' AND region = 'r0';
+layout: region;
+index: SELECT SUM(amount) FROM sales WHERE day >= DATE '2025-03-01' AND region = 'r0';
+index: SELECT SUM(amount) FROM sales WHERE day >= DATE '2025-03-02' AND region = 'r0';
+layout: day, region;
+rows: SELECT SUM(amount) FROM sales WHERE day >= DATE '2025-03-28' AND region = 'r2' == 175;
+true: SELECT route_cached FROM sys.last_query;
+index: SELECT SUM(amount) FROM sales WHERE day >= DATE '2026-01-01' AND region = 'r0';
+
+-- A value that is no plain filter's is part of the plan.
+index: SELECT region FROM sales WHERE region LIKE 'r%' AND size < 3 GROUP BY region HAVING SUM(amount) > ? << [0];
+index: SELECT region FROM sales WHERE region LIKE 'r%' AND size < 1 GROUP BY region HAVING SUM(amount) > ? << [0];
+index: SELECT region FROM sales WHERE region LIKE 'r%' AND size < 1 GROUP BY region HAVING SUM(amount) > ? << [250];
+index: SELECT region FROM sales WHERE region LIKE '%1' AND size < 1 GROUP BY region HAVING SUM(amount) > ? << [250];
+
+-- A changed file ends the reuse at once.
+duckdb: COPY (SELECT DATE '2025-01-01' AS day, 'r2' AS region, 1 AS size, 7 AS amount) TO '${dir}/sales.parquet';
+rows: SELECT SUM(amount) FROM sales WHERE day >= DATE '2025-03-28' AND region = 'r2' == null;
+true: SELECT NOT route_cached FROM sys.last_query;
+
+-- Whether the query's filter implies the model's, and adds to it, depends on its values.
+data: sales2 SELECT (x % 5)::INTEGER AS size, x::INTEGER AS amount FROM range(90) r(x);
+cube: AS SELECT SUM(amount) FROM sales2 WHERE size >= 2 GROUP BY size;
+index: SELECT SUM(amount) FROM sales2 WHERE size >= 2;
+index: SELECT SUM(amount) FROM sales2 WHERE size >= 3;
+index: SELECT SUM(amount) FROM sales2 WHERE size >= 4;
+true: SELECT route_cached FROM sys.last_query;
+source: SELECT SUM(amount) FROM sales2 WHERE size >= 1;
+
+-- A time range is cut at the dimension's grain, and the rest comes from the source.
+data: events SELECT TIMESTAMP '2025-01-01' + x * INTERVAL 1 HOUR AS seen, (x % 3)::INTEGER AS kind FROM range(200) r(x);
+cube: AS SELECT COUNT(*) FROM events GROUP BY DATE_TRUNC('day', seen), kind;
+index: SELECT COUNT(*) FROM events WHERE seen >= TIMESTAMP '2025-01-02 00:00:00' AND kind = 0;
+rows: SELECT COUNT(*) FROM events WHERE seen >= TIMESTAMP '2025-01-02 00:00:00' AND kind = 2 == 58;
+true: SELECT route_cached FROM sys.last_query;
+index: SELECT COUNT(*) FROM events WHERE seen >= TIMESTAMP '2025-01-05 00:00:00' AND kind = 2;
+index+source: SELECT COUNT(*) FROM events WHERE seen >= TIMESTAMP '2025-01-05 07:00:00' AND kind = 2;

@@ -1,0 +1,128 @@
+package io.halite.planner.lower;
+
+import static java.util.Objects.requireNonNull;
+
+import io.halite.engine.expr.Constraints.Constraint;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.Membership;
+import io.halite.engine.plan.AggregateCall;
+import io.halite.engine.plan.Plan;
+import io.halite.engine.plan.Source;
+import io.halite.engine.plan.WindowCall;
+import io.halite.planner.logical.Calls;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan that many runs share. Each puts its own values into the {@link Membership}s of its scans.
+ */
+public final class OpenPlan {
+  private final Plan plan;
+  private final boolean sharesRows;
+
+  private OpenPlan(Plan plan, boolean sharesRows) {
+    this.plan = plan;
+    this.sharesRows = sharesRows;
+  }
+
+  /**
+   * Null unless the plan reads only these sources, and has no join and nothing of one run's own.
+   */
+  public static @Nullable OpenPlan of(Plan plan, List<Source> sources) {
+    Set<Plan> operators = Collections.newSetFromMap(new IdentityHashMap<>());
+    collect(plan, operators);
+
+    boolean sharesRows = false;
+    for (Plan operator : operators) {
+      if (!isReusable(operator)
+          || (operator instanceof Plan.Scan scan && !sources.contains(scan.source()))) {
+        return null;
+      }
+      sharesRows |= operator instanceof Plan.Shared;
+    }
+    return new OpenPlan(plan, sharesRows);
+  }
+
+  private static void collect(Plan plan, Set<Plan> operators) {
+    if (operators.add(plan)) {
+      plan.inputs().forEach(input -> collect(input, operators));
+    }
+  }
+
+  private static boolean isReusable(Plan operator) {
+    List<Expr> fixed = new ArrayList<>();
+    if (operator instanceof Plan.Scan scan) {
+      scan.conjuncts().stream().filter(each -> Membership.of(each) == null).forEach(fixed::add);
+    } else if (operator instanceof Plan.Filter filter) {
+      fixed.addAll(filter.conjuncts());
+    } else if (operator instanceof Plan.Project project) {
+      fixed.addAll(project.expressions());
+    } else if (operator instanceof Plan.Aggregate aggregate) {
+      fixed.addAll(aggregate.keys());
+      for (AggregateCall call : aggregate.calls()) {
+        // It holds the ids that one run gave to new values.
+        if (call.function().dictionary() != null) {
+          return false;
+        }
+        fixed.addAll(Calls.expressions(call));
+      }
+    } else if (operator instanceof Plan.Window window) {
+      for (WindowCall call : window.calls()) {
+        fixed.addAll(Calls.expressions(call));
+      }
+    } else {
+      return operator instanceof Plan.Sort
+          || operator instanceof Plan.Limit
+          || operator instanceof Plan.Union
+          || operator instanceof Plan.Shared;
+    }
+    return fixed.stream()
+        .noneMatch(expr -> Exprs.contains(expr, part -> Membership.of(part) != null));
+  }
+
+  /** The plan with these constraints' values, by the number of each membership. */
+  public Plan fill(@Nullable Constraint[] constraints) {
+    return fill(plan, constraints, sharesRows ? new IdentityHashMap<>(2) : null);
+  }
+
+  private static Plan fill(
+      Plan plan, @Nullable Constraint[] constraints, @Nullable Map<Plan, Plan> shared) {
+    if (plan instanceof Plan.Scan scan) {
+      return fill(scan, constraints);
+    }
+    if (plan instanceof Plan.Unary unary) {
+      Plan filled = shared == null ? null : shared.get(plan);
+      if (filled == null) {
+        filled = SharedPlans.withInput(unary, fill(unary.input(), constraints, shared));
+        if (shared != null) {
+          shared.put(plan, filled);
+        }
+      }
+      return filled;
+    }
+    List<Plan> inputs = new ArrayList<>();
+    for (Plan input : plan.inputs()) {
+      inputs.add(fill(input, constraints, shared));
+    }
+    return new Plan.Union(inputs);
+  }
+
+  private static Plan fill(Plan.Scan scan, @Nullable Constraint[] constraints) {
+    Expr[] conjuncts = new Expr[scan.conjuncts().size()];
+    for (int i = 0; i < conjuncts.length; i++) {
+      conjuncts[i] = scan.conjuncts().get(i);
+      if (conjuncts[i] instanceof Expr.Call call && call.function() instanceof Membership old) {
+        Membership now =
+            new Membership(old.number(), requireNonNull(constraints[old.number()]).values());
+        conjuncts[i] = new Expr.Call(now, call.arguments(), call.type());
+      }
+    }
+    return new Plan.Scan(scan.source(), scan.columns(), List.of(conjuncts));
+  }
+}
