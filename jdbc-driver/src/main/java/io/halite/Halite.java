@@ -13,6 +13,7 @@ import java.sql.ConnectionBuilder;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.ShardingKeyBuilder;
+import java.util.List;
 import java.util.Map;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
@@ -57,11 +58,23 @@ public final class Halite implements DataSource, AutoCloseable {
     return HaliteDriver.connect(SqlErrors.call(session::fork));
   }
 
-  /** An embedded database has no accounts, so both arguments are ignored. */
+  /** Logs in as that user. Both are ignored if the name is empty or the database has no users. */
   @Override
   public HaliteConnection getConnection(@Nullable String user, @Nullable String password)
       throws SQLException {
-    return getConnection();
+    return HaliteDriver.connect(SqlErrors.call(() -> session.logIn(user, password)));
+  }
+
+  /**
+   * The same database as one user has it, with no password asked. It is cheap, and is closed apart
+   * from this one. It names no files, even for an admin, and gives no way to another user.
+   *
+   * @param attributes what {@code CONNECTION_ATTRIBUTE} reads in row filters; no statement changes
+   *     them
+   */
+  public Halite as(String user, Map<String, String> attributes) throws SQLException {
+    return SqlErrors.call(
+        () -> new Halite(session.forkAs(session.accounts().require(user), attributes, List.of())));
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.halite.jdbc;
 
+import io.halite.access.User;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.apache.calcite.avatica.AvaticaConnection;
@@ -9,13 +10,17 @@ import org.apache.calcite.avatica.AvaticaDatabaseMetaData;
  * The answers that Avatica has wrong for Halite, or lacks. {@link HaliteMeta} lists the objects.
  */
 final class HaliteDatabaseMetaData extends AvaticaDatabaseMetaData {
+  private final HaliteConnection owner;
+
   HaliteDatabaseMetaData(AvaticaConnection connection) {
     super(connection);
+    owner = (HaliteConnection) connection;
   }
 
   @Override
   public String getUserName() {
-    return "";
+    User user = owner.session().user();
+    return user == null ? "" : user.name();
   }
 
   @Override

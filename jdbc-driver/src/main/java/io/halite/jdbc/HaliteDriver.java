@@ -3,12 +3,14 @@ package io.halite.jdbc;
 import io.halite.error.ErrorCode;
 import io.halite.session.Session;
 import io.halite.session.Setting;
+import io.halite.table.Names;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -51,7 +53,9 @@ public final class HaliteDriver extends UnregisteredDriver {
   static Session open(String url, @Nullable Properties info) throws SQLException {
     String[] parts = url.substring(PREFIX.length()).split(";", 2);
     Map<String, String> settings = new LinkedHashMap<>();
+    Map<String, String> credentials = new HashMap<>();
     if (info != null) {
+      CREDENTIALS.forEach(key -> credentials.put(key, info.getProperty(key, "")));
       for (String key : info.stringPropertyNames()) {
         Setting.find(key).ifPresent(known -> settings.put(known.key(), info.getProperty(key)));
       }
@@ -60,10 +64,17 @@ public final class HaliteDriver extends UnregisteredDriver {
     for (String key : inUrl.stringPropertyNames()) {
       if (CREDENTIALS.stream().noneMatch(key::equalsIgnoreCase)) {
         settings.put(key, inUrl.getProperty(key));
+      } else {
+        credentials.put(Names.fold(key), inUrl.getProperty(key));
       }
     }
     Path folder = folder(parts[0]);
-    return SqlErrors.call(() -> Session.open(folder, settings));
+    return SqlErrors.call(
+        () -> {
+          try (Session owner = Session.open(folder, settings)) {
+            return owner.logIn(credentials.get("user"), credentials.get("password"));
+          }
+        });
   }
 
   private static Properties parse(String pairs) throws SQLException {

@@ -24,6 +24,12 @@ public final class Accounts {
     return catalog.current().access().user(name);
   }
 
+  public User require(String name) {
+    return find(name)
+        .orElseThrow(
+            () -> ErrorCode.INVALID_AUTHORIZATION.error("There is no user " + Names.quote(name)));
+  }
+
   /** Empty for a wrong name and for a wrong password alike, after the same slow hash. */
   public Optional<User> authenticate(String name, String password) {
     Optional<User> user = find(name);
@@ -34,6 +40,14 @@ public final class Accounts {
   /** Whether the user is still there, with the same password. It is cheap. */
   public boolean isCurrent(User user) {
     return user.equals(find(user.name()).orElse(null));
+  }
+
+  boolean exists(User user) {
+    return catalog.current().access().has(user);
+  }
+
+  boolean hasUsers() {
+    return !catalog.current().access().users().isEmpty();
   }
 
   public boolean hasAdmin() {

@@ -32,16 +32,20 @@ record Dependents(List<TableName> views, List<String> models) {
         version.models().stream()
             .filter(
                 model ->
-                    tablesOf(model.definition())
+                    model.definition().relations().stream()
                         .anyMatch(table -> relations.contains(table) || views.contains(table)))
             .map(DataModel::name)
             .toList();
     return new Dependents(views, models);
   }
 
-  private static Stream<TableName> tablesOf(ModelDefinition model) {
-    return Stream.concat(
-        Stream.of(model.fact()), model.joins().stream().map(ModelDefinition.Join::table));
+  /** The tables and views that a model reads, directly or through views. */
+  static Set<TableName> readBy(ModelDefinition model, CatalogVersion version) {
+    Set<TableName> read = new HashSet<>(model.relations());
+    for (TableName name : model.relations()) {
+      version.view(name).ifPresent(view -> read.addAll(namesIn(view, new Namespace(version))));
+    }
+    return read;
   }
 
   /** Watches what analysis looks up, which works even for a view that a new table has broken. */

@@ -19,12 +19,15 @@ final class Dispatcher {
 
       PlanCache.Entry cached = queries.cached(lease.version());
       if (cached != null) {
-        return RunningQuery.start(request, queries, cached, /* cached= */ true, lease);
+        return cached
+            .secrecy()
+            .run(() -> RunningQuery.start(request, queries, cached, /* cached= */ true, lease));
       }
       statement = queries.parse();
       if (statement instanceof Statement.Query query) {
         PlanCache.Entry plan = prepare(request, queries, query, lease.version());
-        return RunningQuery.start(request, queries, plan, /* cached= */ false, lease);
+        return plan.secrecy()
+            .run(() -> RunningQuery.start(request, queries, plan, /* cached= */ false, lease));
       }
     } catch (RuntimeException | Error failure) {
       lease.close();
@@ -32,7 +35,8 @@ final class Dispatcher {
     }
     // A command must not hold the old version, or its commit could not remove that one's files.
     lease.close();
-    return command(request, queries, statement);
+    return new Authorization(request, request.catalog().current())
+        .run(statement.need(), () -> command(request, queries, statement));
   }
 
   private static PlanCache.Entry prepare(
@@ -40,7 +44,7 @@ final class Dispatcher {
     try {
       return queries.prepare(query, version);
     } catch (RuntimeException | Error failure) {
-      QueryRecord record = new QueryRecord(request, /* planCached= */ false);
+      QueryRecord record = new QueryRecord(request, /* planCached= */ false, Secrecy.NONE);
       record.finish(0, failure);
       request.session().record(record);
       throw failure;
@@ -80,7 +84,7 @@ final class Dispatcher {
     } else if (statement instanceof Statement.ShowCreateRelation show) {
       return ShowCommands.relation(catalog.current(), show, catalog.folder());
     } else if (statement instanceof Statement.Describe describe) {
-      return ShowCommands.describe(catalog.current(), describe.name());
+      return ShowCommands.describe(request, describe.name());
     } else if (statement instanceof Statement.SetOption set) {
       request.session().set(Setting.named(set.name()), set.value());
     } else if (statement instanceof Statement.Forced forced) {
@@ -100,21 +104,30 @@ final class Dispatcher {
       edit = RelationCommands.createTable(database, create, request.execution());
     } else if (statement instanceof Statement.RefreshTable refresh) {
       edit = RelationCommands.refreshTable(database, refresh.name());
+    } else if (statement instanceof Statement.ChangeAccess access) {
+      edit = GrantCommands.edit(request, access.change());
     } else {
-      edit = version -> edit(version, statement);
+      edit = version -> edit(request, version, statement);
     }
 
-    database.catalog().commit(version -> FrozenRows.guard(version, edit.apply(version), force));
+    database
+        .catalog()
+        .commit(
+            version -> {
+              // A revocation may have been committed meanwhile.
+              new Authorization(request, version).checkRights(statement.need());
+              return FrozenRows.guard(version, edit.apply(version), force);
+            });
   }
 
   /** Runs under the writer's lock, so that what a statement checks still holds when it commits. */
-  private static CatalogVersion edit(CatalogVersion version, Statement statement) {
+  private static CatalogVersion edit(Request request, CatalogVersion version, Statement statement) {
     if (statement instanceof Statement.CreateSchema create) {
       return SchemaCommands.create(version, create);
     } else if (statement instanceof Statement.DropSchema drop) {
       return SchemaCommands.drop(version, drop);
     } else if (statement instanceof Statement.CreateView create) {
-      return RelationCommands.createView(version, create);
+      return RelationCommands.createView(request.session(), version, create);
     } else if (statement instanceof Statement.DropRelation drop) {
       return RelationCommands.drop(version, drop);
     } else if (statement instanceof Statement.CreateModel create) {

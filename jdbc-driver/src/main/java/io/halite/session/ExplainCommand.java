@@ -1,5 +1,7 @@
 package io.halite.session;
 
+import com.google.common.collect.Iterables;
+import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Lease;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
@@ -8,10 +10,12 @@ import io.halite.engine.exec.Profile;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.planner.BoundQuery;
+import io.halite.sql.AnalyzedQuery;
 import io.halite.sql.statement.Statement.Explain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 
 /** EXPLAIN gives a row per line. With ANALYZE it runs the query, and keeps only the counts. */
 final class ExplainCommand {
@@ -19,19 +23,40 @@ final class ExplainCommand {
 
   static Result run(Request request, Queries queries, Explain statement) {
     try (Lease lease = request.catalog().lease()) {
-      Attempts attempts = new Attempts(request, lease.version());
-      boolean indexes = request.settings().indexes();
-      List<String> lines =
-          attempts.run(
-              () -> {
-                BoundQuery bound =
-                    attempts.note(queries.bindAfresh(statement.query(), lease.version(), indexes));
-                return statement.analyze()
-                    ? analyze(request, bound)
-                    : bound.explain(operator -> "");
-              });
-      return Result.of(List.of(Columns.text("plan")), lines.stream().map(List::of).toList());
+      CatalogVersion version = lease.version();
+      AnalyzedQuery query = queries.analyze(statement.query(), version);
+      Secrecy secrecy = queries.secrecy(query, version);
+      Attempts attempts = new Attempts(request, version);
+      Supplier<List<String>> attempt =
+          () -> {
+            BoundQuery bound =
+                attempts.note(queries.bindAfresh(query, version, request.settings().indexes()));
+            List<String> lines =
+                statement.analyze() ? analyze(request, bound) : bound.explain(operator -> "");
+            return secrecy == Secrecy.NONE ? lines : withoutPlan(lines, statement.analyze());
+          };
+      return secrecy.run(
+          () ->
+              Result.of(
+                  List.of(Columns.text("plan")),
+                  attempts.run(attempt).stream().map(List::of).toList()));
     }
+  }
+
+  /**
+   * A plan names hidden columns and models, and its counts and its order of joins tell of hidden
+   * rows.
+   */
+  private static List<String> withoutPlan(List<String> lines, boolean analyzed) {
+    List<String> told =
+        new ArrayList<>(
+            List.of(
+                lines.get(0),
+                "Plan: withheld, since it would show what you have not been granted"));
+    if (analyzed) {
+      told.add(Iterables.getLast(lines));
+    }
+    return told;
   }
 
   private static List<String> analyze(Request request, BoundQuery bound) {

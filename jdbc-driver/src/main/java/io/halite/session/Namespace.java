@@ -4,6 +4,7 @@ import io.halite.catalog.CatalogVersion;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.error.NearMiss;
+import io.halite.planner.logical.Lists;
 import io.halite.planner.model.CatalogTables;
 import io.halite.sql.QueryAnalyzer;
 import io.halite.sql.TableLookup;
@@ -24,14 +25,20 @@ record Namespace(CatalogVersion version, String currentSchema) implements TableL
     this(version, TableName.DEFAULT_SCHEMA);
   }
 
-  static List<String> schemas(CatalogVersion version) {
+  static List<String> schemas(CatalogVersion version, Privileges privileges) {
     return Stream.concat(version.schemas().stream(), Stream.of(SystemTable.SCHEMA))
+        .filter(privileges::seesSchema)
         .sorted(String.CASE_INSENSITIVE_ORDER)
         .toList();
   }
 
-  static String requireSchema(CatalogVersion version, String name) {
-    return Names.same(name, SystemTable.SCHEMA) ? SystemTable.SCHEMA : version.requireSchema(name);
+  static String requireSchema(CatalogVersion version, Privileges privileges, String name) {
+    List<String> known = schemas(version, privileges);
+    return known.stream()
+        .filter(schema -> Names.same(schema, name))
+        .findFirst()
+        .orElseThrow(
+            () -> ErrorCode.UNDEFINED_SCHEMA.error(CatalogVersion.missing("schema", name, known)));
   }
 
   @Override
@@ -64,21 +71,53 @@ record Namespace(CatalogVersion version, String currentSchema) implements TableL
         .toList();
   }
 
-  List<Column> columns(TableName name) {
-    Entry entry = find(name);
+  /** Without views, which someone with fewer rights than a row filter's author could replace. */
+  @Override
+  public TableLookup unrestricted() {
+    return unrestricted(currentSchema);
+  }
+
+  TableLookup unrestricted(String schema) {
+    return new TableLookup() {
+      @Override
+      public String currentSchema() {
+        return schema;
+      }
+
+      @Override
+      public @Nullable Entry find(TableName name) {
+        return version.table(name).isPresent() ? Namespace.this.find(name) : null;
+      }
+
+      @Override
+      public Collection<TableName> names() {
+        return version.tables().stream().map(ExternalTable::name).toList();
+      }
+    };
+  }
+
+  /** The columns that a star gives. */
+  static List<Column> columns(TableLookup tables, TableName name) {
+    Entry entry = tables.find(name);
     if (entry == null) {
-      List<String> known = names().stream().map(TableName::toString).toList();
+      List<String> known = tables.names().stream().map(TableName::toString).toList();
       throw ErrorCode.UNDEFINED_TABLE.error(
           "Table \"" + name + "\" does not exist" + NearMiss.hint(name.toString(), known));
     }
-    return entry instanceof Table table
-        ? table.columns()
-        : new QueryAnalyzer(this).viewColumns((View) entry);
+    Restriction restriction = tables.restriction(name);
+    if (entry instanceof Table table) {
+      return Lists.filter(
+          table.columns(),
+          column -> restriction == null || restriction.shows().test(column.name()));
+    }
+    return tables.hidesDefinitions()
+        ? new QueryAnalyzer(tables).analyze("SELECT * FROM " + name.toSql()).columns()
+        : new QueryAnalyzer(tables).viewColumns((View) entry);
   }
 
-  List<Column> columnsIfValid(TableName name) {
+  static List<Column> columnsIfValid(TableLookup tables, TableName name) {
     try {
-      return columns(name);
+      return columns(tables, name);
     } catch (HaliteException invalid) {
       return List.of();
     }

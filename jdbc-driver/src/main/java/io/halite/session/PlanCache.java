@@ -27,6 +27,7 @@ final class PlanCache {
    *
    * @param text the statement with its filter literals lifted out
    * @param parameterTypes null where the value is NULL
+   * @param user the id of one whose grants and row filters shape it; null for any admin
    */
   record Key(
       String text,
@@ -34,10 +35,11 @@ final class PlanCache {
       boolean indexes,
       ZoneId zone,
       String schema,
+      @Nullable String user,
       long definitionVersion) {}
 
   /** {@code readsSystem} is true if the query names a table of {@code sys}. */
-  record Entry(PreparedQuery query, List<Column> columns, boolean readsSystem) {}
+  record Entry(PreparedQuery query, List<Column> columns, boolean readsSystem, Secrecy secrecy) {}
 
   // Upkeep runs on the calling thread: waking another would cost more than a cached query.
   private final Cache<Key, Entry> plans =

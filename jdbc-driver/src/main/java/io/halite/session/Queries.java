@@ -70,7 +70,8 @@ final class Queries {
         new PlanCache.Entry(
             prepare(analyzed, version, request.settings().indexes()),
             analyzed.columns(),
-            analyzed.tables().stream().anyMatch(table -> SystemTable.find(table) != null));
+            analyzed.tables().stream().anyMatch(table -> SystemTable.find(table) != null),
+            secrecy(analyzed, version));
     if (analyzed.shareable()) {
       request.database().plans().put(key(version), entry);
     }
@@ -78,12 +79,25 @@ final class Queries {
   }
 
   /** Plans and binds a query inside another statement, as it would be by itself. */
-  BoundQuery bindAfresh(Statement.Query query, CatalogVersion version, boolean indexes) {
-    return bind(prepare(analyze(query, version), version, indexes), version);
+  BoundQuery bindAfresh(AnalyzedQuery query, CatalogVersion version, boolean indexes) {
+    return bind(prepare(query, version, indexes), version);
   }
 
   AnalyzedQuery analyze(Statement.Query query, CatalogVersion version) {
-    return analyzer(version).analyze(query, lifted, parameterTypes);
+    AnalyzedQuery analyzed = analyzer(version).analyze(query, lifted, parameterTypes);
+    Privileges privileges = request.session().privileges(version);
+    if (!privileges.isAdmin()) {
+      for (String hinted : Planner.hintedModels(analyzed)) {
+        if (version.model(hinted).filter(privileges::sees).isEmpty()) {
+          throw AccountCommands.missing("model", hinted, List.of());
+        }
+      }
+    }
+    return analyzed;
+  }
+
+  Secrecy secrecy(AnalyzedQuery query, CatalogVersion version) {
+    return Secrecy.of(query.tables(), version, request.session().privileges(version));
   }
 
   private PreparedQuery prepare(AnalyzedQuery query, CatalogVersion version, boolean indexes) {
@@ -96,6 +110,9 @@ final class Queries {
       values.add(parameter == null ? UNUSED : parameter);
     }
     values.addAll(lifted.literals());
+    for (String attribute : query.attributes()) {
+      values.add(Identity.read(request.session().identity(), attribute));
+    }
     return planner()
         .bind(
             query,
@@ -113,11 +130,12 @@ final class Queries {
         settings.indexes(),
         settings.timeZone(),
         settings.schema(),
+        request.session().privileges(version).planOwner(),
         version.definitionVersion());
   }
 
   private QueryAnalyzer analyzer(CatalogVersion version) {
-    return new QueryAnalyzer(new Namespace(version, request.settings().schema()));
+    return new QueryAnalyzer(request.session().tables(version, request.settings().schema()));
   }
 
   private Planner planner() {

@@ -16,6 +16,7 @@ import io.halite.sql.Redaction;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,9 +39,22 @@ final class QueryRecord {
           count("row_groups_read"),
           count("row_groups_skipped"),
           Columns.elapsed(),
-          text("sql_state"));
+          text("sql_state"),
+          text("user_name"));
 
   private static final int LONGEST_TEXT = 10_000;
+
+  /** The others count what was read, or tell what other connections have asked. */
+  private static final Set<String> NEVER_CONCEALED =
+      Set.of(
+          "query_id",
+          "started_at",
+          "query",
+          "answered_by",
+          "row_count",
+          "elapsed_ms",
+          "sql_state",
+          "user_name");
 
   private final String sql;
   private final Execution execution;
@@ -48,6 +62,8 @@ final class QueryRecord {
   private final long startNanos;
   private final boolean planCached;
   private final boolean keepsLiterals;
+  private final @Nullable Identity identity;
+  private final Secrecy secrecy;
   private long id;
   private boolean routeCached;
   private @Nullable AnsweredBy answeredBy;
@@ -56,7 +72,9 @@ final class QueryRecord {
   private long elapsedNanos = -1;
   private @Nullable ErrorCode failure;
 
-  QueryRecord(Request request, boolean planCached) {
+  QueryRecord(Request request, boolean planCached, Secrecy secrecy) {
+    this.secrecy = secrecy;
+    identity = request.session().identity();
     sql = Ascii.truncate(request.sql(), LONGEST_TEXT, "...");
     execution = request.execution();
     startMicros = request.startMicros();
@@ -108,10 +126,30 @@ final class QueryRecord {
         execution.counted(Counter.ROW_GROUPS_READ),
         execution.counted(Counter.ROW_GROUPS_SKIPPED),
         hasEnded() ? elapsedNanos / 1000 : null,
-        failure == null ? null : failure.sqlState());
+        failure == null ? null : failure.sqlState(),
+        identity == null ? null : identity.user().name(),
+        identity == null ? null : identity.owner(),
+        secrecy != Secrecy.NONE);
   }
 
-  static List<@Nullable Object> row(PastQuery query) {
+  /** An admin gets them all, and anyone else their own. */
+  static List<List<@Nullable Object>> rows(
+      List<PastQuery> queries, Session session, Privileges privileges) {
+    Identity reader = session.identity();
+    if (reader == null || privileges.isAdmin()) {
+      return queries.stream().map(QueryRecord::row).toList();
+    }
+    return queries.stream()
+        .filter(query -> reader.owner().equals(query.owner()))
+        .map(
+            query ->
+                query.concealed()
+                    ? Result.keeping(COLUMNS, row(query), NEVER_CONCEALED::contains)
+                    : row(query))
+        .toList();
+  }
+
+  private static List<@Nullable Object> row(PastQuery query) {
     Long micros = query.elapsedMicros();
     return Result.row(
         query.id(),
@@ -128,6 +166,7 @@ final class QueryRecord {
         query.rowGroupsRead(),
         query.rowGroupsSkipped(),
         micros == null ? null : micros / 1e3,
-        query.sqlState());
+        query.sqlState(),
+        query.user());
   }
 }

@@ -78,15 +78,16 @@ final class RelationCommands {
     };
   }
 
-  static CatalogVersion createView(CatalogVersion version, CreateView statement) {
+  static CatalogVersion createView(Session session, CatalogVersion version, CreateView statement) {
     if (keepsExisting(version, statement.name(), RelationKind.VIEW, statement.ifExists())) {
       return version;
     }
     TableName name = spelt(version, statement.name());
     // Refuses a query that is not valid, or that would depend on itself.
-    new QueryAnalyzer(new Namespace(version))
+    new QueryAnalyzer(session.tables(version, name.schema()))
         .viewColumns(new TableLookup.View(name, statement.sql()));
-    return version.withRelation(new View(name, statement.sql()));
+    return version.withRelation(
+        new View(name, statement.sql(), !session.privileges(version).isAdmin()));
   }
 
   static CatalogVersion drop(CatalogVersion version, DropRelation statement) {

@@ -3,11 +3,14 @@ package io.halite.session;
 import io.halite.engine.plan.MemorySource;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
+import io.halite.engine.vector.Vector;
 import io.halite.type.Column;
 import io.halite.type.TypeKind;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a statement gives: a stream of batches, or no columns at all. Closing twice is harmless. */
@@ -35,6 +38,34 @@ public record Result(List<Column> columns, Cursor<Batch> batches) implements Aut
       }
     }
     return Arrays.asList(boxed);
+  }
+
+  /** The same rows, with NULL in the columns whose names fail a test. It reads them all. */
+  Result keeping(Predicate<String> shown) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    try (batches) {
+      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+        for (int row = 0; row < batch.size(); row++) {
+          List<@Nullable Object> values = new ArrayList<>();
+          for (Vector column : batch.columns()) {
+            values.add(column.get(row));
+          }
+          rows.add(keeping(columns, values, shown));
+        }
+      }
+    }
+    return hasRows() ? of(columns, rows) : this;
+  }
+
+  static List<@Nullable Object> keeping(
+      List<Column> columns, List<@Nullable Object> row, Predicate<String> shown) {
+    List<@Nullable Object> kept = new ArrayList<>(row);
+    for (int i = 0; i < kept.size(); i++) {
+      if (!shown.test(columns.get(i).name())) {
+        kept.set(i, null);
+      }
+    }
+    return kept;
   }
 
   public boolean hasRows() {

@@ -33,7 +33,7 @@ final class RunningQuery implements Cursor<Batch> {
   /** Runs as far as the first rows, and takes over the lease unless it fails. */
   static Result start(
       Request request, Queries queries, PlanCache.Entry plan, boolean cached, Lease lease) {
-    RunningQuery query = new RunningQuery(lease, new QueryRecord(request, cached));
+    RunningQuery query = new RunningQuery(lease, new QueryRecord(request, cached, plan.secrecy()));
     if (!plan.readsSystem()) {
       request.session().record(query.record);
     }

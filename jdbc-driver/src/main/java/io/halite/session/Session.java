@@ -1,5 +1,6 @@
 package io.halite.session;
 
+import com.google.common.base.Strings;
 import io.halite.access.User;
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.exec.Execution;
@@ -7,14 +8,14 @@ import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
+import io.halite.planner.logical.Lists;
 import io.halite.segment.BloomIndex;
 import io.halite.sql.LiteralLifter;
-import io.halite.table.Names;
+import io.halite.sql.TableLookup;
 import io.halite.table.TableName;
 import io.halite.type.Column;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,12 +32,15 @@ public final class Session implements AutoCloseable {
   private static final int MOST_BATCH_SIZE = 1 << 16;
   private static final String CLOSED = "The connection is closed";
 
+  private record Known(long definitionVersion, Privileges privileges) {}
+
   private final Database database;
   private final @Nullable Identity identity;
   private final Set<Activity> activities = new HashSet<>();
   private volatile Settings settings;
   private volatile BuildListener buildListener = BuildListener.NONE;
   private volatile @Nullable QueryRecord lastQuery;
+  private volatile @Nullable Known known;
   private volatile boolean closed;
 
   private Session(Database database, Settings settings, @Nullable Identity identity) {
@@ -81,15 +85,19 @@ public final class Session implements AutoCloseable {
    */
   public Session forkAs(User user, Map<String, String> attributes, List<Path> roots) {
     checkHasNoUser();
-    Map<String, String> folded = new HashMap<>();
-    attributes.forEach(
-        (name, value) -> {
-          if (folded.put(Names.fold(name), value) != null) {
-            throw ErrorCode.INVALID_ARGUMENT.error(
-                "The attribute " + Names.quote(name) + " is given twice");
-          }
-        });
-    return fork(new Identity(user, Map.copyOf(folded), List.copyOf(roots)));
+    return fork(Identity.of(user, attributes, roots));
+  }
+
+  /** Tools send some name and password to any database, so they count only once it has users. */
+  public Session logIn(@Nullable String name, @Nullable String password) {
+    if (name == null || name.isEmpty() || !accounts().hasUsers()) {
+      return fork();
+    }
+    User user =
+        accounts()
+            .authenticate(name, Strings.nullToEmpty(password))
+            .orElseThrow(() -> ErrorCode.INVALID_PASSWORD.error("Wrong user name or password"));
+    return forkAs(user, Map.of(), List.of());
   }
 
   private synchronized Session fork(@Nullable Identity as) {
@@ -120,14 +128,34 @@ public final class Session implements AutoCloseable {
 
   /** Whether it has ADMIN on the database now. */
   public boolean isAdmin() {
-    io.halite.access.Access access = current().access();
     return identity == null
-        || access.grants().stream()
-            .anyMatch(
-                grant ->
-                    grant.right() == io.halite.access.Right.ADMIN
-                        && grant.target().equals(io.halite.access.Target.DATABASE)
-                        && access.granteesFor(identity.user()).contains(grant.grantee()));
+        || (new Accounts(database.catalog()).exists(identity.user())
+            && privileges(current()).isAdmin());
+  }
+
+  @Nullable Identity identity() {
+    return identity;
+  }
+
+  /** Worked out once for each version of the definitions, which any grant or revocation raises. */
+  Privileges privileges(CatalogVersion version) {
+    if (identity == null) {
+      return Privileges.ALL;
+    }
+    Known latest = known;
+    if (latest == null || latest.definitionVersion != version.definitionVersion()) {
+      latest =
+          new Known(
+              version.definitionVersion(),
+              Privileges.of(identity.user(), version, database.planner().models()));
+      known = latest;
+    }
+    return latest.privileges;
+  }
+
+  /** The tables and views that the user may name. */
+  TableLookup tables(CatalogVersion version, String schema) {
+    return GrantedTables.of(version, schema, privileges(version));
   }
 
   public static int countParameters(String sql) {
@@ -147,9 +175,7 @@ public final class Session implements AutoCloseable {
    * @param parameters one for each {@code ?}; null for a NULL of whatever type fits
    */
   public Result execute(String sql, List<@Nullable Literal> parameters, Execution execution) {
-    if (identity != null && !isAdmin()) {
-      throw ErrorCode.PERMISSION_DENIED.error("Permission denied");
-    }
+
     Request request = Request.startingNow(this, sql, parameters, execution);
     return begin(execution).start(() -> Dispatcher.run(request));
   }
@@ -190,8 +216,15 @@ public final class Session implements AutoCloseable {
         switch (setting) {
           case INDEXES -> settings.withIndexes(SettingValues.truth(setting, text));
           case TIME_ZONE -> settings.withTimeZone(SettingValues.zone(setting, text));
-          case THREADS -> settings.withThreads(SettingValues.count(setting, text, MOST_THREADS));
-          case SCHEMA -> settings.withSchema(Namespace.requireSchema(current(), text));
+          case THREADS -> {
+            int threads = SettingValues.count(setting, text, MOST_THREADS);
+            // More would enlarge the pool that every session shares.
+            Authorization.require(
+                threads <= database.workers().size() || isAdmin(),
+                "ADMIN on the database, which has fewer threads");
+            yield settings.withThreads(threads);
+          }
+          case SCHEMA -> settings.withSchema(requireSchema(text));
           case BATCH_SIZE ->
               settings.withBatchSize(SettingValues.count(setting, text, MOST_BATCH_SIZE));
           case HISTORY_LITERALS -> settings.withHistoryLiterals(SettingValues.truth(setting, text));
@@ -203,11 +236,17 @@ public final class Session implements AutoCloseable {
             yield settings;
           }
           case MEMORY_LIMIT -> {
+            Authorization.require(isAdmin(), "ADMIN on the database, whose limit it is");
             database.storage().setMemoryLimit(SettingValues.bytes(setting, text));
             yield settings;
           }
         };
     database.workers().allow(settings.threads());
+  }
+
+  private String requireSchema(String name) {
+    CatalogVersion version = current();
+    return Namespace.requireSchema(version, privileges(version), name);
   }
 
   private static String defaultOf(Setting setting) {
@@ -238,23 +277,31 @@ public final class Session implements AutoCloseable {
     return database.folder();
   }
 
-  /** In order of name, with {@code sys}. */
+  /** In order of name, with {@code sys}. Like the next three, it has only what the user may see. */
   public List<String> schemas() {
-    return Namespace.schemas(current());
+    CatalogVersion version = current();
+    return Namespace.schemas(version, privileges(version));
   }
 
   /** In order of name, with the system tables. */
   public List<ListedTable> relations() {
-    return new Namespace(current()).relations();
+    CatalogVersion version = current();
+    Privileges privileges = privileges(version);
+    return Lists.filter(
+        new Namespace(version).relations(), listed -> privileges.reads(listed.name()));
   }
 
   /** None for a relation that is gone, or a view that its tables no longer fit. */
   public List<Column> columnsIfValid(TableName name) {
-    return new Namespace(current()).columnsIfValid(name);
+    return Namespace.columnsIfValid(tables(current(), TableName.DEFAULT_SCHEMA), name);
   }
 
   public List<BloomIndex> indexes() {
-    return List.copyOf(current().indexes());
+    CatalogVersion version = current();
+    Privileges privileges = privileges(version);
+    return version.indexes().stream()
+        .filter(index -> privileges.reads(index.table(), index.column().get(0)))
+        .toList();
   }
 
   private CatalogVersion current() {

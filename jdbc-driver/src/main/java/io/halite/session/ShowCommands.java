@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.halite.catalog.CatalogVersion;
 import io.halite.model.ModelJson;
+import io.halite.sql.TableLookup;
 import io.halite.sql.statement.Statement.Listing;
 import io.halite.sql.statement.Statement.ShowCreateRelation;
 import io.halite.table.ExternalTable;
@@ -26,20 +27,24 @@ final class ShowCommands {
       case TABLES -> SystemTable.TABLES.read(request, version);
       case MODELS -> SystemTable.MODELS.read(request, version);
       case INDEXES -> SystemTable.INDEXES.read(request, version);
+      case USERS -> SystemTable.USERS.read(request, version);
+      case GROUPS -> SystemTable.USER_GROUPS.read(request, version);
+      case GRANTS -> SystemTable.GRANTS.read(request, version);
+      case FILTERS -> SystemTable.ROW_FILTERS.read(request, version);
       case SCHEMAS ->
           Result.of(
               List.of(text("schema_name")),
-              Namespace.schemas(version).stream().map(List::of).toList());
+              request.session().schemas().stream().map(List::of).toList());
     };
   }
 
-  static Result describe(CatalogVersion version, TableName name) {
+  static Result describe(Request request, TableName name) {
+    TableLookup tables = request.session().tables(request.catalog().current(), name.schema());
     return Result.of(
         List.of(text("column_name"), text("column_type")),
-        new Namespace(version)
-            .columns(name).stream()
-                .map(column -> List.of(column.name(), column.type().toString()))
-                .toList());
+        Namespace.columns(tables, name).stream()
+            .map(column -> List.of(column.name(), column.type().toString()))
+            .toList());
   }
 
   /** The JSON form, which CREATE MODEL FROM reads back. */

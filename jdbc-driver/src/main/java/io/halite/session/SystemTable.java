@@ -19,7 +19,11 @@ enum SystemTable {
   JOBS,
   JOB_STEPS,
   QUERY_HISTORY,
-  LAST_QUERY;
+  LAST_QUERY,
+  USERS,
+  USER_GROUPS,
+  GRANTS,
+  ROW_FILTERS;
 
   static final String SCHEMA = "sys";
 
@@ -49,6 +53,10 @@ enum SystemTable {
       case JOBS -> JobRows.COLUMNS;
       case JOB_STEPS -> JobRows.STEP_COLUMNS;
       case QUERY_HISTORY, LAST_QUERY -> QueryRecord.COLUMNS;
+      case USERS -> AccessRows.USER_COLUMNS;
+      case USER_GROUPS -> AccessRows.GROUP_COLUMNS;
+      case GRANTS -> AccessRows.GRANT_COLUMNS;
+      case ROW_FILTERS -> AccessRows.FILTER_COLUMNS;
     };
   }
 
@@ -61,7 +69,14 @@ enum SystemTable {
   }
 
   private List<List<@Nullable Object>> rows(Request request, CatalogVersion version) {
+    return new SystemRows(this, request, version).restrict(allRows(request, version));
+  }
+
+  private List<List<@Nullable Object>> allRows(Request request, CatalogVersion version) {
     Database database = request.database();
+    Session session = request.session();
+    Privileges privileges = session.privileges(version);
+    AccessRows access = new AccessRows(version.access(), privileges);
     return switch (this) {
       case TABLES -> CatalogRows.tables(version, database.folder());
       case MODELS -> CatalogRows.models(version);
@@ -71,11 +86,17 @@ enum SystemTable {
       case SEGMENTS -> SegmentRows.of(version, request);
       case JOBS -> database.jobs().list().stream().map(JobRows::row).toList();
       case JOB_STEPS -> JobRows.steps(database.jobs().list());
-      case QUERY_HISTORY -> database.history().queries().stream().map(QueryRecord::row).toList();
+      case QUERY_HISTORY -> QueryRecord.rows(database.history().queries(), session, privileges);
       case LAST_QUERY -> {
-        QueryRecord last = request.session().lastQuery();
-        yield last == null ? List.of() : List.of(QueryRecord.row(last.toPast()));
+        QueryRecord last = session.lastQuery();
+        yield last == null
+            ? List.of()
+            : QueryRecord.rows(List.of(last.toPast()), session, privileges);
       }
+      case USERS -> access.users();
+      case USER_GROUPS -> access.groups();
+      case GRANTS -> access.grants();
+      case ROW_FILTERS -> access.rowFilters();
     };
   }
 }

@@ -37,10 +37,15 @@ final class VerifyCommands {
   static Result query(Request request, Queries queries, Statement.Query query) {
     try (Lease lease = request.catalog().lease()) {
       // An invalid query is the user's error, not a pair of errors that agree.
-      queries.analyze(query, lease.version());
+      Secrecy secrecy = queries.secrecy(queries.analyze(query, lease.version()), lease.version());
       Function<Boolean, BoundQuery> binder =
-          indexes -> queries.bindAfresh(query, lease.version(), indexes);
-      return Result.of(COLUMNS, List.of(compare(request, lease.version(), "query", binder)));
+          indexes ->
+              queries.bindAfresh(queries.analyze(query, lease.version()), lease.version(), indexes);
+      // The detail quotes errors.
+      return secrecy
+          .run(
+              () -> Result.of(COLUMNS, List.of(compare(request, lease.version(), "query", binder))))
+          .keeping(column -> secrecy == Secrecy.NONE || !column.equals("detail"));
     }
   }
 

@@ -74,6 +74,10 @@ final class Workers implements Executor, AutoCloseable {
     return thread;
   }
 
+  int size() {
+    return pool.getMaximumPoolSize();
+  }
+
   /** Lets a session that asks for more threads than there are cores have them. */
   synchronized void allow(int size) {
     if (size > pool.getMaximumPoolSize()) {

@@ -1,5 +1,7 @@
 package io.halite.differential;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.halite.differential.Judge.Fault;
 import io.halite.testing.Script;
@@ -44,6 +46,9 @@ final class Trial {
   /** The latest that took a cached route. It is asked again on both sides of each change. */
   private Query routed;
 
+  private final RowFilters rowFilters = new RowFilters();
+  private boolean filtered;
+  private int queries = QUERIES;
   private int filesWritten;
   private int asked;
   private int faults;
@@ -58,10 +63,17 @@ final class Trial {
     usualZone = dice.pick(schema.values.zones());
   }
 
+  /** The queries are those of a user with row filters, and DuckDB has only the rows that pass. */
+  void runFiltered(int count) throws IOException {
+    filtered = true;
+    queries = count;
+    run();
+  }
+
   void run() throws IOException {
     try {
       setUp();
-      while (asked < QUERIES && faults < MOST_FAULTS) {
+      while (asked < queries && faults < MOST_FAULTS) {
         askOneShape();
         if (dice.percent(5)) {
           askRoutedAgain();
@@ -107,6 +119,20 @@ final class Trial {
       define(cube);
       build(cube, dice.percent(15));
     }
+    if (filtered) {
+      step("halite", "CREATE USER reader");
+      step("halite", "GRANT QUERY ON DATABASE TO reader");
+      step("reopen", "");
+      filter(schema.fact);
+      filter(dice.pick(schema.tables));
+    }
+  }
+
+  private void filter(Table table) throws SQLException, IOException {
+    step(
+        "halite",
+        rowFilters.define(table, cubes.stream().map(Cube::json).collect(joining()), dice));
+    load(table);
   }
 
   /** A shape is asked again with other literals, most of all where a cached plan has indexes. */
@@ -159,6 +185,10 @@ final class Trial {
   }
 
   private void change() throws SQLException, IOException {
+    if (filtered && dice.percent(40)) {
+      filter(dice.percent(50) ? schema.fact : dice.pick(schema.tables));
+      return;
+    }
     Cube cube = dice.pick(cubes);
     switch (dice.between(0, 17)) {
       case 0, 1, 2 -> changeFiles(schema.fact);
@@ -248,7 +278,16 @@ final class Trial {
   }
 
   private void load(Table table) throws SQLException, IOException {
-    step("duckdb", "CREATE OR REPLACE TABLE " + table.name() + " AS FROM '" + glob(table) + "'");
+    // Any table's filter may read the cities.
+    for (Table each : filtered && !cubes.isEmpty() ? schema.tables : List.of(table)) {
+      step(
+          "duckdb",
+          "CREATE OR REPLACE TABLE %s AS FROM '%s'%s"
+              .formatted(
+                  each.name(),
+                  glob(each),
+                  rowFilters.whereOnDuckdb(each, "'${dir}/city-*.parquet'")));
+    }
   }
 
   private String zone() {
@@ -328,6 +367,9 @@ final class Trial {
     steps.append(tag).append(text.isEmpty() ? "" : ": " + text).append(";\n");
     script.perform(tag, text);
     if (tag.equals("reopen")) {
+      if (filtered) {
+        step("as", "reader one=1");
+      }
       setZone(usualZone);
     }
   }

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Runs a file of tagged statements. {@code src/test/resources/scripts/README.md} lists the tags.
@@ -80,10 +82,19 @@ public final class Script {
   public void perform(String tag, String text) throws SQLException, IOException {
     switch (tag) {
       case "duckdb" -> warehouse.duckdb(text);
-      case "halite" -> warehouse.run(text);
+      case "halite" -> warehouse.define(text);
+      case "as" -> {
+        String[] words = text.split("\\s+", 2);
+        warehouse.actAs(
+            words[0],
+            words.length == 1
+                ? Map.of()
+                : Splitter.on(' ').withKeyValueSeparator('=').split(words[1]));
+      }
+      case "user" -> warehouse.run(text);
       case "both" -> {
         warehouse.duckdb(text);
-        warehouse.run(text);
+        warehouse.define(text);
       }
       case "table" -> {
         String[] words = text.split("\\s+", 3);
@@ -112,6 +123,7 @@ public final class Script {
       case "layout" -> assertThat(layouts()).isEqualTo(text);
       case "explain" -> assertThat(explanation()).contains(text);
       case "message" -> assertThat(latestMessage).contains(warehouse.expand(text));
+      case "secret" -> assertThat(latestMessage).doesNotContain(warehouse.expand(text));
       default -> {
         assertThat(tag).as("the tag").startsWith("error ");
         latestMessage = warehouse.fails(tag.substring("error ".length()), text).getMessage();

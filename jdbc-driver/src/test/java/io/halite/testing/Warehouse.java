@@ -3,6 +3,7 @@ package io.halite.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.halite.Halite;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -13,6 +14,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
@@ -30,6 +32,9 @@ public final class Warehouse implements AutoCloseable {
   private final Connection duckdb;
   private Connection halite;
 
+  /** The user that {@link #run} acts for, if it is not the program that opened the folder. */
+  private Connection user;
+
   public Warehouse(Path folder) throws SQLException {
     this.folder = folder;
     duckdb = DriverManager.getConnection("jdbc:duckdb:");
@@ -42,7 +47,26 @@ public final class Warehouse implements AutoCloseable {
   }
 
   public Connection connection() {
-    return halite;
+    return user == null ? halite : user;
+  }
+
+  /** From now on, all but definitions run as this user. An empty name goes back to no user. */
+  public void actAs(String name, Map<String, String> attributes) throws SQLException {
+    if (user != null) {
+      user.close();
+      user = null;
+    }
+    if (!name.isEmpty()) {
+      try (Halite owner = Halite.open(folder.resolve("db"));
+          Halite limited = owner.as(name, attributes)) {
+        user = limited.getConnection();
+      }
+    }
+  }
+
+  /** Runs a statement with every right, or a SET where the queries run. */
+  public Rows define(String sql) throws SQLException {
+    return execute(sql.startsWith("SET ") ? connection() : halite, sql, new Object[0]);
   }
 
   public String expand(String text) {
@@ -51,7 +75,7 @@ public final class Warehouse implements AutoCloseable {
 
   /** Runs a statement on Halite. */
   public Rows run(String sql, Object... parameters) throws SQLException {
-    return execute(halite, sql, parameters);
+    return execute(connection(), sql, parameters);
   }
 
   public Rows duckdb(String sql, Object... parameters) throws SQLException {
@@ -87,7 +111,7 @@ public final class Warehouse implements AutoCloseable {
                 kind,
                 isFolder ? location + "/**/*." + kind : location,
                 kind.equals("parquet") ? "union_by_name = true" : "sample_size = -1"));
-    run(
+    define(
         "CREATE OR REPLACE EXTERNAL TABLE %s STORED AS %s LOCATION '%s'"
             .formatted(name, kind, location));
   }
@@ -101,8 +125,8 @@ public final class Warehouse implements AutoCloseable {
 
   /** Creates the model {@code m} from the rest of its short form, and builds it. */
   public void cube(String definition) throws SQLException {
-    run("CREATE OR REPLACE MODEL m " + definition);
-    run("BUILD MODEL m");
+    define("CREATE OR REPLACE MODEL m " + definition);
+    define("BUILD MODEL m");
   }
 
   /** A column of {@code sys.last_query}. */
@@ -172,6 +196,7 @@ public final class Warehouse implements AutoCloseable {
 
   /** Closes the database and opens it again, so that nothing is left in memory. */
   public void reopen() throws SQLException {
+    actAs("", Map.of());
     halite.close();
     halite = DriverManager.getConnection(url());
   }
@@ -179,6 +204,7 @@ public final class Warehouse implements AutoCloseable {
   @Override
   public void close() throws SQLException {
     try (duckdb) {
+      actAs("", Map.of());
       halite.close();
     }
   }

@@ -40,6 +40,11 @@ public record Access(
     return Optional.ofNullable(users.get(Names.fold(name)));
   }
 
+  /** Whether the user is still there, and not another of the same name. */
+  public boolean has(User user) {
+    return user(user.name()).filter(now -> now.id().equals(user.id())).isPresent();
+  }
+
   public Optional<Group> group(String name) {
     return Optional.ofNullable(groups.get(Names.fold(name)));
   }

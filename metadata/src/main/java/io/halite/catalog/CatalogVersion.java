@@ -317,7 +317,8 @@ public final class CatalogVersion {
     return copy;
   }
 
-  private static String missing(String kind, String name, Iterable<String> known) {
+  /** The message for a name that is none of those known. */
+  public static String missing(String kind, String name, Iterable<String> known) {
     return kind + " " + Names.quote(name) + " does not exist" + NearMiss.hint(name, known);
   }
 }

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param startedAt microseconds since 1970 in UTC
  * @param rowCount null while it runs, as {@code elapsedMicros} is
+ * @param user null for the program that opened the folder, as {@code owner} is
+ * @param owner equal for the connections that have the same user and attributes
+ * @param concealed whether its layouts and counts tell of what its user may not see
  */
 public record PastQuery(
     long id,
@@ -23,4 +26,7 @@ public record PastQuery(
     long rowGroupsRead,
     long rowGroupsSkipped,
     @Nullable Long elapsedMicros,
-    @Nullable String sqlState) {}
+    @Nullable String sqlState,
+    @Nullable String user,
+    @Nullable String owner,
+    boolean concealed) {}

@@ -15,6 +15,12 @@ public final class NearMiss {
     return closest(given, candidates).map(name -> "; did you mean \"" + name + "\"?").orElse("");
   }
 
+  /** A message without its {@link #hint}, for someone who may not know all the candidates. */
+  public static String withoutHint(String message) {
+    int start = message.indexOf("; did you mean \"");
+    return start < 0 ? message : message.substring(0, start);
+  }
+
   /** The first of the candidates that are fewest edits away, ignoring case, if any is close. */
   public static Optional<String> closest(String given, Iterable<String> candidates) {
     if (given.length() > MAX_LENGTH) {

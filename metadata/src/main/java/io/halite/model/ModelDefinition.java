@@ -1,11 +1,15 @@
 package io.halite.model;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.ImmutableMap;
 import io.halite.segment.Granularity;
 import io.halite.table.TableName;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +50,11 @@ public record ModelDefinition(
     aggregationGroups = List.copyOf(aggregationGroups);
     exclude = exclude.stream().map(List::copyOf).toList();
     indexes = List.copyOf(indexes);
+  }
+
+  /** The tables and views that it names. */
+  public Set<TableName> relations() {
+    return Stream.concat(Stream.of(fact), joins.stream().map(Join::table)).collect(toSet());
   }
 
   /** Whether a row that matches nothing is dropped or kept. */

@@ -1,9 +1,10 @@
 package io.halite.planner;
 
 import io.halite.catalog.CatalogVersion;
+import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.Literal;
+import io.halite.engine.expr.Simplifier;
 import io.halite.engine.plan.Source;
-import io.halite.model.DataModel;
 import io.halite.planner.logical.Select;
 import io.halite.planner.lower.Scans;
 import io.halite.planner.match.MatchProgram;
@@ -12,6 +13,7 @@ import io.halite.planner.model.Models;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.planner.route.CubeStates;
 import io.halite.planner.translate.RelTranslator;
+import io.halite.planner.translate.RowFilters;
 import io.halite.sql.AnalyzedQuery;
 import io.halite.storage.Storage;
 import io.halite.table.TableName;
@@ -41,10 +43,13 @@ public final class Planner {
   /** Does all the work that depends on neither the parameters' values nor the files. */
   public PreparedQuery prepare(
       AnalyzedQuery query, CatalogVersion version, ZoneId zone, boolean useIndexes) {
-    List<String> hinted = hintedModels(query, version);
+    List<String> hinted =
+        hintedModels(query).stream().map(name -> version.requireModel(name).name()).toList();
     if (!useIndexes) {
+      RelTranslator translator = new RelTranslator(zone);
+      Select select = translator.translate(query.rel());
       return new PreparedQuery(
-          new RelTranslator(zone).translate(query.rel()), Matches.NONE, useIndexes);
+          select, Matches.NONE, useIndexes, translator.checkedFilters(), query.attributes());
     }
     List<ResolvedModel> usable = new ArrayList<>();
     for (ResolvedModel model : models.usable(version)) {
@@ -59,15 +64,15 @@ public final class Planner {
     return new PreparedQuery(
         select,
         program.finish(query.rel(), select, translator.ids(), !hinted.isEmpty()),
-        useIndexes);
+        useIndexes,
+        translator.checkedFilters(),
+        query.attributes());
   }
 
-  private static List<String> hintedModels(AnalyzedQuery query, CatalogVersion version) {
+  public static List<String> hintedModels(AnalyzedQuery query) {
     return query.hints().stream()
         .filter(hint -> hint.name().equals(MODEL_HINT))
         .flatMap(hint -> hint.arguments().stream())
-        .map(version::requireModel)
-        .map(DataModel::name)
         .toList();
   }
 
@@ -75,7 +80,7 @@ public final class Planner {
    * Looks at the source files, chooses layouts and orders joins.
    *
    * @param version one with the definitions that the query was prepared under
-   * @param parameters the user's, then the lifted literals
+   * @param parameters the user's, then the lifted literals, then the attributes
    * @param nowMicros when the statement started
    * @param otherTables the rows of any table that the catalog does not hold, such as those of sys
    */
@@ -85,8 +90,13 @@ public final class Planner {
       List<Literal> parameters,
       long nowMicros,
       Function<TableName, Source> otherTables) {
+
     Scans scans =
         new Scans(storage, version, query.usesIndexes ? version.indexes() : List.of(), otherTables);
-    return query.templates.bind(new Binding(query, version, states, scans, parameters, nowMicros));
+    Binding run = new Binding(query, version, states, scans, parameters, nowMicros);
+    for (Expr filter : query.checkedFilters) {
+      RowFilters.check(Simplifier.bind(filter, run));
+    }
+    return query.templates.bind(run);
   }
 }

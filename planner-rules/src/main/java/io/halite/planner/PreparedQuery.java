@@ -1,7 +1,10 @@
 package io.halite.planner;
 
+import io.halite.engine.expr.Expr;
 import io.halite.planner.logical.Select;
 import io.halite.planner.match.Matches;
+import io.halite.sql.AnalyzedQuery;
+import java.util.List;
 
 /**
  * A query's plan for any values of its parameters and any state of the files. It holds nothing of
@@ -14,9 +17,26 @@ public final class PreparedQuery {
   final boolean usesIndexes;
   final Templates templates = new Templates();
 
-  PreparedQuery(Select select, Matches matches, boolean usesIndexes) {
+  /** The conjuncts of row filters that a parameter's value could make fail. */
+  final List<Expr> checkedFilters;
+
+  private final List<String> attributes;
+
+  PreparedQuery(
+      Select select,
+      Matches matches,
+      boolean usesIndexes,
+      List<Expr> checkedFilters,
+      List<String> attributes) {
+    this.checkedFilters = checkedFilters;
+    this.attributes = attributes;
     this.usesIndexes = usesIndexes;
     this.select = select;
     this.matches = matches;
+  }
+
+  /** As {@link AnalyzedQuery#attributes}. */
+  public List<String> attributes() {
+    return attributes;
   }
 }

@@ -20,6 +20,8 @@ import org.apache.calcite.rel.RelNode;
  * @param parameterTypes of the user's parameters, then of the lifted literals. A parameter whose
  *     type was not given has the one that its place suggests
  * @param tables the tables and views that the query names, directly or through views
+ * @param attributes the folded names of the connection's attributes that the query reads, or {@link
+ *     #USER}. Their values are VARCHAR parameters, numbered after the lifted literals
  * @param hints of every SELECT in the query's own text
  * @param shareable false if the plan holds the value of a lifted literal, and so must not be cached
  */
@@ -28,8 +30,11 @@ public record AnalyzedQuery(
     List<Column> columns,
     List<DataType> parameterTypes,
     Set<TableName> tables,
+    List<String> attributes,
     List<Hint> hints,
     boolean shareable) {
+  /** CURRENT_USER, by a name that no attribute has. */
+  public static final String USER = "";
 
   /** A hint such as {@code MODEL(sales)}. The name is in upper case. */
   public record Hint(String name, List<String> arguments) {}

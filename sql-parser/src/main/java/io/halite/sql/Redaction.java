@@ -1,10 +1,27 @@
 package io.halite.sql;
 
 import io.halite.sql.Lexeme.Kind;
+import java.util.regex.Pattern;
 
 /** Takes out of a statement all that may hold a value, for a record that must not keep one. */
 public final class Redaction {
+  /** Over a statement's words. It knows the forms that users bring from other databases too. */
+  private static final Pattern PASSWORD =
+      Pattern.compile(
+          "(?i)(^| )((create|alter)( or replace)? (user|role)|identified by|(user|role) \\S+( with)? password)( |$)");
+
   private Redaction() {}
+
+  /** Whether the text, valid or not, is one that must stay out of logs, history and messages. */
+  public static boolean mayHoldPassword(String sql) {
+    StringBuilder words = new StringBuilder();
+    Lexeme lexeme = new Lexeme(sql);
+    for (Kind kind = lexeme.next(Kind.OTHER); kind != Kind.END_OF_TEXT; kind = lexeme.next(kind)) {
+      String token = sql.substring(lexeme.start(), lexeme.end());
+      words.append(' ').append(Character.isLetter(token.charAt(0)) ? token.strip() : "?");
+    }
+    return PASSWORD.matcher(words).find();
+  }
 
   /** With {@code ?} for each number and quoted text, and a space for each comment. */
   public static String withoutLiterals(String sql) {

@@ -1,6 +1,7 @@
 package io.halite.sql;
 
 import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
 import io.halite.sql.parser.StatementReader;
 import io.halite.sql.parser.Tokens;
 import io.halite.sql.statement.Statement;
@@ -16,7 +17,17 @@ public final class StatementParser {
 
   /** A table name with no schema is in this one, except in a query, which analysis resolves. */
   public static Statement parse(String sql, String schema) {
-    return Tokens.read(sql, tokens -> StatementReader.read(tokens, schema));
+    try {
+      return Tokens.read(sql, tokens -> StatementReader.read(tokens, schema));
+    } catch (HaliteException failure) {
+      if (failure.code() == ErrorCode.LIMIT_EXCEEDED || !Redaction.mayHoldPassword(sql)) {
+        throw failure;
+      }
+      // The message would quote the text at the fault.
+      throw ErrorCode.SYNTAX_ERROR.error(
+          "syntax error in a statement that may hold a password; write CREATE USER name"
+              + " [PASSWORD 'text'] [IN GROUP name, …] or ALTER USER name PASSWORD 'text'");
+    }
   }
 
   public static Statement.Query parseQuery(String sql) {

@@ -4,6 +4,7 @@ import io.halite.table.TableName;
 import io.halite.type.Column;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The tables and views that a query may name. */
@@ -27,7 +28,35 @@ public interface TableLookup {
   /** A view, which analysis replaces by its query. */
   record View(TableName name, String sql) implements Entry {}
 
+  /**
+   * The part of a table or view that a query gets. To the query, there is no more to it.
+   *
+   * @param shows tests a column's name
+   * @param condition SQL over all of a table's columns that each row must pass; null for every row
+   */
+  record Restriction(Predicate<String> shows, @Nullable String condition) {}
+
   @Nullable Entry find(TableName name);
+
+  /** Null if the query gets all of it. */
+  default @Nullable Restriction restriction(TableName name) {
+    return null;
+  }
+
+  /** What a view's own query may name. */
+  default TableLookup inside(View view) {
+    return this;
+  }
+
+  /** The tables without restrictions, which is how a restriction's condition reads them. */
+  default TableLookup unrestricted() {
+    return this;
+  }
+
+  /** Whether errors must not quote the SQL of views and restrictions. */
+  default boolean hidesDefinitions() {
+    return false;
+  }
 
   /** Every name, asked for only to suggest one in an error. */
   Collection<TableName> names();

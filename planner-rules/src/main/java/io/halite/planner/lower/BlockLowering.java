@@ -11,6 +11,7 @@ import io.halite.planner.logical.Relation;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Places each conjunct of a join graph as low as it can go, and has the joins ordered.
@@ -60,6 +61,14 @@ final class BlockLowering {
   }
 
   private void place(Expr conjunct) {
+    if (Exprs.isConstant(conjunct)
+        && IntStream.range(0, inputs.size()).anyMatch(this::takesFilters)) {
+      // On one input alone, a false one would leave the others' rows to a join that can fail.
+      IntStream.range(0, inputs.size())
+          .filter(this::takesFilters)
+          .forEach(i -> local.get(i).add(conjunct));
+      return;
+    }
     for (int i = 0; i < inputs.size(); i++) {
       if (takesFilters(i) && Conjuncts.isWithin(conjunct, columns.get(i))) {
         local.get(i).add(conjunct);

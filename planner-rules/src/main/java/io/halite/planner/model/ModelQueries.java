@@ -31,7 +31,7 @@ import org.apache.calcite.sql.SqlNode;
  * come out exactly as the same text in a user's query does, which is what matching compares.
  */
 final class ModelQueries {
-  private static final Pattern POSITION = Pattern.compile("^line \\d+, column \\d+: ");
+
   private static final Pattern FUNCTION_NAME = Pattern.compile("^[^(]+");
 
   private final ModelDefinition definition;
@@ -131,7 +131,7 @@ final class ModelQueries {
         || Exprs.contains(expression, part -> part instanceof Expr.Parameter)) {
       throw ErrorCode.INVALID_DEFINITION.error(
           "a model cannot use the current time or a random value, which would change after the"
-              + " build");
+              + " build, nor the user or an attribute of the connection");
     }
     return expression;
   }
@@ -140,8 +140,7 @@ final class ModelQueries {
     try {
       return new RelTranslator(definition.timeZone()).translate(analyzer.analyze(query).rel());
     } catch (HaliteException e) {
-      // A position in a query that the user never wrote would only mislead.
-      throw e.code().error(POSITION.matcher(String.valueOf(e.getMessage())).replaceFirst(""), e);
+      throw SourceText.withoutPlace(e);
     }
   }
 }

@@ -13,6 +13,7 @@ import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.References;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.logical.Select;
+import io.halite.sql.FilteredTable;
 import io.halite.sql.RecursiveRel;
 import io.halite.sql.TableLookup;
 import io.halite.sql.operator.Markers;
@@ -20,6 +21,7 @@ import io.halite.sql.type.CalciteTypes;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -51,9 +53,10 @@ public final class RelTranslator {
     Select apply(Aggregate aggregate, Select input, AggregateTranslator translator);
   }
 
-  private final ZoneId zone;
+  private ZoneId zone;
   private final AggregateRules rules;
   private final ColumnIds ids = new ColumnIds();
+  private final RowFilters rowFilters = new RowFilters(ids);
   private final Map<CorrelationId, List<Expr>> outerRows = new HashMap<>();
   private final Map<Integer, BitSet> correlatedRecursions = new HashMap<>();
 
@@ -74,6 +77,11 @@ public final class RelTranslator {
     return ids;
   }
 
+  /** What {@link RowFilters#check} must see before each run. */
+  public List<Expr> checkedFilters() {
+    return rowFilters.checked();
+  }
+
   List<Expr> outerRow(CorrelationId variable) {
     return Objects.requireNonNull(outerRows.get(variable), variable::toString);
   }
@@ -81,6 +89,9 @@ public final class RelTranslator {
   public Select translate(RelNode rel) {
     if (rel instanceof TableScan scan) {
       return table(scan);
+    }
+    if (rel instanceof FilteredTable filtered) {
+      return filtered(filtered);
     }
     if (rel instanceof Project project) {
       RexNode first = project.getProjects().isEmpty() ? null : project.getProjects().get(0);
@@ -144,6 +155,15 @@ public final class RelTranslator {
     List<ColumnRef> columns = Lists.map(table.columns(), column -> ids.next(column.type()));
     return Select.of(
         new Relation.Table(table.name(), columns, Lists.map(table.columns(), Column::name)));
+  }
+
+  /** In UTC, or a user could move a filter's bounds by setting a time zone. */
+  private Select filtered(FilteredTable table) {
+    ZoneId users = zone;
+    zone = ZoneOffset.UTC;
+    Select rows = translate(table.getInput());
+    zone = users;
+    return rowFilters.guard(rows);
   }
 
   private Select recursion(RecursiveRel rel) {

@@ -28,7 +28,14 @@ import org.jspecify.annotations.Nullable;
 /** Builds the nodes of expressions. Each node's position spans exactly its own text. */
 public final class Nodes {
   private static final Set<String> CALLS_WITHOUT_PARENTHESES =
-      Set.of("CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP");
+      Set.of(
+          "CURRENT_DATE",
+          "CURRENT_TIME",
+          "CURRENT_TIMESTAMP",
+          "LOCALTIME",
+          "LOCALTIMESTAMP",
+          "CURRENT_USER",
+          "SESSION_USER");
   private static final Set<String> CALLS_WITH_UNIT =
       Set.of("TIMESTAMPADD", "TIMESTAMPDIFF", "DATEADD", "DATEDIFF");
 

@@ -39,6 +39,15 @@ public final class SourceText {
     return text.substring(start(position), end(position));
   }
 
+  /** For SQL that was put together, where a position would only mislead. */
+  public static HaliteException withoutPlace(HaliteException failure) {
+    return failure
+        .code()
+        .error(
+            String.valueOf(failure.getMessage()).replaceFirst("^line \\d+, column \\d+: ", ""),
+            failure);
+  }
+
   public static String place(SqlParserPos position) {
     return place(position.getLineNum(), position.getColumnNum());
   }

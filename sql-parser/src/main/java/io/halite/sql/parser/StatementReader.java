@@ -8,6 +8,7 @@ import io.halite.sql.parser.generated.Grammar;
 import io.halite.sql.parser.generated.GrammarConstants;
 import io.halite.sql.parser.generated.ParseException;
 import io.halite.sql.parser.generated.Token;
+import io.halite.sql.statement.AccessChange;
 import io.halite.sql.statement.Statement;
 import io.halite.sql.statement.Statement.IfExists;
 import io.halite.sql.statement.Statement.RelationKind;
@@ -44,7 +45,10 @@ public final class StatementReader {
     "CANCEL",
     "RETRY",
     "BACKUP",
-    "COPY"
+    "COPY",
+    "ALTER",
+    "GRANT",
+    "REVOKE"
   };
 
   private final Tokens tokens;
@@ -68,6 +72,10 @@ public final class StatementReader {
   private Statement statement() throws ParseException {
     if (Stream.of("SELECT", "WITH", "FROM", "(", "VALUES", "TABLE").anyMatch(tokens::at)) {
       return query();
+    }
+    AccessChange change = AccessReader.read(tokens, schema);
+    if (change != null) {
+      return new Statement.ChangeAccess(change);
     }
     Statement index = IndexReader.read(tokens, schema);
     if (index != null) {
@@ -151,7 +159,16 @@ public final class StatementReader {
     }
     throw replace
         ? Tokens.unexpected(tokens.next(), "EXTERNAL TABLE", "VIEW", "MODEL")
-        : Tokens.unexpected(tokens.next(), "EXTERNAL TABLE", "VIEW", "MODEL", "INDEX", "SCHEMA");
+        : Tokens.unexpected(
+            tokens.next(),
+            "EXTERNAL TABLE",
+            "VIEW",
+            "MODEL",
+            "INDEX",
+            "SCHEMA",
+            "USER",
+            "GROUP",
+            "ROW FILTER");
   }
 
   private IfExists ifExists(boolean replace) {
@@ -243,7 +260,9 @@ public final class StatementReader {
       boolean ifExists = tokens.accept("IF", "EXISTS");
       return new Statement.DropModel(tokens.name(), ifExists);
     }
-    RelationKind kind = relationKind("TABLE", "VIEW", "MODEL", "INDEX", "SCHEMA", "SEGMENTS");
+    RelationKind kind =
+        relationKind(
+            "TABLE", "VIEW", "MODEL", "INDEX", "SCHEMA", "SEGMENTS", "USER", "GROUP", "ROW FILTER");
     boolean ifExists = tokens.accept("IF", "EXISTS");
     return new Statement.DropRelation(kind, tableName(), ifExists, cascade());
   }
@@ -292,6 +311,10 @@ public final class StatementReader {
   }
 
   private Statement show() throws ParseException {
+    if (tokens.accept("ROW")) {
+      tokens.expect("FILTERS");
+      return new Statement.Show(Statement.Listing.FILTERS);
+    }
     if (!tokens.accept("CREATE")) {
       return new Statement.Show(tokens.oneOf(Statement.Listing.values()));
     }

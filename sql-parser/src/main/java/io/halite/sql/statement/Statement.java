@@ -1,5 +1,8 @@
 package io.halite.sql.statement;
 
+import io.halite.access.Need;
+import io.halite.access.Right;
+import io.halite.access.Target;
 import io.halite.model.ModelDefinition;
 import io.halite.segment.SegmentChoice;
 import io.halite.table.FileFormat;
@@ -12,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One statement. It has been checked for syntax alone: no name in it has been looked up. */
 public sealed interface Statement {
+  /** It has no default, so that no kind of statement is open to everyone by oversight. */
+  Need need();
+
   /** What CREATE does when the name is taken. */
   enum IfExists {
     FAIL,
@@ -32,7 +38,11 @@ public sealed interface Statement {
     TABLES,
     SCHEMAS,
     MODELS,
-    INDEXES
+    INDEXES,
+    USERS,
+    GROUPS,
+    GRANTS,
+    FILTERS
   }
 
   /**
@@ -40,17 +50,47 @@ public sealed interface Statement {
    *
    * @param parameterCount how many times {@code ?} occurs
    */
-  record Query(SqlNode node, int parameterCount) implements Statement {}
+  record Query(SqlNode node, int parameterCount) implements Statement {
+    @Override
+    public Need need() {
+      return Need.NOTHING;
+    }
+  }
 
-  record Explain(Query query, boolean analyze) implements Statement {}
+  record Explain(Query query, boolean analyze) implements Statement {
+    @Override
+    public Need need() {
+      return Need.NOTHING;
+    }
+  }
 
-  record VerifyQuery(Query query) implements Statement {}
+  record VerifyQuery(Query query) implements Statement {
+    @Override
+    public Need need() {
+      return Need.NOTHING;
+    }
+  }
 
-  record VerifyModel(String model) implements Statement {}
+  record VerifyModel(String model) implements Statement {
+    @Override
+    public Need need() {
+      return new Need.WholeModel(model);
+    }
+  }
 
-  record CreateSchema(String name, IfExists ifExists) implements Statement {}
+  record CreateSchema(String name, IfExists ifExists) implements Statement {
+    @Override
+    public Need need() {
+      return Need.ADMIN;
+    }
+  }
 
-  record DropSchema(String name, boolean ifExists, boolean cascade) implements Statement {}
+  record DropSchema(String name, boolean ifExists, boolean cascade) implements Statement {
+    @Override
+    public Need need() {
+      return Need.ADMIN;
+    }
+  }
 
   /**
    * CREATE EXTERNAL TABLE.
@@ -65,27 +105,62 @@ public sealed interface Statement {
       FileFormat format,
       String location,
       Map<String, String> options)
-      implements Statement {}
+      implements Statement {
+    @Override
+    public Need need() {
+      return new Need.Location(format, location);
+    }
+  }
 
   /**
    * CREATE VIEW.
    *
    * @param sql the query as the user wrote it, wrapped in a SELECT if the view names its columns
    */
-  record CreateView(TableName name, IfExists ifExists, String sql) implements Statement {}
+  record CreateView(TableName name, IfExists ifExists, String sql) implements Statement {
+    @Override
+    public Need need() {
+      return new Need.WithDependents(Target.ofSchema(name.schema()), name);
+    }
+  }
 
   /** The short form of CREATE MODEL. */
-  record CreateModel(ModelDefinition definition, IfExists ifExists) implements Statement {}
+  record CreateModel(ModelDefinition definition, IfExists ifExists) implements Statement {
+    @Override
+    public Need need() {
+      return new Need.NewModel(definition);
+    }
+  }
 
-  record CreateModelFromFile(String path, IfExists ifExists) implements Statement {}
+  record CreateModelFromFile(String path, IfExists ifExists) implements Statement {
+    @Override
+    public Need need() {
+      return new Need.File(path);
+    }
+  }
 
   record DropRelation(RelationKind kind, TableName name, boolean ifExists, boolean cascade)
-      implements Statement {}
+      implements Statement {
+    @Override
+    public Need need() {
+      return new Need.WithDependents(Target.ofTable(name), name);
+    }
+  }
 
-  record DropModel(String model, boolean ifExists) implements Statement {}
+  record DropModel(String model, boolean ifExists) implements Statement {
+    @Override
+    public Need need() {
+      return Need.onModel(Right.ADMIN, model);
+    }
+  }
 
   /** A CREATE OR REPLACE or a DROP with FORCE, which may lose frozen rows. */
-  record Forced(Statement edit) implements Statement {}
+  record Forced(Statement edit) implements Statement {
+    @Override
+    public Need need() {
+      return edit.need();
+    }
+  }
 
   /**
    * FROM and TO.
@@ -96,9 +171,19 @@ public sealed interface Statement {
   record TimeRange(@Nullable String from, @Nullable String to, SegmentChoice only) {}
 
   record BuildModel(String model, TimeRange range, boolean force, boolean async)
-      implements Statement {}
+      implements Statement {
+    @Override
+    public Need need() {
+      return Need.onModel(Right.BUILD, model);
+    }
+  }
 
-  record MergeSegments(String model, TimeRange range, boolean async) implements Statement {}
+  record MergeSegments(String model, TimeRange range, boolean async) implements Statement {
+    @Override
+    public Need need() {
+      return Need.onModel(Right.BUILD, model);
+    }
+  }
 
   /** The word before SEGMENTS. */
   enum SegmentChange {
@@ -108,7 +193,12 @@ public sealed interface Statement {
   }
 
   record ChangeSegments(SegmentChange change, String model, TimeRange range, boolean force)
-      implements Statement {}
+      implements Statement {
+    @Override
+    public Need need() {
+      return Need.onModel(Right.ADMIN, model);
+    }
+  }
 
   /**
    * CREATE INDEX.
@@ -117,17 +207,47 @@ public sealed interface Statement {
    */
   record CreateIndex(
       String name, IfExists ifExists, TableName table, List<String> column, double fpp)
-      implements Statement {}
+      implements Statement {
+    @Override
+    public Need need() {
+      return Need.onTable(Right.ADMIN, table);
+    }
+  }
 
-  record BuildIndex(String name) implements Statement {}
+  record BuildIndex(String name) implements Statement {
+    @Override
+    public Need need() {
+      return new Need.OnIndex(Right.BUILD, name);
+    }
+  }
 
-  record DropIndex(String name, boolean ifExists) implements Statement {}
+  record DropIndex(String name, boolean ifExists) implements Statement {
+    @Override
+    public Need need() {
+      return new Need.OnIndex(Right.ADMIN, name);
+    }
+  }
 
-  record CancelJob(long id) implements Statement {}
+  record CancelJob(long id) implements Statement {
+    @Override
+    public Need need() {
+      return new Need.OnJob(id);
+    }
+  }
 
-  record RetryJob(long id, boolean async) implements Statement {}
+  record RetryJob(long id, boolean async) implements Statement {
+    @Override
+    public Need need() {
+      return new Need.OnJob(id);
+    }
+  }
 
-  record RefreshTable(TableName name) implements Statement {}
+  record RefreshTable(TableName name) implements Statement {
+    @Override
+    public Need need() {
+      return Need.onTable(Right.BUILD, name);
+    }
+  }
 
   /**
    * COPY TO.
@@ -137,9 +257,19 @@ public sealed interface Statement {
    */
   record Copy(
       Query query, String sql, String target, Map<String, String> options, List<String> partitionBy)
-      implements Statement {}
+      implements Statement {
+    @Override
+    public Need need() {
+      return new Need.File(target);
+    }
+  }
 
-  record Backup(String folder) implements Statement {}
+  record Backup(String folder) implements Statement {
+    @Override
+    public Need need() {
+      return new Need.File(folder);
+    }
+  }
 
   /**
    * SET. SET TIME ZONE has the name {@code time_zone}.
@@ -147,13 +277,45 @@ public sealed interface Statement {
    * @param name in lower case
    * @param value a string's content, or a word or number as written
    */
-  record SetOption(String name, String value) implements Statement {}
+  record SetOption(String name, String value) implements Statement {
+    @Override
+    public Need need() {
+      return Need.NOTHING;
+    }
+  }
 
-  record Show(Listing listing) implements Statement {}
+  record Show(Listing listing) implements Statement {
+    @Override
+    public Need need() {
+      return Need.NOTHING;
+    }
+  }
 
-  record ShowCreateModel(String model) implements Statement {}
+  record ShowCreateModel(String model) implements Statement {
+    @Override
+    public Need need() {
+      return new Need.WholeModel(model);
+    }
+  }
 
-  record ShowCreateRelation(RelationKind kind, TableName name) implements Statement {}
+  record ShowCreateRelation(RelationKind kind, TableName name) implements Statement {
+    @Override
+    public Need need() {
+      return kind == RelationKind.VIEW ? Need.onTable(Right.ADMIN, name) : Need.ADMIN;
+    }
+  }
 
-  record Describe(TableName name) implements Statement {}
+  record Describe(TableName name) implements Statement {
+    @Override
+    public Need need() {
+      return Need.NOTHING;
+    }
+  }
+
+  record ChangeAccess(AccessChange change) implements Statement {
+    @Override
+    public Need need() {
+      return change.need();
+    }
+  }
 }

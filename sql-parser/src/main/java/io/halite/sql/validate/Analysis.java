@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.sql.AnalyzedQuery;
+import io.halite.sql.FilteredTable;
 import io.halite.sql.LiftedSql;
 import io.halite.sql.StatementParser;
 import io.halite.sql.TableLookup;
@@ -30,6 +31,7 @@ import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlNode;
@@ -77,7 +79,7 @@ public final class Analysis {
     analysis.openViews.add(view.name());
     return analysis.explainingFailures(
         () -> {
-          Validated query = analysis.validate(view);
+          Validated query = analysis.validate(view, lookup);
           analysis.convert(query);
           return CalciteTypes.toColumns(rowType(query));
         });
@@ -95,7 +97,7 @@ public final class Analysis {
 
   private AnalyzedQuery analyze(SqlNode node) {
     Normalizer normalizer = new Normalizer(parameters);
-    Validated query = validate(node, normalizer, lookup.currentSchema());
+    Validated query = validate(node, normalizer, lookup, lookup.currentSchema());
     RelNode rel = convert(query);
     List<String> names = query.validator().columnNames(query.query());
     List<Column> columns = new ArrayList<>(names.size());
@@ -108,21 +110,23 @@ public final class Analysis {
         List.copyOf(columns),
         parameters.types(),
         Collections.unmodifiableSet(used),
+        parameters.attributes(),
         List.copyOf(normalizer.hints()),
         parameters.allLifted());
   }
 
-  private Validated validate(SqlNode node, Normalizer normalizer, String schema) {
+  private Validated validate(
+      SqlNode node, Normalizer normalizer, TableLookup tables, String schema) {
     SqlNode copy = normalizer.copy(node);
     columnNames.addAll(normalizer.aliases());
-    Schemas schemas = new Schemas(this, lookup, schema, normalizer.tables(), normalizer.names());
+    Schemas schemas = new Schemas(this, tables, schema, normalizer.tables(), normalizer.names());
     HaliteValidator validator = new HaliteValidator(schemas);
     return new Validated(validator, schemas, validator.validate(copy));
   }
 
-  private Validated validate(TableLookup.View view) {
+  private Validated validate(TableLookup.View view, TableLookup tables) {
     SqlNode node = StatementParser.parseQuery(view.sql()).node();
-    return validate(node, new Normalizer(Parameters.none()), view.name().schema());
+    return validate(node, new Normalizer(parameters.nested()), tables, view.name().schema());
   }
 
   private RelNode convert(Validated query) {
@@ -130,18 +134,74 @@ public final class Analysis {
   }
 
   /** The columns of a table or view that a query turned out to use. */
-  RelDataType use(TableLookup.Entry entry) {
+  RelDataType use(TableLookup.Entry entry, TableLookup.@Nullable Restriction restriction) {
     used.add(entry.name());
     RelDataType row =
         entry instanceof TableLookup.Table table
             ? CalciteTypes.toRowType(table.columns())
             : rowType(view((TableLookup.View) entry));
+    if (restriction != null) {
+      row =
+          CalciteTypes.FACTORY
+              .builder()
+              .addAll(
+                  row.getFieldList().stream()
+                      .filter(field -> restriction.shows().test(field.getName()))
+                      .toList())
+              .build();
+    }
     columnNames.addAll(row.getFieldNames());
     return row;
   }
 
-  RelNode expand(TableLookup.View view) {
-    return convert(view(view));
+  /** The view's rows, with these of its columns. */
+  RelNode expand(TableLookup.View view, List<String> columns) {
+    Validated query = view(view);
+    RelNode rows = within("view " + view.name(), () -> convert(query));
+    if (columns.size() == rows.getRowType().getFieldCount()) {
+      return rows;
+    }
+    List<String> all = rowType(query).getFieldNames();
+    return LogicalProject.create(
+        rows,
+        List.of(),
+        columns.stream()
+            .map(name -> cluster.getRexBuilder().makeInputRef(rows, all.indexOf(name)))
+            .toList(),
+        columns,
+        Set.of());
+  }
+
+  /** These columns of the table's rows that pass a condition, if there is one. */
+  RelNode restrict(TableName table, List<String> columns, @Nullable String condition) {
+    TableLookup.View query =
+        new TableLookup.View(
+            table,
+            columns.stream().map(Names::quote).collect(joining(", ", "SELECT ", " FROM "))
+                + table.toSql()
+                + (condition == null ? "" : " WHERE " + condition));
+    RelNode rows =
+        within("a row filter on " + table, () -> convert(validate(query, lookup.unrestricted())));
+    return condition == null ? rows : new FilteredTable(rows);
+  }
+
+  /** Works on SQL that the user did not write. Its names are no hints for the user's own. */
+  private <T> T within(String place, Supplier<T> step) {
+    List<String> outerNames = List.copyOf(columnNames);
+    try {
+      return explainingFailures(step);
+    } catch (HaliteException e) {
+      if (e.code() == ErrorCode.LIMIT_EXCEEDED) {
+        throw e;
+      }
+      throw lookup.hidesDefinitions()
+          ? ErrorCode.INVALID_DEFINITION.error(
+              place + " is no longer valid, or reads what you have not been granted; ask an admin")
+          : e.at("in " + place);
+    } finally {
+      columnNames.clear();
+      columnNames.addAll(outerNames);
+    }
   }
 
   private Validated view(TableLookup.View view) {
@@ -159,11 +219,7 @@ public final class Analysis {
     if (openViews.size() > Limits.NESTING) {
       throw Limits.exceeded("levels of views", Limits.NESTING);
     }
-    try {
-      query = explainingFailures(() -> validate(view));
-    } catch (HaliteException e) {
-      throw e.code() == ErrorCode.LIMIT_EXCEEDED ? e : e.at("in view " + view.name());
-    }
+    query = within("view " + view.name(), () -> validate(view, lookup.inside(view)));
     openViews.remove(openViews.size() - 1);
     views.put(view.name(), query);
     return query;

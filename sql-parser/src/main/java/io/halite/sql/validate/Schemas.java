@@ -61,7 +61,11 @@ final class Schemas extends CalciteCatalogReader {
       }
     }
     for (TableLookup.Entry entry : entries) {
-      Named table = new Named(analysis, HiddenColumns.reveal(entry, entries, mentioned));
+      Named table =
+          new Named(
+              analysis,
+              HiddenColumns.reveal(entry, entries, mentioned),
+              lookup.restriction(entry.name()));
       schema(entry.name().schema()).add(entry.name().name(), table);
     }
   }
@@ -74,9 +78,12 @@ final class Schemas extends CalciteCatalogReader {
   private static final class Named extends AbstractTable implements TranslatableTable {
     private final Analysis analysis;
     private final TableLookup.Entry entry;
+    private final TableLookup.@Nullable Restriction restriction;
     private @Nullable RelDataType rowType;
 
-    Named(Analysis analysis, TableLookup.Entry entry) {
+    Named(
+        Analysis analysis, TableLookup.Entry entry, TableLookup.@Nullable Restriction restriction) {
+      this.restriction = restriction;
       this.analysis = analysis;
       this.entry = entry;
     }
@@ -84,16 +91,20 @@ final class Schemas extends CalciteCatalogReader {
     @Override
     public RelDataType getRowType(RelDataTypeFactory factory) {
       if (rowType == null) {
-        rowType = analysis.use(entry);
+        rowType = analysis.use(entry, restriction);
       }
       return rowType;
     }
 
     @Override
     public RelNode toRel(RelOptTable.ToRelContext context, RelOptTable table) {
-      return entry instanceof TableLookup.View view
-          ? analysis.expand(view)
-          : LogicalTableScan.create(context.getCluster(), table, List.of());
+      List<String> columns = table.getRowType().getFieldNames();
+      if (entry instanceof TableLookup.View view) {
+        return analysis.expand(view, columns);
+      }
+      return restriction == null
+          ? LogicalTableScan.create(context.getCluster(), table, List.of())
+          : analysis.restrict(entry.name(), columns, restriction.condition());
     }
 
     @Override

@@ -1,0 +1,228 @@
+package io.halite.session;
+
+import io.halite.access.Access;
+import io.halite.access.Grant;
+import io.halite.access.Right;
+import io.halite.access.Target;
+import io.halite.access.User;
+import io.halite.catalog.CatalogVersion;
+import io.halite.error.ErrorCode;
+import io.halite.model.DataModel;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.model.ModelReach;
+import io.halite.planner.model.Models;
+import io.halite.table.Names;
+import io.halite.table.Relation;
+import io.halite.table.TableName;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What one user may do under one version of the definitions. Threads share it. */
+final class Privileges {
+  /** Those of the program that opened the folder, and of each admin of the database. */
+  static final Privileges ALL =
+      new Privileges(CatalogVersion.EMPTY, new Models(), null, Set.of(), List.of());
+
+  private final CatalogVersion version;
+  private final Models models;
+  private final @Nullable User user;
+  private final Set<String> grantees;
+  private final Set<Grant> whole = new HashSet<>();
+
+  /** The folded names of single columns, granted by themselves or with a model. */
+  private final Map<TableName, Set<String>> columns = new HashMap<>();
+
+  private final Map<String, Set<TableName>> modelTables = new ConcurrentHashMap<>();
+
+  private Privileges(
+      CatalogVersion version,
+      Models models,
+      @Nullable User user,
+      Set<String> grantees,
+      List<Grant> grants) {
+    this.version = version;
+    this.models = models;
+    this.user = user;
+    this.grantees = grantees;
+    for (Grant grant : grants) {
+      Target target = grant.target();
+      if (grant.column() != null) {
+        addColumns(target.asTable(), Set.of(grant.column()));
+        continue;
+      }
+      whole.add(anyones(grant.right(), target));
+      if (target.kind() == Target.Kind.MODEL && grant.right().includes(Right.QUERY)) {
+        version
+            .model(target.name())
+            .flatMap(this::reach)
+            .filter(ModelReach::isPlain)
+            .ifPresent(reach -> reach.columns().forEach(this::addColumns));
+      }
+    }
+  }
+
+  /** Fails if the user has been dropped, even if another has taken the name. */
+  static Privileges of(User user, CatalogVersion version, Models models) {
+    Access access = version.access();
+    if (!access.has(user)) {
+      throw ErrorCode.INVALID_AUTHORIZATION.error(
+          "The user " + Names.quote(user.name()) + " has been dropped");
+    }
+    Set<String> grantees = access.granteesFor(user);
+    List<Grant> grants = Lists.filter(access.grants(), grant -> grantees.contains(grant.grantee()));
+    Privileges own = new Privileges(version, models, user, grantees, grants);
+    return own.holds(Right.ADMIN, Target.DATABASE) ? ALL : own;
+  }
+
+  private void addColumns(TableName table, Set<String> names) {
+    columns.computeIfAbsent(table, absent -> new HashSet<>()).addAll(names);
+  }
+
+  private static Grant anyones(Right right, Target target) {
+    return new Grant("", right, target, null);
+  }
+
+  boolean isAdmin() {
+    return user == null;
+  }
+
+  /** Sessions may share plans if this is equal for them. */
+  @Nullable String planOwner() {
+    return user == null ? null : user.id();
+  }
+
+  /** Whether it is the user, or one of the user's groups, or else the user sees everyone. */
+  boolean knows(String grantee) {
+    return isAdmin() || grantees.contains(Names.fold(grantee));
+  }
+
+  /** By a grant on the target or on what holds it. A model is held by all its tables together. */
+  boolean holds(Right right, Target target) {
+    if (isAdmin()
+        || whole.contains(anyones(right, target))
+        || whole.contains(anyones(Right.ADMIN, target))) {
+      return true;
+    }
+    return switch (target.kind()) {
+      case DATABASE -> false;
+      case SCHEMA -> holds(right, Target.DATABASE);
+      case TABLE -> holds(right, Target.ofSchema(target.schema()));
+      case MODEL ->
+          version
+              .model(target.name())
+              .map(model -> holdsAll(right, tablesOf(model)))
+              .orElseGet(() -> holds(right, Target.DATABASE));
+    };
+  }
+
+  boolean holdsAll(Right right, Collection<TableName> tables) {
+    return tables.stream().allMatch(table -> holds(right, Target.ofTable(table)));
+  }
+
+  boolean seesSchema(String schema) {
+    Target target = Target.ofSchema(schema);
+    return Names.same(schema, TableName.DEFAULT_SCHEMA)
+        || Names.same(schema, SystemTable.SCHEMA)
+        || holds(Right.QUERY, target)
+        || holds(Right.BUILD, target)
+        || version.relations().stream()
+            .map(Relation::name)
+            .anyMatch(name -> Names.same(name.schema(), schema) && reads(name));
+  }
+
+  /** Whether the user may name the table or view in a query. */
+  boolean reads(TableName table) {
+    if (readsEveryColumn(table)) {
+      return true;
+    }
+    // A table may have been replaced by one without the columns that were granted.
+    return columns.containsKey(table)
+        && version
+            .table(table)
+            .map(found -> found.columns().stream().anyMatch(each -> reads(table, each.name())))
+            .orElse(true);
+  }
+
+  boolean reads(TableName table, String column) {
+    return readsEveryColumn(table)
+        || columns.getOrDefault(table, Set.of()).contains(Names.fold(column));
+  }
+
+  /** Each system table leaves out what the user may not see by itself. */
+  boolean readsEveryColumn(TableName table) {
+    return holds(Right.QUERY, Target.ofTable(table)) || SystemTable.find(table) != null;
+  }
+
+  boolean isFiltered(TableName table) {
+    return !version.access().filtersOn(table).isEmpty()
+        && !holds(Right.ADMIN, Target.ofTable(table));
+  }
+
+  /** SQL for the rows that the user sees; null for all of them. */
+  @Nullable String condition(TableName table) {
+    if (!isFiltered(table)) {
+      return null;
+    }
+    List<String> conditions =
+        version.access().filtersOn(table).stream()
+            .filter(filter -> !Collections.disjoint(filter.grantees(), grantees))
+            .map(filter -> "(" + filter.condition() + ")")
+            .toList();
+    return conditions.isEmpty() ? "FALSE" : String.join(" OR ", conditions);
+  }
+
+  /** Whether nothing in the table is hidden from the user. */
+  boolean readsWhole(TableName table) {
+    return readsEveryColumn(table) && !isFiltered(table);
+  }
+
+  boolean readsWhole(DataModel model) {
+    return isAdmin() || tablesOf(model).stream().allMatch(this::readsWhole);
+  }
+
+  boolean isFiltered(DataModel model) {
+    return !isAdmin() && tablesOf(model).stream().anyMatch(this::isFiltered);
+  }
+
+  /** Whether the user may read each column behind its dimensions, measures and computed columns. */
+  boolean readsColumnsOf(DataModel model) {
+    return holds(Right.QUERY, Target.DATABASE)
+        || (model.definition().relations().stream().allMatch(this::reads)
+            && (holdsAll(Right.QUERY, tablesOf(model))
+                || reach(model).filter(reach -> readsAll(reach.columns())).isPresent()));
+  }
+
+  private boolean readsAll(Map<TableName, Set<String>> wanted) {
+    return wanted.entrySet().stream()
+        .allMatch(each -> each.getValue().stream().allMatch(name -> reads(each.getKey(), name)));
+  }
+
+  /** Whether the user may know of the model. */
+  boolean sees(DataModel model) {
+    return holds(Right.BUILD, Target.ofModel(model.name())) || readsColumnsOf(model);
+  }
+
+  boolean reaches(DataModel model, Set<TableName> tables) {
+    return !Collections.disjoint(tablesOf(model), tables);
+  }
+
+  private Set<TableName> tablesOf(DataModel model) {
+    return modelTables.computeIfAbsent(
+        model.id(), id -> Dependents.readBy(model.definition(), version));
+  }
+
+  private Optional<ModelReach> reach(DataModel model) {
+    return models.usable(version).stream()
+        .filter(usable -> usable.name().equals(model.name()))
+        .findFirst()
+        .map(ModelReach::of);
+  }
+}

@@ -1,0 +1,98 @@
+package io.halite.planner.translate;
+
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.Logic;
+import io.halite.error.ErrorCode;
+import io.halite.planner.logical.Block;
+import io.halite.planner.logical.ColumnIds;
+import io.halite.planner.logical.Conjuncts;
+import io.halite.planner.logical.Input;
+import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.Select;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * Makes a user's row filters reject rows before any of the user's expressions can fail on them.
+ *
+ * <p>A conjunct that cannot fail goes down to its table's scan, where its rejection outweighs any
+ * other conjunct's error. A semi join that cannot fail is made before any join that can. Both stay
+ * in the query's block, so a cube can apply them. Any other filter is fenced off in a relation of
+ * its own, into which only what cannot fail is pushed.
+ */
+public final class RowFilters {
+  private final ColumnIds ids;
+  private final List<Expr> checked = new ArrayList<>();
+
+  RowFilters(ColumnIds ids) {
+    this.ids = ids;
+  }
+
+  /** The conjuncts that {@link #check} must see before each run. */
+  List<Expr> checked() {
+    return List.copyOf(checked);
+  }
+
+  /** {@code filtered} is one table with its filters. */
+  Select guard(Select filtered) {
+    Block block = filtered.block();
+    Select guarded =
+        new Select(
+            new Block(block.inputs(), Lists.map(block.conjuncts(), this::unfailing)),
+            filtered.fields());
+    return staysInBlock(block) ? guarded : Select.of(guarded.materialize(ids));
+  }
+
+  private Expr unfailing(Expr conjunct) {
+    if (!Exprs.canFail(conjunct)) {
+      return conjunct;
+    }
+    if (canFailOnARow(conjunct)) {
+      // A row on which it fails is hidden, since the error would tell of that row.
+      return Exprs.not(Exprs.test(Logic.UNLESS_REJECTED, Exprs.test(Logic.IS_NOT_TRUE, conjunct)));
+    }
+    checked.add(conjunct);
+    return conjunct;
+  }
+
+  /** As opposed to in a constant, such as the cast of an attribute. */
+  private static boolean canFailOnARow(Expr conjunct) {
+    return Exprs.canFail(
+        Exprs.replace(
+            conjunct,
+            part ->
+                part instanceof Expr.Call && Exprs.isConstant(part)
+                    ? new Expr.Parameter(0, part.type())
+                    : null));
+  }
+
+  private static boolean staysInBlock(Block block) {
+    if (block.inputs().isEmpty() || !block.conjuncts().stream().allMatch(Exprs::isDeterministic)) {
+      return false;
+    }
+    BitSet table = block.inputs().get(0).relation().columnIds();
+    return block.inputs().stream().skip(1).allMatch(input -> isSafeSemiJoin(input, table));
+  }
+
+  private static boolean isSafeSemiJoin(Input input, BitSet table) {
+    BitSet own = input.relation().columnIds();
+    return input.kind() == Input.Kind.SEMI
+        && input.on().stream().allMatch(Conjuncts::isMovable)
+        && input.on().stream().anyMatch(conjunct -> Conjuncts.asKey(conjunct, table, own) != null);
+  }
+
+  /**
+   * Refuses a conjunct that still fails once its parameters have values. Whether a row reached it
+   * would otherwise decide whether the query failed.
+   */
+  public static void check(Expr bound) {
+    if (!Exprs.canFail(bound)) {
+      return;
+    }
+    throw ErrorCode.PERMISSION_DENIED.error(
+        "A row filter fails on this connection, whose attributes may not have the form that it"
+            + " needs");
+  }
+}
