@@ -9,6 +9,7 @@ import io.halite.storage.SourceFile;
 import io.halite.storage.export.Export;
 import io.halite.storage.file.FileErrors;
 import io.halite.table.ExternalTable;
+import io.halite.table.Locations;
 import io.halite.table.TableName;
 import io.halite.type.Column;
 import java.io.IOException;
@@ -66,6 +67,10 @@ final class CopyCommand {
 
   /** With links followed, so that the checks see the file that would be replaced. */
   private static Path resolve(Path database, String written) {
+    if (Locations.isUrl(written)) {
+      throw ErrorCode.NOT_SUPPORTED.error(
+          "COPY writes only to a path on this machine, not to a URL");
+    }
     Path path;
     try {
       path = database.getFileSystem().getPath(written).toAbsolutePath();
@@ -104,7 +109,8 @@ final class CopyCommand {
       return;
     }
     for (SourceFile file : database.storage().list(table)) {
-      if (isSameFile(target, target.resolve(file.location()))) {
+      if (!Locations.isUrl(file.location())
+          && isSameFile(target, target.resolve(file.location()))) {
         throw ErrorCode.INVALID_ARGUMENT.error(
             target
                 + " is a file of the table \""

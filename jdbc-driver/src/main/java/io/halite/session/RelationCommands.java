@@ -41,9 +41,12 @@ final class RelationCommands {
     String stored = Locations.toStored(statement.location(), Path.of(""), database.folder());
     String location = Locations.toAbsolute(stored, database.folder());
     Inferred inferred =
-        statement.columns().isEmpty()
-            ? database.storage().infer(statement.format(), location, statement.options(), execution)
-            : new Inferred(statement.columns(), statement.options());
+        database
+            .storage()
+            .infer(
+                new ExternalTable(
+                    name, statement.format(), location, statement.options(), statement.columns()),
+                execution);
     List<Column> columns = inferred.columns();
     ExternalTable table =
         new ExternalTable(name, statement.format(), stored, inferred.options(), columns);
@@ -62,19 +65,19 @@ final class RelationCommands {
                     pinned));
   }
 
-  /** Lists a pinned table's files, and gives the edit to commit. Any other is always current. */
+  /** Lists a pinned table's files or a managed one's columns, and gives the edit to commit. */
   static UnaryOperator<CatalogVersion> refreshTable(Database database, TableName name) {
     checkNotSystem(name);
     ExternalTable table =
         (ExternalTable) require(database.catalog().current(), name, RelationKind.TABLE);
-    ExternalTable refreshed = database.storage().pin(table);
+    ExternalTable refreshed = database.storage().refresh(table);
     return version -> {
       ExternalTable latest = (ExternalTable) require(version, name, RelationKind.TABLE);
       if (latest.equals(table)) {
         return version.withRelation(refreshed);
       }
       // Someone else has replaced or refreshed it meanwhile, perhaps from an older listing.
-      return version.withRelation(database.storage().pin(latest));
+      return version.withRelation(database.storage().refresh(latest));
     };
   }
 

@@ -50,6 +50,10 @@ public record ExternalTable(
     return FILENAME;
   }
 
+  public ExternalTable at(String otherLocation) {
+    return new ExternalTable(name, format, otherLocation, options, columns, pinned);
+  }
+
   public ExternalTable withPinned(@Nullable PinnedFiles files) {
     return new ExternalTable(name, format, location, options, columns, files);
   }

@@ -5,5 +5,12 @@ public enum FileFormat {
   PARQUET,
   CSV,
   JSON,
-  ORC
+  ORC,
+  ICEBERG,
+  HIVE;
+
+  /** Whether another system says which columns and files such a table has. */
+  public boolean isManaged() {
+    return this == ICEBERG || this == HIVE;
+  }
 }

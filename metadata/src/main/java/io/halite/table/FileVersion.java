@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path relative to the table's LOCATION, with forward slashes
  * @param contentCheck a hash of the bytes, or of both ends of a large file, since a quick second
- *     write can leave the same modification time
+ *     write can leave the same modification time. Of a file in a store, the store's tag for them
  * @param changedNanos of a large file, the time of its last change of any kind, which shows an edit
  *     between the ends that has put the modification time back
  * @param seal of a large file that a build has read, a hash of all its bytes, which tells a copy or
@@ -25,6 +25,19 @@ public record FileVersion(
     implements Serializable {
   public FileVersion(String path, long size, long modifiedNanos, @Nullable String contentCheck) {
     this(path, size, modifiedNanos, contentCheck, null, null);
+  }
+
+  /** Of a file whose path is never given to other bytes, so that nothing need be checked. */
+  public static FileVersion writtenOnce(String path, long size) {
+    return new FileVersion(path, size, 0, null);
+  }
+
+  public boolean isWrittenOnce() {
+    return modifiedNanos == 0 && contentCheck == null;
+  }
+
+  public FileVersion at(String otherPath) {
+    return new FileVersion(otherPath, size, modifiedNanos, contentCheck, changedNanos, seal);
   }
 
   public FileVersion withSeal(@Nullable String hash) {

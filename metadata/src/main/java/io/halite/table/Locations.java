@@ -16,6 +16,8 @@ public final class Locations {
   /** A scheme has two letters or more, which tells it from a drive. */
   private static final Pattern URL = Pattern.compile("(?i)[a-z][a-z0-9+.-]+://|jdbc:");
 
+  private static final Pattern LOCAL_SCHEME = Pattern.compile("^file:(//(localhost)?(?=/))?");
+
   /** After a user's name, as opposed to a port; in Oracle's form; or as a parameter. */
   private static final Pattern PASSWORD =
       Pattern.compile(
@@ -27,6 +29,17 @@ public final class Locations {
   /** Whether a location names an outside system, and not a path of this machine's. */
   public static boolean isUrl(String location) {
     return !location.startsWith("/") && URL.matcher(location).lookingAt();
+  }
+
+  /** The path or URL that a location means when Hadoop's programs have written it. */
+  public static String ofHadoop(String location) {
+    if (location.startsWith("file:")) {
+      return LOCAL_SCHEME.matcher(location).replaceFirst("");
+    }
+    if (location.indexOf('@') >= 0) {
+      refusePassword(location);
+    }
+    return location;
   }
 
   /** Refuses an address that holds a password, without repeating it. */
@@ -42,6 +55,9 @@ public final class Locations {
   public static String toStored(String written, Path workingDirectory, Path databaseFolder) {
     if (written.isBlank()) {
       throw ErrorCode.INVALID_ARGUMENT.error("LOCATION is empty: name a file, a folder or a glob");
+    }
+    if (written.startsWith("file:/")) {
+      return toStored(ofHadoop(written), workingDirectory, databaseFolder);
     }
     if (isUrl(written)) {
       refusePassword(written);

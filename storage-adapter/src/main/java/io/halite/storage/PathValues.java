@@ -46,6 +46,15 @@ public final class PathValues {
   PathValues(SourceFile file, List<Column> table) {
     this.table = table;
     values.put(table.size(), file.location());
+    SourceFile.Details details = file.details();
+    if (details != null) {
+      for (int i = 0; i < table.size(); i++) {
+        if (details.constants().containsKey(table.get(i).name())) {
+          values.put(i, details.constants().get(table.get(i).name()));
+        }
+      }
+      return;
+    }
     for (Folder folder : folders(file)) {
       for (int i = 0; i < table.size(); i++) {
         if (ColumnNames.fold(table.get(i).name()).equals(ColumnNames.fold(folder.key))) {

@@ -2,10 +2,37 @@ package io.halite.storage;
 
 import io.halite.table.FileVersion;
 import java.io.Serializable;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One version of one of a table's files.
  *
- * @param location the file's absolute path
+ * @param location the file's absolute path, or its URL
+ * @param details what the system that manages its table says of it. They follow from the version,
+ *     and take no part in equality
  */
-public record SourceFile(String location, FileVersion version) implements Serializable {}
+public record SourceFile(String location, FileVersion version, @Nullable Details details)
+    implements Serializable {
+  /** All that a connector needs to read a file. */
+  public interface Details extends Serializable {
+    /** By name, the columns with one value in the whole file. Its folders then give none. */
+    Map<String, @Nullable Object> constants();
+  }
+
+  public SourceFile(String location, FileVersion version) {
+    this(location, version, null);
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof SourceFile file
+        && version.equals(file.version)
+        && location.equals(file.location);
+  }
+
+  @Override
+  public int hashCode() {
+    return version.hashCode();
+  }
+}

@@ -12,11 +12,15 @@ import io.halite.segment.BloomIndex;
 import io.halite.segment.DataFile;
 import io.halite.storage.bloom.BloomIndexes;
 import io.halite.storage.bloom.IndexedColumns;
+import io.halite.storage.connector.ManagedTables;
+import io.halite.storage.connector.ManagedTables.Compaction;
 import io.halite.storage.csv.CsvFiles;
 import io.halite.storage.csv.CsvFormat;
 import io.halite.storage.file.FileNames;
+import io.halite.storage.file.Lister;
 import io.halite.storage.file.Listing;
 import io.halite.storage.file.Pinning;
+import io.halite.storage.file.RemoteListing;
 import io.halite.storage.file.Seals;
 import io.halite.storage.file.WrittenFiles;
 import io.halite.storage.json.JsonFormat;
@@ -27,6 +31,7 @@ import io.halite.storage.parquet.ParquetFormat;
 import io.halite.storage.scan.Estimates;
 import io.halite.storage.scan.Inferred;
 import io.halite.storage.scan.TableFormat;
+import io.halite.storage.scan.TableReader;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.table.FileVersion;
@@ -40,6 +45,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** One database's access to files, and the caches that go with it. Threads share it. */
 public final class Storage implements AutoCloseable {
@@ -50,6 +56,7 @@ public final class Storage implements AutoCloseable {
   private final MemoryPool pool;
   private final ParquetFormat parquet;
   private final CsvFiles csvFiles;
+  private final Sources sources;
   private final IndexFiles indexFiles;
   private final LayoutCache layouts;
   private final TableFiles tableFiles;
@@ -86,7 +93,7 @@ public final class Storage implements AutoCloseable {
 
   private record Location(FileFormat format, String stored) {}
 
-  private record Listed(Listing listing, int files) {}
+  private record Listed(Lister listing, int files) {}
 
   private record Measured(ExternalTable table, TableStatistics statistics) {}
 
@@ -102,6 +109,7 @@ public final class Storage implements AutoCloseable {
     this.pool = pool;
 
     parquet = new ParquetFormat(folder.getFileSystem());
+    sources = new Sources(folder.getFileSystem(), parquet);
     csvFiles = new CsvFiles(folder.getFileSystem());
     indexFiles = new IndexFiles(this.folder);
     layouts = new LayoutCache(indexFiles, pool);
@@ -152,10 +160,35 @@ public final class Storage implements AutoCloseable {
    * same list object. An untouched file's version is equal whenever and wherever it is listed.
    */
   public List<SourceFile> list(ExternalTable table) {
+    if (table.format().isManaged()) {
+      return sources.tables(table.format()).list(located(table));
+    }
     PinnedFiles pinned = table.pinned();
     return pinned == null
         ? list(table.format(), table.location())
         : pinnedListings.get(pinned, files -> Pinning.files(files, folder));
+  }
+
+  /** The table with today's columns if another system manages it, and otherwise as pinned now. */
+  public ExternalTable refresh(ExternalTable table) {
+    if (!table.format().isManaged()) {
+      return pin(table);
+    }
+    ExternalTable bare =
+        new ExternalTable(table.name(), table.format(), table.location(), Map.of(), List.of());
+    return sources.tables(table.format()).define(located(bare)).at(table.location());
+  }
+
+  /** See {@link ManagedTables#defineAll}. */
+  public List<ExternalTable> defineAll(FileFormat system, String schema, String address) {
+    return sources.tables(system).defineAll(schema, address);
+  }
+
+  /** See {@link ManagedTables#compactions}. */
+  public List<Compaction> compactions(ExternalTable table, Set<FileVersion> missing) {
+    return table.format().isManaged() && !missing.isEmpty()
+        ? sources.tables(table.format()).compactions(located(table), missing)
+        : List.of();
   }
 
   /**
@@ -167,7 +200,7 @@ public final class Storage implements AutoCloseable {
       return table;
     }
     List<SourceFile> files = list(table.format(), table.location());
-    if (table.format() == FileFormat.PARQUET) {
+    if (table.format() == FileFormat.PARQUET || table.format() == FileFormat.ORC) {
       statistics(table, files);
     }
     return table.withPinned(Pinning.pin(files, folder));
@@ -195,8 +228,19 @@ public final class Storage implements AutoCloseable {
 
   /** Checks the options and the location of a table whose columns were declared. */
   public void validate(ExternalTable table) {
-    format(table.format(), table.options());
+    reader(table);
     list(table);
+  }
+
+  /** The columns and options to store for a table as it was declared, perhaps with no columns. */
+  public Inferred infer(ExternalTable declared, Execution execution) {
+    if (declared.format().isManaged()) {
+      ExternalTable defined = sources.tables(declared.format()).define(located(declared));
+      return new Inferred(defined.columns(), defined.options());
+    }
+    return declared.columns().isEmpty()
+        ? infer(declared.format(), declared.location(), declared.options(), execution)
+        : new Inferred(declared.columns(), declared.options());
   }
 
   /** The columns of the files, and then those of any key=value folders. */
@@ -231,7 +275,7 @@ public final class Storage implements AutoCloseable {
       usesBloomIndexes = true;
       pool.resizeCaches();
     }
-    return new TableSource(format(table.format(), table.options()), table, files, own);
+    return new TableSource(reader(table), table, files, own);
   }
 
   public BloomIndexes bloomIndexes() {
@@ -240,13 +284,13 @@ public final class Storage implements AutoCloseable {
 
   /** The table's columns that may have a value in this file that is not valid for their type. */
   public List<Integer> convertedColumns(ExternalTable table, SourceFile file) {
-    return format(table.format(), table.options()).convertedColumns(file, table.columns());
+    return reader(table).convertedColumns(file, table.columns());
   }
 
   public TableStatistics statistics(ExternalTable table, List<SourceFile> files) {
     Measured known = statistics.getIfPresent(files);
     if (known == null || !known.table.equals(table)) {
-      TableFormat reader = format(table.format(), table.options());
+      TableReader reader = reader(table);
       List<TableStatistics> parts = new ArrayList<>();
       for (SourceFile file : files) {
         PathValues constants = new PathValues(file, table.columns());
@@ -289,6 +333,7 @@ public final class Storage implements AutoCloseable {
   @Override
   public void close() {
     layouts.close();
+    sources.close();
     parquet.setCacheLimit(0);
     tableFiles.setLimit(0);
     bloomIndexes.setLimit(0);
@@ -299,20 +344,30 @@ public final class Storage implements AutoCloseable {
   TableFormat format(FileFormat format, Map<String, String> tableOptions) {
     Map<String, String> options = Pinning.otherOptions(tableOptions);
     return switch (format) {
-      case PARQUET -> {
-        if (!options.isEmpty()) {
-          throw ErrorCode.INVALID_ARGUMENT.error(
-              "a PARQUET table takes no option but pinned; remove "
-                  + String.join(", ", options.keySet()));
-        }
-        yield parquet;
-      }
       case CSV -> new CsvFormat(csvFiles, options);
       case JSON -> new JsonFormat(folder.getFileSystem(), options);
-      case ORC ->
-          throw ErrorCode.NOT_SUPPORTED.error(
-              format + " files cannot be read; use STORED AS PARQUET, CSV or JSON");
+      default -> {
+        if (!options.isEmpty()) {
+          throw ErrorCode.INVALID_ARGUMENT.error(
+              "a table STORED AS "
+                  + format
+                  + " takes no option but pinned; remove "
+                  + String.join(", ", options.keySet()));
+        }
+        yield sources.format(format);
+      }
     };
+  }
+
+  private TableReader reader(ExternalTable table) {
+    return table.format().isManaged()
+        ? sources.tables(table.format()).reader(table)
+        : format(table.format(), table.options());
+  }
+
+  /** A connector knows nothing of the database's folder. */
+  private ExternalTable located(ExternalTable table) {
+    return table.at(Locations.toAbsolute(table.location(), folder));
   }
 
   private List<SourceFile> list(FileFormat format, String location) {
@@ -325,10 +380,11 @@ public final class Storage implements AutoCloseable {
     return files;
   }
 
-  private Listing newListing(Location location) {
-    return new Listing(
-        folder.getFileSystem(),
-        Locations.toAbsolute(location.stored, folder),
-        name -> FileNames.isForeign(name, location.format));
+  private Lister newListing(Location location) {
+    String absolute = Locations.toAbsolute(location.stored, folder);
+    Predicate<String> isForeign = name -> FileNames.isForeign(name, location.format);
+    return Locations.isUrl(absolute)
+        ? new RemoteListing(absolute, isForeign, /* asWritten= */ true)
+        : new Listing(folder.getFileSystem(), absolute, isForeign);
   }
 }

@@ -2,6 +2,7 @@ package io.halite.storage;
 
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
+import io.halite.engine.exec.Parallel;
 import io.halite.engine.expr.Constraints;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
@@ -14,9 +15,10 @@ import io.halite.storage.bloom.IndexLookup;
 import io.halite.storage.bloom.IndexedColumns;
 import io.halite.storage.scan.ColumnNames;
 import io.halite.storage.scan.FileScan;
-import io.halite.storage.scan.TableFormat;
+import io.halite.storage.scan.TableReader;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
+import io.halite.table.Locations;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.nio.file.Path;
@@ -24,6 +26,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class TableSource implements Source {
   private static final long serialVersionUID = 1;
 
-  private final transient TableFormat format;
+  private final transient TableReader format;
   private final ExternalTable table;
   private final List<SourceFile> files;
   private final List<DataType> types;
@@ -43,7 +46,7 @@ final class TableSource implements Source {
   private final transient @Nullable IndexedColumns indexes;
 
   TableSource(
-      TableFormat format,
+      TableReader format,
       ExternalTable table,
       List<SourceFile> files,
       @Nullable IndexedColumns indexes) {
@@ -51,7 +54,7 @@ final class TableSource implements Source {
   }
 
   private TableSource(
-      TableFormat format,
+      TableReader format,
       ExternalTable table,
       List<SourceFile> files,
       @Nullable IndexedColumns indexes,
@@ -109,11 +112,18 @@ final class TableSource implements Source {
       List<Integer> columns, Map<Integer, ValueSet> constraints, Execution execution) {
     List<Split> splits = new ArrayList<>();
     try (IndexLookup lookup = indexes == null ? null : indexes.lookup(constraints, conjuncts)) {
-      for (SourceFile file : files) {
-        execution.checkCancelled();
-        List<Split> found = splits(file, columns, constraints, lookup, execution);
-        execution.count(found.isEmpty() ? Counter.FILES_SKIPPED : Counter.FILES_READ, 1);
-        splits.addAll(found);
+      Function<SourceFile, List<Split>> ofFile =
+          file -> {
+            execution.checkCancelled();
+            List<Split> found = splits(file, columns, constraints, lookup, execution);
+            execution.count(found.isEmpty() ? Counter.FILES_SKIPPED : Counter.FILES_READ, 1);
+            return found;
+          };
+      // A remote footer is a wait for the network. A lookup is for one thread.
+      if (lookup == null && files.size() > 1 && Locations.isUrl(files.get(0).location())) {
+        Parallel.map(execution, files, ofFile).forEach(splits::addAll);
+      } else {
+        files.forEach(file -> splits.addAll(ofFile.apply(file)));
       }
     }
     return splits;

@@ -7,7 +7,6 @@ import io.halite.storage.text.Spelling;
 import io.halite.storage.text.TypeGuess;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
-import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -38,7 +37,7 @@ record CsvLayout(
    *
    * @param types those of the fields
    */
-  void checkHeader(List<DataType> types, Spelling spelling, Path file) {
+  void checkHeader(List<DataType> types, Spelling spelling, String file) {
     long named = first.stream().filter(field -> !field.isBlank()).count();
     if (named <= 1 && width() > 2) {
       throw ErrorCode.BAD_FILE_FORMAT.error(

@@ -102,7 +102,7 @@ final class Sniffer {
         }
       }
     } catch (IOException | HaliteException e) {
-      throw FileErrors.at(file.path().toString(), TextFile.explain(e));
+      throw FileErrors.at(file.path(), TextFile.explain(e));
     }
   }
 

@@ -8,14 +8,13 @@ import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 
 /** File failures in a user's words. */
 public final class FileErrors {
   private FileErrors() {}
 
-  /** {@code action} is a verb such as "read". */
-  public static HaliteException failed(String action, Path path, IOException cause) {
+  /** {@code action} is a verb such as "read", and {@code path} is a path or a URL. */
+  public static HaliteException failed(String action, Object path, IOException cause) {
     if (cause instanceof ClosedByInterruptException || cause instanceof InterruptedIOException) {
       return ErrorCode.CANCELLED.error("interrupted while trying to " + action + " " + path, cause);
     }
@@ -43,7 +42,7 @@ public final class FileErrors {
     return named ? failure : failure.at(place);
   }
 
-  static HaliteException changed(Path path) {
+  public static HaliteException changed(Object path) {
     return ErrorCode.CONCURRENT_CHANGE.error(
         path
             + " changed while it was being read; run the statement again, after REFRESH TABLE if the table is pinned");

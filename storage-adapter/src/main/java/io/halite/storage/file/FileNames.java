@@ -25,6 +25,11 @@ public final class FileNames {
     return extension.equals("jsonl") || extension.equals("ndjson") ? "json" : extension;
   }
 
+  /** Whether a table skips a file or folder of this name. */
+  public static boolean isHidden(String name) {
+    return name.startsWith(".") || (name.startsWith("_") && name.indexOf('=') < 0);
+  }
+
   /** Whether a file in a table's folder is surely not of its format. */
   public static boolean isForeign(String name, FileFormat format) {
     String extension = extension(name);

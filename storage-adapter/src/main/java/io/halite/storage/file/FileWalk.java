@@ -1,8 +1,8 @@
 package io.halite.storage.file;
 
-import com.google.common.base.CharMatcher;
 import io.halite.error.ErrorCode;
 import io.halite.error.NearMiss;
+import io.halite.table.Locations;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -41,8 +41,8 @@ final class FileWalk {
   /** {@code isForeign} names the files that a folder holds beside its data. */
   FileWalk(FileSystem fileSystem, String location, Predicate<String> isForeign) {
     this.isForeign = isForeign;
-    Path start = fileSystem.getPath(location.substring(0, patternStart(location)));
-    List<String> pattern = List.of(location.substring(patternStart(location)).split("/"));
+    Path start = fileSystem.getPath(location.substring(0, Locations.patternStart(location)));
+    List<String> pattern = List.of(location.substring(Locations.patternStart(location)).split("/"));
     try {
       // Folders like "sales [2025]" are common, so the leading names that exist are literal.
       int literal = 0;
@@ -50,7 +50,8 @@ final class FileWalk {
         stamps.put(start, Stamp.of(start));
         start = start.resolve(pattern.get(literal++));
       }
-      List<String> rest = location.length() == patternStart(location) ? List.of() : pattern;
+      List<String> rest =
+          location.length() == Locations.patternStart(location) ? List.of() : pattern;
       rest = rest.subList(Math.min(literal, rest.size()), rest.size());
       if (!Files.exists(start)) {
         throw missing(start);
@@ -67,13 +68,6 @@ final class FileWalk {
     } catch (IOException e) {
       throw FileErrors.failed("list", start, e);
     }
-  }
-
-  private static int patternStart(String location) {
-    int wildcard = CharMatcher.anyOf("*?[{").indexIn(location);
-    return wildcard < 0
-        ? location.length()
-        : Math.max(location.lastIndexOf('/', wildcard), location.lastIndexOf('\\', wildcard)) + 1;
   }
 
   private static boolean existsLiterally(Path folder, String name) {
@@ -114,7 +108,7 @@ final class FileWalk {
     if (Files.isSymbolicLink(folder)) {
       TableFormats.refuseAbove(folder, stamps);
     }
-    names.removeIf(FileWalk::isHidden);
+    names.removeIf(FileNames::isHidden);
     visitEntries(folder, prefix, names, pattern);
     ancestors.remove(real);
   }
@@ -163,9 +157,5 @@ final class FileWalk {
     }
     stamps.putIfAbsent(file, stamp);
     files.put(relativePath, file);
-  }
-
-  private static boolean isHidden(String name) {
-    return name.startsWith(".") || (name.startsWith("_") && name.indexOf('=') < 0);
   }
 }

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * large file it covers only the ends, so the listing waits for the tick to pass instead, and the
  * version has the time of the last change too, which no program can put back.
  */
-public final class Listing {
+public final class Listing implements Lister {
   private static final int ATTEMPTS = 4;
 
   private final FileSystem fileSystem;
@@ -53,7 +53,7 @@ public final class Listing {
     this.isForeign = isForeign;
   }
 
-  /** In the order of their relative paths. */
+  @Override
   public List<SourceFile> files(Execution helpers) {
     Snapshot known = latest;
     return known != null && known.watch.seesNoChange(helpers) ? known.files : refresh();
@@ -116,13 +116,13 @@ public final class Listing {
       Path path = found.getValue();
       Entry entry = requireNonNull(entries.get(path));
       Stamp stamp = entry.stamp;
-      if (!entry.settled && !RangedFile.isCheckedWhole(stamp.size())) {
+      if (!entry.settled && !LocalBytes.isCheckedWhole(stamp.size())) {
         unready = path;
         wait = Math.max(wait, stamp.unsettledNanos(now));
       } else if (entry.file == null || !entry.file.version().path().equals(found.getKey())) {
         try {
-          String check = RangedFile.contentCheck(path, stamp.size());
-          Long changed = RangedFile.isCheckedWhole(stamp.size()) ? null : stamp.changedNanos();
+          String check = LocalBytes.contentCheck(path, stamp.size());
+          Long changed = LocalBytes.isCheckedWhole(stamp.size()) ? null : stamp.changedNanos();
           FileVersion version =
               new FileVersion(
                   found.getKey(), stamp.size(), stamp.modifiedNanos(), check, changed, null);

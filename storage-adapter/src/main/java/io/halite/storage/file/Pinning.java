@@ -5,6 +5,7 @@ import com.google.common.collect.Maps;
 import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
 import io.halite.storage.SourceFile;
+import io.halite.table.Locations;
 import io.halite.table.PinnedFiles;
 import io.halite.type.DataType;
 import java.nio.file.Path;
@@ -37,6 +38,12 @@ public final class Pinning {
     }
     SourceFile any = files.get(0);
     int depth = 1 + CharMatcher.is('/').countIn(any.version().path());
+    if (Locations.isUrl(any.location())) {
+      String url = any.location();
+      return new PinnedFiles(
+          url.substring(0, url.length() - any.version().path().length()),
+          files.stream().map(SourceFile::version).toList());
+    }
     Path folder = database.resolve(any.location()).resolve("../".repeat(depth)).normalize();
     Path home = database.normalize();
     String stored =
@@ -47,6 +54,11 @@ public final class Pinning {
   }
 
   public static List<SourceFile> files(PinnedFiles pinned, Path database) {
+    if (Locations.isUrl(pinned.folder())) {
+      return pinned.files().stream()
+          .map(version -> new SourceFile(pinned.folder() + version.path(), version))
+          .toList();
+    }
     Path folder = database.resolve(pinned.folder()).normalize();
     return pinned.files().stream()
         .map(version -> new SourceFile(folder.resolve(version.path()).toString(), version))

@@ -117,8 +117,7 @@ final class JsonRows implements AutoCloseable {
 
   private HaliteException at(HaliteException failure, @Nullable JsonLocation known) {
     JsonLocation location = known == null && parser != null ? parser.currentTokenLocation() : known;
-    return FileErrors.at(
-        location == null ? file.path().toString() : describe(place(location)), failure);
+    return FileErrors.at(location == null ? file.path() : describe(place(location)), failure);
   }
 
   private static HaliteException explain(JsonProcessingException failure) {

@@ -1,10 +1,13 @@
 package io.halite.storage.parquet;
 
 import io.halite.storage.scan.ColumnNames;
+import io.halite.storage.scan.StoredField;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A part of a file's schema, with the levels that mark its values. */
 sealed interface Field {
@@ -15,6 +18,10 @@ sealed interface Field {
 
   /** The leaves at or below the field, in the file's order. There is at least one. */
   List<Leaf> leaves();
+
+  default List<StoredField> members() {
+    return List.of();
+  }
 
   /**
    * A field that has a column chunk.
@@ -36,7 +43,16 @@ sealed interface Field {
     }
   }
 
-  record Struct(int definition, ColumnNames names, List<Field> fields) implements Field {
+  /** {@code ids} are those that the writer gave the fields, where it gave any. */
+  record Struct(int definition, ColumnNames names, List<Field> fields, List<@Nullable Integer> ids)
+      implements Field {
+    @Override
+    public List<StoredField> members() {
+      return IntStream.range(0, fields.size())
+          .mapToObj(i -> new StoredField(names.names().get(i), ids.get(i), fields.get(i).members()))
+          .toList();
+    }
+
     @Override
     public DataType type() {
       List<Column> members = new ArrayList<>();
@@ -54,6 +70,11 @@ sealed interface Field {
 
   /** A list, or a map of entries. It has an element wherever the level is above its own. */
   record Repeated(int definition, Field element, boolean isMap) implements Field {
+    @Override
+    public List<StoredField> members() {
+      return List.of(new StoredField("element", null, element.members()));
+    }
+
     @Override
     public DataType type() {
       DataType member = element.type();

@@ -1,7 +1,6 @@
 package io.halite.storage.parquet;
 
 import io.halite.engine.vector.ListVector;
-import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.StructVector;
 import io.halite.engine.vector.Vector;
@@ -18,7 +17,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a field of one row group as a wanted type, from only the leaves that the type names. The
@@ -121,25 +119,11 @@ final class FieldReader {
     return reader;
   }
 
-  /** Writers give any type to NULLs, so the cast need not exist until there is a value. */
   private static Assembly cast(Assembly stored, DataType from, DataType to) {
     if (Conversions.keepsValues(from, to)) {
       return stored;
     }
-    return new Assembly() {
-      private @Nullable UnaryOperator<Vector> cast;
-
-      @Override
-      public Vector build(int size) {
-        Vector values = stored.build(size);
-        if (cast == null) {
-          if (Nulls.present(values).count() == 0) {
-            return VectorBuilder.constant(to, null, size);
-          }
-          cast = Conversions.cast(from, to);
-        }
-        return cast.apply(values);
-      }
-    };
+    UnaryOperator<Vector> cast = Conversions.castOnceValued(from, to);
+    return size -> cast.apply(stored.build(size));
   }
 }

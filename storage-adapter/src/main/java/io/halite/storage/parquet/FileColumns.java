@@ -1,5 +1,6 @@
 package io.halite.storage.parquet;
 
+import com.google.common.collect.Range;
 import io.halite.error.ErrorCode;
 import io.halite.storage.scan.ColumnNames;
 import io.halite.storage.scan.Conversions;
@@ -105,6 +106,16 @@ final class FileColumns {
     return keepsValues(column)
         ? stored
         : new Bounds(null, null, stored.mayHaveNull(), stored.mayHaveValue());
+  }
+
+  /** Where in the file these columns of a row group are. */
+  List<Range<Long>> ranges(Footer.RowGroup group, List<Integer> columns) {
+    return columns.stream()
+        .filter(column -> !isMissing(column))
+        .flatMap(column -> field(column).leaves().stream())
+        .map(group::chunk)
+        .map(chunk -> Range.closedOpen(chunk.start(), chunk.end()))
+        .toList();
   }
 
   /** An estimate. */

@@ -24,7 +24,7 @@ record Footer(Field.Struct schema, List<RowGroup> rowGroups) {
   private static final int TAIL = Integer.BYTES + MAGIC.length();
 
   /** One chunk for each leaf. */
-  record RowGroup(long rows, List<ChunkInfo> chunks) {
+  record RowGroup(long firstRow, long rows, List<ChunkInfo> chunks) {
     ChunkInfo chunk(Field.Leaf leaf) {
       return chunks.get(leaf.index());
     }
@@ -56,7 +56,7 @@ record Footer(Field.Struct schema, List<RowGroup> rowGroups) {
       return of(
           Thrift.read(new FileMetaData(), new ByteArrayInputStream(bytes(file))), file.size());
     } catch (IOException | RuntimeException e) {
-      throw Malformed.at(file.path().toString(), e);
+      throw Malformed.at(file.path(), e);
     }
   }
 
@@ -92,6 +92,7 @@ record Footer(Field.Struct schema, List<RowGroup> rowGroups) {
     List<Field.Leaf> leaves = schema.leaves();
     WriterFaults faults = new WriterFaults(metadata);
     List<RowGroup> rowGroups = new ArrayList<>();
+    long firstRow = 0;
     for (org.apache.parquet.format.RowGroup group : metadata.row_groups) {
       Malformed.unless(
           group.num_rows >= 0 && group.columns.size() == leaves.size(),
@@ -101,7 +102,8 @@ record Footer(Field.Struct schema, List<RowGroup> rowGroups) {
         for (Field.Leaf leaf : leaves) {
           chunks.add(chunk(faults, group, leaf, fileSize));
         }
-        rowGroups.add(new RowGroup(group.num_rows, chunks));
+        rowGroups.add(new RowGroup(firstRow, group.num_rows, chunks));
+        firstRow += group.num_rows;
       }
     }
     return new Footer(schema, rowGroups);

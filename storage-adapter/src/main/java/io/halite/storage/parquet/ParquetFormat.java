@@ -15,8 +15,10 @@ import io.halite.storage.file.RangedFile;
 import io.halite.storage.scan.Estimates;
 import io.halite.storage.scan.FileScan;
 import io.halite.storage.scan.Inferred;
+import io.halite.storage.scan.StoredField;
 import io.halite.storage.scan.TableFormat;
 import io.halite.storage.scan.TypeUnion;
+import io.halite.storage.text.TextCursor;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.nio.file.FileSystem;
@@ -105,6 +107,11 @@ public final class ParquetFormat implements TableFormat {
     return Estimates.combine(groups, table.size());
   }
 
+  @Override
+  public List<StoredField> fields(SourceFile file) {
+    return footer(file).schema().members();
+  }
+
   private FileColumns columns(SourceFile file, List<Column> table) {
     Footer footer = footer(file);
     try {
@@ -125,7 +132,7 @@ public final class ParquetFormat implements TableFormat {
   }
 
   private RangedFile open(SourceFile file) {
-    return RangedFile.open(fileSystem.getPath(file.location()), file.version());
+    return RangedFile.open(fileSystem, file);
   }
 
   private final class RowGroupSplit implements Split {
@@ -148,13 +155,10 @@ public final class ParquetFormat implements TableFormat {
 
     @Override
     public Cursor<Chunk> open() {
+      RangedFile bytes = ParquetFormat.this.open(file);
+      bytes.expect(() -> columns.ranges(group, TextCursor.columns(scan)), scan.execution());
       return new RowGroupCursor(
-          ParquetFormat.this.open(file),
-          columns,
-          group,
-          scan.constraints(),
-          buffers,
-          scan.execution());
+          bytes, columns, group, scan.constraints(), buffers, scan.execution());
     }
   }
 }

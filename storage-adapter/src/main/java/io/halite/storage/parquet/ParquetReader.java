@@ -51,7 +51,7 @@ public final class ParquetReader {
               })
           .read(0, Selection.all(Math.toIntExact(group.rows())));
     } catch (IOException | RuntimeException e) {
-      throw Malformed.at(file.path().toString(), e);
+      throw Malformed.at(file.path(), e);
     } finally {
       opened.forEach(ColumnReader::close);
     }

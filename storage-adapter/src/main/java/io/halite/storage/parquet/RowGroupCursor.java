@@ -12,6 +12,7 @@ import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.storage.file.RangedFile;
 import io.halite.storage.scan.ColumnNames;
+import io.halite.storage.scan.PlacedChunk;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,7 +21,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Steps through a row group. It is its own chunk, and touches a column only when that is read. */
-final class RowGroupCursor implements Cursor<Chunk>, Chunk {
+final class RowGroupCursor implements Cursor<Chunk>, PlacedChunk {
   /** A filter that keeps under one row in this many may spare whole pages of other columns. */
   private static final int SPARSE = 256;
 
@@ -110,6 +111,11 @@ final class RowGroupCursor implements Cursor<Chunk>, Chunk {
     size = (int) (rows.upperEndpoint() - first);
     execution.count(Counter.ROWS_SCANNED, size);
     return this;
+  }
+
+  @Override
+  public long firstRow() {
+    return group.firstRow() + first;
   }
 
   @Override

@@ -9,6 +9,7 @@ import java.util.List;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
+import org.jspecify.annotations.Nullable;
 
 /** Makes fields of a file's schema, by the format's rules for lists and maps, old and new. */
 final class SchemaTree {
@@ -103,9 +104,10 @@ final class SchemaTree {
     }
     Place within = place.inList(definition);
     if (node.isMap() && repeated.children.size() == 2) {
-      List<Field> pair = struct(repeated, within).fields();
+      Field.Struct pair = struct(repeated, within);
       ColumnNames names = new ColumnNames(List.of("key", "value"));
-      return new Field.Repeated(definition, new Field.Struct(within.definition, names, pair), true);
+      return new Field.Repeated(
+          definition, new Field.Struct(within.definition, names, pair.fields(), pair.ids()), true);
     }
     // A map with no values is a list of its keys.
     Field element =
@@ -127,10 +129,12 @@ final class SchemaTree {
   private Field.Struct struct(Node node, Place within) {
     List<String> names = new ArrayList<>();
     List<Field> fields = new ArrayList<>();
+    List<@Nullable Integer> ids = new ArrayList<>();
     for (Node child : node.children) {
+      ids.add(child.element.isSetField_id() ? child.element.field_id : null);
       names.add(child.element.name);
       fields.add(field(child, within));
     }
-    return new Field.Struct(within.definition, new ColumnNames(names), fields);
+    return new Field.Struct(within.definition, new ColumnNames(names), fields, ids);
   }
 }

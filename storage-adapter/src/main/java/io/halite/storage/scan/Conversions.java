@@ -1,14 +1,18 @@
 package io.halite.storage.scan;
 
+import com.google.common.base.Suppliers;
 import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.Evaluator;
 import io.halite.engine.expr.Evaluators;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.Vector;
+import io.halite.engine.vector.VectorBuilder;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** From the type that a column has in one file to the type that it has in the table. */
@@ -44,6 +48,20 @@ public final class Conversions {
     }
     Evaluator cast = Evaluators.compile(Exprs.cast(new Expr.ColumnRef(0, inUtc(from)), inUtc(to)));
     return values -> cast.evaluate(new Batch(new Vector[] {values}, values.size()));
+  }
+
+  /**
+   * The same. Writers give any type to NULLs, so the cast need not exist until there is a value.
+   */
+  public static UnaryOperator<Vector> castOnceValued(DataType from, DataType to) {
+    if (keepsValues(from, to)) {
+      return UnaryOperator.identity();
+    }
+    Supplier<UnaryOperator<Vector>> cast = Suppliers.memoize(() -> cast(from, to));
+    return values ->
+        Nulls.present(values).count() == 0
+            ? VectorBuilder.constant(to, null, values.size())
+            : cast.get().apply(values);
   }
 
   /** A table's values cannot depend on a connection's zone, so files are read in UTC. */

@@ -1,26 +1,19 @@
 package io.halite.storage.scan;
 
 import io.halite.engine.exec.Execution;
-import io.halite.engine.plan.Split;
 import io.halite.storage.SourceFile;
-import io.halite.storage.TableStatistics;
-import io.halite.type.Column;
 import java.util.List;
-import java.util.stream.IntStream;
 
-/** A way to read a table's files, with the table's options applied. */
-public interface TableFormat {
+/** A reader of files that themselves say what their columns are. */
+public interface TableFormat extends TableReader {
   /** Columns that hold every value of these files, matched by name. */
   Inferred infer(List<SourceFile> files, Execution execution);
 
-  /** The pieces of the file that may hold wanted rows, in order. */
-  List<Split> splits(SourceFile file, FileScan scan);
-
-  /** The columns whose values the file holds in another form, which may fail to convert. */
-  default List<Integer> convertedColumns(SourceFile file, List<Column> table) {
-    return IntStream.range(0, table.size()).boxed().toList();
+  /**
+   * The columns in a file's schema; none if the format has no schema. One that has gives its rows
+   * as {@link PlacedChunk}s.
+   */
+  default List<StoredField> fields(SourceFile file) {
+    return List.of();
   }
-
-  /** One file's statistics for each of the table's columns. */
-  TableStatistics statistics(SourceFile file, List<Column> table);
 }

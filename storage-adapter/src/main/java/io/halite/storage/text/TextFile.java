@@ -10,7 +10,6 @@ import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.storage.SourceFile;
 import io.halite.storage.file.RangedFile;
-import io.halite.table.FileVersion;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,7 +18,6 @@ import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.FileSystem;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
@@ -45,23 +43,23 @@ public final class TextFile {
     int find(byte[] block, int length, long position);
   }
 
-  private final Path path;
-  private final FileVersion version;
+  private final FileSystem fileSystem;
+  private final SourceFile source;
   private final Charset encoding;
 
   /** {@code encoding} holds unless the file starts with a byte order mark. */
   public TextFile(FileSystem fileSystem, SourceFile file, Charset encoding) {
-    path = fileSystem.getPath(file.location());
-    version = file.version();
+    this.fileSystem = fileSystem;
+    source = file;
     this.encoding = encoding;
   }
 
-  public Path path() {
-    return path;
+  public String path() {
+    return source.location();
   }
 
   public long size() {
-    return version.size();
+    return source.version().size();
   }
 
   /** Whether any line's start is a place to begin, and every ASCII byte is that character. */
@@ -85,9 +83,9 @@ public final class TextFile {
     if (range.from > 0) {
       Charset charset = start() > 0 ? UTF_8 : encoding;
       return new StrictReader(
-          RangedFile.open(path, version).stream(range.from, range.to), charset, buffer);
+          RangedFile.open(fileSystem, source).stream(range.from, range.to), charset, buffer);
     }
-    RangedFile file = RangedFile.open(path, version);
+    RangedFile file = RangedFile.open(fileSystem, source);
     InputStream bytes = file.stream(0, range.to);
     try {
       int head = head(file);
@@ -115,7 +113,7 @@ public final class TextFile {
   /** The position of what is sought from {@code from} on, or the file's size. */
   public long search(long from, Search search) {
     byte[] block = new byte[(int) Math.min(BUFFER, size() - from)];
-    try (RangedFile file = RangedFile.open(path, version)) {
+    try (RangedFile file = RangedFile.open(fileSystem, source)) {
       for (long position = from; position < size(); position += block.length) {
         int length = (int) Math.min(block.length, size() - position);
         file.read(position, ByteBuffer.wrap(block, 0, length));
@@ -168,7 +166,7 @@ public final class TextFile {
   }
 
   private int head() {
-    try (RangedFile file = RangedFile.open(path, version)) {
+    try (RangedFile file = RangedFile.open(fileSystem, source)) {
       return head(file);
     }
   }
