@@ -16,6 +16,10 @@
       <artifactId>halite-sample-models</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.halite</groupId>
+      <artifactId>halite-server</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -20,6 +20,10 @@
       <artifactId>avatica-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.httpcomponents.core5</groupId>
+      <artifactId>httpcore5</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <scope>test</scope>
@@ -51,6 +55,17 @@
       </resource>
     </resources>
     <plugins>
+      <!-- The server runs the JDBC tests again, through a remote connection. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Writes target/halite-jdbc.jar beside the ordinary artifact, which it leaves as it is. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

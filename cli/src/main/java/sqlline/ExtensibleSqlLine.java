@@ -14,9 +14,15 @@ public abstract class ExtensibleSqlLine extends SqlLine {
   /** Prints rows in the {@code table} format, and returns how many there were. */
   protected abstract int printTable(ResultSet rows) throws SQLException;
 
-  protected final Connection connect(String url) throws SQLException {
+  protected final Connection connect(String url, Properties login) throws SQLException {
     DatabaseConnection database =
-        new DatabaseConnection(this, null, url, null, null, new Properties());
+        new DatabaseConnection(
+            this,
+            null,
+            url,
+            login.getProperty("user"),
+            login.getProperty("password"),
+            new Properties());
     getDatabaseConnections().setConnection(database);
     return database.getConnection();
   }

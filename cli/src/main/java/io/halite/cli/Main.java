@@ -40,10 +40,12 @@ public final class Main {
   }
 
   static int run(Console console, String... args) {
-    return new CommandLine(new Main())
-        .addSubcommand(new DemoCommand(console))
-        .addSubcommand(new SqlCommand(console))
-        .setExpandAtFiles(false)
+    CommandLine line = new CommandLine(new Main()).addSubcommand(new SqlCommand(console));
+    // Reading a command's options takes time, which a script's every call would pay.
+    if (args.length == 0 || !args[0].equals("sql")) {
+      line.addSubcommand(new DemoCommand(console)).addSubcommand(new ServeCommand(console));
+    }
+    return line.setExpandAtFiles(false)
         .setOut(new PrintWriter(console.out(), true, UTF_8))
         .setErr(new PrintWriter(console.err(), true, UTF_8))
         .setExecutionExceptionHandler(

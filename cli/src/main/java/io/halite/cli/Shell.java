@@ -8,6 +8,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Properties;
 import org.jline.reader.History;
 import org.jline.reader.LineReader;
 import org.jline.terminal.Terminal.Signal;
@@ -36,8 +37,8 @@ final class Shell extends ExtensibleSqlLine implements AutoCloseable {
     options.set(BuiltInProperty.SILENT, !console.isTerminal());
   }
 
-  void open(String folder) throws SQLException {
-    connect("jdbc:halite:" + folder);
+  void open(String url, Properties login) throws SQLException {
+    connect(url, login);
   }
 
   /** Reads and runs what the user types, until they leave. */

@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -26,6 +28,8 @@ import picocli.CommandLine.Parameters;
       "With -e, -f or piped input, run the statements in order and stop at the first error."
     })
 final class SqlCommand implements Callable<Integer> {
+  private static final String URL = "jdbc:halite:";
+
   @SuppressWarnings("unused") // picocli reads the constants.
   private enum Format {
     table,
@@ -43,8 +47,16 @@ final class SqlCommand implements Callable<Integer> {
     @Nullable Path file;
   }
 
-  @Parameters(paramLabel = "FOLDER", description = "The database, which is created if absent.")
-  String folder = "";
+  @Parameters(
+      paramLabel = "DATABASE",
+      description = "A folder, which is created if absent, or jdbc:halite://host:port.")
+  String database = "";
+
+  @Option(
+      names = {"-u", "--user"},
+      paramLabel = "NAME",
+      description = "On a server. The password is $HALITE_PASSWORD, or else is asked for.")
+  @Nullable String user;
 
   @ArgGroup(multiplicity = "0..*")
   List<Input> inputs = new ArrayList<>();
@@ -72,12 +84,28 @@ final class SqlCommand implements Callable<Integer> {
       scripts.add(new Script("standard input", new String(console.in().readAllBytes(), UTF_8)));
     }
     try (Shell shell = new Shell(console, format.name())) {
-      shell.open(folder);
+      shell.open(database.startsWith(URL) ? database : URL + database, login());
       if (scripts.isEmpty()) {
         shell.converse();
       }
       return scripts.stream().allMatch(shell::run) ? ExitCode.OK : ExitCode.SOFTWARE;
     }
+  }
+
+  private Properties login() {
+    Properties login = new Properties();
+    String password = System.getenv("HALITE_PASSWORD");
+    if (user != null) {
+      login.setProperty("user", user);
+      if (password == null && console.isTerminal()) {
+        char[] typed = Objects.requireNonNull(System.console()).readPassword("Password: ");
+        password = typed == null ? "" : new String(typed);
+      }
+    }
+    if (password != null) {
+      login.setProperty("password", password);
+    }
+    return login;
   }
 
   private static Script read(Path file) {

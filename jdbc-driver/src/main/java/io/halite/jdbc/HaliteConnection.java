@@ -2,8 +2,6 @@ package io.halite.jdbc;
 
 import io.halite.error.ErrorCode;
 import io.halite.session.BuildListener;
-import io.halite.session.Session;
-import io.halite.session.Setting;
 import java.sql.Array;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -23,45 +21,51 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection, whose statements may run on many threads at once. Each commits by itself. */
 public final class HaliteConnection extends PlainConnection {
-  private final Session session;
+  private final Backend backend;
 
-  HaliteConnection(UnregisteredDriver driver, AvaticaFactory factory, String url, Session session) {
+  HaliteConnection(UnregisteredDriver driver, AvaticaFactory factory, String url, Backend backend) {
     super(driver, factory, url);
-    this.session = session;
+    this.backend = backend;
     properties.put(InternalProperty.CASE_SENSITIVE, false);
     properties.put(InternalProperty.UNQUOTED_CASING, Casing.UNCHANGED);
   }
 
-  Session session() {
-    return session;
+  Backend backend() {
+    return backend;
   }
 
   /** Reports the progress of this connection's builds. */
   public void setBuildListener(BuildListener listener) {
-    session.setBuildListener(listener);
+    backend.setBuildListener(listener);
   }
 
   @Override
   protected void checkOpen() throws SQLException {
-    if (session.isClosed()) {
+    if (backend.isClosed()) {
       throw SqlErrors.of(ErrorCode.CONNECTION_CLOSED, "The connection is closed");
     }
   }
 
   @Override
   public boolean isReadOnly() throws SQLException {
-    return super.isReadOnly() || session.isReadOnly();
+    return super.isReadOnly() || backend.isReadOnly();
+  }
+
+  @Override
+  public boolean isValid(int seconds) throws SQLException {
+    SqlErrors.checkNotNegative("timeout", seconds);
+    return !backend.isClosed() && backend.isValid(seconds);
   }
 
   @Override
   public boolean isClosed() {
-    return session.isClosed();
+    return backend.isClosed();
   }
 
   @Override
   public void close() throws SQLException {
     // First, since it stops whatever other threads are running on the statements.
-    SqlErrors.run(session::close);
+    SqlErrors.run(backend::close);
     for (AvaticaStatement statement : List.copyOf(statementMap.values())) {
       statement.close();
     }
@@ -90,13 +94,13 @@ public final class HaliteConnection extends PlainConnection {
   @Override
   public String getSchema() throws SQLException {
     checkOpen();
-    return session.settings().schema();
+    return backend.schema();
   }
 
   @Override
   public void setSchema(@Nullable String schema) throws SQLException {
     checkOpen();
-    SqlErrors.run(() -> session.set(Setting.SCHEMA, schema));
+    SqlErrors.run(() -> backend.setSchema(schema));
   }
 
   /** There are no catalogs, and JDBC asks such a driver to ignore this. */
@@ -107,7 +111,7 @@ public final class HaliteConnection extends PlainConnection {
 
   @Override
   public TimeZone getTimeZone() {
-    return TimeZone.getTimeZone(session.settings().timeZone());
+    return TimeZone.getTimeZone(backend.timeZone());
   }
 
   @Override
@@ -119,13 +123,12 @@ public final class HaliteConnection extends PlainConnection {
   @Override
   public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
     checkOpen();
-    return SqlErrors.call(
-        () -> Parameters.array(typeName, elements, session.settings().timeZone()));
+    return SqlErrors.call(() -> Parameters.array(typeName, elements, backend.timeZone()));
   }
 
   @Override
   public Struct createStruct(String typeName, Object[] attributes) throws SQLException {
     checkOpen();
-    return SqlErrors.call(() -> Parameters.struct(attributes, session.settings().timeZone()));
+    return SqlErrors.call(() -> Parameters.struct(attributes, backend.timeZone()));
   }
 }

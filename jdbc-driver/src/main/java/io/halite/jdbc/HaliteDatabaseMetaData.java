@@ -1,6 +1,5 @@
 package io.halite.jdbc;
 
-import io.halite.access.User;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.apache.calcite.avatica.AvaticaConnection;
@@ -19,13 +18,12 @@ final class HaliteDatabaseMetaData extends AvaticaDatabaseMetaData {
 
   @Override
   public String getUserName() {
-    User user = owner.session().user();
-    return user == null ? "" : user.name();
+    return owner.backend().userName();
   }
 
   @Override
   public boolean usesLocalFiles() {
-    return true;
+    return owner.backend().isLocal();
   }
 
   @Override
@@ -59,8 +57,8 @@ final class HaliteDatabaseMetaData extends AvaticaDatabaseMetaData {
   }
 
   @Override
-  public boolean isReadOnly() throws SQLException {
-    return ((HaliteConnection) getConnection()).session().isReadOnly();
+  public boolean isReadOnly() {
+    return owner.backend().isReadOnly();
   }
 
   @Override

@@ -1,6 +1,8 @@
 package io.halite.jdbc;
 
 import io.halite.error.ErrorCode;
+import io.halite.remote.RemoteBackend;
+import io.halite.remote.ServerAddress;
 import io.halite.session.Session;
 import io.halite.session.Setting;
 import io.halite.table.Names;
@@ -12,9 +14,9 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.Set;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaFactory;
 import org.apache.calcite.avatica.ConnectStringParser;
@@ -23,12 +25,12 @@ import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.UnregisteredDriver;
 import org.jspecify.annotations.Nullable;
 
-/** Serves {@code jdbc:halite:<folder>[;key=value…]}. */
+/** Serves {@code jdbc:halite:<folder>[;key=value…]} and {@code jdbc:halite://host:port[;…]}. */
 public final class HaliteDriver extends UnregisteredDriver {
   static final String PREFIX = "jdbc:halite:";
 
   /** Tools send these whether or not the database has accounts. */
-  private static final Set<String> CREDENTIALS = Set.of("user", "password");
+  private static final List<String> CREDENTIALS = List.of("user", "password");
 
   private static final HaliteDriver INSTANCE = new HaliteDriver();
 
@@ -38,7 +40,8 @@ public final class HaliteDriver extends UnregisteredDriver {
 
   /** A connection that owns the session. */
   public static HaliteConnection connect(Session session) {
-    return new HaliteConnection(INSTANCE, INSTANCE.factory, PREFIX + session.folder(), session);
+    return new HaliteConnection(
+        INSTANCE, INSTANCE.factory, PREFIX + session.folder(), new LocalBackend(session));
   }
 
   @Override
@@ -50,29 +53,36 @@ public final class HaliteDriver extends UnregisteredDriver {
    * An unknown key in the URL is a mistake. One in the properties is not, since tools put their own
    * there.
    */
-  static Session open(String url, @Nullable Properties info) throws SQLException {
+  static Backend open(String url, @Nullable Properties info) throws SQLException {
     String[] parts = url.substring(PREFIX.length()).split(";", 2);
+    boolean remote = parts[0].startsWith("//");
+    List<String> loginKeys = remote ? ServerAddress.KEYS : CREDENTIALS;
     Map<String, String> settings = new LinkedHashMap<>();
-    Map<String, String> credentials = new HashMap<>();
+    Map<String, String> login = new HashMap<>();
     if (info != null) {
-      CREDENTIALS.forEach(key -> credentials.put(key, info.getProperty(key, "")));
       for (String key : info.stringPropertyNames()) {
         Setting.find(key).ifPresent(known -> settings.put(known.key(), info.getProperty(key)));
+        if (loginKeys.contains(key)) {
+          login.put(key, info.getProperty(key));
+        }
       }
     }
     Properties inUrl = parse(parts.length > 1 ? parts[1] : "");
     for (String key : inUrl.stringPropertyNames()) {
-      if (CREDENTIALS.stream().noneMatch(key::equalsIgnoreCase)) {
-        settings.put(key, inUrl.getProperty(key));
+      if (loginKeys.contains(Names.fold(key))) {
+        login.put(Names.fold(key), inUrl.getProperty(key));
       } else {
-        credentials.put(Names.fold(key), inUrl.getProperty(key));
+        settings.put(key, inUrl.getProperty(key));
       }
+    }
+    if (remote) {
+      return SqlErrors.call(() -> new RemoteBackend(parts[0], login, settings));
     }
     Path folder = folder(parts[0]);
     return SqlErrors.call(
         () -> {
           try (Session owner = Session.open(folder, settings)) {
-            return owner.logIn(credentials.get("user"), credentials.get("password"));
+            return new LocalBackend(owner.logIn(login.get("user"), login.get("password")));
           }
         });
   }

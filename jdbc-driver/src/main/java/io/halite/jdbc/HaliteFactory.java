@@ -38,7 +38,10 @@ final class HaliteFactory implements AvaticaFactory {
   public AvaticaConnection newConnection(
       UnregisteredDriver driver, AvaticaFactory factory, String url, @Nullable Properties info)
       throws SQLException {
-    return new HaliteConnection(driver, factory, url, HaliteDriver.open(url, info));
+    Backend backend = HaliteDriver.open(url, info);
+    // Tools show and log a connection's URL, and a server's may hold passwords.
+    String shown = backend.isLocal() ? url : url.split(";", 2)[0];
+    return new HaliteConnection(driver, factory, shown, backend);
   }
 
   @Override

@@ -3,7 +3,6 @@ package io.halite.jdbc;
 import static java.util.Comparator.comparing;
 
 import io.halite.session.ListedTable;
-import io.halite.session.Session;
 import io.halite.table.Names;
 import io.halite.type.Column;
 import io.halite.type.DataType;
@@ -12,6 +11,7 @@ import java.lang.reflect.Field;
 import java.sql.DatabaseMetaData;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -44,7 +44,7 @@ final class HaliteMeta extends EmbeddedMeta {
   public MetaResultSet getSchemas(ConnectionHandle handle, @Nullable String catalog, Pat schemas) {
     return rows(
         MetaSchema.class,
-        ask(Session::schemas).stream()
+        ask(Backend::schemas).stream()
             .filter(like(schemas).and(schema -> inCatalog(catalog)))
             .sorted(String.CASE_INSENSITIVE_ORDER)
             .map(schema -> new MetaSchema(null, schema)));
@@ -83,8 +83,11 @@ final class HaliteMeta extends EmbeddedMeta {
       ConnectionHandle handle, @Nullable String catalog, Pat schemas, Pat tables, Pat columns) {
     Predicate<String> wanted = like(columns);
     List<MetaColumn> rows = new ArrayList<>();
-    for (ListedTable table : relations(catalog, schemas, tables).toList()) {
-      List<Column> all = ask(session -> session.columnsIfValid(table.name()));
+    List<ListedTable> listed = relations(catalog, schemas, tables).toList();
+    Iterator<List<Column>> found =
+        ask(backend -> backend.columns(listed.stream().map(ListedTable::name).toList())).iterator();
+    for (ListedTable table : listed) {
+      List<Column> all = found.next();
       for (int i = 0; i < all.size(); i++) {
         if (wanted.test(all.get(i).name())) {
           rows.add(describe(table, all.get(i), i + 1));
@@ -170,7 +173,7 @@ final class HaliteMeta extends EmbeddedMeta {
       boolean approximate) {
     return rows(
         MetaIndexInfo.class,
-        ask(Session::indexes).stream()
+        ask(Backend::indexes).stream()
             .filter(index -> inCatalog(catalog) && !unique)
             .filter(index -> schema == null || Names.same(schema, index.table().schema()))
             .filter(index -> table == null || Names.same(table, index.table().name()))
@@ -185,7 +188,7 @@ final class HaliteMeta extends EmbeddedMeta {
                         index.name(),
                         DatabaseMetaData.tableIndexOther,
                         (short) 1,
-                        index.columnText(),
+                        index.column(),
                         null,
                         0,
                         0,
@@ -195,15 +198,15 @@ final class HaliteMeta extends EmbeddedMeta {
   private Stream<ListedTable> relations(@Nullable String catalog, Pat schemas, Pat tables) {
     Predicate<String> schema = like(schemas);
     Predicate<String> table = like(tables);
-    return ask(Session::relations).stream()
+    return ask(Backend::relations).stream()
         .filter(relation -> inCatalog(catalog))
         .filter(each -> schema.test(each.name().schema()) && table.test(each.name().name()));
   }
 
   /** Avatica unwraps an SQLException that comes as a cause. */
-  private <T> T ask(Function<Session, T> question) {
+  private <T> T ask(Function<Backend, T> question) {
     try {
-      return question.apply(owner.session());
+      return question.apply(owner.backend());
     } catch (RuntimeException failure) {
       throw new IllegalStateException(SqlErrors.of(failure));
     }

@@ -2,7 +2,6 @@ package io.halite.jdbc;
 
 import io.halite.error.ErrorCode;
 import io.halite.session.Description;
-import io.halite.session.Session;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * checked when it runs or is described, not when it is prepared.
  */
 final class HalitePreparedStatement extends StreamSetters {
-  private final Session session;
+  private final Backend backend;
   private final String sql;
 
   HalitePreparedStatement(
@@ -24,7 +23,7 @@ final class HalitePreparedStatement extends StreamSetters {
       Meta.Signature signature,
       int holdability) {
     super(connection, handle, signature, holdability);
-    session = connection.session();
+    backend = connection.backend();
     sql = signature.sql;
   }
 
@@ -70,7 +69,7 @@ final class HalitePreparedStatement extends StreamSetters {
 
   private Description describe() throws SQLException {
     checkOpen();
-    return SqlErrors.call(() -> session.describe(sql, valuesSoFar()));
+    return SqlErrors.call(() -> backend.describe(sql, valuesSoFar()));
   }
 
   @Override

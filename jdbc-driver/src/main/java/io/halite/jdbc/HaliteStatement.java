@@ -18,7 +18,7 @@ class HaliteStatement extends KeylessStatement {
   HaliteStatement(
       HaliteConnection connection, Meta.@Nullable StatementHandle handle, int holdability) {
     super(connection, handle, holdability);
-    runner = new StatementRunner(connection.session());
+    runner = new StatementRunner(connection.backend());
     updateCount = -1;
   }
 

@@ -16,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How JDBC describes each type. */
-final class JdbcTypes {
+public final class JdbcTypes {
   /** The types that a column can be declared with, in the order of JDBC's codes. */
   static final List<DataType> SCALARS =
       List.of(
@@ -42,7 +42,7 @@ final class JdbcTypes {
 
   private JdbcTypes() {}
 
-  static int code(DataType type) {
+  public static int code(DataType type) {
     return switch (type.kind()) {
       case BOOLEAN -> Types.BOOLEAN;
       case TINYINT -> Types.TINYINT;
@@ -65,7 +65,7 @@ final class JdbcTypes {
   }
 
   /** The type for a code, or null if the code alone does not fix one. */
-  static @Nullable DataType of(int code) {
+  public static @Nullable DataType of(int code) {
     return switch (code) {
       case Types.BOOLEAN, Types.BIT -> DataType.BOOLEAN;
       case Types.TINYINT -> DataType.TINYINT;
@@ -85,7 +85,7 @@ final class JdbcTypes {
     };
   }
 
-  static String name(DataType type) {
+  public static String name(DataType type) {
     return type.kind() == TypeKind.DECIMAL ? "DECIMAL" : type.toString();
   }
 
@@ -112,7 +112,7 @@ final class JdbcTypes {
   }
 
   /** Digits for a number, and otherwise characters or bytes. */
-  static int precision(DataType type) {
+  public static int precision(DataType type) {
     return switch (type.kind()) {
       case BOOLEAN -> 1;
       case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL -> type.precision();
@@ -127,14 +127,14 @@ final class JdbcTypes {
     };
   }
 
-  static int scale(DataType type) {
+  public static int scale(DataType type) {
     TypeKind kind = type.kind();
     return kind == TypeKind.TIME || kind == TypeKind.TIMESTAMP || kind == TypeKind.TIMESTAMP_TZ
         ? MICROSECOND_DIGITS
         : type.scale();
   }
 
-  static int displaySize(DataType type) {
+  public static int displaySize(DataType type) {
     return switch (type.kind()) {
       case BOOLEAN -> "false".length();
       case TINYINT, SMALLINT, INTEGER, BIGINT -> precision(type) + "-".length();
@@ -145,7 +145,7 @@ final class JdbcTypes {
     };
   }
 
-  static boolean isNumber(DataType type) {
+  public static boolean isNumber(DataType type) {
     return type.isExact() || type.isFloating();
   }
 }

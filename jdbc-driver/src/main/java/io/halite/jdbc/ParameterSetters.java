@@ -2,7 +2,6 @@ package io.halite.jdbc;
 
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.error.ErrorCode;
-import io.halite.session.Session;
 import java.math.BigDecimal;
 import java.net.URL;
 import java.sql.Array;
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A prepared statement's setters of values. */
 abstract class ParameterSetters extends HaliteStatement implements PreparedStatement {
-  private final Session session;
+  private final Backend backend;
   private final @Nullable Literal[] values;
   private final boolean[] bound;
 
@@ -38,7 +37,7 @@ abstract class ParameterSetters extends HaliteStatement implements PreparedState
       Meta.Signature signature,
       int holdability) {
     super(connection, handle, holdability);
-    session = connection.session();
+    backend = connection.backend();
     values = new Literal[signature.parameters.size()];
     bound = new boolean[values.length];
   }
@@ -79,7 +78,7 @@ abstract class ParameterSetters extends HaliteStatement implements PreparedState
 
   @Override
   public void setObject(int index, @Nullable Object value, int sqlType) throws SQLException {
-    bind(index, () -> Parameters.literal(value, sqlType, session.settings().timeZone()));
+    bind(index, () -> Parameters.literal(value, sqlType, backend.timeZone()));
   }
 
   @Override

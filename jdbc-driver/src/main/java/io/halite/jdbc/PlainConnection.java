@@ -46,12 +46,6 @@ abstract class PlainConnection extends AvaticaConnection {
   }
 
   @Override
-  public boolean isValid(int seconds) throws SQLException {
-    SqlErrors.checkNotNegative("timeout", seconds);
-    return super.isValid(seconds);
-  }
-
-  @Override
   public void setHoldability(int holdability) throws SQLException {
     SqlErrors.checkOneOf(
         "holdability",

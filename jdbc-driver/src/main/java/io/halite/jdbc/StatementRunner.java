@@ -1,11 +1,9 @@
 package io.halite.jdbc;
 
-import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.vector.Batch;
 import io.halite.error.ErrorCode;
 import io.halite.session.Result;
-import io.halite.session.Session;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
@@ -24,14 +22,14 @@ final class StatementRunner {
 
   /** One execution. Its timeout counts the engine's time, not the time that the reader takes. */
   final class Run {
-    private final Execution execution = session.newExecution();
+    private final Backend.Call call = backend.newCall();
     private final int seconds = timeoutSeconds;
     private long nanosLeft = TimeUnit.SECONDS.toNanos(seconds);
     private volatile boolean timedOut;
     private volatile boolean cancelled;
 
     void setFetchSize(int rows) {
-      execution.limitReadAhead(rows == 0 ? Long.MAX_VALUE : rows);
+      call.limitReadAhead(rows == 0 ? Long.MAX_VALUE : rows);
     }
 
     /** Lets a cancellation show in the middle of a batch. */
@@ -50,7 +48,7 @@ final class StatementRunner {
         return SqlErrors.call(work);
       }
       long start = System.nanoTime();
-      Future<?> alarm = SqlErrors.call(() -> session.schedule(this::timeOut, nanosLeft));
+      Future<?> alarm = SqlErrors.call(() -> backend.schedule(this::timeOut, nanosLeft));
       try {
         return SqlErrors.call(work);
       } catch (SQLException failure) {
@@ -66,20 +64,20 @@ final class StatementRunner {
 
     private void timeOut() {
       timedOut = true;
-      execution.cancel("The statement ran past its timeout of " + seconds + " s");
+      call.cancel("The statement ran past its timeout of " + seconds + " s");
     }
   }
 
   private static final String CANCELLED = "The statement was cancelled";
 
-  private final Session session;
+  private final Backend backend;
   private final List<Request> batch = new ArrayList<>();
   private int timeoutSeconds;
   private volatile @Nullable Run latest;
   private @Nullable HaliteResultSet open;
 
-  StatementRunner(Session session) {
-    this.session = session;
+  StatementRunner(Backend backend) {
+    this.backend = backend;
   }
 
   /** Closes the previous result and runs. Gives null if the statement has no rows to give. */
@@ -93,12 +91,11 @@ final class StatementRunner {
     Run run = new Run();
     run.setFetchSize(statement.getFetchSize());
     latest = run;
-    Result result = run.timed(() -> session.execute(sql, parameters, run.execution));
+    long maxRows = statement.getLargeMaxRows();
+    Result result = run.timed(() -> run.call.execute(sql, parameters, maxRows));
     if (result.hasRows()) {
       try {
-        open =
-            new HaliteResultSet(
-                statement, result, session.settings().timeZone(), run, statement.getLargeMaxRows());
+        open = new HaliteResultSet(statement, result, backend.timeZone(), run, maxRows);
         open.setFetchSize(statement.getFetchSize());
       } catch (SQLException closedMeanwhile) {
         result.close();
@@ -152,7 +149,7 @@ final class StatementRunner {
     Run run = latest;
     if (run != null) {
       run.cancelled = true;
-      run.execution.cancel(CANCELLED);
+      run.call.cancel(CANCELLED);
     }
   }
 
@@ -166,7 +163,7 @@ final class StatementRunner {
   }
 
   void checkOpen(boolean statementClosed) throws SQLException {
-    if (session.isClosed()) {
+    if (backend.isClosed()) {
       throw SqlErrors.of(ErrorCode.CONNECTION_CLOSED, "The connection is closed");
     }
     if (statementClosed) {

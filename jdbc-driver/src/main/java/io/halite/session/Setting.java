@@ -41,7 +41,7 @@ public enum Setting {
         .findFirst();
   }
 
-  static Setting named(String key) {
+  public static Setting named(String key) {
     return find(key).orElseThrow(() -> unknown(key));
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
+import io.halite.testing.Rows;
 import io.halite.testing.Warehouse;
 import io.halite.testing.WithWarehouse;
 import java.io.ByteArrayOutputStream;
@@ -25,6 +26,8 @@ import sqlline.SqlLine;
 class ConnectionTest extends WithWarehouse {
   @Test
   void theUrlAndPropertiesCarrySettings() throws Exception {
+    warehouse.table("t", "SELECT 1 AS k, 2 AS x");
+    warehouse.cube("AS SELECT SUM(x) FROM t GROUP BY k");
     Properties info = new Properties();
     info.setProperty("user", "someone");
     info.setProperty("ApplicationName", "a tool");
@@ -32,9 +35,13 @@ class ConnectionTest extends WithWarehouse {
     info.setProperty("time_zone", "Europe/Paris");
     try (Connection other =
         DriverManager.getConnection(warehouse.url() + ";timeZone=asia/tokyo;schema=SYS;", info)) {
-      var settings = other.unwrap(HaliteConnection.class).session().settings();
-      assertThat(settings.timeZone()).hasToString("Asia/Tokyo");
-      assertThat(settings.indexes()).isFalse();
+      assertThat(other.unwrap(HaliteConnection.class).getTimeZone().getID())
+          .isEqualTo("Asia/Tokyo");
+      other.createStatement().execute("SELECT SUM(x) FROM main.t");
+      assertThat(
+              Rows.read(other.createStatement().executeQuery("SELECT answered_by FROM last_query"))
+                  .only())
+          .isEqualTo("source");
       assertThat(other.getSchema()).isEqualTo("sys");
     }
   }

@@ -49,7 +49,7 @@ class EveryMethodTest {
 
   @Test
   void noRefusalLacksAState() throws Exception {
-    try (Halite halite = Halite.open(folder)) {
+    try (Halite halite = Halite.open(folder.resolve("db"))) {
       call(halite, DataSource.class, connection -> halite);
       call(halite, Driver.class, connection -> new HaliteDriver());
       call(halite, Connection.class, connection -> connection);
@@ -69,6 +69,10 @@ class EveryMethodTest {
     assertThat(faults).isEmpty();
   }
 
+  Connection connect(Halite halite) throws SQLException {
+    return halite.getConnection();
+  }
+
   private static ResultSet firstRow(Connection connection) throws SQLException {
     ResultSet rows = connection.createStatement().executeQuery(QUERY);
     assertThat(rows.next()).isTrue();
@@ -79,7 +83,7 @@ class EveryMethodTest {
   private <T> void call(Halite halite, Class<T> type, Opener<T> opener) throws Exception {
     for (Method method : type.getMethods()) {
       for (int number : List.of(1, -9, 0)) {
-        try (Connection connection = halite.getConnection()) {
+        try (Connection connection = connect(halite)) {
           T target = opener.open(connection);
           if (number == 0) {
             connection.abort(Runnable::run);

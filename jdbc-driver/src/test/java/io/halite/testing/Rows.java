@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 public record Rows(List<String> types, List<List<Object>> values) {
   private static final MathContext SORTING_DIGITS = new MathContext(7);
 
-  static Rows read(ResultSet result) throws SQLException {
+  public static Rows read(ResultSet result) throws SQLException {
     List<String> types = new ArrayList<>();
     for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
       int scale = result.getMetaData().getScale(i);

@@ -29,6 +29,7 @@ public final class Warehouse implements AutoCloseable {
   private static final int TINY_BATCH = 3;
 
   private final Path folder;
+  private final String url;
   private final Connection duckdb;
   private Connection halite;
 
@@ -36,6 +37,12 @@ public final class Warehouse implements AutoCloseable {
   private Connection user;
 
   public Warehouse(Path folder) throws SQLException {
+    this(folder, "jdbc:halite:" + folder.resolve("db"));
+  }
+
+  /** Through a URL that leads to the database in {@code db} under the folder. */
+  public Warehouse(Path folder, String url) throws SQLException {
+    this.url = url;
     this.folder = folder;
     duckdb = DriverManager.getConnection("jdbc:duckdb:");
     halite = DriverManager.getConnection(url());
@@ -43,7 +50,7 @@ public final class Warehouse implements AutoCloseable {
   }
 
   public String url() {
-    return "jdbc:halite:" + folder.resolve("db");
+    return url;
   }
 
   public Connection connection() {

@@ -20,8 +20,12 @@ public abstract class WithWarehouse {
 
   @BeforeEach
   final void openWarehouse() throws SQLException {
-    warehouse = new Warehouse(folder);
+    warehouse = newWarehouse();
     connection = warehouse.connection();
+  }
+
+  protected Warehouse newWarehouse() throws SQLException {
+    return new Warehouse(folder);
   }
 
   @AfterEach

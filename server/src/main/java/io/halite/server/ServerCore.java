@@ -5,6 +5,8 @@ import io.halite.access.User;
 import io.halite.error.ErrorCode;
 import io.halite.session.Accounts;
 import io.halite.session.Session;
+import io.halite.session.Setting;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,12 +18,17 @@ import java.util.function.BooleanSupplier;
 
 /** A protocol's only way to the database: it logs a user in, and runs statements as that user. */
 public final class ServerCore implements AutoCloseable {
+  private static final Set<Setting> CLIENT_SETTINGS =
+      Set.of(
+          Setting.INDEXES, Setting.TIME_ZONE, Setting.SCHEMA, Setting.THREADS, Setting.BATCH_SIZE);
+
   private final Session root;
   private final ServerSettings settings;
   private final Metrics metrics = new Metrics();
   private final LoginGate logins;
   private final Admission admission;
   private final Set<Session> sessions = new HashSet<>();
+  private final List<Runnable> reclaimers = new ArrayList<>();
   private final ScheduledExecutorService watchman =
       Executors.newSingleThreadScheduledExecutor(
           new ThreadFactoryBuilder().setNameFormat("halite-watchman").setDaemon(true).build());
@@ -52,10 +59,45 @@ public final class ServerCore implements AutoCloseable {
     return metrics;
   }
 
+  public boolean isAdmin(User user) {
+    try (Session session = root.forkAs(user, Map.of(), List.of())) {
+      return session.isAdmin();
+    }
+  }
+
+  /** With settings that a client gave by name, which may only be a connection's own. */
+  public Session connect(User user, Map<String, String> given) {
+    Session session = connect(user);
+    try {
+      given.forEach((key, value) -> session.set(clientSetting(key), value));
+      return session;
+    } catch (RuntimeException refused) {
+      session.close();
+      throw refused;
+    }
+  }
+
+  private static Setting clientSetting(String key) {
+    Setting setting = Setting.named(key);
+    if (!CLIENT_SETTINGS.contains(setting)) {
+      throw ErrorCode.PERMISSION_DENIED.error(setting.key() + " is the server's to choose");
+    }
+    return setting;
+  }
+
+  /** Runs at the limit of connections, to close any that nobody is left to use. */
+  public synchronized void whenFull(Runnable reclaim) {
+    reclaimers.add(reclaim);
+  }
+
   /** A session of a user who has logged in. It counts as a connection until it is closed. */
   public synchronized Session connect(User user) {
     admission.checkAccepting();
     sessions.removeIf(Session::isClosed);
+    if (sessions.size() >= settings.limits().connections()) {
+      reclaimers.forEach(Runnable::run);
+      sessions.removeIf(Session::isClosed);
+    }
     if (sessions.size() >= settings.limits().connections()) {
       throw ErrorCode.SERVER_BUSY.error(
           "The server is at its limit of " + sessions.size() + " connections");

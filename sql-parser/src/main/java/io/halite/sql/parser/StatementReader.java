@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.halite.error.ErrorCode;
 import io.halite.model.ModelDefinition;
+import io.halite.model.ModelJson;
 import io.halite.sql.parser.generated.Grammar;
 import io.halite.sql.parser.generated.GrammarConstants;
 import io.halite.sql.parser.generated.ParseException;
@@ -151,7 +152,9 @@ public final class StatementReader {
     if (tokens.accept("MODEL")) {
       IfExists ifExists = ifExists(replace);
       if (tokens.accept("FROM")) {
-        return new Statement.CreateModelFromFile(tokens.text(), ifExists);
+        return tokens.accept("JSON")
+            ? new Statement.CreateModel(ModelJson.parse(tokens.text()), ifExists)
+            : new Statement.CreateModelFromFile(tokens.text(), ifExists);
       }
       ModelDefinition definition = ModelReader.read(tokens, schema);
       refuseParameters("a model");

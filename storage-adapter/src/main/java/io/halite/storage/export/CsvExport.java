@@ -64,7 +64,11 @@ final class CsvExport implements RowWriter.Format {
 
   @Override
   public RowWriter create(Path file, List<Column> columns) throws IOException {
-    return new Rows(output.create(file), columns);
+    return create(output.create(file), columns);
+  }
+
+  RowWriter create(Writer text, List<Column> columns) {
+    return new Rows(text, columns);
   }
 
   /** A sign alone, or a number, is not one. */

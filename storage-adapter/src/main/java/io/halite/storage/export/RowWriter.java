@@ -6,8 +6,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** One new file that batches are streamed into. */
-interface RowWriter extends AutoCloseable {
+/** One new file or reply that batches are streamed into. */
+public interface RowWriter extends AutoCloseable {
   /** A format with its options applied. */
   interface Format {
     RowWriter create(Path file, List<Column> columns) throws IOException;

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Writes boxed values one after another as bytes. Layouts hold this form, so it never changes. */
@@ -107,7 +108,8 @@ public final class ValueCodec {
   }
 
   private static byte[] readBytes(ByteBuffer input) {
-    byte[] bytes = new byte[input.getInt()];
+    int length = input.getInt();
+    byte[] bytes = new byte[Objects.checkIndex(length, input.remaining() + 1)];
     input.get(bytes);
     return bytes;
   }

@@ -18,9 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The form of a spilled batch. A number takes as many bytes as its column's range needs, and a
- * boxed value is written once however many rows have it. Only the writing process reads it.
+ * boxed value is written once however many rows have it. The remote driver reads it too, so a
+ * change needs a new {@code Wire.VERSION}.
  */
-final class BatchCodec {
+public final class BatchCodec {
   private static final byte LONGS = 0;
   private static final byte DOUBLES = 1;
   private static final byte OBJECTS = 2;
@@ -32,7 +33,7 @@ final class BatchCodec {
   private long decodedBytes;
 
   /** Encodes the batch. */
-  BatchCodec(Batch batch) {
+  public BatchCodec(Batch batch) {
     int size = batch.size();
     Vector[] columns = new Vector[batch.columns().length];
     byte[][] entries = new byte[columns.length][];
@@ -59,11 +60,11 @@ final class BatchCodec {
     }
   }
 
-  byte[] bytes() {
+  public byte[] bytes() {
     return buffer.array();
   }
 
-  int length() {
+  public int length() {
     return buffer.position() + Long.BYTES;
   }
 
@@ -72,7 +73,7 @@ final class BatchCodec {
     return decodedBytes;
   }
 
-  static Batch decode(byte[] bytes) {
+  public static Batch decode(byte[] bytes) {
     ByteBuffer input = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     int size = input.getInt();
     Vector[] columns = new Vector[input.getInt()];

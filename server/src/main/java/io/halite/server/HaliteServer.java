@@ -1,0 +1,65 @@
+package io.halite.server;
+
+import io.halite.server.api.Api;
+import io.halite.server.avatica.AvaticaEndpoint;
+import io.halite.server.driver.DriverEndpoint;
+import io.halite.server.http.Route;
+import io.halite.server.http.WebServer;
+import io.halite.session.Session;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A database on the network, until it is closed. */
+public final class HaliteServer implements AutoCloseable {
+  private final ServerCore core;
+  private final List<Route> routes = new ArrayList<>();
+  private final WebServer web;
+  private boolean closed;
+
+  private HaliteServer(ServerCore core) {
+    this.core = core;
+    routes.add(new AvaticaEndpoint(core).route());
+    routes.add(new DriverEndpoint(core).route());
+    routes.addAll(Api.routes(core));
+    web = new WebServer(core, routes);
+  }
+
+  /** Takes over a session that has no user, and closes it if the server cannot start. */
+  public static HaliteServer start(Session root, ServerSettings settings) {
+    ServerCore core = new ServerCore(root, settings);
+    try {
+      return new HaliteServer(core);
+    } catch (RuntimeException failure) {
+      core.close();
+      throw failure;
+    }
+  }
+
+  /** Where HTTP and Avatica are served, with no path. */
+  public URI uri() {
+    return web.uri();
+  }
+
+  public String jdbcUrl() {
+    boolean tls = core.settings().listening().tls() != null;
+    return "jdbc:halite://" + uri().getAuthority() + (tls ? ";tls=true" : "");
+  }
+
+  List<Route> routes() {
+    return routes;
+  }
+
+  /** Drains, and then closes the ports and the database. */
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    try (core;
+        web) {
+      core.drain();
+    }
+  }
+}
