@@ -35,13 +35,14 @@ final class ArrowAnswers {
     long start = System.nanoTime();
     try (Statement statement = duckdb.createStatement();
         ResultSet results = statement.executeQuery(sql);
-        ArrowReader reader =
-            (ArrowReader)
-                results
-                    .unwrap(DuckDBResultSet.class)
-                    .arrowExportStream(allocator, DUCKDB_BATCH_ROWS)) {
+        ArrowReader reader = export(results, allocator)) {
       return drain(reader, start);
     }
+  }
+
+  static ArrowReader export(ResultSet duckdb, BufferAllocator allocator) throws SQLException {
+    return (ArrowReader)
+        duckdb.unwrap(DuckDBResultSet.class).arrowExportStream(allocator, DUCKDB_BATCH_ROWS);
   }
 
   private static Answer drain(ArrowReader reader, long start) throws IOException {

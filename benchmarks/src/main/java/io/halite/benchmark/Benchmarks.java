@@ -17,6 +17,7 @@ final class Benchmarks {
       List.of(
           entry("ssb-large", "SSB, 60 million rows", new StarRace(Workloads.SSB, 10, 600)),
           entry("ssb", "SSB, 6 million rows", new StarRace(Workloads.SSB, 1)),
+          entry("tpch-source", "TPC-H's queries on the source, scale 1", new TpchOnSource()),
           entry("tpch-suite", "TPC-H's queries with models, scale 1", new SuiteRace(Suite.TPCH, 1)),
           entry(
               "tpcds-suite",
@@ -25,6 +26,15 @@ final class Benchmarks {
           entry(
               "foodmart-suite", "FoodMart's queries with models", new SuiteRace(Suite.FOODMART, 1)),
           entry("measures", "A year of 10 million visits by a million visitors", new Measures()),
+          entry(
+              "distinct",
+              "A year of 15 million visits by 5 million visitors",
+              Measures.ofManyIds()),
+          entry("fetch", "Fetching 5 million rows of 8 columns", new Fetch()),
+          entry(
+              "large-cube",
+              "SSB, 6 million rows, with memory for a quarter of the cube",
+              new LargeCube()),
           entry("lookup", "One random id among 60 million rows in 500 files", Lookup::measure),
           entry("nested", "Sums over 5 million records of 30 leaves", new Nested()),
           entry("csv", "A CSV file of 10 million rows and 9 columns, 1 GB", TextFiles.CSV),

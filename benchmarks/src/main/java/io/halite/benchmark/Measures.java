@@ -89,10 +89,32 @@ final class Measures implements Benchmark {
                   "SUM_LC(amount, day)",
                   "SELECT SUM(amount) FROM visits WHERE day = (SELECT MAX(day) FROM visits)"));
 
+  private final Visits visits;
+  private final List<Case> cases;
+
+  /** For the cube against DuckDB, or 0 for none. */
+  private final double target;
+
+  Measures() {
+    this(new Visits(), CASES, 0);
+  }
+
+  private Measures(Visits visits, List<Case> cases, double target) {
+    this.visits = visits;
+    this.cases = cases;
+    this.target = target;
+  }
+
+  /** Only the exact distinct counts, of five times as many ids. */
+  static Measures ofManyIds() {
+    List<Case> counts = CASES.stream().filter(c -> c.name.startsWith("COUNT(DISTINCT)")).toList();
+    return new Measures(Visits.byManyVisitors(), counts, 20);
+  }
+
   @Override
   public void run(Run run) throws IOException, SQLException {
-    try (Engines engines = run.open(new Visits(), 1)) {
-      for (Case each : CASES) {
+    try (Engines engines = run.open(visits, 1)) {
+      for (Case each : cases) {
         if (run.wants(each.name)) {
           race(run, each, engines);
         }
@@ -100,7 +122,7 @@ final class Measures implements Benchmark {
     }
   }
 
-  private static void race(Run run, Case each, Engines engines) throws SQLException {
+  private void race(Run run, Case each, Engines engines) throws SQLException {
     String from = " FROM visits GROUP BY " + each.keys;
     SampleFiles.execute(
         engines.halite,
@@ -114,7 +136,8 @@ final class Measures implements Benchmark {
     double cube = time(each, engines, "index", run.repeats(CUBE_RUNS), exact);
     SampleFiles.execute(engines.halite, "DROP MODEL m");
     double source = time(each, engines, "source", sourceRuns, exact);
-    run.report(Row.times(each.name + ", on the cube", cube, peer));
+    Row onCube = Row.times(each.name + ", on the cube", cube, peer);
+    run.report(target > 0 ? onCube.atLeast(target) : onCube);
     run.report(Row.times(each.name + ", on the source", source, peer));
     run.report(Row.times(each.name + ", build", build, peerBuild));
   }

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The cube as an expert would keep it in DuckDB: a table in memory for each cuboid, chosen by hand.
@@ -24,6 +25,34 @@ final class SummaryTables {
   private record Table(String name, List<String> dimensions, long rows, long bytes) {}
 
   private final List<Table> tables = new ArrayList<>();
+
+  /** Views of the Parquet files of Halite's own cube, in place of tables. */
+  SummaryTables(Engines engines, Star star) throws SQLException {
+    String count =
+        star.measures().stream()
+            .filter(Measure.FACTS::equals)
+            .map(measure -> ", row_count AS " + measure.column())
+            .collect(joining());
+    String layouts = "SELECT layout_id, dimensions, row_count, bytes FROM sys.layouts";
+    for (@Nullable Object[] layout : Answer.of(engines.halite, layouts).rows()) {
+      String name = "layout" + layout[0];
+      Path files = engines.folder.resolve("_cubes/*/*/layout-" + layout[0] + "-*.parquet");
+      // Listing the files once spares each query a walk of the folders.
+      String listed =
+          Answer.of(engines.duckdb, "FROM glob(" + SampleFiles.literal(files) + ")").rows().stream()
+              .map(file -> SampleFiles.literal(Path.of(String.valueOf(file[0]))))
+              .collect(joining(", "));
+      SampleFiles.execute(
+          engines.duckdb,
+          "CREATE VIEW %s AS SELECT *%s FROM read_parquet([%s])".formatted(name, count, listed));
+      tables.add(
+          new Table(
+              name,
+              StarQuery.columnsIn(String.valueOf(layout[1])),
+              Long.parseLong(String.valueOf(layout[2])),
+              Long.parseLong(String.valueOf(layout[3]))));
+    }
+  }
 
   /**
    * Builds each cuboid from its smallest parent, sorted, and writes it to the folder as Parquet.

@@ -11,15 +11,19 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 
-/** A sample of one table, named as the sample is, in files that DuckDB writes. */
+/** A sample of one table, in files that DuckDB writes. */
 interface WrittenByDuckDb extends Sample {
   /** DuckDB's query for the rows of each file. */
   List<String> rows(double scale);
 
+  default String table() {
+    return name();
+  }
+
   @Override
   default void generate(Path folder, double scale) {
     try (Connection duckdb = DriverManager.getConnection("jdbc:duckdb:")) {
-      Path table = Files.createDirectories(folder.resolve(name()));
+      Path table = Files.createDirectories(folder.resolve(table()));
       int number = 0;
       for (String rows : rows(scale)) {
         Path file = table.resolve(number++ + ".parquet");

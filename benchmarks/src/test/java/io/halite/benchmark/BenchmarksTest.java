@@ -16,6 +16,10 @@ class BenchmarksTest {
   @CsvSource({
     "ssb, 0.01, 8",
     "measures, 0.002, 33",
+    "distinct, 0.001, 9",
+    "fetch, 0.002, 2",
+    "large-cube, 0.005, 3",
+    "tpch-source, 0.002, 2",
     "lookup, 0.004, 11",
     "csv, 0.002, 5",
     "json, 0.002, 5"

@@ -8,6 +8,7 @@ import io.halite.engine.join.HashJoin;
 import io.halite.engine.plan.MemorySource;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKey;
+import io.halite.engine.plan.Plan.JoinKind;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.DictionaryVector;
@@ -41,6 +42,7 @@ final class HeldLookup implements LookupJoin {
   private final HashJoin join;
   private final int batchSize;
   private final int inputWidth;
+  private final boolean inner;
 
   /** Each carried column's value for each combination, and then the NULL of an unmatched row. */
   private final Vector[] combinations;
@@ -64,6 +66,7 @@ final class HeldLookup implements LookupJoin {
     this.execution = execution;
     batchSize = execution.batchSize();
     inputWidth = inputTypes.size();
+    inner = condition.kind() == JoinKind.INNER;
     probeKey = Lists.map(condition.keys(), JoinKey::probe);
     codeOfRow =
         lookup.size() == 0
@@ -135,16 +138,29 @@ final class HeldLookup implements LookupJoin {
     @Override
     void apply(RoutedRows input, Consumer<RoutedRows> next) {
       int size = input.batch().size();
-      Arrays.fill(matches, 0, size, 0);
       boolean oneRoute = input.hasOneRoute();
+      boolean matchedInOrder = false;
       try (Cursor<Batch> pairs =
           operator.apply(new Once(LookupJoin.append(input.batch(), rowNumbers)))) {
         for (Batch batch = pairs.next(); batch != null; batch = pairs.next()) {
-          if (batch.size() > 0) {
-            next.accept(decode(batch, input.routes(), oneRoute));
+          if (oneRoute && isEveryRowOnce(batch, size)) {
+            matchedInOrder = true;
+            keysOf(input.routes()[0]).addMatches(lookupRows(batch), size);
+            next.accept(new RoutedRows(withCombinations(batch), input.routes()));
+          } else if (batch.size() > 0) {
+            next.accept(
+                new RoutedRows(
+                    withCombinations(batch), noteMatches(batch, input.routes(), oneRoute)));
           }
         }
       }
+      if (!matchedInOrder) {
+        noteMisses(input);
+      }
+    }
+
+    private void noteMisses(RoutedRows input) {
+      int size = input.batch().size();
       int misses = 0;
       for (int row = 0; row < size; row++) {
         if (matches[row] == 0) {
@@ -153,6 +169,7 @@ final class HeldLookup implements LookupJoin {
           keysOf(input.routes()[row]).addSurplusRows(matches[row] - 1L);
         }
       }
+      Arrays.fill(matches, 0, size, 0);
       if (misses > 0) {
         input
             .select(Selection.of(missed, misses, size))
@@ -165,10 +182,23 @@ final class HeldLookup implements LookupJoin {
       }
     }
 
-    private RoutedRows decode(Batch pairs, int[] inputRoutes, boolean oneRoute) {
+    /** An inner join passes on the very row numbers only if each row has exactly one match. */
+    private boolean isEveryRowOnce(Batch pairs, int inputSize) {
+      return inner
+          && pairs.size() == inputSize
+          && pairs.column(inputWidth) instanceof LongVector numbers
+          && numbers.values() == rowNumbers;
+    }
+
+    private int[] lookupRows(Batch pairs) {
+      return ((DictionaryVector) pairs.column(inputWidth + 1)).codes();
+    }
+
+    /** Returns the pairs' routes. */
+    private int[] noteMatches(Batch pairs, int[] inputRoutes, boolean oneRoute) {
       int size = pairs.size();
       long[] inputRows = ((LongVector) pairs.column(inputWidth).flatten()).values();
-      int[] lookupRows = ((DictionaryVector) pairs.column(inputWidth + 1)).codes();
+      int[] lookupRows = lookupRows(pairs);
       int noMatch = combinationOfRow.length - 1;
       int[] routes = new int[size];
       if (oneRoute) {
@@ -185,12 +215,17 @@ final class HeldLookup implements LookupJoin {
       for (int i = 0; i < size; i++) {
         matches[(int) inputRows[i]] += lookupRows[i] == noMatch ? 0 : 1;
       }
-      int[] codes = new Selection(lookupRows, size).pick(combinationOfRow);
+      return routes;
+    }
+
+    private Batch withCombinations(Batch pairs) {
+      int size = pairs.size();
+      int[] codes = new Selection(lookupRows(pairs), size).pick(combinationOfRow);
       Vector[] columns = Arrays.copyOf(pairs.columns(), inputWidth + combinations.length);
       for (int i = 0; i < combinations.length; i++) {
         columns[inputWidth + i] = new DictionaryVector(codes, combinations[i], size);
       }
-      return new RoutedRows(new Batch(columns, size), routes);
+      return new Batch(columns, size);
     }
   }
 

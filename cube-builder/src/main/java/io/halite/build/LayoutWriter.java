@@ -131,7 +131,7 @@ final class LayoutWriter {
               piece.shard(),
               shardCount,
               file.bounds(),
-              layout.isTable() ? BlockChecksums.of(target, file.bytes()) : null);
+              BlockChecksums.of(target, file.bytes()));
         });
   }
 

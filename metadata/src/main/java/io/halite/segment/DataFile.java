@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param checksum of all the file's bytes
  * @param shard which of {@code shardCount} hash buckets its rows are in; 0 of 1 if not sharded
  * @param bounds one for each column
- * @param blockChecksums of each block of a table index's file, so that a part can be read alone
+ * @param blockChecksums of each block of the file, so that a part can be read alone
  */
 public record DataFile(
     String path,

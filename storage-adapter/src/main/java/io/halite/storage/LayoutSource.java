@@ -10,6 +10,7 @@ import io.halite.segment.DataFile;
 import io.halite.storage.layout.IndexFiles;
 import io.halite.storage.layout.LayoutCache;
 import io.halite.storage.layout.LayoutScan;
+import io.halite.storage.layout.TableFiles;
 import io.halite.type.DataType;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,11 +22,13 @@ final class LayoutSource implements Source {
   private static final long serialVersionUID = 1;
 
   private final transient LayoutCache cache;
+  private final transient TableFiles parts;
   private final String folder;
   private final LayoutShape shape;
   private final List<DataFile> files;
 
-  LayoutSource(LayoutCache cache, LayoutShape shape, List<DataFile> files) {
+  LayoutSource(LayoutCache cache, TableFiles parts, LayoutShape shape, List<DataFile> files) {
+    this.parts = parts;
     this.cache = cache;
     this.folder = cache.folder().toString();
     this.shape = shape;
@@ -40,7 +43,7 @@ final class LayoutSource implements Source {
   @Override
   public List<Split> splits(
       List<Integer> columns, Map<Integer, ValueSet> constraints, Execution execution) {
-    LayoutScan scan = new LayoutScan(cache, shape, columns, constraints, execution);
+    LayoutScan scan = new LayoutScan(cache, parts, shape, columns, constraints, execution);
     List<DataFile> selected = new LayoutFilter(shape, constraints).select(files);
     List<Split> splits = new ArrayList<>();
     for (DataFile file : selected) {
@@ -63,7 +66,8 @@ final class LayoutSource implements Source {
 
   /** In another process there is no cache to share, so each file is freed once it is read. */
   private Object readResolve() {
+    IndexFiles reader = new IndexFiles(Path.of(folder));
     return new LayoutSource(
-        new LayoutCache(new IndexFiles(Path.of(folder)), new MemoryPool(0, null)), shape, files);
+        new LayoutCache(reader, new MemoryPool(0, null)), new TableFiles(reader), shape, files);
   }
 }

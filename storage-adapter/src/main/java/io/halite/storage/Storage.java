@@ -306,7 +306,7 @@ public final class Storage implements AutoCloseable {
   public Source layoutSource(LayoutShape shape, List<DataFile> files) {
     return shape.isTable()
         ? new TableIndexSource(tableFiles, shape, files)
-        : new LayoutSource(layouts, shape, files);
+        : new LayoutSource(layouts, tableFiles, shape, files);
   }
 
   /** The global dictionary in these files. Nothing is read until a value is looked up. */

@@ -14,6 +14,7 @@ import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.segment.DataFile;
+import io.halite.storage.file.BlockChecksums;
 import io.halite.storage.parquet.ParquetWriter;
 import io.halite.storage.parquet.ParquetWriter.WrittenFile;
 import io.halite.type.DataType;
@@ -53,6 +54,13 @@ class LayoutSourceTest extends StorageFixture {
       return new DataFile(
           name, done.rows(), done.bytes(), done.checksum(), shard, shardCount, done.bounds());
     }
+  }
+
+  /** The same file, as one that can be read in parts. */
+  private DataFile inParts(DataFile file) {
+    String checksums = BlockChecksums.of(folder.resolve(file.path()), file.bytes());
+    return new DataFile(
+        file.path(), file.rows(), file.bytes(), file.checksum(), 0, 1, file.bounds(), checksums);
   }
 
   /** Sorted by 5 regions, their 50 cities, and days; the measure is the row's number. */
@@ -141,6 +149,56 @@ class LayoutSourceTest extends StorageFixture {
     assertThat(source.splits(List.of(3), Map.of(), execution)).hasSizeGreaterThan(1);
     assertThat(rows(source, Map.of()).stream().map(row -> row.get(3)).toList())
         .isEqualTo(LongStream.range(0, 150_000).boxed().toList());
+  }
+
+  @Test
+  void largeFileIsReadInPartsAtFirstAndThenCached() {
+    Source source = storage.layoutSource(BY_REGION, List.of(inParts(places(3000))));
+    Map<Integer, ValueSet> lastCity = Map.of(1, only("city43"));
+
+    List<List<Object>> rowGroup = rows(source, lastCity);
+    assertThat(rowGroup).hasSize(150_000 - (1 << 17));
+    assertThat(storage.cachedBytes()).isZero();
+
+    assertSameRows(
+        rows(source, lastCity), rowGroup.subList(rowGroup.size() - 3000, rowGroup.size()));
+    assertThat(storage.cachedBytes()).isPositive();
+  }
+
+  @Test
+  void fullCacheTakesAFileOnlyAfterManyReads() {
+    storage.setMemoryLimit(1_000_000);
+    Source source;
+    int files = 0;
+    do {
+      source = storage.layoutSource(BY_REGION, List.of(inParts(places(100))));
+      assertThat(++files).isLessThan(100);
+    } while (isSearched(source));
+
+    int reads = 1;
+    while (!isSearched(source)) {
+      assertThat(++reads).isLessThan(100);
+    }
+    assertThat(files).isGreaterThan(4);
+    assertThat(reads).isGreaterThan(4);
+    assertThat(storage.cachedBytes()).isLessThan(1_000_000);
+  }
+
+  /** Only a decoded file yields no more than the wanted rows. */
+  private boolean isSearched(Source source) {
+    return rows(source, Map.of(2, only(7L))).size() == 50;
+  }
+
+  @Test
+  void damagedPartIsRefused() throws Exception {
+    DataFile file = inParts(places(1000));
+    Path path = folder.resolve(file.path());
+    byte[] bytes = Files.readAllBytes(path);
+    bytes[40] ^= 1;
+    Files.write(path, bytes);
+
+    Source source = storage.layoutSource(BY_REGION, List.of(file));
+    assertFails(() -> rows(source, Map.of()), "XX001", file.path(), "checksum", "BUILD MODEL");
   }
 
   @Test

@@ -59,7 +59,7 @@ public final class RangedFile implements AutoCloseable {
     return new RangedFile(path.toString(), size, new LocalBytes(path, size, null));
   }
 
-  /** Opens a file of a table index. Each read is checked against its manifest. */
+  /** Opens a file that has block checksums. Each read is checked against its manifest. */
   public static RangedFile open(Path folder, DataFile file) {
     String checksums = Objects.requireNonNull(file.blockChecksums());
     RangedFile opened = open(folder.resolve(file.path()), file.bytes());

@@ -2,6 +2,7 @@ package io.halite.storage.layout;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Policy;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
@@ -27,6 +28,12 @@ public final class LayoutCache implements AutoCloseable {
   /** Weights are in units of this many bytes, so that any file's fits an int. */
   private static final int UNIT = 1024;
 
+  /** A file that would displace others may take at most this part of the cache. */
+  private static final int FILES_PER_CACHE = 4;
+
+  private static final int BATCHES_IN_SMALL_FILE = 8;
+
+  private final PartialReads partialReads = new PartialReads();
   private final IndexFiles reader;
   private final MemoryPool pool;
   private final Interner<SortedDictionary> dictionaries = Interners.newWeakInterner();
@@ -95,6 +102,27 @@ public final class LayoutCache implements AutoCloseable {
   public void close() {
     closed = true;
     files.invalidateAll();
+  }
+
+  /**
+   * Whether to decode a file that is not cached, given the bytes that a query is yet to add. Even
+   * with room, a large file waits for its second query, since a short-lived process asks only one.
+   */
+  boolean admits(DataFile file, LayoutShape shape, long promisedBytes, int batchSize) {
+    if (file.blockChecksums() == null) {
+      return true;
+    }
+    Policy.Eviction<Key, DecodedFile> eviction = files.policy().eviction().orElseThrow();
+    long limit = eviction.getMaximum() * UNIT;
+    long bytes = PartialReads.decodedBytes(file, shape);
+    if (eviction.weightedSize().orElseThrow() * UNIT + promisedBytes + bytes <= limit) {
+      return file.rows() <= (long) BATCHES_IN_SMALL_FILE * batchSize || partialReads.has(file);
+    }
+    return bytes <= limit / FILES_PER_CACHE && partialReads.spend(file);
+  }
+
+  PartialReads partialReads() {
+    return partialReads;
   }
 
   /** The file if it is decoded already. The caller releases it. */

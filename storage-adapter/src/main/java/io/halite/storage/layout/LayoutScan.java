@@ -28,6 +28,7 @@ public final class LayoutScan {
               : Integer.compare(left.column.stretches(), right.column.stretches());
 
   private final LayoutCache cache;
+  private final TableScan inParts;
   private final LayoutShape shape;
   private final Execution execution;
   private final boolean readsLargeStates;
@@ -36,6 +37,9 @@ public final class LayoutScan {
 
   /** Each constraint's codes in the last file searched, which the next file most likely shares. */
   private final AtomicReferenceArray<CodeSet> recent;
+
+  /** What the files that its splits will load are to take in the cache. */
+  private long promisedBytes;
 
   /** A constraint that the search left to be tested on each row. */
   record Test(int column, CodeSet codes) {}
@@ -48,11 +52,13 @@ public final class LayoutScan {
   /** {@code read} are the columns that the query wants. */
   public LayoutScan(
       LayoutCache cache,
+      TableFiles parts,
       LayoutShape shape,
       List<Integer> read,
       Map<Integer, ValueSet> constraints,
       Execution execution) {
     this.cache = cache;
+    inParts = new TableScan(parts, shape, constraints, execution);
     this.shape = shape;
     this.execution = execution;
     boolean found = false;
@@ -72,13 +78,14 @@ public final class LayoutScan {
   }
 
   /**
-   * A cached file is searched now, so that the engine knows how little there is to do. Any other is
-   * one split that loads it when opened, so that files load in parallel and a few at a time.
+   * A cached file is searched now, so that the engine knows how little there is to do. One that the
+   * cache admits is one split that loads it when opened, so that files load in parallel and a few
+   * at a time. Of any other, only the wanted row groups and columns are read.
    */
   public void addSplits(DataFile file, List<Split> splits) {
     DecodedFile decoded = cache.acquireIfCached(file, shape);
     if (decoded == null) {
-      splits.add(new FileSplit(file, null));
+      addUncached(file, splits);
       return;
     }
     Found found;
@@ -93,6 +100,17 @@ public final class LayoutScan {
     }
     if (rows.total() > 0) {
       splits.add(new FileSplit(file, new Found(rows, found.tests)));
+    }
+  }
+
+  private void addUncached(DataFile file, List<Split> splits) {
+    if (cache.admits(file, shape, promisedBytes, execution.batchSize())) {
+      promisedBytes += PartialReads.decodedBytes(file, shape);
+      splits.add(new FileSplit(file, null));
+    } else {
+      List<Split> groups = inParts.splits(file);
+      cache.partialReads().count(file, groups.stream().mapToLong(Split::estimatedRows).sum());
+      splits.addAll(groups);
     }
   }
 

@@ -17,7 +17,10 @@ import io.halite.storage.parquet.RowGroups;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the files of table indexes, and keeps their footers. A file that fails is marked. */
+/**
+ * Opens the files that are read in parts, and keeps their footers: those of table indexes, and of
+ * cubes that are not cached. A file that fails is marked.
+ */
 public final class TableFiles {
   private final IndexFiles files;
   private final BufferPool buffers = new BufferPool();

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** One query's search of a table index's files. */
+/** One query's search of files that are read in parts, as a table index's always are. */
 public final class TableScan {
   private final TableFiles reader;
   private final LayoutShape shape;
@@ -41,13 +41,19 @@ public final class TableScan {
   public List<Split> splits(List<DataFile> files) {
     List<Split> splits = new ArrayList<>();
     for (DataFile file : files) {
-      execution.checkCancelled();
-      RowGroups groups = reader.rowGroups(file, shape);
-      List<Integer> allowed = groups.allowedBy(constraints, execution);
-      allowed.forEach(group -> splits.add(new GroupSplit(file, groups, group)));
+      List<Split> allowed = splits(file);
+      splits.addAll(allowed);
       execution.count(allowed.isEmpty() ? Counter.FILES_SKIPPED : Counter.FILES_READ, 1);
     }
     return splits;
+  }
+
+  List<Split> splits(DataFile file) {
+    execution.checkCancelled();
+    RowGroups groups = reader.rowGroups(file, shape);
+    return groups.allowedBy(constraints, execution).stream()
+        .<Split>map(group -> new GroupSplit(file, groups, group))
+        .toList();
   }
 
   /**

@@ -188,7 +188,7 @@ final class ChunkWriter {
       page.write(width, 1);
       HybridEncoder.encode(codes, chunk.present().count(), width, page);
     } else if (encoding == Encoding.DELTA_BINARY_PACKED) {
-      DeltaEncoding.encode(PlainEncoder.longs(values), values.size(), page);
+      DeltaEncoder.encode(PlainEncoder.longs(values), values.size(), page);
     } else {
       PlainEncoder.encode(values, physical, page);
     }

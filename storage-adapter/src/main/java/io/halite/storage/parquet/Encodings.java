@@ -16,8 +16,7 @@ final class Encodings {
       case RLE -> booleanRuns(column, input);
       case DELTA_BINARY_PACKED -> deltas(column, input, count);
       case DELTA_LENGTH_BYTE_ARRAY -> new PrefixedValues(column, new long[count], input);
-      case DELTA_BYTE_ARRAY ->
-          new PrefixedValues(column, DeltaEncoding.decode(input, count), input);
+      case DELTA_BYTE_ARRAY -> new PrefixedValues(column, DeltaDecoder.decode(input, count), input);
       case BYTE_STREAM_SPLIT -> interleave(column, input, count);
       case BIT_PACKED, PLAIN_DICTIONARY, RLE_DICTIONARY ->
           throw ErrorCode.NOT_SUPPORTED.error("values encoded as " + encoding + " cannot be read");
@@ -40,12 +39,11 @@ final class Encodings {
   private static PageValues deltas(ColumnType column, ByteInput input, int count) {
     boolean narrow = column.physical() == Type.INT32;
     Malformed.unless(narrow || column.physical() == Type.INT64, "only integers can have deltas");
-    long[] all = DeltaEncoding.decode(input, count);
+    DeltaDecoder decoder = new DeltaDecoder(input, count);
     return (first, rows) -> {
-      long[] values = new long[rows.count()];
-      for (int i = 0; i < values.length; i++) {
-        long value = all[first + rows.row(i)];
-        values[i] = narrow ? (int) value : value;
+      long[] values = decoder.read(first, rows);
+      for (int i = 0; narrow && i < values.length; i++) {
+        values[i] = (int) values[i];
       }
       return column.fromLongs(values);
     };

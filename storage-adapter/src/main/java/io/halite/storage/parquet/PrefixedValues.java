@@ -22,7 +22,7 @@ final class PrefixedValues implements PageValues {
     Malformed.unless(column.isBytes(), "only bytes can have prefixes");
     this.column = column;
     this.prefixes = prefixes;
-    this.suffixes = DeltaEncoding.decode(input, prefixes.length);
+    this.suffixes = DeltaDecoder.decode(input, prefixes.length);
     this.input = input;
   }
 

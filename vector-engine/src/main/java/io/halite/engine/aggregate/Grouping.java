@@ -194,6 +194,7 @@ public final class Grouping {
   private final class Part implements BatchSink {
     final Reservation memory = execution.newReservation();
     HashAggregation table = groups.newTable();
+    GridReview review = new GridReview(execution.batchSize());
     long bytes;
 
     @Override
@@ -203,6 +204,9 @@ public final class Grouping {
 
     private void addWhole(Batch batch) {
       table.add(batch);
+      if (review.isDue(batch.size())) {
+        table.considerGrid(review, more -> memory.tryKeep(HEADROOM * (table.bytes() + more)));
+      }
       bytes = HEADROOM * table.bytes();
       if (level == 0 ? memory.tryKeep(bytes) : memory.tryWork(bytes)) {
         return;
@@ -226,6 +230,7 @@ public final class Grouping {
             large.divide(states, writer::add);
           });
       table = groups.newTable();
+      review = new GridReview(execution.batchSize());
       writer.finish();
       bytes = 0;
       memory.close();

@@ -7,6 +7,7 @@ import io.halite.engine.exec.Projection;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.RowFilter;
+import io.halite.engine.hash.GridIndex;
 import io.halite.engine.hash.GroupIndex;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.vector.Batch;
@@ -18,10 +19,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A table of groups in memory. Each thread of a {@link Grouping} fills its own. */
 public final class HashAggregation implements BatchSink {
+  private static final int[] NO_CELLS = {};
+
   private final Projection keys;
   private final @Nullable GroupIndex index;
   private final Call[] calls;
@@ -29,6 +33,9 @@ public final class HashAggregation implements BatchSink {
 
   /** Holds all the states in the accumulators' place, until a batch comes that it cannot take. */
   private @Nullable PackedSums packed;
+
+  /** While there is one, it has the index's groups, and the packed states are by its cells. */
+  private @Nullable GridIndex grid;
 
   public HashAggregation(List<Expr> keys, List<AggregateCall> calls) {
     this.keys = new Projection(keys);
@@ -57,14 +64,14 @@ public final class HashAggregation implements BatchSink {
 
   /** With no keys there is always one group. */
   public int groupCount() {
-    return index == null ? 1 : index.size();
+    return grid != null ? grid.size() : index == null ? 1 : index.size();
   }
 
   /** About how much heap the batches that were added have made it take. */
   long bytes() {
     long bytes = index == null ? 0 : index.bytes();
     if (packed != null) {
-      return bytes + packed.bytes();
+      return bytes + packed.bytes() + (grid == null ? 0 : grid.bytes());
     }
     for (Call call : calls) {
       bytes += call.accumulator.bytes(groupCount(), call.inputBytes);
@@ -87,24 +94,72 @@ public final class HashAggregation implements BatchSink {
     for (int i = 0; i < calls.length; i++) {
       inputs[i] = calls[i].evaluate(batch);
     }
+    if (grid != null
+        && packed != null
+        && grid.locate(keyValues, count, groups)
+        && packed.tryAdd(arguments(inputs), groups, count, grid.cellCount())) {
+      grid.occupy(groups, count);
+      return;
+    }
+    leaveGrid();
     int groupsBefore = groupCount();
     if (index != null) {
       index.add(keyValues, count, groups);
     }
-    if (packed != null) {
-      Vector[][] arguments = new Vector[calls.length][];
-      for (int i = 0; i < calls.length; i++) {
-        arguments[i] = inputs[i].arguments.columns();
-      }
-      if (packed.tryAdd(arguments, groups, count, groupCount())) {
-        return;
-      }
-      unpack(groupsBefore);
+    if (packed != null && packed.tryAdd(arguments(inputs), groups, count, groupCount())) {
+      return;
     }
+    unpack(groupsBefore);
     for (int i = 0; i < calls.length; i++) {
       calls[i].accumulator.ensureGroups(groupCount());
       calls[i].add(inputs[i], groups, index != null);
     }
+  }
+
+  private static Vector[][] arguments(Input[] inputs) {
+    Vector[][] arguments = new Vector[inputs.length][];
+    for (int i = 0; i < inputs.length; i++) {
+      arguments[i] = inputs[i].arguments.columns();
+    }
+    return arguments;
+  }
+
+  /** Becomes a grid if that would pay, and it is granted that many more bytes. */
+  void considerGrid(GridReview review, LongPredicate grants) {
+    if (grid != null || packed == null || index == null) {
+      return;
+    }
+    long cellCount = review.cellsWanted(index);
+    if (cellCount > 0
+        && packed.canHold(cellCount)
+        && grants.test(cellCount * calls.length * Long.BYTES)) {
+      int[] cells = new int[index.size()];
+      grid = new GridIndex(index, cells);
+      packed = packed.spread(cells, grid.cellCount());
+    }
+  }
+
+  boolean isGrid() {
+    return grid != null;
+  }
+
+  private void leaveGrid() {
+    if (grid != null && packed != null) {
+      packed.keepOnly(grid.cells());
+      grid.dissolve();
+      grid = null;
+    }
+  }
+
+  /** Where some groups' packed states are. */
+  private int[] cells(int from, int to) {
+    return grid == null ? Selection.range(from, to) : Arrays.copyOfRange(grid.cells(), from, to);
+  }
+
+  private Vector[] keys(int from, int to) {
+    return grid != null
+        ? grid.keys(from, to)
+        : index == null ? new Vector[0] : index.keys(from, to);
   }
 
   /** Moves the states of the first groups, which are all that are packed, to the accumulators. */
@@ -113,7 +168,7 @@ public final class HashAggregation implements BatchSink {
       int[] numbers = Selection.range(0, count);
       for (int i = 0; i < calls.length; i++) {
         calls[i].accumulator.ensureGroups(count);
-        calls[i].accumulator.merge(packed.sums(i, 0, count), numbers, count);
+        calls[i].accumulator.merge(packed.sums(i, numbers), numbers, count);
       }
       packed = null;
     }
@@ -121,28 +176,59 @@ public final class HashAggregation implements BatchSink {
 
   /** Adds all that another aggregation of the same keys and functions holds. */
   public void merge(HashAggregation other) {
-    int groupsBefore = groupCount();
     int count = other.groupCount();
     int[] mapped = new int[count];
-    if (index != null && other.index != null) {
-      int[] step = new int[Math.min(count, Execution.DEFAULT_BATCH_SIZE)];
-      for (int from = 0; from < count; from += step.length) {
-        int length = Math.min(step.length, count - from);
-        index.add(other.index.keys(from, from + length), length, step);
-        System.arraycopy(step, 0, mapped, from, length);
-      }
+    GridIndex own = grid;
+    if (own != null
+        && other.mapKeys(own::locate, mapped)
+        && tryAbsorb(other, mapped, own.cellCount())) {
+      own.occupy(mapped, count);
+      return;
     }
-    if (packed != null
-        && other.packed != null
-        && packed.tryAbsorb(other.packed, mapped, groupCount())) {
+    leaveGrid();
+    int groupsBefore = groupCount();
+    GroupIndex numbering = index;
+    if (numbering != null) {
+      other.mapKeys(
+          (values, length, numbers) -> {
+            numbering.add(values, length, numbers);
+            return true;
+          },
+          mapped);
+    }
+    if (tryAbsorb(other, mapped, groupCount())) {
       return;
     }
     unpack(groupsBefore);
+    other.leaveGrid();
     other.unpack(count);
     for (int i = 0; i < calls.length; i++) {
       calls[i].accumulator.ensureGroups(groupCount());
       calls[i].accumulator.absorb(other.calls[i].accumulator, mapped, count);
     }
+  }
+
+  private boolean tryAbsorb(HashAggregation other, int[] mapped, int cellCount) {
+    return packed != null
+        && other.packed != null
+        && packed.tryAbsorb(other.packed, other.cells(0, mapped.length), mapped, cellCount);
+  }
+
+  private interface KeyMapping {
+    boolean map(Vector[] keys, int count, int[] numbers);
+  }
+
+  /** Writes each group's number, unless the mapping refuses one. */
+  private boolean mapKeys(KeyMapping mapping, int[] mapped) {
+    int[] step = new int[Math.min(mapped.length, Execution.DEFAULT_BATCH_SIZE)];
+    for (int from = 0; from < mapped.length; from += step.length) {
+      int length = Math.min(step.length, mapped.length - from);
+      if (!mapping.map(keys(from, from + length), length, step)) {
+        return false;
+      }
+      System.arraycopy(step, 0, mapped, from, length);
+    }
+    return true;
   }
 
   /**
@@ -160,14 +246,15 @@ public final class HashAggregation implements BatchSink {
     int from = 0;
     while (from < count) {
       int to = from + Math.min(batchSize, count - from);
-      Vector[] columns = index == null ? new Vector[0] : index.keys(from, to);
+      Vector[] columns = keys(from, to);
+      int[] cells = packed == null ? NO_CELLS : cells(from, to);
       int keyCount = columns.length;
       columns = Arrays.copyOf(columns, keyCount + calls.length);
       for (int i = 0; i < calls.length; i++) {
         Accumulator accumulator = calls[i].accumulator;
         columns[keyCount + i] =
             packed != null
-                ? packed.sums(i, from, to)
+                ? packed.sums(i, cells)
                 : partial ? accumulator.states(from, to) : accumulator.results(from, to);
       }
       consumer.accept(new Batch(columns, to - from));

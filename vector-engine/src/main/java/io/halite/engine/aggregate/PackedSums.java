@@ -1,8 +1,10 @@
 package io.halite.engine.aggregate;
 
+import com.google.common.base.Verify;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
+import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
@@ -16,7 +18,11 @@ final class PackedSums {
   /** Few enough rows that their groups are still cached when the next call comes to them. */
   private static final int TILE_ROWS = 128;
 
+  private static final int CACHED_CELLS = 1 << 17;
   private static final int MAX_CELLS = 1 << 30;
+
+  /** A large array starts on a cache line, and with its header these cells fill that line. */
+  private static final int PADDING = 6;
 
   private final List<AggregateCall> calls;
   private final int width;
@@ -26,6 +32,9 @@ final class PackedSums {
 
   /** No sum is further from zero than this. */
   private long magnitude;
+
+  @SuppressWarnings("UnusedVariable") // The compiler would drop loads that have no effect.
+  private long prefetched;
 
   PackedSums(List<AggregateCall> calls) {
     this.calls = calls;
@@ -54,42 +63,78 @@ final class PackedSums {
       return false;
     }
     for (int from = 0; from < count; from += TILE_ROWS) {
-      for (int call = 0; call < width; call++) {
-        addTile(addends[call], call, groups, from, Math.min(count, from + TILE_ROWS));
+      int to = Math.min(count, from + TILE_ROWS);
+      if (cells.length > CACHED_CELLS) {
+        prefetch(groups, from, to);
+      }
+      int call = 0;
+      for (; call + 4 <= width; call += 4) {
+        addFour(call, groups, from, to);
+      }
+      for (; call < width; call++) {
+        addOne(call, groups, from, to);
       }
     }
     return true;
   }
 
-  /** Adds another's group i to {@code groups[i]}, or else returns false having added none. */
-  boolean tryAbsorb(PackedSums other, int[] groups, int groupCount) {
+  /**
+   * Adds another's group {@code theirs[i]} to {@code groups[i]}, or else returns false having added
+   * none.
+   */
+  boolean tryAbsorb(PackedSums other, int[] theirs, int[] groups, int groupCount) {
     if (other.magnitude > Long.MAX_VALUE - magnitude || !ensureGroups(groupCount)) {
       return false;
     }
     magnitude += other.magnitude;
     for (int i = 0; i < groups.length; i++) {
       for (int call = 0; call < width; call++) {
-        cells[groups[i] * width + call] += other.cells[i * width + call];
+        cells[cell(groups[i], call)] += other.cells[cell(theirs[i], call)];
       }
     }
     return true;
   }
 
-  /** One call's sums, which are both its states and its results. */
-  Vector sums(int call, int from, int to) {
-    long[] values = new long[to - from];
+  boolean canHold(long groupCount) {
+    return PADDING + groupCount * width <= MAX_CELLS;
+  }
+
+  /** A copy with this many groups, in which group i is {@code places[i]}. */
+  PackedSums spread(int[] places, int groupCount) {
+    PackedSums copy = new PackedSums(calls);
+    Verify.verify(copy.tryAbsorb(this, Selection.range(0, places.length), places, groupCount));
+    return copy;
+  }
+
+  /** Moves group {@code ascending[i]} to i, and drops the others. */
+  void keepOnly(int[] ascending) {
+    for (int i = 0; i < ascending.length; i++) {
+      System.arraycopy(cells, cell(ascending[i], 0), cells, cell(i, 0), width);
+    }
+    cells = Arrays.copyOf(cells, cell(ascending.length, 0));
+  }
+
+  /** One call's sums in these groups, which are both its states and its results. */
+  Vector sums(int call, int[] groups) {
+    long[] values = new long[groups.length];
     for (int i = 0; i < values.length; i++) {
-      values[i] = cells[(from + i) * width + call];
+      values[i] = cells[cell(groups[i], call)];
     }
     return new LongVector(values, null, values.length);
   }
 
+  private int cell(int group, int call) {
+    return PADDING + group * width + call;
+  }
+
   private boolean ensureGroups(int groupCount) {
-    long needed = (long) groupCount * width;
-    if (needed > cells.length && needed <= MAX_CELLS) {
-      cells = Arrays.copyOf(cells, Capacity.grow(cells.length, (int) needed));
+    if (!canHold(groupCount)) {
+      return false;
     }
-    return needed <= MAX_CELLS;
+    if (cell(groupCount, 0) > cells.length) {
+      cells = Arrays.copyOf(cells, Capacity.grow(cells.length, cell(groupCount, 0)));
+    }
+    return true;
   }
 
   private boolean takeAddends(Vector[][] arguments, int count) {
@@ -119,10 +164,36 @@ final class PackedSums {
     return true;
   }
 
-  private void addTile(long[] values, int call, int[] groups, int from, int to) {
+  /** A loop this short has many more cache misses under way at once than one that adds. */
+  private void prefetch(int[] groups, int from, int to) {
+    long[] totals = cells;
+    long loaded = 0;
+    for (int row = from; row < to; row++) {
+      loaded += totals[cell(groups[row], 0)];
+    }
+    prefetched = loaded;
+  }
+
+  private void addFour(int call, int[] groups, int from, int to) {
+    long[] totals = cells;
+    long[] first = addends[call];
+    long[] second = addends[call + 1];
+    long[] third = addends[call + 2];
+    long[] fourth = addends[call + 3];
+    for (int row = from; row < to; row++) {
+      int cell = cell(groups[row], call);
+      totals[cell] += first[row];
+      totals[cell + 1] += second[row];
+      totals[cell + 2] += third[row];
+      totals[cell + 3] += fourth[row];
+    }
+  }
+
+  private void addOne(int call, int[] groups, int from, int to) {
+    long[] values = addends[call];
     long[] totals = cells;
     for (int row = from; row < to; row++) {
-      totals[groups[row] * width + call] += values[row];
+      totals[cell(groups[row], call)] += values[row];
     }
   }
 }

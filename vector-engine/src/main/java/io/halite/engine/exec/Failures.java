@@ -1,6 +1,11 @@
 package io.halite.engine.exec;
 
+import io.halite.engine.aggregate.AggregateFunction;
+import io.halite.engine.aggregate.Count;
+import io.halite.engine.aggregate.Distinct;
+import io.halite.engine.aggregate.Extreme;
 import io.halite.engine.aggregate.SingleValue;
+import io.halite.engine.aggregate.Sum;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.AggregateCall;
@@ -39,6 +44,20 @@ final class Failures {
       return inAny(aggregate.keys()) || aggregate.calls().stream().anyMatch(Failures::inCall);
     }
     return plan instanceof Plan.Window window && window.calls().stream().anyMatch(Failures::inCall);
+  }
+
+  /** Whether some group's result might be an error, as a sum past 38 digits is. */
+  static boolean inGroup(Plan.Aggregate aggregate) {
+    return !aggregate.calls().stream().allMatch(call -> isTotal(call.function()));
+  }
+
+  private static boolean isTotal(AggregateFunction function) {
+    if (function instanceof Distinct distinct) {
+      return isTotal(distinct.inner());
+    }
+    return function instanceof Count
+        || function instanceof Extreme
+        || (function instanceof Sum sum && !sum.argument().isWide());
   }
 
   private static boolean inCall(AggregateCall call) {

@@ -123,21 +123,33 @@ final class Pipelines {
       }
       return Pipeline.of(rows);
     }
-    Rows rows = materialize(plan);
+    Rows rows = materialize(plan, pushed);
     releases.add(rows::close);
     return Pipeline.of(rows);
   }
 
-  private Rows materialize(Plan plan) {
+  private Rows materialize(Plan plan, List<PushedKeys> pushed) {
     if (plan instanceof Plan.Aggregate aggregate) {
       Grouping grouping = new Grouping(aggregate.keys(), aggregate.calls(), execution);
-      run(aggregate.input(), List.of(), input -> input.drain(execution, grouping::newSink));
+      run(
+          aggregate.input(),
+          belowAggregate(aggregate, pushed),
+          input -> input.drain(execution, grouping::newSink));
       return aggregate.partial() ? grouping.finishInPieces() : grouping.finish(false);
     }
     if (plan instanceof Plan.Window window) {
       return SpillingWindow.run(window, collect(window.input(), List.of()), execution);
     }
     return sort((Plan.Sort) plan);
+  }
+
+  /** A join's keys can drop whole groups, by the columns that they are grouped by. */
+  private static List<PushedKeys> belowAggregate(
+      Plan.Aggregate aggregate, List<PushedKeys> pushed) {
+    List<Expr> keys = aggregate.keys();
+    return pushed.isEmpty() || Failures.inGroup(aggregate)
+        ? List.of()
+        : renumber(pushed, i -> i < keys.size() ? columnOf(keys.get(i)) : -1);
   }
 
   /** Runs a plan's pipeline to its end, and then frees what it read. */

@@ -1,5 +1,7 @@
 package io.halite.engine.hash;
 
+import static java.util.Objects.requireNonNull;
+
 import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
@@ -55,22 +57,48 @@ public final class GroupIndex {
       bundles.get(0).add(keys, count, groups);
       return;
     }
+    addCodes(encode(keys, count), count, groups);
+  }
+
+  /** Each bundle's codes for the rows, in arrays that the next call overwrites. */
+  int[][] encode(Vector[] keys, int count) {
     if (codes.length == 0 || codes[0].length < count) {
       codes = new int[bundles.size()][count];
     }
-    int[] cardinalities = new int[codes.length];
     for (int i = 0; i < codes.length; i++) {
       bundles.get(i).add(keys, count, codes[i]);
+    }
+    return codes;
+  }
+
+  /** How many codes each bundle has. */
+  int[] cardinalities() {
+    int[] cardinalities = new int[bundles.size()];
+    for (int i = 0; i < cardinalities.length; i++) {
       cardinalities[i] = bundles.get(i).size();
     }
-    tuples.add(codes, cardinalities, count, groups);
+    return cardinalities;
+  }
+
+  void addCodes(int[][] bundleCodes, int count, int[] groups) {
+    requireNonNull(tuples).add(bundleCodes, cardinalities(), count, groups);
+  }
+
+  /** Each bundle's codes for all the groups, which it then forgets. The codes keep their values. */
+  int[][] takeGroups() {
+    int[][] taken = requireNonNull(tuples).codes(0, size());
+    tuples = new TupleIndex(bundles.size(), SLOTS_PER_ROW);
+    return taken;
   }
 
   /** The keys of the groups {@code from} up to {@code to}, which are not none. */
   public Vector[] keys(int from, int to) {
-    int count = to - from;
-    int[][] bundleCodes =
-        tuples == null ? new int[][] {Selection.range(from, to)} : tuples.codes(from, to);
+    return decode(
+        tuples == null ? new int[][] {Selection.range(from, to)} : tuples.codes(from, to),
+        to - from);
+  }
+
+  Vector[] decode(int[][] bundleCodes, int count) {
     Vector[] keys = new Vector[types.size()];
     for (int i = 0; i < bundleCodes.length; i++) {
       Bundle bundle = bundles.get(i);

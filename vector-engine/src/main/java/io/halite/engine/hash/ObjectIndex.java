@@ -10,6 +10,10 @@ import org.jspecify.annotations.Nullable;
  * arrays to the garbage collector, and a probe leaves the table only for a likely match.
  */
 final class ObjectIndex {
+  /** The most values to {@link #prepare} at once, so that their loads are still cached. */
+  static final int TILE = 128;
+
+  private static final int CACHED_VALUES = 1 << 14;
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
   private static final int MAX_SLOTS = 1 << 30;
   private static final long[] NO_TABLE = new long[1];
@@ -19,6 +23,9 @@ final class ObjectIndex {
 
   private @Nullable Object[] values = {};
   private int size;
+
+  @SuppressWarnings("UnusedVariable") // The compiler would drop loads that can have no effect.
+  private int prefetched;
 
   boolean isEmpty() {
     return size == 0;
@@ -44,10 +51,60 @@ final class ObjectIndex {
       for (Object member : members) {
         hash = (hash + hash(member) + 1) * MULTIPLIER;
       }
+    } else if (value instanceof Double number) {
+      hash = Double.hashCode(number + 0.0);
     } else if (value != null) {
       hash = value instanceof Long number ? number : value.hashCode();
     }
     return (int) (((hash ^ (hash >>> 32)) * MULTIPLIER) >>> 32);
+  }
+
+  /**
+   * Writes the hashes of the values {@code from} up to {@code to} to the start of {@code hashes}.
+   * Finding one in a large index misses the processor's caches three times, each after the other,
+   * so this also makes those loads for all of them, a step at a time, in which they overlap.
+   */
+  void prepare(@Nullable Object[] wanted, int from, int to, int[] hashes) {
+    int count = to - from;
+    for (int i = 0; i < count; i++) {
+      hashes[i] = hash(wanted[from + i]);
+    }
+    if (size < CACHED_VALUES) {
+      return;
+    }
+    long[] entries = new long[count];
+    for (int i = 0; i < count; i++) {
+      entries[i] = table[hashes[i] & (table.length - 1)];
+    }
+    @Nullable Object[] likely = new Object[count];
+    for (int i = 0; i < count; i++) {
+      long entry = hashOf(entries[i]) == hashes[i] ? entries[i] : table[slotOf(hashes[i])];
+      entries[i] = Math.max(0, (int) entry - 1);
+    }
+    for (int i = 0; i < count; i++) {
+      likely[i] = values[(int) entries[i]];
+    }
+    int loaded = 0;
+    for (Object value : likely) {
+      loaded += value instanceof String text ? text.length() : 0;
+    }
+    if (loaded < 0) {
+      prefetched = loaded;
+    }
+  }
+
+  /** The first slot that has this hash or is free. */
+  private int slotOf(int hash) {
+    int mask = table.length - 1;
+    int slot = hash & mask;
+    while (table[slot] != 0 && hashOf(table[slot]) != hash) {
+      slot = (slot + 1) & mask;
+    }
+    return slot;
+  }
+
+  private static int hashOf(long entry) {
+    return (int) (entry >>> 32);
   }
 
   /** The value's number, or -1. Threads may call this at once. */
@@ -55,7 +112,7 @@ final class ObjectIndex {
     int mask = table.length - 1;
     for (int slot = hash & mask; table[slot] != 0; slot = (slot + 1) & mask) {
       int id = (int) table[slot] - 1;
-      if ((int) (table[slot] >>> 32) == hash && value.equals(values[id])) {
+      if (hashOf(table[slot]) == hash && value.equals(values[id])) {
         return id;
       }
     }
@@ -82,7 +139,7 @@ final class ObjectIndex {
 
   private void place(long entry) {
     int mask = table.length - 1;
-    int slot = (int) (entry >>> 32) & mask;
+    int slot = hashOf(entry) & mask;
     while (table[slot] != 0) {
       slot = (slot + 1) & mask;
     }

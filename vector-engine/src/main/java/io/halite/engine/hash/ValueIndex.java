@@ -48,8 +48,13 @@ public final class ValueIndex {
     Vector flat = values.flatten();
     int count = flat.size();
     if (flat instanceof ObjectVector boxed) {
-      for (int i = 0; i < count; i++) {
-        ids[i] = addBoxed(boxed.values()[i]);
+      int[] hashes = new int[Math.min(count, ObjectIndex.TILE)];
+      for (int from = 0; from < count; from += hashes.length) {
+        int to = Math.min(count, from + hashes.length);
+        objects.prepare(boxed.values(), from, to, hashes);
+        for (int i = from; i < to; i++) {
+          ids[i] = addBoxed(boxed.values()[i], hashes[i - from]);
+        }
       }
       return;
     }
@@ -59,7 +64,7 @@ public final class ValueIndex {
     if (rows != null) {
       // From the end, as each number moves to a position at or after its own.
       int next = present.count() - 1;
-      int absent = addBoxed(null);
+      int absent = addBoxed(null, 0);
       for (int i = count - 1; i >= 0; i--) {
         ids[i] = next >= 0 && rows[next] == i ? ids[next--] : absent;
       }
@@ -72,9 +77,14 @@ public final class ValueIndex {
     int count = flat.size();
     int absent = nullsEqual ? nullId : -1;
     if (flat instanceof ObjectVector boxed) {
-      for (int i = 0; i < count; i++) {
-        Object value = boxed.values()[i];
-        ids[i] = value == null ? absent : findBoxed(value);
+      int[] hashes = new int[Math.min(count, ObjectIndex.TILE)];
+      for (int from = 0; from < count; from += hashes.length) {
+        int to = Math.min(count, from + hashes.length);
+        objects.prepare(boxed.values(), from, to, hashes);
+        for (int i = from; i < to; i++) {
+          Object value = boxed.values()[i];
+          ids[i] = value == null ? absent : findBoxed(value, hashes[i - from]);
+        }
       }
       return;
     }
@@ -115,7 +125,7 @@ public final class ValueIndex {
     return new DoubleVector(doubles, nulls, size);
   }
 
-  private int addBoxed(@Nullable Object value) {
+  private int addBoxed(@Nullable Object value, int hash) {
     if (value == null) {
       if (nullId < 0) {
         nullId = numbers.reserve();
@@ -128,7 +138,6 @@ public final class ValueIndex {
       return id[0];
     }
     Object key = value instanceof List<?> list ? canonical(list) : value;
-    int hash = ObjectIndex.hash(key);
     int id = objects.find(key, hash);
     if (id < 0) {
       id = numbers.reserve();
@@ -138,14 +147,14 @@ public final class ValueIndex {
     return id;
   }
 
-  private int findBoxed(Object value) {
+  private int findBoxed(Object value, int hash) {
     if (value instanceof Long narrow) {
       int[] id = new int[1];
       numbers.find(new long[] {narrow}, 1, id);
       return id[0];
     }
     Object key = value instanceof List<?> list ? canonical(list) : value;
-    return objects.find(key, ObjectIndex.hash(key));
+    return objects.find(key, hash);
   }
 
   private static List<@Nullable Object> canonical(List<?> members) {

@@ -17,16 +17,20 @@ import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.AggregateCall;
+import io.halite.engine.plan.MemorySource;
 import io.halite.engine.plan.Plan;
 import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class AggregatePlansTest {
+  private static final List<Object> ODD_VALUES = Arrays.asList(null, 77L, -9L, Long.MAX_VALUE);
+
   @Test
   void groupsAsTheReferenceDoes() {
     for (int seed = 0; seed < 200; seed++) {
@@ -64,6 +68,32 @@ class AggregatePlansTest {
       Plan twice = new Plan.Union(List.of(table, table));
       List<AggregateCall> count = List.of(AggregateCall.of(new Count(), List.of()));
       Plans.check(seed, new Plan.Aggregate(twice, columns(twice, 0, 24), count, false), false);
+    }
+  }
+
+  /** Small batches make grids of these, which a late key, a NULL or a large addend ends. */
+  @Test
+  void sumsOverFewValuesOfEachKeyAgree() {
+    List<DataType> types = Collections.nCopies(4, DataType.BIGINT);
+    for (int seed = 0; seed < 40; seed++) {
+      RandomTables random = new RandomTables(seed);
+      List<List<Object>> rows = new ArrayList<>();
+      while (rows.size() < 1500) {
+        List<Object> row = new ArrayList<>();
+        for (int side : new int[] {5, 4, 6, 100}) {
+          boolean odd = random.below(2500) == 0;
+          row.add(odd ? random.pick(ODD_VALUES) : (Object) (random.below(side) - 2L));
+        }
+        rows.add(row);
+      }
+      Plan table = MemorySource.ofRows(types, rows).scan();
+      List<AggregateCall> calls =
+          new ArrayList<>(List.of(AggregateCall.of(new Count(), List.of())));
+      for (int i = seed % 5; i >= 0; i--) {
+        calls.add(AggregateCall.of(new Sum(DataType.BIGINT), List.of(column(table, 3 - i % 2))));
+      }
+      Plan twice = new Plan.Union(List.of(table, table));
+      Plans.check(seed, new Plan.Aggregate(twice, columns(table, 0, 3), calls, false), false);
     }
   }
 

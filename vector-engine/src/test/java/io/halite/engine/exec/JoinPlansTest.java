@@ -4,15 +4,22 @@ import static io.halite.engine.exec.Plans.column;
 import static io.halite.engine.exec.Plans.columns;
 import static io.halite.engine.exec.Plans.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.halite.engine.aggregate.Count;
+import io.halite.engine.aggregate.Sum;
 import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.ValueSet;
+import io.halite.engine.plan.AggregateCall;
+import io.halite.engine.plan.MemorySource;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.plan.Plan.JoinKind;
+import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -73,6 +80,45 @@ class JoinPlansTest {
     assertThat(Plans.run(lookUp(JoinKind.INNER, facts, keys))).hasSize(40);
     assertThat(facts.constraints.get(0)).isEqualTo(ValueSet.range(50L, true, 2000L, true));
     assertThat(facts.secondColumnValues).hasValue(40);
+  }
+
+  @Test
+  void keysDropGroupsBeforeTheyAreAggregated() {
+    CountingSource facts = new CountingSource(4, 1000);
+    List<Expr> second = List.of(column(facts.scan(), 1));
+    Plan sums = groupedLookUp(facts.scan(), AggregateCall.of(new Sum(DataType.BIGINT), second), 0);
+
+    assertThat(Plans.run(sums)).containsExactly(List.of(5L, 5L));
+    assertThat(facts.secondColumnValues).hasValue(1);
+  }
+
+  @Test
+  void keysOfAnAggregatesResultDropNoRow() {
+    Plan twice = Plans.of(DataType.BIGINT, 1L, 1L, 1L, 1L, 1L, 5L);
+
+    assertThat(Plans.run(groupedLookUp(twice, AggregateCall.of(new Count(), List.of()), 1)))
+        .containsExactly(List.of(1L, 5L));
+  }
+
+  @Test
+  void keysSpareNoGroupWhoseSumOverflows() {
+    DataType wide = DataType.decimal(38, 0);
+    List<Object> large = List.of(1L, BigInteger.TEN.pow(38).subtract(BigInteger.ONE));
+    Plan facts =
+        MemorySource.ofRows(List.of(DataType.BIGINT, wide), List.of(large, large, List.of(5L, 5L)))
+            .scan();
+    AggregateCall sum = AggregateCall.of(new Sum(wide), List.of(column(facts, 1)));
+
+    assertThatThrownBy(() -> Plans.run(groupedLookUp(facts, sum, 0)))
+        .hasFieldOrPropertyWithValue("code", ErrorCode.NUMERIC_OVERFLOW);
+  }
+
+  /** The groups of the facts' first column that have a 5 in this column. */
+  private static Plan groupedLookUp(Plan facts, AggregateCall call, int joined) {
+    Plan groups = new Plan.Aggregate(facts, List.of(column(facts, 0)), List.of(call), false);
+    Plan build = Plans.of(DataType.BIGINT, 5L);
+    JoinKey key = new JoinKey(column(groups, joined), column(build, 0), false);
+    return new Plan.Join(JoinKind.INNER, groups, build, List.of(key), List.of(), numbers(0, 2));
   }
 
   @Test

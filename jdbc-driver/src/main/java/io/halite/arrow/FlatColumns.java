@@ -1,0 +1,162 @@
+package io.halite.arrow;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.halite.engine.expr.value.Times;
+import io.halite.engine.vector.DictionaryVector;
+import io.halite.engine.vector.DoubleVector;
+import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.Nulls;
+import io.halite.engine.vector.Vector;
+import io.halite.type.Bytes;
+import io.halite.type.Interval;
+import io.halite.type.Values;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.BaseFixedWidthVector;
+import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.BitVector;
+import org.apache.arrow.vector.BitVectorHelper;
+import org.apache.arrow.vector.DecimalVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.IntervalMonthDayNanoVector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies columns that are not nested into empty Arrow vectors. Arrow's setters check bounds and
+ * references for each value, so its buffers are laid out on the heap and copied whole.
+ */
+final class FlatColumns {
+  private static final byte[] NO_BYTES = {};
+
+  private FlatColumns() {}
+
+  static void copy(Vector source, FieldVector target) {
+    if (target instanceof BaseVariableWidthVector variable) {
+      copyBytes(source, variable);
+      return;
+    }
+    BaseFixedWidthVector fixed = (BaseFixedWidthVector) target;
+    fixed.allocateNew(source.size());
+    Vector flat = source.flatten();
+    if (flat instanceof DoubleVector doubles) {
+      put(layOut(doubles, fixed.getTypeWidth()), fixed.getDataBuffer());
+    } else if (flat instanceof LongVector longs && !(fixed instanceof BitVector)) {
+      put(layOut(longs, fixed.getTypeWidth()), fixed.getDataBuffer());
+    } else {
+      for (int row = 0; row < flat.size(); row++) {
+        set(flat.get(row), row, fixed);
+      }
+    }
+    markPresent(flat, fixed);
+  }
+
+  private static void set(@Nullable Object value, int row, BaseFixedWidthVector target) {
+    if (value instanceof Interval interval) {
+      ((IntervalMonthDayNanoVector) target)
+          .set(row, interval.months(), interval.days(), Times.add(0, interval.micros(), 1000));
+    } else if (value != null && target instanceof DecimalVector decimals) {
+      decimals.set(row, new BigDecimal(Values.toBigInteger(value), decimals.getScale()));
+    } else if (value != null) {
+      ((BitVector) target).set(row, ((Long) value).intValue());
+    }
+  }
+
+  private static ByteBuffer layOut(DoubleVector source, int width) {
+    ByteBuffer bytes = allocate(source.size() * width);
+    if (width == Double.BYTES) {
+      bytes.asDoubleBuffer().put(source.values(), 0, source.size());
+    } else {
+      for (int row = 0; row < source.size(); row++) {
+        bytes.putFloat(row * Float.BYTES, (float) source.values()[row]);
+      }
+    }
+    return bytes;
+  }
+
+  /** Integers, decimals, dates and times differ only in their width. */
+  private static ByteBuffer layOut(LongVector source, int width) {
+    long[] values = source.values();
+    int count = source.size();
+    ByteBuffer bytes = allocate(count * width);
+    if (width == Long.BYTES) {
+      bytes.asLongBuffer().put(values, 0, count);
+      return bytes;
+    }
+    for (int row = 0; row < count; row++) {
+      long value = values[row];
+      switch (width) {
+        case Byte.BYTES -> bytes.put(row, (byte) value);
+        case Short.BYTES -> bytes.putShort(row * width, (short) value);
+        case Integer.BYTES -> bytes.putInt(row * width, (int) value);
+        default -> bytes.putLong(row * width, value).putLong(row * width + Long.BYTES, value >> 63);
+      }
+    }
+    return bytes;
+  }
+
+  private static void copyBytes(Vector source, BaseVariableWidthVector target) {
+    byte[][] values = encode(source);
+    int[] offsets = new int[values.length + 1];
+    for (int row = 0; row < values.length; row++) {
+      offsets[row + 1] = Math.addExact(offsets[row], values[row].length);
+    }
+    byte[] data = new byte[offsets[values.length]];
+    for (int row = 0; row < values.length; row++) {
+      System.arraycopy(values[row], 0, data, offsets[row], values[row].length);
+    }
+    target.allocateNew(data.length, values.length);
+    target.getDataBuffer().setBytes(0, data);
+    ByteBuffer positions = allocate(offsets.length * Integer.BYTES);
+    positions.asIntBuffer().put(offsets);
+    put(positions, target.getOffsetBuffer());
+    target.setLastSet(values.length - 1);
+    markPresent(source.flatten(), target);
+  }
+
+  /** Each row's bytes, and none for NULL. A small dictionary is encoded once. */
+  private static byte[][] encode(Vector source) {
+    byte[][] encoded = new byte[source.size()][];
+    if (source instanceof DictionaryVector coded && coded.dictionary().size() < encoded.length) {
+      byte[][] entries = encode(coded.dictionary());
+      for (int row = 0; row < encoded.length; row++) {
+        encoded[row] = entries[coded.codes()[row]];
+      }
+      return encoded;
+    }
+    Vector flat = source.flatten();
+    for (int row = 0; row < encoded.length; row++) {
+      Object value = flat.get(row);
+      encoded[row] =
+          value instanceof String text
+              ? text.getBytes(UTF_8)
+              : value instanceof Bytes bytes ? bytes.array() : NO_BYTES;
+    }
+    return encoded;
+  }
+
+  private static void markPresent(Vector flat, FieldVector target) {
+    ArrowBuf validity = target.getValidityBuffer();
+    int count = flat.size();
+    validity.setOne(0L, count / Byte.SIZE);
+    for (int row = count - count % Byte.SIZE; row < count; row++) {
+      BitVectorHelper.setBit(validity, row);
+    }
+    boolean[] nulls = Nulls.of(flat);
+    for (int row = 0; nulls != null && row < count; row++) {
+      if (nulls[row]) {
+        BitVectorHelper.unsetBit(validity, row);
+      }
+    }
+  }
+
+  private static ByteBuffer allocate(int bytes) {
+    return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  private static void put(ByteBuffer bytes, ArrowBuf target) {
+    target.setBytes(0, bytes.array(), bytes.arrayOffset(), bytes.capacity());
+  }
+}

@@ -1,0 +1,49 @@
+package io.halite.storage.layout;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.halite.segment.DataFile;
+import io.halite.storage.LayoutShape;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * How much has been read of the files that are not cached. Decoding a whole file costs many times
+ * what reading a query's part of it does, so a file displaces others only once such reads have cost
+ * more. Then a cube that is larger than the cache does not churn it.
+ */
+final class PartialReads {
+  private static final int READS_PER_LOAD = 64;
+
+  /** Opening a file is about as much work as reading this many rows. */
+  private static final int ROWS_PER_OPEN = 1 << 15;
+
+  private static final int REMEMBERED_FILES = 1 << 12;
+
+  private final Cache<String, AtomicLong> rowsRead =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(REMEMBERED_FILES).build();
+
+  /** About what the file would take in the cache. */
+  static long decodedBytes(DataFile file, LayoutShape shape) {
+    int measures = shape.types().size() - shape.dimensions();
+    long perRow = (long) Short.BYTES * shape.dimensions() + (long) Long.BYTES * measures;
+    return Math.max(file.bytes(), file.rows() * perRow);
+  }
+
+  void count(DataFile file, long rows) {
+    rowsRead.get(file.path(), path -> new AtomicLong()).addAndGet(ROWS_PER_OPEN + rows);
+  }
+
+  boolean has(DataFile file) {
+    return rowsRead.getIfPresent(file.path()) != null;
+  }
+
+  /** Whether the file has earned a load. If so, it must earn the next one afresh. */
+  boolean spend(DataFile file) {
+    AtomicLong rows = rowsRead.getIfPresent(file.path());
+    boolean earned = rows != null && rows.get() >= READS_PER_LOAD * file.rows();
+    if (earned) {
+      rowsRead.invalidate(file.path());
+    }
+    return earned;
+  }
+}

@@ -1,0 +1,43 @@
+package io.halite.engine.aggregate;
+
+import io.halite.engine.hash.GridIndex;
+import io.halite.engine.hash.GroupIndex;
+
+/**
+ * Decides when a table of groups becomes a {@link GridIndex grid}. It looks each time that the rows
+ * have doubled, so moving in and out of grids costs no more than the rows do.
+ */
+final class GridReview {
+  /** Fewer groups than this many batches have rows stay in the processor's caches as they are. */
+  private static final int MIN_BATCHES = 4;
+
+  private static final int MAX_CELLS_PER_GROUP = 12;
+  private static final int MAX_CELLS = 1 << 25;
+
+  private final long minGroups;
+  private long rows;
+  private long nextReview;
+  private long lastCells;
+
+  GridReview(int batchSize) {
+    minGroups = (long) MIN_BATCHES * batchSize;
+    nextReview = minGroups;
+  }
+
+  /** Counts some more rows, and says whether it is time to look. */
+  boolean isDue(int addedRows) {
+    rows += addedRows;
+    boolean due = rows >= nextReview;
+    nextReview = due ? 2 * rows : nextReview;
+    return due;
+  }
+
+  /** The cells of the grid that would pay now, or zero. */
+  long cellsWanted(GroupIndex index) {
+    long cells = GridIndex.cellCount(index);
+    boolean settled = cells == lastCells;
+    lastCells = cells;
+    long most = Math.min(MAX_CELLS, (long) MAX_CELLS_PER_GROUP * index.size());
+    return settled && index.size() >= minGroups && cells <= most ? cells : 0;
+  }
+}
