@@ -109,6 +109,9 @@ final class Build {
     refuseToDiscard();
     writeLayers(open);
     draft.dropReplaced();
+    if (isKept()) {
+      mergeBatches();
+    }
     draft.freeze(scope::freezes);
     draft.freezeEmpty(scope.periodsToFreeze());
     merge();
@@ -120,7 +123,7 @@ final class Build {
     extending.advance(dictionaryCount());
     extending.finish(entries);
     Stage stage = new Stage(tools.progress, BuildProgress.COMMIT, 1);
-    Dataflow dataflow = dataflow();
+    Dataflow dataflow = isKept() ? JoinedSlices.of(dataflow(), sources.factFiles()) : dataflow();
     List<DataFile> added = tools.publisher.commit(dataflow);
     stage.advance(1);
     stage.finish(added);
@@ -239,6 +242,18 @@ final class Build {
           Placed made = writer.finish(run, plan.layoutsOf(run.files(), run.range()), layoutDone);
           change(() -> draft.add(made));
         });
+  }
+
+  private boolean isKept() {
+    return model.fact().table().format().isKept();
+  }
+
+  /** A kept table may be built every few seconds, and each build adds a run to a segment. */
+  private void mergeBatches() {
+    for (Merges.Group group : new Merges(scope, draft, damage).batches()) {
+      Run run = writer.merge(group);
+      change(() -> draft.mergeRuns(group.parts().get(0), run));
+    }
   }
 
   private void merge() {

@@ -19,6 +19,7 @@ import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
 import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
+import io.halite.table.ExternalTable;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 
 /** Builds, merges, freezes, thaws and drops segments. Cancelling an execution stops its work. */
 public final class CubeBuilder {
@@ -162,7 +164,8 @@ public final class CubeBuilder {
     }
     Publisher publisher = new Publisher(catalog, base, model, workspace, execution);
     Build.Tools tools = new Build.Tools(storage, workspace, execution, progress, publisher);
-    Freshness sources = new Freshness(model, dataflow, storage::list, storage);
+    Function<ExternalTable, List<SourceFile>> listing = table -> storage.list(table, base);
+    Freshness sources = new Freshness(model, dataflow, listing, storage);
     Build build;
     try {
       build = new Build(model, resumed, sources, scope, tools);
@@ -170,24 +173,25 @@ public final class CubeBuilder {
     } catch (HaliteException failure) {
       execution.checkCancelled();
       // A file that is rewritten while it is read can look damaged in any way.
-      return findChange(model, sources).orElseThrow(() -> failure);
+      return findChange(model, sources, listing).orElseThrow(() -> failure);
     }
-    return findChange(model, sources).orElseGet(() -> new Published(build.commit()));
+    return findChange(model, sources, listing).orElseGet(() -> new Published(build.commit()));
   }
 
   /** Finds a file that is no longer as it was listed. One that has been added harms no run. */
-  private Optional<Attempt> findChange(ResolvedModel model, Freshness before) {
+  private static Optional<Attempt> findChange(
+      ResolvedModel model, Freshness before, Function<ExternalTable, List<SourceFile>> listing) {
     List<SourceFile> listed = new ArrayList<>(before.factFiles());
     for (int i = 0; i < model.flat().lookups().size(); i++) {
       listed.addAll(before.lookupFiles(i));
     }
     Set<SourceFile> present = new HashSet<>();
     for (FlatTable.Member member : model.flat().members()) {
-      List<SourceFile> files = Freshness.filesUnlessGone(storage::list, member.table());
-      present.addAll(files == null ? List.of() : files);
+      List<SourceFile> files = Freshness.filesUnlessGone(listing, member.table());
+      present.addAll(files == null ? List.of() : Lists.map(files, SourceFile::underlying));
     }
     return listed.stream()
-        .filter(file -> !present.contains(file))
+        .filter(file -> !present.contains(file.underlying()))
         .findFirst()
         .map(file -> new SourceChanged(file.location()));
   }

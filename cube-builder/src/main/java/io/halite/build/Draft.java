@@ -108,6 +108,17 @@ final class Draft {
     built.add(whole.range());
   }
 
+  /** Puts one run in the place of some of a segment's. */
+  void mergeRuns(Segment some, Run whole) {
+    segments.computeIfPresent(
+        some.range(),
+        (range, segment) ->
+            segment.withRuns(
+                Lists.concat(
+                    Lists.filter(segment.runs(), run -> !some.runs().contains(run)),
+                    List.of(whole))));
+  }
+
   /** Removes the replaced runs that no new one has displaced. */
   void dropReplaced() {
     segments.replaceAll((range, segment) -> segment.withRuns(staying(segment)));

@@ -2,9 +2,11 @@ package io.halite.build;
 
 import io.halite.model.Policies.Period;
 import io.halite.planner.logical.Lists;
+import io.halite.segment.DataFile;
 import io.halite.segment.Run;
 import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
+import io.halite.storage.kept.SizeTiers;
 import io.halite.table.FileVersion;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
@@ -25,6 +27,8 @@ final class Merges {
    *     Only frozen ones may not, and their merged run must never pass for fresh after a thaw
    */
   record Group(List<Segment> parts, SegmentRange range, boolean whole) {}
+
+  private static final int FEWEST_BATCHES = 4;
 
   private final Scope scope;
   private final Draft draft;
@@ -59,10 +63,29 @@ final class Merges {
     return Lists.map(groups, this::group);
   }
 
-  /** A frozen segment may have layouts or files that no build can give it. */
+  /** For each segment with many small runs, a group whose one part has those runs alone. */
+  List<Group> batches() {
+    List<Group> groups = new ArrayList<>();
+    for (Segment segment : draft.segments()) {
+      List<Run> newest = SizeTiers.tail(segment.runs(), Merges::bytes, FEWEST_BATCHES);
+      if (!newest.isEmpty() && !segment.frozen() && isSound(segment)) {
+        groups.add(new Group(List.of(segment.withRuns(newest)), segment.range(), true));
+      }
+    }
+    return groups;
+  }
+
+  private static long bytes(Run run) {
+    return run.files().stream().mapToLong(DataFile::bytes).sum();
+  }
+
   private boolean isMergeable(Segment segment) {
+    return target(segment.range()) != null && isSound(segment);
+  }
+
+  /** A frozen segment may have layouts or files that no build can give it. */
+  private boolean isSound(Segment segment) {
     return scope.builds(segment.range())
-        && target(segment.range()) != null
         && segment.runs().stream()
             .allMatch(
                 run ->

@@ -13,7 +13,6 @@ import io.halite.segment.SegmentRange;
 import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
 import io.halite.table.ExternalTable;
-import io.halite.table.FileFormat;
 import io.halite.type.Bounds;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -94,7 +93,7 @@ final class ScanSchedule {
     Partitioning partitioning = model.partitioning();
     ExternalTable fact = model.fact().table();
     if (partitioning == null
-        || fact.format() != FileFormat.PARQUET
+        || !fact.format().hasParquetFiles()
         || !(partitioning.value() instanceof ColumnRef column)) {
       return Long.MIN_VALUE;
     }

@@ -30,11 +30,11 @@ public final class IndexBuilder {
   public static Built build(
       BloomIndex index,
       ExternalTable table,
+      List<SourceFile> files,
       Storage storage,
       Workspace workspace,
       Execution execution) {
     index.files().forEach(storage::checkIndexFile);
-    List<SourceFile> files = storage.list(table);
     List<SourceFile> unseen = new ArrayList<>();
     Map<String, List<IndexedFile>> keptByPart = new HashMap<>();
     for (SourceFile file : files) {

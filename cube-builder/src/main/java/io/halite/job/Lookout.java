@@ -3,11 +3,13 @@ package io.halite.job;
 import io.halite.catalog.Catalog;
 import io.halite.catalog.CatalogVersion;
 import io.halite.error.HaliteException;
+import io.halite.storage.ingest.Ingestion;
 import java.util.concurrent.TimeUnit;
 
 /**
  * Follows what other processes do to the folder, whether or not this one runs statements: it finds
- * their refresh timers and the jobs that they leave, and lets go of the versions that they replace.
+ * their refresh timers, their streams and the jobs that they leave, and lets go of the versions
+ * that they replace.
  */
 public final class Lookout implements AutoCloseable {
   private static final long LOOK_MILLIS = 500;
@@ -18,14 +20,21 @@ public final class Lookout implements AutoCloseable {
   private final Catalog catalog;
   private final JobQueue jobs;
   private final RefreshTimers timers;
+  private final Ingestion ingestion;
   private final Chore looks;
   private long versionSeen = -1;
   private int looksSinceChange;
 
-  public Lookout(Catalog catalog, JobQueue jobs, RefreshTimers timers, Chore.Clock clock) {
+  public Lookout(
+      Catalog catalog,
+      JobQueue jobs,
+      RefreshTimers timers,
+      Ingestion ingestion,
+      Chore.Clock clock) {
     this.catalog = catalog;
     this.jobs = jobs;
     this.timers = timers;
+    this.ingestion = ingestion;
     looks = new Chore(clock, TimeUnit.MILLISECONDS.toNanos(LOOK_MILLIS), this::look);
   }
 
@@ -42,6 +51,7 @@ public final class Lookout implements AutoCloseable {
   private CatalogVersion takeUpWork() {
     CatalogVersion version = catalog.current();
     timers.notice(version);
+    ingestion.notice(version);
     jobs.resume();
     return version;
   }

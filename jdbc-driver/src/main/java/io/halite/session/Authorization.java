@@ -137,7 +137,8 @@ final class Authorization {
     boolean isNew = version.relation(name).isEmpty() && version.schema(name.schema()).isPresent();
     Dependents dependents =
         Dependents.of(
-            isNew ? version.withRelation(new View(name, "SELECT 1")) : version, Set.of(name));
+            isNew ? version.withRelation(new View(name, "SELECT 1")) : version,
+            StreamTables.withRejects(version, name));
     require(
         privileges.holdsAll(Right.ADMIN, dependents.views())
             && dependents.models().stream()

@@ -11,7 +11,6 @@ import io.halite.error.HaliteException;
 import io.halite.storage.SourceFile;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileVersion;
-import io.halite.table.Locations;
 import io.halite.type.Column;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -65,7 +64,7 @@ final class BackupCommand {
   private static Map<Path, FileVersion> sourcesInside(Database database, CatalogVersion version) {
     Map<Path, FileVersion> sources = new TreeMap<>();
     for (ExternalTable table : version.tables()) {
-      if (!Locations.toAbsolute(table.location(), database.folder()).equals(table.location())) {
+      if (!table.fullLocation(database.folder()).equals(table.location())) {
         for (SourceFile file : filesOf(table, database)) {
           sources.put(database.folder().resolve(file.location()), file.version());
         }

@@ -4,6 +4,7 @@ import static io.halite.session.Columns.count;
 import static io.halite.session.Columns.text;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Joiner;
 import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.HistoryStore;
 import io.halite.model.DataModel;
@@ -14,9 +15,10 @@ import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
 import io.halite.segment.LayoutFiles;
 import io.halite.table.ExternalTable;
-import io.halite.table.Locations;
+import io.halite.table.KeptRows;
 import io.halite.table.Relation;
 import io.halite.type.Column;
+import io.halite.type.DataType;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,13 +28,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The system tables that the catalog alone can fill. */
 final class CatalogRows {
+  /** SHOW TABLES leaves out those after these, which only kept tables fill. */
+  static final int LISTED_TABLE_COLUMNS = 5;
+
   static final List<Column> TABLE_COLUMNS =
       List.of(
           text("schema_name"),
           text("table_name"),
           text("table_type"),
           text("format"),
-          text("location"));
+          text("location"),
+          count("row_count"),
+          new Column("refreshed_at", DataType.TIMESTAMP_TZ),
+          new Column("age_seconds", DataType.DOUBLE),
+          text("position"),
+          text("error"));
 
   static final List<Column> MODEL_COLUMNS =
       List.of(
@@ -63,17 +73,25 @@ final class CatalogRows {
 
   private CatalogRows() {}
 
-  static List<List<@Nullable Object>> tables(CatalogVersion version, Path folder) {
+  static List<List<@Nullable Object>> tables(CatalogVersion version, Path folder, long now) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Relation relation : version.relations()) {
       ExternalTable table = relation instanceof ExternalTable external ? external : null;
+      KeptRows kept = version.kept().get(relation.name());
       rows.add(
           Result.row(
               relation.name().schema(),
               relation.name().name(),
               (table == null ? ListedTable.Kind.VIEW : ListedTable.Kind.TABLE).label(),
               table == null ? null : table.format().name(),
-              table == null ? null : Locations.toAbsolute(table.location(), folder)));
+              table == null ? null : table.fullLocation(folder),
+              kept == null ? null : kept.rowCount(),
+              kept == null ? null : kept.refreshedAt(),
+              kept == null ? null : Math.max(0, now - kept.refreshedAt()) / 1e6,
+              kept == null || kept.position().isEmpty()
+                  ? null
+                  : Joiner.on(", ").withKeyValueSeparator("=").join(kept.position()),
+              kept == null ? null : kept.failure()));
     }
     return rows;
   }

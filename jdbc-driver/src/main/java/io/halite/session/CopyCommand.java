@@ -108,7 +108,7 @@ final class CopyCommand {
     if (!Files.exists(target)) {
       return;
     }
-    for (SourceFile file : database.storage().list(table)) {
+    for (SourceFile file : database.storage().list(table, database.catalog().current())) {
       if (!Locations.isUrl(file.location())
           && isSameFile(target, target.resolve(file.location()))) {
         throw ErrorCode.INVALID_ARGUMENT.error(

@@ -8,6 +8,7 @@ import io.halite.job.Lookout;
 import io.halite.job.RefreshTimers;
 import io.halite.planner.Planner;
 import io.halite.storage.Storage;
+import io.halite.storage.ingest.Ingestion;
 import java.nio.file.Path;
 import java.util.concurrent.Executor;
 
@@ -24,6 +25,7 @@ final class Database {
   private final History history;
   private final JobQueue jobs;
   private final RefreshTimers timers;
+  private final Ingestion ingestion;
   private final Lookout lookout;
 
   private Database(OpenDatabases.Key key, Catalog catalog) {
@@ -45,7 +47,8 @@ final class Database {
                     workers.jobHelpers(), workers.threadsPerJob(), Execution.DEFAULT_BATCH_SIZE));
     jobs = new JobQueue(catalog, work, workers.jobs(), workers.clock());
     timers = new RefreshTimers(catalog, jobs, workers.clock());
-    lookout = new Lookout(catalog, jobs, timers, workers.clock());
+    ingestion = new Ingestion(catalog, storage, Failures::explain);
+    lookout = new Lookout(catalog, jobs, timers, ingestion, workers.clock());
   }
 
   static Database open(OpenDatabases.Key key) {
@@ -96,6 +99,10 @@ final class Database {
     return history;
   }
 
+  Ingestion ingestion() {
+    return ingestion;
+  }
+
   JobQueue jobs() {
     return jobs;
   }
@@ -106,7 +113,8 @@ final class Database {
         storage;
         workers;
         history;
-        jobs) {
+        jobs;
+        ingestion) {
       lookout.close();
       timers.close();
     }

@@ -5,6 +5,7 @@ import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Lease;
 import io.halite.planner.model.FrozenRows;
 import io.halite.sql.statement.Statement;
+import io.halite.table.ExternalTable;
 import java.util.function.UnaryOperator;
 
 /** Sends a statement to the code that runs it. A query whose plan is cached is not even parsed. */
@@ -99,6 +100,19 @@ final class Dispatcher {
   private static void define(Request request, Statement statement, boolean force) {
     Database database = request.database();
     database.catalog().checkWritable();
+    KeptTableCommands kept =
+        new KeptTableCommands(request, edit -> commit(request, statement, edit, force));
+    if (statement instanceof Statement.CreateTable create && create.format().isKept()) {
+      kept.create(create);
+      return;
+    }
+    if (statement instanceof Statement.RefreshTable refresh) {
+      ExternalTable table = database.catalog().current().table(refresh.name()).orElse(null);
+      if (table != null && table.format().isKept()) {
+        kept.refresh(table, refresh.force());
+        return;
+      }
+    }
     UnaryOperator<CatalogVersion> edit;
     if (statement instanceof Statement.CreateTable create) {
       edit = RelationCommands.createTable(database, create, request.execution());
@@ -109,15 +123,22 @@ final class Dispatcher {
     } else {
       edit = version -> edit(request, version, statement);
     }
+    commit(request, statement, edit, force);
+  }
 
-    database
-        .catalog()
-        .commit(
-            version -> {
-              // A revocation may have been committed meanwhile.
-              new Authorization(request, version).checkRights(statement.need());
-              return FrozenRows.guard(version, edit.apply(version), force);
-            });
+  private static void commit(
+      Request request, Statement statement, UnaryOperator<CatalogVersion> edit, boolean force) {
+    CatalogVersion committed =
+        request
+            .catalog()
+            .commit(
+                version -> {
+                  // A revocation may have been committed meanwhile.
+                  new Authorization(request, version).checkRights(statement.need());
+                  return FrozenRows.guard(
+                      version, StreamTables.guard(version, edit.apply(version)), force);
+                });
+    request.database().ingestion().notice(committed);
   }
 
   /** Runs under the writer's lock, so that what a statement checks still holds when it commits. */

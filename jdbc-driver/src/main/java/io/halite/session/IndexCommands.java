@@ -15,6 +15,8 @@ import io.halite.sql.statement.Statement.CreateIndex;
 import io.halite.sql.statement.Statement.DropIndex;
 import io.halite.sql.statement.Statement.IfExists;
 import io.halite.sql.statement.Statement.RelationKind;
+import io.halite.storage.SourceFile;
+import io.halite.storage.Storage;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.table.Names;
@@ -82,13 +84,13 @@ final class IndexCommands {
           return null;
         }
         ExternalTable table = table(lease.version(), index.table());
+        Storage storage = request.database().storage();
+        List<SourceFile> files = storage.list(table, lease.version());
         Built built =
             request
                 .execution()
                 .scoped(
-                    scope ->
-                        IndexBuilder.build(
-                            index, table, request.database().storage(), workspace, scope));
+                    scope -> IndexBuilder.build(index, table, files, storage, workspace, scope));
         request.execution().checkCancelled();
         CatalogVersion committed =
             request

@@ -68,7 +68,7 @@ final class IndexRows {
       Long pending;
       try {
         index.files().forEach(storage::checkIndexFile);
-        List<SourceFile> files = storage.list(version.table(index.table()).orElseThrow());
+        List<SourceFile> files = storage.list(version.table(index.table()).orElseThrow(), version);
         indexed =
             files.stream().filter(file -> storage.bloomIndexes().find(index, file) != null).count();
         pending = files.size() - indexed;

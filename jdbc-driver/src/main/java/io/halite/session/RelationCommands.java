@@ -12,6 +12,7 @@ import io.halite.sql.statement.Statement.IfExists;
 import io.halite.sql.statement.Statement.RelationKind;
 import io.halite.storage.scan.Inferred;
 import io.halite.table.ExternalTable;
+import io.halite.table.KeptRows;
 import io.halite.table.Locations;
 import io.halite.table.Names;
 import io.halite.table.PinnedFiles;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 
 /** CREATE, REFRESH and DROP for tables and views. */
@@ -34,8 +36,7 @@ final class RelationCommands {
   static UnaryOperator<CatalogVersion> createTable(
       Database database, CreateTable statement, Execution execution) {
     TableName name = statement.name();
-    if (keepsExisting(
-        database.catalog().current(), name, RelationKind.TABLE, statement.ifExists())) {
+    if (keepsExisting(database.catalog().current(), statement)) {
       return UnaryOperator.identity();
     }
     String stored = Locations.toStored(statement.location(), Path.of(""), database.folder());
@@ -53,7 +54,7 @@ final class RelationCommands {
     database.storage().validate(table);
     PinnedFiles pinned = database.storage().pin(table).pinned();
     return version ->
-        keepsExisting(version, name, RelationKind.TABLE, statement.ifExists())
+        keepsExisting(version, statement)
             ? version
             : version.withRelation(
                 new ExternalTable(
@@ -99,7 +100,8 @@ final class RelationCommands {
       return version;
     }
     TableName name = require(version, statement.name(), statement.kind()).name();
-    Dependents dependents = Dependents.of(version, Set.of(name));
+    Set<TableName> dropped = StreamTables.withRejects(version, name);
+    Dependents dependents = Dependents.of(version, dropped);
     if (!dependents.isEmpty() && !statement.cascade()) {
       throw ErrorCode.DEPENDENT_OBJECTS.error(
           "Cannot drop \""
@@ -108,7 +110,14 @@ final class RelationCommands {
               + dependents
               + ". Add CASCADE to drop what depends on it too");
     }
-    return dependents.dropFrom(version).withoutRelation(name);
+    CatalogVersion rest = dependents.dropFrom(version);
+    for (TableName relation : new TreeSet<>(dropped)) {
+      if (statement.purge() && rest.kept().containsKey(relation)) {
+        rest = rest.withKept(relation, KeptRows.empty());
+      }
+      rest = rest.withoutRelation(relation);
+    }
+    return rest;
   }
 
   static Relation require(CatalogVersion version, TableName name, RelationKind kind) {
@@ -118,6 +127,10 @@ final class RelationCommands {
           "\"" + name + "\" is a " + word(kindOf(relation)) + ", not a " + word(kind));
     }
     return relation;
+  }
+
+  static boolean keepsExisting(CatalogVersion version, CreateTable statement) {
+    return keepsExisting(version, statement.name(), RelationKind.TABLE, statement.ifExists());
   }
 
   /** Refuses a name that cannot be used, and tells whether IF NOT EXISTS leaves nothing to do. */
@@ -148,7 +161,7 @@ final class RelationCommands {
   }
 
   /** With the schema as it was spelt when it was created. */
-  private static TableName spelt(CatalogVersion version, TableName name) {
+  static TableName spelt(CatalogVersion version, TableName name) {
     return new TableName(version.requireSchema(name.schema()), name.name());
   }
 

@@ -97,7 +97,7 @@ final class SegmentRows {
       return new Freshness(
           database.planner().models().resolve(model, version),
           version.dataflow(model.name()),
-          database.storage()::list,
+          table -> database.storage().list(table, version),
           database.storage());
     } catch (HaliteException unusable) {
       return null;

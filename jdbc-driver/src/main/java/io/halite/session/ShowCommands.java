@@ -9,7 +9,6 @@ import io.halite.sql.TableLookup;
 import io.halite.sql.statement.Statement.Listing;
 import io.halite.sql.statement.Statement.ShowCreateRelation;
 import io.halite.table.ExternalTable;
-import io.halite.table.Locations;
 import io.halite.table.Names;
 import io.halite.table.Relation;
 import io.halite.table.TableName;
@@ -24,7 +23,7 @@ final class ShowCommands {
   static Result list(Request request, Listing listing) {
     CatalogVersion version = request.catalog().current();
     return switch (listing) {
-      case TABLES -> SystemTable.TABLES.read(request, version);
+      case TABLES -> SystemTable.TABLES.read(request, version, CatalogRows.LISTED_TABLE_COLUMNS);
       case MODELS -> SystemTable.MODELS.read(request, version);
       case INDEXES -> SystemTable.INDEXES.read(request, version);
       case USERS -> SystemTable.USERS.read(request, version);
@@ -73,7 +72,7 @@ final class ShowCommands {
             + "STORED AS "
             + table.format()
             + " LOCATION "
-            + quote(Locations.toAbsolute(table.location(), folder))
+            + quote(table.fullLocation(folder))
             + (table.options().isEmpty() ? "" : options));
   }
 

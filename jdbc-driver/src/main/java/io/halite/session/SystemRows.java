@@ -69,7 +69,9 @@ final class SystemRows {
   private @Nullable Predicate<String> rule(Function<String, Object> row) {
     return switch (table) {
       case TABLES ->
-          privileges.reads(tableOf(row)) ? only("schema_name table_name table_type format") : null;
+          privileges.reads(tableOf(row))
+              ? only("schema_name table_name table_type format refreshed_at age_seconds")
+              : null;
       case MODELS -> model(modelNamed(row.apply("model")));
       case LAYOUTS ->
           layout(

@@ -68,6 +68,13 @@ enum SystemTable {
     return Result.of(columns(), rows(request, version));
   }
 
+  /** Its first columns alone. */
+  Result read(Request request, CatalogVersion version, int count) {
+    return Result.of(
+        columns().subList(0, count),
+        rows(request, version).stream().map(row -> row.subList(0, count)).toList());
+  }
+
   private List<List<@Nullable Object>> rows(Request request, CatalogVersion version) {
     return new SystemRows(this, request, version).restrict(allRows(request, version));
   }
@@ -78,7 +85,7 @@ enum SystemTable {
     Privileges privileges = session.privileges(version);
     AccessRows access = new AccessRows(version.access(), privileges);
     return switch (this) {
-      case TABLES -> CatalogRows.tables(version, database.folder());
+      case TABLES -> CatalogRows.tables(version, database.folder(), request.startMicros());
       case MODELS -> CatalogRows.models(version);
       case INDEXES -> IndexRows.all(version);
       case BLOOM_INDEXES -> IndexRows.bloom(version, database.storage());

@@ -122,6 +122,18 @@ public final class Catalog implements AutoCloseable {
    * this throws, nothing has changed.
    */
   public CatalogVersion commit(UnaryOperator<CatalogVersion> edit) {
+    return commit(edit, /* cleansUp= */ true);
+  }
+
+  /**
+   * The same without the clean-up, which looks at every file in the folder. Whoever commits this
+   * often calls {@link #collectGarbage} now and then.
+   */
+  public CatalogVersion commitWithoutCleanUp(UnaryOperator<CatalogVersion> edit) {
+    return commit(edit, /* cleansUp= */ false);
+  }
+
+  private CatalogVersion commit(UnaryOperator<CatalogVersion> edit, boolean cleansUp) {
     checkWritable();
     try (FolderLocks.Hold writing = locks.awaitWriter()) {
       Snapshot base = refresh();
@@ -133,7 +145,9 @@ public final class Catalog implements AutoCloseable {
         install(publish(next, base.objects()));
       } finally {
         // After a failure too, since a full disk wants its space back.
-        collect(writing);
+        if (cleansUp) {
+          collect(writing);
+        }
       }
       return next;
     } catch (IOException e) {

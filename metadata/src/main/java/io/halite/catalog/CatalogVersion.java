@@ -11,6 +11,8 @@ import io.halite.segment.BloomIndex;
 import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
 import io.halite.table.ExternalTable;
+import io.halite.table.FileFormat;
+import io.halite.table.KeptRows;
 import io.halite.table.Names;
 import io.halite.table.Relation;
 import io.halite.table.TableName;
@@ -40,12 +42,14 @@ public final class CatalogVersion {
           Map.of(),
           Map.of(),
           Map.of(),
-          Access.EMPTY);
+          Access.EMPTY,
+          Map.of());
 
   private final long number;
   private final long definitionVersion;
   private final Map<TableName, Relation> relations;
   private final Access access;
+  private final Map<TableName, KeptRows> kept;
 
   // These four are keyed by folded name.
   private final Map<String, String> schemas;
@@ -61,7 +65,9 @@ public final class CatalogVersion {
       Map<String, DataModel> models,
       Map<String, Dataflow> dataflows,
       Map<String, BloomIndex> indexes,
-      Access access) {
+      Access access,
+      Map<TableName, KeptRows> kept) {
+    this.kept = ImmutableSortedMap.copyOf(kept);
     this.access = access;
     this.indexes = ImmutableSortedMap.copyOf(indexes);
     this.number = number;
@@ -79,7 +85,7 @@ public final class CatalogVersion {
 
   /**
    * Rises when a schema, table, view or model changes, or who may use them, and not when only
-   * segments or indexes do.
+   * segments, indexes or kept rows do.
    */
   public long definitionVersion() {
     return definitionVersion;
@@ -123,6 +129,11 @@ public final class CatalogVersion {
 
   public Optional<ExternalTable> table(TableName name) {
     return relation(name).filter(ExternalTable.class::isInstance).map(ExternalTable.class::cast);
+  }
+
+  /** Whether a table is here under exactly this definition. */
+  public boolean has(ExternalTable table) {
+    return table.equals(relations.get(table.name()));
   }
 
   public List<View> views() {
@@ -173,7 +184,45 @@ public final class CatalogVersion {
     return access;
   }
 
-  /** Every file under the database's folder that its dataflows and indexes name. */
+  /** The rows of each table whose format {@link FileFormat#isKept is kept}. */
+  public Map<TableName, KeptRows> kept() {
+    return kept;
+  }
+
+  public KeptRows requireKept(TableName name) {
+    KeptRows rows = kept.get(name);
+    if (rows == null) {
+      throw ErrorCode.CONCURRENT_CHANGE.error("table " + name + " was dropped or replaced");
+    }
+    return rows;
+  }
+
+  /** Sets the rows of a table that exists. */
+  public CatalogVersion withKept(TableName name, KeptRows rows) {
+    return withAllKept(put(kept, requireRelation(name).name(), rows));
+  }
+
+  /** Only emptying a stream's table first, as PURGE does, lets its rows go. */
+  private CatalogVersion withoutKept(TableName name) {
+    KeptRows rows = kept.get(name);
+    if (rows == null) {
+      return this;
+    }
+    if (!rows.pages().isEmpty() && table(name).orElseThrow().format().isStream()) {
+      throw ErrorCode.DEPENDENT_OBJECTS.error(
+          "the log of table "
+              + Names.quote(name.toString())
+              + " may be the only copy of its events, and only DROP TABLE with PURGE deletes it");
+    }
+    return withAllKept(put(kept, name, null));
+  }
+
+  private CatalogVersion withAllKept(Map<TableName, KeptRows> all) {
+    return new CatalogVersion(
+        number, definitionVersion, schemas, relations, models, dataflows, indexes, access, all);
+  }
+
+  /** Every file under the database's folder that its dataflows, indexes and kept rows name. */
   Collection<DataFile> storedFiles() {
     Map<String, DataFile> byPath = new LinkedHashMap<>();
     for (Dataflow dataflow : dataflows.values()) {
@@ -182,6 +231,9 @@ public final class CatalogVersion {
       }
     }
     indexes().forEach(index -> index.files().forEach(file -> byPath.put(file.path(), file)));
+    for (KeptRows rows : kept.values()) {
+      rows.parts().forEach(part -> byPath.put(part.file().path(), part.file()));
+    }
     return byPath.values();
   }
 
@@ -189,7 +241,15 @@ public final class CatalogVersion {
     return replacement.equals(access)
         ? this
         : new CatalogVersion(
-            number, definitionVersion, schemas, relations, models, dataflows, indexes, replacement);
+            number,
+            definitionVersion,
+            schemas,
+            relations,
+            models,
+            dataflows,
+            indexes,
+            replacement,
+            kept);
   }
 
   private CatalogVersion withoutAccessTo(Target dropped) {
@@ -219,13 +279,18 @@ public final class CatalogVersion {
         relations.get(relation.name()) instanceof ExternalTable before
             && relation instanceof ExternalTable after
             && BloomIndex.holdsAcross(before, after);
+    boolean keepsRows =
+        relation instanceof ExternalTable table
+            && table(table.name()).filter(old -> old.format() == table.format()).isPresent();
     CatalogVersion next =
-        edited(schemas, put(relations, relation.name(), relation), models, dataflows);
+        (keepsRows ? this : withoutKept(relation.name()))
+            .edited(schemas, put(relations, relation.name(), relation), models, dataflows);
     return keepsIndexes ? next : next.withoutIndexesOn(relation.name());
   }
 
   public CatalogVersion withoutRelation(TableName name) {
-    return edited(schemas, put(relations, name, null), models, dataflows)
+    return withoutKept(name)
+        .edited(schemas, put(relations, name, null), models, dataflows)
         .withoutIndexesOn(name)
         .withoutAccessTo(Target.ofTable(name));
   }
@@ -246,7 +311,7 @@ public final class CatalogVersion {
 
   private CatalogVersion withIndexes(Map<String, BloomIndex> all) {
     return new CatalogVersion(
-        number, definitionVersion, schemas, relations, models, dataflows, all, access);
+        number, definitionVersion, schemas, relations, models, dataflows, all, access, kept);
   }
 
   /**
@@ -282,12 +347,15 @@ public final class CatalogVersion {
             && relations.equals(base.relations)
             && models.equals(base.models)
             && access.equals(base.access);
-    if (sameDefinitions && dataflows.equals(base.dataflows) && indexes.equals(base.indexes)) {
+    if (sameDefinitions
+        && dataflows.equals(base.dataflows)
+        && indexes.equals(base.indexes)
+        && kept.equals(base.kept)) {
       return base;
     }
     long definitions = base.definitionVersion + (sameDefinitions ? 0 : 1);
     return new CatalogVersion(
-        base.number + 1, definitions, schemas, relations, models, dataflows, indexes, access);
+        base.number + 1, definitions, schemas, relations, models, dataflows, indexes, access, kept);
   }
 
   private CatalogVersion edited(
@@ -296,7 +364,7 @@ public final class CatalogVersion {
       Map<String, DataModel> models,
       Map<String, Dataflow> dataflows) {
     return new CatalogVersion(
-        number, definitionVersion, schemas, relations, models, dataflows, indexes, access);
+        number, definitionVersion, schemas, relations, models, dataflows, indexes, access, kept);
   }
 
   private <T> List<T> only(Class<T> kind) {

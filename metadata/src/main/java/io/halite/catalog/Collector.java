@@ -34,11 +34,17 @@ final class Collector {
     }
     sweepCatalog(folder.versions());
     sweepCatalog(folder.objects());
-    if (Files.isDirectory(folder.cubes())) {
-      for (Path directory : Folder.list(folder.cubes())) {
-        OptionalLong workspace = Folder.workspaceOf(directory);
+    sweepWorkspaces(folder.cubes());
+    sweepWorkspaces(folder.tables());
+  }
+
+  private void sweepWorkspaces(Path parent) throws IOException {
+    if (Files.isDirectory(parent)) {
+      for (Path entry : Folder.list(parent)) {
+        OptionalLong workspace =
+            needed.contains(entry) ? OptionalLong.empty() : Folder.workspaceOf(entry);
         if (workspace.isPresent() && !locks.isOpenWorkspace(workspace.getAsLong())) {
-          sweepData(directory);
+          sweepData(entry);
         }
       }
     }

@@ -23,12 +23,18 @@ import java.util.regex.Pattern;
  */
 record Folder(Path root) {
   static final String CUBES = "_cubes";
+  static final String TABLES = "_tables";
   private static final String CATALOG = "_catalog";
   static final Pattern NUMBERED_JSON = Pattern.compile("([0-9]{1,17})\\.json");
-  private static final Pattern WORKSPACE = Pattern.compile("[a-z0-9_]+-([0-9a-f]{15})");
+  private static final Pattern WORKSPACE =
+      Pattern.compile("[a-z0-9_]+-([0-9a-f]{15})(-[0-9]+\\.[a-z]+)?");
 
   Path cubes() {
     return root.resolve(CUBES);
+  }
+
+  Path tables() {
+    return root.resolve(TABLES);
   }
 
   Path spill() {
@@ -83,7 +89,7 @@ record Folder(Path root) {
     return String.format(Locale.ROOT, "%s-%015x", label, id);
   }
 
-  /** The id of the workspace that a folder is, if it is one. */
+  /** The id of the workspace that a folder of cubes is, or that wrote a kept table's file. */
   static OptionalLong workspaceOf(Path directory) {
     Matcher name = WORKSPACE.matcher(directory.getFileName().toString());
     return name.matches()

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
 import io.halite.error.ErrorCode;
+import io.halite.table.Names;
+import io.halite.table.TableName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -146,6 +148,11 @@ public final class JobStore {
   public @Nullable Claim tryClaimModel(String modelId) {
     long hash = Hashing.sha256().hashUnencodedChars(modelId).asLong();
     return claim(() -> locks.tryModel(hash));
+  }
+
+  /** The right to read a kept table's source and add to its rows. */
+  public @Nullable Claim tryClaimTable(TableName table) {
+    return tryClaimModel(Names.fold(table.toSql()));
   }
 
   /** The right to run the refresh timers of all models. */

@@ -16,6 +16,7 @@ import io.halite.segment.Dataflow.FactFile;
 import io.halite.segment.LookupSnapshot;
 import io.halite.segment.Segment;
 import io.halite.table.ExternalTable;
+import io.halite.table.KeptRows;
 import io.halite.table.Names;
 import io.halite.table.Relation;
 import io.halite.table.TableName;
@@ -51,7 +52,17 @@ final class VersionStore {
       List<View> views,
       List<ModelEntry> models,
       List<String> indexes,
-      @Nullable String access) {}
+      @Nullable String access,
+      List<KeptEntry> kept) {}
+
+  record KeptEntry(
+      TableName table,
+      String id,
+      long nextRow,
+      List<String> pages,
+      Map<String, String> position,
+      long refreshedAt,
+      @Nullable String failure) {}
 
   record ModelEntry(String name, String model, String dataflow) {}
 
@@ -111,7 +122,8 @@ final class VersionStore {
             models,
             dataflows,
             indexes,
-            access),
+            access,
+            readKept(file.kept(), previous, objects)),
         objects);
   }
 
@@ -138,6 +150,7 @@ final class VersionStore {
     Access access = version.access();
     String accessHash =
         access.equals(Access.EMPTY) ? null : writeObject(access, access, onDisk, objects);
+    List<KeptEntry> kept = writeKept(version, onDisk, objects);
     if (!onDisk.containsAll(objects)) {
       Durable.syncDirectory(folder.objects());
     }
@@ -150,7 +163,8 @@ final class VersionStore {
             version.views(),
             entries,
             indexes,
-            accessHash);
+            accessHash,
+            kept);
     Durable.write(folder.version(version.number()), StoredJson.write(file));
     try {
       Durable.syncDirectory(folder.versions());
@@ -159,6 +173,50 @@ final class VersionStore {
       // removes the one before.
     }
     return new Stored(version, objects);
+  }
+
+  private List<KeptEntry> writeKept(CatalogVersion version, Set<String> onDisk, Set<String> objects)
+      throws IOException {
+    List<KeptEntry> entries = new ArrayList<>();
+    for (Map.Entry<TableName, KeptRows> table : version.kept().entrySet()) {
+      KeptRows rows = table.getValue();
+      List<String> pages = new ArrayList<>();
+      for (KeptRows.Page page : rows.pages()) {
+        pages.add(writeObject(page, page, onDisk, objects));
+      }
+      entries.add(
+          new KeptEntry(
+              table.getKey(),
+              rows.id(),
+              rows.nextRow(),
+              pages,
+              rows.position(),
+              rows.refreshedAt(),
+              rows.failure()));
+    }
+    return entries;
+  }
+
+  private Map<TableName, KeptRows> readKept(
+      List<KeptEntry> entries, CatalogVersion previous, Set<String> objects) throws IOException {
+    Map<TableName, KeptRows> kept = new HashMap<>();
+    for (KeptEntry entry : entries) {
+      List<KeptRows.Page> pages = new ArrayList<>();
+      for (String hash : entry.pages()) {
+        pages.add(readObject(hash, KeptRows.Page.class, objects));
+      }
+      KeptRows rows =
+          new KeptRows(
+              entry.id(),
+              entry.nextRow(),
+              pages,
+              entry.position(),
+              entry.refreshedAt(),
+              entry.failure());
+      KeptRows known = previous.kept().get(entry.table());
+      kept.put(entry.table(), known != null && known.equals(rows) ? known : rows);
+    }
+    return kept;
   }
 
   private String writeDataflow(Dataflow dataflow, Set<String> onDisk, Set<String> objects)

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The folder that one job writes its data files into. Closing it removes those that no commit has
@@ -16,6 +17,7 @@ public final class Workspace implements AutoCloseable {
   private final Folder folder;
   private final String name;
   private final FolderLocks.Hold hold;
+  private final AtomicInteger tableFiles = new AtomicInteger();
 
   private Workspace(Catalog catalog, Folder folder, String name, FolderLocks.Hold hold) {
     this.catalog = catalog;
@@ -52,8 +54,16 @@ public final class Workspace implements AutoCloseable {
     return newFile("bloom", fileName);
   }
 
+  /** The same for a kept table's file. These lie apart from cubes, which can be built again. */
+  public String newTableFile(String extension) {
+    return inFolder(Folder.TABLES, name + "-" + tableFiles.getAndIncrement() + "." + extension);
+  }
+
   private String newFile(String subfolder, String fileName) {
-    String directory = Folder.CUBES + "/" + name + "/" + subfolder;
+    return inFolder(Folder.CUBES + "/" + name + "/" + subfolder, fileName);
+  }
+
+  private String inFolder(String directory, String fileName) {
     try {
       Durable.createDirectories(resolve(directory));
     } catch (IOException e) {
@@ -74,6 +84,11 @@ public final class Workspace implements AutoCloseable {
     } catch (IOException e) {
       throw folder.failure("write to", e);
     }
+  }
+
+  /** Closes it, and leaves what no commit has listed to a later clean-up. */
+  public void release() {
+    hold.close();
   }
 
   @Override

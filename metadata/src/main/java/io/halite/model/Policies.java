@@ -39,8 +39,6 @@ public record Policies(
 
   /** The time between automatic builds; null if there are none. */
   public @Nullable Duration refreshInterval() {
-    return refreshEvery == null
-        ? null
-        : refreshEvery.unit().getDuration().multipliedBy(refreshEvery.count());
+    return refreshEvery == null ? null : refreshEvery.length();
   }
 }

@@ -1,6 +1,7 @@
 package io.halite.model;
 
 import io.halite.table.Names;
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
@@ -13,7 +14,7 @@ public record Span(int count, ChronoUnit unit) {
   private static final Pattern TEXT =
       Pattern.compile(" *([0-9]{1,6}) *(second|minute|hour|day|week|month|year)s? *");
 
-  static Optional<Span> parse(String text) {
+  public static Optional<Span> parse(String text) {
     Matcher parts = TEXT.matcher(Names.fold(text));
     return parts.matches()
         ? Optional.of(
@@ -21,6 +22,11 @@ public record Span(int count, ChronoUnit unit) {
                 Integer.parseInt(parts.group(1)),
                 ChronoUnit.valueOf(parts.group(2).toUpperCase(Locale.ROOT) + "S")))
         : Optional.empty();
+  }
+
+  /** With months and years of average length. */
+  public Duration length() {
+    return unit.getDuration().multipliedBy(count);
   }
 
   public LocalDateTime before(LocalDateTime time) {

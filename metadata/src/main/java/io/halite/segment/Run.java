@@ -68,7 +68,7 @@ public record Run(
     return with(factFiles, true, layouts);
   }
 
-  Run withFactFiles(List<FileVersion> replacement) {
+  public Run withFactFiles(List<FileVersion> replacement) {
     return with(replacement, outdated, layouts);
   }
 

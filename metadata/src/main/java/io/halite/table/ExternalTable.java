@@ -4,12 +4,13 @@ import com.google.common.collect.ImmutableSortedMap;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table whose rows are in the user's files.
+ * A table whose rows are in the user's files, or are copied from a system of theirs.
  *
  * @param location a file, folder or glob. It is absolute, or else relative to the database folder:
  *     see {@link Locations}
@@ -52,6 +53,11 @@ public record ExternalTable(
 
   public ExternalTable at(String otherLocation) {
     return new ExternalTable(name, format, otherLocation, options, columns, pinned);
+  }
+
+  /** The location as a user would write it, from any working directory. */
+  public String fullLocation(Path databaseFolder) {
+    return format.isKept() ? location : Locations.toAbsolute(location, databaseFolder);
   }
 
   public ExternalTable withPinned(@Nullable PinnedFiles files) {

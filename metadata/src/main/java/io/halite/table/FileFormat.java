@@ -7,10 +7,27 @@ public enum FileFormat {
   JSON,
   ORC,
   ICEBERG,
-  HIVE;
+  HIVE,
+  JDBC,
+  KAFKA;
 
   /** Whether another system says which columns and files such a table has. */
   public boolean isManaged() {
     return this == ICEBERG || this == HIVE;
+  }
+
+  /** Whether the database itself keeps such a table's rows, as {@link KeptRows}. */
+  public boolean isKept() {
+    return this == JDBC || this == KAFKA;
+  }
+
+  /** Whether the source forgets its rows, so that the kept ones may be the only copy. */
+  public boolean isStream() {
+    return this == KAFKA;
+  }
+
+  /** Whether a table's files are Parquet. */
+  public boolean hasParquetFiles() {
+    return this == PARQUET || isKept();
   }
 }

@@ -1,5 +1,6 @@
 package io.halite.storage;
 
+import io.halite.storage.kept.Origin;
 import io.halite.table.FileVersion;
 import java.io.Serializable;
 import java.util.Map;
@@ -22,6 +23,11 @@ public record SourceFile(String location, FileVersion version, @Nullable Details
 
   public SourceFile(String location, FileVersion version) {
     this(location, version, null);
+  }
+
+  /** Itself, unless it stands for some rows of another. */
+  public SourceFile underlying() {
+    return details instanceof Origin origin ? origin.file() : this;
   }
 
   @Override

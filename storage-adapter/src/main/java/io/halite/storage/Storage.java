@@ -3,6 +3,7 @@ package io.halite.storage;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.primitives.Ints;
+import io.halite.catalog.CatalogVersion;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.memory.CacheShare;
 import io.halite.engine.memory.MemoryPool;
@@ -24,6 +25,9 @@ import io.halite.storage.file.RemoteListing;
 import io.halite.storage.file.Seals;
 import io.halite.storage.file.WrittenFiles;
 import io.halite.storage.json.JsonFormat;
+import io.halite.storage.kept.KeptListings;
+import io.halite.storage.kept.KeptSource;
+import io.halite.storage.kept.Origin;
 import io.halite.storage.layout.IndexFiles;
 import io.halite.storage.layout.LayoutCache;
 import io.halite.storage.layout.TableFiles;
@@ -88,6 +92,7 @@ public final class Storage implements AutoCloseable {
   private final Cache<PinnedFiles, List<SourceFile>> pinnedListings =
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
 
+  private final KeptListings keptListings;
   private final Seals seals;
   private final Execution listers;
 
@@ -106,6 +111,7 @@ public final class Storage implements AutoCloseable {
     this.listers = listers;
     seals = new Seals(folder.getFileSystem());
     this.folder = folder.toAbsolutePath();
+    keptListings = new KeptListings(this.folder);
     this.pool = pool;
 
     parquet = new ParquetFormat(folder.getFileSystem());
@@ -153,6 +159,11 @@ public final class Storage implements AutoCloseable {
   /** The bytes that decoded layouts take off the heap. */
   public long cachedBytes() {
     return layouts.allocatedBytes();
+  }
+
+  /** The files of any table of a version, which is what lists those of a kept one. */
+  public List<SourceFile> list(ExternalTable table, CatalogVersion version) {
+    return table.format().isKept() ? keptListings.list(table, version, this::list) : list(table);
   }
 
   /**
@@ -208,6 +219,10 @@ public final class Storage implements AutoCloseable {
 
   /** An equal file whose version {@link #isSame} will know again in a copy. It may read it all. */
   public SourceFile sealed(SourceFile file, Execution execution) {
+    if (file.details() instanceof Origin origin) {
+      String seal = sealed(origin.file(), execution).version().seal();
+      return new SourceFile(file.location(), file.version().withSeal(seal), origin);
+    }
     return seals.sealed(file, execution);
   }
 
@@ -270,6 +285,9 @@ public final class Storage implements AutoCloseable {
   /** The same, skipping what any of these indexes that are the table's rule out. */
   public Source source(
       ExternalTable table, List<SourceFile> files, Collection<BloomIndex> indexes) {
+    if (table.format().isKept()) {
+      return KeptSource.of(table, files, (origin, some) -> source(origin, some, indexes));
+    }
     IndexedColumns own = IndexedColumns.of(bloomIndexes, table, indexes);
     if (own != null && !usesBloomIndexes) {
       usesBloomIndexes = true;
@@ -284,11 +302,17 @@ public final class Storage implements AutoCloseable {
 
   /** The table's columns that may have a value in this file that is not valid for their type. */
   public List<Integer> convertedColumns(ExternalTable table, SourceFile file) {
-    return reader(table).convertedColumns(file, table.columns());
+    return table.format().isKept()
+        ? List.of()
+        : reader(table).convertedColumns(file, table.columns());
   }
 
   public TableStatistics statistics(ExternalTable table, List<SourceFile> files) {
     Measured known = statistics.getIfPresent(files);
+    if (table.format().isKept() && (known == null || !known.table.equals(table))) {
+      known = new Measured(table, KeptSource.statistics(table, files, this::statistics));
+      statistics.put(files, known);
+    }
     if (known == null || !known.table.equals(table)) {
       TableReader reader = reader(table);
       List<TableStatistics> parts = new ArrayList<>();

@@ -55,7 +55,7 @@ public final class Scans {
   }
 
   public List<SourceFile> files(ExternalTable table) {
-    return listings.computeIfAbsent(table, storage::list);
+    return listings.computeIfAbsent(table, same -> storage.list(table, version));
   }
 
   /** One of a model's global dictionaries, as it is in the version that the query reads. */

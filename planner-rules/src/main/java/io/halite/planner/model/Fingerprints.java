@@ -10,6 +10,7 @@ import io.halite.engine.plan.AggregateCall;
 import io.halite.model.LayoutEntity;
 import io.halite.model.ModelDefinition;
 import io.halite.storage.file.Pinning;
+import io.halite.storage.kept.Meeting;
 import io.halite.table.ExternalTable;
 import java.util.List;
 import java.util.Map;
@@ -75,8 +76,12 @@ final class Fingerprints {
 
   private void table(ExternalTable table) {
     text(table.format().name());
-    text(table.location());
-    Map<String, String> options = Pinning.otherOptions(table.options());
+    // Where kept rows came from makes no difference to them, and their files' names tell them
+    // apart.
+    boolean kept = table.format().isKept();
+    text(kept ? "" : table.location());
+    Map<String, String> options =
+        kept ? Meeting.optionsOf(table) : Pinning.otherOptions(table.options());
     hasher.putInt(options.size());
     new TreeMap<>(options).forEach((name, value) -> text(name + "=" + value));
     hasher.putInt(table.columns().size());

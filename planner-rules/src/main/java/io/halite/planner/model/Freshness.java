@@ -12,7 +12,9 @@ import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
 import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
+import io.halite.storage.kept.Slices;
 import io.halite.table.ExternalTable;
+import io.halite.table.FileFormat;
 import io.halite.table.FileVersion;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -57,7 +59,11 @@ public final class Freshness {
       }
       lookupFiles.add(files == null ? List.of() : files);
     }
-    factFiles = lookupFiles.remove(0);
+    List<SourceFile> listed = lookupFiles.remove(0);
+    factFiles =
+        sameDefinition && model.fact().table().format().isKept()
+            ? Slices.cut(listed, Lists.map(stored.files(), Dataflow.FactFile::version))
+            : listed;
     factFiles.forEach(file -> factFilesByPath.put(file.version().path(), file));
     dataflow =
         sameDefinition ? TouchedFiles.recognize(stored, factFiles, lookupFiles, storage) : stored;
@@ -134,7 +140,9 @@ public final class Freshness {
 
   /** Whether no version of a fact file is left at its path. */
   public boolean hasVanished(FileVersion recorded) {
-    return !factFilesByPath.containsKey(recorded.path());
+    // A snapshot's rows go only when their source has corrected them.
+    FileFormat format = model.fact().table().format();
+    return (!format.isKept() || format.isStream()) && !factFilesByPath.containsKey(recorded.path());
   }
 
   /** Whether a segment's runs stand for its range, fresh or not, and the source does not. */

@@ -11,7 +11,6 @@ import io.halite.planner.logical.Block;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.lower.Scans;
 import io.halite.planner.match.ModelMatch;
-import io.halite.table.FileFormat;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -53,7 +52,7 @@ final class SourceCost {
         return false; // The source may no longer have the same rows.
       }
     }
-    if (indexRows <= QUICK_ROWS || match.model().fact().table().format() != FileFormat.PARQUET) {
+    if (indexRows <= QUICK_ROWS || !match.model().fact().table().format().hasParquetFiles()) {
       return false;
     }
     List<Expr> conjuncts = new ArrayList<>();

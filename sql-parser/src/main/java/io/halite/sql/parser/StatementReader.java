@@ -99,7 +99,7 @@ public final class StatementReader {
     }
     if (tokens.accept("REFRESH")) {
       tokens.expect("TABLE");
-      return new Statement.RefreshTable(tableName());
+      return new Statement.RefreshTable(tableName(), tokens.accept("FORCE"));
     }
     if (tokens.accept("EXPLAIN")) {
       boolean analyze = tokens.accept("ANALYZE");
@@ -267,7 +267,11 @@ public final class StatementReader {
         relationKind(
             "TABLE", "VIEW", "MODEL", "INDEX", "SCHEMA", "SEGMENTS", "USER", "GROUP", "ROW FILTER");
     boolean ifExists = tokens.accept("IF", "EXISTS");
-    return new Statement.DropRelation(kind, tableName(), ifExists, cascade());
+    TableName name = tableName();
+    boolean purge = kind == RelationKind.TABLE && tokens.accept("PURGE");
+    boolean cascade = cascade();
+    purge = purge || (kind == RelationKind.TABLE && tokens.accept("PURGE"));
+    return new Statement.DropRelation(kind, name, ifExists, cascade, purge);
   }
 
   private boolean cascade() {

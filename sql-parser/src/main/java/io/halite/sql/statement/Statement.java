@@ -108,7 +108,7 @@ public sealed interface Statement {
       implements Statement {
     @Override
     public Need need() {
-      return new Need.Location(format, location);
+      return format.isStream() ? Need.ADMIN : new Need.Location(format, location);
     }
   }
 
@@ -139,7 +139,9 @@ public sealed interface Statement {
     }
   }
 
-  record DropRelation(RelationKind kind, TableName name, boolean ifExists, boolean cascade)
+  /** With {@code purge}, a stream's log is deleted too. */
+  record DropRelation(
+      RelationKind kind, TableName name, boolean ifExists, boolean cascade, boolean purge)
       implements Statement {
     @Override
     public Need need() {
@@ -242,10 +244,11 @@ public sealed interface Statement {
     }
   }
 
-  record RefreshTable(TableName name) implements Statement {
+  /** With {@code force}, a snapshot is fetched whole, and a stream goes on past lost events. */
+  record RefreshTable(TableName name, boolean force) implements Statement {
     @Override
     public Need need() {
-      return Need.onTable(Right.BUILD, name);
+      return Need.onTable(force ? Right.ADMIN : Right.BUILD, name);
     }
   }
 

@@ -120,8 +120,12 @@ final class JsonRows implements AutoCloseable {
     return FileErrors.at(location == null ? file.path() : describe(place(location)), failure);
   }
 
+  static String words(JsonProcessingException failure) {
+    return JARGON.matcher(failure.getOriginalMessage()).replaceFirst("");
+  }
+
   private static HaliteException explain(JsonProcessingException failure) {
-    String message = JARGON.matcher(failure.getOriginalMessage()).replaceFirst("");
+    String message = words(failure);
     if (failure instanceof StreamConstraintsException) {
       return ErrorCode.LIMIT_EXCEEDED.error(message + ")", failure);
     }

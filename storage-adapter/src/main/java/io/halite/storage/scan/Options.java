@@ -7,8 +7,10 @@ import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.error.NearMiss;
+import io.halite.model.Span;
 import io.halite.type.DataType;
 import java.nio.charset.Charset;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -75,6 +77,22 @@ public final class Options {
       throw invalid(name, "one character");
     }
     return value.charAt(0);
+  }
+
+  /** A length of time above zero. */
+  public Span span(String name, String absent) {
+    return Span.parse(text(name, absent))
+        .filter(span -> span.count() > 0)
+        .orElseThrow(() -> invalid(name, "a length of time such as '30 seconds' or '7 days'"));
+  }
+
+  /** How long another system may take to answer. */
+  public Duration timeout() {
+    Duration length = span("timeout", "10 seconds").length();
+    if (length.toHours() > 24) {
+      throw invalid("timeout", "at most '1 day'");
+    }
+    return length;
   }
 
   public Charset encoding() {

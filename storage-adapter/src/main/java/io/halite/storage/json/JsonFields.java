@@ -1,0 +1,61 @@
+package io.halite.storage.json;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import io.halite.storage.text.Cells;
+import io.halite.storage.text.Spelling;
+import io.halite.type.Column;
+import io.halite.type.DataType;
+import java.io.IOException;
+import java.util.List;
+
+/** Puts the wanted keys' values into cells, and passes over the others. */
+final class JsonFields {
+  private final Cells cells;
+  private final JsonValues values;
+  private final List<Column> columns;
+  private final KeyPositions slots;
+
+  /** For each slot, the number of the latest row that had its key. */
+  private final long[] seenIn;
+
+  private long row;
+
+  /** {@code columns} has one for each slot. */
+  JsonFields(List<Column> columns, Spelling spelling, Cells cells) {
+    this.columns = columns;
+    this.cells = cells;
+    values = new JsonValues(spelling, cells);
+    slots = new KeyPositions(columns);
+    seenIn = new long[columns.size()];
+  }
+
+  /**
+   * Reads from an object's opening brace to its closing one, into the row that has been started.
+   */
+  void read(JsonParser parser) throws IOException {
+    row++;
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      JsonToken token = parser.nextToken();
+      int slot = slots.of(key);
+      if (slot < 0) {
+        parser.skipChildren();
+        continue;
+      }
+      if (seenIn[slot] == row) {
+        throw JsonRows.repeatedKey(key);
+      }
+      seenIn[slot] = row;
+      DataType type = columns.get(slot).type();
+      if (type.isNested()) {
+        cells.putObject(slot, values.read(parser, type));
+      } else if (token.isStructStart()) {
+        char[] json = JsonValues.text(parser).toCharArray();
+        cells.put(slot, json, 0, json.length);
+      } else if (token != JsonToken.VALUE_NULL) {
+        JsonValues.checkText(parser);
+        cells.put(slot, parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
+      }
+    }
+  }
+}
