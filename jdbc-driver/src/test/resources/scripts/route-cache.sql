@@ -44,3 +44,22 @@ rows: SELECT COUNT(*) FROM events WHERE seen >= TIMESTAMP '2025-01-02 00:00:00' 
 true: SELECT route_cached FROM sys.last_query;
 index: SELECT COUNT(*) FROM events WHERE seen >= TIMESTAMP '2025-01-05 00:00:00' AND kind = 2;
 index+source: SELECT COUNT(*) FROM events WHERE seen >= TIMESTAMP '2025-01-05 07:00:00' AND kind = 2;
+
+-- A table index keeps its route if the filter picks values of its leading column, whichever segments those are in.
+data: log SELECT DATE '2025-01-01' + x::INTEGER AS day, x AS id, x % 4 AS kind FROM range(90) r(x);
+write: ${dir}/log.json
+  {"name": "m", "fact": "log", "partition": {"column": "day"}, "indexes": [{"columns": ["kind", "day", "id"], "sort_by": ["kind"]}]};
+halite: CREATE OR REPLACE MODEL FROM '${dir}/log.json';
+halite: BUILD MODEL m;
+index: SELECT id FROM log WHERE kind = 1 AND day >= DATE '2025-03-05';
+rows: SELECT id FROM log WHERE kind = 2 AND day >= DATE '2025-03-27' == 86;
+true: SELECT route_cached FROM sys.last_query;
+index: SELECT id FROM log WHERE kind = 2 AND day >= DATE '2025-01-05';
+index: SELECT SUM(id) FROM log WHERE kind = 1 AND day >= DATE '2025-03-05';
+rows: SELECT SUM(id) FROM log WHERE kind = 2 AND day >= DATE '2025-03-27' == 86;
+true: SELECT route_cached FROM sys.last_query;
+index: SELECT SUM(id) FROM log WHERE kind = 2 AND day >= DATE '2025-01-05';
+
+-- With any other filter, its values decide between the index and the source.
+index: SELECT kind FROM log WHERE id < 3;
+true: SELECT NOT route_cached FROM sys.last_query;

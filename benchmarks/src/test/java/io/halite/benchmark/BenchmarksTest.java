@@ -15,6 +15,7 @@ class BenchmarksTest {
   @ParameterizedTest
   @CsvSource({
     "ssb, 0.01, 8",
+    "choice, 1, 2",
     "measures, 0.002, 33",
     "distinct, 0.001, 9",
     "fetch, 0.002, 2",

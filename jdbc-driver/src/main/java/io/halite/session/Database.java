@@ -22,6 +22,7 @@ final class Database {
   private final PlanCache plans;
   private final int cores = Runtime.getRuntime().availableProcessors();
   private final Workers workers = new Workers(cores);
+  private final Turns turns = new Turns(cores);
   private final History history;
   private final JobQueue jobs;
   private final RefreshTimers timers;
@@ -93,6 +94,10 @@ final class Database {
 
   Workers workers() {
     return workers;
+  }
+
+  Turns turns() {
+    return turns;
   }
 
   History history() {

@@ -7,7 +7,6 @@ import io.halite.catalog.HistoryStore;
 import io.halite.catalog.PastQuery;
 import io.halite.error.HaliteException;
 import io.halite.job.Chore;
-import io.halite.model.DataModel;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,12 +23,6 @@ import java.util.stream.Stream;
 final class History implements AutoCloseable {
   private static final int MOST_QUERIES = 1000;
 
-  private record Layout(String modelId, long layoutId) {
-    String key() {
-      return HistoryStore.layoutKey(modelId, layoutId);
-    }
-  }
-
   private final Catalog catalog;
   private final HistoryStore store;
   private final Chore writer;
@@ -38,7 +31,7 @@ final class History implements AutoCloseable {
   private final Object moving = new Object();
 
   private final ArrayDeque<QueryRecord> unwritten = new ArrayDeque<>();
-  private final Map<Layout, Long> unwrittenHits = new HashMap<>();
+  private final Map<String, Long> unwrittenHits = new HashMap<>();
   private long lastId;
 
   History(Catalog catalog, Chore.Clock clock) {
@@ -62,8 +55,8 @@ final class History implements AutoCloseable {
     }
   }
 
-  synchronized void hit(DataModel model, long layoutId) {
-    unwrittenHits.merge(new Layout(model.id(), layoutId), 1L, Long::sum);
+  synchronized void hit(String layoutKey) {
+    unwrittenHits.merge(layoutKey, 1L, Long::sum);
   }
 
   /** Those of every process, oldest first. */
@@ -84,7 +77,7 @@ final class History implements AutoCloseable {
   Map<String, Long> hits() {
     synchronized (moving) {
       Map<String, Long> hits = store.hits();
-      unwrittenHits().forEach((layout, count) -> hits.merge(layout.key(), count, Long::sum));
+      unwrittenHits().forEach((layout, count) -> hits.merge(layout, count, Long::sum));
       return hits;
     }
   }
@@ -105,7 +98,7 @@ final class History implements AutoCloseable {
     return List.copyOf(unwritten);
   }
 
-  private synchronized Map<Layout, Long> unwrittenHits() {
+  private synchronized Map<String, Long> unwrittenHits() {
     return new HashMap<>(unwrittenHits);
   }
 
@@ -126,11 +119,9 @@ final class History implements AutoCloseable {
   }
 
   private void writeHits() {
-    Map<Layout, Long> hits = unwrittenHits();
+    Map<String, Long> hits = unwrittenHits();
     if (!hits.isEmpty()) {
-      Map<String, Long> byKey = new HashMap<>();
-      hits.forEach((layout, count) -> byKey.put(layout.key(), count));
-      store.addHits(byKey, catalog.current());
+      store.addHits(hits, catalog.current());
       synchronized (this) {
         hits.forEach((layout, count) -> unwrittenHits.merge(layout, -count, Long::sum));
         unwrittenHits.values().removeIf(count -> count == 0);

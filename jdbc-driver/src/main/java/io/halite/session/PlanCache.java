@@ -10,6 +10,7 @@ import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The plans of recent queries. Those of older definitions are never found, and so age out. */
@@ -36,7 +37,25 @@ final class PlanCache {
       ZoneId zone,
       String schema,
       @Nullable String user,
-      long definitionVersion) {}
+      long definitionVersion) {
+    // A record's own two go through method handles, which took a twentieth of a cube query's time.
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Key key
+          && text.equals(key.text)
+          && parameterTypes.equals(key.parameterTypes)
+          && indexes == key.indexes
+          && zone.equals(key.zone)
+          && schema.equals(key.schema)
+          && Objects.equals(user, key.user)
+          && definitionVersion == key.definitionVersion;
+    }
+
+    @Override
+    public int hashCode() {
+      return (text.hashCode() * 31 + Objects.hashCode(user)) * 31 + (int) definitionVersion;
+    }
+  }
 
   /** {@code readsSystem} is true if the query names a table of {@code sys}. */
   record Entry(PreparedQuery query, List<Column> columns, boolean readsSystem, Secrecy secrecy) {}

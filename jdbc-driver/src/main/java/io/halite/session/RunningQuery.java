@@ -70,7 +70,7 @@ final class RunningQuery implements Cursor<Batch> {
       throw failure;
     }
     for (BoundQuery.LayoutUse use : layouts) {
-      request.database().history().hit(lease.version().requireModel(use.model()), use.layoutId());
+      request.database().history().hit(use.historyKey());
     }
   }
 

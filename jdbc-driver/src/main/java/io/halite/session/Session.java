@@ -42,6 +42,7 @@ public final class Session implements AutoCloseable {
   private volatile @Nullable QueryRecord lastQuery;
   private volatile @Nullable Known known;
   private volatile boolean closed;
+  private volatile long turnBegan = System.nanoTime();
 
   private Session(Database database, Settings settings, @Nullable Identity identity) {
     this.identity = identity;
@@ -177,7 +178,9 @@ public final class Session implements AutoCloseable {
   public Result execute(String sql, List<@Nullable Literal> parameters, Execution execution) {
 
     Request request = Request.startingNow(this, sql, parameters, execution);
-    return begin(execution).start(() -> Dispatcher.run(request));
+    Activity activity = begin(execution);
+    turnBegan = database.turns().begin(turnBegan, request.startNanos());
+    return activity.start(() -> Dispatcher.run(request));
   }
 
   /** A parameter that is null here takes the type that its place implies. */
@@ -195,6 +198,7 @@ public final class Session implements AutoCloseable {
 
   private synchronized void end(Activity activity) {
     activities.remove(activity);
+    database.turns().end();
   }
 
   /** Runs a short task, such as a timeout, on the database's timer. */

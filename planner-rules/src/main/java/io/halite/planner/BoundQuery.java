@@ -1,9 +1,10 @@
 package io.halite.planner;
 
+import io.halite.catalog.HistoryStore;
 import io.halite.engine.plan.Plan;
+import io.halite.model.DataModel;
 import io.halite.planner.lower.PlanPrinter;
 import io.halite.planner.lower.Scans;
-import io.halite.planner.route.Question;
 import io.halite.planner.route.Route;
 import io.halite.planner.route.RoutePrinter;
 import java.util.ArrayList;
@@ -13,8 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A plan for one run, with the choices that led to it. */
 public final class BoundQuery {
-  /** A layout that the plan reads. */
-  public record LayoutUse(String model, long layoutId) {}
+  /**
+   * A layout that the plan reads.
+   *
+   * @param historyKey under which its hits are counted
+   */
+  public record LayoutUse(String model, long layoutId, String historyKey) {}
 
   private final Plan plan;
   private final Scans scans;
@@ -59,13 +64,9 @@ public final class BoundQuery {
     return routeCached;
   }
 
-  /** Null unless the query has one aggregate, and indexes alone answer it. */
-  @Nullable Route onlyCubeRoute() {
-    return answeredBy == AnsweredBy.INDEX
-            && routes.size() == 1
-            && routes.get(0).question().kind() == Question.Kind.GROUPS_FROM_CUBE
-        ? routes.get(0)
-        : null;
+  /** Null unless the query has one routed block, and indexes alone answer it. */
+  @Nullable Route onlyRoute() {
+    return answeredBy == AnsweredBy.INDEX && routes.size() == 1 ? routes.get(0) : null;
   }
 
   private static AnsweredBy answeredBy(Scans scans, List<Route> routes) {
@@ -89,7 +90,9 @@ public final class BoundQuery {
       Route.Choice choice = route.choice();
       if (choice != null) {
         for (Route.LayoutRead read : choice.reads()) {
-          LayoutUse use = new LayoutUse(choice.match().model().name(), read.layout().id());
+          DataModel model = choice.match().model().model();
+          long id = read.layout().id();
+          LayoutUse use = new LayoutUse(model.name(), id, HistoryStore.layoutKey(model.id(), id));
           if (!layouts.contains(use)) {
             layouts.add(use);
           }

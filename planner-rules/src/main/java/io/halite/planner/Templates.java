@@ -19,9 +19,9 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@link Template}s of one prepared query that cubes alone answer. A run that fits one fills it
- * in, and neither routes nor lowers. Threads share it; if two add a template at once, one of those
- * is made again later.
+ * The {@link Template}s of one prepared query that indexes alone answer. A run that fits one fills
+ * it in, and neither routes nor lowers. Threads share it; if two add a template at once, one of
+ * those is made again later.
  */
 final class Templates {
   private static final int MOST_TEMPLATES = 16;
@@ -32,7 +32,7 @@ final class Templates {
   /** Templates that leave the same filters open, the newest first. */
   private record Known(OpenFilters filters, List<Template> templates) {}
 
-  /** Absent until cubes have answered a run, so a query that runs once pays nothing. */
+  /** Absent until indexes have answered a run, so a query that runs once pays nothing. */
   private volatile @Nullable OpenFilters filters;
 
   /** Soft, or an idle query would keep the metadata of segments that are long gone. */
@@ -49,14 +49,16 @@ final class Templates {
 
   private static @Nullable BoundQuery fill(Known known, Binding run) {
     @Nullable Constraint[] constraints = known.filters.constraints(run);
-    List<Object> verdicts = null;
+    RouteGuard judge = null;
+    List<Object> verdicts = List.of();
     for (int i = 0; i < known.templates.size(); i++) {
       Template template = known.templates.get(i);
       if (template.asksTheSame(run, constraints)
           && template.guard.isCurrent(run.version(), run.scans())) {
-        // All that get this far put the same questions to the same states.
-        verdicts =
-            verdicts != null ? verdicts : verdicts(known.filters, template.guard, run, constraints);
+        if (judge == null || !judge.asksAs(template.guard)) {
+          judge = template.guard;
+          verdicts = verdicts(known.filters, judge, run, constraints);
+        }
         if (verdicts.equals(template.verdicts)) {
           return new BoundQuery(template.plan.fill(constraints), run.scans(), template);
         }
@@ -76,7 +78,7 @@ final class Templates {
     OpenFilters open = filters;
     if (open == null) {
       BoundQuery bound = run.plan();
-      Route route = bound.onlyCubeRoute();
+      Route route = bound.onlyRoute();
       filters = route == null ? null : OpenFilters.of(route.question().block());
       return bound;
     }
@@ -110,10 +112,10 @@ final class Templates {
       filters = fewer;
       return planOpen(run.again(), fewer);
     }
-    Route route = bound.onlyCubeRoute();
+    Route route = bound.onlyRoute();
     Route.Choice choice = route == null ? null : route.choice();
     OpenPlan plan =
-        choice == null
+        choice == null || !choice.suitsOtherValues()
             ? null
             : OpenPlan.of(bound.plan(), Lists.map(choice.reads(), Route.LayoutRead::source));
     RouteGuard guard = plan == null ? null : router.guard();

@@ -2,8 +2,10 @@ package io.halite.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.halite.engine.exec.Execution;
 import io.halite.engine.plan.Source;
 import io.halite.error.HaliteException;
+import io.halite.storage.file.Listing;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.type.Column;
@@ -106,6 +108,25 @@ class ListingTest extends StorageFixture {
     List<SourceFile> before = storage.list(at("a.csv"));
     Files.setLastModifiedTime(write("a.csv", "a\n2\n"), old);
     assertThat(storage.list(at("a.csv"))).isNotEqualTo(before);
+  }
+
+  /** The helper runs before the caller does, or never. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void seesARewriteAmongManyFilesWhoeverLooksAtIt(boolean helps) throws Exception {
+    for (int i = 0; i < 250; i++) {
+      write("t/" + i + ".csv", "a");
+    }
+    Execution helpers = new Execution(helps ? Runnable::run : task -> {}, 2, 1);
+    Listing listing =
+        new Listing(folder.getFileSystem(), folder.resolve("t").toString(), name -> false);
+    for (int changed : List.of(0, 99, 170, 249)) {
+      Thread.sleep(30);
+      List<SourceFile> before = listing.files(helpers);
+      assertThat(listing.files(helpers)).isSameAs(before);
+      write("t/" + changed + ".csv", "b");
+      assertThat(listing.files(helpers)).isNotEqualTo(before);
+    }
   }
 
   @Test

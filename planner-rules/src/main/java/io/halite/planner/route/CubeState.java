@@ -191,8 +191,15 @@ final class CubeState {
   // The catalog and the listings keep their objects for as long as nothing in them changes.
   @SuppressWarnings("ReferenceEquality")
   boolean isOf(ResolvedModel otherModel, Dataflow otherDataflow, Scans scans) {
-    boolean same =
-        model == otherModel && dataflow == otherDataflow && damaged == storage.damagedFiles();
+    return model == otherModel && dataflow == otherDataflow && hasSameFiles(scans);
+  }
+
+  /**
+   * Whether no source file has changed since, and no index file has been found damaged or whole.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  boolean hasSameFiles(Scans scans) {
+    boolean same = damaged == storage.damagedFiles();
     for (int i = 0; same && i < tables.size(); i++) {
       same = listings.get(i) == Freshness.filesUnlessGone(scans::files, tables.get(i));
     }

@@ -209,7 +209,7 @@ final class LayoutChooser {
           order.isEmpty()
               ? ValueSet.NONE
               : constraints.get(match.model().dimensionSlot(order.get(0)));
-      return !layout.entity().isTable() && values != null && values.isPoints();
+      return values != null && values.isPoints();
     }
 
     private long rows(List<FreshRun> runs) {

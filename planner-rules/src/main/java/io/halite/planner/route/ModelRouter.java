@@ -107,8 +107,13 @@ final class ModelRouter {
     return closed;
   }
 
-  /** What a guard must know to ask this model again. */
-  RouteGuard.Asked asked(FrozenHistory history) {
+  /** What a guard must know to ask this model again; null if the question has one run's values. */
+  RouteGuard.@Nullable Asked asked(FrozenHistory history) {
+    for (Expr conjunct : question.block().conjuncts()) {
+      if (Exprs.contains(conjunct, part -> Membership.of(part) != null)) {
+        return null;
+      }
+    }
     BitSet tested = new BitSet();
     for (Expr conjunct : unjoinedConjuncts()) {
       if (Membership.of(conjunct) != null) {
@@ -119,7 +124,6 @@ final class ModelRouter {
     Partitioning partitioning = match.partitioning();
     boolean readsValues =
         !tested.isEmpty()
-            && !question.isForTables()
             && (!match.filter().isEmpty()
                 || match.joins().tables().stream().anyMatch(history::concerns)
                 || (partitioning != null

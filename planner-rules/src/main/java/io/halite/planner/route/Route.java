@@ -33,7 +33,13 @@ public record Route(Question question, @Nullable Choice choice, List<Mismatch> m
       implements Outcome {
     /** Whether it only searches cubes, which is quicker than any estimate of its rows says. */
     boolean isUnbeatable() {
-      return remainder.isEmpty() && reads.stream().allMatch(read -> read.effort.searched);
+      return remainder.isEmpty()
+          && reads.stream().allMatch(read -> read.effort.searched && !read.layout.isTable());
+    }
+
+    /** What a table index costs depends on the filters' values, unless it is searched. */
+    public boolean suitsOtherValues() {
+      return reads.stream().allMatch(read -> read.effort.searched || !read.layout.isTable());
     }
   }
 
@@ -41,7 +47,7 @@ public record Route(Question question, @Nullable Choice choice, List<Mismatch> m
    * What reading a layout takes.
    *
    * @param rows about how many it reads
-   * @param searched it is a cube, and a filter picks values of its leading column
+   * @param searched a filter picks values of the first column that it is sorted by
    * @param frozen some of its runs are
    */
   public record Effort(double rows, boolean searched, boolean frozen) {}

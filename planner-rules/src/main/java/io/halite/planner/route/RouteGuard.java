@@ -31,14 +31,13 @@ public final class RouteGuard {
   }
 
   /** Whether no commit, source file or damaged index has changed what the models can answer. */
-  @SuppressWarnings("ReferenceEquality") // A state is one object for as long as it holds.
   public boolean isCurrent(CatalogVersion version, Scans scans) {
     if (version.number() != versionNumber) {
       return false;
     }
     try {
       for (Asked model : asked) {
-        if (states.current(model.match.model(), version, scans) != model.state) {
+        if (!model.state.hasSameFiles(scans)) {
           return false;
         }
       }
@@ -46,6 +45,18 @@ public final class RouteGuard {
     } catch (HaliteException unlisted) {
       return false; // Routing decides whether that matters to the query.
     }
+  }
+
+  /** Whether another, of the same query with the same fixed values, gives the same verdicts. */
+  @SuppressWarnings("ReferenceEquality") // A prepared query has one object for each match.
+  public boolean asksAs(RouteGuard other) {
+    boolean same = asked.length == other.asked.length;
+    for (int i = 0; same && i < asked.length; i++) {
+      same =
+          asked[i].match == other.asked[i].match
+              && asked[i].question.kind() == other.asked[i].question.kind();
+    }
+    return same;
   }
 
   /** If not, all values have the same {@link #verdicts}: none. */

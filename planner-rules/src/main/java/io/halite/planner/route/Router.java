@@ -59,12 +59,17 @@ public final class Router implements Routing {
     return closed;
   }
 
-  /** Null if the state of some model is unknown. */
+  /** Null if some model cannot be asked again. */
   public @Nullable RouteGuard guard() {
-    if (missedAListing) {
-      return null;
+    List<RouteGuard.Asked> again = new ArrayList<>();
+    for (ModelRouter model : asked) {
+      RouteGuard.Asked question = model.asked(history);
+      if (question == null) {
+        return null;
+      }
+      again.add(question);
     }
-    return new RouteGuard(states, version, Lists.map(asked, model -> model.asked(history)));
+    return missedAListing ? null : new RouteGuard(states, version, again);
   }
 
   @Override

@@ -7,15 +7,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /** The quickest test that a walk would find what it found before. Every query runs it. */
 final class Watch {
 
-  private static final int FILES_PER_TASK = 64;
+  private static final int FILES_PER_TASK = 16;
 
-  /** With fewer, a helper saves less than it costs whenever another program takes its core. */
-  private static final int MIN_FILES_PER_THREAD = 512;
+  /** Fewer are looked at before a helper has woken. */
+  private static final int MIN_FILES_PER_THREAD = 100;
 
   private final boolean settled;
   private final List<Map.Entry<Path, Stamp>> stamped = new ArrayList<>();
@@ -46,20 +47,37 @@ final class Watch {
     if (!settled || threads < 2) {
       return settled && seesNoChange(0, count);
     }
-    AtomicBoolean same = new AtomicBoolean(true);
-    Parallel.work(
-        helpers,
-        threads,
-        (count + FILES_PER_TASK - 1) / FILES_PER_TASK,
-        tasks -> {
-          for (int task = tasks.nextTask(); task >= 0 && same.get(); task = tasks.nextTask()) {
-            int from = task * FILES_PER_TASK;
-            if (!seesNoChange(from, Math.min(count, from + FILES_PER_TASK))) {
-              same.set(false);
-            }
-          }
-        });
-    return same.get();
+    AtomicIntegerArray same = new AtomicIntegerArray((count + FILES_PER_TASK - 1) / FILES_PER_TASK);
+    AtomicInteger untaken = new AtomicInteger(same.length());
+    // Helpers work from the end. The caller waits for none, since it may have lost its core.
+    for (int i = 1; i < threads; i++) {
+      Parallel.offer(helpers, () -> help(untaken, same));
+    }
+    for (int task = 0; task < same.length(); task++) {
+      if (same.get(task) == 0 && !confirm(task, same)) {
+        untaken.set(0);
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void help(AtomicInteger untaken, AtomicIntegerArray same) {
+    int task = untaken.decrementAndGet();
+    while (task >= 0 && same.get(task) == 0 && confirm(task, same)) {
+      task = untaken.decrementAndGet();
+    }
+  }
+
+  /** Looks at one task's files, and marks it if none has changed. */
+  private boolean confirm(int task, AtomicIntegerArray same) {
+    int from = task * FILES_PER_TASK;
+    boolean unchanged =
+        seesNoChange(from, Math.min(stamped.size() + files.length, from + FILES_PER_TASK));
+    if (unchanged) {
+      same.set(task, 1);
+    }
+    return unchanged;
   }
 
   private boolean seesNoChange(int from, int to) {

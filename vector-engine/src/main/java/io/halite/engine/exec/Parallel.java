@@ -86,7 +86,7 @@ public final class Parallel {
   }
 
   /** Returns whether the pool took the helper. The caller does the work that no helper does. */
-  static boolean offer(Execution execution, Runnable helper) {
+  public static boolean offer(Execution execution, Runnable helper) {
     try {
       execution.workers().execute(helper);
       return true;
