@@ -35,6 +35,10 @@ any: SELECT COUNT(*) FROM shops h LEFT JOIN sales s ON h.id = CAST(code AS INT) 
 any: SELECT COUNT(*) FROM sales, UNNEST([CAST(code AS INT)]) u(x) == SELECT 3;
 any: SELECT COUNT(*) FROM sales s WHERE EXISTS (SELECT 1 FROM shops WHERE id < CAST(s.code AS INT)) == SELECT 3;
 any: SELECT amount FROM sales ORDER BY CAST(code AS INT) LIMIT 1 == SELECT 10;
+-- On a hidden row, this would fill the heap without any function's refusal. Such a query gets a fence, and no cube.
+source: SELECT SUM(amount) FROM sales WHERE LENGTH(REPLACE(REPLACE(REPLACE(code, 'i', REPEAT('i', 2000)), 'i', REPEAT('i', 2000)), 'i', REPEAT('i', 2000))) = 1 == SELECT 35;
+source: SELECT LENGTH(REPLACE(REPLACE(REPLACE(code, 'i', REPEAT('i', 2000)), 'i', REPEAT('i', 2000)), 'i', REPEAT('i', 2000))) FROM sales == VALUES (1), (1), (1);
+index: SELECT UPPER(code) || '-' || shop, SUM(amount) FROM sales WHERE code LIKE '_' GROUP BY 1;
 error 22012: SELECT 1 % (amount - 10) FROM sales;
 
 -- Nothing counts or bounds the other rows.

@@ -1,16 +1,20 @@
 package io.halite.cli;
 
 import io.halite.jdbc.HaliteConnection;
+import io.halite.sql.Redaction;
 import java.io.IOException;
 import java.io.InputStream;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
 import java.util.List;
 import java.util.Properties;
 import org.jline.reader.History;
 import org.jline.reader.LineReader;
+import org.jline.reader.impl.LineReaderImpl;
+import org.jline.reader.impl.history.DefaultHistory;
 import org.jline.terminal.Terminal.Signal;
 import org.jline.terminal.Terminal.SignalHandler;
 import org.jspecify.annotations.Nullable;
@@ -120,11 +124,23 @@ final class Shell extends ExtensibleSqlLine implements AutoCloseable {
     }
   }
 
+  /** Leaves out the lines that may hold a password. It writes each other to its file at once. */
+  static final class DiscreetHistory extends DefaultHistory {
+    @Override
+    public void add(Instant time, String line) {
+      if (!Redaction.mayHoldPassword(line) && !line.strip().startsWith("!connect")) {
+        super.add(time, line);
+      }
+    }
+  }
+
   /** sqlline cancels the running statement on any signal, even a resized window. */
   @Override
   public LineReader getConsoleReader(@Nullable InputStream input, History history)
       throws IOException {
     LineReader reader = super.getConsoleReader(input, history);
+    // The reader makes a history of its own, whatever sqlline is given.
+    ((LineReaderImpl) reader).setHistory(new DiscreetHistory());
     for (Signal signal : List.of(Signal.WINCH, Signal.TSTP, Signal.CONT, Signal.QUIT)) {
       reader.getTerminal().handle(signal, SignalHandler.SIG_DFL);
     }

@@ -95,7 +95,7 @@ final class Authorization {
       }
     } else if (need instanceof Need.WithDependents relation) {
       require(Right.ADMIN, relation.target());
-      checkDependents(relation.relation());
+      checkDependents(relation.relation(), relation.target().kind() == Target.Kind.SCHEMA);
     } else if (!(need instanceof Need.OwnAccount account && isOwn(account.user()))) {
       require(Right.ADMIN, Target.DATABASE);
     }
@@ -132,8 +132,11 @@ final class Authorization {
     return need instanceof Need.Granted granted ? granted : null;
   }
 
-  /** A new view has dependents too, if it takes a name that they found in another schema. */
-  private void checkDependents(TableName name) {
+  /**
+   * A new view has dependents too, if it takes a name that they found in another schema. Whoever
+   * defines what an admin's view reads decides which rows of its other tables it opens.
+   */
+  private void checkDependents(TableName name, boolean defines) {
     boolean isNew = version.relation(name).isEmpty() && version.schema(name.schema()).isPresent();
     Dependents dependents =
         Dependents.of(
@@ -143,10 +146,14 @@ final class Authorization {
         privileges.holdsAll(Right.ADMIN, dependents.views())
             && dependents.models().stream()
                 .allMatch(model -> privileges.holds(Right.ADMIN, Target.ofModel(model)))
-            && !(isNew
-                && dependents.views().stream()
-                    .anyMatch(view -> !version.view(view).orElseThrow().confined())),
-        "ADMIN on each view and model that uses \"" + name + "\"");
+            && !(defines && dependents.views().stream().anyMatch(this::opensOthersTables)),
+        "ADMIN on each view and model that uses \"" + name + "\", and on what they read");
+  }
+
+  private boolean opensOthersTables(TableName name) {
+    View view = version.view(name).orElseThrow();
+    return !view.confined()
+        && !privileges.holdsAll(Right.ADMIN, Dependents.namesIn(view, new Namespace(version)));
   }
 
   /** A program's connection for a tenant must not give its user a way to log in. */

@@ -20,6 +20,7 @@ final class Database {
   private final Storage storage;
   private final Planner planner;
   private final PlanCache plans;
+  private final PrivilegeCache privileges;
   private final int cores = Runtime.getRuntime().availableProcessors();
   private final Workers workers = new Workers(cores);
   private final Turns turns = new Turns(cores);
@@ -38,6 +39,7 @@ final class Database {
             key.folder(), pool, new Execution(workers, cores, Execution.DEFAULT_BATCH_SIZE, pool));
     planner = new Planner(storage);
     plans = new PlanCache(storage.pool());
+    privileges = new PrivilegeCache(planner.models());
     history = new History(catalog, workers.clock());
     ModelJobs work =
         new ModelJobs(
@@ -86,6 +88,10 @@ final class Database {
 
   Planner planner() {
     return planner;
+  }
+
+  PrivilegeCache privileges() {
+    return privileges;
   }
 
   PlanCache plans() {

@@ -49,7 +49,7 @@ record Dependents(List<TableName> views, List<String> models) {
   }
 
   /** Watches what analysis looks up, which works even for a view that a new table has broken. */
-  private static Set<TableName> namesIn(View view, Namespace namespace) {
+  static Set<TableName> namesIn(View view, Namespace namespace) {
     Set<TableName> found = new HashSet<>();
     TableLookup watched =
         new TableLookup() {

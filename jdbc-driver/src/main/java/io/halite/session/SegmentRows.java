@@ -50,7 +50,9 @@ final class SegmentRows {
 
   static List<List<@Nullable Object>> of(CatalogVersion version, Request request) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    for (DataModel model : version.models()) {
+    Privileges privileges = request.session().privileges(version);
+    // Checking files is work that only those who will see the outcome may cause.
+    for (DataModel model : version.models().stream().filter(privileges::sees).toList()) {
       Freshness freshness = freshness(model, version, request.database());
       Dataflow dataflow = freshness == null ? version.dataflow(model.name()) : freshness.dataflow();
       Set<SegmentRange> lacking = freshness == null ? Set.of() : lackingFiles(dataflow, freshness);

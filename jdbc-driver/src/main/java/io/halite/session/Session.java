@@ -32,15 +32,13 @@ public final class Session implements AutoCloseable {
   private static final int MOST_BATCH_SIZE = 1 << 16;
   private static final String CLOSED = "The connection is closed";
 
-  private record Known(long definitionVersion, Privileges privileges) {}
-
   private final Database database;
   private final @Nullable Identity identity;
   private final Set<Activity> activities = new HashSet<>();
   private volatile Settings settings;
   private volatile BuildListener buildListener = BuildListener.NONE;
   private volatile @Nullable QueryRecord lastQuery;
-  private volatile @Nullable Known known;
+
   private volatile boolean closed;
   private volatile long turnBegan = System.nanoTime();
 
@@ -138,20 +136,8 @@ public final class Session implements AutoCloseable {
     return identity;
   }
 
-  /** Worked out once for each version of the definitions, which any grant or revocation raises. */
   Privileges privileges(CatalogVersion version) {
-    if (identity == null) {
-      return Privileges.ALL;
-    }
-    Known latest = known;
-    if (latest == null || latest.definitionVersion != version.definitionVersion()) {
-      latest =
-          new Known(
-              version.definitionVersion(),
-              Privileges.of(identity.user(), version, database.planner().models()));
-      known = latest;
-    }
-    return latest.privileges;
+    return identity == null ? Privileges.ALL : database.privileges().of(identity.user(), version);
   }
 
   /** The tables and views that the user may name. */

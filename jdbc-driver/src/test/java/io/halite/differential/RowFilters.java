@@ -28,11 +28,18 @@ final class RowFilters {
   private final Map<Table, String> conditions = new HashMap<>();
 
   /** Mostly on a column that a model has, so that its cubes can answer. */
-  String define(Table table, String models, Dice dice) {
+  String define(Table table, List<Cube> cubes, Dice dice) {
     List<Table.Column> columns =
         table.columns().stream().filter(column -> FORMS.containsKey(column.kind())).toList();
+    // A column is here once for each index that has it.
     List<Table.Column> modelled =
-        columns.stream().filter(column -> models.contains("." + column.name() + "\"")).toList();
+        cubes.stream()
+            .flatMap(cube -> cube.indexes.stream())
+            .flatMap(List::stream)
+            .flatMap(
+                term ->
+                    columns.stream().filter(column -> term.sql().endsWith("#." + column.name())))
+            .toList();
     Table.Column column = dice.pick(modelled.isEmpty() || dice.percent(10) ? columns : modelled);
     conditions.put(table, dice.pick(FORMS.get(column.kind())).replace("$", column.name()));
     return "CREATE OR REPLACE ROW FILTER own ON %s TO reader USING (%s)"

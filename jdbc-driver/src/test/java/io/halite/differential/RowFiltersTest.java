@@ -26,7 +26,9 @@ class RowFiltersTest {
     }
     System.out.println(tally);
     assertThat(tally.faults()).as("faults, each with a script in target/differential").isEmpty();
-    assertThat(tally.share(Tally.Event.FROM_AN_INDEX)).isGreaterThan(0.1);
+    assertThat(
+            tally.share(Tally.Event.FROM_AN_INDEX) + tally.share(Tally.Event.PARTLY_FROM_AN_INDEX))
+        .isGreaterThan(0.1);
     assertThat(tally.share(Tally.Event.WITH_ROWS)).isGreaterThan(0.3);
   }
 }

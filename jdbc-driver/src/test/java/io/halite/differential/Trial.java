@@ -1,7 +1,5 @@
 package io.halite.differential;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.halite.differential.Judge.Fault;
 import io.halite.testing.Script;
@@ -106,11 +104,13 @@ final class Trial {
     }
     for (int i = dice.pick(List.of(0, 0, 2, 4)); i > 0; i--) {
       Table table = dice.percent(70) ? schema.fact : dice.pick(schema.tables);
-      step(
-          "halite",
+      String create =
           "CREATE INDEX %s ON %s USING BLOOM (%s)"
-              .formatted("b" + i, table.name(), dice.pick(table.columns()).name()));
-      bloomIndexes.add("b" + i);
+              .formatted("b" + i, table.name(), dice.pick(table.columns()).name());
+      // The column may have one already.
+      if (attempt(create, Set.of("42710")).isEmpty()) {
+        bloomIndexes.add("b" + i);
+      }
     }
     setZone(usualZone);
     for (int i = dice.pick(List.of(1, 1, 2, 3)); i > 0; i--) {
@@ -129,9 +129,7 @@ final class Trial {
   }
 
   private void filter(Table table) throws SQLException, IOException {
-    step(
-        "halite",
-        rowFilters.define(table, cubes.stream().map(Cube::json).collect(joining()), dice));
+    step("halite", rowFilters.define(table, cubes, dice));
     load(table);
   }
 

@@ -91,6 +91,23 @@ class UsersTest extends WithWarehouse {
   }
 
   @Test
+  void tenantsShareAPlanAndARouteButNoRows() throws SQLException {
+    warehouse.cube("AS SELECT SUM(amount) FROM sales GROUP BY tenant");
+    for (int run = 0; run < 6; run++) {
+      int tenant = run % 3 + 1;
+      warehouse.actAs("app", Map.of("id", "" + tenant));
+      assertThat(warehouse.run("SELECT SUM(amount) FROM sales").lines())
+          .containsExactly(tenant == 3 ? "null" : "" + 10 * tenant);
+    }
+    assertThat(
+            warehouse
+                .define(
+                    "SELECT answered_by, plan_cached, route_cached FROM sys.query_history ORDER BY query_id DESC LIMIT 1")
+                .lines())
+        .containsExactly("index, true, true");
+  }
+
+  @Test
   void theLastAdminCannotLeave() throws SQLException {
     warehouse.run("GRANT ADMIN ON DATABASE TO app");
     warehouse.actAs("app", Map.of());

@@ -43,14 +43,34 @@ public final class Planner {
   /** Does all the work that depends on neither the parameters' values nor the files. */
   public PreparedQuery prepare(
       AnalyzedQuery query, CatalogVersion version, ZoneId zone, boolean useIndexes) {
+    return prepare(query, version, zone, useIndexes, /* fenced= */ false);
+  }
+
+  private PreparedQuery prepare(
+      AnalyzedQuery query,
+      CatalogVersion version,
+      ZoneId zone,
+      boolean useIndexes,
+      boolean fenced) {
     List<String> hinted =
         hintedModels(query).stream().map(name -> version.requireModel(name).name()).toList();
-    if (!useIndexes) {
-      RelTranslator translator = new RelTranslator(zone);
-      Select select = translator.translate(query.rel());
-      return new PreparedQuery(
-          select, Matches.NONE, useIndexes, translator.checkedFilters(), query.attributes());
+    MatchProgram program = useIndexes ? new MatchProgram(candidates(query, hinted, version)) : null;
+    RelTranslator translator =
+        new RelTranslator(zone, program == null ? RelTranslator.NO_RULES : program, fenced);
+    Select select = translator.translate(query.rel());
+    if (translator.rowFilters().needFences()) {
+      return prepare(query, version, zone, useIndexes, /* fenced= */ true);
     }
+    Matches matches =
+        program == null
+            ? Matches.NONE
+            : program.finish(query.rel(), select, translator.ids(), !hinted.isEmpty());
+    return new PreparedQuery(
+        select, matches, useIndexes, translator.rowFilters().checked(), query.attributes());
+  }
+
+  private List<ResolvedModel> candidates(
+      AnalyzedQuery query, List<String> hinted, CatalogVersion version) {
     List<ResolvedModel> usable = new ArrayList<>();
     for (ResolvedModel model : models.usable(version)) {
       if (query.tables().contains(model.fact().table().name())
@@ -58,15 +78,7 @@ public final class Planner {
         usable.add(model);
       }
     }
-    MatchProgram program = new MatchProgram(usable);
-    RelTranslator translator = new RelTranslator(zone, program);
-    Select select = translator.translate(query.rel());
-    return new PreparedQuery(
-        select,
-        program.finish(query.rel(), select, translator.ids(), !hinted.isEmpty()),
-        useIndexes,
-        translator.checkedFilters(),
-        query.attributes());
+    return usable;
   }
 
   public static List<String> hintedModels(AnalyzedQuery query) {

@@ -8,7 +8,7 @@ public final class Redaction {
   /** Over a statement's words. It knows the forms that users bring from other databases too. */
   private static final Pattern PASSWORD =
       Pattern.compile(
-          "(?i)(^| )((create|alter)( or replace)? (user|role)|identified by|(user|role) \\S+( with)? password)( |$)");
+          "(?i) ((create|alter)( or replace)? (user|role)|identified by)( |$)|^ (?!select )\\S+ (user|role) \\S+( with)? password");
 
   private Redaction() {}
 

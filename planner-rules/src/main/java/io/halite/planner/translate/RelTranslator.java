@@ -53,18 +53,23 @@ public final class RelTranslator {
     Select apply(Aggregate aggregate, Select input, AggregateTranslator translator);
   }
 
+  public static final AggregateRules NO_RULES =
+      (aggregate, input, translator) -> translator.translate(aggregate, input).rows();
+
   private ZoneId zone;
   private final AggregateRules rules;
   private final ColumnIds ids = new ColumnIds();
-  private final RowFilters rowFilters = new RowFilters(ids);
+  private final RowFilters rowFilters;
   private final Map<CorrelationId, List<Expr>> outerRows = new HashMap<>();
   private final Map<Integer, BitSet> correlatedRecursions = new HashMap<>();
 
   public RelTranslator(ZoneId zone) {
-    this(zone, (aggregate, input, translator) -> translator.translate(aggregate, input).rows());
+    this(zone, NO_RULES, /* fenced= */ false);
   }
 
-  public RelTranslator(ZoneId zone, AggregateRules rules) {
+  /** For {@code fenced}, see {@link RowFilters}. */
+  public RelTranslator(ZoneId zone, AggregateRules rules, boolean fenced) {
+    rowFilters = new RowFilters(ids, fenced);
     this.zone = zone;
     this.rules = rules;
   }
@@ -77,9 +82,8 @@ public final class RelTranslator {
     return ids;
   }
 
-  /** What {@link RowFilters#check} must see before each run. */
-  public List<Expr> checkedFilters() {
-    return rowFilters.checked();
+  public RowFilters rowFilters() {
+    return rowFilters;
   }
 
   List<Expr> outerRow(CorrelationId variable) {
@@ -161,9 +165,9 @@ public final class RelTranslator {
   private Select filtered(FilteredTable table) {
     ZoneId users = zone;
     zone = ZoneOffset.UTC;
-    Select rows = translate(table.getInput());
+    Select rows = rowFilters.guard(() -> translate(table.getInput()));
     zone = users;
-    return rowFilters.guard(rows);
+    return rows;
   }
 
   private Select recursion(RecursiveRel rel) {

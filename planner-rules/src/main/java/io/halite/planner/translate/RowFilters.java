@@ -2,6 +2,7 @@ package io.halite.planner.translate;
 
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.Fence;
 import io.halite.engine.expr.Logic;
 import io.halite.error.ErrorCode;
 import io.halite.planner.logical.Block;
@@ -13,36 +14,63 @@ import io.halite.planner.logical.Select;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * Makes a user's row filters reject rows before any of the user's expressions can fail on them.
  *
  * <p>A conjunct that cannot fail goes down to its table's scan, where its rejection outweighs any
  * other conjunct's error. A semi join that cannot fail is made before any join that can. Both stay
- * in the query's block, so a cube can apply them. Any other filter is fenced off in a relation of
- * its own, into which only what cannot fail is pushed.
+ * in the query's block, so a cube can apply them. Any other filter is applied in a relation of its
+ * own, into which only what cannot fail is pushed.
+ *
+ * <p>A query with {@link CostlyExpressions} is translated again, with each filtered table behind a
+ * {@link Fence} that nothing crosses.
  */
 public final class RowFilters {
   private final ColumnIds ids;
   private final List<Expr> checked = new ArrayList<>();
 
-  RowFilters(ColumnIds ids) {
+  private final List<Expr> others = new ArrayList<>();
+  private final boolean fenced;
+  private boolean any;
+
+  RowFilters(ColumnIds ids, boolean fenced) {
     this.ids = ids;
+    this.fenced = fenced;
+  }
+
+  /** An expression of the query's, or of one of its views. */
+  void note(Expr expression) {
+    if (expression instanceof Expr.Call) {
+      others.add(expression);
+    }
+  }
+
+  public boolean needFences() {
+    return any && !fenced && CostlyExpressions.isAnyOf(others);
   }
 
   /** The conjuncts that {@link #check} must see before each run. */
-  List<Expr> checked() {
+  public List<Expr> checked() {
     return List.copyOf(checked);
   }
 
-  /** {@code filtered} is one table with its filters. */
-  Select guard(Select filtered) {
+  /** {@code table} translates one table with its filters. */
+  Select guard(Supplier<Select> table) {
+    any = true;
+    int noted = others.size();
+    Select filtered = table.get();
+    others.subList(noted, others.size()).clear();
     Block block = filtered.block();
     Select guarded =
         new Select(
             new Block(block.inputs(), Lists.map(block.conjuncts(), this::unfailing)),
-            filtered.fields());
-    return staysInBlock(block) ? guarded : Select.of(guarded.materialize(ids));
+            fenced
+                ? Lists.map(
+                    filtered.fields(), field -> Exprs.call(Fence.FENCE, field.type(), field))
+                : filtered.fields());
+    return !fenced && staysInBlock(block) ? guarded : Select.of(guarded.materialize(ids));
   }
 
   private Expr unfailing(Expr conjunct) {

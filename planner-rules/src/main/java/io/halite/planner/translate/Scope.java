@@ -34,11 +34,13 @@ final class Scope {
     this.row = input.fields();
     this.expressions = new RexTranslator(query.zone(), row::get, this::resolve);
     this.subqueries = new Subqueries(query, input.block(), this::translate);
-    this.windows = new Windows(query.ids(), expressions);
+    this.windows = new Windows(query.ids(), expressions, query.rowFilters());
   }
 
   Expr translate(RexNode rex) {
-    return expressions.translate(rex);
+    Expr translated = expressions.translate(rex);
+    query.rowFilters().note(translated);
+    return translated;
   }
 
   Expr cast(Expr expression, DataType type) {

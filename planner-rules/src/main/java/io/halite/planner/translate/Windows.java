@@ -4,6 +4,7 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.plan.WindowCall;
 import io.halite.planner.logical.Block;
+import io.halite.planner.logical.Calls;
 import io.halite.planner.logical.ColumnIds;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Output;
@@ -31,9 +32,11 @@ final class Windows {
 
   private final ColumnIds ids;
   private final RexTranslator expressions;
+  private final RowFilters rowFilters;
   private final Map<Order, Map<WindowCall, Output<WindowCall>>> calls = new LinkedHashMap<>();
 
-  Windows(ColumnIds ids, RexTranslator expressions) {
+  Windows(ColumnIds ids, RexTranslator expressions, RowFilters rowFilters) {
+    this.rowFilters = rowFilters;
     this.ids = ids;
     this.expressions = expressions;
   }
@@ -73,6 +76,9 @@ final class Windows {
     Block block = input;
     for (Map.Entry<Order, Map<WindowCall, Output<WindowCall>>> window : calls.entrySet()) {
       Order order = window.getKey();
+      order.partitionBy.forEach(rowFilters::note);
+      order.orderBy.forEach(key -> rowFilters.note(key.value()));
+      window.getValue().keySet().forEach(call -> Calls.expressions(call).forEach(rowFilters::note));
       block =
           Block.of(
               new Relation.Window(
