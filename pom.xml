@@ -357,6 +357,12 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
+        <configuration>
+          <compilerArgs>
+            <!-- Otherwise the JVM generates code for each concatenation that it first meets. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -391,7 +397,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <failOnWarning>true</failOnWarning>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <!-- JavaCC's output trips this warning. Error Prone checks the same in our own code. -->
                 <arg>-Xlint:-dep-ann</arg>
                 <arg>-XDcompilePolicy=simple</arg>

@@ -17,6 +17,17 @@ final class Benchmarks {
       List.of(
           entry("ssb-large", "SSB, 60 million rows", new StarRace(Workloads.SSB, 10, 600)),
           entry("ssb", "SSB, 6 million rows", new StarRace(Workloads.SSB, 1)),
+          entry("growth", "SSB, from 6 to 60 million rows", new Growth()),
+          entry("startup", "The command halite sql -e, on SSB's 6 million rows", new StartUp()),
+          entry("tpch-large", "TPC-H as a cube, 18 million rows", new StarRace(Workloads.TPCH, 3)),
+          entry("tpch", "TPC-H as a cube, 6 million rows", new StarRace(Workloads.TPCH, 1)),
+          entry("flights-large", "Flights, 15 million rows", new StarRace(Workloads.FLIGHTS, 5)),
+          entry("flights", "Flights, 3 million rows", new StarRace(Workloads.FLIGHTS, 1)),
+          entry(
+              "skewed-large",
+              "Skewed text keys, 15 million rows",
+              new StarRace(Workloads.SKEWED, 5)),
+          entry("skewed", "Skewed text keys, 3 million rows", new StarRace(Workloads.SKEWED, 1)),
           entry("tpch-source", "TPC-H's queries on the source, scale 1", new TpchOnSource()),
           entry("tpch-suite", "TPC-H's queries with models, scale 1", new SuiteRace(Suite.TPCH, 1)),
           entry(

@@ -139,7 +139,14 @@ final class Measures implements Benchmark {
     Row onCube = Row.times(each.name + ", on the cube", cube, peer);
     run.report(target > 0 ? onCube.atLeast(target) : onCube);
     run.report(Row.times(each.name + ", on the source", source, peer));
-    run.report(Row.times(each.name + ", build", build, peerBuild));
+    // DuckDB's GROUP BY keeps no states and writes no file, so this pair has no ratio.
+    run.report(
+        new Row(
+            each.name + ", build",
+            Figure.milliseconds(build),
+            Figure.milliseconds(peerBuild),
+            null,
+            null));
   }
 
   private static double time(Case each, Engines engines, String answeredBy, int runs, Answer exact)

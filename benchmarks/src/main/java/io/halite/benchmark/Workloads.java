@@ -9,5 +9,11 @@ final class Workloads {
       new Workload(
           run -> new Ssb(), SsbQueries.STAR, (literals, random) -> SsbQueries.fresh(random));
 
+  static final Workload TPCH =
+      new Workload(run -> new LineItems(), LineItems.STAR, LineItems.DASHBOARD::draw);
+  static final Workload FLIGHTS = new Workload(Flights::of, Flights.STAR, Flights.DASHBOARD::draw);
+  static final Workload SKEWED =
+      new Workload(run -> new Requests(), Requests.STAR, Requests.DASHBOARD::draw);
+
   private Workloads() {}
 }

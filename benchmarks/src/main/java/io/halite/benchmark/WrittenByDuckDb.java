@@ -9,9 +9,11 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
-/** A sample of one table, in files that DuckDB writes. */
+/** A sample in files that DuckDB writes. */
 interface WrittenByDuckDb extends Sample {
   /** DuckDB's query for the rows of each file. */
   List<String> rows(double scale);
@@ -20,14 +22,23 @@ interface WrittenByDuckDb extends Sample {
     return name();
   }
 
+  /** DuckDB's query for each other table, by name. */
+  default Map<String, String> lookups(double scale) {
+    return Map.of();
+  }
+
   @Override
   default void generate(Path folder, double scale) {
     try (Connection duckdb = DriverManager.getConnection("jdbc:duckdb:")) {
-      Path table = Files.createDirectories(folder.resolve(table()));
-      int number = 0;
-      for (String rows : rows(scale)) {
-        Path file = table.resolve(number++ + ".parquet");
-        SampleFiles.execute(duckdb, "COPY (" + rows + ") TO " + SampleFiles.literal(file));
+      Map<String, List<String>> tables = new HashMap<>(Map.of(table(), rows(scale)));
+      lookups(scale).forEach((table, rows) -> tables.put(table, List.of(rows)));
+      for (Map.Entry<String, List<String>> table : tables.entrySet()) {
+        Path files = Files.createDirectories(folder.resolve(table.getKey()));
+        int number = 0;
+        for (String rows : table.getValue()) {
+          Path file = files.resolve(number++ + ".parquet");
+          SampleFiles.execute(duckdb, "COPY (" + rows + ") TO " + SampleFiles.literal(file));
+        }
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

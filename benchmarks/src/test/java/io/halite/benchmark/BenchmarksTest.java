@@ -1,8 +1,13 @@
 package io.halite.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import io.halite.sample.SampleFiles;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,6 +21,8 @@ class BenchmarksTest {
   @CsvSource({
     "ssb, 0.01, 8",
     "choice, 1, 2",
+    "tpch, 0.002, 8",
+    "skewed, 0.003, 8",
     "measures, 0.002, 33",
     "distinct, 0.001, 9",
     "fetch, 0.002, 2",
@@ -29,6 +36,23 @@ class BenchmarksTest {
     assertThat(Brief.rows(name, scale, data))
         .hasSize(rows)
         .allMatch(row -> row.halite().value() > 0);
+  }
+
+  @Test
+  void flightsAreSkippedUntilTheirFilesAreThere() throws Exception {
+    assertThatExceptionOfType(Run.Skipped.class)
+        .isThrownBy(() -> Brief.rows("flights", 1, data))
+        .withMessageContaining("--flights");
+
+    Files.writeString(data.resolve(Flights.AIRPORTS), "iata,state\nA0,NY\nA1,NY\nA2,O'\n");
+    try (Connection duckdb = DriverManager.getConnection("jdbc:duckdb:")) {
+      SampleFiles.execute(
+          duckdb,
+          "COPY (SELECT TIMESTAMP '2001-01-01' + to_hours(x) AS date, x % 40 - 9 AS delay, x AS distance,"
+              + " 'A' || x % 3 AS origin, 'A' || x // 7 % 3 AS destination FROM range(500) r(x)) TO "
+              + SampleFiles.literal(data.resolve(Flights.FLIGHTS)));
+    }
+    assertThat(Brief.rows("flights", 2, data)).hasSize(8);
   }
 
   @Test

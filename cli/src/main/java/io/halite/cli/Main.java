@@ -29,6 +29,9 @@ public final class Main {
   @SuppressWarnings("SystemConsoleNull") // Console.isTerminal is not in Java 17.
   public static void main(String[] args) {
     ConnectorInstaller.prepareThread();
+    if (args.length > 0 && args[0].equals("sql")) {
+      WarmUp.start();
+    }
     // History and sqlline.properties are kept apart from those of the user's other databases.
     System.getProperties()
         .putIfAbsent(

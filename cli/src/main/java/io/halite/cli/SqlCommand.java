@@ -85,6 +85,7 @@ final class SqlCommand implements Callable<Integer> {
     }
     try (Shell shell = new Shell(console, format.name())) {
       shell.open(database.startsWith(URL) ? database : URL + database, login());
+      WarmUp.await();
       if (scripts.isEmpty()) {
         shell.converse();
       }

@@ -23,6 +23,7 @@ import io.halite.sql.parser.SourceText;
 import io.halite.sql.parser.Trees;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlNode;
 
@@ -75,6 +76,25 @@ final class ModelQueries {
           sql + " must have one value for each row: no aggregate, window or random function");
     }
     return requireStorable(select.fields().get(0));
+  }
+
+  /**
+   * What {@link #scalar} gives for each, from one query where that can be. Planning a query for
+   * each would be a tenth of the time that a process takes to its first answer.
+   *
+   * @param one resolves an element alone, and says which it was if it fails
+   */
+  <T> List<Expr> scalars(List<T> elements, Function<T, String> sql, Function<T, Expr> one) {
+    try {
+      List<String> items = Lists.map(elements, element -> text.expand(sql.apply(element)));
+      Select select = plan("SELECT " + String.join("\n, ", items) + text.from());
+      if (isFlat(select.block()) && select.fields().size() == elements.size()) {
+        return Lists.map(select.fields(), ModelQueries::requireStorable);
+      }
+    } catch (HaliteException ofSomeElement) {
+      // It is raised again below, unless only their number was too much for one query.
+    }
+    return Lists.map(elements, one);
   }
 
   /** The aggregates over the flat table that a measure needs; at least one. */

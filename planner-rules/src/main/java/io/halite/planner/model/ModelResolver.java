@@ -58,13 +58,15 @@ public final class ModelResolver implements ExpressionResolver {
         () -> {
           ModelResolver resolver = new ModelResolver(model.definition(), version);
           Map<Integer, Expr> dimensions = new HashMap<>();
-          model
-              .dimensions()
-              .forEach(
+          List<Expr> values =
+              resolver.queries.scalars(
+                  model.dimensions(),
+                  dimension -> dimension.sql(),
                   dimension ->
-                      dimensions.put(
-                          dimension.id(),
-                          at(dimension.name(), () -> resolver.queries.scalar(dimension.sql()))));
+                      at(dimension.name(), () -> resolver.queries.scalar(dimension.sql())));
+          for (int i = 0; i < values.size(); i++) {
+            dimensions.put(model.dimensions().get(i).id(), values.get(i));
+          }
           Map<Integer, AggregateCall> measures = new HashMap<>();
           model
               .measures()
