@@ -135,8 +135,12 @@ final class Dispatcher {
                 version -> {
                   // A revocation may have been committed meanwhile.
                   new Authorization(request, version).checkRights(statement.need());
-                  return FrozenRows.guard(
-                      version, StreamTables.guard(version, edit.apply(version)), force);
+                  CatalogVersion edited = edit.apply(version);
+                  Identity identity = request.session().identity();
+                  if (identity != null && !(statement instanceof Statement.RefreshTable)) {
+                    edited = identity.roots().confine(version, edited);
+                  }
+                  return FrozenRows.guard(version, StreamTables.guard(version, edited), force);
                 });
     request.database().ingestion().notice(committed);
   }

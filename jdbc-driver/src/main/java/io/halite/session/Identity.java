@@ -7,6 +7,7 @@ import io.halite.engine.expr.Expr;
 import io.halite.error.ErrorCode;
 import io.halite.sql.AnalyzedQuery;
 import io.halite.table.Names;
+import io.halite.table.Roots;
 import io.halite.type.DataType;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,7 +39,7 @@ record Identity(User user, Map<String, String> attributes, FileRoots roots, Stri
     folded.forEach(
         (name, value) -> owner.putUnencodedChars(Names.quote(name) + "=" + Names.quote(value)));
     return new Identity(
-        user, Map.copyOf(folded), new FileRoots(List.copyOf(roots)), owner.hash().toString());
+        user, Map.copyOf(folded), new FileRoots(Roots.of(roots)), owner.hash().toString());
   }
 
   /** The value of one of {@link AnalyzedQuery#attributes}, where null is a session with no user. */

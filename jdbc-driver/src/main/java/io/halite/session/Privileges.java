@@ -11,6 +11,7 @@ import io.halite.model.DataModel;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.ModelReach;
 import io.halite.planner.model.Models;
+import io.halite.storage.ingest.Rejects;
 import io.halite.table.Names;
 import io.halite.table.Relation;
 import io.halite.table.TableName;
@@ -162,7 +163,9 @@ final class Privileges {
   }
 
   boolean isFiltered(TableName table) {
-    return !version.access().filtersOn(table).isEmpty()
+    // A stream's rejected events are rows that its filters cannot test.
+    TableName stream = version.table(table).map(Rejects::ownerOf).orElse(null);
+    return (!version.access().filtersOn(table).isEmpty() || (stream != null && isFiltered(stream)))
         && !holds(Right.ADMIN, Target.ofTable(table));
   }
 

@@ -58,12 +58,8 @@ final class RelationCommands {
             ? version
             : version.withRelation(
                 new ExternalTable(
-                    spelt(version, name),
-                    table.format(),
-                    stored,
-                    table.options(),
-                    columns,
-                    pinned));
+                        spelt(version, name), table.format(), stored, table.options(), columns)
+                    .withPinned(pinned));
   }
 
   /** Lists a pinned table's files or a managed one's columns, and gives the edit to commit. */

@@ -91,6 +91,20 @@ class FileRootsTest {
   }
 
   @Test
+  void aLinkThatComesLaterIsNotFollowed() throws IOException {
+    Path files = Files.createDirectories(folder.resolve("root/later"));
+    Files.writeString(files.resolve("a.csv"), "n\n1\n");
+    run(admin, table("$/root/later"), folder);
+    run(admin, "SELECT * FROM t", folder);
+    Path link = Files.createSymbolicLink(files.resolve("b.csv"), folder.resolve("outside/a.csv"));
+    run(admin, "REFRESH TABLE t", folder);
+    assertRefused("SELECT * FROM t");
+    Files.delete(link);
+    run(admin, "SELECT * FROM t", folder);
+    run(admin, "DROP TABLE t", folder);
+  }
+
+  @Test
   void aQueryNamesNoFile() {
     for (String from :
         List.of(

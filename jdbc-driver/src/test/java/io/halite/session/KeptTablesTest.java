@@ -82,6 +82,18 @@ class KeptTablesTest extends WithWarehouse {
   }
 
   @Test
+  void aRowFilterClosesTheRejectedEventsToo() throws SQLException {
+    warehouse.run("CREATE USER ana");
+    warehouse.run("GRANT QUERY ON DATABASE TO ana");
+    TableName rejected = TableName.of("events_rejected");
+    try (Session ana = session.forkAs(session.accounts().require("ana"), Map.of(), List.of())) {
+      assertThat(ana.privileges(catalog.current()).condition(rejected)).isNull();
+      warehouse.run("CREATE ROW FILTER own ON events TO ana USING (shop = 's1')");
+      assertThat(ana.privileges(catalog.current()).condition(rejected)).isEqualTo("FALSE");
+    }
+  }
+
+  @Test
   void anyOrderOfAppendsCompactionsAndBuildsGivesTheRightTotals() throws Exception {
     Random random = new Random(8);
     append(5);

@@ -85,6 +85,6 @@ public record BloomIndex(
    * in every column, since a file in which any fails to convert must not be skipped.
    */
   public static boolean holdsAcross(ExternalTable before, ExternalTable after) {
-    return before.withPinned(null).equals(after.withPinned(null));
+    return before.withPinned(null).withRoots(null).equals(after.withPinned(null).withRoots(null));
   }
 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *     see {@link Locations}
  * @param options by lower-case name
  * @param pinned its files, if they move only on REFRESH TABLE; null if each query lists them
+ * @param roots where its files must stay; null if the program that opened the folder defined it
  */
 public record ExternalTable(
     TableName name,
@@ -23,7 +24,8 @@ public record ExternalTable(
     String location,
     Map<String, String> options,
     List<Column> columns,
-    @Nullable PinnedFiles pinned)
+    @Nullable PinnedFiles pinned,
+    @Nullable Roots roots)
     implements Relation, Serializable {
   private static final Column FILENAME = new Column("filename", DataType.VARCHAR);
 
@@ -38,7 +40,7 @@ public record ExternalTable(
       String location,
       Map<String, String> options,
       List<Column> columns) {
-    this(name, format, location, options, columns, null);
+    this(name, format, location, options, columns, null, null);
   }
 
   /** The column that holds each row's file, unless one of the table's own has its name. */
@@ -52,7 +54,7 @@ public record ExternalTable(
   }
 
   public ExternalTable at(String otherLocation) {
-    return new ExternalTable(name, format, otherLocation, options, columns, pinned);
+    return new ExternalTable(name, format, otherLocation, options, columns, pinned, roots);
   }
 
   /** The location as a user would write it, from any working directory. */
@@ -61,6 +63,10 @@ public record ExternalTable(
   }
 
   public ExternalTable withPinned(@Nullable PinnedFiles files) {
-    return new ExternalTable(name, format, location, options, columns, files);
+    return new ExternalTable(name, format, location, options, columns, files, roots);
+  }
+
+  public ExternalTable withRoots(@Nullable Roots limits) {
+    return new ExternalTable(name, format, location, options, columns, pinned, limits);
   }
 }

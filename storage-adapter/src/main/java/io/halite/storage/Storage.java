@@ -94,6 +94,7 @@ public final class Storage implements AutoCloseable {
 
   private final KeptListings keptListings;
   private final Seals seals;
+  private final Confinement confinement;
   private final Execution listers;
 
   private record Location(FileFormat format, String stored) {}
@@ -113,6 +114,7 @@ public final class Storage implements AutoCloseable {
     this.folder = folder.toAbsolutePath();
     keptListings = new KeptListings(this.folder);
     this.pool = pool;
+    confinement = new Confinement(this.folder);
 
     parquet = new ParquetFormat(folder.getFileSystem());
     sources = new Sources(folder.getFileSystem(), parquet);
@@ -171,6 +173,10 @@ public final class Storage implements AutoCloseable {
    * same list object. An untouched file's version is equal whenever and wherever it is listed.
    */
   public List<SourceFile> list(ExternalTable table) {
+    return confinement.check(table, listAnywhere(table));
+  }
+
+  private List<SourceFile> listAnywhere(ExternalTable table) {
     if (table.format().isManaged()) {
       return sources.tables(table.format()).list(located(table));
     }
@@ -187,7 +193,11 @@ public final class Storage implements AutoCloseable {
     }
     ExternalTable bare =
         new ExternalTable(table.name(), table.format(), table.location(), Map.of(), List.of());
-    return sources.tables(table.format()).define(located(bare)).at(table.location());
+    return sources
+        .tables(table.format())
+        .define(located(bare))
+        .at(table.location())
+        .withRoots(table.roots());
   }
 
   /** See {@link ManagedTables#defineAll}. */

@@ -1,0 +1,45 @@
+package io.halite.storage;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.halite.error.ErrorCode;
+import io.halite.table.ExternalTable;
+import io.halite.table.Roots;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+
+/** Refuses a table whose files have come to lie outside the roots of the user who defined it. */
+final class Confinement {
+  private final Path database;
+
+  /** By the identity of a list of files, which is the same while they do not change. */
+  private final Cache<List<SourceFile>, Set<Roots>> passed =
+      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+
+  Confinement(Path database) {
+    this.database = database;
+  }
+
+  List<SourceFile> check(ExternalTable table, List<SourceFile> files) {
+    Roots roots = table.roots();
+    if (roots == null) {
+      return files;
+    }
+    Set<Roots> known = passed.get(files, absent -> ConcurrentHashMap.newKeySet());
+    if (!known.contains(roots)) {
+      // The files in the database's folder move with it.
+      Predicate<String> holds = roots.and(database).holder(database.getFileSystem());
+      if (!files.stream().map(SourceFile::location).allMatch(holds)) {
+        throw ErrorCode.PERMISSION_DENIED.error(
+            "Permission denied: a file of table \""
+                + table.name()
+                + "\" lies outside the folders in which its creator could name files");
+      }
+      known.add(roots);
+    }
+    return files;
+  }
+}
