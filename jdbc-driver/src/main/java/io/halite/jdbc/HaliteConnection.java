@@ -4,6 +4,7 @@ import io.halite.error.ErrorCode;
 import io.halite.session.BuildListener;
 import java.sql.Array;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Struct;
 import java.util.HashMap;
@@ -15,6 +16,7 @@ import org.apache.calcite.avatica.AvaticaFactory;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.InternalProperty;
 import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.avatica.QueryState;
 import org.apache.calcite.avatica.UnregisteredDriver;
 import org.apache.calcite.avatica.util.Casing;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +84,17 @@ public final class HaliteConnection extends PlainConnection {
     checkOpen();
     Meta.StatementHandle prepared = SqlErrors.call(() -> meta.prepare(handle, sql, -1));
     return new HalitePreparedStatement(this, prepared, prepared.signature, holdability);
+  }
+
+  @Override
+  protected ResultSet createResultSet(Meta.MetaResultSet answer, QueryState state)
+      throws SQLException {
+    HaliteStatement statement =
+        (HaliteStatement)
+            lookupStatement(
+                new Meta.StatementHandle(answer.connectionId, answer.statementId, null));
+    statement.closeOnCompletion();
+    return statement.show(HaliteFactory.rows(answer.signature, answer.firstFrame));
   }
 
   /** The parser reads JDBC escapes itself. */

@@ -4,7 +4,6 @@ import io.halite.session.Result;
 import io.halite.type.Column;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -66,7 +65,6 @@ final class HaliteFactory implements AvaticaFactory {
     throw SqlErrors.unsupported("preparing a statement other than through its connection");
   }
 
-  /** The rows of a DatabaseMetaData call, which come whole in the first frame. */
   @Override
   public AvaticaResultSet newResultSet(
       AvaticaStatement statement,
@@ -75,13 +73,18 @@ final class HaliteFactory implements AvaticaFactory {
       TimeZone zone,
       Meta.Frame frame)
       throws SQLException {
+    throw SqlErrors.unsupported("making a result other than through its statement");
+  }
+
+  /** The rows of a DatabaseMetaData call, which come whole in the first frame. */
+  static Result rows(Meta.Signature signature, Meta.Frame frame) {
     List<Column> columns = columns(signature);
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (List<Object> row :
         MetaImpl.collect(signature.cursorFactory, frame.rows, new ArrayList<>())) {
       rows.add(Result.row(row.toArray()));
     }
-    return new HaliteResultSet(statement, Result.of(columns, rows), ZoneOffset.UTC);
+    return Result.of(columns, rows);
   }
 
   @Override

@@ -10,8 +10,11 @@ import io.halite.session.Failures;
 import io.halite.session.Result;
 import io.halite.type.Column;
 import io.halite.type.DataType;
+import io.halite.type.TypeKind;
 import java.sql.Date;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.LocalDate;
@@ -20,12 +23,11 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.Calendar;
 import java.util.List;
-import org.apache.calcite.avatica.AvaticaResultSet;
-import org.apache.calcite.avatica.AvaticaStatement;
 import org.jspecify.annotations.Nullable;
 
 /** Streams a result, holding one batch at a time and reading each cell from its vector. */
 final class HaliteResultSet extends ResultGetters {
+  private final @Nullable HaliteStatement statement;
   private final Result result;
   private final ZoneId zone;
   private final StatementRunner.@Nullable Run run;
@@ -39,21 +41,20 @@ final class HaliteResultSet extends ResultGetters {
   private boolean exhausted;
   private boolean wasNull;
   private boolean released;
+  private int fetchSize;
 
   /** Over rows that are in memory. */
-  HaliteResultSet(@Nullable AvaticaStatement statement, Result result, ZoneId zone)
-      throws SQLException {
+  HaliteResultSet(@Nullable HaliteStatement statement, Result result, ZoneId zone) {
     this(statement, result, zone, null, 0);
   }
 
   HaliteResultSet(
-      @Nullable AvaticaStatement statement,
+      @Nullable HaliteStatement statement,
       Result result,
       ZoneId zone,
       StatementRunner.@Nullable Run run,
-      long maxRows)
-      throws SQLException {
-    super(statement, new HaliteResultSetMetaData(result.columns()));
+      long maxRows) {
+    this.statement = statement;
     this.result = result;
     this.zone = zone;
     this.run = run;
@@ -66,8 +67,20 @@ final class HaliteResultSet extends ResultGetters {
   }
 
   @Override
-  protected AvaticaResultSet execute() {
-    return this;
+  public ResultSetMetaData getMetaData() throws SQLException {
+    return ifOpen(new HaliteResultSetMetaData(result.columns()));
+  }
+
+  @Override
+  public @Nullable Statement getStatement() throws SQLException {
+    checkOpen();
+    return statement;
+  }
+
+  @Override
+  public int getHoldability() throws SQLException {
+    checkOpen();
+    return statement == null ? HOLD_CURSORS_OVER_COMMIT : statement.getResultSetHoldability();
   }
 
   @Override
@@ -127,6 +140,12 @@ final class HaliteResultSet extends ResultGetters {
 
   @Override
   public @Nullable Object getObject(int column) throws SQLException {
+    // Spares the Long that would only be unboxed again.
+    if (vector(column) instanceof LongVector longs
+        && types[column - 1].kind() == TypeKind.INTEGER) {
+      wasNull = longs.isNull(position);
+      return wasNull ? null : (int) longs.values()[position];
+    }
     Object value = cell(column);
     try {
       return Cells.toObject(value, types[column - 1], zone);
@@ -285,14 +304,20 @@ final class HaliteResultSet extends ResultGetters {
   @Override
   public void setFetchSize(int rows) throws SQLException {
     SqlErrors.checkNotNegative("fetch size", rows);
-    super.setFetchSize(rows);
+    checkOpen();
+    fetchSize = rows;
     if (run != null) {
       run.setFetchSize(rows);
     }
   }
 
   @Override
-  protected void checkOpen() throws SQLException {
+  public int getFetchSize() throws SQLException {
+    return ifOpen(fetchSize);
+  }
+
+  @Override
+  void checkOpen() throws SQLException {
     if (released) {
       throw SqlErrors.of(ErrorCode.INVALID_CURSOR_STATE, "The result set is closed");
     }
@@ -314,7 +339,9 @@ final class HaliteResultSet extends ResultGetters {
   public void close() {
     if (!released) {
       release();
-      super.close();
+      if (statement != null) {
+        statement.resultClosed();
+      }
     }
   }
 }

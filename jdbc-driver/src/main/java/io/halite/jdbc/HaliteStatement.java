@@ -2,6 +2,7 @@ package io.halite.jdbc;
 
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.error.ErrorCode;
+import io.halite.session.Result;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -49,19 +50,35 @@ class HaliteStatement extends KeylessStatement {
   void checkTakesText() throws SQLException {}
 
   final boolean run(String sql, List<@Nullable Literal> parameters) throws SQLException {
+    return start(sql, parameters) != null;
+  }
+
+  private @Nullable ResultSet start(String sql, List<@Nullable Literal> parameters)
+      throws SQLException {
     reset();
-    openResultSet = runner.run(this, sql, parameters);
-    updateCount = openResultSet == null ? 0 : -1;
-    return openResultSet != null;
+    ResultSet rows = runner.run(this, sql, parameters);
+    updateCount = rows == null ? 0 : -1;
+    return rows;
   }
 
   final ResultSet query(String sql, List<@Nullable Literal> parameters) throws SQLException {
-    if (!run(sql, parameters)) {
+    ResultSet rows = start(sql, parameters);
+    if (rows == null) {
       throw SqlErrors.of(
           ErrorCode.INVALID_CURSOR_STATE,
           "The statement ran, but it gives no rows: use execute or executeUpdate for it");
     }
-    return openResultSet;
+    return rows;
+  }
+
+  final ResultSet show(Result result) {
+    return runner.show(this, result);
+  }
+
+  final void resultClosed() {
+    if (closeOnCompletion) {
+      close_();
+    }
   }
 
   final long update(String sql, List<@Nullable Literal> parameters) throws SQLException {
@@ -77,7 +94,7 @@ class HaliteStatement extends KeylessStatement {
 
   private void reset() throws SQLException {
     checkOpen();
-    openResultSet = null;
+
     updateCount = -1;
   }
 
@@ -85,6 +102,16 @@ class HaliteStatement extends KeylessStatement {
   public @Nullable ResultSet getResultSet() throws SQLException {
     checkOpen();
     return runner.current();
+  }
+
+  @Override
+  public boolean getMoreResults(int current) throws SQLException {
+    boolean more = super.getMoreResults(current);
+    HaliteResultSet rows = runner.current();
+    if (rows != null) {
+      rows.close();
+    }
+    return more;
   }
 
   @Override
@@ -115,6 +142,7 @@ class HaliteStatement extends KeylessStatement {
   @Override
   protected void close_() {
     runner.cancel();
+    runner.release();
     super.close_();
   }
 

@@ -9,29 +9,16 @@ import java.sql.Clob;
 import java.sql.Date;
 import java.sql.NClob;
 import java.sql.Ref;
-import java.sql.ResultSetMetaData;
+import java.sql.ResultSet;
 import java.sql.RowId;
 import java.sql.SQLException;
 import java.sql.SQLType;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
-import java.util.TimeZone;
-import org.apache.calcite.avatica.AvaticaResultSet;
-import org.apache.calcite.avatica.AvaticaStatement;
-import org.apache.calcite.avatica.Meta;
-import org.jspecify.annotations.Nullable;
 
-/** What a forward-only, read-only result refuses. Avatica's own refusals have no SQLSTATE. */
-abstract class ReadOnlyResultSet extends AvaticaResultSet {
-  ReadOnlyResultSet(
-      @Nullable AvaticaStatement statement,
-      Meta.Signature signature,
-      ResultSetMetaData columns,
-      TimeZone zone)
-      throws SQLException {
-    super(statement, null, signature, columns, zone, null);
-  }
+/** What a forward-only, read-only result refuses. */
+abstract class ReadOnlyResultSet implements ResultSet {
 
   private static SQLException scrolling() {
     return SqlErrors.unsupported("scrolling: a result is read forwards, with next()");

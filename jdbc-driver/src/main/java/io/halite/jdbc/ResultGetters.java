@@ -12,29 +12,16 @@ import java.sql.Clob;
 import java.sql.Date;
 import java.sql.NClob;
 import java.sql.Ref;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
-import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.Map;
-import java.util.TimeZone;
-import org.apache.calcite.avatica.AvaticaStatement;
-import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
 /** The getters that only spell another: by label, or {@code getObject} with a class. */
-abstract class ResultGetters extends ReadOnlyResultSet {
-  // Avatica's accessors, which would use these two, are never made.
-  private static final TimeZone UNUSED_ZONE = TimeZone.getTimeZone(ZoneOffset.UTC);
-  private static final Meta.Signature UNUSED_SIGNATURE = EmbeddedMeta.signature("", 0);
-
-  ResultGetters(@Nullable AvaticaStatement statement, ResultSetMetaData columns)
-      throws SQLException {
-    super(statement, UNUSED_SIGNATURE, columns, UNUSED_ZONE);
-  }
+abstract class ResultGetters extends ResultProperties {
 
   @Override
   public @Nullable String getString(int column) throws SQLException {

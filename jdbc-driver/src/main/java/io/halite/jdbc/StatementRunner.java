@@ -7,13 +7,13 @@ import io.halite.session.Result;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.apache.calcite.avatica.AvaticaStatement;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a statement's text or batch, and cancels it or times it out. */
@@ -74,7 +74,7 @@ final class StatementRunner {
   private final List<Request> batch = new ArrayList<>();
   private int timeoutSeconds;
   private volatile @Nullable Run latest;
-  private @Nullable HaliteResultSet open;
+  private volatile @Nullable HaliteResultSet open;
 
   StatementRunner(Backend backend) {
     this.backend = backend;
@@ -82,31 +82,46 @@ final class StatementRunner {
 
   /** Closes the previous result and runs. Gives null if the statement has no rows to give. */
   @Nullable HaliteResultSet run(
-      AvaticaStatement statement, String sql, List<@Nullable Literal> parameters)
+      HaliteStatement statement, String sql, List<@Nullable Literal> parameters)
       throws SQLException {
-    if (open != null) {
-      open.release();
-      open = null;
-    }
+    release();
     Run run = new Run();
     run.setFetchSize(statement.getFetchSize());
     latest = run;
     long maxRows = statement.getLargeMaxRows();
     Result result = run.timed(() -> run.call.execute(sql, parameters, maxRows));
-    if (result.hasRows()) {
-      try {
-        open = new HaliteResultSet(statement, result, backend.timeZone(), run, maxRows);
-        open.setFetchSize(statement.getFetchSize());
-      } catch (SQLException closedMeanwhile) {
-        result.close();
-        throw closedMeanwhile;
-      }
+    if (!result.hasRows()) {
+      return null;
     }
-    return open;
+    HaliteResultSet rows = new HaliteResultSet(statement, result, backend.timeZone(), run, maxRows);
+    open = rows;
+    try {
+      rows.setFetchSize(statement.getFetchSize());
+      return rows;
+    } catch (SQLException closedMeanwhile) {
+      rows.release();
+      throw closedMeanwhile;
+    }
+  }
+
+  /** Makes rows that are in memory the latest result. */
+  HaliteResultSet show(HaliteStatement statement, Result result) {
+    HaliteResultSet rows = new HaliteResultSet(statement, result, ZoneOffset.UTC);
+    open = rows;
+    return rows;
+  }
+
+  /** Closes the latest result without telling the statement. */
+  void release() {
+    HaliteResultSet rows = current();
+    open = null;
+    if (rows != null) {
+      rows.release();
+    }
   }
 
   /** Runs for its effect alone. No statement changes rows, so the count is always 0. */
-  long update(AvaticaStatement statement, String sql, List<@Nullable Literal> parameters)
+  long update(HaliteStatement statement, String sql, List<@Nullable Literal> parameters)
       throws SQLException {
     HaliteResultSet rows = run(statement, sql, parameters);
     if (rows != null) {
@@ -117,7 +132,8 @@ final class StatementRunner {
 
   /** The latest result, until it is closed or passed over. */
   @Nullable HaliteResultSet current() {
-    return open == null || open.isClosed() ? null : open;
+    HaliteResultSet rows = open;
+    return rows == null || rows.isClosed() ? null : rows;
   }
 
   void addBatch(String sql, List<@Nullable Literal> parameters) {
@@ -129,7 +145,7 @@ final class StatementRunner {
   }
 
   /** Stops at the first failure; the statements before it have taken effect. */
-  long[] runBatch(AvaticaStatement statement) throws SQLException {
+  long[] runBatch(HaliteStatement statement) throws SQLException {
     long[] counts = new long[batch.size()];
     int done = 0;
     try {

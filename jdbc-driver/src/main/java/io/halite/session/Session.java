@@ -15,11 +15,11 @@ import io.halite.sql.TableLookup;
 import io.halite.table.TableName;
 import io.halite.type.Column;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ public final class Session implements AutoCloseable {
 
   private final Database database;
   private final @Nullable Identity identity;
-  private final Set<Activity> activities = new HashSet<>();
+  private final Deque<Activity> activities = new ArrayDeque<>();
   private volatile Settings settings;
   private volatile BuildListener buildListener = BuildListener.NONE;
   private volatile @Nullable QueryRecord lastQuery;
@@ -183,7 +183,7 @@ public final class Session implements AutoCloseable {
   }
 
   private synchronized void end(Activity activity) {
-    activities.remove(activity);
+    activities.removeLastOccurrence(activity);
     database.turns().end();
   }
 

@@ -45,15 +45,18 @@ final class ScanReader implements Pipeline.Reader {
   static Pipeline pipeline(
       Plan.Scan scan, List<PushedKeys> pushed, @Nullable Cutoff cutoff, Execution execution) {
     Map<Integer, ValueSet> constraints = new HashMap<>();
+    BitSet read = new BitSet();
     int[] constrained = new int[scan.conjuncts().size()];
     for (int i = 0; i < constrained.length; i++) {
       Expr conjunct = scan.conjuncts().get(i);
       Constraint exact = Constraints.of(conjunct);
       if (exact != null && exact.expression() instanceof Expr.ColumnRef column) {
         constrained[i] = column.index();
+        read.set(column.index());
         constraints.merge(column.index(), exact.values(), ValueSet::intersect);
       } else {
         constrained[i] = -1;
+        Exprs.addColumns(conjunct, read);
         Constraints.byColumn(List.of(conjunct))
             .forEach((column, values) -> constraints.merge(column, values, ValueSet::intersect));
       }
@@ -62,8 +65,9 @@ final class ScanReader implements Pipeline.Reader {
       ValueSet values = keys.keys().constraint(scan.source().usefulKeys(keys.column()));
       constraints.merge(keys.column(), values, ValueSet::intersect);
     }
-    BitSet read = Exprs.columns(scan.conjuncts());
-    scan.columns().forEach(read::set);
+    for (int i = 0; i < scan.columns().size(); i++) {
+      read.set(scan.columns().get(i));
+    }
     List<Integer> columns = new ArrayList<>();
     for (int column = read.nextSetBit(0); column >= 0; column = read.nextSetBit(column + 1)) {
       columns.add(column);
