@@ -86,6 +86,11 @@
       </dependency>
       <dependency>
         <groupId>io.halite</groupId>
+        <artifactId>halite-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.halite</groupId>
         <artifactId>halite-server</artifactId>
         <version>${project.version}</version>
       </dependency>

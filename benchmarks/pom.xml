@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>io.halite</groupId>
-      <artifactId>halite-sample-models</artifactId>
+      <artifactId>halite-cli</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -52,6 +52,8 @@ final class Benchmarks {
           entry("nested", "Sums over 5 million records of 30 leaves", new Nested()),
           entry("csv", "A CSV file of 10 million rows and 9 columns, 1 GB", TextFiles.CSV),
           entry("json", "2 million of those rows as JSON lines, 378 MB", TextFiles.JSON),
+          entry("server", "SSB, 6 million rows, from a server on loopback", new ServerOverhead()),
+          entry("soak", "64 clients of that server for five minutes, during builds", Soak::measure),
           entry("freshness", "Keeping up with new files", new Freshness()),
           entry(
               "memory", "SSB, 60 million rows, in a heap of 512 MB", new SmallHeap(), "-Xmx512m"));

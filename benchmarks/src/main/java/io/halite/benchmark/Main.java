@@ -13,6 +13,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -34,6 +35,8 @@ import picocli.CommandLine.ScopeType;
     showDefaultValues = true,
     subcommands = SuiteCommand.class)
 public final class Main implements Callable<Integer> {
+  private static final int SOAK_SECONDS = 300;
+
   static final class Names implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
@@ -72,6 +75,9 @@ public final class Main implements Callable<Integer> {
 
   @Option(names = "--seed", paramLabel = "SEED", description = "Draws literals and query shapes.")
   long seed = 1;
+
+  @Option(names = "--seconds", paramLabel = "N", description = "How long the soak lasts.")
+  int seconds = SOAK_SECONDS;
 
   @Option(
       names = "--only",
@@ -133,8 +139,9 @@ public final class Main implements Callable<Integer> {
     if (!known.containsAll(names)) {
       return refuse("The benchmarks are " + String.join(", ", known));
     }
-    if (write && (scale != 1 || brief || noFork || !parts.isEmpty())) {
-      return refuse("--write takes only standard runs: no --scale, --only, --brief or --no-fork");
+    if (write && (scale != 1 || seconds != SOAK_SECONDS || brief || noFork || !parts.isEmpty())) {
+      return refuse(
+          "--write takes only standard runs: no --scale, --seconds, --only, --brief or --no-fork");
     }
     Table empty = Table.ofThisMachine();
     Table table = write ? new Page(page).read() : empty;
@@ -175,7 +182,17 @@ public final class Main implements Callable<Integer> {
     try {
       entry
           .benchmark()
-          .run(new Run(data, flights, scale, new Random(seed), brief, parts, rows, log::println));
+          .run(
+              new Run(
+                  data,
+                  flights,
+                  scale,
+                  new Random(seed),
+                  brief,
+                  parts,
+                  Duration.ofSeconds(seconds),
+                  rows,
+                  log::println));
     } catch (Run.Skipped e) {
       log.println("Skipped " + entry.name() + ": " + e.getMessage());
     }
@@ -192,6 +209,7 @@ public final class Main implements Callable<Integer> {
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
     command.addAll(
         List.of(entry.name(), "--no-fork", "--data=" + data, "--scale=" + scale, "--seed=" + seed));
+    command.add("--seconds=" + seconds);
     parts.forEach(part -> command.add("--only=" + part));
     if (brief) {
       command.add("--brief");

@@ -6,6 +6,7 @@ import io.halite.sample.SampleFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param scale what each standard size is multiplied by
  * @param brief whether only the answers matter
  * @param parts the parts to run, or none for all
+ * @param duration of a benchmark that runs for a given time
  * @param log takes detail that is no row
  */
 record Run(
@@ -28,6 +30,7 @@ record Run(
     Random random,
     boolean brief,
     List<String> parts,
+    Duration duration,
     Consumer<Row> rows,
     Consumer<String> log) {
   /** Says why a benchmark cannot run here. It is no failure. */

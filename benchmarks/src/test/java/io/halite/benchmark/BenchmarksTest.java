@@ -8,10 +8,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The benchmarks at a small size. Each compares its answers with DuckDB's. */
 class BenchmarksTest {
@@ -36,6 +38,13 @@ class BenchmarksTest {
     assertThat(Brief.rows(name, scale, data))
         .hasSize(rows)
         .allMatch(row -> row.halite().value() > 0);
+  }
+
+  @ParameterizedTest
+  @Tag("cluster")
+  @ValueSource(strings = {"server", "soak"})
+  void everyClientOfAServerGetsRightAnswers(String name) throws Exception {
+    assertThat(Brief.rows(name, 0.01, data)).hasSizeGreaterThanOrEqualTo(5);
   }
 
   @Test

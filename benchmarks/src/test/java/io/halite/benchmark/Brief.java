@@ -3,6 +3,7 @@ package io.halite.benchmark;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -13,7 +14,17 @@ final class Brief {
 
   static List<Row> rows(String name, double scale, Path data) throws IOException, SQLException {
     List<Row> rows = new ArrayList<>();
-    Run run = new Run(data, data, scale, new Random(1), true, List.of(), rows::add, line -> {});
+    Run run =
+        new Run(
+            data,
+            data,
+            scale,
+            new Random(1),
+            true,
+            List.of(),
+            Duration.ZERO,
+            rows::add,
+            line -> {});
     Benchmarks.named(name).orElseThrow().benchmark().run(run);
     return rows;
   }

@@ -52,16 +52,27 @@ final class Link {
     request.setEntity(new ByteArrayEntity(body, null));
     try {
       http.sendRequestHeader(request);
-      http.sendRequestEntity(request);
-      http.flush();
+      sendBody(request);
       ClassicHttpResponse response = http.receiveResponseHeader();
       if (response == null) {
-        throw new IOException("it closed the connection");
+        throw new IOException("it closed the connection" + server.hint());
       }
       http.receiveResponseEntity(response);
       return body(response);
     } catch (HttpException failure) {
-      throw new IOException("it does not speak plain HTTP; it may need tls=true", failure);
+      throw new IOException("its reply is not HTTP" + server.hint(), failure);
+    }
+  }
+
+  private void sendBody(ClassicHttpRequest request) throws HttpException, IOException {
+    try {
+      http.sendRequestEntity(request);
+      http.flush();
+    } catch (IOException cutOff) {
+      // A server hangs up on a body that is too large, and its reply says so.
+      if (!http.isDataAvailable(Timeout.ONE_MILLISECOND)) {
+        throw cutOff;
+      }
     }
   }
 

@@ -98,6 +98,11 @@ public final class ServerAddress {
     return 1000 * (seconds > 0 ? seconds : USUAL_LOGIN_SECONDS);
   }
 
+  /** For a reply that is none. */
+  String hint() {
+    return tls == null ? "; a server with TLS needs tls=true" : "";
+  }
+
   String authorization() {
     return authorization;
   }

@@ -58,6 +58,12 @@ public record ServerSettings(
     roots = roots.stream().map(root -> root.toAbsolutePath().normalize()).toList();
     hostNames = List.copyOf(hostNames);
     origins = List.copyOf(origins);
+    for (String origin : origins) {
+      if (!origin.matches("https?://[^/*]+")) {
+        throw ErrorCode.INVALID_ARGUMENT.error(
+            "An origin is a scheme and a host, such as https://bi.example.com, not " + origin);
+      }
+    }
     for (Path root : roots) {
       if (!Files.isDirectory(root)) {
         throw ErrorCode.UNDEFINED_FILE.error("The root " + root + " is not a folder");

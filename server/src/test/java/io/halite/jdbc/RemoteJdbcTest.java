@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 
 /** The embedded driver's tests, through a server. */
 class RemoteJdbcTest {
@@ -78,6 +79,7 @@ class RemoteJdbcTest {
   }
 
   @Nested
+  @Tag("cluster")
   class EveryMethod extends EveryMethodTest {
     @Override
     Connection connect(Halite halite) throws SQLException {

@@ -3,6 +3,7 @@ package io.halite.server.api;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
 import io.halite.server.ServerCore;
 import io.halite.server.http.Exchange;
 import io.halite.server.http.Refusal;
@@ -52,10 +53,17 @@ record Models(ServerCore core) {
   private static ObjectNode describe(Caller caller, String given) throws IOException {
     ObjectNode model = find(caller, given);
     String name = model.path("model").asText();
-    JsonNode shown = caller.objects("SHOW CREATE MODEL " + Names.quote(name));
     ObjectNode reply = Exchange.JSON.createObjectNode();
     reply.set("model", model);
-    reply.set("definition", Exchange.JSON.readTree(shown.path(0).path("definition").asText()));
+    try {
+      JsonNode shown = caller.objects("SHOW CREATE MODEL " + Names.quote(name));
+      reply.set("definition", Exchange.JSON.readTree(shown.path(0).path("definition").asText()));
+    } catch (HaliteException failure) {
+      // One may build or use a model without the right to see every column that it names.
+      if (failure.code() != ErrorCode.PERMISSION_DENIED) {
+        throw failure;
+      }
+    }
     reply.set("layouts", caller.objects("SELECT * FROM sys.layouts WHERE model = ?", name));
     reply.set("segments", caller.objects("SELECT * FROM sys.segments WHERE model = ?", name));
     return reply;

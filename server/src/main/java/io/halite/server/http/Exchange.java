@@ -202,9 +202,22 @@ public final class Exchange implements AutoCloseable {
     close();
     // A client that sends its next request early has lost some of it, and must send it again.
     boolean reusable = presence.stopWatching();
+    if (!hasBegun()) {
+      skipBody();
+    }
     send(true);
     if (!reusable) {
       socket.close();
+    }
+  }
+
+  /** A body that is left unread costs the socket, and the client must be told so in the reply. */
+  private void skipBody() throws IOException {
+    if (request.getLength() > 0 && request.getLength() <= HELD_BYTES) {
+      Content.Source.consumeAll(request);
+    }
+    if (!request.consumeAvailable()) {
+      response.getHeaders().put(HttpHeader.CONNECTION, "close");
     }
   }
 

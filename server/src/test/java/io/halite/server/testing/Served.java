@@ -15,6 +15,7 @@ import io.halite.server.ServerSettings;
 import io.halite.server.http.Exchange;
 import io.halite.session.Session;
 import java.io.IOException;
+import java.net.Socket;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -116,6 +117,22 @@ public final class Served implements AutoCloseable {
   public static HttpResponse<String> send(HttpRequest.Builder request)
       throws IOException, InterruptedException {
     return HTTP.send(request.build(), BodyHandlers.ofString());
+  }
+
+  /** Sends the admin's request as it is written, and leaves the reply to be read. */
+  public Socket socket(String firstLines, String body) throws IOException {
+    Socket socket = new Socket(server.uri().getHost(), server.uri().getPort());
+    String request =
+        String.join(
+            "\r\n",
+            firstLines,
+            "Authorization: " + basic(ADMIN, password(ADMIN)),
+            "Content-Type: application/json",
+            "Content-Length: " + body.getBytes(UTF_8).length,
+            "",
+            body);
+    socket.getOutputStream().write(request.getBytes(UTF_8));
+    return socket;
   }
 
   public static String query(String sql) {
