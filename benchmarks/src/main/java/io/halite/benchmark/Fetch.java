@@ -33,7 +33,7 @@ final class Fetch implements Benchmark {
       if (run.wants("jdbc")) {
         Times times =
             race(
-                1,
+                run.rounds(0, 0, 1),
                 checking -> cells(engines.halite, checking),
                 checking -> cells(engines.duckdb, checking));
         run.report(times.row("Through JDBC").atLeast(1));
@@ -41,7 +41,7 @@ final class Fetch implements Benchmark {
       if (run.wants("arrow")) {
         Times times =
             race(
-                run.repeats(5),
+                run.rounds(0, 5, 5),
                 checking -> batches(engines.database.query(allocator, QUERY), checking),
                 checking -> exported(engines.duckdb, allocator, checking));
         run.report(times.row("As Arrow").atLeast(1));
@@ -49,15 +49,16 @@ final class Fetch implements Benchmark {
     }
   }
 
-  private static Times race(int runs, Way halite, Way duckdb) throws IOException, SQLException {
+  private static Times race(Race.Rounds rounds, Way halite, Way duckdb)
+      throws IOException, SQLException {
     if (halite.read(true) != duckdb.read(true)) {
       throw new IllegalStateException("Wrong answer: " + QUERY);
     }
     List<Times> times = new ArrayList<>();
-    for (int run = 0; run < runs; run++) {
+    for (int run = 0; run < rounds.warmUp() + rounds.timed(); run++) {
       times.add(new Times(time(halite), time(duckdb)));
     }
-    return Race.median(times);
+    return Race.median(times.subList(rounds.warmUp(), times.size()));
   }
 
   private static double time(Way way) throws IOException, SQLException {

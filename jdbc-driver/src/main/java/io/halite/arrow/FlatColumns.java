@@ -50,7 +50,7 @@ final class FlatColumns {
         set(flat.get(row), row, fixed);
       }
     }
-    markPresent(flat, fixed);
+    markPresent(Nulls.of(flat), flat.size(), fixed);
   }
 
   private static void set(@Nullable Object value, int row, BaseFixedWidthVector target) {
@@ -85,13 +85,22 @@ final class FlatColumns {
       bytes.asLongBuffer().put(values, 0, count);
       return bytes;
     }
-    for (int row = 0; row < count; row++) {
-      long value = values[row];
-      switch (width) {
-        case Byte.BYTES -> bytes.put(row, (byte) value);
-        case Short.BYTES -> bytes.putShort(row * width, (short) value);
-        case Integer.BYTES -> bytes.putInt(row * width, (int) value);
-        default -> bytes.putLong(row * width, value).putLong(row * width + Long.BYTES, value >> 63);
+    if (width == Integer.BYTES) {
+      int[] narrow = new int[count];
+      for (int row = 0; row < count; row++) {
+        narrow[row] = (int) values[row];
+      }
+      bytes.asIntBuffer().put(narrow);
+    } else if (width == DecimalVector.TYPE_WIDTH) {
+      long[] halves = new long[2 * count];
+      for (int row = 0; row < count; row++) {
+        halves[2 * row] = values[row];
+        halves[2 * row + 1] = values[row] >> 63;
+      }
+      bytes.asLongBuffer().put(halves);
+    } else {
+      for (int i = 0; i < count * width; i++) {
+        bytes.put(i, (byte) (values[i / width] >> (i % width * Byte.SIZE)));
       }
     }
     return bytes;
@@ -100,8 +109,13 @@ final class FlatColumns {
   private static void copyBytes(Vector source, BaseVariableWidthVector target) {
     byte[][] values = encode(source);
     int[] offsets = new int[values.length + 1];
+    boolean[] nulls = null;
     for (int row = 0; row < values.length; row++) {
       offsets[row + 1] = Math.addExact(offsets[row], values[row].length);
+      if (values[row].length == 0 && source.isNull(row)) {
+        nulls = nulls == null ? new boolean[values.length] : nulls;
+        nulls[row] = true;
+      }
     }
     byte[] data = new byte[offsets[values.length]];
     for (int row = 0; row < values.length; row++) {
@@ -113,7 +127,7 @@ final class FlatColumns {
     positions.asIntBuffer().put(offsets);
     put(positions, target.getOffsetBuffer());
     target.setLastSet(values.length - 1);
-    markPresent(source.flatten(), target);
+    markPresent(nulls, values.length, target);
   }
 
   /** Each row's bytes, and none for NULL. A small dictionary is encoded once. */
@@ -137,14 +151,12 @@ final class FlatColumns {
     return encoded;
   }
 
-  private static void markPresent(Vector flat, FieldVector target) {
+  private static void markPresent(boolean @Nullable [] nulls, int count, FieldVector target) {
     ArrowBuf validity = target.getValidityBuffer();
-    int count = flat.size();
     validity.setOne(0L, count / Byte.SIZE);
     for (int row = count - count % Byte.SIZE; row < count; row++) {
       BitVectorHelper.setBit(validity, row);
     }
-    boolean[] nulls = Nulls.of(flat);
     for (int row = 0; nulls != null && row < count; row++) {
       if (nulls[row]) {
         BitVectorHelper.unsetBit(validity, row);

@@ -195,8 +195,14 @@ final class ChunkWriter {
   }
 
   private static void encodePresence(ChunkValues chunk, ByteOutput page) {
-    int[] levels = new int[chunk.rows()];
     Selection present = chunk.present();
+    if (present.count() == chunk.rows()) {
+      int start = page.extend(Integer.BYTES);
+      HybridEncoder.repeat(1, chunk.rows(), 1, page);
+      endLevels(start, page);
+      return;
+    }
+    int[] levels = new int[chunk.rows()];
     for (int i = 0; i < present.count(); i++) {
       levels[present.row(i)] = 1;
     }
@@ -207,8 +213,13 @@ final class ChunkWriter {
     if (highest > 0) {
       int start = page.extend(Integer.BYTES);
       HybridEncoder.encode(levels, count, HybridEncoder.width(highest), page);
-      LittleEndian.putInt(page.array(), start, page.size() - start - Integer.BYTES);
+      endLevels(start, page);
     }
+  }
+
+  /** Levels are preceded by their length. */
+  private static void endLevels(int start, ByteOutput page) {
+    LittleEndian.putInt(page.array(), start, page.size() - start - Integer.BYTES);
   }
 
   private void writePage(PageHeader header, Page page, boolean compressed) throws IOException {

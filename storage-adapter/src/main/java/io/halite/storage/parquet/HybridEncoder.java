@@ -30,8 +30,7 @@ final class HybridEncoder {
       }
       if (end - position >= MIN_REPEAT) {
         pack(values, pending, position, width, scratch, output);
-        output.writeVarint((long) (end - position) << 1);
-        output.write(values[position], (width + 7) / Byte.SIZE);
+        repeat(values[position], end - position, width, output);
         position = end;
         pending = end;
       } else {
@@ -39,6 +38,11 @@ final class HybridEncoder {
       }
     }
     pack(values, pending, count, width, scratch, output);
+  }
+
+  static void repeat(int value, int count, int width, ByteOutput output) {
+    output.writeVarint((long) count << 1);
+    output.write(value, (width + 7) / Byte.SIZE);
   }
 
   private static void pack(

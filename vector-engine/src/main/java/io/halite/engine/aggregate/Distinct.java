@@ -37,7 +37,9 @@ public record Distinct(AggregateFunction inner, List<DataType> argumentTypes)
 
   @Override
   public Accumulator newAccumulator() {
-    return new DistinctRows(argumentTypes, inner.newAccumulator());
+    return DistinctTexts.suits(inner, argumentTypes)
+        ? new DistinctTexts()
+        : new DistinctRows(argumentTypes, inner.newAccumulator());
   }
 
   @Override

@@ -21,7 +21,6 @@ import java.util.stream.IntStream;
  */
 final class DistinctRows implements Accumulator {
   private static final int STEP = Execution.DEFAULT_BATCH_SIZE;
-  private static final long BYTES_PER_LIST = 96;
 
   private final List<DataType> argumentTypes;
   private final Reducer inner;
@@ -29,7 +28,7 @@ final class DistinctRows implements Accumulator {
   private int pairsAggregated;
 
   /** Each group's rows, made only for partial results, of the first {@code pairsListed} pairs. */
-  private final List<ValueCodec> lists = new ArrayList<>();
+  private final Lists lists = new Lists();
 
   private int pairsListed;
   private int groupCount;
@@ -65,7 +64,13 @@ final class DistinctRows implements Accumulator {
 
   @Override
   public void merge(Vector states, int[] groups, int count) {
-    VectorBuilder[] columns = newColumns(argumentTypes, count);
+    addStates(argumentTypes, states, groups, count, this);
+  }
+
+  /** Gives the rows that the states list to their groups. */
+  static void addStates(
+      List<DataType> types, Vector states, int[] groups, int count, Reducer target) {
+    VectorBuilder[] columns = newColumns(types, count);
     IntStream.Builder owners = IntStream.builder();
     for (int i = 0; i < count; i++) {
       if (states.get(i) instanceof Bytes state) {
@@ -74,7 +79,7 @@ final class DistinctRows implements Accumulator {
         }
       }
     }
-    add(build(columns).columns(), owners.build().toArray(), columns[0].size());
+    target.add(build(columns).columns(), owners.build().toArray(), columns[0].size());
   }
 
   static VectorBuilder[] newColumns(List<DataType> types, int expectedRows) {
@@ -113,24 +118,19 @@ final class DistinctRows implements Accumulator {
 
   @Override
   public long bytes(int groups, long inputBytes) {
-    return pairs.bytes() + BYTES_PER_LIST * groups;
+    return pairs.bytes() + Lists.bytes(groups);
   }
 
   @Override
   public Vector states(int from, int to) {
-    while (lists.size() < groupCount) {
-      lists.add(new ValueCodec());
-    }
     pairsListed = replay(pairsListed, this::list);
-    Object[] states = new Object[to - from];
-    Arrays.setAll(states, i -> lists.get(from + i).toBytes());
-    return new ObjectVector(states, states.length);
+    return lists.states(from, to);
   }
 
   private void list(Vector[] arguments, int[] owners) {
     for (int i = 0; i < owners.length; i++) {
       for (Vector argument : arguments) {
-        lists.get(owners[i]).add(argument.get(i));
+        lists.of(owners[i]).add(argument.get(i));
       }
     }
   }
@@ -141,6 +141,31 @@ final class DistinctRows implements Accumulator {
     pairsAggregated =
         replay(pairsAggregated, (arguments, owners) -> inner.add(arguments, owners, owners.length));
     return inner.results(from, to);
+  }
+
+  /** Each group's rows, in the form of a state. */
+  static final class Lists {
+    private static final long BYTES_PER_LIST = 96;
+
+    private final List<ValueCodec> byGroup = new ArrayList<>();
+
+    /** What the lists take apart from their rows. */
+    static long bytes(int groups) {
+      return BYTES_PER_LIST * groups;
+    }
+
+    ValueCodec of(int group) {
+      while (byGroup.size() <= group) {
+        byGroup.add(new ValueCodec());
+      }
+      return byGroup.get(group);
+    }
+
+    Vector states(int from, int to) {
+      Object[] states = new Object[to - from];
+      Arrays.setAll(states, i -> of(from + i).toBytes());
+      return new ObjectVector(states, states.length);
+    }
   }
 
   private interface PairSink {

@@ -8,20 +8,18 @@ import io.halite.engine.hash.GroupIndex;
  * have doubled, so moving in and out of grids costs no more than the rows do.
  */
 final class GridReview {
-  /** Fewer groups than this many batches have rows stay in the processor's caches as they are. */
+  /** A smaller input is done before a grid would pay. */
   private static final int MIN_BATCHES = 4;
 
   private static final int MAX_CELLS_PER_GROUP = 12;
   private static final int MAX_CELLS = 1 << 25;
 
-  private final long minGroups;
   private long rows;
   private long nextReview;
   private long lastCells;
 
   GridReview(int batchSize) {
-    minGroups = (long) MIN_BATCHES * batchSize;
-    nextReview = minGroups;
+    nextReview = (long) MIN_BATCHES * batchSize;
   }
 
   /** Counts some more rows, and says whether it is time to look. */
@@ -38,6 +36,6 @@ final class GridReview {
     boolean settled = cells == lastCells;
     lastCells = cells;
     long most = Math.min(MAX_CELLS, (long) MAX_CELLS_PER_GROUP * index.size());
-    return settled && index.size() >= minGroups && cells <= most ? cells : 0;
+    return settled && cells <= most ? cells : 0;
   }
 }

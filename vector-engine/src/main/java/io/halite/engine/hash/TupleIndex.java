@@ -33,7 +33,7 @@ public final class TupleIndex {
     return stages.isEmpty() ? 0 : stages.get(stages.size() - 1).index.size();
   }
 
-  long bytes() {
+  public long bytes() {
     long bytes = 0;
     for (Stage stage : stages) {
       bytes += stage.index.bytes();

@@ -48,7 +48,7 @@ public final class ValueIndex {
     Vector flat = values.flatten();
     int count = flat.size();
     if (flat instanceof ObjectVector boxed) {
-      int[] hashes = new int[Math.min(count, ObjectIndex.TILE)];
+      int[] hashes = new int[Math.min(count, HashSlots.TILE)];
       for (int from = 0; from < count; from += hashes.length) {
         int to = Math.min(count, from + hashes.length);
         objects.prepare(boxed.values(), from, to, hashes);
@@ -77,7 +77,7 @@ public final class ValueIndex {
     int count = flat.size();
     int absent = nullsEqual ? nullId : -1;
     if (flat instanceof ObjectVector boxed) {
-      int[] hashes = new int[Math.min(count, ObjectIndex.TILE)];
+      int[] hashes = new int[Math.min(count, HashSlots.TILE)];
       for (int from = 0; from < count; from += hashes.length) {
         int to = Math.min(count, from + hashes.length);
         objects.prepare(boxed.values(), from, to, hashes);

@@ -157,6 +157,11 @@ class AggregatePlansTest {
     calls.add(AggregateCall.of(new Count(), List.of()));
     List<DataType> pair = table.types().subList(4, 6);
     calls.add(AggregateCall.of(new Distinct(new Count(), pair), columns(table, 4, 6)));
+    int text = table.types().indexOf(DataType.VARCHAR);
+    if (text >= 0) {
+      Distinct texts = new Distinct(new Count(), List.of(DataType.VARCHAR));
+      calls.add(AggregateCall.of(texts, List.of(column(table, text))));
+    }
     for (int i = 0; i < 5; i++) {
       Expr argument = column(table, random.below(6));
       Expr filter = random.below(4) == 0 ? Exprs.isNotNull(column(table, 3)) : null;

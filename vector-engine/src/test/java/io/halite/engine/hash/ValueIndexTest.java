@@ -3,11 +3,13 @@ package io.halite.engine.hash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.engine.vector.ObjectVector;
+import io.halite.engine.vector.Selection;
 import io.halite.type.DataType;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ValueIndexTest {
@@ -29,5 +31,21 @@ class ValueIndexTest {
       Arrays.stream(texts).forEach(text -> numbers.putIfAbsent(text, numbers.size()));
       assertThat(ids).isEqualTo(Arrays.stream(texts).mapToInt(numbers::get).toArray());
     }
+  }
+
+  /** So many that some have the same hash. */
+  @Test
+  void packedTextsKeepTheirNumbersThroughAMerge() {
+    Object[] texts = new Object[300_000];
+    Arrays.setAll(texts, i -> "é😀".repeat(i % 100_000 == 7 ? 90_000 : i % 3) + (i > 0 ? i : ""));
+    int[] ids = new int[texts.length];
+    TextIndex all = new TextIndex();
+    TextIndex half = new TextIndex();
+
+    all.add(texts, texts.length, ids);
+    assertThat(ids).isEqualTo(Selection.range(0, texts.length));
+    half.add(texts, texts.length / 2, ids);
+    assertThat(half.addAll(all)).isEqualTo(Selection.range(0, texts.length));
+    assertThat(IntStream.range(0, half.size()).mapToObj(half::text).toArray()).isEqualTo(texts);
   }
 }
