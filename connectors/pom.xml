@@ -12,6 +12,8 @@
   <description>Ways to outside systems and formats, which the driver finds by ServiceLoader.</description>
 
   <modules>
+    <module>jdbc</module>
+    <module>kafka</module>
   </modules>
 
   <dependencies>

@@ -54,6 +54,7 @@ final class Benchmarks {
           entry("json", "2 million of those rows as JSON lines, 378 MB", TextFiles.JSON),
           entry("server", "SSB, 6 million rows, from a server on loopback", new ServerOverhead()),
           entry("soak", "64 clients of that server for five minutes, during builds", Soak::measure),
+          entry("kafka", "A Kafka topic of 200,000 JSON events a second", new KafkaIngestion()),
           entry("freshness", "Keeping up with new files", new Freshness()),
           entry(
               "memory", "SSB, 60 million rows, in a heap of 512 MB", new SmallHeap(), "-Xmx512m"));

@@ -1,6 +1,7 @@
 package io.halite.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.google.common.io.MoreFiles;
 import java.io.ByteArrayOutputStream;
@@ -12,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -53,6 +55,9 @@ class DocumentationTest {
       }
       """;
 
+  /** Their connectors' tests run these, beside a server. */
+  private static final Set<String> NEED_SERVERS = Set.of("databases.md", "kafka.md");
+
   @TempDir Path folder;
 
   static List<Path> pages() throws IOException {
@@ -67,6 +72,7 @@ class DocumentationTest {
   @ParameterizedTest
   @MethodSource("pages")
   void examplesRun(Path page) throws Exception {
+    assumeFalse(NEED_SERVERS.contains(page.getFileName().toString()));
     List<MatchResult> blocks = BLOCK.matcher(Files.readString(page)).results().toList();
     for (MatchResult block : blocks) {
       Matcher model = MODEL.matcher(block.group(2));

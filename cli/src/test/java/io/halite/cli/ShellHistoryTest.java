@@ -18,6 +18,9 @@ class ShellHistoryTest {
                 "CREATE USER ana PASSWORD 'secret';",
                 "SELECT 1; alter /* now */ user ana\n password 'secret';",
                 "CRATE USER ana WITH PASSWORD 'secret';",
+                "CREATE EXTERNAL TABLE t STORED AS JDBC LOCATION 'jdbc:postgresql://h/d?password=secret';",
+                "CREATE EXTERNAL TABLE t STORED AS JDBC LOCATION 'x' OPTIONS (table 't', password 'secret');",
+                "CREATE EXTERNAL TABLE t STORED AS KAFKA LOCATION 'ana:secret@h:1/t';",
                 "!connect jdbc:halite:db ana secret"))
         .forEach(history::add);
     assertThat(history).extracting(History.Entry::line).isEqualTo(kept);

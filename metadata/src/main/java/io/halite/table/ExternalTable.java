@@ -1,6 +1,8 @@
 package io.halite.table;
 
 import com.google.common.collect.ImmutableSortedMap;
+import io.halite.error.ErrorCode;
+import io.halite.error.NearMiss;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.io.Serializable;
@@ -55,6 +57,18 @@ public record ExternalTable(
 
   public ExternalTable at(String otherLocation) {
     return new ExternalTable(name, format, otherLocation, options, columns, pinned, roots);
+  }
+
+  /** The position of a column that an option names. */
+  public int requireColumn(String column) {
+    List<String> names = columns.stream().map(Column::name).toList();
+    for (int i = 0; i < names.size(); i++) {
+      if (Names.same(names.get(i), column)) {
+        return i;
+      }
+    }
+    throw ErrorCode.UNDEFINED_COLUMN.error(
+        name + " has no column " + Names.quote(column) + NearMiss.hint(column, names));
   }
 
   /** The location as a user would write it, from any working directory. */

@@ -42,9 +42,13 @@ public final class Locations {
     return location;
   }
 
+  public static boolean holdsPassword(String address) {
+    return PASSWORD.matcher(address).find();
+  }
+
   /** Refuses an address that holds a password, without repeating it. */
   public static void refusePassword(String address) {
-    if (PASSWORD.matcher(address).find()) {
+    if (holdsPassword(address)) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "a location is stored and shown, so it must not hold a password or a key;"
               + " give credentials through the environment instead");

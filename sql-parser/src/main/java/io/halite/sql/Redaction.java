@@ -1,6 +1,7 @@
 package io.halite.sql;
 
 import io.halite.sql.Lexeme.Kind;
+import io.halite.table.Locations;
 import java.util.regex.Pattern;
 
 /** Takes out of a statement all that may hold a value, for a record that must not keep one. */
@@ -8,7 +9,7 @@ public final class Redaction {
   /** Over a statement's words. It knows the forms that users bring from other databases too. */
   private static final Pattern PASSWORD =
       Pattern.compile(
-          "(?i) ((create|alter)( or replace)? (user|role)|identified by)( |$)|^ (?!select )\\S+ (user|role) \\S+( with)? password");
+          "(?i) ((create|alter)( or replace)? (user|role)|identified by)( |$)|^ (?!select )\\S+ (user|role) \\S+( with)? password| options( \\? \\S+ \\?){0,20} \\? password \\?");
 
   private Redaction() {}
 
@@ -16,11 +17,21 @@ public final class Redaction {
   public static boolean mayHoldPassword(String sql) {
     StringBuilder words = new StringBuilder();
     Lexeme lexeme = new Lexeme(sql);
+    String previous = "";
     for (Kind kind = lexeme.next(Kind.OTHER); kind != Kind.END_OF_TEXT; kind = lexeme.next(kind)) {
       String token = sql.substring(lexeme.start(), lexeme.end());
+      if (previous.equalsIgnoreCase("location") && isSecretLocation(token.substring(1))) {
+        return true;
+      }
+      previous = token.strip();
       words.append(' ').append(Character.isLetter(token.charAt(0)) ? token.strip() : "?");
     }
     return PASSWORD.matcher(words).find();
+  }
+
+  /** A stream's location may have no scheme. */
+  private static boolean isSecretLocation(String text) {
+    return Locations.holdsPassword(text.contains("://") ? text : "://" + text);
   }
 
   /** With {@code ?} for each number and quoted text, and a space for each comment. */

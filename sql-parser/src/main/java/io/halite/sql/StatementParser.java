@@ -26,7 +26,7 @@ public final class StatementParser {
       // The message would quote the text at the fault.
       throw ErrorCode.SYNTAX_ERROR.error(
           "syntax error in a statement that may hold a password; write CREATE USER name"
-              + " [PASSWORD 'text'] [IN GROUP name, …] or ALTER USER name PASSWORD 'text'");
+              + " [PASSWORD 'text'] [IN GROUP name, …] or ALTER USER name PASSWORD 'text', and give a table none");
     }
   }
 

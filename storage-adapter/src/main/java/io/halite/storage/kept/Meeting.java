@@ -5,8 +5,6 @@ import io.halite.catalog.CatalogVersion;
 import io.halite.engine.expr.CommonTypes;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
-import io.halite.error.NearMiss;
-import io.halite.storage.scan.ColumnNames;
 import io.halite.storage.text.Spelling;
 import io.halite.table.ExternalTable;
 import io.halite.table.Names;
@@ -50,11 +48,11 @@ public record Meeting(ExternalTable history, Window before, Window after) {
     }
     ExternalTable history = history(name, version);
     checkTypes(table, history);
-    int column = indexOf(columnName, table);
+    int column = table.requireColumn(columnName);
     long time = time(text, table.columns().get(column));
     return new Meeting(
         history,
-        new Window(indexOf(columnName, history), Long.MIN_VALUE, time - 1),
+        new Window(history.requireColumn(columnName), Long.MIN_VALUE, time - 1),
         new Window(column, time, Long.MAX_VALUE));
   }
 
@@ -82,16 +80,6 @@ public record Meeting(ExternalTable history, Window before, Window after) {
         }
       }
     }
-  }
-
-  private static int indexOf(String column, ExternalTable table) {
-    List<String> names = table.columns().stream().map(Column::name).toList();
-    int index = new ColumnNames(names).indexOf(column);
-    if (index < 0) {
-      throw ErrorCode.UNDEFINED_COLUMN.error(
-          table.name() + " has no column " + Names.quote(column) + NearMiss.hint(column, names));
-    }
-    return index;
   }
 
   private static long time(String text, Column column) {
