@@ -10,9 +10,13 @@ import io.halite.table.FileFormat;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
@@ -45,6 +49,30 @@ class JsonTest extends StorageFixture {
     ExternalTable table = json(content);
     assertThat(describe(table)).containsExactly("id BIGINT", "town VARCHAR");
     assertThat(rows(table)).isEqualTo(TOWNS);
+  }
+
+  /** The reader expects each key to be followed by the one that followed it last. */
+  @Test
+  void keysMayChangeTheirOrderInAnyRow() throws IOException {
+    List<String> keys = List.of("a", "ab", "a\\'", "b", "\\u00e9");
+    Random random = new Random(1);
+    List<Integer> order = new ArrayList<>(List.of(0, 1, 2, 3, 4));
+    StringBuilder text = new StringBuilder();
+    List<List<Object>> expected = new ArrayList<>();
+    for (int row = 0; row < 2000; row++) {
+      if (row > 0 && random.nextInt(4) == 0) {
+        Collections.shuffle(order, random);
+      }
+      Object[] values = new Object[keys.size()];
+      StringJoiner fields = new StringJoiner(",", "{", row % 7 == 0 ? ",}" : "}");
+      for (int key : order.subList(0, row == 0 ? 5 : 1 + random.nextInt(5))) {
+        values[key] = random.nextLong(-99, 99);
+        fields.add("'" + keys.get(key) + (row % 3 == 0 ? "' : " : "':") + values[key]);
+      }
+      text.append(fields).append('\n');
+      expected.add(Arrays.asList(values));
+    }
+    assertThat(rows(json(text.toString()))).isEqualTo(expected);
   }
 
   @Test

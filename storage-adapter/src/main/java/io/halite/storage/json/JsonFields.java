@@ -2,6 +2,7 @@ package io.halite.storage.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.halite.storage.json.KeyPositions.SpeltKey;
 import io.halite.storage.text.Cells;
 import io.halite.storage.text.Spelling;
 import io.halite.type.Column;
@@ -35,15 +36,15 @@ final class JsonFields {
    */
   void read(JsonParser parser) throws IOException {
     row++;
-    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+    for (SpeltKey key = slots.first(parser); key != null; key = slots.after(key, parser)) {
       JsonToken token = parser.nextToken();
-      int slot = slots.of(key);
+      int slot = key.position;
       if (slot < 0) {
         parser.skipChildren();
         continue;
       }
       if (seenIn[slot] == row) {
-        throw JsonRows.repeatedKey(key);
+        throw JsonRows.repeatedKey(key.name());
       }
       seenIn[slot] = row;
       DataType type = columns.get(slot).type();

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
+import io.halite.storage.json.KeyPositions.SpeltKey;
 import io.halite.storage.text.Cells;
 import io.halite.storage.text.Spelling;
 import io.halite.storage.text.TextFile;
@@ -119,14 +120,14 @@ final class JsonValues {
         fieldPositions.computeIfAbsent(type, struct -> new KeyPositions(struct.members()));
     @Nullable Object[] fields = new Object[type.members().size()];
     cells.countObject((long) Integer.BYTES * fields.length);
-    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+    for (SpeltKey key = positions.first(parser); key != null; key = positions.after(key, parser)) {
       parser.nextToken();
-      int field = positions.of(key);
+      int field = key.position;
       if (field < 0) {
         parser.skipChildren();
       } else {
         if (fields[field] != null) {
-          fail(JsonRows.repeatedKey(key));
+          fail(JsonRows.repeatedKey(key.name()));
         }
         fields[field] = value(parser, type.members().get(field).type());
       }

@@ -11,6 +11,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Cells implements AutoCloseable {
   private static final int FULL_BYTES = 1 << 20;
+
+  /** Each column's decoder passes over all the text, which should stay in the processor's cache. */
+  private static final int CACHED_CHARACTERS = 1 << 16;
+
+  /** With fewer, the work for each batch would outweigh that. */
+  private static final int EFFICIENT_ROWS = 512;
+
   private static final int NULL = -1;
 
   /** The ordinary buffers cannot be made smaller, so they are never refused. */
@@ -55,7 +62,9 @@ public final class Cells implements AutoCloseable {
   }
 
   public boolean isFull() {
-    return rows == mostRows || (long) used * Character.BYTES + objectBytes >= FULL_BYTES;
+    return rows == mostRows
+        || (long) used * Character.BYTES + objectBytes >= FULL_BYTES
+        || (used >= CACHED_CHARACTERS && rows >= EFFICIENT_ROWS);
   }
 
   /** Starts a row of NULLs, in place of any that was started and not ended. */

@@ -5,6 +5,7 @@ import io.halite.engine.expr.value.Decimals;
 import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
@@ -61,7 +62,20 @@ final class ColumnDecoder {
     } else if (repeats && !type.isNested()) {
       values = repeated(rows);
     }
-    return values == null ? boxed(rows) : values;
+    if (values != null) {
+      return values;
+    }
+    return type.kind() == TypeKind.VARCHAR ? strings(rows) : boxed(rows);
+  }
+
+  private Vector strings(Selection rows) {
+    @Nullable Object[] values = new Object[rows.count()];
+    for (int i = 0; i < values.length; i++) {
+      row = rows.row(i);
+      int length = cells.length(row, slot);
+      values[i] = length < 0 ? null : new String(cells.text(), cells.start(row, slot), length);
+    }
+    return new ObjectVector(values, values.length);
   }
 
   private Vector boxed(Selection rows) {
