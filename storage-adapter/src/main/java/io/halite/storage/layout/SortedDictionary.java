@@ -1,6 +1,7 @@
 package io.halite.storage.layout;
 
 import io.halite.engine.expr.ValueSet;
+import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Vector;
 import io.halite.type.Bytes;
 import io.halite.type.Values;
@@ -19,7 +20,11 @@ final class SortedDictionary {
   private final long bytes;
 
   SortedDictionary(Vector values) {
-    this.values = values;
+    // Nested values may compare as equal and yet differ, as the two zeros in them do.
+    this.values =
+        values instanceof ObjectVector boxed && boxed.get(0) instanceof String
+            ? new ObjectVector(boxed.values(), boxed.size(), /* ascending= */ true)
+            : values;
     nonNull = values.isNull(values.size() - 1) ? values.size() - 1 : values.size();
     int combined = 0;
     long size = 0;

@@ -101,11 +101,7 @@ public final class GroupIndex {
   Vector[] decode(int[][] bundleCodes, int count) {
     Vector[] keys = new Vector[types.size()];
     for (int i = 0; i < bundleCodes.length; i++) {
-      Bundle bundle = bundles.get(i);
-      Vector[] dictionaries = bundle.dictionaries();
-      for (int j = 0; j < dictionaries.length; j++) {
-        keys[bundle.columns.get(j)] = new DictionaryVector(bundleCodes[i], dictionaries[j], count);
-      }
+      bundles.get(i).decode(bundleCodes[i], count, keys);
     }
     return keys;
   }
@@ -153,7 +149,7 @@ public final class GroupIndex {
     /** Each column's flat values by code. */
     abstract Vector[] values();
 
-    final void add(Vector[] keys, int count, int[] ids) {
+    void add(Vector[] keys, int count, int[] ids) {
       Vector[] own = new Vector[columns.size()];
       for (int i = 0; i < own.length; i++) {
         own[i] = keys[columns.get(i)];
@@ -161,8 +157,16 @@ public final class GroupIndex {
       memo.map(own, count, ids);
     }
 
+    /** Sets its columns among the keys. */
+    void decode(int[] ids, int count, Vector[] keys) {
+      Vector[] values = dictionaries();
+      for (int i = 0; i < values.length; i++) {
+        keys[columns.get(i)] = new DictionaryVector(ids, values[i], count);
+      }
+    }
+
     /** The same objects until a value is added, so that readers can remember work on them. */
-    final Vector[] dictionaries() {
+    private Vector[] dictionaries() {
       if (dictionaries.length == 0 || dictionaries[0].size() != size()) {
         dictionaries = values();
       }
@@ -173,9 +177,38 @@ public final class GroupIndex {
   private static final class Single extends Bundle {
     private final ValueIndex index;
 
+    /** Stands in for the index for as long as all the rows are of one sorted dictionary. */
+    private @Nullable EntryIndex entries;
+
     Single(List<Integer> columns, DataType type) {
       super(columns);
       index = new ValueIndex(type, SLOTS_PER_ROW);
+    }
+
+    @Override
+    void add(Vector[] keys, int count, int[] ids) {
+      Vector rows = keys[columns.get(0)];
+      if (size() == 0) {
+        entries = EntryIndex.suiting(rows);
+      }
+      if (entries != null) {
+        if (entries.tryAdd(rows, count, ids)) {
+          return;
+        }
+        // Boxed values are numbered in their order, so each keeps its number.
+        index.add(entries.all(), new int[entries.size()]);
+        entries = null;
+      }
+      super.add(keys, count, ids);
+    }
+
+    @Override
+    void decode(int[] ids, int count, Vector[] keys) {
+      if (entries == null) {
+        super.decode(ids, count, keys);
+      } else {
+        keys[columns.get(0)] = entries.values(ids, count);
+      }
     }
 
     @Override
@@ -185,12 +218,12 @@ public final class GroupIndex {
 
     @Override
     int size() {
-      return index.size();
+      return entries == null ? index.size() : entries.size();
     }
 
     @Override
     long bytes() {
-      return index.bytes();
+      return entries == null ? index.bytes() : entries.bytes();
     }
 
     @Override

@@ -18,6 +18,9 @@ public final class SortCodes {
 
   /** Longs that are ordered, equal and NULL as the values are. */
   static LongVector of(Vector values, Slices slices) {
+    if (values instanceof DictionaryVector coded && coded.isSorted()) {
+      return ownCodes(coded);
+    }
     if (values instanceof DictionaryVector coded
         && coded.dictionary().size() <= 2L * coded.size()) {
       return of(coded.dictionary(), slices).gather(coded.codes(), coded.size());
@@ -31,6 +34,20 @@ public final class SortCodes {
       return new LongVector(codes, doubles.nulls(), codes.length);
     }
     return flat instanceof ObjectVector objects ? rank(objects, slices) : (LongVector) flat;
+  }
+
+  private static LongVector ownCodes(DictionaryVector sorted) {
+    int[] codes = sorted.codes();
+    int last = sorted.dictionary().size() - 1;
+    long[] wide = new long[sorted.size()];
+    boolean[] nulls = sorted.dictionary().isNull(last) ? new boolean[wide.length] : null;
+    for (int row = 0; row < wide.length; row++) {
+      wide[row] = codes[row];
+      if (nulls != null) {
+        nulls[row] = codes[row] == last;
+      }
+    }
+    return new LongVector(wide, nulls, wide.length);
   }
 
   /** Sets the flag of each row whose value differs from the one before. */

@@ -14,6 +14,9 @@ import java.util.List;
 public final class Sorter {
   private static final int ROWS_PER_RANKED_ENTRY = 8;
 
+  /** For one key of fewer rows, the bits that ranks save are not worth a second sort. */
+  private static final int MIN_RANKED_ROWS = 1024;
+
   private Sorter() {}
 
   /** The first {@code limit} rows in the keys' order, in batches of at most the given size. */
@@ -36,7 +39,9 @@ public final class Sorter {
       int from = to - 1;
       Vector column = batch.column(keys.get(from).column());
       if (column instanceof DictionaryVector coded
-          && coded.dictionary().size() <= batch.size() / ROWS_PER_RANKED_ENTRY) {
+          && coded.dictionary().size() <= batch.size() / ROWS_PER_RANKED_ENTRY
+          && (batch.size() >= MIN_RANKED_ROWS
+              || (from > 0 && hasSameEntries(coded, batch.column(keys.get(from - 1).column()))))) {
         while (from > 0 && hasSameEntries(coded, batch.column(keys.get(from - 1).column()))) {
           from--;
         }

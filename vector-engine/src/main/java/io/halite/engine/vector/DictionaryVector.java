@@ -37,6 +37,11 @@ public record DictionaryVector(int[] codes, Vector dictionary, int size) impleme
     return dictionary.gather(codes, size);
   }
 
+  /** Whether the codes are equal and ordered just as the values are, NULL being the highest. */
+  public boolean isSorted() {
+    return dictionary instanceof ObjectVector entries && entries.ascending();
+  }
+
   /** Whether both have the very same array of codes, as columns from one lookup table do. */
   public boolean sharesCodesWith(Vector other) {
     return other instanceof DictionaryVector coded && coded.codes == codes;

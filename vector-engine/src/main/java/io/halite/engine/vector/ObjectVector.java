@@ -2,8 +2,17 @@ package io.halite.engine.vector;
 
 import org.jspecify.annotations.Nullable;
 
-/** Boxed values, with null for NULL: text, binary, nested values and decimals past a long. */
-public record ObjectVector(@Nullable Object[] values, int size) implements Vector {
+/**
+ * Boxed values, with null for NULL: text, binary, nested values and decimals past a long.
+ *
+ * @param ascending whether each is known to be greater than the one before, NULL being the greatest
+ */
+public record ObjectVector(@Nullable Object[] values, int size, boolean ascending)
+    implements Vector {
+  public ObjectVector(@Nullable Object[] values, int size) {
+    this(values, size, false);
+  }
+
   static ObjectVector boxing(Vector vector) {
     @Nullable Object[] values = new Object[vector.size()];
     for (int row = 0; row < values.length; row++) {
