@@ -14,7 +14,6 @@ import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.LongAdder;
 
 /**
  * Clients of every protocol ask without a pause, while the server rebuilds the cube again and
@@ -23,16 +22,23 @@ import java.util.concurrent.atomic.LongAdder;
 final class Soak {
   private static final int CLIENTS = 64;
   private static final int DASHBOARDS = 40;
+  private static final int WARM_UP_ROUNDS = 150;
+  private static final int FIRST_YEAR = 1992;
+  private static final int YEARS = 7;
 
   private record Known(String sql, Answer expected) {}
 
-  private record Memory(long live, long resident) {}
+  private record Spell(double rate, long live, long resident) {}
+
+  private interface Step {
+    void run() throws IOException, SQLException;
+  }
 
   private final Run run;
   private final ServerProcess server;
   private final List<Known> queries;
-  private final LongAdder answered = new LongAdder();
-  private volatile boolean stopping;
+  private volatile long deadline;
+  private int yearsBuilt;
 
   private Soak(Run run, ServerProcess server, List<Known> queries) {
     this.run = run;
@@ -58,59 +64,90 @@ final class Soak {
   }
 
   private void soak(String model) throws IOException, SQLException {
-    ExecutorService threads = Executors.newFixedThreadPool(CLIENTS);
-    List<Future<?>> clients = new ArrayList<>();
+    List<ServerClient> clients = new ArrayList<>();
     try (ServerClient builder = ServerClient.jdbc(ServerClient.haliteUrl(server))) {
-      long start = System.nanoTime();
       for (int i = 0; i < CLIENTS; i++) {
-        Kind kind = ServerClient.PROTOCOLS.get(i % ServerClient.PROTOCOLS.size());
-        Random random = new Random(run.random().nextLong());
-        clients.add(threads.submit(() -> keepAsking(kind, random)));
+        clients.add(kind(i).opener().open(server));
       }
-      Duration duration = run.brief() ? Duration.ZERO : run.duration();
+      warmUp(clients, builder, model);
+      Duration third = run.brief() ? Duration.ZERO : run.duration().dividedBy(3);
       // The first third fills the caches and the history.
-      int builds = build(builder, model, start + duration.toNanos() / 3);
-      Memory early = new Memory(server.liveHeapBytes(), server.residentBytes());
-      builds += build(builder, model, start + duration.toNanos());
-      long total = answered.sum();
-      double seconds = Engines.millisecondsSince(start) / 1000;
-      Memory late = new Memory(server.liveHeapBytes(), server.residentBytes());
-      stopping = true;
-      clients.forEach(Futures::getUnchecked);
-      run.log().accept("  %,d answers and %d builds in %.0f s".formatted(total, builds, seconds));
-      run.report(Row.of("Queries, each answer checked", Figure.perSecond(total / seconds)));
+      Spell early = spell(clients, builder, model, third);
+      Spell late = spell(clients, builder, model, third.multipliedBy(2));
+      run.report(Row.of("Queries, each answer checked", Figure.perSecond(late.rate())));
       run.report(Row.of("Live heap after a third of the time", Figure.bytes(early.live())));
       run.report(
           Row.of("Live heap at the end", Figure.bytes(late.live())).atMost(1.1e-6 * early.live()));
       run.report(Row.of("Resident memory after a third", Figure.bytes(early.resident())));
       run.report(Row.of("Resident memory at the end", Figure.bytes(late.resident())));
     } finally {
-      stopping = true;
-      threads.shutdown();
+      for (ServerClient client : clients) {
+        client.close();
+      }
     }
   }
 
-  /** At least once. Memory is read between builds, so that it does not count one's own. */
-  private int build(ServerClient builder, String model, long until)
+  /** One at a time, since among so many threads the JIT compiler would hardly get a turn. */
+  private void warmUp(List<ServerClient> clients, ServerClient builder, String model)
       throws IOException, SQLException {
-    int builds = 0;
-    do {
-      builder.ask("BUILD MODEL " + model + " FORCE");
-      builds++;
-    } while (!stopping && System.nanoTime() - until < 0);
-    return builds;
+    rebuildYear(builder, model);
+    for (int i = 0; i < run.repeats(WARM_UP_ROUNDS) * CLIENTS; i++) {
+      ask(clients.get(i % CLIENTS), kind(i % CLIENTS), run.random());
+    }
   }
 
-  private boolean keepAsking(Kind kind, Random random) throws IOException, SQLException {
-    try (ServerClient client = kind.opener().open(server)) {
-      do {
-        Known query = queries.get(random.nextInt(queries.size()));
-        Engines.check(client.ask(query.sql()), query.expected(), kind.name() + ": " + query.sql());
-        answered.increment();
-      } while (!stopping);
-      return true;
-    } finally {
-      stopping = true;
+  private static Kind kind(int client) {
+    return ServerClient.PROTOCOLS.get(client % ServerClient.PROTOCOLS.size());
+  }
+
+  /** Memory is read once the work has stopped, with every client still connected. */
+  private Spell spell(
+      List<ServerClient> clients, ServerClient builder, String model, Duration length)
+      throws IOException {
+    long start = System.nanoTime();
+    deadline = start + length.toNanos();
+    ExecutorService threads = Executors.newCachedThreadPool();
+    Future<Long> builds = threads.submit(() -> repeat(() -> rebuildYear(builder, model)));
+    List<Future<Long>> asking = new ArrayList<>();
+    for (int i = 0; i < clients.size(); i++) {
+      int client = i;
+      Random random = new Random(run.random().nextLong());
+      asking.add(
+          threads.submit(() -> repeat(() -> ask(clients.get(client), kind(client), random))));
     }
+    threads.shutdown();
+    long answers = asking.stream().mapToLong(Futures::getUnchecked).sum();
+    double seconds = Engines.millisecondsSince(start) / 1000;
+    run.log()
+        .accept(
+            "  %,d answers and %d builds in %.0f s"
+                .formatted(answers, Futures.getUnchecked(builds), seconds));
+    return new Spell(answers / seconds, server.liveHeapBytes(), server.residentBytes());
+  }
+
+  /** At least once, and until the deadline, which a failure brings forward for all. */
+  private long repeat(Step step) throws IOException, SQLException {
+    long count = 0;
+    try {
+      do {
+        step.run();
+        count++;
+      } while (System.nanoTime() - deadline < 0);
+      return count;
+    } finally {
+      deadline = System.nanoTime();
+    }
+  }
+
+  /** A build has a few threads among the clients' many, so a whole one would seldom commit. */
+  private void rebuildYear(ServerClient builder, String model) throws IOException, SQLException {
+    int year = FIRST_YEAR + yearsBuilt++ % YEARS;
+    builder.ask(
+        "BUILD MODEL " + model + " FROM '" + year + "-01-01' TO '" + (year + 1) + "-01-01' FORCE");
+  }
+
+  private void ask(ServerClient client, Kind kind, Random random) throws IOException, SQLException {
+    Known query = queries.get(random.nextInt(queries.size()));
+    Engines.check(client.ask(query.sql()), query.expected(), kind.name() + ": " + query.sql());
   }
 }

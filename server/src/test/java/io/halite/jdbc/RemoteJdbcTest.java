@@ -31,6 +31,7 @@ class RemoteJdbcTest {
   }
 
   @Nested
+  @Tag("cluster")
   class Connections extends ConnectionTest {
     @Override
     protected Warehouse newWarehouse() throws SQLException {
