@@ -158,6 +158,7 @@ SqlNode Concatenation() :
     SqlNode e;
     SqlNode other;
     String symbol;
+    Token named = null;
 }
 {
     e = Sum()
@@ -166,6 +167,15 @@ SqlNode Concatenation() :
         | <OTHER_MATCH> | <OTHER_LIKE> )
         { symbol = token.image; }
         other = Sum() { e = Nodes.infix(symbol, e, other, since(first)); }
+    |
+        LOOKAHEAD({ at(1, "OPERATOR") && at(2, "(") })
+        <IDENTIFIER> <LPAREN> { skipCatalog(); named = getNextToken(); } <RPAREN>
+        (
+            LOOKAHEAD({ named.kind == EQ && getToken(1).kind == ANY }) <ANY> other = Parenthesized()
+            { e = Comparisons.quantified(SqlKind.EQUALS, false, e, other, since(first)); }
+        |
+            other = Sum() { e = PostgresForms.operator(named, e, other, since(first)); }
+        )
     )*
     { return e; }
 }
@@ -227,9 +237,7 @@ SqlNode Power() :
         <IDENTIFIER> <IDENTIFIER> { Word("ZONE"); } other = Signed()
         { e = Nodes.function("timezone", since(first), other, e); }
     |
-        <#-- These two name the only order that there is. -->
-        LOOKAHEAD({ at(1, "COLLATE") && (at(2, "\"C\"") || at(2, "\"POSIX\"")) })
-        <IDENTIFIER> <QUOTED_IDENTIFIER>
+        LOOKAHEAD({ atOnlyCollation() }) <IDENTIFIER> { skipCatalog(); getNextToken(); }
     )*
     { return e; }
 }
@@ -255,7 +263,7 @@ SqlNode Signed() :
     e = Primary()
     (
         colons = <INFIX_CAST> type = Type()
-        { e = TypeNames.rounded(Nodes.call(Operators.cast(type), since(first), e), type, colons.next); }
+        { e = TypeNames.cast(e, Operators.cast(type), type, colons.next, since(first)); }
     |
         e = Member(first, e)
     )*
@@ -281,6 +289,8 @@ SqlNode Primary() :
     |   LOOKAHEAD({ at(1, "ARRAY") && at(2, "(") && !at(3, "SELECT") && !at(3, "WITH") })
         <ARRAY> <LPAREN> [ AddExpressions(elements, ExprContext.ACCEPT_SUB_QUERY) ] <RPAREN>
         { e = NestedNodes.list(elements, since(first)); }
+    |   LOOKAHEAD({ at(1, "ARRAY") && at(2, "(") })
+        <ARRAY> e = Parenthesized() { e = ArrayQuery.of(Nodes.query(e), since(first)); }
     |   [ <ARRAY> ] <LBRACKET> [ AddExpressions(elements, ExprContext.ACCEPT_SUB_QUERY) ] <RBRACKET>
         { e = NestedNodes.list(elements, since(first)); }
     )

@@ -67,7 +67,7 @@ SqlNode CastArguments(Token first, boolean lenient) :
 {
     e = Expression(ExprContext.ACCEPT_SUB_QUERY) as = <AS> type = Type() <RPAREN> {
         final SqlOperator cast = lenient ? Operators.tryCast(type) : Operators.cast(type);
-        return TypeNames.rounded(Nodes.call(cast, since(first), e), type, as.next);
+        return TypeNames.cast(e, cast, type, as.next, since(first));
     }
 }
 

@@ -24,8 +24,28 @@ private boolean at(int n, String word) {
     return getToken(n).image.equalsIgnoreCase(word);
 }
 
+/** The n-th token ahead, or the one after it and its dot if it is PostgreSQL's own schema. */
+private int afterCatalog(int n) {
+    return at(n, PostgresForms.CATALOG) && at(n + 1, ".") ? n + 2 : n;
+}
+
+private void skipCatalog() {
+    for (int n = afterCatalog(1); n > 1; n--) {
+        getNextToken();
+    }
+}
+
+/** These all name the only order that there is. */
+private boolean atOnlyCollation() {
+    if (!at(1, "COLLATE")) {
+        return false;
+    }
+    final int name = afterCatalog(2);
+    return at(name, "\"C\"") || at(name, "\"POSIX\"") || at(name, "\"default\"") || at(name, "default");
+}
+
 private boolean atUnnest() {
-    final int word = getToken(1).kind == LATERAL ? 2 : 1;
+    final int word = afterCatalog(getToken(1).kind == LATERAL ? 2 : 1);
     return at(word, "UNNEST") && at(word + 1, "(");
 }
 

@@ -105,7 +105,7 @@ SqlNode UnnestItem(Token first) :
     SqlNodeList columns = SqlNodeList.EMPTY;
 }
 {
-    [ <LATERAL> ] <IDENTIFIER> <LPAREN> AddExpressions(lists, ExprContext.ACCEPT_SUB_QUERY) <RPAREN>
+    [ <LATERAL> ] { skipCatalog(); } <IDENTIFIER> <LPAREN> AddExpressions(lists, ExprContext.ACCEPT_SUB_QUERY) <RPAREN>
     [ <WITH> { Word("ORDINALITY"); ordinality = true; } ]
     [ [ <AS> ] alias = SimpleIdentifier() [ columns = ParenthesizedSimpleIdentifierList() ] ]
     { return UnnestItem.of(lists, ordinality, alias, columns, since(first)); }

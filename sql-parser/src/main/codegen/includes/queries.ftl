@@ -153,7 +153,8 @@ DataType ScalarType() :
     DataType type;
 }
 {
-    first = <IDENTIFIER> { name = first.image; }
+    { skipCatalog(); }
+    ( first = <IDENTIFIER> | first = <QUOTED_IDENTIFIER> ) { name = first.image.replace("\"", ""); }
     [ LOOKAHEAD({ at(1, "PRECISION") || at(1, "VARYING") }) <IDENTIFIER> { name += " " + token.image; } ]
     [
         <LPAREN> size = UnsignedIntLiteral() { sizes.add(size); }

@@ -92,8 +92,11 @@ SqlNode FromItem(ExprContext exprContext) :
             e = TableHints(name)
         |
             <LPAREN> [ AddExpressions(arguments, ExprContext.ACCEPT_SUB_QUERY) ] <RPAREN> {
+                if (FromItems.isLateral(name, arguments)) {
+                    return LateralFunction(first, name, arguments);
+                }
                 e = FromItems.function(name, arguments, since(first));
-                alias = name;
+                alias = name.getComponent(name.names.size() - 1);
             }
         ]
     )
@@ -103,6 +106,16 @@ SqlNode FromItem(ExprContext exprContext) :
         e = Aliased(first, e, null)
     )*
     { return e; }
+}
+
+SqlNode LateralFunction(Token first, SqlIdentifier name, List<SqlNode> arguments) :
+{
+    SqlIdentifier alias = null;
+    SqlNodeList columns = SqlNodeList.EMPTY;
+}
+{
+    [ [ <AS> ] alias = SimpleIdentifier() [ columns = ParenthesizedSimpleIdentifierList() ] ]
+    { return FromItems.lateral(name, arguments, alias, columns, since(first)); }
 }
 
 SqlNode Aliased(Token first, SqlNode item, SqlIdentifier alias) :

@@ -47,6 +47,7 @@ interface ServerClient extends AutoCloseable {
           new Kind("Halite's driver", 2, server -> jdbc(haliteUrl(server))),
           new Kind("Avatica's client, protobuf", 2, server -> jdbc(avaticaUrl(server, "protobuf"))),
           new Kind("Avatica's client, JSON", 2, server -> jdbc(avaticaUrl(server, "json"))),
+          new Kind("PostgreSQL's JDBC driver", 0.5, server -> jdbc(postgresUrl(server))),
           new Kind("The HTTP API, JSON", 0, server -> http(server, "/api/query", "/rows")),
           new Kind("Kylin's API", 0, server -> http(server, "/kylin/api/query", "/data/results")));
 
@@ -58,6 +59,11 @@ interface ServerClient extends AutoCloseable {
   static String avaticaUrl(ServerProcess server, String serialization) {
     return "jdbc:avatica:remote:url=%s;serialization=%s;authentication=BASIC;avatica_user=%s;avatica_password=%s"
         .formatted(httpUrl(server), serialization, ServerProcess.USER, server.password());
+  }
+
+  private static String postgresUrl(ServerProcess server) {
+    return "jdbc:%s?user=%s&password=%s"
+        .formatted(server.printed("(postgresql://\\S+)"), ServerProcess.USER, server.password());
   }
 
   private static String httpUrl(ServerProcess server) {

@@ -123,6 +123,7 @@ final class ServeCommand implements Callable<Integer> {
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server), "halite-drain"));
     console.out().println("HTTP and Avatica: " + server.uri());
     console.out().println("JDBC:             " + server.jdbcUrl());
+    server.postgresUri().ifPresent(uri -> console.out().println("PostgreSQL:       " + uri));
     console.out().println("Ready.");
     Thread.currentThread().join();
     return ExitCode.OK;

@@ -1,5 +1,8 @@
 package io.halite.session;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
 import io.halite.access.Access;
 import io.halite.access.Grant;
 import io.halite.access.PasswordVerifier;
@@ -9,6 +12,8 @@ import io.halite.access.User;
 import io.halite.catalog.Catalog;
 import io.halite.error.ErrorCode;
 import io.halite.table.Names;
+import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 
@@ -35,6 +40,25 @@ public final class Accounts {
     Optional<User> user = find(name);
     PasswordVerifier verifier = user.map(User::password).orElseGet(PasswordVerifier::unmatchable);
     return verifier.matches(password) ? user : Optional.empty();
+  }
+
+  /**
+   * What to check a SCRAM proof against. A name with no password gets one that nothing matches,
+   * whose salt stays the same, as a real one does, and cannot be foreseen.
+   */
+  public PasswordVerifier verifier(String name) {
+    Access access = catalog.current().access();
+    String secret =
+        access.users().values().stream().map(User::id).min(String::compareTo).orElse(" ");
+    byte[] digest =
+        Hashing.hmacSha256(secret.getBytes(UTF_8)).hashString(Names.fold(name), UTF_8).asBytes();
+    String salt =
+        Base64.getEncoder().encodeToString(Arrays.copyOf(digest, PasswordVerifier.SALT_BYTES));
+    PasswordVerifier none = PasswordVerifier.unmatchable();
+    return access
+        .user(name)
+        .map(User::password)
+        .orElse(new PasswordVerifier(none.iterations(), salt, none.storedKey(), none.serverKey()));
   }
 
   /** Whether the user is still there, with the same password. It is cheap. */

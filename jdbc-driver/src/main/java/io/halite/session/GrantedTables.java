@@ -1,6 +1,7 @@
 package io.halite.session;
 
 import io.halite.catalog.CatalogVersion;
+import io.halite.pgcatalog.CatalogTable;
 import io.halite.sql.TableLookup;
 import io.halite.table.Names;
 import io.halite.table.TableName;
@@ -23,7 +24,8 @@ record GrantedTables(Namespace all, Privileges privileges, Predicate<TableName> 
 
   @Override
   public @Nullable Entry find(TableName name) {
-    return lent.test(name) || privileges.reads(name) ? all.find(name) : null;
+    boolean open = lent.test(name) || privileges.reads(name) || CatalogTable.find(name) != null;
+    return open ? all.find(name) : null;
   }
 
   @Override
@@ -38,6 +40,9 @@ record GrantedTables(Namespace all, Privileges privileges, Predicate<TableName> 
 
   @Override
   public @Nullable Restriction restriction(TableName name) {
+    if (CatalogTable.find(name) != null) {
+      return null;
+    }
     boolean everyColumn = lent.test(name) || privileges.readsEveryColumn(name);
     String condition = privileges.condition(name);
     return everyColumn && condition == null

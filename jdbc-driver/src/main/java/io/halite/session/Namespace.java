@@ -4,6 +4,7 @@ import io.halite.catalog.CatalogVersion;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.error.NearMiss;
+import io.halite.pgcatalog.CatalogTable;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.CatalogTables;
 import io.halite.sql.QueryAnalyzer;
@@ -46,6 +47,10 @@ record Namespace(CatalogVersion version, String currentSchema) implements TableL
     SystemTable system = SystemTable.find(name);
     if (system != null) {
       return new Table(system.tableName(), system.columns());
+    }
+    CatalogTable catalog = CatalogTable.find(name);
+    if (catalog != null) {
+      return new Table(catalog.name(), catalog.columns());
     }
     // Models go without the hidden column: a path changes when the database or its files move.
     return version.relation(name).orElse(null) instanceof ExternalTable table

@@ -1,8 +1,12 @@
 package io.halite.session;
 
+import com.google.common.base.Suppliers;
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.expr.Expr.Literal;
+import io.halite.engine.plan.Source;
 import io.halite.error.ErrorCode;
+import io.halite.pgcatalog.CatalogTable;
+import io.halite.pgcatalog.PgCatalog;
 import io.halite.planner.BoundQuery;
 import io.halite.planner.Planner;
 import io.halite.planner.PreparedQuery;
@@ -12,6 +16,7 @@ import io.halite.sql.LiteralLifter;
 import io.halite.sql.QueryAnalyzer;
 import io.halite.sql.StatementParser;
 import io.halite.sql.statement.Statement;
+import io.halite.table.TableName;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,7 +75,7 @@ final class Queries {
         new PlanCache.Entry(
             prepare(analyzed, version, request.settings().indexes()),
             analyzed.columns(),
-            analyzed.tables().stream().anyMatch(table -> SystemTable.find(table) != null),
+            analyzed.tables().stream().anyMatch(table -> SystemTable.ownsSchema(table.schema())),
             secrecy(analyzed, version));
     if (analyzed.shareable()) {
       request.database().plans().put(key(version), entry);
@@ -114,12 +119,18 @@ final class Queries {
       values.add(Identity.read(request.session().identity(), attribute));
     }
     return planner()
-        .bind(
-            query,
-            version,
-            values,
-            request.startMicros(),
-            table -> Objects.requireNonNull(SystemTable.find(table)).source(request, version));
+        .bind(query, version, values, request.startMicros(), table -> systemRows(table, version));
+  }
+
+  private Source systemRows(TableName name, CatalogVersion version) {
+    CatalogTable table = CatalogTable.find(name);
+    return table == null
+        ? Objects.requireNonNull(SystemTable.find(name)).source(request, version)
+        : Result.source(table.columns(), pgCatalog(version).rows(table));
+  }
+
+  private PgCatalog pgCatalog(CatalogVersion version) {
+    return new PgCatalog(new SessionViewpoint(request.session(), request.settings(), version));
   }
 
   private PlanCache.Key key(CatalogVersion version) {
@@ -135,7 +146,9 @@ final class Queries {
   }
 
   private QueryAnalyzer analyzer(CatalogVersion version) {
-    return new QueryAnalyzer(request.session().tables(version, request.settings().schema()));
+    return new QueryAnalyzer(
+        request.session().tables(version, request.settings().schema()),
+        Suppliers.memoize(() -> pgCatalog(version).functions()));
   }
 
   private Planner planner() {

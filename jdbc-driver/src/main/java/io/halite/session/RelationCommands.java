@@ -150,9 +150,13 @@ final class RelationCommands {
   }
 
   static void checkNotSystem(TableName name) {
-    if (Names.same(name.schema(), SystemTable.SCHEMA)) {
+    if (SystemTable.ownsSchema(name.schema())) {
       throw ErrorCode.WRONG_OBJECT_TYPE.error(
-          "Cannot change \"" + name + "\": the schema sys holds only system tables");
+          "Cannot change \""
+              + name
+              + "\": the schema "
+              + Names.fold(name.schema())
+              + " holds only system tables");
     }
   }
 

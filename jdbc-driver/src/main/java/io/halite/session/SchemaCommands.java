@@ -18,7 +18,7 @@ final class SchemaCommands {
 
   static CatalogVersion create(CatalogVersion version, CreateSchema statement) {
     String name = statement.name();
-    if (version.schema(name).isEmpty() && !Names.same(name, SystemTable.SCHEMA)) {
+    if (version.schema(name).isEmpty() && !SystemTable.ownsSchema(name)) {
       return version.withSchema(name);
     }
     if (statement.ifExists() == IfExists.FAIL) {
@@ -29,7 +29,7 @@ final class SchemaCommands {
 
   static CatalogVersion drop(CatalogVersion version, DropSchema statement) {
     String name = statement.name();
-    if (Names.same(name, SystemTable.SCHEMA) || Names.same(name, TableName.DEFAULT_SCHEMA)) {
+    if (SystemTable.ownsSchema(name) || Names.same(name, TableName.DEFAULT_SCHEMA)) {
       throw ErrorCode.DEPENDENT_OBJECTS.error(
           "Schema " + Names.quote(name) + " is part of every database, and cannot be dropped");
     }

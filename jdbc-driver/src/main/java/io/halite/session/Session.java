@@ -8,6 +8,7 @@ import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
+import io.halite.pgcatalog.Client;
 import io.halite.planner.logical.Lists;
 import io.halite.segment.BloomIndex;
 import io.halite.sql.LiteralLifter;
@@ -38,7 +39,7 @@ public final class Session implements AutoCloseable {
   private volatile Settings settings;
   private volatile BuildListener buildListener = BuildListener.NONE;
   private volatile @Nullable QueryRecord lastQuery;
-
+  private volatile Client client = Client.NONE;
   private volatile boolean closed;
   private volatile long turnBegan = System.nanoTime();
 
@@ -252,6 +253,15 @@ public final class Session implements AutoCloseable {
           case READ_ONLY -> false;
           case MEMORY_LIMIT -> MemoryPool.defaultLimit();
         });
+  }
+
+  /** For {@code pg_settings}, {@code pg_backend_pid} and their kind. */
+  public void setClient(Client value) {
+    client = value;
+  }
+
+  Client client() {
+    return client;
   }
 
   public void setBuildListener(BuildListener listener) {

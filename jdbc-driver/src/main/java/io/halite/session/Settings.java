@@ -4,6 +4,7 @@ import io.halite.engine.exec.Execution;
 import io.halite.table.TableName;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Map;
 
 /** One session's settings. The memory limit is not here, since it belongs to the database. */
 public record Settings(
@@ -21,6 +22,23 @@ public record Settings(
         TableName.DEFAULT_SCHEMA,
         Execution.DEFAULT_BATCH_SIZE,
         true);
+  }
+
+  /** By key, as SET takes them. */
+  public Map<String, String> texts() {
+    return Map.of(
+        Setting.INDEXES.key(),
+        indexes ? "on" : "off",
+        Setting.TIME_ZONE.key(),
+        timeZone.equals(ZoneOffset.UTC) ? "UTC" : timeZone.getId(),
+        Setting.THREADS.key(),
+        Integer.toString(threads),
+        Setting.SCHEMA.key(),
+        schema,
+        Setting.BATCH_SIZE.key(),
+        Integer.toString(batchSize),
+        Setting.HISTORY_LITERALS.key(),
+        historyLiterals ? "on" : "off");
   }
 
   Settings withIndexes(boolean value) {

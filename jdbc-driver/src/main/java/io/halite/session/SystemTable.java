@@ -2,6 +2,7 @@ package io.halite.session;
 
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.plan.Source;
+import io.halite.pgcatalog.CatalogTable;
 import io.halite.table.Names;
 import io.halite.table.TableName;
 import io.halite.type.Column;
@@ -26,6 +27,11 @@ enum SystemTable {
   ROW_FILTERS;
 
   static final String SCHEMA = "sys";
+
+  /** Whether it is {@code sys}, {@code pg_catalog} or {@code information_schema}. */
+  static boolean ownsSchema(String schema) {
+    return Names.same(schema, SCHEMA) || CatalogTable.ownsSchema(schema);
+  }
 
   static @Nullable SystemTable find(TableName name) {
     if (Names.same(name.schema(), SCHEMA)) {

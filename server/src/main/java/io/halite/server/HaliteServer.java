@@ -5,16 +5,20 @@ import io.halite.server.avatica.AvaticaEndpoint;
 import io.halite.server.driver.DriverEndpoint;
 import io.halite.server.http.Route;
 import io.halite.server.http.WebServer;
+import io.halite.server.postgres.PostgresListener;
 import io.halite.session.Session;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A database on the network, until it is closed. */
 public final class HaliteServer implements AutoCloseable {
   private final ServerCore core;
   private final List<Route> routes = new ArrayList<>();
   private final WebServer web;
+  private final @Nullable PostgresListener postgres;
   private boolean closed;
 
   private HaliteServer(ServerCore core) {
@@ -23,6 +27,13 @@ public final class HaliteServer implements AutoCloseable {
     routes.add(new DriverEndpoint(core).route());
     routes.addAll(Api.routes(core));
     web = new WebServer(core, routes);
+    Integer postgresPort = core.settings().listening().postgresPort();
+    try {
+      postgres = postgresPort == null ? null : new PostgresListener(core, postgresPort);
+    } catch (RuntimeException failure) {
+      web.close();
+      throw failure;
+    }
   }
 
   /** Takes over a session that has no user, and closes it if the server cannot start. */
@@ -46,6 +57,14 @@ public final class HaliteServer implements AutoCloseable {
     return "jdbc:halite://" + uri().getAuthority() + (tls ? ";tls=true" : "");
   }
 
+  /** As psql takes it. Empty if that protocol is off. */
+  public Optional<URI> postgresUri() {
+    return Optional.ofNullable(postgres)
+        .map(
+            listener ->
+                URI.create("postgresql://" + uri().getHost() + ":" + listener.port() + "/halite"));
+  }
+
   List<Route> routes() {
     return routes;
   }
@@ -58,7 +77,8 @@ public final class HaliteServer implements AutoCloseable {
     }
     closed = true;
     try (core;
-        web) {
+        web;
+        postgres) {
       core.drain();
     }
   }

@@ -23,7 +23,8 @@ import org.apache.calcite.rel.RelNode;
  * @param attributes the folded names of the connection's attributes that the query reads, or {@link
  *     #USER}. Their values are VARCHAR parameters, numbered after the lifted literals
  * @param hints of every SELECT in the query's own text
- * @param shareable false if the plan holds the value of a lifted literal, and so must not be cached
+ * @param shareable false if the plan holds the value of a lifted literal or calls a function of the
+ *     connection, and so must not be cached
  */
 public record AnalyzedQuery(
     RelNode rel,

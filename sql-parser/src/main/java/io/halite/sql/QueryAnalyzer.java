@@ -1,20 +1,29 @@
 package io.halite.sql;
 
+import io.halite.sql.function.SuppliedFunction;
 import io.halite.sql.statement.Statement;
 import io.halite.sql.validate.Analysis;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves a query's names and types against some tables. Any thread may use one. */
 public final class QueryAnalyzer {
   private final TableLookup tables;
+  private final Supplier<List<SuppliedFunction>> functions;
 
   public QueryAnalyzer(TableLookup tables) {
+    this(tables, List::of);
+  }
+
+  /** {@code functions} is asked only if a query calls one that is not built in. */
+  public QueryAnalyzer(TableLookup tables, Supplier<List<SuppliedFunction>> functions) {
     this.tables = tables;
+    this.functions = functions;
   }
 
   /**
@@ -25,7 +34,7 @@ public final class QueryAnalyzer {
    */
   public AnalyzedQuery analyze(
       Statement.Query query, LiftedSql lifted, List<? extends @Nullable DataType> parameterTypes) {
-    return Analysis.run(tables, query, lifted, parameterTypes);
+    return Analysis.run(tables, functions, query, lifted, parameterTypes);
   }
 
   /** Analyzes a query with its literals in place, inferring a type for each {@code ?}. */

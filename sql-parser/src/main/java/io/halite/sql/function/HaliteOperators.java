@@ -79,6 +79,7 @@ public final class HaliteOperators implements SqlOperatorTable {
     }
     overloads.addAll(OtherSpellings.all());
     overloads.addAll(NestedSpellings.all());
+    overloads.addAll(SubscriptSpellings.all());
     overloads.addAll(TimeSpellings.all());
     overloads.addAll(IntervalSpellings.all());
     overloads.addAll(CalendarSpellings.all());

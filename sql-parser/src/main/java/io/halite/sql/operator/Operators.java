@@ -57,6 +57,10 @@ public final class Operators {
   public static final TypedOperator COALESCE = new TypedOperator("COALESCE", Operators::coalesce);
   public static final TypedOperator NULLIF = new TypedOperator("NULLIF", Operators::nullIf);
 
+  /** Of text or a parameter, and a value of the type that its elements have unless it is a list. */
+  public static final TypedOperator AS_LIST_OF =
+      new TypedOperator("AS LIST OF", Operators::asListOf);
+
   private static final Map<SqlKind, TypedOperator> COMPARISONS =
       Map.of(
           SqlKind.IS_DISTINCT_FROM,
@@ -231,6 +235,15 @@ public final class Operators {
     return cast.size() == 1
         ? last
         : builder.makeCall(last.getType(), SqlStdOperatorTable.COALESCE, cast);
+  }
+
+  private static RexNode asListOf(HaliteRexBuilder builder, List<RexNode> operands) {
+    DataType given = Coercion.typeOf(operands.get(0));
+    DataType element =
+        Objects.requireNonNullElse(Coercion.typeOf(operands.get(1)), DataType.VARCHAR);
+    return given == null || given.equals(DataType.VARCHAR)
+        ? builder.coerce(operands.get(0), DataType.array(element))
+        : operands.get(0);
   }
 
   private static RexNode nullIf(HaliteRexBuilder builder, List<RexNode> operands) {

@@ -8,6 +8,8 @@ import io.halite.sql.operator.TupleInOperator;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -102,7 +104,13 @@ public final class Comparisons {
       SqlNode in =
           isQuery
               ? in(value, List.of(others), position)
-              : Nodes.function(HaliteOperators.OPERATOR + "any", position, others, value);
+              : Nodes.function(
+                  HaliteOperators.OPERATOR + "any",
+                  position,
+                  others instanceof SqlDynamicParam || others instanceof SqlCharStringLiteral
+                      ? Nodes.call(Operators.AS_LIST_OF, position, others, value)
+                      : others,
+                  value);
       return all ? Nodes.call(Operators.NOT, position, in) : in;
     }
     if (!isQuery) {

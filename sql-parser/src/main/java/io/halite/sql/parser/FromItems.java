@@ -1,8 +1,10 @@
 package io.halite.sql.parser;
 
 import io.halite.error.ErrorCode;
+import io.halite.sql.function.HaliteOperators;
 import io.halite.sql.operator.Markers;
 import io.halite.sql.operator.Operators;
+import io.halite.table.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -17,6 +19,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -26,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the nodes of a FROM clause. What Calcite has no form for becomes a plain subquery. */
 public final class FromItems {
+  /** The function, and its column unless that is renamed. */
+  public static final String SERIES = "generate_series";
+
   private FromItems() {}
 
   /** The condition is that of ON, the list of USING, or absent. */
@@ -122,10 +128,28 @@ public final class FromItems {
   /** GENERATE_SERIES or RANGE, as a query whose one item stands for all the values. */
   public static SqlNode function(
       SqlIdentifier name, List<SqlNode> arguments, SqlParserPos position) {
-    String word = name.toString().toLowerCase(Locale.ROOT);
-    if (!word.equals("generate_series") && !word.equals("range")) {
+    String word = word(name);
+    if (word.equals("pg_get_keywords") && arguments.isEmpty()) {
+      return new SqlIdentifier(List.of(PostgresForms.CATALOG, word), position);
+    }
+    if (!word.equals(SERIES) && !word.equals("range")) {
       throw Unsupported.error(position, word.toUpperCase(Locale.ROOT) + " in FROM");
     }
+    SqlNode series =
+        Nodes.call(
+            word.equals("range") ? Markers.RANGE : Markers.GENERATE_SERIES,
+            position,
+            seriesOperands(name, arguments, position));
+    return select(
+        List.of(Nodes.named(series, new SqlIdentifier(word, position))), null, null, position);
+  }
+
+  private static String word(SqlIdentifier function) {
+    return Names.fold(PostgresForms.unqualified(function).toString());
+  }
+
+  private static List<SqlNode> seriesOperands(
+      SqlIdentifier name, List<SqlNode> arguments, SqlParserPos position) {
     if (arguments.isEmpty() || arguments.size() > 3) {
       throw SourceText.error(
           ErrorCode.UNDEFINED_FUNCTION, position, name + " takes ([start], stop, [step])");
@@ -137,11 +161,38 @@ public final class FromItems {
     if (operands.size() == 2) {
       operands.add(SqlLiteral.createExactNumeric("1", position));
     }
-    SqlNode series =
-        Nodes.call(
-            word.equals("range") ? Markers.RANGE : Markers.GENERATE_SERIES, position, operands);
-    return select(
-        List.of(Nodes.named(series, new SqlIdentifier(word, position))), null, null, position);
+    return operands;
+  }
+
+  /** Whether a call in FROM is of a scalar function, or a series that reads a column. */
+  public static boolean isLateral(SqlIdentifier name, List<SqlNode> arguments) {
+    if (word(name).equals(SERIES)) {
+      return arguments.stream().anyMatch(argument -> !Trees.columns(argument).isEmpty());
+    }
+    SqlOperator function = HaliteOperators.INSTANCE.find(word(name));
+    return function != null && !function.isAggregator();
+  }
+
+  /** Such a call, as the UNNEST of its values. */
+  public static SqlNode lateral(
+      SqlIdentifier name,
+      List<SqlNode> arguments,
+      @Nullable SqlIdentifier alias,
+      SqlNodeList columns,
+      SqlParserPos position) {
+    SqlNode list =
+        word(name).equals(SERIES)
+            ? Nodes.function(
+                HaliteOperators.OPERATOR + "series",
+                position,
+                seriesOperands(name, arguments, position).toArray(SqlNode[]::new))
+            : NestedNodes.list(List.of(Nodes.function(name, null, arguments, position)), position);
+    return UnnestItem.of(
+        List.of(list),
+        false,
+        alias == null ? PostgresForms.unqualified(name) : alias,
+        columns,
+        position);
   }
 
   /** One filtered aggregate for each value, grouped by the columns that the PIVOT does not use. */

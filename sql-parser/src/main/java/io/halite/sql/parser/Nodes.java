@@ -131,10 +131,12 @@ public final class Nodes {
       @Nullable SqlLiteral quantifier,
       List<SqlNode> arguments,
       SqlParserPos position) {
-    if (name.names.size() == 2 && name.names.get(0).equalsIgnoreCase("pg_catalog")) {
-      return function(name.getComponent(1), quantifier, arguments, position);
+    SqlIdentifier bare = PostgresForms.unqualified(name);
+    String word = bare.toString().toUpperCase(Locale.ROOT);
+    SqlNode elements = PostgresForms.overElements(word, arguments, position);
+    if (elements != null) {
+      return elements;
     }
-    String word = name.toString().toUpperCase(Locale.ROOT);
     if (quantifier != null && isOnlyOverWindows(word)) {
       throw Unsupported.error(position, quantifier.toValue() + " in " + word);
     }
@@ -152,7 +154,7 @@ public final class Nodes {
     }
     operator =
         new SqlUnresolvedFunction(
-            name, null, null, null, null, SqlFunctionCategory.USER_DEFINED_FUNCTION);
+            bare, null, null, null, null, SqlFunctionCategory.USER_DEFINED_FUNCTION);
     return new SqlBasicCall(operator, operands, position, quantifier);
   }
 

@@ -10,10 +10,12 @@ import io.halite.sql.parser.generated.GrammarTokenManager;
 import io.halite.sql.parser.generated.ParseException;
 import io.halite.sql.parser.generated.Token;
 import io.halite.sql.parser.generated.TokenMgrError;
+import io.halite.table.Names;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.parser.SqlAbstractParserImpl.LexicalState;
@@ -81,6 +83,15 @@ public final class Tokens {
     } catch (StackOverflowError e) {
       throw Limits.tooDeep();
     }
+  }
+
+  /** The words that need quotes to be names, in lower case. */
+  public static List<String> reservedWords() {
+    return IntStream.range(0, GrammarConstants.tokenImage.length)
+        .filter(GrammarTokenManager::isReserved)
+        .mapToObj(kind -> Names.fold(GrammarConstants.tokenImage[kind].replace("\"", "")))
+        .sorted()
+        .toList();
   }
 
   public Grammar grammar() {

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** The names of types. */
@@ -47,6 +48,9 @@ public final class TypeNames {
     add(types, DataType.INTERVAL, "INTERVAL");
     add(types, DataType.TIMESTAMP, "TIMESTAMP", "DATETIME", "TIMESTAMP_NTZ");
     add(types, DataType.TIMESTAMP_TZ, "TIMESTAMPTZ", "TIMESTAMP_LTZ");
+    // The types of PostgreSQL's catalog.
+    add(types, DataType.BIGINT, "OID");
+    add(types, DataType.VARCHAR, "NAME", "REGCLASS", "REGNAMESPACE", "REGPROC", "REGTYPE");
     return types.buildOrThrow();
   }
 
@@ -61,8 +65,17 @@ public final class TypeNames {
     return TYPES.containsKey(name.toUpperCase(Locale.ROOT));
   }
 
+  /** A cast to the type whose text starts at a token. */
+  public static SqlNode cast(
+      SqlNode value, SqlOperator cast, DataType type, Token first, SqlParserPos position) {
+    Token name = first.image.equalsIgnoreCase(PostgresForms.CATALOG) ? first.next.next : first;
+    SqlNode reference =
+        PostgresForms.reference(value, type, name.image.replace("\"", ""), position);
+    return reference != null ? reference : rounded(Nodes.call(cast, position, value), type, name);
+  }
+
   /** As in DuckDB, TIMESTAMP(0) rounds to seconds, and TIMESTAMP(1) to (3) to milliseconds. */
-  public static SqlNode rounded(SqlNode cast, DataType type, Token name) {
+  private static SqlNode rounded(SqlNode cast, DataType type, Token name) {
     if (!type.equals(DataType.TIMESTAMP) || !name.next.image.equals("(")) {
       return cast;
     }

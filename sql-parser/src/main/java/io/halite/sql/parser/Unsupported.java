@@ -16,7 +16,6 @@ public final class Unsupported {
 
   private static final List<String> PHRASES =
       List.of(
-          "ARRAY (",
           "ASOF ANTI",
           "ASOF FULL",
           "ASOF RIGHT",

@@ -9,6 +9,7 @@ import io.halite.sql.FilteredTable;
 import io.halite.sql.LiftedSql;
 import io.halite.sql.StatementParser;
 import io.halite.sql.TableLookup;
+import io.halite.sql.function.SuppliedFunction;
 import io.halite.sql.operator.HaliteRexBuilder;
 import io.halite.sql.parser.Limits;
 import io.halite.sql.statement.Statement;
@@ -35,6 +36,7 @@ import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The analysis of one statement, and of the views that it uses. */
@@ -56,7 +58,12 @@ public final class Analysis {
   private final IdentityHashMap<SqlNode, Integer> recursions = new IdentityHashMap<>(0);
   private int selects;
 
-  private Analysis(TableLookup lookup, Parameters parameters) {
+  private final Supplier<List<SuppliedFunction>> functions;
+  private boolean callsSupplied;
+
+  private Analysis(
+      TableLookup lookup, Supplier<List<SuppliedFunction>> functions, Parameters parameters) {
+    this.functions = functions;
     this.lookup = lookup;
     this.parameters = parameters;
     cluster =
@@ -66,16 +73,17 @@ public final class Analysis {
 
   public static AnalyzedQuery run(
       TableLookup lookup,
+      Supplier<List<SuppliedFunction>> functions,
       Statement.Query query,
       LiftedSql lifted,
       List<? extends @Nullable DataType> parameterTypes) {
     Parameters parameters = new Parameters(query.parameterCount(), parameterTypes, lifted);
-    Analysis analysis = new Analysis(lookup, parameters);
+    Analysis analysis = new Analysis(lookup, functions, parameters);
     return analysis.explainingFailures(() -> analysis.analyze(query.node()));
   }
 
   public static List<Column> viewColumns(TableLookup lookup, TableLookup.View view) {
-    Analysis analysis = new Analysis(lookup, Parameters.none());
+    Analysis analysis = new Analysis(lookup, List::of, Parameters.none());
     analysis.openViews.add(view.name());
     return analysis.explainingFailures(
         () -> {
@@ -96,7 +104,7 @@ public final class Analysis {
   }
 
   private AnalyzedQuery analyze(SqlNode node) {
-    Normalizer normalizer = new Normalizer(parameters);
+    Normalizer normalizer = new Normalizer(parameters, this::supplied);
     Validated query = validate(node, normalizer, lookup, lookup.currentSchema());
     RelNode rel = convert(query);
     List<String> names = query.validator().columnNames(query.query());
@@ -112,7 +120,7 @@ public final class Analysis {
         Collections.unmodifiableSet(used),
         parameters.attributes(),
         List.copyOf(normalizer.hints()),
-        parameters.allLifted());
+        parameters.allLifted() && !callsSupplied);
   }
 
   private Validated validate(
@@ -235,6 +243,14 @@ public final class Analysis {
       row.add(Names.unique(names.get(i), taken), derived.getFieldList().get(i).getType());
     }
     return row.build();
+  }
+
+  /** A function of the connection, which only the statement's own text may call. */
+  @Nullable SqlOperator supplied(String name) {
+    SqlOperator function =
+        openViews.isEmpty() ? SuppliedFunction.operator(name, functions.get()) : null;
+    callsSupplied |= function != null;
+    return function;
   }
 
   /** The number of a recursive WITH item. */

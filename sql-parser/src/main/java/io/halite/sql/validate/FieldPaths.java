@@ -3,6 +3,7 @@ package io.halite.sql.validate;
 import io.halite.engine.expr.NestedTypes;
 import io.halite.error.ErrorCode;
 import io.halite.sql.operator.Markers;
+import io.halite.sql.parser.FromItems;
 import io.halite.sql.parser.NestedNodes;
 import io.halite.sql.parser.Nodes;
 import io.halite.sql.parser.SourceText;
@@ -24,6 +25,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -39,6 +41,9 @@ import org.jspecify.annotations.Nullable;
 final class FieldPaths {
   /** A schema and a table. */
   private static final int LONGEST_TABLE_NAME = 2;
+
+  private static final Set<String> CALLS_UNLESS_COLUMNS =
+      Set.of("user", "current_role", "current_schema", "current_catalog");
 
   private final SqlValidatorScope scope;
   private final SqlNameMatcher matcher;
@@ -143,7 +148,7 @@ final class FieldPaths {
   private @Nullable SqlNode path(SqlIdentifier name) {
     List<String> parts = name.names;
     if (parts.size() == 1) {
-      return null;
+      return besideColumns(name);
     }
     boolean startsWithTable = false;
     for (int length = Math.min(LONGEST_TABLE_NAME, parts.size() - 1); length > 0; length--) {
@@ -168,6 +173,24 @@ final class FieldPaths {
       return below(name.setName(0, unnest).getComponent(0, 2), name);
     }
     return startsWithTable && !type.isNested() ? null : below(first, name);
+  }
+
+  /** What PostgreSQL takes a name for: a series' value by its alias, or a function. */
+  private @Nullable SqlNode besideColumns(SqlIdentifier name) {
+    String word = Names.fold(name.getSimple());
+    SqlParserPos position = name.getParserPosition();
+    RelDataType row = table(name.names);
+    boolean isSeries = row != null && row.getFieldNames().equals(List.of(FromItems.SERIES));
+    if (!(isSeries || CALLS_UNLESS_COLUMNS.contains(word))
+        || aliases.contains(word)
+        || columnType(name) != null) {
+      return null;
+    }
+    if (isSeries) {
+      return name.plus(FromItems.SERIES, position);
+    }
+    SqlOperator function = ((Schemas) scope.getValidator().getCatalogReader()).supplied(word);
+    return function == null ? null : Nodes.call(function, position);
   }
 
   private static SqlNode below(SqlIdentifier column, SqlIdentifier path) {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlHint;
@@ -55,6 +56,7 @@ final class Normalizer {
       Set.of("explode", "generate_series", "range", "unnest");
 
   private final Parameters parameters;
+  private final Function<String, @Nullable SqlOperator> supplied;
   private final List<SqlIdentifier> tables = new ArrayList<>();
   private final List<SqlIdentifier> names = new ArrayList<>();
   private final List<String> aliases = new ArrayList<>();
@@ -65,7 +67,13 @@ final class Normalizer {
   private int nodes;
 
   Normalizer(Parameters parameters) {
+    this(parameters, name -> null);
+  }
+
+  /** {@code supplied} is asked for any function that is not built in. */
+  Normalizer(Parameters parameters, Function<String, @Nullable SqlOperator> supplied) {
     this.parameters = parameters;
+    this.supplied = supplied;
   }
 
   /** The tables and views in FROM clauses. */
@@ -141,8 +149,13 @@ final class Normalizer {
           call.getOperator(), call.getParserPosition(), copy(call.operand(0)), copy(window));
     }
     if (call.getOperator() instanceof SqlUnresolvedFunction function) {
-      checkExists(function.getNameAsId().toString(), call);
-      SqlOperator found = HaliteOperators.INSTANCE.find(function.getName());
+      String name = function.getNameAsId().toString();
+      SqlOperator found = HaliteOperators.INSTANCE.find(name);
+      SqlOperator own = found == null ? supplied.apply(name) : null;
+      if (own != null) {
+        return copyCall(Nodes.call(own, call.getParserPosition(), call.getOperandList()));
+      }
+      checkExists(name, call);
       if (call.operandCount() == 0 && found != null && !found.isDeterministic()) {
         withItems.noteRandomCall();
       }
@@ -171,9 +184,14 @@ final class Normalizer {
   private SqlNode ordered(SqlNode query, SqlOrderBy order) {
     // Calcite cannot order what it has to rewrite first.
     boolean wraps = query instanceof SqlOrderBy || query.getKind() == SqlKind.EXPLICIT_TABLE;
+    SqlNode copy = copy(wraps ? FromItems.selectAll(query) : query);
+    if (copy.isA(SqlKind.SET_QUERY)) {
+      // Calcite orders it by selecting all its columns by name.
+      renameRepeats(copy);
+    }
     return new SqlOrderBy(
         order.getParserPosition(),
-        copy(wraps ? FromItems.selectAll(query) : query),
+        copy,
         (SqlNodeList) copy(order.orderList),
         rowCount(order.offset),
         rowCount(order.fetch));

@@ -1,6 +1,7 @@
 package io.halite.sql.validate;
 
 import io.halite.sql.TableLookup;
+import io.halite.sql.parser.PostgresForms;
 import io.halite.sql.type.CalciteTypes;
 import io.halite.table.TableName;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import org.apache.calcite.schema.TranslatableTable;
 import org.apache.calcite.schema.impl.AbstractSchema;
 import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.validate.SqlNameMatchers;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +29,11 @@ final class Schemas extends CalciteCatalogReader {
   private static final CalciteConnectionConfig CONFIG =
       new CalciteConnectionConfigImpl(new Properties());
 
+  private final Analysis analysis;
+
   /**
-   * A name with no schema is sought in the home schema, which is a view's own, and then in main.
+   * A name with no schema is sought in the home schema, which is a view's own, then in main, and
+   * then in pg_catalog.
    */
   Schemas(
       Analysis analysis,
@@ -39,12 +44,18 @@ final class Schemas extends CalciteCatalogReader {
     super(
         CalciteSchema.createRootSchema(false, false),
         SqlNameMatchers.withCaseSensitive(false),
-        List.of(List.of(home), List.of(TableName.DEFAULT_SCHEMA), List.of()),
+        List.of(
+            List.of(home),
+            List.of(TableName.DEFAULT_SCHEMA),
+            List.of(PostgresForms.CATALOG),
+            List.of()),
         CalciteTypes.FACTORY,
         CONFIG);
     // Calcite would seek a table in the root schema if its own schema were missing.
     schema(home);
     schema(TableName.DEFAULT_SCHEMA);
+    schema(PostgresForms.CATALOG);
+    this.analysis = analysis;
     List<TableLookup.Entry> entries = new ArrayList<>();
     for (SqlIdentifier name : names) {
       String table = name.names.get(name.names.size() - 1);
@@ -52,6 +63,9 @@ final class Schemas extends CalciteCatalogReader {
           lookup.find(new TableName(name.isSimple() ? home : name.names.get(0), table));
       if (entry == null && name.isSimple()) {
         entry = lookup.find(TableName.of(table));
+      }
+      if (entry == null && name.isSimple()) {
+        entry = lookup.find(new TableName(PostgresForms.CATALOG, table));
       }
       if (entry == null && !name.isSimple()) {
         // So that the error names the table, and not just its schema.
@@ -68,6 +82,10 @@ final class Schemas extends CalciteCatalogReader {
               lookup.restriction(entry.name()));
       schema(entry.name().schema()).add(entry.name().name(), table);
     }
+  }
+
+  @Nullable SqlOperator supplied(String function) {
+    return analysis.supplied(function);
   }
 
   private CalciteSchema schema(String name) {

@@ -1,8 +1,13 @@
 package io.halite.storage.export;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.halite.storage.scan.Options;
 import io.halite.type.Column;
+import io.halite.type.DataType;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.time.ZoneId;
 import java.util.List;
@@ -10,6 +15,8 @@ import java.util.Map;
 
 /** COPY's CSV and JSON, for results that go somewhere other than a file. */
 public final class TextResults {
+  private static final JsonFactory JSON = new JsonFactory();
+
   private TextResults() {}
 
   /** With a header, and by default with an apostrophe before text that looks like a formula. */
@@ -20,6 +27,17 @@ public final class TextResults {
 
   public static JsonCells json(JsonGenerator json, ZoneId zone) {
     return new JsonCells(json, new TextOutput(options(Map.of()), "", zone));
+  }
+
+  /** One value as JSON. */
+  public static String json(Object value, DataType type, ZoneId zone) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = JSON.createGenerator(text)) {
+      json(json, zone).write(value, type);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
   }
 
   private static Options options(Map<String, String> given) {

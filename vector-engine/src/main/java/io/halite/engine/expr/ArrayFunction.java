@@ -10,6 +10,7 @@ import static io.halite.engine.expr.TextFunction.flag;
 import io.halite.engine.aggregate.SingleValue;
 import io.halite.engine.expr.kernel.Kernels;
 import io.halite.engine.expr.kernel.NestedKernels;
+import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
 import io.halite.type.Values;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -87,6 +89,11 @@ public enum ArrayFunction implements LibraryFunction {
                   Kernels.rows(
                       call.type(),
                       row -> join(list(row), elementType(call.arguments()), (String) row[1])))),
+  /** The integers from a start to a stop, in steps. */
+  SERIES(
+      define("", DataType.array(DataType.BIGINT), INTEGER, INTEGER, INTEGER)
+          .rows(row -> series((Long) row[0], (Long) row[1], (Long) row[2]))
+          .failing()),
   /** Of values of one type, skipping NULL. */
   GREATEST(
       define("", Definition::ofFirst, ANY)
@@ -96,6 +103,8 @@ public enum ArrayFunction implements LibraryFunction {
       define("", Definition::ofFirst, ANY)
           .repeating()
           .rowsWithNulls(row -> extreme(Arrays.asList(row), -1)));
+
+  private static final int LONGEST_SERIES = 1_000_000;
 
   @SuppressWarnings("ImmutableEnumChecker") // A definition holds only pure functions.
   private final Definition definition;
@@ -160,6 +169,22 @@ public enum ArrayFunction implements LibraryFunction {
       all.addAll(array == null ? List.of() : (List<?>) array);
     }
     return all;
+  }
+
+  private static List<Long> series(long start, long stop, long step) {
+    if (step == 0) {
+      throw ErrorCode.INVALID_ARGUMENT.error("the step of a series cannot be zero");
+    }
+    if (step > 0 ? start > stop : start < stop) {
+      return List.of();
+    }
+    long steps =
+        Long.divideUnsigned(step > 0 ? stop - start : start - stop, step > 0 ? step : -step);
+    if (Long.compareUnsigned(steps, LONGEST_SERIES) >= 0) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "a series whose arguments use a column has at most " + LONGEST_SERIES + " values");
+    }
+    return LongStream.rangeClosed(0, steps).mapToObj(i -> start + i * step).toList();
   }
 
   private static List<?> reversed(List<?> list) {

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Reads lists, structs and maps from the text that {@link TextForms} writes, or from JSON's. */
+/**
+ * Reads lists, structs and maps from the text that {@link TextForms} writes, or from JSON's, and
+ * lists from PostgreSQL's.
+ */
 final class NestedText {
   private final String text;
   private final ZoneId zone;
@@ -35,6 +38,9 @@ final class NestedText {
     if (type.kind() == TypeKind.ARRAY && accept("[")) {
       return items("]", i -> value(type.element(), ",]"));
     }
+    if (type.kind() == TypeKind.ARRAY && !type.element().isNested() && accept("{")) {
+      return items("}", i -> bracedElement(type.element()));
+    }
     if (type.kind() == TypeKind.MAP && accept("{")) {
       return items("}", i -> entry(type));
     }
@@ -52,6 +58,25 @@ final class NestedText {
     String word = word(ends);
     Object value = word == null || type.isNested() ? null : TextForms.tryParse(word, type, zone);
     failed |= word != null && value == null;
+    return value;
+  }
+
+  /** Between braces only double quotes are special. */
+  private @Nullable Object bracedElement(DataType type) {
+    skipSpaces();
+    if (text.startsWith("\"", at)) {
+      return value(type, "");
+    }
+    int start = at;
+    while (at < text.length() && ",{}\"\\".indexOf(text.charAt(at)) < 0) {
+      at++;
+    }
+    String word = text.substring(start, at).strip();
+    if (word.equalsIgnoreCase("null")) {
+      return null;
+    }
+    Object value = word.isEmpty() ? null : TextForms.tryParse(word, type, zone);
+    failed |= value == null;
     return value;
   }
 

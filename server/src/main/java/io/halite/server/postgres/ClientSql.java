@@ -1,0 +1,75 @@
+package io.halite.server.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * One of a client's statements, in Halite's spelling.
+ *
+ * @param source all that the client sent, with any other statements
+ * @param verb the first token, in upper case
+ * @param parameters for each {@code ?}, the client's parameter that it stands for, from 0
+ * @param anchors from offsets in {@code sql} at which copying resumed, to those in {@code source}
+ */
+record ClientSql(
+    String source,
+    String sql,
+    String verb,
+    List<Integer> parameters,
+    NavigableMap<Integer, Integer> anchors) {
+
+  private static final Set<String> QUERIES =
+      Set.of("SELECT", "WITH", "FROM", "VALUES", "TABLE", "(");
+  private static final Set<String> REPORTS = Set.of("SHOW", "DESCRIBE", "EXPLAIN", "VERIFY");
+  private static final Set<String> BEFORE_KIND = Set.of("OR", "REPLACE", "FORCE", "EXTERNAL");
+  private static final Set<String> NAMING_KIND =
+      Set.of("CREATE", "DROP", "ALTER", "BUILD", "REFRESH");
+
+  boolean isQuery() {
+    return QUERIES.contains(verb);
+  }
+
+  /** Whether it gives rows and changes nothing. */
+  boolean onlyReads() {
+    return isQuery() || REPORTS.contains(verb);
+  }
+
+  /** Such as CREATE TABLE. */
+  String tag() {
+    if (!NAMING_KIND.contains(verb)) {
+      return verb;
+    }
+    SqlScanner words = new SqlScanner(sql);
+    do {
+      words.advance();
+    } while (BEFORE_KIND.stream().anyMatch(words::at));
+    return verb + " " + words.image().toUpperCase(Locale.ROOT);
+  }
+
+  /** The statement that starts at a token of this one, such as a cursor's query. */
+  ClientSql from(SqlScanner token) {
+    // Blanks keep the places of errors.
+    String rest = " ".repeat(token.start()) + sql.substring(token.start());
+    return new ClientSql(source, rest, token.image().toUpperCase(Locale.ROOT), parameters, anchors);
+  }
+
+  /** The character of the source, from 1, that a place in {@code sql} came from. */
+  int position(int line, int column) {
+    Matcher breaks = Pattern.compile("\r\n?|\n").matcher(sql);
+    int offset = 0;
+    for (int i = 1; i < line; i++) {
+      offset = breaks.find() ? breaks.end() : sql.length();
+    }
+    offset = Math.min(offset + Math.max(0, column - 1), sql.length());
+    Map.Entry<Integer, Integer> anchor = requireNonNull(anchors.floorEntry(offset));
+    int original = Math.min(anchor.getValue() + offset - anchor.getKey(), source.length());
+    return source.codePointCount(0, original) + 1;
+  }
+}

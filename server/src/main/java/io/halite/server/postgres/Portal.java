@@ -1,0 +1,108 @@
+package io.halite.server.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import io.halite.engine.expr.Expr.Literal;
+import io.halite.engine.vector.Batch;
+import io.halite.error.HaliteException;
+import io.halite.server.ServedStatement;
+import io.halite.session.Result;
+import java.util.List;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A statement with its values, and once it has started, the rows that are left of it. */
+final class Portal implements AutoCloseable {
+  /**
+   * A statement that has started.
+   *
+   * @param tag what its completion is called, given how many rows it sent
+   * @param served null unless the engine runs it
+   */
+  record Run(Result result, LongFunction<String> tag, @Nullable ServedStatement served) {
+    static Run done(String tag) {
+      return new Run(Result.of(List.of(), List.of()), rows -> tag, null);
+    }
+  }
+
+  final Prepared prepared;
+  final List<@Nullable Literal> values;
+  final Formats formats;
+
+  /** Of the message that bound it. */
+  final int bytes;
+
+  /** A cursor WITH HOLD outlives its transaction. */
+  boolean isHeld;
+
+  boolean isDescribed;
+
+  /** Its own COMMIT or DISCARD must not close it before it has been answered. */
+  boolean isStarting;
+
+  private @Nullable Run run;
+  private Batch batch = Batch.EMPTY;
+  private int row;
+  private boolean ended;
+  private @Nullable HaliteException failure;
+
+  Portal(Prepared prepared, List<@Nullable Literal> values, Formats formats, int bytes) {
+    this.prepared = prepared;
+    this.values = values;
+    this.formats = formats;
+    this.bytes = bytes;
+  }
+
+  @Nullable Run run() {
+    return run;
+  }
+
+  void start(Run started) {
+    run = started;
+  }
+
+  /** Up to this many of its next rows; null after the last. */
+  @Nullable Batch next(long most, Backend backend) {
+    Run running = requireNonNull(run);
+    if (running.served() != null) {
+      backend.work(running.served());
+    }
+    while (!ended && row == batch.size()) {
+      Batch next = read(running.result());
+      if (next == null) {
+        close();
+      } else {
+        batch = next;
+        row = 0;
+      }
+    }
+    if (ended) {
+      return null;
+    }
+    int from = row;
+    row += (int) Math.min(most, batch.size() - from);
+    return batch.slice(from, row);
+  }
+
+  /** A cursor that has failed must not seem to have ended. */
+  private @Nullable Batch read(Result result) {
+    if (failure != null) {
+      throw failure;
+    }
+    try {
+      return result.batches().next();
+    } catch (HaliteException thrown) {
+      failure = thrown;
+      throw thrown;
+    }
+  }
+
+  @Override
+  public void close() {
+    if (run != null && !ended) {
+      ended = true;
+      batch = Batch.EMPTY;
+      run.result().close();
+    }
+  }
+}
