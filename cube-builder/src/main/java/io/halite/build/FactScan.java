@@ -26,6 +26,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Reads fact files on all threads, and aggregates each wanted row into its segment's open run. */
 final class FactScan {
@@ -65,6 +66,7 @@ final class FactScan {
   }
 
   void read(List<Piece> pieces, Consumer<Piece> done) {
+    PieceDealer dealer = new PieceDealer(pieces);
     Parallel.work(
         execution,
         execution.threads(),
@@ -72,9 +74,11 @@ final class FactScan {
         tasks -> {
           Flattening.Pipeline reused = idle.poll();
           Flattening.Pipeline pipeline = reused == null ? flattening.new Pipeline() : reused;
-          for (int i = tasks.nextTask(); i >= 0; i = tasks.nextTask()) {
-            new PieceScan(pieces.get(i), pipeline).run();
-            done.accept(pieces.get(i));
+          Supplier<Piece> hand = dealer.newHand();
+          while (tasks.nextTask() >= 0) {
+            Piece piece = hand.get();
+            new PieceScan(piece, pipeline).run();
+            done.accept(piece);
           }
           idle.add(pipeline);
         });

@@ -50,6 +50,11 @@ final class HeldLookup implements LookupJoin {
   /** By lookup row; the row after the last stands for no match. */
   private final int[] combinationOfRow;
 
+  /**
+   * The same in half the room, which the processor's caches hold better; empty if they are many.
+   */
+  private final char[] narrowCombinations;
+
   private final List<Expr> probeKey;
 
   /** The {@link KeyCodes code} of each lookup row's key. */
@@ -75,6 +80,7 @@ final class HeldLookup implements LookupJoin {
     List<DataType> types = Arrays.stream(carried).mapToObj(lookupTypes::get).toList();
     combinationOfRow = Selection.range(0, lookup.size() + 1);
     Vector[] distinct = combine(types, lookup.project(carried), combinationOfRow);
+    narrowCombinations = narrow(combinationOfRow);
     combinations = new Vector[carried.length];
     for (int i = 0; i < carried.length; i++) {
       VectorBuilder values = new VectorBuilder(types.get(i), distinct[i].size() + 1);
@@ -113,6 +119,28 @@ final class HeldLookup implements LookupJoin {
     }
     numbers[rows.size()] = index.size();
     return index.keys(0, index.size());
+  }
+
+  /** The last number is the highest. */
+  private static char[] narrow(int[] numbers) {
+    char[] narrow =
+        new char[numbers[numbers.length - 1] <= Character.MAX_VALUE ? numbers.length : 0];
+    for (int i = 0; i < narrow.length; i++) {
+      narrow[i] = (char) numbers[i];
+    }
+    return narrow;
+  }
+
+  private int[] combinationsOf(int[] lookupRows, int count) {
+    char[] narrow = narrowCombinations;
+    if (narrow.length == 0) {
+      return new Selection(lookupRows, count).pick(combinationOfRow);
+    }
+    int[] codes = new int[count];
+    for (int i = 0; i < count; i++) {
+      codes[i] = narrow[lookupRows[i]];
+    }
+    return codes;
   }
 
   private static Plan withNumbers(List<DataType> types) {
@@ -220,7 +248,7 @@ final class HeldLookup implements LookupJoin {
 
     private Batch withCombinations(Batch pairs) {
       int size = pairs.size();
-      int[] codes = new Selection(lookupRows(pairs), size).pick(combinationOfRow);
+      int[] codes = combinationsOf(lookupRows(pairs), size);
       Vector[] columns = Arrays.copyOf(pairs.columns(), inputWidth + combinations.length);
       for (int i = 0; i < combinations.length; i++) {
         columns[inputWidth + i] = new DictionaryVector(codes, combinations[i], size);

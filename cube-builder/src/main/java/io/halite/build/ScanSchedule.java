@@ -29,6 +29,9 @@ final class ScanSchedule {
   /** Enough for the wait at the end of a step not to matter. */
   private static final long ROWS_PER_THREAD = 1_000_000;
 
+  /** About what a row takes if it is a group of its own. */
+  private static final long BYTES_PER_ROW = 128;
+
   /**
    * Whole files that are read together.
    *
@@ -67,20 +70,35 @@ final class ScanSchedule {
     List<Step> steps = new ArrayList<>();
     List<Piece> pieces = new ArrayList<>();
     long rows = 0;
+    int fileCount = 0;
     for (Dated next : dated) {
-      if (rows >= ROWS_PER_THREAD * execution.threads()) {
+      long added = next.splits().stream().mapToLong(Split::estimatedRows).sum();
+      if (isFull(rows, fileCount, added, execution)) {
         steps.add(new Step(pieces, next.earliest()));
         pieces = new ArrayList<>();
         rows = 0;
+        fileCount = 0;
       }
       for (Split split : next.splits()) {
         pieces.add(new Piece(next.file(), split));
-        rows += split.estimatedRows();
       }
+      rows += added;
+      fileCount++;
     }
     // What is still open after the last step is finished in any case.
     steps.add(new Step(pieces, Long.MIN_VALUE));
     return steps;
+  }
+
+  /**
+   * A step has {@link PieceDealer a large file for each thread}, if there is memory for their
+   * groups.
+   */
+  private static boolean isFull(long rows, int files, long nextRows, Execution execution) {
+    return rows >= ROWS_PER_THREAD * execution.threads()
+        && (files >= execution.threads()
+            || nextRows < ROWS_PER_THREAD
+            || rows + nextRows > execution.pool().heapLimit() / BYTES_PER_ROW);
   }
 
   /** All the pieces as one step, since each step reads a lookup on disk again. */

@@ -50,7 +50,21 @@ final class FlatColumns {
         set(flat.get(row), row, fixed);
       }
     }
-    markPresent(Nulls.of(flat), flat.size(), fixed);
+    boolean[] nulls = Nulls.of(flat);
+    markPresent(nulls, flat.size(), fixed);
+    if (nulls != null) {
+      erase(nulls, flat.size(), fixed);
+    }
+  }
+
+  /** What the engine leaves under a NULL may be a value that a view masks. */
+  private static void erase(boolean[] nulls, int count, BaseFixedWidthVector target) {
+    long width = target.getTypeWidth();
+    for (int row = 0; row < count; row++) {
+      if (nulls[row]) {
+        target.getDataBuffer().setZero(row * width, width);
+      }
+    }
   }
 
   private static void set(@Nullable Object value, int row, BaseFixedWidthVector target) {
