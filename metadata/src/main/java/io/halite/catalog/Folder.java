@@ -27,7 +27,7 @@ record Folder(Path root) {
   private static final String CATALOG = "_catalog";
   static final Pattern NUMBERED_JSON = Pattern.compile("([0-9]{1,17})\\.json");
   private static final Pattern WORKSPACE =
-      Pattern.compile("[a-z0-9_]+-([0-9a-f]{15})(-[0-9]+\\.[a-z]+)?");
+      Pattern.compile("\\.?[a-z0-9_]+-([0-9a-f]{15})(-[0-9]+\\.[a-z.]+)?");
 
   Path cubes() {
     return root.resolve(CUBES);
