@@ -12,9 +12,22 @@
   <description>Ways to outside systems and formats, which the driver finds by ServiceLoader.</description>
 
   <modules>
+    <module>hadoop</module>
+    <module>s3</module>
+    <module>orc</module>
+    <module>iceberg</module>
+    <module>hive</module>
+    <module>lake-tests</module>
     <module>jdbc</module>
     <module>kafka</module>
   </modules>
+
+  <properties>
+    <aws.version>2.59.7</aws.version>
+    <hadoop.version>3.5.0</hadoop.version>
+    <hive.version>2.3.10</hive.version>
+    <iceberg.version>1.12.0</iceberg.version>
+  </properties>
 
   <dependencies>
     <dependency>

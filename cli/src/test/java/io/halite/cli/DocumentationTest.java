@@ -56,7 +56,8 @@ class DocumentationTest {
       """;
 
   /** Their connectors' tests run these, beside a server. */
-  private static final Set<String> NEED_SERVERS = Set.of("databases.md", "kafka.md");
+  private static final Set<String> NEED_SERVERS =
+      Set.of("databases.md", "hive.md", "iceberg.md", "kafka.md", "remote-files.md");
 
   @TempDir Path folder;
 

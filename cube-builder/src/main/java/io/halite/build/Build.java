@@ -109,9 +109,9 @@ final class Build {
     refuseToDiscard();
     writeLayers(open);
     draft.dropReplaced();
-    if (isKept()) {
-      mergeBatches();
-    }
+    Merges merges = new Merges(scope, draft, damage);
+    // A kept table may be built every few seconds, and each build adds a run to a segment.
+    mergeRuns(isKept() ? merges.batches() : merges.compacted(sources.compactions()));
     draft.freeze(scope::freezes);
     draft.freezeEmpty(scope.periodsToFreeze());
     merge();
@@ -123,7 +123,10 @@ final class Build {
     extending.advance(dictionaryCount());
     extending.finish(entries);
     Stage stage = new Stage(tools.progress, BuildProgress.COMMIT, 1);
-    Dataflow dataflow = isKept() ? JoinedSlices.of(dataflow(), sources.factFiles()) : dataflow();
+    Dataflow dataflow =
+        isKept()
+            ? JoinedSlices.of(dataflow(), sources.factFiles())
+            : CompactedFiles.adopt(dataflow(), sources.compactions());
     List<DataFile> added = tools.publisher.commit(dataflow);
     stage.advance(1);
     stage.finish(added);
@@ -248,9 +251,8 @@ final class Build {
     return model.fact().table().format().isKept();
   }
 
-  /** A kept table may be built every few seconds, and each build adds a run to a segment. */
-  private void mergeBatches() {
-    for (Merges.Group group : new Merges(scope, draft, damage).batches()) {
+  private void mergeRuns(List<Merges.Group> groups) {
+    for (Merges.Group group : groups) {
       Run run = writer.merge(group);
       change(() -> draft.mergeRuns(group.parts().get(0), run));
     }

@@ -181,7 +181,7 @@ public final class CubeBuilder {
   /** Finds a file that is no longer as it was listed. One that has been added harms no run. */
   private static Optional<Attempt> findChange(
       ResolvedModel model, Freshness before, Function<ExternalTable, List<SourceFile>> listing) {
-    List<SourceFile> listed = new ArrayList<>(before.factFiles());
+    List<SourceFile> listed = new ArrayList<>(before.listedFactFiles());
     for (int i = 0; i < model.flat().lookups().size(); i++) {
       listed.addAll(before.lookupFiles(i));
     }

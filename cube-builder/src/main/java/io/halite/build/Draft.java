@@ -29,6 +29,10 @@ import java.util.function.Predicate;
  * runs that are being replaced when it gains its first new one, so no row is ever in two.
  */
 final class Draft {
+  static final Comparator<FactFile> FILE_ORDER =
+      Comparator.comparing((FactFile file) -> file.version().path())
+          .thenComparingLong(file -> file.version().modifiedNanos());
+
   private final NavigableMap<SegmentRange, Segment> segments;
   private final Set<Run> replaced;
   private final Freshness sources;
@@ -165,9 +169,7 @@ final class Draft {
     return ranges.entrySet().stream()
         .filter(entry -> held.contains(entry.getKey()) || sources.current(entry.getKey()) != null)
         .map(entry -> new FactFile(entry.getKey(), entry.getValue()))
-        .sorted(
-            Comparator.comparing((FactFile file) -> file.version().path())
-                .thenComparingLong(file -> file.version().modifiedNanos()))
+        .sorted(FILE_ORDER)
         .toList();
   }
 

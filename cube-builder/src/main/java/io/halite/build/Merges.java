@@ -6,6 +6,7 @@ import io.halite.segment.DataFile;
 import io.halite.segment.Run;
 import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
+import io.halite.storage.connector.ManagedTables.Compaction;
 import io.halite.storage.kept.SizeTiers;
 import io.halite.table.FileVersion;
 import java.time.DayOfWeek;
@@ -70,6 +71,22 @@ final class Merges {
       List<Run> newest = SizeTiers.tail(segment.runs(), Merges::bytes, FEWEST_BATCHES);
       if (!newest.isEmpty() && !segment.frozen() && isSound(segment)) {
         groups.add(new Group(List.of(segment.withRuns(newest)), segment.range(), true));
+      }
+    }
+    return groups;
+  }
+
+  /**
+   * The same for each segment whose runs have files that were compacted, since no two may share
+   * one.
+   */
+  List<Group> compacted(List<Compaction> compactions) {
+    Set<FileVersion> replaced = CompactedFiles.replaced(compactions);
+    List<Group> groups = new ArrayList<>();
+    for (Segment segment : replaced.isEmpty() ? List.<Segment>of() : draft.segments()) {
+      List<Run> holders = CompactedFiles.holders(segment, replaced);
+      if (holders.size() > 1 && isSound(segment)) {
+        groups.add(new Group(List.of(segment.withRuns(holders)), segment.range(), true));
       }
     }
     return groups;

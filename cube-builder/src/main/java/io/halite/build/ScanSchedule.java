@@ -111,7 +111,7 @@ final class ScanSchedule {
     Partitioning partitioning = model.partitioning();
     ExternalTable fact = model.fact().table();
     if (partitioning == null
-        || !fact.format().hasParquetFiles()
+        || fact.format().isText()
         || !(partitioning.value() instanceof ColumnRef column)) {
       return Long.MIN_VALUE;
     }

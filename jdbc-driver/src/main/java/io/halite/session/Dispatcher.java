@@ -13,6 +13,10 @@ final class Dispatcher {
   private Dispatcher() {}
 
   static Result run(Request request) {
+    return HiveSchemas.findingNewTables(request.session(), () -> runOnce(request));
+  }
+
+  private static Result runOnce(Request request) {
     Queries queries = new Queries(request);
     Lease lease = request.catalog().lease();
     Statement statement;
@@ -118,12 +122,17 @@ final class Dispatcher {
       edit = RelationCommands.createTable(database, create, request.execution());
     } else if (statement instanceof Statement.RefreshTable refresh) {
       edit = RelationCommands.refreshTable(database, refresh.name());
+    } else if (statement instanceof Statement.CreateHiveSchema create) {
+      edit = HiveSchemas.create(request.session(), create);
+    } else if (statement instanceof Statement.RefreshSchema refresh) {
+      edit = HiveSchemas.refresh(database, refresh.name());
     } else if (statement instanceof Statement.ChangeAccess access) {
       edit = GrantCommands.edit(request, access.change());
     } else {
       edit = version -> edit(request, version, statement);
     }
-    commit(request, statement, edit, force);
+    boolean refreshesByForce = statement instanceof Statement.RefreshTable table && table.force();
+    commit(request, statement, edit, force || refreshesByForce);
   }
 
   private static void commit(

@@ -39,8 +39,10 @@ final class RelationCommands {
     if (keepsExisting(database.catalog().current(), statement)) {
       return UnaryOperator.identity();
     }
-    String stored = Locations.toStored(statement.location(), Path.of(""), database.folder());
-    String location = Locations.toAbsolute(stored, database.folder());
+    String movable = Locations.toStored(statement.location(), Path.of(""), database.folder());
+    String location = Locations.toAbsolute(movable, database.folder());
+    // A managed table names its files by absolute paths, so it does not move with the folder.
+    String stored = statement.format().isManaged() ? location : movable;
     Inferred inferred =
         database
             .storage()

@@ -17,14 +17,19 @@ final class SchemaCommands {
   private SchemaCommands() {}
 
   static CatalogVersion create(CatalogVersion version, CreateSchema statement) {
+    return keepsExisting(version, statement) ? version : version.withSchema(statement.name());
+  }
+
+  /** Refuses a name that is taken, and tells whether IF NOT EXISTS leaves nothing to do. */
+  static boolean keepsExisting(CatalogVersion version, CreateSchema statement) {
     String name = statement.name();
     if (version.schema(name).isEmpty() && !SystemTable.ownsSchema(name)) {
-      return version.withSchema(name);
+      return false;
     }
     if (statement.ifExists() == IfExists.FAIL) {
       throw ErrorCode.DUPLICATE_SCHEMA.error("Schema " + Names.quote(name) + " exists already");
     }
-    return version;
+    return true;
   }
 
   static CatalogVersion drop(CatalogVersion version, DropSchema statement) {

@@ -173,7 +173,9 @@ public final class Session implements AutoCloseable {
   /** A parameter that is null here takes the type that its place implies. */
   public Description describe(String sql, List<@Nullable Literal> parameters) {
     checkOpen();
-    return new Queries(Request.startingNow(this, sql, parameters, newExecution())).describe();
+    return HiveSchemas.findingNewTables(
+        this,
+        () -> new Queries(Request.startingNow(this, sql, parameters, newExecution())).describe());
   }
 
   private synchronized Activity begin(Execution execution) {

@@ -68,6 +68,8 @@ class AccessMatrixTest {
           new Case(ADMIN, "SET memory_limit = DEFAULT"),
           new Case(ADMIN, "SET threads = 1024"),
           new Case(ADMIN, "CREATE SCHEMA other"),
+          new Case(ADMIN, "CREATE SCHEMA IF NOT EXISTS other FROM HIVE 'thrift://127.0.0.1:1'"),
+          new Case(ADMIN, "REFRESH SCHEMA other"),
           new Case(ADMIN, "DROP SCHEMA other"),
           new Case(ADMIN, "CREATE EXTERNAL TABLE s.u STORED AS CSV LOCATION '$/t.csv'"),
           new Case(OF_SCHEMA, "DROP TABLE IF EXISTS s.u"),

@@ -1,5 +1,6 @@
 package io.halite.catalog;
 
+import com.google.common.collect.Collections2;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import io.halite.access.Access;
@@ -12,6 +13,7 @@ import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
+import io.halite.table.HiveDatabase;
 import io.halite.table.KeptRows;
 import io.halite.table.Names;
 import io.halite.table.Relation;
@@ -37,7 +39,7 @@ public final class CatalogVersion {
       new CatalogVersion(
           0,
           0,
-          Map.of(TableName.DEFAULT_SCHEMA, TableName.DEFAULT_SCHEMA),
+          Map.of(TableName.DEFAULT_SCHEMA, new SchemaEntry(TableName.DEFAULT_SCHEMA, null)),
           Map.of(),
           Map.of(),
           Map.of(),
@@ -52,7 +54,7 @@ public final class CatalogVersion {
   private final Map<TableName, KeptRows> kept;
 
   // These four are keyed by folded name.
-  private final Map<String, String> schemas;
+  private final Map<String, SchemaEntry> schemas;
   private final Map<String, DataModel> models;
   private final Map<String, Dataflow> dataflows;
   private final Map<String, BloomIndex> indexes;
@@ -60,7 +62,7 @@ public final class CatalogVersion {
   CatalogVersion(
       long number,
       long definitionVersion,
-      Map<String, String> schemas,
+      Map<String, SchemaEntry> schemas,
       Map<TableName, Relation> relations,
       Map<String, DataModel> models,
       Map<String, Dataflow> dataflows,
@@ -93,12 +95,23 @@ public final class CatalogVersion {
 
   /** In order of name, as are the other listings. */
   public Collection<String> schemas() {
-    return schemas.values();
+    return Collections2.transform(schemas.values(), SchemaEntry::name);
+  }
+
+  /** By the name of each schema that shows a Hive database, that database. */
+  public Map<String, HiveDatabase> hiveSchemas() {
+    Map<String, HiveDatabase> databases = new TreeMap<>();
+    for (SchemaEntry schema : schemas.values()) {
+      if (schema.hive() != null) {
+        databases.put(schema.name(), schema.hive());
+      }
+    }
+    return databases;
   }
 
   /** The schema's own spelling of a name. */
   public Optional<String> schema(String name) {
-    return Optional.ofNullable(schemas.get(Names.fold(name)));
+    return Optional.ofNullable(schemas.get(Names.fold(name))).map(SchemaEntry::name);
   }
 
   public String requireSchema(String name) {
@@ -257,7 +270,12 @@ public final class CatalogVersion {
   }
 
   public CatalogVersion withSchema(String name) {
-    return edited(put(schemas, Names.fold(name), name), relations, models, dataflows);
+    return withSchema(name, null);
+  }
+
+  public CatalogVersion withSchema(String name, @Nullable HiveDatabase hive) {
+    SchemaEntry schema = new SchemaEntry(name, hive);
+    return edited(put(schemas, Names.fold(name), schema), relations, models, dataflows);
   }
 
   /** Drops a schema, which must be empty. */
@@ -359,7 +377,7 @@ public final class CatalogVersion {
   }
 
   private CatalogVersion edited(
-      Map<String, String> schemas,
+      Map<String, SchemaEntry> schemas,
       Map<TableName, Relation> relations,
       Map<String, DataModel> models,
       Map<String, Dataflow> dataflows) {

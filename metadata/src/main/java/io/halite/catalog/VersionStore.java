@@ -2,6 +2,7 @@ package io.halite.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.MapMaker;
@@ -16,6 +17,7 @@ import io.halite.segment.Dataflow.FactFile;
 import io.halite.segment.LookupSnapshot;
 import io.halite.segment.Segment;
 import io.halite.table.ExternalTable;
+import io.halite.table.HiveDatabase;
 import io.halite.table.KeptRows;
 import io.halite.table.Names;
 import io.halite.table.Relation;
@@ -48,6 +50,7 @@ final class VersionStore {
       int format,
       long definitionVersion,
       List<String> schemas,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, HiveDatabase> hiveSchemas,
       List<ExternalTable> tables,
       List<View> views,
       List<ModelEntry> models,
@@ -90,8 +93,11 @@ final class VersionStore {
   Stored read(long number, CatalogVersion previous) throws IOException {
     Path path = folder.version(number);
     VersionFile file = readVersionFile(path);
-    Map<String, String> schemas = new HashMap<>();
-    file.schemas().forEach(name -> schemas.put(Names.fold(name), name));
+    Map<String, SchemaEntry> schemas = new HashMap<>();
+    file.schemas()
+        .forEach(
+            name ->
+                schemas.put(Names.fold(name), new SchemaEntry(name, file.hiveSchemas().get(name))));
     List<Relation> listed = new ArrayList<>(file.tables());
     listed.addAll(file.views());
     Map<TableName, Relation> relations = new HashMap<>();
@@ -159,6 +165,7 @@ final class VersionStore {
             FORMAT,
             version.definitionVersion(),
             List.copyOf(version.schemas()),
+            version.hiveSchemas(),
             version.tables(),
             version.views(),
             entries,

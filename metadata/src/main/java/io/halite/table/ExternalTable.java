@@ -29,6 +29,11 @@ public record ExternalTable(
     @Nullable PinnedFiles pinned,
     @Nullable Roots roots)
     implements Relation, Serializable {
+  /**
+   * The option that ties the columns to ids, where a source has them, so that names do not count.
+   */
+  public static final String FIELD_IDS = "field_ids";
+
   private static final Column FILENAME = new Column("filename", DataType.VARCHAR);
 
   public ExternalTable {

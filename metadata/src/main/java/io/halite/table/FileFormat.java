@@ -26,6 +26,11 @@ public enum FileFormat {
     return this == KAFKA;
   }
 
+  /** Whether a table's files have no statistics. */
+  public boolean isText() {
+    return this == CSV || this == JSON;
+  }
+
   /** Whether a table's files are Parquet. */
   public boolean hasParquetFiles() {
     return this == PARQUET || isKept();

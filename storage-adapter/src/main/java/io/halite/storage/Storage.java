@@ -178,7 +178,7 @@ public final class Storage implements AutoCloseable {
 
   private List<SourceFile> listAnywhere(ExternalTable table) {
     if (table.format().isManaged()) {
-      return sources.tables(table.format()).list(located(table));
+      return sources.tables(table.format()).list(table);
     }
     PinnedFiles pinned = table.pinned();
     return pinned == null
@@ -193,23 +193,23 @@ public final class Storage implements AutoCloseable {
     }
     ExternalTable bare =
         new ExternalTable(table.name(), table.format(), table.location(), Map.of(), List.of());
-    return sources
-        .tables(table.format())
-        .define(located(bare))
-        .at(table.location())
-        .withRoots(table.roots());
+    return sources.tables(table.format()).define(bare).withRoots(table.roots());
   }
 
   /** See {@link ManagedTables#defineAll}. */
-  public List<ExternalTable> defineAll(FileFormat system, String schema, String address) {
-    return sources.tables(system).defineAll(schema, address);
+  public List<ExternalTable> defineAll(
+      FileFormat system, String schema, String address, Predicate<String> wanted) {
+    return sources.tables(system).defineAll(schema, address, wanted);
   }
 
   /** See {@link ManagedTables#compactions}. */
   public List<Compaction> compactions(ExternalTable table, Set<FileVersion> missing) {
-    return table.format().isManaged() && !missing.isEmpty()
-        ? sources.tables(table.format()).compactions(located(table), missing)
-        : List.of();
+    if (!table.format().isManaged() || missing.isEmpty()) {
+      return List.of();
+    }
+    List<Compaction> found = sources.tables(table.format()).compactions(table, missing);
+    found.forEach(compaction -> confinement.check(table, compaction.before()));
+    return found;
   }
 
   /**
@@ -260,7 +260,7 @@ public final class Storage implements AutoCloseable {
   /** The columns and options to store for a table as it was declared, perhaps with no columns. */
   public Inferred infer(ExternalTable declared, Execution execution) {
     if (declared.format().isManaged()) {
-      ExternalTable defined = sources.tables(declared.format()).define(located(declared));
+      ExternalTable defined = sources.tables(declared.format()).define(declared);
       return new Inferred(defined.columns(), defined.options());
     }
     return declared.columns().isEmpty()
@@ -397,11 +397,6 @@ public final class Storage implements AutoCloseable {
     return table.format().isManaged()
         ? sources.tables(table.format()).reader(table)
         : format(table.format(), table.options());
-  }
-
-  /** A connector knows nothing of the database's folder. */
-  private ExternalTable located(ExternalTable table) {
-    return table.at(Locations.toAbsolute(table.location(), folder));
   }
 
   private List<SourceFile> list(FileFormat format, String location) {

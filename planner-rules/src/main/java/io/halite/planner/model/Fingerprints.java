@@ -85,7 +85,8 @@ final class Fingerprints {
     hasher.putInt(options.size());
     new TreeMap<>(options).forEach((name, value) -> text(name + "=" + value));
     hasher.putInt(table.columns().size());
-    table.columns().forEach(column -> text(column.name() + " " + column.type()));
+    boolean byId = options.containsKey(ExternalTable.FIELD_IDS);
+    table.columns().forEach(column -> text((byId ? "" : column.name()) + " " + column.type()));
   }
 
   private void expressions(List<Expr> expressions) {

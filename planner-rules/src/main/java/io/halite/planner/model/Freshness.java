@@ -12,6 +12,7 @@ import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
 import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
+import io.halite.storage.connector.ManagedTables.Compaction;
 import io.halite.storage.kept.Slices;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
@@ -29,7 +30,9 @@ import org.jspecify.annotations.Nullable;
 /** A model's source files at one moment, and which of its runs still stand for them. */
 public final class Freshness {
   private final ResolvedModel model;
+  private final List<SourceFile> listedFactFiles;
   private final List<SourceFile> factFiles;
+  private final List<Compaction> compactions;
   private final List<List<SourceFile>> lookupFiles = new ArrayList<>();
   private final Map<String, SourceFile> factFilesByPath = new HashMap<>();
   private final Map<String, List<SegmentRange>> rangesByPath = new HashMap<>();
@@ -59,11 +62,17 @@ public final class Freshness {
       }
       lookupFiles.add(files == null ? List.of() : files);
     }
-    List<SourceFile> listed = lookupFiles.remove(0);
+    listedFactFiles = lookupFiles.remove(0);
+    ExternalTable fact = model.fact().table();
+    Uncompacted built =
+        sameDefinition && fact.format().isManaged() && !gone.contains(fact)
+            ? Uncompacted.of(fact, listedFactFiles, stored, storage)
+            : new Uncompacted(listedFactFiles, List.of());
+    compactions = built.undone();
     factFiles =
-        sameDefinition && model.fact().table().format().isKept()
-            ? Slices.cut(listed, Lists.map(stored.files(), Dataflow.FactFile::version))
-            : listed;
+        sameDefinition && fact.format().isKept()
+            ? Slices.cut(listedFactFiles, Lists.map(stored.files(), Dataflow.FactFile::version))
+            : built.files();
     factFiles.forEach(file -> factFilesByPath.put(file.version().path(), file));
     dataflow =
         sameDefinition ? TouchedFiles.recognize(stored, factFiles, lookupFiles, storage) : stored;
@@ -118,8 +127,19 @@ public final class Freshness {
             i -> lookupFiles.get(i).isEmpty() && !dataflow.lookups().get(i).files().isEmpty());
   }
 
+  /** The fact table's rows, as far as possible in the files that were built. */
   public List<SourceFile> factFiles() {
     return factFiles;
+  }
+
+  /** The same rows, in the files that the table has now. */
+  public List<SourceFile> listedFactFiles() {
+    return listedFactFiles;
+  }
+
+  /** What leads from {@link #factFiles} to {@link #listedFactFiles}, oldest first. */
+  public List<Compaction> compactions() {
+    return compactions;
   }
 
   /** The files of the lookup at this position in the flat table. */

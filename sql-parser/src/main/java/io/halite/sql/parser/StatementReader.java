@@ -98,6 +98,10 @@ public final class StatementReader {
       return tokens.accept("FORCE") ? new Statement.Forced(drop) : drop;
     }
     if (tokens.accept("REFRESH")) {
+      if (tokens.accept("SCHEMA")) {
+        Statement refresh = new Statement.RefreshSchema(tokens.name());
+        return tokens.accept("FORCE") ? new Statement.Forced(refresh) : refresh;
+      }
       tokens.expect("TABLE");
       return new Statement.RefreshTable(tableName(), tokens.accept("FORCE"));
     }
@@ -140,7 +144,12 @@ public final class StatementReader {
   private Statement create(boolean replace) throws ParseException {
     if (!replace && tokens.accept("SCHEMA")) {
       IfExists ifExists = ifExists(false);
-      return new Statement.CreateSchema(tokens.name(), ifExists);
+      String name = tokens.name();
+      if (!tokens.accept("FROM")) {
+        return new Statement.CreateSchema(name, ifExists);
+      }
+      tokens.expect("HIVE");
+      return new Statement.CreateHiveSchema(name, ifExists, tokens.text());
     }
     if (tokens.accept("EXTERNAL")) {
       tokens.expect("TABLE");

@@ -85,6 +85,21 @@ public sealed interface Statement {
     }
   }
 
+  /** CREATE SCHEMA … FROM HIVE. */
+  record CreateHiveSchema(String name, IfExists ifExists, String address) implements Statement {
+    @Override
+    public Need need() {
+      return Need.ADMIN;
+    }
+  }
+
+  record RefreshSchema(String name) implements Statement {
+    @Override
+    public Need need() {
+      return Need.ADMIN;
+    }
+  }
+
   record DropSchema(String name, boolean ifExists, boolean cascade) implements Statement {
     @Override
     public Need need() {

@@ -7,6 +7,7 @@ import io.halite.table.ExternalTable;
 import io.halite.table.FileVersion;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** The tables whose columns and files one system keeps track of. Threads share it. */
 public interface ManagedTables extends AutoCloseable {
@@ -16,8 +17,8 @@ public interface ManagedTables extends AutoCloseable {
   /** The table with the options that fix its meaning, and with today's columns if it has none. */
   ExternalTable define(ExternalTable declared);
 
-  /** Defines each table of the database at an address as one of this schema. */
-  default List<ExternalTable> defineAll(String schema, String address) {
+  /** Defines the tables with wanted names in the database at an address, as this schema's. */
+  default List<ExternalTable> defineAll(String schema, String address, Predicate<String> wanted) {
     throw ErrorCode.NOT_SUPPORTED.error(address + " is not a database");
   }
 
