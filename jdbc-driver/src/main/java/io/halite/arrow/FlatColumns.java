@@ -14,6 +14,8 @@ import io.halite.type.Values;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.function.IntFunction;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.BaseVariableWidthVector;
@@ -121,48 +123,49 @@ final class FlatColumns {
   }
 
   private static void copyBytes(Vector source, BaseVariableWidthVector target) {
-    byte[][] values = encode(source);
-    int[] offsets = new int[values.length + 1];
+    int count = source.size();
+    IntFunction<byte[]> encoder = encoder(source);
+    int[] offsets = new int[count + 1];
+    byte[] data = new byte[count * Long.BYTES];
     boolean[] nulls = null;
-    for (int row = 0; row < values.length; row++) {
-      offsets[row + 1] = Math.addExact(offsets[row], values[row].length);
-      if (values[row].length == 0 && source.isNull(row)) {
-        nulls = nulls == null ? new boolean[values.length] : nulls;
+    for (int row = 0; row < count; row++) {
+      byte[] value = encoder.apply(row);
+      int end = Math.addExact(offsets[row], value.length);
+      if (end > data.length) {
+        data = Arrays.copyOf(data, Math.max(end, 2 * data.length));
+      }
+      System.arraycopy(value, 0, data, offsets[row], value.length);
+      offsets[row + 1] = end;
+      if (value.length == 0 && source.isNull(row)) {
+        nulls = nulls == null ? new boolean[count] : nulls;
         nulls[row] = true;
       }
     }
-    byte[] data = new byte[offsets[values.length]];
-    for (int row = 0; row < values.length; row++) {
-      System.arraycopy(values[row], 0, data, offsets[row], values[row].length);
-    }
-    target.allocateNew(data.length, values.length);
-    target.getDataBuffer().setBytes(0, data);
+    target.allocateNew(offsets[count], count);
+    target.getDataBuffer().setBytes(0, data, 0, offsets[count]);
     ByteBuffer positions = allocate(offsets.length * Integer.BYTES);
     positions.asIntBuffer().put(offsets);
     put(positions, target.getOffsetBuffer());
-    target.setLastSet(values.length - 1);
-    markPresent(nulls, values.length, target);
+    target.setLastSet(count - 1);
+    markPresent(nulls, count, target);
   }
 
-  /** Each row's bytes, and none for NULL. A small dictionary is encoded once. */
-  private static byte[][] encode(Vector source) {
-    byte[][] encoded = new byte[source.size()][];
-    if (source instanceof DictionaryVector coded && coded.dictionary().size() < encoded.length) {
-      byte[][] entries = encode(coded.dictionary());
-      for (int row = 0; row < encoded.length; row++) {
-        encoded[row] = entries[coded.codes()[row]];
-      }
-      return encoded;
+  /** Gives each row's bytes, and none for NULL. A small dictionary is encoded once. */
+  private static IntFunction<byte[]> encoder(Vector source) {
+    if (source instanceof DictionaryVector coded && coded.dictionary().size() < source.size()) {
+      byte[][] entries = new byte[coded.dictionary().size()][];
+      Arrays.setAll(entries, entry -> encode(coded.dictionary().get(entry)));
+      int[] codes = coded.codes();
+      return row -> entries[codes[row]];
     }
     Vector flat = source.flatten();
-    for (int row = 0; row < encoded.length; row++) {
-      Object value = flat.get(row);
-      encoded[row] =
-          value instanceof String text
-              ? text.getBytes(UTF_8)
-              : value instanceof Bytes bytes ? bytes.array() : NO_BYTES;
-    }
-    return encoded;
+    return row -> encode(flat.get(row));
+  }
+
+  private static byte[] encode(@Nullable Object value) {
+    return value instanceof String text
+        ? text.getBytes(UTF_8)
+        : value instanceof Bytes bytes ? bytes.array() : NO_BYTES;
   }
 
   private static void markPresent(boolean @Nullable [] nulls, int count, FieldVector target) {
