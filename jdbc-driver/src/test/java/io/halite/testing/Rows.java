@@ -91,22 +91,25 @@ public record Rows(List<String> types, List<List<Object>> values) {
   }
 
   private List<List<Object>> sorted() {
-    record Keyed(String key, List<Object> row) {}
+    // All digits decide only between rows that are otherwise alike, since the last may be noise.
+    record Keyed(String rounded, String exact, List<Object> row) {}
     return values.stream()
-        .map(row -> new Keyed(row.stream().map(Rows::sortKey).toList().toString(), row))
-        .sorted(Comparator.comparing(Keyed::key))
+        .map(
+            row ->
+                new Keyed(sortKey(row, SORTING_DIGITS), sortKey(row, MathContext.UNLIMITED), row))
+        .sorted(Comparator.comparing(Keyed::rounded).thenComparing(Keyed::exact))
         .map(Keyed::row)
         .toList();
   }
 
-  private static String sortKey(Object value) {
+  private static String sortKey(Object value, MathContext digits) {
     if (value instanceof List<?> items) {
-      return items.stream().map(Rows::sortKey).toList().toString();
+      return items.stream().map(item -> sortKey(item, digits)).toList().toString();
     }
     if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
       BigDecimal exact = new BigDecimal(number.toString());
       boolean whole = exact.stripTrailingZeros().scale() <= 0 && exact.precision() < 40;
-      return (whole ? exact : exact.round(SORTING_DIGITS)).stripTrailingZeros().toString();
+      return (whole ? exact : exact.round(digits)).stripTrailingZeros().toString();
     }
     return String.valueOf(value instanceof LocalDate date ? date.atStartOfDay() : value);
   }
