@@ -100,7 +100,7 @@ record Chosen(SegmentRange range, Map<Integer, Set<@Nullable String>> values) {
       Set<String> literals = new LinkedHashSet<>();
       for (SegmentRange range : dated.isEmpty() ? ranges : dated) {
         String value = range.values().get(level);
-        literals.add(value == null ? "NULL" : "'" + value.replace("'", "''") + "'");
+        literals.add(value == null ? "NULL" : TextForms.literal(value));
       }
       words.append(level == 0 ? " WHERE " : " AND ");
       words.append(Names.quote(partition.thenBy().get(level)));

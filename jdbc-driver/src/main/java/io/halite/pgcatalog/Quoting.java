@@ -54,7 +54,7 @@ public final class Quoting {
   }
 
   public static String literal(String text) {
-    return "'" + text.replace("'", "''") + "'";
+    return TextForms.literal(text);
   }
 
   /** The parts of a dotted name, in lower case unless they are quoted. */

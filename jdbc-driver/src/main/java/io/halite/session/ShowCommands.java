@@ -4,6 +4,7 @@ import static io.halite.session.Columns.text;
 import static java.util.stream.Collectors.joining;
 
 import io.halite.catalog.CatalogVersion;
+import io.halite.engine.expr.TextForms;
 import io.halite.model.ModelJson;
 import io.halite.sql.TableLookup;
 import io.halite.sql.statement.Statement.Listing;
@@ -63,7 +64,8 @@ final class ShowCommands {
             .collect(joining(",\n  ", " (\n  ", ")\n"));
     String options =
         table.options().entrySet().stream()
-            .map(option -> Names.quote(option.getKey()) + " " + quote(option.getValue()))
+            .map(
+                option -> Names.quote(option.getKey()) + " " + TextForms.literal(option.getValue()))
             .collect(joining(", ", " OPTIONS (", ")"));
     return definition(
         "CREATE EXTERNAL TABLE "
@@ -72,12 +74,8 @@ final class ShowCommands {
             + "STORED AS "
             + table.format()
             + " LOCATION "
-            + quote(table.fullLocation(folder))
+            + TextForms.literal(table.fullLocation(folder))
             + (table.options().isEmpty() ? "" : options));
-  }
-
-  private static String quote(String text) {
-    return "'" + text.replace("'", "''") + "'";
   }
 
   private static Result definition(String text) {

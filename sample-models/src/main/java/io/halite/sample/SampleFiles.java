@@ -2,6 +2,7 @@ package io.halite.sample;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -86,7 +87,7 @@ public record SampleFiles(Sample sample, Path folder) {
 
   /** A path as an SQL string. */
   public static String literal(Path path) {
-    return "'" + path.toString().replace("'", "''") + "'";
+    return TextForms.literal(path.toString());
   }
 
   public Path modelFile(String model) {

@@ -12,9 +12,9 @@ import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.error.HaliteException;
 import io.halite.storage.TableStatistics.ColumnStatistics;
-import io.halite.storage.scan.ColumnNames;
 import io.halite.storage.text.Spelling;
 import io.halite.storage.text.TypeGuess;
+import io.halite.table.Names;
 import io.halite.type.Bounds;
 import io.halite.type.Column;
 import io.halite.type.DataType;
@@ -57,7 +57,7 @@ public final class PathValues {
     }
     for (Folder folder : folders(file)) {
       for (int i = 0; i < table.size(); i++) {
-        if (ColumnNames.fold(table.get(i).name()).equals(ColumnNames.fold(folder.key))) {
+        if (Names.same(table.get(i).name(), folder.key)) {
           values.put(i, parse(folder, table.get(i), file));
         }
       }
@@ -67,12 +67,12 @@ public final class PathValues {
   /** The files' own columns, with those of their folders. */
   static List<Column> addColumns(List<Column> own, List<SourceFile> files) {
     Map<String, Column> columns = new LinkedHashMap<>();
-    own.forEach(column -> columns.put(ColumnNames.fold(column.name()), column));
+    own.forEach(column -> columns.put(Names.fold(column.name()), column));
     Map<String, String> names = new LinkedHashMap<>();
     Map<String, TypeGuess> guesses = new HashMap<>();
     for (SourceFile file : files) {
       for (Folder folder : folders(file)) {
-        String key = ColumnNames.fold(folder.key);
+        String key = Names.fold(folder.key);
         names.putIfAbsent(key, folder.key);
         guesses
             .computeIfAbsent(key, absent -> new TypeGuess(Spelling.STANDARD))

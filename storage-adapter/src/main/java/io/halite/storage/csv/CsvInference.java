@@ -4,11 +4,11 @@ import com.google.common.collect.Maps;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.vector.Selection;
 import io.halite.error.ErrorCode;
-import io.halite.storage.scan.ColumnNames;
 import io.halite.storage.text.Cells;
 import io.halite.storage.text.Pieces;
 import io.halite.storage.text.Spelling;
 import io.halite.storage.text.TypeGuess;
+import io.halite.table.Names;
 import io.halite.type.Column;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,8 +28,7 @@ final class CsvInference {
   private final Spelling spelling;
 
   /** By the first spelling of each name. */
-  private final Map<String, TypeGuess> guesses =
-      new TreeMap<>(Comparator.comparing(ColumnNames::fold));
+  private final Map<String, TypeGuess> guesses = new TreeMap<>(Comparator.comparing(Names::fold));
 
   private final List<String> names = new ArrayList<>();
 

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.primitives.Booleans;
 import io.halite.error.ErrorCode;
-import io.halite.storage.scan.ColumnNames;
 import io.halite.storage.text.Spelling;
 import io.halite.storage.text.TypeGuess;
+import io.halite.table.Names;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.io.IOException;
@@ -156,7 +156,7 @@ final class JsonShape {
 
   /** Null if the objects here are maps. */
   private @Nullable Field field(String name) {
-    String folded = ColumnNames.fold(name);
+    String folded = Names.fold(name);
     Field field = fields.get(folded);
     if (field != null || mapValue != null || (!isRow && fields.size() == MOST_FIELDS)) {
       return field;

@@ -1,11 +1,12 @@
 package io.halite.storage.scan;
 
+import static io.halite.table.Names.fold;
+
 import com.google.common.base.Splitter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -32,11 +33,6 @@ public final class ColumnNames {
       positions.put(fold(name), names.size());
       names.add(name);
     }
-  }
-
-  /** The form in which equal names are equal strings. */
-  public static String fold(String name) {
-    return name.toLowerCase(Locale.ROOT);
   }
 
   /** The name by which a scan asks for a field of a struct column, as a column of its own. */

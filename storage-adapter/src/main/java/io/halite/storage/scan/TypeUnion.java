@@ -1,5 +1,6 @@
 package io.halite.storage.scan;
 
+import io.halite.table.Names;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.util.LinkedHashMap;
@@ -42,7 +43,7 @@ public final class TypeUnion {
         int end = first + scalars(member.type());
         members
             .computeIfAbsent(
-                ColumnNames.fold(member.name()), key -> new TypeUnion(member.name(), member.type()))
+                Names.fold(member.name()), key -> new TypeUnion(member.name(), member.type()))
             .add(member.type(), valued.subList(first, end));
         first = end;
       }

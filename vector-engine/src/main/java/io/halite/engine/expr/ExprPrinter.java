@@ -3,6 +3,7 @@ package io.halite.engine.expr;
 import static java.util.stream.Collectors.joining;
 
 import io.halite.engine.expr.Expr.Call;
+import io.halite.table.Names;
 import io.halite.type.DataType;
 import java.util.List;
 import java.util.Map;
@@ -52,9 +53,9 @@ public final class ExprPrinter {
               .collect(joining(",", call.function().name() + "(", ")"));
     } else if (expr instanceof Expr.Literal literal) {
       Object value = literal.value();
-      text = value == null ? "NULL" : quote(TextForms.format(value, literal.type()));
+      text = value == null ? "NULL" : TextForms.literal(TextForms.format(value, literal.type()));
     } else if (expr instanceof Expr.ColumnRef column) {
-      text = '"' + columnNames.apply(column.index()).replace("\"", "\"\"") + '"';
+      text = Names.quote(columnNames.apply(column.index()));
     } else {
       text = "?" + ((Expr.Parameter) expr).index();
     }
@@ -151,13 +152,9 @@ public final class ExprPrinter {
     return switch (type.kind()) {
       case BOOLEAN -> literal.equals(Exprs.TRUE) ? "TRUE" : "FALSE";
       case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL, FLOAT, DOUBLE, ARRAY, MAP, STRUCT -> text;
-      case VARCHAR -> quote(text);
-      case INTERVAL -> "INTERVAL " + quote(text);
-      case VARBINARY, DATE, TIME, TIMESTAMP, TIMESTAMP_TZ -> type + " " + quote(text);
+      case VARCHAR -> TextForms.literal(text);
+      case INTERVAL -> "INTERVAL " + TextForms.literal(text);
+      case VARBINARY, DATE, TIME, TIMESTAMP, TIMESTAMP_TZ -> type + " " + TextForms.literal(text);
     };
-  }
-
-  private static String quote(String text) {
-    return "'" + text.replace("'", "''") + "'";
   }
 }

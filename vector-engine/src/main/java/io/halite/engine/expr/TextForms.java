@@ -92,6 +92,11 @@ public final class TextForms {
         + "'";
   }
 
+  /** The text as an SQL string. */
+  public static String literal(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+
   private static HaliteException unreadable(String text, DataType type) {
     String message = "cannot read " + excerpt(text) + " as " + type;
     return switch (type.kind()) {

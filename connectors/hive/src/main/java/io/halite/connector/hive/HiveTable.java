@@ -9,6 +9,7 @@ import io.halite.storage.scan.ColumnNames;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.table.Locations;
+import io.halite.table.Names;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.util.ArrayList;
@@ -119,9 +120,9 @@ final class HiveTable {
       return;
     }
     Map<String, FieldSchema> byName = new HashMap<>();
-    fields().forEach(field -> byName.put(ColumnNames.fold(field.getName()), field));
+    fields().forEach(field -> byName.put(Names.fold(field.getName()), field));
     for (Column column : definition.columns()) {
-      FieldSchema field = byName.get(ColumnNames.fold(column.name()));
+      FieldSchema field = byName.get(Names.fold(column.name()));
       if (field == null) {
         throw outdated(definition, "has no column \"" + column.name() + "\"");
       }
