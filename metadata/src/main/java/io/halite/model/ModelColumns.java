@@ -111,7 +111,7 @@ final class ModelColumns {
   private Dimension dimension(String sql) {
     Dimension dimension = dimensionsBySql.get(sql);
     if (dimension == null) {
-      Resolved resolved = at("dimension " + sql, () -> resolver.dimension(sql));
+      Resolved resolved = HaliteException.within("dimension " + sql, () -> resolver.dimension(sql));
       dimension = dimensions.get(resolved.key());
       if (dimension == null) {
         Integer old = oldDimensionIds.get(resolved.key());
@@ -125,7 +125,7 @@ final class ModelColumns {
   }
 
   private void addMeasure(String name, String sql) {
-    List<Resolved> parts = at("measure " + name, () -> resolver.measure(sql));
+    List<Resolved> parts = HaliteException.within("measure " + name, () -> resolver.measure(sql));
     List<Integer> ids = new ArrayList<>();
     for (Resolved part : parts) {
       ids.add(store(parts.size() == 1 ? name : part.sql(), part));
@@ -152,14 +152,6 @@ final class ModelColumns {
       }
     } catch (HaliteException meaningless) {
       // The edit took away something that the old text named, so its id retires.
-    }
-  }
-
-  private static <T> T at(String place, Supplier<T> step) {
-    try {
-      return step.get();
-    } catch (HaliteException e) {
-      throw e.at(place);
     }
   }
 }

@@ -4,7 +4,6 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Ascii;
 import io.halite.engine.exec.Execution;
-import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.storage.connector.Connector;
 import io.halite.storage.connector.Connectors;
@@ -12,6 +11,7 @@ import io.halite.storage.connector.FormatConnector;
 import io.halite.storage.connector.ManagedTables;
 import io.halite.storage.connector.SourceFiles;
 import io.halite.storage.connector.TableConnector;
+import io.halite.storage.file.FileErrors;
 import io.halite.storage.file.Lister;
 import io.halite.storage.file.Listing;
 import io.halite.storage.file.RangedFile;
@@ -54,8 +54,7 @@ final class Sources implements SourceFiles, AutoCloseable {
     try {
       return lister.files(Execution.singleThreaded());
     } catch (HaliteException e) {
-      // One with a cause is about a broken link inside the folder.
-      if (e.code() == ErrorCode.UNDEFINED_FILE && e.getCause() == null) {
+      if (FileErrors.isGone(e)) {
         return List.of();
       }
       throw e;

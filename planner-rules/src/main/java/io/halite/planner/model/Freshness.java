@@ -1,6 +1,5 @@
 package io.halite.planner.model;
 
-import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.model.LayoutEntity;
 import io.halite.planner.logical.Lists;
@@ -13,6 +12,7 @@ import io.halite.segment.SegmentRange;
 import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
 import io.halite.storage.connector.ManagedTables.Compaction;
+import io.halite.storage.file.FileErrors;
 import io.halite.storage.kept.Slices;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
@@ -97,8 +97,7 @@ public final class Freshness {
     try {
       return listing.apply(table);
     } catch (HaliteException e) {
-      // One with a cause is about a broken link inside the location.
-      if (e.code() == ErrorCode.UNDEFINED_FILE && e.getCause() == null) {
+      if (FileErrors.isGone(e)) {
         return null;
       }
       throw e;

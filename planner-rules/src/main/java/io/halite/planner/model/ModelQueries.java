@@ -60,12 +60,12 @@ final class ModelQueries {
       String alias = definition.joins().get(i).alias();
       extend(reader, "join of " + alias, alias, text.from(unnests, i + 1));
     }
-    return ModelResolver.at(
+    return HaliteException.within(
         "filter", () -> reader.finish(plan("SELECT 1" + text.from() + text.where()).block()));
   }
 
   private void extend(FlatTableReader reader, String place, String alias, String from) {
-    ModelResolver.at(place, () -> reader.extend(alias, plan("SELECT 1" + from).block()));
+    HaliteException.within(place, () -> reader.extend(alias, plan("SELECT 1" + from).block()));
   }
 
   /** An expression over the flat table. */

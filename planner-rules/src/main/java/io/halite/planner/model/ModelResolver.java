@@ -45,7 +45,7 @@ public final class ModelResolver implements ExpressionResolver {
         .keySet()
         .forEach(
             name ->
-                at(
+                HaliteException.within(
                     "model " + Names.quote(definition.name()) + ": computed column " + name,
                     () -> resolver.queries.scalar(Names.quote(name))));
     return ModelCompiler.compile(
@@ -63,7 +63,8 @@ public final class ModelResolver implements ExpressionResolver {
                   model.dimensions(),
                   dimension -> dimension.sql(),
                   dimension ->
-                      at(dimension.name(), () -> resolver.queries.scalar(dimension.sql())));
+                      HaliteException.within(
+                          dimension.name(), () -> resolver.queries.scalar(dimension.sql())));
           for (int i = 0; i < values.size(); i++) {
             dimensions.put(model.dimensions().get(i).id(), values.get(i));
           }
@@ -74,7 +75,7 @@ public final class ModelResolver implements ExpressionResolver {
                   measure ->
                       measures.put(
                           measure.id(),
-                          at(
+                          HaliteException.within(
                               measure.name(),
                               () -> resolver.queries.aggregates(measure.sql()).get(0))));
           return new ResolvedModel(
@@ -105,7 +106,7 @@ public final class ModelResolver implements ExpressionResolver {
     if (partition == null) {
       return null;
     }
-    return at(
+    return HaliteException.within(
         "partition",
         () -> {
           Expr value = ofFactRow(partition.column(), "use TRY_CAST, or a column with a format");
@@ -166,14 +167,6 @@ public final class ModelResolver implements ExpressionResolver {
 
   private static <T extends @Nullable Object> T inModel(
       ModelDefinition definition, Supplier<T> step) {
-    return at("model " + Names.quote(definition.name()), step);
-  }
-
-  static <T extends @Nullable Object> T at(String place, Supplier<T> step) {
-    try {
-      return step.get();
-    } catch (HaliteException e) {
-      throw e.at(place);
-    }
+    return HaliteException.within("model " + Names.quote(definition.name()), step);
   }
 }

@@ -42,6 +42,11 @@ public final class FileErrors {
     return named ? failure : failure.at(place);
   }
 
+  /** Whether a listing found nothing at its location. With a cause, it met a broken link there. */
+  public static boolean isGone(HaliteException failure) {
+    return failure.code() == ErrorCode.UNDEFINED_FILE && failure.getCause() == null;
+  }
+
   public static HaliteException changed(Object path) {
     return ErrorCode.CONCURRENT_CHANGE.error(
         path
