@@ -3,7 +3,6 @@ package io.halite.catalog;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.segment.SegmentChoice;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -88,14 +87,6 @@ public record Job(
     public static Failure of(HaliteException thrown) {
       return new Failure(
           thrown.code().sqlState(), Objects.requireNonNullElse(thrown.getMessage(), ""));
-    }
-
-    public HaliteException toException() {
-      return Arrays.stream(ErrorCode.values())
-          .filter(code -> code.sqlState().equals(sqlState))
-          .findFirst()
-          .orElse(ErrorCode.INTERNAL_ERROR)
-          .error(message);
     }
   }
 
