@@ -140,7 +140,7 @@ final class Build {
         sourceRows,
         writer.layoutCount(),
         written.stream().mapToLong(DataFile::rows).sum(),
-        written.stream().mapToLong(DataFile::bytes).sum(),
+        DataFile.totalBytes(written),
         new BuildResult.Upkeep(
             merged, newlyFrozen(dataflow), plan.expiredSegments(), damage.count()));
   }

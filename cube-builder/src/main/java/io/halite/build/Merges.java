@@ -93,7 +93,7 @@ final class Merges {
   }
 
   private static long bytes(Run run) {
-    return run.files().stream().mapToLong(DataFile::bytes).sum();
+    return DataFile.totalBytes(run.files());
   }
 
   private boolean isMergeable(Segment segment) {

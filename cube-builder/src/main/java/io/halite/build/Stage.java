@@ -20,9 +20,7 @@ final class Stage {
   }
 
   void finish(List<DataFile> written) {
-    finish(
-        written.stream().mapToLong(DataFile::rows).sum(),
-        written.stream().mapToLong(DataFile::bytes).sum());
+    finish(written.stream().mapToLong(DataFile::rows).sum(), DataFile.totalBytes(written));
   }
 
   void finish(long rows, long bytes) {

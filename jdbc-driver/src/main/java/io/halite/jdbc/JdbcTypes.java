@@ -1,5 +1,6 @@
 package io.halite.jdbc;
 
+import io.halite.engine.expr.CommonTypes;
 import io.halite.type.DataType;
 import io.halite.type.Interval;
 import io.halite.type.TypeKind;
@@ -146,6 +147,6 @@ public final class JdbcTypes {
   }
 
   public static boolean isNumber(DataType type) {
-    return type.isExact() || type.isFloating();
+    return CommonTypes.isNumber(type);
   }
 }

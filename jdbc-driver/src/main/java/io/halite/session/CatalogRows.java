@@ -110,7 +110,7 @@ final class CatalogRows {
               model.measures().size(),
               model.indexPlan().layouts().size(),
               dataflow.segments().size(),
-              dataflow.dataFiles().stream().mapToLong(DataFile::bytes).sum()));
+              DataFile.totalBytes(dataflow.dataFiles())));
     }
     return rows;
   }

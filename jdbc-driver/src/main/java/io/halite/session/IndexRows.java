@@ -99,6 +99,6 @@ final class IndexRows {
   }
 
   static long bytes(BloomIndex index) {
-    return index.files().stream().mapToLong(DataFile::bytes).sum();
+    return DataFile.totalBytes(index.files());
   }
 }

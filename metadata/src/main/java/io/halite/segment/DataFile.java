@@ -2,6 +2,7 @@ package io.halite.segment;
 
 import io.halite.type.Bounds;
 import java.io.Serializable;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -39,5 +40,9 @@ public record DataFile(
       int shardCount,
       List<Bounds> bounds) {
     this(path, rows, bytes, checksum, shard, shardCount, bounds, null);
+  }
+
+  public static long totalBytes(Collection<DataFile> files) {
+    return files.stream().mapToLong(DataFile::bytes).sum();
   }
 }

@@ -21,6 +21,6 @@ public record LayoutFiles(String fingerprint, List<DataFile> files) {
   }
 
   public long bytes() {
-    return files.stream().mapToLong(DataFile::bytes).sum();
+    return DataFile.totalBytes(files);
   }
 }

@@ -7,6 +7,7 @@ import static org.apache.calcite.sql.fun.SqlStdOperatorTable.MULTIPLY;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.PLUS;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.UNARY_MINUS;
 
+import io.halite.engine.expr.CommonTypes;
 import io.halite.error.ErrorCode;
 import io.halite.sql.type.CommonType;
 import io.halite.type.DataType;
@@ -26,7 +27,7 @@ final class ArithmeticRules {
     DataType right = typeBeside(operands.get(1), operands.get(0), operator);
     RexNode first = builder.coerce(operands.get(0), left);
     RexNode second = builder.coerce(operands.get(1), right);
-    if (CommonType.isNumber(left) && CommonType.isNumber(right)) {
+    if (CommonTypes.isNumber(left) && CommonTypes.isNumber(right)) {
       if (left.isExact() && right.isExact()) {
         Coercion.refuseTextColumns(builder, operands, "apply " + operator.getName() + " to");
       }
@@ -52,7 +53,7 @@ final class ArithmeticRules {
     if (own != null && own.kind() != TypeKind.VARCHAR) {
       return own;
     }
-    if (other != null && CommonType.isNumber(other)) {
+    if (other != null && CommonTypes.isNumber(other)) {
       return other;
     }
     if (other != null && isInterval(other)) {
@@ -105,7 +106,7 @@ final class ArithmeticRules {
     List<RexNode> operands = List.of(first, second);
     if ((is(operator, MULTIPLY) || is(operator, DIVIDE))
         && isInterval(left)
-        && CommonType.isNumber(right)) {
+        && CommonTypes.isNumber(right)) {
       return builder.strict(operator, left, operands);
     }
     if (!is(operator, PLUS) && !is(operator, MINUS)) {
@@ -136,7 +137,7 @@ final class ArithmeticRules {
 
   static RexNode sign(HaliteRexBuilder builder, boolean negative, RexNode operand) {
     DataType type = Objects.requireNonNullElse(Coercion.typeOf(operand), DataType.INTEGER);
-    if (!CommonType.isNumber(type) && !isInterval(type)) {
+    if (!CommonTypes.isNumber(type) && !isInterval(type)) {
       throw ErrorCode.UNDEFINED_FUNCTION.error("a value of type " + type + " cannot have a sign");
     }
     RexNode typed = builder.coerce(operand, type);

@@ -33,10 +33,6 @@ public final class CommonType {
     return CommonTypes.find(left, right);
   }
 
-  public static boolean isNumber(DataType type) {
-    return CommonTypes.isNumber(type);
-  }
-
   /** A DATE, or a TIMESTAMP with or without a zone. */
   public static boolean isOnTimeLine(DataType type) {
     return CommonTypes.isOnTimeLine(type);

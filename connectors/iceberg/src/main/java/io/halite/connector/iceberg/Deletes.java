@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
@@ -51,23 +52,20 @@ final class Deletes {
   private record KeysOf(String file, List<NestedField> fields) {}
 
   private final SourceFiles files;
-  private final Cache<String, Positions> positions =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumWeight(CACHED_BYTES)
-          .<String, Positions>weigher((file, known) -> Ints.saturatedCast(known.bytes))
-          .softValues()
-          .build();
-  private final Cache<KeysOf, Keys> keys =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumWeight(CACHED_BYTES)
-          .<KeysOf, Keys>weigher((file, known) -> Ints.saturatedCast(known.bytes))
-          .softValues()
-          .build();
+  private final Cache<String, Positions> positions = cache(Positions::bytes);
+  private final Cache<KeysOf, Keys> keys = cache(Keys::bytes);
 
   Deletes(SourceFiles files) {
     this.files = files;
+  }
+
+  private static <K, V> Cache<K, V> cache(ToLongFunction<V> bytes) {
+    return Caffeine.newBuilder()
+        .executor(Runnable::run)
+        .maximumWeight(CACHED_BYTES)
+        .<K, V>weigher((file, known) -> Ints.saturatedCast(bytes.applyAsLong(known)))
+        .softValues()
+        .build();
   }
 
   /** Adds the rows of a data file that a file of positions, or a deletion vector, deletes. */
