@@ -19,7 +19,6 @@ import io.halite.planner.model.ResolvedModel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads only those leaves of the fact table's nested columns that a build uses. The rest is NULL.
@@ -79,19 +78,7 @@ final class FactLeaves {
                   Evaluators.compile(
                       UsedLeaves.widen(
                           new ColumnRef(0, member.type()), fact.column(member.column()).type())));
-      Cursor<? extends Chunk> chunks = narrow.open();
-      return new Cursor<>() {
-        @Override
-        public @Nullable Chunk next() {
-          Chunk chunk = chunks.next();
-          return chunk == null ? null : new WidenedChunk(chunk, columns, casts);
-        }
-
-        @Override
-        public void close() {
-          chunks.close();
-        }
-      };
+      return Cursor.map(narrow.open(), chunk -> new WidenedChunk(chunk, columns, casts));
     }
   }
 

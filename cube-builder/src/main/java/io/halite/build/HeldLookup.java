@@ -24,7 +24,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A lookup in memory, which fact rows stream past.
@@ -169,7 +168,7 @@ final class HeldLookup implements LookupJoin {
       boolean oneRoute = input.hasOneRoute();
       boolean matchedInOrder = false;
       try (Cursor<Batch> pairs =
-          operator.apply(new Once(LookupJoin.append(input.batch(), rowNumbers)))) {
+          operator.apply(Cursor.of(LookupJoin.append(input.batch(), rowNumbers)))) {
         for (Batch batch = pairs.next(); batch != null; batch = pairs.next()) {
           if (oneRoute && isEveryRowOnce(batch, size)) {
             matchedInOrder = true;
@@ -254,21 +253,6 @@ final class HeldLookup implements LookupJoin {
         columns[inputWidth + i] = new DictionaryVector(codes, combinations[i], size);
       }
       return new Batch(columns, size);
-    }
-  }
-
-  private static final class Once implements Cursor<Batch> {
-    private @Nullable Batch batch;
-
-    Once(Batch batch) {
-      this.batch = batch;
-    }
-
-    @Override
-    public @Nullable Batch next() {
-      Batch only = batch;
-      batch = null;
-      return only;
     }
   }
 }

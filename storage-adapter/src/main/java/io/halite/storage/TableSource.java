@@ -220,19 +220,7 @@ final class TableSource implements Source {
 
     @Override
     public Cursor<Chunk> open() {
-      Cursor<? extends Chunk> chunks = own.open();
-      return new Cursor<>() {
-        @Override
-        public @Nullable Chunk next() {
-          Chunk chunk = chunks.next();
-          return chunk == null ? null : constants.addTo(chunk);
-        }
-
-        @Override
-        public void close() {
-          chunks.close();
-        }
-      };
+      return Cursor.map(own.open(), constants::addTo);
     }
   }
 }

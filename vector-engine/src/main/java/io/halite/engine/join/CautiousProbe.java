@@ -37,10 +37,10 @@ final class CautiousProbe implements Operator {
         }
         try {
           // The first rows come after all the batch's keys have been evaluated.
-          joined = byKeys.apply(once(probe));
+          joined = byKeys.apply(Cursor.of(probe));
           return joined.next();
         } catch (HaliteException failedKey) {
-          joined = pairwise.get().newProbe().apply(once(probe));
+          joined = pairwise.get().newProbe().apply(Cursor.of(probe));
           return joined.next();
         }
       }
@@ -48,19 +48,6 @@ final class CautiousProbe implements Operator {
       @Override
       public void close() {
         input.close();
-      }
-    };
-  }
-
-  private static Cursor<Batch> once(Batch batch) {
-    return new Cursor<>() {
-      private @Nullable Batch rest = batch;
-
-      @Override
-      public @Nullable Batch next() {
-        Batch next = rest;
-        rest = null;
-        return next;
       }
     };
   }
