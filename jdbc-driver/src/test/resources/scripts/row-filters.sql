@@ -160,3 +160,14 @@ error 42710: CREATE ROW FILTER own ON sales TO app USING (TRUE);
 error 42704: DROP ROW FILTER owm ON sales;
 error 42P17: CREATE MODEL mine AS SELECT SUM(amount) FROM sales WHERE code = CURRENT_USER GROUP BY shop;
 rows: SELECT grantees, definition FROM sys.row_filters WHERE filter_name = 'north' == ana, region = 'N';
+
+-- USER is a function where no column has that name, but never in a filter that has lost its column.
+data: diary FROM (VALUES ('ana', 1), ('bo', 2)) t("user", n);
+halite: GRANT QUERY ON diary TO ana;
+halite: CREATE ROW FILTER own ON diary TO ana USING ("user" = CURRENT_USER);
+as: ana;
+rows: SELECT n FROM diary == 1;
+as;
+halite: CREATE OR REPLACE EXTERNAL TABLE diary (n INTEGER) STORED AS PARQUET LOCATION '${dir}/diary.parquet';
+as: ana;
+error 42P17: SELECT n FROM diary;

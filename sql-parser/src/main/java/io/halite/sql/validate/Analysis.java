@@ -61,6 +61,9 @@ public final class Analysis {
   private final Supplier<List<SuppliedFunction>> functions;
   private boolean callsSupplied;
 
+  /** How many views and row filters the text being analyzed is inside. */
+  private int enclosures;
+
   private Analysis(
       TableLookup lookup, Supplier<List<SuppliedFunction>> functions, Parameters parameters) {
     this.functions = functions;
@@ -196,6 +199,7 @@ public final class Analysis {
   /** Works on SQL that the user did not write. Its names are no hints for the user's own. */
   private <T> T within(String place, Supplier<T> step) {
     List<String> outerNames = List.copyOf(columnNames);
+    enclosures++;
     try {
       return explainingFailures(step);
     } catch (HaliteException e) {
@@ -207,6 +211,7 @@ public final class Analysis {
               place + " is no longer valid, or reads what you have not been granted; ask an admin")
           : e.at("in " + place);
     } finally {
+      enclosures--;
       columnNames.clear();
       columnNames.addAll(outerNames);
     }
@@ -248,7 +253,7 @@ public final class Analysis {
   /** A function of the connection, which only the statement's own text may call. */
   @Nullable SqlOperator supplied(String name) {
     SqlOperator function =
-        openViews.isEmpty() ? SuppliedFunction.operator(name, functions.get()) : null;
+        enclosures == 0 ? SuppliedFunction.operator(name, functions.get()) : null;
     callsSupplied |= function != null;
     return function;
   }
