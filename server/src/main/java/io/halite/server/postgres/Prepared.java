@@ -128,29 +128,13 @@ final class Prepared {
       return new Literal(value, type.dataType());
     }
     List<?> numbers = type.isArray() ? (List<?>) value : List.of(value);
-    DataType decimal = holding(numbers);
+    DataType decimal = Decimals.holding(numbers);
     List<@Nullable Object> unscaled = new ArrayList<>();
     numbers.forEach(
         number -> unscaled.add(number == null ? null : Decimals.fit((BigDecimal) number, decimal)));
     return type.isArray()
         ? new Literal(unscaled, DataType.array(decimal))
         : new Literal(unscaled.get(0), decimal);
-  }
-
-  /** The smallest DECIMAL that rounds none of the numbers. */
-  private static DataType holding(List<?> numbers) {
-    long whole = 0;
-    long scale = 0;
-    for (Object each : numbers) {
-      if (each instanceof BigDecimal number) {
-        whole = Math.max(whole, (long) number.precision() - number.scale());
-        scale = Math.max(scale, number.scale());
-      }
-    }
-    if (whole + scale > DataType.MAX_PRECISION) {
-      throw ErrorCode.NUMERIC_OVERFLOW.error("a NUMERIC has at most 38 digits");
-    }
-    return DataType.decimal((int) Math.max(1, whole + scale), (int) scale);
   }
 
   void tell(List<Column> columns) {
@@ -170,7 +154,10 @@ final class Prepared {
     for (int i = 0; fits && i < actual.size(); i++) {
       DataType from = actual.get(i).type();
       DataType to = told.get(i).type();
-      fits = lookAlike(from, to) || (hasNull && isSafeCast(from, to));
+      // The client would show a value under the name that it was told.
+      fits =
+          actual.get(i).name().equals(told.get(i).name())
+              && (lookAlike(from, to) || (hasNull && isSafeCast(from, to)));
     }
     if (!fits) {
       throw ErrorCode.NOT_SUPPORTED.error(CHANGED_COLUMNS);

@@ -54,6 +54,9 @@ final class SessionParameters {
   /** As in POSIX, these count westwards. */
   private static final Pattern WESTWARD = Pattern.compile("(?i)(?:GMT|UTC)([-+])(\\d.*)");
 
+  /** So does this in TimeZone, though a number of hours counts eastwards. */
+  private static final Pattern BARE_OFFSET = Pattern.compile("([-+])(\\d\\d:.*)");
+
   private static final List<String> REPORTED =
       List.of(
           "server_version",
@@ -184,7 +187,8 @@ final class SessionParameters {
     if (setting != null) {
       boolean isPath = value != null && Names.same(name, SEARCH_PATH);
       session.set(
-          setting, value == null ? text : isPath ? schemaOf(value) : eastward(setting, value));
+          setting,
+          value == null ? text : isPath ? schemaOf(value) : eastward(setting, name, value));
     } else if (definition == null && !key.contains(".")) {
       throw unknown(name);
     } else if (text == null) {
@@ -224,8 +228,9 @@ final class SessionParameters {
         : 0;
   }
 
-  private static String eastward(Setting setting, String value) {
-    Matcher offset = WESTWARD.matcher(value);
+  private static String eastward(Setting setting, String name, String value) {
+    boolean isBare = Names.same(name, TIME_ZONE) && BARE_OFFSET.matcher(value.strip()).matches();
+    Matcher offset = (isBare ? BARE_OFFSET : WESTWARD).matcher(value.strip());
     return setting == Setting.TIME_ZONE && offset.matches()
         ? opposite(offset.group(1) + offset.group(2))
         : value;

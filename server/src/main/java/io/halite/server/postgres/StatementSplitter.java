@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts a client's text into statements, and respells what PostgreSQL writes differently: {@code
- * $1}, text between dollars, nested comments, bytes in hexadecimal, and the backslash that escapes
- * in a LIKE pattern.
+ * $1}, text between dollars, nested comments, bytes in hexadecimal, {@link TypeWords}, and the
+ * backslash that escapes in a LIKE pattern.
  */
 final class StatementSplitter {
   private static final int MOST_PARAMETERS = 0xFFFF;
@@ -40,6 +40,7 @@ final class StatementSplitter {
 
   private final String source;
   private final SqlScanner token;
+  private final TypeWords types;
   private final StringBuilder sql = new StringBuilder();
   private final Deque<OpenLike> likes = new ArrayDeque<>();
   private NavigableMap<Integer, Integer> anchors = new TreeMap<>();
@@ -50,6 +51,7 @@ final class StatementSplitter {
   StatementSplitter(String source) {
     this.source = source;
     token = new SqlScanner(source);
+    types = new TypeWords(source);
   }
 
   /** Null after the last. */
@@ -85,7 +87,10 @@ final class StatementSplitter {
   }
 
   private void respell(List<Integer> parameters) {
-    if (token.kind() == SqlScanner.Kind.DOLLAR_TEXT) {
+    String type = types.respelling(token);
+    if (type != null) {
+      replace(token.start(), token.end(), type);
+    } else if (token.kind() == SqlScanner.Kind.DOLLAR_TEXT) {
       replace(token.start(), token.end(), Quoting.literal(token.dollarContent()));
     } else if (token.kind() == SqlScanner.Kind.TEXT && source.startsWith("'\\x", token.start())) {
       Matcher bytes = HEX_BYTES.matcher(source).region(token.start(), source.length());
@@ -132,6 +137,10 @@ final class StatementSplitter {
       depth++;
     } else if (isKeyword && (token.at("LIKE") || token.at("ILIKE"))) {
       likes.push(new OpenLike(depth));
+    } else if (isKeyword && token.at("SIMILAR")) {
+      // Halite's takes a plain regular expression, so a pattern with % or _ would find other rows.
+      throw ErrorCode.NOT_SUPPORTED.error(
+          "PostgreSQL's SIMILAR TO is not supported; use LIKE, or ~ with a regular expression");
     }
   }
 

@@ -144,7 +144,7 @@ public final class Nodes {
     if (operator != null) {
       return call(operator, position, arguments);
     }
-    List<SqlNode> operands = new ArrayList<>(arguments);
+    List<SqlNode> operands = new ArrayList<>(UnsizedCasts.forRounding(word, arguments));
     if (operands.size() == 3
         && CALLS_WITH_UNIT.contains(word)
         && operands.get(0) instanceof SqlIdentifier unit) {

@@ -5,6 +5,7 @@ import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.error.NearMiss;
 import io.halite.sql.function.HaliteOperators;
+import io.halite.sql.operator.Operators;
 import io.halite.sql.parser.generated.Token;
 import io.halite.table.Names;
 import io.halite.type.Column;
@@ -71,7 +72,15 @@ public final class TypeNames {
     Token name = first.image.equalsIgnoreCase(PostgresForms.CATALOG) ? first.next.next : first;
     SqlNode reference =
         PostgresForms.reference(value, type, name.image.replace("\"", ""), position);
-    return reference != null ? reference : rounded(Nodes.call(cast, position, value), type, name);
+    if (reference != null) {
+      return reference;
+    }
+    boolean isUnsized =
+        first.image.equalsIgnoreCase(PostgresForms.CATALOG)
+            && !name.next.image.equals("(")
+            && cast.equals(Operators.cast(type));
+    SqlNode unsized = isUnsized ? UnsizedCasts.of(value, type, name.image, position) : null;
+    return unsized != null ? unsized : rounded(Nodes.call(cast, position, value), type, name);
   }
 
   /** As in DuckDB, TIMESTAMP(0) rounds to seconds, and TIMESTAMP(1) to (3) to milliseconds. */

@@ -106,6 +106,22 @@ public final class Decimals {
     return fitted;
   }
 
+  /** The smallest DECIMAL that rounds none of these BigDecimals, among which may be nulls. */
+  public static DataType holding(List<?> numbers) {
+    long whole = 0;
+    long scale = 0;
+    for (Object each : numbers) {
+      if (each instanceof BigDecimal number) {
+        whole = Math.max(whole, (long) number.precision() - number.scale());
+        scale = Math.max(scale, number.scale());
+      }
+    }
+    if (whole + scale > DataType.MAX_PRECISION) {
+      throw ErrorCode.NUMERIC_OVERFLOW.error("a NUMERIC has at most 38 digits");
+    }
+    return DataType.decimal((int) Math.max(1, whole + scale), (int) scale);
+  }
+
   /** Divides by a positive number, rounding halves away from zero. */
   public static long divideRounding(long value, long divisor) {
     long remainder = Math.abs(value % divisor);
