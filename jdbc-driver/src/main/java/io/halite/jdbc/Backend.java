@@ -61,6 +61,9 @@ public interface Backend extends AutoCloseable {
   /** Whether it answers within this time, where 0 is no limit. */
   boolean isValid(int seconds);
 
+  /** How long to wait for a server before giving the connection up, where 0 is no limit. */
+  void setNetworkTimeout(int millis);
+
   boolean isClosed();
 
   @Override

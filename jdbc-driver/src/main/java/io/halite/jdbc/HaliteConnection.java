@@ -60,6 +60,14 @@ public final class HaliteConnection extends PlainConnection {
   }
 
   @Override
+  public void setNetworkTimeout(@Nullable Executor executor, int millis) throws SQLException {
+    checkOpen();
+    SqlErrors.checkNotNegative("timeout", millis);
+    super.setNetworkTimeout(executor, millis);
+    backend.setNetworkTimeout(millis);
+  }
+
+  @Override
   public boolean isClosed() {
     return backend.isClosed();
   }

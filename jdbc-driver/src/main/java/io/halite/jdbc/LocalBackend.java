@@ -113,6 +113,10 @@ public record LocalBackend(Session session) implements Backend {
     return !session.isClosed();
   }
 
+  /** There is no network. */
+  @Override
+  public void setNetworkTimeout(int millis) {}
+
   @Override
   public boolean isClosed() {
     return session.isClosed();

@@ -34,6 +34,7 @@ public final class RemoteBackend implements Backend {
   private final AtomicBoolean closing = new AtomicBoolean();
   private final String userName;
   private final boolean readOnly;
+  private volatile int networkMillis = NO_TIMEOUT;
   private volatile ZoneId timeZone = ZoneOffset.UTC;
   private volatile String schema = TableName.DEFAULT_SCHEMA;
 
@@ -59,9 +60,15 @@ public final class RemoteBackend implements Backend {
   }
 
   private List<?> send(Reply reply, int timeoutMillis, Operation operation, List<?> arguments) {
+    int limit = networkMillis;
+    // A socket's own timeout covers neither connecting nor a write that stalls.
+    Future<?> alarm =
+        limit == NO_TIMEOUT ? null : schedule(reply::timeOut, TimeUnit.MILLISECONDS.toNanos(limit));
     try {
       List<?> values =
-          reply.send(List.of(Wire.VERSION, operation.name(), id, arguments), timeoutMillis);
+          reply.send(
+              List.of(Wire.VERSION, operation.name(), id, arguments),
+              timeoutMillis == NO_TIMEOUT ? limit : timeoutMillis);
       timeZone = ZoneId.of(text(values.get(0)));
       schema = text(values.get(1));
       return members(values.get(2));
@@ -70,6 +77,10 @@ public final class RemoteBackend implements Backend {
         links.close();
       }
       throw failure;
+    } finally {
+      if (alarm != null) {
+        alarm.cancel(false);
+      }
     }
   }
 
@@ -184,6 +195,11 @@ public final class RemoteBackend implements Backend {
   @Override
   public boolean isValid(int seconds) {
     return succeeds(Operation.PING, (int) Math.min(Integer.MAX_VALUE, 1000L * seconds));
+  }
+
+  @Override
+  public void setNetworkTimeout(int millis) {
+    networkMillis = millis;
   }
 
   private boolean succeeds(Operation operation, int timeoutMillis) {

@@ -12,6 +12,7 @@ import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.SocketTimeoutException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -103,6 +104,10 @@ final class Reply implements Cursor<Batch> {
       first = failure == null ? explain(thrown) : failure;
       failure = first;
     }
+    if (thrown instanceof SocketTimeoutException) {
+      // As JDBC asks: nobody knows what the server has done, or will still do.
+      links.close();
+    }
     release(false);
     return first;
   }
@@ -112,6 +117,12 @@ final class Reply implements Cursor<Batch> {
         ? known
         : ErrorCode.CONNECTION_FAILED.error(
             "The connection to " + links.server() + " failed: " + thrown, thrown);
+  }
+
+  /** The server has not answered in time. */
+  void timeOut() {
+    HaliteException unused =
+        fail(new SocketTimeoutException("No answer within the network timeout"));
   }
 
   void cancel(String reason) {

@@ -148,6 +148,20 @@ class GuardsTest extends WithServer {
   }
 
   @Test
+  void theDriverGivesAConnectionUpAtItsNetworkTimeout() throws Exception {
+    start(new Served(folder));
+    try (Connection connection = served.connect(ADMIN)) {
+      connection.setNetworkTimeout(Runnable::run, (int) LONG.toMillis());
+      assertThat(lines(connection, "SELECT 1")).containsExactly("1");
+      assertState("22023", () -> connection.setNetworkTimeout(Runnable::run, -1));
+      connection.setNetworkTimeout(Runnable::run, (int) SHORT.toMillis());
+      assertThat(connection.getNetworkTimeout()).isEqualTo(SHORT.toMillis());
+      assertState("08006", () -> lines(connection, ENDLESS));
+      assertThat(connection.isClosed()).isTrue();
+    }
+  }
+
+  @Test
   void aStatementStopsAtTheTimeLimit() throws Exception {
     start(new Served(folder, USUAL.withQueries(1, LONG, SHORT)));
     assertThat(
