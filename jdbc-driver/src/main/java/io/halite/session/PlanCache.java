@@ -6,11 +6,13 @@ import com.google.common.primitives.Ints;
 import io.halite.engine.memory.CacheShare;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.planner.PreparedQuery;
+import io.halite.table.TableName;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The plans of recent queries. Those of older definitions are never found, and so age out. */
@@ -58,7 +60,12 @@ final class PlanCache {
   }
 
   /** {@code readsSystem} is true if the query names a table of {@code sys}. */
-  record Entry(PreparedQuery query, List<Column> columns, boolean readsSystem, Secrecy secrecy) {}
+  record Entry(
+      PreparedQuery query,
+      List<Column> columns,
+      Set<TableName> tables,
+      boolean readsSystem,
+      Secrecy secrecy) {}
 
   // Upkeep runs on the calling thread: waking another would cost more than a cached query.
   private final Cache<Key, Entry> plans =

@@ -182,6 +182,24 @@ final class Privileges {
     return conditions.isEmpty() ? "FALSE" : String.join(" OR ", conditions);
   }
 
+  /** Whether the user still sees all of these tables that they saw under earlier privileges. */
+  boolean keeps(Privileges earlier, Set<TableName> tables) {
+    if (isAdmin() || equals(earlier)) {
+      return true;
+    }
+    // An admin's rows of the system tables are everyone's.
+    return !earlier.isAdmin() && tables.stream().allMatch(table -> keeps(earlier, table));
+  }
+
+  private boolean keeps(Privileges earlier, TableName table) {
+    String condition = condition(table);
+    return (condition == null || condition.equals(earlier.condition(table)))
+        && (earlier.readsEveryColumn(table)
+            ? readsEveryColumn(table)
+            : earlier.columns.getOrDefault(table, Set.of()).stream()
+                .allMatch(column -> reads(table, column)));
+  }
+
   /** Whether nothing in the table is hidden from the user. */
   boolean readsWhole(TableName table) {
     return readsEveryColumn(table) && !isFiltered(table);

@@ -75,6 +75,7 @@ final class Queries {
         new PlanCache.Entry(
             prepare(analyzed, version, request.settings().indexes()),
             analyzed.columns(),
+            analyzed.tables(),
             analyzed.tables().stream().anyMatch(table -> SystemTable.ownsSchema(table.schema())),
             secrecy(analyzed, version));
     if (analyzed.shareable()) {

@@ -19,18 +19,36 @@ record Request(
     String sql,
     List<@Nullable Literal> parameters,
     Execution execution,
+    Clearance clearance,
     long startMicros,
     long startNanos) {
   static Request startingNow(
       Session session, String sql, List<@Nullable Literal> parameters, Execution execution) {
+    return startingNow(session, sql, parameters, execution, new Clearance(session));
+  }
+
+  static Request startingNow(
+      Session session,
+      String sql,
+      List<@Nullable Literal> parameters,
+      Execution execution,
+      Clearance clearance) {
     long micros = Times.micros(Instant.now());
     return new Request(
-        session, session.settings(), sql, parameters, execution, micros, System.nanoTime());
+        session,
+        session.settings(),
+        sql,
+        parameters,
+        execution,
+        clearance,
+        micros,
+        System.nanoTime());
   }
 
   /** The request for a query inside this statement. */
   Request withSql(String query) {
-    return new Request(session, settings, query, parameters, execution, startMicros, startNanos);
+    return new Request(
+        session, settings, query, parameters, execution, clearance, startMicros, startNanos);
   }
 
   Database database() {

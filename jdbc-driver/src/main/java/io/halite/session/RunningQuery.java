@@ -34,6 +34,7 @@ final class RunningQuery implements Cursor<Batch> {
   static Result start(
       Request request, Queries queries, PlanCache.Entry plan, boolean cached, Lease lease) {
     RunningQuery query = new RunningQuery(lease, new QueryRecord(request, cached, plan.secrecy()));
+    request.clearance().note(lease.version(), plan.tables());
     if (!plan.readsSystem()) {
       request.session().record(query.record);
     }

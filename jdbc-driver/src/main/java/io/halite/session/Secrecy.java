@@ -39,7 +39,9 @@ enum Secrecy {
     if (privileges.isAdmin()) {
       return NONE;
     }
-    if (!tables.stream().allMatch(privileges::readsWhole)) {
+    if (!tables.stream()
+        .allMatch(
+            table -> SystemTable.ownsSchema(table.schema()) || privileges.readsWhole(table))) {
       return VALUES;
     }
     boolean hidesModel =

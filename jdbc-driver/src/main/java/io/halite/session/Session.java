@@ -164,7 +164,13 @@ public final class Session implements AutoCloseable {
    */
   public Result execute(String sql, List<@Nullable Literal> parameters, Execution execution) {
 
-    Request request = Request.startingNow(this, sql, parameters, execution);
+    return execute(sql, parameters, execution, new Clearance(this));
+  }
+
+  /** The same, noting the rights that a query starts under in a clearance of this session. */
+  public Result execute(
+      String sql, List<@Nullable Literal> parameters, Execution execution, Clearance clearance) {
+    Request request = Request.startingNow(this, sql, parameters, execution, clearance);
     Activity activity = begin(execution);
     turnBegan = database.turns().begin(turnBegan, request.startNanos());
     return activity.start(() -> Dispatcher.run(request));
@@ -306,7 +312,7 @@ public final class Session implements AutoCloseable {
         .toList();
   }
 
-  private CatalogVersion current() {
+  CatalogVersion current() {
     checkOpen();
     return database.catalog().current();
   }

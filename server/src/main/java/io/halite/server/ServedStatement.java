@@ -6,6 +6,7 @@ import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
+import io.halite.session.Clearance;
 import io.halite.session.Description;
 import io.halite.session.Failures;
 import io.halite.session.Result;
@@ -26,6 +27,7 @@ public final class ServedStatement {
   private final Protocol protocol;
   private final BooleanSupplier clientIsGone;
   private final Execution execution;
+  private final Clearance clearance;
   private volatile long nanos;
   private volatile long turnStart;
   private volatile boolean working;
@@ -38,12 +40,13 @@ public final class ServedStatement {
     this.protocol = protocol;
     this.clientIsGone = clientIsGone;
     execution = session.newExecution();
+    clearance = new Clearance(session);
   }
 
   /** As {@link Session#execute}. The result must be read to its end or closed. */
   public Result execute(String sql, List<@Nullable Literal> parameters) {
     admission.add(this);
-    Result result = inTurn(true, () -> session.execute(sql, parameters, execution));
+    Result result = inTurn(true, () -> session.execute(sql, parameters, execution, clearance));
     if (!result.hasRows()) {
       end(null);
       return result;
@@ -57,6 +60,16 @@ public final class ServedStatement {
     Description description = inTurn(true, () -> session.describe(sql, parameters));
     admission.remove(this);
     return description;
+  }
+
+  /** Before rows that the client asks for later. After a refusal, the result must be closed. */
+  public void checkStillGranted() {
+    try {
+      clearance.check();
+    } catch (HaliteException refused) {
+      end(refused.code());
+      throw refused;
+    }
   }
 
   /** It fails with this message and SQLSTATE 57014, even while it waits for its turn. */

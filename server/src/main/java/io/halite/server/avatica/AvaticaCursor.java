@@ -15,6 +15,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.Meta.Frame;
 import org.apache.calcite.avatica.Meta.MetaResultSet;
@@ -30,6 +31,7 @@ final class AvaticaCursor {
 
   private final Session session;
   private final @Nullable String prepared;
+  private final boolean cutsTimes;
   private volatile @Nullable ServedStatement running;
   private volatile @Nullable Exchange waiting;
   private @Nullable Result result;
@@ -39,7 +41,8 @@ final class AvaticaCursor {
   private long offset;
   private long maxRows;
 
-  AvaticaCursor(Session session, @Nullable String prepared) {
+  AvaticaCursor(Session session, @Nullable String prepared, boolean cutsTimes) {
+    this.cutsTimes = cutsTimes;
     this.session = session;
     this.prepared = prepared;
   }
@@ -92,6 +95,9 @@ final class AvaticaCursor {
     List<Object> rows = new ArrayList<>();
     boolean more = false;
     try {
+      if (from > 0) {
+        Objects.requireNonNull(running).checkStillGranted();
+      }
       long bytes = 0;
       while (hasRow(open)) {
         if (rows.size() == wanted || bytes > MOST_FRAME_BYTES) {
@@ -126,6 +132,9 @@ final class AvaticaCursor {
     for (int i = 0; i < columns.size(); i++) {
       Object value = batch.column(i).get(position);
       bytes += Long.BYTES + Footprint.ofValue(value);
+      if (!cutsTimes) {
+        AvaticaTypes.checkMilliseconds(value, columns.get(i).type(), columns.get(i).name());
+      }
       row.add(AvaticaTypes.cell(value, columns.get(i).type(), zone));
     }
     rows.add(row);

@@ -16,16 +16,24 @@ import org.jspecify.annotations.Nullable;
 
 /** A stock client's connection and its statements. */
 final class AvaticaSession {
+  /** The property by which a client accepts times without their microseconds. */
+  static final String CUT_TIMES = "cut_to_milliseconds";
+
   private final Session session;
   private final Map<Integer, AvaticaCursor> statements = new ConcurrentHashMap<>();
   private final AtomicInteger ids = new AtomicInteger();
   private final ConnectionPropertiesImpl properties;
+  private volatile boolean cutsTimes;
 
   AvaticaSession(Session session) {
     this.session = session;
     properties =
         new ConnectionPropertiesImpl(
             true, false, Connection.TRANSACTION_NONE, null, session.settings().schema());
+  }
+
+  void setCutsTimes(boolean value) {
+    cutsTimes = value;
   }
 
   Session session() {
@@ -47,7 +55,7 @@ final class AvaticaSession {
           "The connection is at its limit of " + statements.size() + " open statements");
     }
     int id = newId();
-    statements.put(id, new AvaticaCursor(session, prepared));
+    statements.put(id, new AvaticaCursor(session, prepared, cutsTimes));
     return id;
   }
 

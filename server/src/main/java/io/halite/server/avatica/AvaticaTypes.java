@@ -9,6 +9,7 @@ import io.halite.jdbc.JdbcTypes;
 import io.halite.jdbc.Parameters;
 import io.halite.server.http.Exchange;
 import io.halite.storage.export.TextResults;
+import io.halite.table.Names;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
@@ -118,6 +119,23 @@ final class AvaticaTypes {
 
   private static boolean isList(DataType type) {
     return type.kind() == TypeKind.ARRAY && !type.element().isNested();
+  }
+
+  /** Two times that differ must not come out as one, unless the client has said that they may. */
+  static void checkMilliseconds(@Nullable Object value, DataType type, String column) {
+    if (value instanceof List<?> elements && isList(type)) {
+      elements.forEach(each -> checkMilliseconds(each, type.element(), column));
+    } else if ((type.kind() == TypeKind.TIME || type.kind() == TypeKind.TIMESTAMP)
+        && value instanceof Long micros
+        && micros % 1000 != 0) {
+      throw ErrorCode.DATETIME_OVERFLOW.error(
+          "The column "
+              + Names.quote(column)
+              + " has microseconds, which Avatica's protocol cannot carry. Cast it to VARCHAR, use"
+              + " Halite's driver, or connect with the property "
+              + AvaticaSession.CUT_TIMES
+              + "=true");
+    }
   }
 
   static @Nullable Object cell(@Nullable Object value, DataType type, ZoneId zone) {

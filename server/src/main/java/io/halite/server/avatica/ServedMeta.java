@@ -50,8 +50,9 @@ final class ServedMeta extends ListingMeta implements ProtobufMeta {
   @Override
   public void openConnection(ConnectionHandle handle, @Nullable Map<String, String> properties) {
     Map<String, String> settings = new HashMap<>(properties == null ? Map.of() : properties);
+    boolean cutsTimes = Boolean.parseBoolean(settings.get(AvaticaSession.CUT_TIMES));
     settings.keySet().removeIf(key -> Setting.find(key).isEmpty());
-    sessions.open(exchange, handle.id, settings);
+    sessions.open(exchange, handle.id, settings).setCutsTimes(cutsTimes);
   }
 
   @Override

@@ -340,7 +340,8 @@ final class Commands {
             return batch;
           }
         };
-    return new Portal.Run(new Result(run.result().columns(), rows), sent -> "FETCH " + sent, null);
+    return new Portal.Run(
+        new Result(run.result().columns(), rows), sent -> "FETCH " + sent, null, cursor);
   }
 
   private String close(CommandWords words) {

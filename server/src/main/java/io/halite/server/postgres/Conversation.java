@@ -32,6 +32,9 @@ final class Conversation {
   /** What an error would be about. */
   private @Nullable ClientSql current;
 
+  /** One whose statement has started since the client last had an answer. */
+  private @Nullable Portal justStarted;
+
   /** After an error in an extended query, all is dropped up to the next Sync. */
   private boolean skipping;
 
@@ -109,7 +112,7 @@ final class Conversation {
       case 'D' -> describe(message);
       case 'E' -> execute(message);
       case 'C' -> close(message);
-      case 'H' -> out.flush();
+      case 'H' -> flush();
       default ->
           throw ErrorCode.NOT_SUPPORTED.error(
               "Functions are called in SQL, not by a FunctionCall message");
@@ -122,6 +125,11 @@ final class Conversation {
     }
     backend.sessionParameters().report(out);
     out.begin('Z').int8(transaction.status()).end();
+    flush();
+  }
+
+  private void flush() {
+    justStarted = null;
     out.flush();
   }
 
@@ -269,6 +277,7 @@ final class Conversation {
         portal.isStarting = false;
       }
       portal.start(run);
+      justStarted = portal;
     }
     return run;
   }
@@ -276,6 +285,10 @@ final class Conversation {
   /** Sends a started portal's rows, or as many as a limit above 0 allows. */
   private void send(Portal portal, int limit) {
     Portal.Run run = requireNonNull(portal.run());
+    if (!portal.equals(justStarted) || run.cursor() != null) {
+      portal.checkStillGranted();
+    }
+    justStarted = null;
     List<Column> columns = run.result().columns();
     boolean hasNull = portal.values.stream().anyMatch(Objects::isNull);
     List<Column> told = portal.isDescribed ? columns : portal.prepared.expected(columns, hasNull);

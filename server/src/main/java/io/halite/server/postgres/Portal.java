@@ -18,8 +18,17 @@ final class Portal implements AutoCloseable {
    *
    * @param tag what its completion is called, given how many rows it sent
    * @param served null unless the engine runs it
+   * @param cursor the one that a FETCH reads
    */
-  record Run(Result result, LongFunction<String> tag, @Nullable ServedStatement served) {
+  record Run(
+      Result result,
+      LongFunction<String> tag,
+      @Nullable ServedStatement served,
+      @Nullable Portal cursor) {
+    Run(Result result, LongFunction<String> tag, @Nullable ServedStatement served) {
+      this(result, tag, served, null);
+    }
+
     static Run done(String tag) {
       return new Run(Result.of(List.of(), List.of()), rows -> tag, null);
     }
@@ -61,9 +70,29 @@ final class Portal implements AutoCloseable {
     run = started;
   }
 
+  /** Before rows that the client asks for later. A refusal stands, whatever is granted later. */
+  void checkStillGranted() {
+    if (run != null && run.cursor() != null) {
+      run.cursor().checkStillGranted();
+    }
+    if (run == null || run.served() == null || ended) {
+      return;
+    }
+    try {
+      run.served().checkStillGranted();
+    } catch (HaliteException refused) {
+      failure = refused;
+      close();
+      throw refused;
+    }
+  }
+
   /** Up to this many of its next rows; null after the last. */
   @Nullable Batch next(long most, Backend backend) {
     Run running = requireNonNull(run);
+    if (failure != null) {
+      throw failure;
+    }
     if (running.served() != null) {
       backend.work(running.served());
     }
@@ -86,9 +115,6 @@ final class Portal implements AutoCloseable {
 
   /** A cursor that has failed must not seem to have ended. */
   private @Nullable Batch read(Result result) {
-    if (failure != null) {
-      throw failure;
-    }
     try {
       return result.batches().next();
     } catch (HaliteException thrown) {

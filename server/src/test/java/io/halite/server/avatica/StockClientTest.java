@@ -23,6 +23,7 @@ import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.BeforeEach;
@@ -64,7 +65,7 @@ class StockClientTest extends WithServer {
                 """
                 SELECT TRUE, CAST(-7 AS TINYINT), 9007199254740993, CAST(1.5 AS FLOAT), 0.1e0,
                   12345678901234567890123456789.50, 'Łódź 🐢', X'00FF', DATE '1969-12-31',
-                  TIME '23:59:59.123', TIMESTAMP '1969-12-31 23:59:59.999999',
+                  TIME '23:59:59.123', TIMESTAMP '1969-12-31 23:59:59.999',
                   TIMESTAMP WITH TIME ZONE '2025-01-01 00:00:00.000001+02', INTERVAL '2' DAY,
                   ARRAY[1.5, NULL], ARRAY[DATE '2025-01-02'], ARRAY[ARRAY['a'], NULL],
                   MAP_FROM_ARRAYS(ARRAY['k'], ARRAY[CAST(ROW(1) AS ROW(n INTEGER))]), CAST(NULL AS DATE), CAST(NULL AS INTEGER ARRAY)
@@ -168,6 +169,23 @@ class StockClientTest extends WithServer {
       awaitEndless(1, "TRUE");
       connection.close();
       assertThat(running.get().getMessage()).contains("closed");
+    }
+  }
+
+  @Test
+  void microsecondsAreCutOnlyForAClientThatAsks() throws Exception {
+    String stamp = "SELECT TIMESTAMP '1969-12-31 23:59:59.999999'";
+    try (Connection connection = served.avatica(ADMIN, "protobuf")) {
+      for (String sql : List.of(stamp, "SELECT [TIME '00:00:00.000001']")) {
+        assertThat(assertState("22008", () -> lines(connection, sql)).getMessage())
+            .contains("cut_to_milliseconds");
+      }
+    }
+    Properties properties = new Properties();
+    properties.setProperty("cut_to_milliseconds", "true");
+    try (Connection connection =
+        DriverManager.getConnection(served.avaticaUrl(ADMIN, "protobuf"), properties)) {
+      assertThat(lines(connection, stamp)).containsExactly("1969-12-31T23:59:59.999");
     }
   }
 
