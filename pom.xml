@@ -378,8 +378,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <!-- A zone with an odd offset and a locale with odd casing expose any use of the JVM's defaults. -->
-          <argLine>-Xmx2g -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR</argLine>
+          <!-- A zone with an odd offset and a locale with odd casing expose any use of the JVM's defaults.
+               On few cores, tests lose more time to the optimizing compiler than it saves them. -->
+          <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR</argLine>
         </configuration>
       </plugin>
     </plugins>

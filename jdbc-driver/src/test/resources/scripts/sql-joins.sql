@@ -50,6 +50,10 @@ any: SELECT k, (SELECT d FROM u HAVING COUNT(*) > t.k + 1) FROM t;
 any: SELECT k, (SELECT SUM(y * t.k) FROM u GROUP BY u.k + t.k ORDER BY ABS(SUM(y) - d), u.k + t.k LIMIT 1) FROM t;
 any: SELECT k, COUNT(*), (SELECT COUNT(*) * t.k FROM u HAVING MIN(y) > t.k + 2) FROM t GROUP BY k;
 any: SELECT * FROM t, LATERAL (SELECT t.k, COUNT(*) + d AS n FROM u WHERE u.k < t.k) x;
+-- Each empty grouping set has its row, also over no rows. DuckDB gives only one here.
+rows: SELECT n FROM (SELECT -99 AS x), LATERAL (SELECT COUNT(*) AS n FROM u WHERE u.k = x GROUP BY GROUPING SETS ((y), (), ())) == 0 | 0;
+-- NULL is not in an empty set. DuckDB can drop this row.
+rows: SELECT x FROM (SELECT NULL::INTEGER AS x) WHERE x NOT IN (SELECT k FROM u WHERE k = x INTERSECT ALL SELECT k FROM u WHERE k = x) == null;
 any: SELECT k FROM t WHERE EXISTS (SELECT 1 FROM u GROUP BY u.k HAVING COUNT(*) = t.k AND MAX(y) > (SELECT MIN(y) + t.k - 1 FROM u i WHERE i.k = u.k));
 error 0A000: SELECT (SELECT SUM(t.k) FROM u) FROM t;
 

@@ -123,7 +123,7 @@ final class Blocks {
     calls.forEach(call -> items.add(dice.percent(12) ? computed(call, calls) : call));
     String groupBy = keys.isEmpty() ? "" : " GROUP BY " + Term.list(keys);
     if (!keys.isEmpty() && dice.percent(12)) {
-      groupBy = " GROUP BY " + groupingSets(keys);
+      groupBy = " GROUP BY " + groupingSets(keys, !outer.isEmpty());
       if (dice.percent(60)) {
         items.add(grouping(dice.some(keys, 1, 2), !outer.isEmpty()));
       }
@@ -165,7 +165,8 @@ final class Blocks {
         : expressions.derived(call, calls);
   }
 
-  private String groupingSets(List<Term> keys) {
+  /** Of two correlated grand totals over no rows, DuckDB gives one. */
+  private String groupingSets(List<Term> keys, boolean correlated) {
     if (dice.percent(60)) {
       int plain = dice.between(0, keys.size() - 1);
       return (plain == 0 ? "" : Term.list(keys.subList(0, plain)) + ", ")
@@ -175,6 +176,9 @@ final class Blocks {
     }
     List<String> sets = new ArrayList<>(List.of(Term.list(keys)));
     sets.addAll(dice.times(1, 2, () -> Term.list(dice.some(keys, 0, 2))));
+    if (correlated && sets.indexOf("") != sets.lastIndexOf("")) {
+      sets.set(sets.indexOf(""), Term.list(keys));
+    }
     return "GROUPING SETS ((" + String.join("), (", dice.shuffled(sets)) + "))";
   }
 }

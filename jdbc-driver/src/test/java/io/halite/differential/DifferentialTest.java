@@ -79,6 +79,7 @@ class DifferentialTest {
               tally.share(Event.FAILED_ONLY_ON_DUCKDB)
                   + tally.share(Event.FAILED_ONLY_ON_HALITE)
                   + tally.share(Event.ROUNDED_BY_DUCKDB)
+                  + tally.share(Event.CUT_SHORT_BY_DUCKDB)
                   + tally.share(Event.DUCKDB_DISAGREED_WITH_ITSELF))
           .as("the share that DuckDB could not judge")
           .isLessThan(0.05);

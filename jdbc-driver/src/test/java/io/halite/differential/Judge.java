@@ -111,11 +111,16 @@ final class Judge {
       if (!halite.state.equals(hazard.state)) {
         return "an error that the query cannot raise";
       }
-      return duckdb.failed()
-          ? counted(Event.FAILED_ON_BOTH)
-          : failsWhenThorough(query.withCheckedDivisors())
-              ? counted(Event.FAILED_ONLY_ON_HALITE)
-              : "an error that DuckDB does not raise";
+      if (duckdb.failed()) {
+        return counted(Event.FAILED_ON_BOTH);
+      }
+      if (failsWhenThorough(query.withCheckedDivisors())) {
+        return counted(Event.FAILED_ONLY_ON_HALITE);
+      }
+      // DuckDB stops at a join's empty side, and cannot run a correlated subquery by itself.
+      return duckdb.rows.values().isEmpty() && isCorrelated(query)
+          ? counted(Event.CUT_SHORT_BY_DUCKDB)
+          : "an error that DuckDB does not raise";
     }
     if (duckdb.failed()) {
       return counted(Event.FAILED_ONLY_ON_DUCKDB);
@@ -123,7 +128,8 @@ final class Judge {
     if (halite.rows.agreesWith(duckdb.rows, query.ordered())) {
       return "";
     }
-    if (roundedByDuckdb(halite.rows.types(), duckdb.rows.types())) {
+    if (roundedByDuckdb(halite.rows.types(), duckdb.rows.types())
+        || agreesWithScaleKept(query, halite)) {
       return counted(Event.ROUNDED_BY_DUCKDB);
     }
     Answer second = unoptimized(query);
@@ -143,6 +149,11 @@ final class Judge {
     return false;
   }
 
+  private boolean isCorrelated(Query query) {
+    return query.subqueries().stream()
+        .anyMatch(part -> ask(warehouse::duckdb, part).message.contains("Binder Error"));
+  }
+
   /**
    * Where a DECIMAL(38) meets a greater scale, DuckDB drops digits and Halite keeps them. There,
    * {@code SELECT 1::DECIMAL(38) UNION SELECT 2.50} gives 1 and 3.
@@ -153,6 +164,12 @@ final class Judge {
             i ->
                 duckdb.get(i).startsWith("DECIMAL(38")
                     && scale(duckdb.get(i)) < scale(halite.get(i)));
+  }
+
+  /** The types do not show such rounding where it feeds an AVG or a comparison. */
+  private boolean agreesWithScaleKept(Query query, Answer halite) {
+    Answer scaled = ask(warehouse::duckdb, query.withScaleKept());
+    return !scaled.failed() && halite.rows.agreesWith(scaled.rows, query.ordered());
   }
 
   private static int scale(String type) {

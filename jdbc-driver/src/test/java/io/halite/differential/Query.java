@@ -50,6 +50,12 @@ record Query(String marked, boolean prepared, boolean ordered) {
     return new Query(marked.replace("‹", "nonzero(").replace("›", ")"), false, ordered);
   }
 
+  /** For a DuckDB whose macros {@code scaled_floor} and the like give six decimal places. */
+  Query withScaleKept() {
+    return new Query(
+        marked.replaceAll("\\b(FLOOR|CEIL|ROUND)\\(", "scaled_$1("), prepared, ordered);
+  }
+
   /** Each subquery by itself. A correlated one is then not valid. */
   List<Query> subqueries() {
     List<Query> found = new ArrayList<>();

@@ -27,6 +27,7 @@ final class Tally {
     /** DuckDB gives other rows with its optimizer than without, and the latter are Halite's. */
     DUCKDB_DISAGREED_WITH_ITSELF,
     ROUNDED_BY_DUCKDB,
+    CUT_SHORT_BY_DUCKDB,
     FAULTS
   }
 

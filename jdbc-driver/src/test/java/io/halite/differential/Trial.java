@@ -80,6 +80,11 @@ final class Trial {
         }
       }
     } catch (SQLException failure) {
+      // After an internal error of its own, DuckDB refuses everything.
+      if (String.valueOf(failure.getMessage()).contains("database has been invalidated")) {
+        tally.count(Tally.Event.FAILED_ONLY_ON_DUCKDB);
+        return;
+      }
       report("the last step failed: " + failure.getSQLState() + " " + failure.getMessage(), "");
     }
   }
@@ -87,6 +92,9 @@ final class Trial {
   private void setUp() throws SQLException, IOException {
     step("duckdb", "SET threads = 1");
     step("duckdb", "CREATE MACRO nonzero(x) AS CASE WHEN x = 0 THEN error('zero') ELSE x END");
+    for (String rounding : List.of("floor", "ceil", "round")) {
+      step("duckdb", "CREATE MACRO scaled_%1$s(x) AS %1$s(x) + 0.000000".formatted(rounding));
+    }
     for (String macro : Measure.MACROS) {
       step("duckdb", "CREATE MACRO " + macro);
     }

@@ -145,7 +145,9 @@ public final class ServedStatement {
   void watch(Duration limit) {
     if (nanos() > limit.toNanos()) {
       cancel("The statement ran past the server's limit of " + limit.toMillis() / 1e3 + " s");
-    } else if (session.isClosed() || clientIsGone.getAsBoolean()) {
+    } else if (session.isClosed()) {
+      cancel("The connection was closed");
+    } else if (clientIsGone.getAsBoolean()) {
       cancel("The client has gone");
     }
   }
