@@ -55,9 +55,9 @@ class DocumentationTest {
       }
       """;
 
-  /** Their connectors' tests run these, beside a server. */
-  private static final Set<String> NEED_SERVERS =
-      Set.of("databases.md", "hive.md", "iceberg.md", "kafka.md", "remote-files.md");
+  /** Their connectors' tests run these. */
+  private static final Set<String> NEED_CONNECTORS =
+      Set.of("databases.md", "hive.md", "iceberg.md", "kafka.md", "orc.md", "remote-files.md");
 
   @TempDir Path folder;
 
@@ -73,7 +73,7 @@ class DocumentationTest {
   @ParameterizedTest
   @MethodSource("pages")
   void examplesRun(Path page) throws Exception {
-    assumeFalse(NEED_SERVERS.contains(page.getFileName().toString()));
+    assumeFalse(NEED_CONNECTORS.contains(page.getFileName().toString()));
     List<MatchResult> blocks = BLOCK.matcher(Files.readString(page)).results().toList();
     for (MatchResult block : blocks) {
       Matcher model = MODEL.matcher(block.group(2));

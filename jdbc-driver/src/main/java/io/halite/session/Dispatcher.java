@@ -119,7 +119,9 @@ final class Dispatcher {
     }
     UnaryOperator<CatalogVersion> edit;
     if (statement instanceof Statement.CreateTable create) {
-      edit = RelationCommands.createTable(database, create, request.execution());
+      edit =
+          RelationCommands.createTable(
+              database, create, FileRoots.of(request.session()), request.execution());
     } else if (statement instanceof Statement.RefreshTable refresh) {
       edit = RelationCommands.refreshTable(database, refresh.name());
     } else if (statement instanceof Statement.CreateHiveSchema create) {

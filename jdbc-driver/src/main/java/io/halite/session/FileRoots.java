@@ -13,9 +13,16 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the files that an admin's statements name under the roots of their session. */
 record FileRoots(Roots roots) {
+  /** Null for the program that opened the folder, which may name any file. */
+  static @Nullable Roots of(Session session) {
+    Identity identity = session.identity();
+    return identity == null ? null : identity.roots().roots();
+  }
+
   /** A file to read or write, as the statement gives it. */
   void checkFile(String written, Path database) {
     Path path;

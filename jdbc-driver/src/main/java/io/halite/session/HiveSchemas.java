@@ -36,9 +36,7 @@ final class HiveSchemas {
     if (isKept.test(database.catalog().current())) {
       return UnaryOperator.identity();
     }
-    Identity identity = session.identity();
-    HiveDatabase hive =
-        new HiveDatabase(statement.address(), identity == null ? null : identity.roots().roots());
+    HiveDatabase hive = new HiveDatabase(statement.address(), FileRoots.of(session));
     List<ExternalTable> tables = define(database, name, hive, any -> true);
     return version -> isKept.test(version) ? version : with(version.withSchema(name, hive), tables);
   }
@@ -119,7 +117,10 @@ final class HiveSchemas {
 
   private static List<ExternalTable> define(
       Database database, String schema, HiveDatabase hive, Predicate<String> wanted) {
-    return database.storage().defineAll(FileFormat.HIVE, schema, hive.address(), wanted).stream()
+    return database
+        .storage()
+        .defineAll(FileFormat.HIVE, schema, hive.address(), hive.roots(), wanted)
+        .stream()
         .map(table -> table.withRoots(hive.roots()))
         .toList();
   }

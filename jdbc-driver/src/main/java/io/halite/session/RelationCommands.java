@@ -17,6 +17,7 @@ import io.halite.table.Locations;
 import io.halite.table.Names;
 import io.halite.table.PinnedFiles;
 import io.halite.table.Relation;
+import io.halite.table.Roots;
 import io.halite.table.TableName;
 import io.halite.table.View;
 import io.halite.type.Column;
@@ -27,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** CREATE, REFRESH and DROP for tables and views. */
 final class RelationCommands {
@@ -34,7 +36,7 @@ final class RelationCommands {
 
   /** Reads the files, and gives the edit to commit. */
   static UnaryOperator<CatalogVersion> createTable(
-      Database database, CreateTable statement, Execution execution) {
+      Database database, CreateTable statement, @Nullable Roots roots, Execution execution) {
     TableName name = statement.name();
     if (keepsExisting(database.catalog().current(), statement)) {
       return UnaryOperator.identity();
@@ -48,12 +50,17 @@ final class RelationCommands {
             .storage()
             .infer(
                 new ExternalTable(
-                    name, statement.format(), location, statement.options(), statement.columns()),
+                        name,
+                        statement.format(),
+                        location,
+                        statement.options(),
+                        statement.columns())
+                    .withRoots(roots),
                 execution);
     List<Column> columns = inferred.columns();
     ExternalTable table =
         new ExternalTable(name, statement.format(), stored, inferred.options(), columns);
-    database.storage().validate(table);
+    database.storage().validate(table.withRoots(roots));
     PinnedFiles pinned = database.storage().pin(table).pinned();
     return version ->
         keepsExisting(version, statement)

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Refuses a table whose files have come to lie outside the roots of the user who defined it. */
@@ -30,16 +31,27 @@ final class Confinement {
     }
     Set<Roots> known = passed.get(files, absent -> ConcurrentHashMap.newKeySet());
     if (!known.contains(roots)) {
-      // The files in the database's folder move with it.
-      Predicate<String> holds = roots.and(database).holder(database.getFileSystem());
-      if (!files.stream().map(SourceFile::location).allMatch(holds)) {
+      files.stream().map(SourceFile::location).forEach(guard(table));
+      known.add(roots);
+    }
+    return files;
+  }
+
+  /** Refuses each location that the table must not read. */
+  Consumer<String> guard(ExternalTable table) {
+    Roots roots = table.roots();
+    if (roots == null) {
+      return anywhere -> {};
+    }
+    // The files in the database's folder move with it.
+    Predicate<String> holds = roots.and(database).holder(database.getFileSystem());
+    return location -> {
+      if (!holds.test(location)) {
         throw ErrorCode.PERMISSION_DENIED.error(
             "Permission denied: a file of table \""
                 + table.name()
                 + "\" lies outside the folders in which its creator could name files");
       }
-      known.add(roots);
-    }
-    return files;
+    };
   }
 }

@@ -18,12 +18,14 @@ import io.halite.storage.file.RangedFile;
 import io.halite.storage.file.RemoteListing;
 import io.halite.storage.file.SingleFiles;
 import io.halite.storage.scan.TableFormat;
+import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.table.Locations;
 import java.nio.file.FileSystem;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The connectors that one database has opened, and the files that they ask it for. */
@@ -32,14 +34,16 @@ final class Sources implements SourceFiles, AutoCloseable {
 
   private final FileSystem fileSystem;
   private final TableFormat parquet;
+  private final Confinement confinement;
   private final Map<FileFormat, TableFormat> formats = new ConcurrentHashMap<>();
   private final Map<FileFormat, ManagedTables> systems = new ConcurrentHashMap<>();
   private final Cache<String, Lister> folders =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_FOLDERS).softValues().build();
 
-  Sources(FileSystem fileSystem, TableFormat parquet) {
+  Sources(FileSystem fileSystem, TableFormat parquet, Confinement confinement) {
     this.fileSystem = fileSystem;
     this.parquet = parquet;
+    this.confinement = confinement;
   }
 
   @Override
@@ -69,6 +73,11 @@ final class Sources implements SourceFiles, AutoCloseable {
   @Override
   public @Nullable SourceFile find(String location) {
     return SingleFiles.find(fileSystem, location);
+  }
+
+  @Override
+  public Consumer<String> guard(ExternalTable table) {
+    return confinement.guard(table);
   }
 
   @Override

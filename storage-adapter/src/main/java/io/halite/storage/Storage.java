@@ -41,6 +41,7 @@ import io.halite.table.FileFormat;
 import io.halite.table.FileVersion;
 import io.halite.table.Locations;
 import io.halite.table.PinnedFiles;
+import io.halite.table.Roots;
 import io.halite.type.DataType;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -50,6 +51,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** One database's access to files, and the caches that go with it. Threads share it. */
 public final class Storage implements AutoCloseable {
@@ -117,7 +119,7 @@ public final class Storage implements AutoCloseable {
     confinement = new Confinement(this.folder);
 
     parquet = new ParquetFormat(folder.getFileSystem());
-    sources = new Sources(folder.getFileSystem(), parquet);
+    sources = new Sources(folder.getFileSystem(), parquet, confinement);
     csvFiles = new CsvFiles(folder.getFileSystem());
     indexFiles = new IndexFiles(this.folder);
     layouts = new LayoutCache(indexFiles, pool);
@@ -193,13 +195,20 @@ public final class Storage implements AutoCloseable {
     }
     ExternalTable bare =
         new ExternalTable(table.name(), table.format(), table.location(), Map.of(), List.of());
-    return sources.tables(table.format()).define(bare).withRoots(table.roots());
+    return sources
+        .tables(table.format())
+        .define(bare.withRoots(table.roots()))
+        .withRoots(table.roots());
   }
 
   /** See {@link ManagedTables#defineAll}. */
   public List<ExternalTable> defineAll(
-      FileFormat system, String schema, String address, Predicate<String> wanted) {
-    return sources.tables(system).defineAll(schema, address, wanted);
+      FileFormat system,
+      String schema,
+      String address,
+      @Nullable Roots roots,
+      Predicate<String> wanted) {
+    return sources.tables(system).defineAll(schema, address, roots, wanted);
   }
 
   /** See {@link ManagedTables#compactions}. */

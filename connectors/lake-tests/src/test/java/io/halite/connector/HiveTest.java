@@ -8,6 +8,8 @@ import io.halite.connector.Metastore.Format;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
@@ -15,6 +17,14 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.NanoTime;
+import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -84,6 +94,40 @@ class HiveTest extends LakeTest {
     lake.run("BUILD MODEL m");
     hive.alter("t", table -> table.putToParameters("skip.header.line.count", "1"));
     assertThat(lake.rowsBy("source", TOTALS)).containsExactly("a|2", "twin|2");
+  }
+
+  @Test
+  void parquetTimesAreTheClockTimesThatHiveWasGiven() throws Exception {
+    MessageType schema =
+        MessageTypeParser.parseMessageType(
+            "message hive_schema { optional int96 sold; optional group times (LIST) {"
+                + " repeated group bag { optional int96 array_element; } } }");
+    // Half an hour into 2 January 2025 in UTC.
+    NanoTime time = new NanoTime(2_460_678, Duration.ofMinutes(30).toNanos());
+    Group row = new SimpleGroup(schema).append("sold", time);
+    row.addGroup("times").addGroup("bag").append("array_element", time);
+    for (String zone : List.of("America/New_York", "")) {
+      Path file = folder.resolve("zone" + zone.length());
+      try (ParquetWriter<Group> writer =
+          ExampleParquetWriter.builder(new LocalOutputFile(file))
+              .withType(schema)
+              .withExtraMetaData(zone.isEmpty() ? Map.of() : Map.of("writer.time.zone", zone))
+              .build()) {
+        writer.write(row);
+        writer.write(new SimpleGroup(schema));
+      }
+      Store.LOCAL.put(unique() + "/t/" + file.getFileName(), file);
+    }
+    hive.createTable("t", "sold timestamp; times array<timestamp>", "", Format.PARQUET, url("t"));
+    link();
+    assertThat(lake.rows("SELECT sold, times[1] FROM h.t ORDER BY sold"))
+        .containsExactly(
+            "2025-01-01 19:30:00|2025-01-01 19:30:00",
+            "2025-01-02 00:30:00|2025-01-02 00:30:00",
+            "null|null",
+            "null|null");
+    assertThat(lake.rows("SELECT COUNT(*) FROM h.t WHERE sold = TIMESTAMP '2025-01-01 19:30:00'"))
+        .containsExactly("1");
   }
 
   @Test
@@ -216,15 +260,16 @@ class HiveTest extends LakeTest {
       FutureTask<Socket> hangsUp =
           new FutureTask<>(
               () -> {
+                rude.accept().close();
                 try (Socket caller = rude.accept()) {
                   return caller;
                 }
               });
       new Thread(hangsUp).start();
-      assertThat(lake.error(create.formatted("thrift://127.0.0.1:" + rude.getLocalPort())))
-          .startsWith("HV00N");
+      String closing = "thrift://127.0.0.1:" + rude.getLocalPort();
+      assertThat(lake.error(create.formatted(closing))).startsWith("HV00N");
+      lake.run(create.formatted(down + "," + closing + "," + hive.address()));
       hangsUp.get();
-      lake.run(create.formatted(down + "," + hive.address()));
     }
     lake.run("DROP SCHEMA h");
     assertThat(lake.error(create.formatted(hive.address() + "x")))

@@ -22,6 +22,7 @@ import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Literal;
@@ -295,6 +296,22 @@ class IcebergTest extends LakeTest {
     Files.move(home, home.resolveSibling(unique() + "-old"));
     new Ice(Store.LOCAL.url(unique()), SALES, PartitionSpec.unpartitioned(), 2).table.refresh();
     assertThat(lake.error(TOTALS)).contains("another table has taken its place");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aTableThatACatalogTakesOverIsRefusedByTheNextQuery(Store store) throws Exception {
+    Ice ice = new Ice(store.url(unique()), SALES, PartitionSpec.unpartitioned(), 2);
+    ice.append(ice.row(1, JANUARY, "Lyon", 1L));
+    create(store.url(unique()));
+    lake.run(MODEL, "BUILD MODEL m");
+    assertThat(lake.rowsBy("index", TOTALS)).containsExactly("Lyon|1");
+    // A catalog's first commit leaves the numbered files as they are.
+    store.put(
+        unique() + "/metadata/00000-" + UUID.randomUUID() + ".metadata.json",
+        TableMetadataParser.toJson(TableMetadataParser.read(ice.table.io(), ice.metadataFile())));
+    assertThat(lake.error(TOTALS)).startsWith("0A000").contains("only its catalog knows");
+    assertThat(lake.error("BUILD MODEL m")).contains("only its catalog knows");
   }
 
   @Test

@@ -71,6 +71,15 @@ class LakeDocumentationTest extends LakeTest {
     run("iceberg.md", Map.of("s3a://lake", Store.S3.url(unique())));
   }
 
+  @Test
+  void orc() throws Exception {
+    OrcFiles.write(
+        folder.resolve("sales/year=2025/0.orc"),
+        "struct<city:string,amount:bigint>",
+        List.of(row("Lyon", 5), row("Lyon", 4)));
+    run("orc.md", Map.of("/data/sales", folder.resolve("sales").toString()));
+  }
+
   /** Each page has one query, which its model answers. */
   private void run(String page, Map<String, String> addresses) throws Exception {
     String text = Files.readString(Path.of("../../docs", page));

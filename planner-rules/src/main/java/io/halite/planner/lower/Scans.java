@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Suppliers;
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.plan.Source;
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Relation;
 import io.halite.segment.BloomIndex;
@@ -32,6 +34,10 @@ public final class Scans {
   private final Function<TableName, Source> otherTables;
   private final IdentityHashMap<ExternalTable, List<SourceFile>> listings =
       new IdentityHashMap<>(8);
+
+  /** Routing goes on past a failure, and each further try would wait out the source's timeouts. */
+  private final Map<TableName, HaliteException> unavailable = new HashMap<>();
+
   private final Map<TableName, Source> sources = new HashMap<>();
   private final IdentityHashMap<Source, Relation.Rows> scanned = new IdentityHashMap<>(4);
   private boolean readsTable;
@@ -51,11 +57,23 @@ public final class Scans {
   public Scans again() {
     Scans again = new Scans(storage, version, indexes, otherTables);
     again.listings.putAll(listings);
+    again.unavailable.putAll(unavailable);
     return again;
   }
 
   public List<SourceFile> files(ExternalTable table) {
-    return listings.computeIfAbsent(table, same -> storage.list(table, version));
+    HaliteException earlier = unavailable.get(table.name());
+    if (earlier != null) {
+      throw earlier;
+    }
+    try {
+      return listings.computeIfAbsent(table, same -> storage.list(table, version));
+    } catch (HaliteException e) {
+      if (e.code() == ErrorCode.SOURCE_UNAVAILABLE) {
+        unavailable.put(table.name(), e);
+      }
+      throw e;
+    }
   }
 
   /** One of a model's global dictionaries, as it is in the version that the query reads. */

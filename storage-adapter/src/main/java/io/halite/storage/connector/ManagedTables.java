@@ -5,9 +5,11 @@ import io.halite.storage.SourceFile;
 import io.halite.storage.scan.TableReader;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileVersion;
+import io.halite.table.Roots;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The tables whose columns and files one system keeps track of. Threads share it. */
 public interface ManagedTables extends AutoCloseable {
@@ -18,7 +20,8 @@ public interface ManagedTables extends AutoCloseable {
   ExternalTable define(ExternalTable declared);
 
   /** Defines the tables with wanted names in the database at an address, as this schema's. */
-  default List<ExternalTable> defineAll(String schema, String address, Predicate<String> wanted) {
+  default List<ExternalTable> defineAll(
+      String schema, String address, @Nullable Roots roots, Predicate<String> wanted) {
     throw ErrorCode.NOT_SUPPORTED.error(address + " is not a database");
   }
 

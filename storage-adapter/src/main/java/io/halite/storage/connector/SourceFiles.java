@@ -3,8 +3,10 @@ package io.halite.storage.connector;
 import io.halite.storage.SourceFile;
 import io.halite.storage.file.RangedFile;
 import io.halite.storage.scan.TableFormat;
+import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What one database lends a connector. A location is an absolute path or a URL. */
@@ -17,6 +19,12 @@ public interface SourceFiles {
 
   /** The file that is there now, if any. */
   @Nullable SourceFile find(String location);
+
+  /**
+   * Refuses a location outside the table's roots. Each one that its metadata names must pass before
+   * it is looked at.
+   */
+  Consumer<String> guard(ExternalTable table);
 
   RangedFile open(SourceFile file);
 

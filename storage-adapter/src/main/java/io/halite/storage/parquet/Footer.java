@@ -14,11 +14,18 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Statistics;
+import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
-/** What a scan needs of a file's metadata. The schema's fields are the file's columns. */
-record Footer(Field.Struct schema, List<RowGroup> rowGroups) {
+/**
+ * What a scan needs of a file's metadata. The schema's fields are the file's columns.
+ *
+ * @param writerZone see {@link io.halite.storage.scan.TableFormat#writerZone}
+ */
+record Footer(Field.Struct schema, List<RowGroup> rowGroups, @Nullable String writerZone) {
   static final String MAGIC = "PAR1";
   private static final String ENCRYPTED_MAGIC = "PARE";
   private static final int TAIL = Integer.BYTES + MAGIC.length();
@@ -106,7 +113,20 @@ record Footer(Field.Struct schema, List<RowGroup> rowGroups) {
         firstRow += group.num_rows;
       }
     }
-    return new Footer(schema, rowGroups);
+    return new Footer(schema, rowGroups, writerZone(metadata));
+  }
+
+  /** Hive notes its zone in every file, but converts only the times that it writes as INT96. */
+  private static @Nullable String writerZone(FileMetaData metadata) {
+    if (metadata.isSetKey_value_metadata()) {
+      for (KeyValue entry : metadata.key_value_metadata) {
+        if (entry.key.equals("writer.time.zone")
+            && metadata.schema.stream().anyMatch(element -> element.type == Type.INT96)) {
+          return entry.value;
+        }
+      }
+    }
+    return null;
   }
 
   private static ChunkInfo chunk(

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Parquet source files, with their footers cached by version. A row group is a split. */
 public final class ParquetFormat implements TableFormat {
@@ -110,6 +111,11 @@ public final class ParquetFormat implements TableFormat {
   @Override
   public List<StoredField> fields(SourceFile file) {
     return footer(file).schema().members();
+  }
+
+  @Override
+  public @Nullable String writerZone(SourceFile file) {
+    return footer(file).writerZone();
   }
 
   private FileColumns columns(SourceFile file, List<Column> table) {

@@ -3,6 +3,7 @@ package io.halite.storage.scan;
 import io.halite.engine.exec.Execution;
 import io.halite.storage.SourceFile;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A reader of files that themselves say what their columns are. */
 public interface TableFormat extends TableReader {
@@ -15,5 +16,10 @@ public interface TableFormat extends TableReader {
    */
   default List<StoredField> fields(SourceFile file) {
     return List.of();
+  }
+
+  /** The zone whose clock times Hive turned into the UTC ones that the file holds, if it says. */
+  default @Nullable String writerZone(SourceFile file) {
+    return null;
   }
 }

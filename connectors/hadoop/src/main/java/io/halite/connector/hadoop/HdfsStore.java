@@ -30,6 +30,7 @@ public final class HdfsStore extends HadoopStore {
         "ipc.client.connect.max.retries.on.timeouts", "1",
         "ipc.client.rpc-timeout.ms", "20000",
         "dfs.client.failover.max.attempts", "4",
+        "dfs.client.max.block.acquire.failures", "1",
         "dfs.client.socket-timeout", "20000",
         "dfs.client.retry.window.base", "500");
   }

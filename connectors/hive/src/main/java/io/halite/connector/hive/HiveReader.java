@@ -28,7 +28,7 @@ record HiveReader(SourceFiles files) implements TableReader {
               scan.constraints(),
               scan.execution(),
               group -> true);
-      return files.format(columnar.format()).splits(details.stored(), own);
+      return ClockTimes.splits(files.format(columnar.format()), details.stored(), own);
     }
     return TextSplit.of(files, details.stored(), (TextLayout) details.part().encoding(), scan);
   }

@@ -63,11 +63,12 @@ final class HiveTable {
 
   ExternalTable asIceberg(ExternalTable definition) {
     return new ExternalTable(
-        definition.name(),
-        FileFormat.ICEBERG,
-        Locations.ofHadoop(parameters.getOrDefault("metadata_location", "")),
-        definition.options(),
-        definition.columns());
+            definition.name(),
+            FileFormat.ICEBERG,
+            Locations.ofHadoop(parameters.getOrDefault("metadata_location", "")),
+            definition.options(),
+            definition.columns())
+        .withRoots(definition.roots());
   }
 
   List<Column> columns() {

@@ -14,6 +14,7 @@ import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.table.FileVersion;
 import io.halite.table.Names;
+import io.halite.table.Roots;
 import io.halite.table.TableName;
 import io.halite.type.Column;
 import io.halite.type.DataType;
@@ -52,7 +53,8 @@ final class HiveTables implements ManagedTables {
   }
 
   @Override
-  public List<ExternalTable> defineAll(String schema, String url, Predicate<String> wanted) {
+  public List<ExternalTable> defineAll(
+      String schema, String url, @Nullable Roots roots, Predicate<String> wanted) {
     HiveAddress address = HiveAddress.ofDatabase(url);
     String database =
         Ascii.toLowerCase(address.names().isEmpty() ? schema : address.names().get(0));
@@ -76,7 +78,9 @@ final class HiveTables implements ManagedTables {
               FileFormat.HIVE,
               String.join("/", address.metastore(), database, name),
               Map.of(),
-              List.of());
+              List.of(),
+              null,
+              roots);
       ExternalTable defined = defineIfThere(bare, metastore, database);
       if (defined != null) {
         tables.add(defined);
@@ -93,7 +97,9 @@ final class HiveTables implements ManagedTables {
       return iceberg().list(current.asIceberg(table));
     }
     Metastore metastore = metastore(HiveAddress.ofTable(table.location()));
-    List<SourceFile> found = partitionFiles.list(current.parts(table, metastore));
+    List<Part> parts = current.parts(table, metastore);
+    parts.stream().map(Part::folder).forEach(files.guard(table));
+    List<SourceFile> found = partitionFiles.list(parts);
     return latest.asMap().merge(table, found, (known, now) -> known.equals(now) ? known : now);
   }
 

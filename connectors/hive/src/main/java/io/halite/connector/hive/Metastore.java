@@ -10,8 +10,11 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
@@ -28,7 +31,6 @@ import org.apache.thrift.transport.TTransportException;
 /** One metastore, through calls that every server from Hive 2.3 on has. Threads share it. */
 final class Metastore implements AutoCloseable {
   private static final int CONNECT_MILLIS = 5_000;
-  private static final int REPLY_MILLIS = 20_000;
 
   /** As Hive's own client asks for them, so that no reply passes a server's limit. */
   private static final int PARTITIONS_PER_CALL = 300;
@@ -39,11 +41,22 @@ final class Metastore implements AutoCloseable {
     T make(Client client) throws TException;
   }
 
+  private record Connection(HostAndPort server, Client client) {
+    void close() {
+      client.getInputProtocol().getTransport().close();
+    }
+  }
+
+  private final int replyMillis = Integer.getInteger("halite.hive.timeout.ms", 20_000);
   private final HiveAddress address;
-  private final BlockingQueue<Client> idle = new ArrayBlockingQueue<>(8);
+  private final BlockingQueue<Connection> idle = new ArrayBlockingQueue<>(8);
+
+  /** The server to try first, so that only one call waits for a silent one. */
+  private volatile HostAndPort lastGood;
 
   Metastore(HiveAddress address) {
     this.address = address;
+    lastGood = address.servers().get(0);
   }
 
   List<String> databases() {
@@ -79,26 +92,14 @@ final class Metastore implements AutoCloseable {
 
   @Override
   public void close() {
-    for (Client client = idle.poll(); client != null; client = idle.poll()) {
-      close(client);
+    for (Connection open = idle.poll(); open != null; open = idle.poll()) {
+      open.close();
     }
   }
 
   private <T> T call(Call<T> call) {
     try {
-      Client waiting = idle.poll();
-      if (waiting != null) {
-        try {
-          return make(call, waiting);
-        } catch (TTransportException e) {
-          // A restart or a firewall may have closed it while it was idle, and the others too.
-          close();
-          if (e.getCause() instanceof SocketTimeoutException) {
-            throw e;
-          }
-        }
-      }
-      return make(call, connect());
+      return makeOnAnyServer(call);
     } catch (MetaException | NoSuchObjectException e) {
       throw ErrorCode.IO_ERROR.error(
           "the Hive metastore at " + address.metastore() + " answered: " + e.getMessage(), e);
@@ -107,33 +108,58 @@ final class Metastore implements AutoCloseable {
     }
   }
 
-  private <T> T make(Call<T> call, Client client) throws TException {
+  /** Every call only reads, so it can be made again. No server is waited for twice. */
+  private <T> T makeOnAnyServer(Call<T> call) throws TException {
+    Set<HostAndPort> untried = new LinkedHashSet<>(List.of(lastGood));
+    untried.addAll(address.servers());
+    TTransportException failure = null;
+    Connection waiting = idle.poll();
+    if (waiting != null) {
+      try {
+        return make(call, waiting);
+      } catch (TTransportException e) {
+        // A restart or a firewall may have closed it while it was idle, and the others too.
+        close();
+        failure = e;
+        if (e.getCause() instanceof SocketTimeoutException) {
+          untried.remove(waiting.server);
+        }
+      }
+    }
+    for (HostAndPort server : untried) {
+      try {
+        return make(call, connect(server));
+      } catch (TTransportException e) {
+        failure = e;
+      }
+    }
+    throw Objects.requireNonNull(failure);
+  }
+
+  private <T> T make(Call<T> call, Connection connection) throws TException {
     boolean kept = false;
     try {
-      T result = call.make(client);
-      kept = idle.offer(client);
+      T result = call.make(connection.client);
+      lastGood = connection.server;
+      kept = idle.offer(connection);
       return result;
     } finally {
       if (!kept) {
-        close(client);
+        connection.close();
       }
     }
   }
 
-  private Client connect() throws TTransportException {
-    IOException failure = null;
-    for (HostAndPort server : address.servers()) {
-      Socket socket = new Socket();
-      try {
-        socket.connect(new InetSocketAddress(server.getHost(), server.getPort()), CONNECT_MILLIS);
-        TSocket transport = new TSocket(socket);
-        transport.setSocketTimeout(REPLY_MILLIS);
-        return new Client(new TBinaryProtocol(transport));
-      } catch (IOException e) {
-        failure = e; // A socket that fails to connect closes itself.
-      }
+  private Connection connect(HostAndPort server) throws TTransportException {
+    Socket socket = new Socket();
+    try {
+      socket.connect(new InetSocketAddress(server.getHost(), server.getPort()), CONNECT_MILLIS);
+    } catch (IOException e) {
+      throw new TTransportException(e); // A socket that fails to connect closes itself.
     }
-    throw new TTransportException(failure);
+    TSocket transport = new TSocket(socket);
+    transport.setSocketTimeout(replyMillis);
+    return new Connection(server, new Client(new TBinaryProtocol(transport)));
   }
 
   private HaliteException unavailable(TException failure) {
@@ -144,9 +170,5 @@ final class Metastore implements AutoCloseable {
             : "it did not answer as a metastore does over plain Thrift, with no SASL or TLS";
     return ErrorCode.SOURCE_UNAVAILABLE.error(
         "cannot reach the Hive metastore at " + address.metastore() + ": " + reason, failure);
-  }
-
-  private static void close(Client client) {
-    client.getInputProtocol().getTransport().close();
   }
 }

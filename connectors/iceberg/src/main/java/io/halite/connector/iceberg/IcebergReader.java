@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Reads an Iceberg table's data files by field id, less their deleted rows. */
-record IcebergReader(SourceFiles files, Deletes deletes, List<StoredField> fields)
+record IcebergReader(SourceFiles files, SourceIo io, Deletes deletes, List<StoredField> fields)
     implements TableReader {
   @Override
   public List<Split> splits(SourceFile file, FileScan scan) {
@@ -56,6 +56,8 @@ record IcebergReader(SourceFiles files, Deletes deletes, List<StoredField> field
   }
 
   private FileColumns columns(DataDetails details, List<Column> table) {
+    // A link may have taken a file's place since the snapshot was planned.
+    io.check(details);
     FileColumns columns = new FileColumns(details, files.format(details.format()));
     for (int i = 0; i < table.size(); i++) {
       columns.add(fields.get(i), table.get(i).type());

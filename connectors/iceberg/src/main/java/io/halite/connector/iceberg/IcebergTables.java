@@ -18,7 +18,6 @@ import java.util.function.Supplier;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Iceberg tables. A snapshot is planned once, and after that a query only looks for a newer one.
@@ -35,14 +34,12 @@ final class IcebergTables implements ManagedTables {
       History history) {}
 
   private final SourceFiles files;
-  private final MetadataFiles metadataFiles;
   private final Deletes deletes;
   private final Cache<TableName, Listed> listed =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_TABLES).softValues().build();
 
   IcebergTables(SourceFiles files) {
     this.files = files;
-    metadataFiles = new MetadataFiles(files);
     deletes = new Deletes(files);
   }
 
@@ -50,7 +47,11 @@ final class IcebergTables implements ManagedTables {
   public ExternalTable define(ExternalTable declared) {
     return naming(
         declared,
-        () -> Definitions.define(declared, read(metadataFiles.current(declared.location(), null))));
+        () -> {
+          SourceIo io = new SourceIo(files, declared);
+          SourceFile file = MetadataFiles.current(io, declared.location());
+          return Definitions.define(declared, TableMetadataParser.read(io.input(file)));
+        });
   }
 
   @Override
@@ -60,7 +61,7 @@ final class IcebergTables implements ManagedTables {
 
   @Override
   public TableReader reader(ExternalTable table) {
-    return new IcebergReader(files, deletes, Definitions.fields(table));
+    return new IcebergReader(files, new SourceIo(files, table), deletes, Definitions.fields(table));
   }
 
   @Override
@@ -79,15 +80,14 @@ final class IcebergTables implements ManagedTables {
     if (known != null && !known.table.at(table.location()).equals(table)) {
       known = null;
     }
-    @Nullable SourceFile last =
-        known != null && known.table.location().equals(table.location()) ? known.metadata : null;
-    SourceFile file = metadataFiles.current(table.location(), last);
+    SourceIo io = new SourceIo(files, table);
+    SourceFile file = MetadataFiles.current(io, table.location());
     if (known != null && file.equals(known.metadata)) {
       return known;
     }
-    TableMetadata metadata = read(file);
+    TableMetadata metadata = TableMetadataParser.read(io.input(file));
     Definitions.check(table, metadata);
-    Snapshots snapshots = new Snapshots(table, metadata, new SourceIo(files));
+    Snapshots snapshots = new Snapshots(table, metadata, io);
     Snapshot snapshot = metadata.currentSnapshot();
     // A new list even for the same files, since files that a compaction replaced may now be gone.
     Listed fresh =
@@ -99,10 +99,6 @@ final class IcebergTables implements ManagedTables {
             known == null ? new History() : known.history);
     listed.put(table.name(), fresh);
     return fresh;
-  }
-
-  private TableMetadata read(SourceFile metadata) {
-    return TableMetadataParser.read(new SourceIo(files).input(metadata));
   }
 
   /** The library wraps our failures in its own, and reports damage by any kind of exception. */

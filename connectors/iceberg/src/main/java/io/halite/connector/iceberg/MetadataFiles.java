@@ -3,44 +3,51 @@ package io.halite.connector.iceberg;
 import com.google.common.base.CharMatcher;
 import io.halite.error.ErrorCode;
 import io.halite.storage.SourceFile;
-import io.halite.storage.connector.SourceFiles;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the file that holds a table's current metadata. */
 final class MetadataFiles {
   private static final String ENDING = ".metadata.json";
-  private static final List<String> ENDINGS = List.of(ENDING, ".gz" + ENDING, ENDING + ".gz");
+  private static final List<String> ENDINGS = List.of(ENDING, ENDING + ".gz");
 
   /** A table with no catalog commits by giving a file the next such name. */
   private static final Pattern NUMBERED =
       Pattern.compile("v(\\d{1,18})(\\.gz)?\\.metadata\\.json(\\.gz)?");
 
-  private final SourceFiles files;
+  /** A number and a UUID. A commit without a catalog passes through a name that is only a UUID. */
+  private static final Pattern OF_CATALOG =
+      Pattern.compile("\\d{5,}-\\p{XDigit}{8}-.*\\.metadata\\.json(\\.gz)?");
 
-  MetadataFiles(SourceFiles files) {
-    this.files = files;
+  private MetadataFiles() {}
+
+  /** Of a table's folder, or of one metadata file. */
+  static SourceFile current(SourceIo io, String location) {
+    String missing = null;
+    while (true) {
+      String latest =
+          ENDINGS.stream().anyMatch(location::endsWith) ? location : latestIn(io, location);
+      SourceFile file = io.find(latest);
+      if (file != null) {
+        return file;
+      }
+      if (latest.equals(missing)) {
+        throw ErrorCode.UNDEFINED_FILE.error("there is no file " + latest);
+      }
+      // Later commits may have removed it since the listing.
+      missing = latest;
+    }
   }
 
-  /**
-   * @param location a table's folder, or one metadata file
-   * @param last what an earlier call for the location gave
-   */
-  SourceFile current(String location, @Nullable SourceFile last) {
-    if (ENDINGS.stream().anyMatch(location::endsWith)) {
-      return require(location);
-    }
-    String folder = CharMatcher.is('/').trimTrailingFrom(location) + "/metadata";
-    if (last != null && isLatest(folder, last)) {
-      return last;
-    }
-    List<String> names = files.names(folder);
+  /** Only a listing shows a catalog's commit, whose name cannot be guessed. */
+  private static String latestIn(SourceIo io, String table) {
+    String folder = CharMatcher.is('/').trimTrailingFrom(table) + "/metadata";
+    List<String> names = io.names(folder).stream().filter(name -> name.contains(ENDING)).toList();
     // Both kinds of name show that a catalog has taken the table over, and commits through that.
-    if (names.stream().anyMatch(MetadataFiles::isOfCatalog)) {
+    if (names.stream().anyMatch(OF_CATALOG.asMatchPredicate())) {
       throw ErrorCode.NOT_SUPPORTED.error(
           "only its catalog knows which file in "
               + folder
@@ -48,41 +55,13 @@ final class MetadataFiles {
               + ENDING
               + " file as the LOCATION");
     }
-    MatchResult latest =
-        names.stream()
-            .map(NUMBERED::matcher)
-            .filter(Matcher::matches)
-            .max(Comparator.comparingLong(MetadataFiles::number))
-            .orElseThrow(
-                () ->
-                    ErrorCode.UNDEFINED_FILE.error("there is no " + ENDING + " file in " + folder));
-    return require(folder + "/" + latest.group());
-  }
-
-  /**
-   * Old versions are removed oldest first, so one that outlasts the look at its successor counts.
-   */
-  private boolean isLatest(String folder, SourceFile last) {
-    Matcher name = NUMBERED.matcher(last.location().substring(folder.length() + 1));
-    if (!name.matches()) {
-      return false;
-    }
-    String next = folder + "/v" + (number(name) + 1);
-    return ENDINGS.stream().allMatch(ending -> files.find(next + ending) == null)
-        && last.equals(files.find(last.location()));
-  }
-
-  private SourceFile require(String location) {
-    SourceFile file = files.find(location);
-    if (file == null) {
-      throw ErrorCode.UNDEFINED_FILE.error("there is no file " + location);
-    }
-    return file;
-  }
-
-  /** A number and a UUID. A commit without a catalog passes through a name that is only a UUID. */
-  private static boolean isOfCatalog(String name) {
-    return name.matches("\\d{5,}-\\p{XDigit}{8}-.*") && ENDINGS.stream().anyMatch(name::endsWith);
+    return names.stream()
+        .map(NUMBERED::matcher)
+        .filter(Matcher::matches)
+        .max(Comparator.comparingLong(MetadataFiles::number))
+        .map(latest -> folder + "/" + latest.group())
+        .orElseThrow(
+            () -> ErrorCode.UNDEFINED_FILE.error("there is no " + ENDING + " file in " + folder));
   }
 
   private static long number(MatchResult name) {

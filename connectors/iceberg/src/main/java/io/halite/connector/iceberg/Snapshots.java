@@ -34,7 +34,6 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.types.Conversions;
@@ -45,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 final class Snapshots {
   private static final int HEX_DIGITS = 32;
 
+  private final SourceIo io;
   private final Table table;
   private final List<StoredField> columns;
   private final DataDetails.Shared shared;
@@ -52,7 +52,8 @@ final class Snapshots {
   /** What the name mapping says of the table's columns, which decides an adopted file's values. */
   private final String mappedNames;
 
-  Snapshots(ExternalTable definition, TableMetadata metadata, FileIO io) {
+  Snapshots(ExternalTable definition, TableMetadata metadata, SourceIo io) {
+    this.io = io;
     table =
         new BaseTable(
             new StaticTableOperations(metadata, io), definition.name().toString(), report -> {});
@@ -140,6 +141,7 @@ final class Snapshots {
       }
     }
     List<DeleteFile> deletes = List.copyOf(task.deletes());
+    deletes.forEach(delete -> io.check(delete.location()));
     return new SourceFile(
         stored.location(),
         new FileVersion(file.location(), file.fileSizeInBytes(), 0, digest(deletes)),

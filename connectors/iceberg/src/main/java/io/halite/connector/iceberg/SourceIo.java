@@ -4,22 +4,33 @@ import io.halite.error.ErrorCode;
 import io.halite.storage.SourceFile;
 import io.halite.storage.connector.SourceFiles;
 import io.halite.storage.file.RangedFile;
+import io.halite.table.ExternalTable;
 import io.halite.table.FileVersion;
 import io.halite.table.Locations;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.SeekableInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Lets the library read through Halite's stores, so that a local table needs no Hadoop. */
 final class SourceIo implements FileIO {
   private static final long serialVersionUID = 1;
 
   private final transient SourceFiles files;
+  private final transient Consumer<String> guard;
 
-  SourceIo(SourceFiles files) {
+  /** One delete file may apply to thousands of data files. */
+  private final transient Set<String> passed = ConcurrentHashMap.newKeySet();
+
+  SourceIo(SourceFiles files, ExternalTable table) {
     this.files = files;
+    guard = files.guard(table);
   }
 
   /** Iceberg never gives a file's name to other bytes. */
@@ -27,13 +38,39 @@ final class SourceIo implements FileIO {
     return new SourceFile(Locations.ofHadoop(location), FileVersion.writtenOnce("", size));
   }
 
+  /** Refuses a location, as Iceberg writes it, that is outside the table's roots. */
+  void check(String location) {
+    if (!passed.contains(location)) {
+      guard.accept(Locations.ofHadoop(location));
+      passed.add(location);
+    }
+  }
+
+  /** The same, for a data file and its delete files. */
+  void check(DataDetails file) {
+    guard.accept(file.stored().location());
+    file.deletes().forEach(delete -> check(delete.location()));
+  }
+
+  /** The file that is there now, if any. */
+  @Nullable SourceFile find(String location) {
+    check(location);
+    return files.find(Locations.ofHadoop(location));
+  }
+
+  List<String> names(String folder) {
+    check(folder);
+    return files.names(folder);
+  }
+
   InputFile input(SourceFile file) {
+    guard.accept(file.location());
     return new Input(files, file);
   }
 
   @Override
   public InputFile newInputFile(String location) {
-    SourceFile file = files.find(Locations.ofHadoop(location));
+    SourceFile file = find(location);
     if (file == null) {
       throw ErrorCode.DATA_CORRUPTED.error(Locations.ofHadoop(location) + " is missing");
     }

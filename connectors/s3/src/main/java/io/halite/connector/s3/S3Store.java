@@ -23,13 +23,18 @@ public final class S3Store extends HadoopStore {
     return "s3";
   }
 
-  /** Hadoop's own retry for minutes, in two layers, and read ahead where Halite already does. */
+  /**
+   * Hadoop's own retry for minutes, or for a day after status 503, and read ahead where Halite
+   * already does. The SDK's retries would multiply those of S3A, which also cover a broken
+   * download.
+   */
   @Override
   protected Map<String, String> defaults() {
     return Map.of(
-        "fs.s3a.attempts.maximum", "1",
+        "fs.s3a.attempts.maximum", "0",
         "fs.s3a.retry.limit", "1",
         "fs.s3a.retry.interval", "200ms",
+        "fs.s3a.retry.throttle.limit", "6",
         "fs.s3a.connection.establish.timeout", "15s",
         "fs.s3a.connection.timeout", "15s",
         "fs.s3a.input.stream.type", "classic");
