@@ -152,8 +152,9 @@ final class Authorization {
 
   private boolean opensOthersTables(TableName name) {
     View view = version.view(name).orElseThrow();
+    Set<TableName> named = Dependents.namesIn(view, new Namespace(version));
     return !view.confined()
-        && !privileges.holdsAll(Right.ADMIN, Dependents.namesIn(view, new Namespace(version)));
+        && !privileges.holdsAll(Right.ADMIN, Dependents.withHistories(named, version));
   }
 
   /** A program's connection for a tenant must not give its user a way to log in. */

@@ -6,6 +6,7 @@ import io.halite.model.DataModel;
 import io.halite.model.ModelDefinition;
 import io.halite.sql.QueryAnalyzer;
 import io.halite.sql.TableLookup;
+import io.halite.storage.kept.Meeting;
 import io.halite.table.TableName;
 import io.halite.table.View;
 import java.util.ArrayList;
@@ -39,13 +40,22 @@ record Dependents(List<TableName> views, List<String> models) {
     return new Dependents(views, models);
   }
 
-  /** The tables and views that a model reads, directly or through views. */
+  /** The tables and views that a model reads, directly or through views and streams. */
   static Set<TableName> readBy(ModelDefinition model, CatalogVersion version) {
     Set<TableName> read = new HashSet<>(model.relations());
     for (TableName name : model.relations()) {
       version.view(name).ifPresent(view -> read.addAll(namesIn(view, new Namespace(version))));
     }
-    return read;
+    return withHistories(read, version);
+  }
+
+  /** Some tables, and those whose rows they have as their history. */
+  static Set<TableName> withHistories(Set<TableName> tables, CatalogVersion version) {
+    Set<TableName> all = new HashSet<>(tables);
+    for (TableName table : tables) {
+      Meeting.historyOf(table, version).ifPresent(history -> all.add(history.name()));
+    }
+    return all;
   }
 
   /** Watches what analysis looks up, which works even for a view that a new table has broken. */

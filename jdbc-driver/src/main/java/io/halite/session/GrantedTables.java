@@ -43,11 +43,10 @@ record GrantedTables(Namespace all, Privileges privileges, Predicate<TableName> 
     if (CatalogTable.find(name) != null) {
       return null;
     }
-    boolean everyColumn = lent.test(name) || privileges.readsEveryColumn(name);
     String condition = privileges.condition(name);
-    return everyColumn && condition == null
+    return privileges.readsEveryColumn(name, lent) && condition == null
         ? null
-        : new Restriction(column -> everyColumn || privileges.reads(name, column), condition);
+        : new Restriction(column -> privileges.reads(name, column, lent), condition);
   }
 
   @Override

@@ -144,7 +144,8 @@ final class KeptTableCommands {
     Meeting.of(table, catalog.current());
     Log log = new Log(catalog, storage, table);
     boolean sameSource = old != null && continues && old.location().equals(table.location());
-    Map<String, String> start = sameSource ? null : log.start(execution);
+    KeptRows held = continues ? catalog.current().requireKept(table.name()) : KeptRows.empty();
+    Map<String, String> start = sameSource ? null : log.start(held.position(), execution);
     commit.accept(
         version -> {
           if (RelationCommands.keepsExisting(version, statement)) {

@@ -12,6 +12,8 @@ import io.halite.planner.logical.Lists;
 import io.halite.planner.model.ModelReach;
 import io.halite.planner.model.Models;
 import io.halite.storage.ingest.Rejects;
+import io.halite.storage.kept.Meeting;
+import io.halite.table.ExternalTable;
 import io.halite.table.Names;
 import io.halite.table.Relation;
 import io.halite.table.TableName;
@@ -24,6 +26,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one user may do under one version of the definitions. Threads share it. */
@@ -65,7 +69,7 @@ final class Privileges {
             .model(target.name())
             .flatMap(this::reach)
             .filter(ModelReach::isPlain)
-            .ifPresent(reach -> reach.columns().forEach(this::addColumns));
+            .ifPresent(reach -> reach.columns().forEach(this::addModelColumns));
       }
     }
   }
@@ -85,6 +89,11 @@ final class Privileges {
 
   private void addColumns(TableName table, Set<String> names) {
     columns.computeIfAbsent(table, absent -> new HashSet<>()).addAll(names);
+  }
+
+  /** Whoever granted the model administers its histories too. */
+  private void addModelColumns(TableName table, Set<String> names) {
+    Dependents.withHistories(Set.of(table), version).forEach(each -> addColumns(each, names));
   }
 
   private static Grant anyones(Right right, Target target) {
@@ -145,7 +154,7 @@ final class Privileges {
       return true;
     }
     // A table may have been replaced by one without the columns that were granted.
-    return columns.containsKey(table)
+    return (columns.containsKey(table) || isGranted(table))
         && version
             .table(table)
             .map(found -> found.columns().stream().anyMatch(each -> reads(table, each.name())))
@@ -153,33 +162,79 @@ final class Privileges {
   }
 
   boolean reads(TableName table, String column) {
-    return readsEveryColumn(table)
-        || columns.getOrDefault(table, Set.of()).contains(Names.fold(column));
+    return reads(table, column, name -> false);
+  }
+
+  /**
+   * A stream's table has its history's values, so a column that both have needs a grant on each.
+   *
+   * @param lent the tables that need no grant
+   */
+  boolean reads(TableName table, String column, Predicate<TableName> lent) {
+    return (lent.test(table)
+            || isGranted(table)
+            || columns.getOrDefault(table, Set.of()).contains(Names.fold(column)))
+        && Meeting.historyOf(table, version)
+            .filter(history -> hasColumn(history, column))
+            .map(history -> reads(history.name(), column, lent))
+            .orElse(true);
+  }
+
+  private static boolean hasColumn(ExternalTable table, String name) {
+    return Stream.concat(table.columns().stream(), Stream.ofNullable(table.hiddenColumn()))
+        .anyMatch(column -> Names.same(column.name(), name));
+  }
+
+  boolean readsEveryColumn(TableName table) {
+    return readsEveryColumn(table, name -> false);
+  }
+
+  boolean readsEveryColumn(TableName table, Predicate<TableName> lent) {
+    return Dependents.withHistories(Set.of(table), version).stream()
+        .allMatch(each -> lent.test(each) || isGranted(each));
   }
 
   /** Each system table leaves out what the user may not see by itself. */
-  boolean readsEveryColumn(TableName table) {
+  private boolean isGranted(TableName table) {
     return holds(Right.QUERY, Target.ofTable(table)) || SystemTable.find(table) != null;
   }
 
   boolean isFiltered(TableName table) {
+    return hasOwnFilters(table) || filteredHistory(table).isPresent();
+  }
+
+  private boolean hasOwnFilters(TableName table) {
     // A stream's rejected events are rows that its filters cannot test.
     TableName stream = version.table(table).map(Rejects::ownerOf).orElse(null);
-    return (!version.access().filtersOn(table).isEmpty() || (stream != null && isFiltered(stream)))
+    return (!version.access().filtersOn(table).isEmpty()
+            || (stream != null && hasOwnFilters(stream)))
         && !holds(Right.ADMIN, Target.ofTable(table));
+  }
+
+  private Optional<TableName> filteredHistory(TableName table) {
+    return Meeting.historyOf(table, version).map(ExternalTable::name).filter(this::hasOwnFilters);
   }
 
   /** SQL for the rows that the user sees; null for all of them. */
   @Nullable String condition(TableName table) {
-    if (!isFiltered(table)) {
-      return null;
+    String own = null;
+    if (hasOwnFilters(table)) {
+      List<String> conditions = conditionsOn(table);
+      own = conditions.isEmpty() ? "FALSE" : String.join(" OR ", conditions);
     }
-    List<String> conditions =
-        version.access().filtersOn(table).stream()
-            .filter(filter -> !Collections.disjoint(filter.grantees(), grantees))
-            .map(filter -> "(" + filter.condition() + ")")
-            .toList();
-    return conditions.isEmpty() ? "FALSE" : String.join(" OR ", conditions);
+    TableName history = filteredHistory(table).orElse(null);
+    if (history == null) {
+      return own;
+    }
+    String earlier = HistoryFilters.condition(table, conditionsOn(history), version);
+    return own == null ? earlier : "(" + own + ") AND (" + earlier + ")";
+  }
+
+  private List<String> conditionsOn(TableName table) {
+    return version.access().filtersOn(table).stream()
+        .filter(filter -> !Collections.disjoint(filter.grantees(), grantees))
+        .map(filter -> "(" + filter.condition() + ")")
+        .toList();
   }
 
   /** Whether the user still sees all of these tables that they saw under earlier privileges. */
@@ -188,16 +243,16 @@ final class Privileges {
       return true;
     }
     // An admin's rows of the system tables are everyone's.
-    return !earlier.isAdmin() && tables.stream().allMatch(table -> keeps(earlier, table));
+    return !earlier.isAdmin() && Dependents.withHistories(tables, earlier.version).stream().allMatch(table -> keeps(earlier, table));
   }
 
   private boolean keeps(Privileges earlier, TableName table) {
     String condition = condition(table);
     return (condition == null || condition.equals(earlier.condition(table)))
-        && (earlier.readsEveryColumn(table)
-            ? readsEveryColumn(table)
+        && (earlier.isGranted(table)
+            ? isGranted(table)
             : earlier.columns.getOrDefault(table, Set.of()).stream()
-                .allMatch(column -> reads(table, column)));
+                .allMatch(column -> reads(table, column) || !earlier.reads(table, column)));
   }
 
   /** Whether nothing in the table is hidden from the user. */

@@ -64,8 +64,12 @@ final class Queries {
         parameterTypes.stream().map(type -> type == null ? DataType.VARCHAR : type).toList());
   }
 
+  /** Null also if one of its streams has lost events, which {@link #analyze} then reports. */
   PlanCache.@Nullable Entry cached(CatalogVersion version) {
-    return request.database().plans().find(key(version));
+    PlanCache.Entry entry = request.database().plans().find(key(version));
+    return entry == null || StreamTables.firstWithLoss(entry.tables(), version) != null
+        ? null
+        : entry;
   }
 
   /** Plans the request's own query, and caches the plan if it suits other literals. */
@@ -99,6 +103,7 @@ final class Queries {
         }
       }
     }
+    StreamTables.checkNoLoss(analyzed.tables(), version, privileges);
     return analyzed;
   }
 

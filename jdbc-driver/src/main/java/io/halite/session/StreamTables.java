@@ -59,6 +59,37 @@ final class StreamTables {
         : Set.of(name);
   }
 
+  static @Nullable TableName firstWithLoss(Set<TableName> tables, CatalogVersion version) {
+    for (TableName table : tables) {
+      KeptRows rows = version.kept().get(table);
+      if (rows != null && rows.hasLoss()) {
+        return table;
+      }
+    }
+    return null;
+  }
+
+  /**
+   * Refuses a query on a log that will never grow by itself. Only an admin is told of the source.
+   */
+  static void checkNoLoss(Set<TableName> tables, CatalogVersion version, Privileges privileges) {
+    TableName table = firstWithLoss(tables, version);
+    if (table == null) {
+      return;
+    }
+    if (!privileges.reads(table)) {
+      throw KeptRows.LOSS.error(
+          "A table behind this query has stopped, since its source has lost events; an admin finds"
+              + " it in sys.tables, and goes on by REFRESH TABLE with FORCE");
+    }
+    throw KeptRows.LOSS.error(
+        "Table \"%s\" has stopped, since its source has lost events. Its log is whole, and REFRESH TABLE %s FORCE goes on from it%s"
+            .formatted(
+                table,
+                table.toSql(),
+                privileges.isAdmin() ? " (" + version.requireKept(table).failure() + ")" : ""));
+  }
+
   /** Checks any edit of the definitions, and gives the version to commit. */
   static CatalogVersion guard(CatalogVersion before, CatalogVersion after) {
     CatalogVersion checked = after;

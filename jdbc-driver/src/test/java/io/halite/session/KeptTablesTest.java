@@ -7,6 +7,7 @@ import io.halite.catalog.Workspace;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.value.Times;
 import io.halite.engine.vector.Batch;
+import io.halite.error.ErrorCode;
 import io.halite.model.Span;
 import io.halite.segment.Dataflow;
 import io.halite.storage.kept.Compactor;
@@ -59,6 +60,7 @@ class KeptTablesTest extends WithWarehouse {
       SELECT range AS id, DATE '2025-01-01' + (range // 100 - IF(range %% 7 = 0, 2, 0))::INT AS sold_on,
         's' || range %% 3 AS shop, {price: range * 2, size: range %% 5} AS item FROM range(%d, %d)""";
 
+  private static final String LIVE = "sold_on >= '2025-01-03'";
   private static final String MODEL =
       "PARTITION BY sold_on EVERY DAY AS SELECT SUM(item.price), COUNT(DISTINCT id) FROM events"
           + " GROUP BY sold_on, shop";
@@ -304,6 +306,123 @@ class KeptTablesTest extends WithWarehouse {
   }
 
   @Test
+  void theFiltersOfAHistoryHoldInTheStreamsTable() throws Exception {
+    defineWithHistory("archive");
+    warehouse.cube(MODEL);
+    warehouse.run("CREATE VIEW through AS SELECT * FROM events");
+    warehouse.run("CREATE USER ana");
+    warehouse.run("GRANT QUERY ON DATABASE TO ana");
+    warehouse.actAs("ana", Map.of("shop", "s1"));
+    checkSees("TRUE");
+    warehouse.define(
+        "CREATE ROW FILTER own ON archive TO ana USING (shop = CONNECTION_ATTRIBUTE('shop'))");
+    checkSees(LIVE + " OR shop = 's1'");
+    assertThat(warehouse.last("answered_by")).isEqualTo("index");
+    assertThat(warehouse.run("SELECT COUNT(*) FROM through").lines())
+        .isEqualTo(warehouse.duckdb("SELECT COUNT(*) FROM events").lines());
+    assertThat(warehouse.run("SELECT segment FROM sys.segments").lines()).isEmpty();
+
+    warehouse.define("CREATE ROW FILTER own ON events TO ana USING (shop <> 's2')");
+    checkSees("(" + LIVE + " OR shop = 's1') AND shop <> 's2'");
+    warehouse.define("GRANT ADMIN ON events TO ana");
+    checkSees(LIVE + " OR shop = 's1'");
+    warehouse.define(
+        "CREATE OR REPLACE ROW FILTER own ON archive TO ana USING (shop IN (SELECT MIN(shop) FROM archive))");
+    checkSees(LIVE + " OR shop = 's0'");
+    // The stream's table has no such column.
+    warehouse.define("CREATE OR REPLACE ROW FILTER own ON archive TO ana USING (owner = 'ana')");
+    checkSees(LIVE);
+    warehouse.define("GRANT ADMIN ON archive TO ana");
+    checkSees("TRUE");
+  }
+
+  @Test
+  void aHistorysFilterHoldsUpToTheLastMicrosecondAndOnRowsWithNoTime() throws Exception {
+    warehouse.table(
+        "archive",
+        "SELECT id, t::TIMESTAMP AS plain, (t || '+00')::TIMESTAMPTZ AS zoned FROM (VALUES"
+            + " (1, '2025-01-01 00:00:00'), (2, '2025-01-02 23:59:59.999999'), (3, NULL)) v(id, t)");
+    warehouse.run("CREATE USER ana");
+    warehouse.run("GRANT QUERY ON DATABASE TO ana");
+    warehouse.run("CREATE ROW FILTER own ON archive TO ana USING (id = 1)");
+    warehouse.actAs("ana", Map.of());
+    warehouse.run("SET TIME ZONE 'Asia/Tokyo'");
+    for (String column : List.of("plain", "zoned")) {
+      warehouse.define(
+          ("CREATE OR REPLACE EXTERNAL TABLE events (id INT, plain TIMESTAMP, zoned TIMESTAMP WITH"
+                  + " TIME ZONE) STORED AS KAFKA LOCATION '127.0.0.1:1/events' OPTIONS (paused 'true',"
+                  + " history 'archive', time_column '%s', live_from '2025-01-03')")
+              .formatted(column));
+      assertThat(warehouse.define("SELECT id FROM events").lines()).hasSize(3);
+      assertThat(warehouse.run("SELECT id FROM events").lines()).containsExactly("1");
+    }
+  }
+
+  @Test
+  void aHistorysFilterNeverReadsATableOfTheStreamsSchema() throws Exception {
+    warehouse.run("CREATE SCHEMA cold");
+    warehouse.duckdb("CREATE SCHEMA cold");
+    defineWithHistory("cold.archive");
+    warehouse.table("cold.allowed", "SELECT 's1' AS name");
+    warehouse.table("allowed", "SELECT 's2' AS name");
+    warehouse.run("CREATE USER ana");
+    warehouse.run("GRANT QUERY ON DATABASE TO ana");
+    warehouse.run(
+        "CREATE ROW FILTER listed ON cold.archive TO ana USING (shop IN (SELECT name FROM allowed))");
+    warehouse.run("CREATE ROW FILTER plain ON cold.archive TO ana USING (shop = 's0')");
+    warehouse.actAs("ana", Map.of());
+    checkSees(LIVE + " OR shop = 's0'");
+  }
+
+  @Test
+  void aColumnOfTheHistoryNeedsAGrantThereToo() throws Exception {
+    defineWithHistory("archive");
+    warehouse.cube("AS SELECT SUM(id) FROM events GROUP BY sold_on");
+    warehouse.run("CREATE USER ana");
+    warehouse.run("GRANT ADMIN ON events TO ana");
+    warehouse.actAs("ana", Map.of());
+    assertState("42P01", () -> warehouse.run("SELECT COUNT(*) FROM events"));
+    warehouse.define("GRANT QUERY (shop) ON archive TO ana");
+    assertThat(warehouse.run("SELECT DISTINCT * FROM events ORDER BY 1").lines())
+        .containsExactly("s0", "s1", "s2");
+    assertState("42703", () -> warehouse.run("SELECT id FROM events"));
+    assertState("42703", () -> warehouse.run("SELECT filename FROM events"));
+    assertState("42501", () -> warehouse.run("GRANT QUERY ON MODEL m TO ana"));
+    warehouse.define("GRANT QUERY ON MODEL m TO ana");
+    assertThat(warehouse.run("SELECT MAX(id) FROM events").lines()).containsExactly("599");
+    assertState("42703", () -> warehouse.run("SELECT item FROM events"));
+  }
+
+  @Test
+  void aLossFailsEveryQueryOnTheTableAndAnOutageDoesNot() throws Exception {
+    append(50);
+    warehouse.cube(MODEL);
+    warehouse.run("CREATE VIEW through AS SELECT id FROM events");
+    warehouse.run("CREATE USER ana");
+    warehouse.run("GRANT QUERY (id) ON events TO ana");
+    warehouse.run("CREATE USER bo");
+    warehouse.run("GRANT QUERY ON through TO bo");
+    warehouse.check("index", TOTALS);
+    stopWith(KeptRows.LOSS);
+    for (String sql :
+        List.of(TOTALS, "SELECT MAX(id) FROM through", "COPY (" + TOTALS + ") TO '${dir}/x.csv'")) {
+      assertThat(warehouse.fails("55000", sql).getMessage())
+          .containsSubsequence("REFRESH TABLE", "events", "FORCE", "broker:1");
+    }
+    assertThat(warehouse.run("SELECT COUNT(*) FROM events_rejected").lines()).containsExactly("0");
+    warehouse.actAs("ana", Map.of());
+    assertThat(warehouse.fails("55000", "SELECT id FROM events").getMessage())
+        .containsSubsequence("REFRESH TABLE", "events", "FORCE")
+        .doesNotContain("broker:1");
+    warehouse.actAs("bo", Map.of());
+    assertThat(warehouse.fails("55000", "SELECT id FROM through").getMessage())
+        .doesNotContain("main", "broker:1");
+    warehouse.actAs("", Map.of());
+    stopWith(ErrorCode.SOURCE_UNAVAILABLE);
+    warehouse.check("index", TOTALS);
+  }
+
+  @Test
   void aBloomIndexHoldsAcrossCompaction() throws Exception {
     append(50);
     append(50);
@@ -319,6 +438,27 @@ class KeptTablesTest extends WithWarehouse {
     all.put("paused", "true");
     table = new ExternalTable(EVENTS, FileFormat.KAFKA, "127.0.0.1:1/events", all, COLUMNS);
     catalog.commit(version -> StreamTables.define(version, table, null));
+  }
+
+  /** The history has a column of its own, and both have the rows from 0 to 450. */
+  private void defineWithHistory(String name) throws SQLException {
+    warehouse.table(name, "SELECT *, 'ana' AS owner FROM (" + ROWS.formatted(0, 450) + ")");
+    define(Map.of("history", name, "time_column", "sold_on", "live_from", "2025-01-03"));
+    append(600);
+  }
+
+  private void checkSees(String condition) throws SQLException {
+    warehouse.duckdb(
+        "CREATE OR REPLACE VIEW events AS FROM ("
+            + ROWS.formatted(0, 600)
+            + ") WHERE "
+            + condition);
+    warehouse.check("any", TOTALS);
+  }
+
+  private void stopWith(ErrorCode code) {
+    KeptRows stopped = rows().withFailure(code.error("at broker:1"));
+    catalog.commit(version -> version.withKept(EVENTS, stopped));
   }
 
   private KeptRows rows() {

@@ -1,6 +1,8 @@
 package io.halite.table;
 
 import com.google.common.collect.ImmutableSortedMap;
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
 import io.halite.segment.DataFile;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param pages the files in order of their rows, grouped so that a commit writes only one group
  * @param position a watermark or offsets, in the words of whatever reads the source
  * @param refreshedAt when rows last arrived or were asked for, in microseconds since 1970
- * @param failure why ingestion has stopped
+ * @param failure an SQLSTATE, and why ingestion has stopped
  */
 public record KeptRows(
     String id,
@@ -27,6 +29,9 @@ public record KeptRows(
     Map<String, String> position,
     long refreshedAt,
     @Nullable String failure) {
+  /** How a source tells of events that it has lost, rewritten or damaged. */
+  public static final ErrorCode LOSS = ErrorCode.WRONG_STATE;
+
   private static final int PARTS_PER_PAGE = 64;
 
   /**
@@ -97,8 +102,14 @@ public record KeptRows(
     return new KeptRows(id, nextRow, pages, reached, now, null);
   }
 
-  public KeptRows withFailure(@Nullable String message) {
+  public KeptRows withFailure(HaliteException stop) {
+    String message = stop.code().sqlState() + ": " + stop.getMessage();
     return new KeptRows(id, nextRow, pages, position, refreshedAt, message);
+  }
+
+  /** Whether ingestion has stopped at events that are lost, which no waiting puts right. */
+  public boolean hasLoss() {
+    return failure != null && failure.startsWith(LOSS.sqlState());
   }
 
   private KeptRows edited(Set<Part> removed, @Nullable Part added) {

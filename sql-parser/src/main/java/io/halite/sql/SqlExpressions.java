@@ -47,6 +47,11 @@ public final class SqlExpressions {
         expression, node -> node instanceof SqlIdentifier name ? replacement.apply(name) : null);
   }
 
+  public static boolean hasSubquery(String text) {
+    SqlNode expression = Tokens.read(text, tokens -> tokens.grammar().WholeExpression());
+    return !Trees.find(expression, node -> node.isA(SqlKind.QUERY)).isEmpty();
+  }
+
   /**
    * The text of one expression with computed columns spelled out, safe to put in any place of a
    * generated query. Computed columns may use one another. Inside its own definition, a computed

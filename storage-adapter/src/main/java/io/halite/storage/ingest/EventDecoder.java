@@ -44,7 +44,9 @@ final class EventDecoder implements AutoCloseable {
     for (Event event : events) {
       byte[] value = event.value();
       byte[] key = event.key();
-      if (value == null) {
+      if (event.damage() != null) {
+        rejects.add(event, event.damage());
+      } else if (value == null) {
         rejects.add(event, "the event is a tombstone, which has no value");
       } else if (hasTextKey && key != null && !Utf8.isWellFormed(key)) {
         rejects.add(event, "the event's key is not UTF-8 text");

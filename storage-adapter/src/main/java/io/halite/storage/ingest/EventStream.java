@@ -18,11 +18,14 @@ public interface EventStream extends AutoCloseable {
   /** Whether every event before the target is before the position too. */
   boolean reaches(Map<String, String> position, Map<String, String> target);
 
-  /** The position, moved past whatever the source has lost. */
-  Map<String, String> recovered(Map<String, String> position);
-
-  /** Starts reading. It fails if the source has lost any event after the position. */
+  /**
+   * Starts reading. This or a poll fails with {@link io.halite.table.KeptRows#LOSS} if the source
+   * has lost or damaged an event after the position, or taken back one before it.
+   */
   void seek(Map<String, String> position);
+
+  /** Starts reading, and goes on with whatever the source still has. */
+  void seekPastLoss(Map<String, String> position);
 
   /** The next events, or none if the time runs out. */
   List<Event> poll(Duration wait);

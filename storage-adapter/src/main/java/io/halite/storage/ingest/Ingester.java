@@ -100,6 +100,10 @@ final class Ingester {
     try (Claim claim = log.tryClaim()) {
       if (claim != null && log.catalog().current().has(log.table())) {
         upkeepDue = true;
+        if (log.rows().hasLoss()) {
+          // Only REFRESH TABLE goes on. A broker that went down must not take the loss's place.
+          return false;
+        }
         try {
           execution.scoped(this::follow);
         } catch (RuntimeException | LinkageError | VirtualMachineError thrown) {

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,9 @@ public final class Log {
 
   /** Another process may need one timeout to fail, and this one another to get started. */
   private static final int TIMEOUTS_PER_STALL = 3;
+
+  private static final Set<ErrorCode> OUT_OF_REACH =
+      Set.of(ErrorCode.SOURCE_UNAVAILABLE, ErrorCode.UNDEFINED_OBJECT);
 
   private final Catalog catalog;
   private final Storage storage;
@@ -45,10 +49,17 @@ public final class Log {
             new Compactor(catalog, storage, Rejects.tableOf(table), options.retention()));
   }
 
-  /** Where a new table starts. */
-  public Map<String, String> start(Execution execution) {
+  /**
+   * Where a table starts whose log is empty. Null if it has a position in this very stream, at
+   * another address: starting again could pass over events.
+   */
+  public @Nullable Map<String, String> start(Map<String, String> held, Execution execution) {
     try (EventStream stream = open(execution)) {
-      return options.startsAtEnd() ? stream.latest() : stream.earliest();
+      Map<String, String> end = stream.latest();
+      if (stream.reaches(end, held)) {
+        return null;
+      }
+      return options.startsAtEnd() ? end : stream.earliest();
     }
   }
 
@@ -67,8 +78,7 @@ public final class Log {
         try (Claim claim = tryClaim()) {
           KeptRows rows = rows();
           if (claim != null) {
-            stream.seek(force ? stream.recovered(rows.position()) : rows.position());
-            execution.scoped(scope -> readUpTo(target, rows, stream, scope));
+            read(target, rows, stream, force, execution);
             return;
           }
           if (rows.failure() == null && stream.reaches(rows.position(), target)) {
@@ -78,6 +88,35 @@ public final class Log {
         }
         LockSupport.parkNanos(WAIT_NANOS);
       }
+    } catch (HaliteException failure) {
+      // The source may be gone for good, and the log must not stay shut. If it comes back, the loss
+      // is found again.
+      if (force && OUT_OF_REACH.contains(failure.code()) && rows().hasLoss()) {
+        record(failure);
+      }
+      throw failure;
+    }
+  }
+
+  /** Under the claim, so that no loss is recorded after another has gone past it. */
+  private void read(
+      Map<String, String> target,
+      KeptRows rows,
+      EventStream stream,
+      boolean force,
+      Execution execution) {
+    try {
+      if (force) {
+        stream.seekPastLoss(rows.position());
+      } else {
+        stream.seek(rows.position());
+      }
+      execution.scoped(scope -> readUpTo(target, rows, stream, scope));
+    } catch (HaliteException failure) {
+      if (failure.code() == KeptRows.LOSS) {
+        record(failure);
+      }
+      throw failure;
     }
   }
 
@@ -135,12 +174,11 @@ public final class Log {
 
   /** Shows every process why ingestion has stopped. */
   void record(HaliteException failure) {
-    String message = failure.code().sqlState() + ": " + failure.getMessage();
     catalog.commit(
         version ->
             version.has(table)
                 ? version.withKept(
-                    table.name(), version.requireKept(table.name()).withFailure(message))
+                    table.name(), version.requireKept(table.name()).withFailure(failure))
                 : version);
   }
 

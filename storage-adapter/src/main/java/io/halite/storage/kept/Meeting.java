@@ -13,6 +13,7 @@ import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,8 +57,21 @@ public record Meeting(ExternalTable history, Window before, Window after) {
         new Window(column, time, Long.MAX_VALUE));
   }
 
+  /** The table that has this one's earlier rows, if any. It never fails. */
+  public static Optional<ExternalTable> historyOf(TableName name, CatalogVersion version) {
+    return version
+        .table(name)
+        .filter(table -> table.format().isStream())
+        .map(table -> table.options().get(HISTORY))
+        .flatMap(text -> version.table(named(text)));
+  }
+
+  private static TableName named(String text) {
+    return TableName.parse(text).orElse(TableName.of(text));
+  }
+
   private static ExternalTable history(String text, CatalogVersion version) {
-    TableName name = TableName.parse(text).orElse(TableName.of(text));
+    TableName name = named(text);
     if (version.requireRelation(name) instanceof ExternalTable table && !table.format().isKept()) {
       return table;
     }

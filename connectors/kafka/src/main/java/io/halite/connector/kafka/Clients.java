@@ -6,6 +6,7 @@ import io.halite.engine.exec.Execution;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.storage.ingest.StreamOptions;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -67,18 +68,24 @@ final class Clients {
     return topic;
   }
 
+  Duration timeout() {
+    return options.timeout();
+  }
+
   Admin newAdmin() {
     return create(() -> Admin.create(settings));
   }
 
-  Consumer<byte[], byte[]> newConsumer() {
+  Consumer<byte[], byte[]> newConsumer(Map<String, Object> tuning) {
     Map<String, Object> all = new HashMap<>(settings);
+    all.putAll(tuning);
     all.putIfAbsent(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, Execution.DEFAULT_BATCH_SIZE);
     all.putIfAbsent(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 16 << 20);
     all.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 200);
     // Counting each event once rests on these, so the environment has no say in them.
     all.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
     all.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
+    all.put(ConsumerConfig.CHECK_CRCS_CONFIG, true);
     all.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
     all.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
     all.remove(ConsumerConfig.GROUP_ID_CONFIG);

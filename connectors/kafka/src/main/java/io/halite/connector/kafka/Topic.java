@@ -9,6 +9,7 @@ import io.halite.error.HaliteException;
 import io.halite.storage.ingest.Event;
 import io.halite.storage.ingest.EventStream;
 import io.halite.storage.ingest.StreamOptions;
+import io.halite.table.KeptRows;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,6 +26,7 @@ import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
@@ -32,7 +34,9 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.jspecify.annotations.Nullable;
 
-/** A connection to one topic. Gaps in its offsets mean nothing; only its two ends tell of loss. */
+/**
+ * A connection to one topic. Gaps in its offsets mean nothing; its ends and epochs tell of loss.
+ */
 final class Topic implements EventStream {
   private static final long CANCEL_MILLIS = 50;
   private static final String REMEDY = ". REFRESH TABLE with FORCE keeps the log and goes on from ";
@@ -40,8 +44,9 @@ final class Topic implements EventStream {
   private final Clients clients;
   private final Admin admin;
   private final Execution execution;
-  private final Map<Integer, Long> next = new HashMap<>();
+  private final Map<Integer, OffsetAndMetadata> next = new HashMap<>();
   private String topicId = "";
+  private boolean passesCorruption;
   private @Nullable Consumer<byte[], byte[]> consumer;
 
   private Topic(Clients clients, Execution execution) {
@@ -71,29 +76,36 @@ final class Topic implements EventStream {
   }
 
   @Override
-  public Map<String, String> recovered(Map<String, String> position) {
-    Offsets before = Offsets.of(position);
-    TopicDescription topic = describe();
-    Offsets start = start(topic);
-    if (!before.topicId().equals(start.topicId())) {
-      return start.toPosition();
-    }
-    Offsets end = end(topic);
-    Map<Integer, Long> within = new HashMap<>();
-    start
-        .next()
-        .forEach((p, first) -> within.put(p, Math.max(first, Math.min(before.in(p), end.in(p)))));
-    return new Offsets(start.topicId(), within).toPosition();
-  }
-
-  @Override
   public void seek(Map<String, String> position) {
     Offsets from = Offsets.of(position);
     TopicDescription topic = describe();
     checkNothingLost(from, topic);
-    topicId = from.topicId();
-    consumer = clients.newConsumer();
-    follow(topic, from);
+    connect(topic, from);
+  }
+
+  @Override
+  public void seekPastLoss(Map<String, String> position) {
+    passesCorruption = true;
+    Offsets before = Offsets.of(position);
+    TopicDescription topic = describe();
+    Offsets start = start(topic);
+    if (!before.topicId().equals(start.topicId())) {
+      connect(topic, start);
+      return;
+    }
+    Map<Integer, OffsetAndMetadata> diverging = divergences(before, topic);
+    Offsets end = end(topic);
+    Map<Integer, OffsetAndMetadata> within = new HashMap<>();
+    for (int p : start.next().keySet()) {
+      OffsetAndMetadata place = diverging.getOrDefault(p, before.place(p));
+      if (place.offset() < start.in(p)) {
+        place = start.place(p);
+      } else if (place.offset() > end.in(p)) {
+        place = end.place(p);
+      }
+      within.put(p, place);
+    }
+    connect(topic, new Offsets(start.topicId(), within));
   }
 
   @Override
@@ -105,6 +117,9 @@ final class Topic implements EventStream {
       checkNothingLost(new Offsets(topicId, next), describe());
       throw clients.failure(e);
     } catch (KafkaException e) {
+      if (Probe.meansCorrupt(e)) {
+        return passCorruption();
+      }
       throw clients.failure(e);
     }
     List<Event> events = new ArrayList<>(records.count());
@@ -115,10 +130,19 @@ final class Topic implements EventStream {
               record.offset(),
               record.timestamp(),
               record.key(),
-              record.value()));
+              record.value(),
+              /* damage= */ null));
     }
-    // These go past markers, aborted events and compacted ones, where no record would.
-    records.nextOffsets().forEach((partition, to) -> next.put(partition.partition(), to.offset()));
+    // These go past markers, aborted events and compacted ones, where no record would. An empty
+    // fetch gives the same offset again, without its epoch.
+    records
+        .nextOffsets()
+        .forEach(
+            (partition, to) ->
+                next.merge(
+                    partition.partition(),
+                    to,
+                    (old, now) -> now.offset() > old.offset() ? now : old));
     return events;
   }
 
@@ -145,12 +169,54 @@ final class Topic implements EventStream {
   @Override
   public void close() {
     try {
-      if (consumer != null) {
-        consumer.close(CloseOptions.timeout(Duration.ZERO));
-      }
+      disconnect();
     } finally {
       admin.close(Duration.ZERO);
     }
+  }
+
+  private void connect(TopicDescription topic, Offsets from) {
+    disconnect();
+    topicId = from.topicId();
+    next.clear();
+    consumer = clients.newConsumer(Map.of());
+    follow(topic, from);
+  }
+
+  private void disconnect() {
+    if (consumer != null) {
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
+      consumer = null;
+    }
+  }
+
+  /** Reads each partition's next batch again, since one may only have been damaged on its way. */
+  private List<Event> passCorruption() {
+    TopicDescription topic = describe();
+    checkSame(topicId, topic);
+    Offsets end = offsets(topic, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
+    Offsets from = new Offsets(topicId, new HashMap<>(next));
+    List<Event> passed = new ArrayList<>();
+    try (Probe probe = new Probe(clients, execution)) {
+      for (TopicPartition partition : partitions(topic)) {
+        int p = partition.partition();
+        Probe.Run run = probe.corruptRun(partition, from.in(p), end.in(p));
+        if (run == null) {
+          continue;
+        }
+        String damage =
+            "a corrupt record batch at offsets %s to %s of partition %s"
+                .formatted(run.first(), run.end() - 1, p);
+        if (!passesCorruption) {
+          throw lost("has " + damage + REMEDY + "the next");
+        }
+        passed.add(Event.damaged(p, run.first(), damage));
+        from.next().put(p, new OffsetAndMetadata(run.end()));
+      }
+    }
+    // The consumer that failed would go on failing.
+    connect(topic, from);
+    return passed;
   }
 
   /** Starts on the partitions that it is not reading yet. */
@@ -158,9 +224,10 @@ final class Topic implements EventStream {
     List<TopicPartition> partitions = partitions(topic);
     requireNonNull(consumer).assign(partitions);
     for (TopicPartition partition : partitions) {
-      long offset = from.in(partition.partition());
-      if (next.putIfAbsent(partition.partition(), offset) == null) {
-        consumer.seek(partition, offset);
+      OffsetAndMetadata place = from.place(partition.partition());
+      if (next.putIfAbsent(partition.partition(), place) == null) {
+        // With its epoch, which the client checks whenever the partition's leader changes.
+        consumer.seek(partition, place);
       }
     }
   }
@@ -179,22 +246,31 @@ final class Topic implements EventStream {
     checkSame(from.topicId(), topic);
     Offsets start = start(topic);
     Offsets end = end(topic);
+    Map<Integer, OffsetAndMetadata> diverging = divergences(from, topic);
     for (int p = 0; p < topic.partitions().size(); p++) {
       if (from.in(p) < start.in(p)) {
         throw lost(
             "has lost offsets %s to %s of partition %s, which expired unread%sthe next"
                 .formatted(from.in(p), start.in(p) - 1, p, REMEDY));
       }
-      if (from.in(p) > end.in(p)) {
+      if (from.in(p) > end.in(p) || diverging.containsKey(p)) {
+        long cut = Math.min(end.in(p), diverging.getOrDefault(p, from.place(p)).offset());
         throw lost(
             "has been cut back to offset %s in partition %s, which was read up to %s%sthere"
-                .formatted(end.in(p), p, from.in(p), REMEDY));
+                .formatted(cut, p, from.in(p), REMEDY));
       }
     }
   }
 
+  /** Where partitions were cut back, even if they have grown again since. */
+  private Map<Integer, OffsetAndMetadata> divergences(Offsets from, TopicDescription topic) {
+    try (Probe probe = new Probe(clients, execution)) {
+      return probe.divergences(partitions(topic), from);
+    }
+  }
+
   private HaliteException lost(String what) {
-    return ErrorCode.WRONG_STATE.error("the Kafka topic " + clients.location() + " " + what);
+    return KeptRows.LOSS.error("the Kafka topic " + clients.location() + " " + what);
   }
 
   private TopicDescription describe() {
@@ -214,9 +290,13 @@ final class Topic implements EventStream {
   private Offsets offsets(TopicDescription topic, OffsetSpec which, IsolationLevel isolation) {
     Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
     partitions(topic).forEach(partition -> asked.put(partition, which));
-    Map<Integer, Long> offsets = new HashMap<>();
+    Map<Integer, OffsetAndMetadata> offsets = new HashMap<>();
     await(admin.listOffsets(asked, new ListOffsetsOptions(isolation)).all())
-        .forEach((partition, found) -> offsets.put(partition.partition(), found.offset()));
+        .forEach(
+            (partition, found) ->
+                offsets.put(
+                    partition.partition(),
+                    new OffsetAndMetadata(found.offset(), found.leaderEpoch(), "")));
     return new Offsets(topic.topicId().toString(), offsets);
   }
 

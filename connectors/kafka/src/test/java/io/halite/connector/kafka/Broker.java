@@ -88,6 +88,11 @@ final class Broker implements AutoCloseable {
     return Loopback.HOST + ":" + loginPort;
   }
 
+  /** The file in which a partition's first records are. */
+  Path segment(String topic, int partition) {
+    return folder.resolve("logs/%s-%s/%020d.log".formatted(topic, partition, 0));
+  }
+
   Admin admin() {
     return admin;
   }

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.halite.testing.Child;
 import io.halite.testing.Client;
 import io.halite.testing.Loopback;
+import java.io.RandomAccessFile;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -72,9 +74,10 @@ class TopicTest extends WithTopic {
     warehouse.run("REFRESH TABLE events");
     send(0, id(1), id(2), id(3));
     deleteBefore(3);
+    assertThat(lines(IDS)).containsExactly("0");
+    checkStopped("offsets 1 to 2 of partition 0");
     create("(id INT)", "");
     checkStopped("offsets 1 to 2 of partition 0");
-    assertThat(lines(IDS)).containsExactly("0");
     warehouse.run("REFRESH TABLE events FORCE");
     assertThat(lines(IDS)).containsExactly("0", "3");
     assertThat(lines(ERROR)).isEmpty();
@@ -89,10 +92,89 @@ class TopicTest extends WithTopic {
     awaitLine(IDS, "0");
     recreate(Map.of());
     send(0, id(1), id(2));
+    Client.await(() -> lines(ERROR).toString().contains("deleted and created again"));
     checkStopped("deleted and created again");
-    assertThat(lines(IDS)).containsExactly("0");
     warehouse.run("REFRESH TABLE events FORCE");
     assertThat(lines(IDS)).containsExactly("0", "1", "2");
+  }
+
+  @Test
+  void forceOpensTheLogOfALostTopicThatIsGoneForGood() throws Exception {
+    create("(id INT)", "paused 'true'");
+    send(0, id(0));
+    warehouse.run("REFRESH TABLE events");
+    recreate(Map.of());
+    checkStopped("deleted and created again");
+    delete();
+    assertState("42704", () -> warehouse.run("REFRESH TABLE events"));
+    assertState("55000", () -> lines(IDS));
+    assertState("42704", () -> warehouse.run("REFRESH TABLE events FORCE"));
+    assertThat(lines(IDS)).containsExactly("0");
+  }
+
+  @Test
+  void aPartitionThatIsCutBackAndGrowsAgainIsAnErrorUntilForced() throws Exception {
+    create("(id INT)", "paused 'true'");
+    send(0, id(0));
+    long surviving = Files.size(broker.segment(topic, 0));
+    send(0, id(1), id(2));
+    send(1, id(10));
+    warehouse.run("REFRESH TABLE events");
+    producer.close();
+    // As a replica that had fallen behind would, it leads under a new epoch with a shorter log.
+    broker.stop();
+    try (RandomAccessFile file = new RandomAccessFile(broker.segment(topic, 0).toFile(), "rw")) {
+      file.setLength(surviving);
+    } finally {
+      broker.start();
+    }
+    producer = broker.newProducer(Map.of());
+    send(0, id(3), id(4), id(5));
+    send(1, id(11));
+    checkStopped("cut back to offset 1 in partition 0");
+    warehouse.run("REFRESH TABLE events FORCE");
+    assertThat(refreshed(IDS)).containsExactly("0", "1", "2", "3", "4", "5", "10", "11");
+  }
+
+  @Test
+  void aCorruptBatchIsAnErrorAndForcePassesOverNothingElse() throws Exception {
+    Path segment = broker.segment(topic, 0);
+    try (Producer<byte[], byte[]> batching = broker.newProducer(Map.of("linger.ms", 60_000))) {
+      for (int first = 0; first < 15; first += 3) {
+        for (int i = first; i < first + 3; i++) {
+          sendTo(batching, 0, null, id(i));
+        }
+        batching.flush();
+        if (first == 3 || first == 12) {
+          try (RandomAccessFile file = new RandomAccessFile(segment.toFile(), "rw")) {
+            file.seek(file.length() - 3);
+            file.write('7');
+          }
+        }
+      }
+    }
+    send(1, id(20));
+    create("(id INT)", "");
+    checkStopped("corrupt record batch at offsets 3 to 5 of partition 0");
+    warehouse.run("REFRESH TABLE events FORCE");
+    send(0, id(15));
+    assertThat(refreshed(IDS))
+        .containsExactly("0", "1", "2", "6", "7", "8", "9", "10", "11", "15", "20");
+    assertThat(lines("SELECT _offset, reason FROM events_rejected ORDER BY 1"))
+        .containsExactly(
+            "3, a corrupt record batch at offsets 3 to 5 of partition 0",
+            "12, a corrupt record batch at offsets 12 to 14 of partition 0");
+  }
+
+  @Test
+  void anEmptyLogKeepsItsOffsetsAtAnotherAddressOfItsTopic() throws Exception {
+    String options = "start 'latest', paused 'true'";
+    create("(id INT)", options);
+    send(0, id(0));
+    warehouse.run(
+        "CREATE OR REPLACE EXTERNAL TABLE events STORED AS KAFKA LOCATION '%s,%s' OPTIONS (timeout '1 minute', %s)"
+            .formatted(broker.address(), location(), options));
+    assertThat(refreshed(IDS)).containsExactly("0");
   }
 
   @Test
@@ -210,7 +292,8 @@ class TopicTest extends WithTopic {
   private void checkStopped(String reason) throws Exception {
     assertThat(assertState("55000", () -> warehouse.run("REFRESH TABLE events")).getMessage())
         .contains(location(), reason);
-    Client.await(() -> lines(ERROR).toString().contains(reason));
+    assertThat(lines(ERROR).toString()).contains(reason);
+    assertThat(assertState("55000", () -> lines(IDS)).getMessage()).contains(reason, "FORCE");
   }
 
   private void deleteBefore(long offset) throws Exception {
@@ -221,10 +304,14 @@ class TopicTest extends WithTopic {
         .get();
   }
 
-  private void recreate(Map<String, String> settings) throws Exception {
+  private void delete() throws Exception {
     producer.close();
     broker.admin().deleteTopics(List.of(topic)).all().get();
     Client.await(() -> !broker.admin().listTopics().names().get().contains(topic));
+  }
+
+  private void recreate(Map<String, String> settings) throws Exception {
+    delete();
     broker.createTopic(topic, 2, settings);
     producer = broker.newProducer(Map.of());
   }
