@@ -243,7 +243,9 @@ final class Privileges {
       return true;
     }
     // An admin's rows of the system tables are everyone's.
-    return !earlier.isAdmin() && Dependents.withHistories(tables, earlier.version).stream().allMatch(table -> keeps(earlier, table));
+    return !earlier.isAdmin()
+        && Dependents.withHistories(tables, earlier.version).stream()
+            .allMatch(table -> keeps(earlier, table));
   }
 
   private boolean keeps(Privileges earlier, TableName table) {
