@@ -136,6 +136,7 @@ halite: CREATE USER IF NOT EXISTS ana;
 error 22023: CREATE USER "a:b";
 error 42809: DROP GROUP public;
 error 22023: ALTER USER ana PASSWORD '';
+error 22023: ALTER USER ana PASSWORD 'SCRAM-SHA-256$4096:c2FsdA==$a2V5:a2V5';
 
 -- No error quotes a password.
 error 42601: CREATE USER cy PASSWORD hunter2;

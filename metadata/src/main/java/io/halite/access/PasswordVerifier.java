@@ -25,6 +25,8 @@ public record PasswordVerifier(int iterations, String salt, String storedKey, St
   private static final int MOST_CHARACTERS = 1024;
   private static final int KEY_BITS = 256;
 
+  private static final Pattern HASHED = Pattern.compile("SCRAM-SHA-256\\$\\d+:.*|md5[0-9a-f]{32}");
+
   // SASLprep's two mappings, from tables C.1.2 and B.1 of RFC 3454.
   private static final Pattern SPACES =
       Pattern.compile("[\\u00A0\\u1680\\u2000-\\u200B\\u202F\\u205F\\u3000]");
@@ -37,6 +39,10 @@ public record PasswordVerifier(int iterations, String salt, String storedKey, St
     if (prepare(password).isEmpty() || password.length() > MOST_CHARACTERS) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "A password has from 1 to " + MOST_CHARACTERS + " characters");
+    }
+    if (HASHED.matcher(password).matches()) {
+      // PostgreSQL's tools send these, which would themselves become the password.
+      throw ErrorCode.INVALID_ARGUMENT.error("Give the password itself, not a hash of it");
     }
     byte[] salt = new byte[SALT_BYTES];
     new SecureRandom().nextBytes(salt);
