@@ -171,3 +171,16 @@ as;
 halite: CREATE OR REPLACE EXTERNAL TABLE diary (n INTEGER) STORED AS PARQUET LOCATION '${dir}/diary.parquet';
 as: ana;
 error 42P17: SELECT n FROM diary;
+
+-- Nor does a subquery whose table has lost a column fall back on the filtered table's.
+as;
+data: zones FROM (VALUES ('ana', 1)) t(login, n);
+error 42703: CREATE OR REPLACE ROW FILTER own ON diary TO ana USING (EXISTS (SELECT 1 FROM shops WHERE id = n));
+message: put that table's name before it;
+halite: CREATE OR REPLACE ROW FILTER own ON diary TO ana USING (n IN (SELECT n FROM zones WHERE login = CURRENT_USER));
+as: ana;
+rows: SELECT n FROM diary == 1;
+as;
+halite: CREATE OR REPLACE EXTERNAL TABLE zones (login VARCHAR) STORED AS PARQUET LOCATION '${dir}/zones.parquet';
+as: ana;
+error 42P17: SELECT n FROM diary;

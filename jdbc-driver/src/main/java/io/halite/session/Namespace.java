@@ -90,6 +90,11 @@ record Namespace(CatalogVersion version, String currentSchema) implements TableL
       }
 
       @Override
+      public boolean isForRowFilter() {
+        return true;
+      }
+
+      @Override
       public @Nullable Entry find(TableName name) {
         return version.table(name).isPresent() ? Namespace.this.find(name) : null;
       }

@@ -65,4 +65,9 @@ public interface TableLookup {
   default String currentSchema() {
     return TableName.DEFAULT_SCHEMA;
   }
+
+  /** Whether these are the tables as a row filter's condition finds them. */
+  default boolean isForRowFilter() {
+    return false;
+  }
 }

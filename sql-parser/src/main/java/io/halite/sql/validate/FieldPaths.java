@@ -29,6 +29,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.ListScope;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.util.Util;
@@ -148,6 +149,7 @@ final class FieldPaths {
   private @Nullable SqlNode path(SqlIdentifier name) {
     List<String> parts = name.names;
     if (parts.size() == 1) {
+      checkNotOuter(name);
       return besideColumns(name);
     }
     boolean startsWithTable = false;
@@ -159,6 +161,7 @@ final class FieldPaths {
       startsWithTable |= row != null;
     }
     SqlIdentifier first = name.getComponent(0);
+    checkNotOuter(first);
     DataType type = columnType(first);
     if (type == null) {
       return !startsWithTable && aliases.contains(Names.fold(parts.get(0)))
@@ -175,6 +178,32 @@ final class FieldPaths {
     return startsWithTable && !type.isNested() ? null : below(first, name);
   }
 
+  /**
+   * Once {@code territories} had lost its column, the filter {@code region IN (SELECT region FROM
+   * territories)} would compare each row with itself, and pass them all.
+   */
+  private void checkNotOuter(SqlIdentifier name) {
+    String word = name.getSimple();
+    if (schemas().isForRowFilter()
+        && scope instanceof ListScope own
+        && !own.getChildren().isEmpty()
+        && own.getChildren().stream()
+            .allMatch(each -> matcher.field(each.getRowType(), word) == null)
+        && !aliases.contains(Names.fold(word))
+        && columnType(name) != null) {
+      throw SourceText.error(
+          ErrorCode.UNDEFINED_COLUMN,
+          name.getParserPosition(),
+          "the subquery's tables have no column "
+              + Names.quote(word)
+              + "; to mean an outer table's, put that table's name before it");
+    }
+  }
+
+  private Schemas schemas() {
+    return (Schemas) scope.getValidator().getCatalogReader();
+  }
+
   /** What PostgreSQL takes a name for: a series' value by its alias, or a function. */
   private @Nullable SqlNode besideColumns(SqlIdentifier name) {
     String word = Names.fold(name.getSimple());
@@ -189,7 +218,7 @@ final class FieldPaths {
     if (isSeries) {
       return name.plus(FromItems.SERIES, position);
     }
-    SqlOperator function = ((Schemas) scope.getValidator().getCatalogReader()).supplied(word);
+    SqlOperator function = schemas().supplied(word);
     return function == null ? null : Nodes.call(function, position);
   }
 

@@ -30,6 +30,7 @@ final class Schemas extends CalciteCatalogReader {
       new CalciteConnectionConfigImpl(new Properties());
 
   private final Analysis analysis;
+  private final boolean isForRowFilter;
 
   /**
    * A name with no schema is sought in the home schema, which is a view's own, then in main, and
@@ -56,6 +57,7 @@ final class Schemas extends CalciteCatalogReader {
     schema(TableName.DEFAULT_SCHEMA);
     schema(PostgresForms.CATALOG);
     this.analysis = analysis;
+    isForRowFilter = lookup.isForRowFilter();
     List<TableLookup.Entry> entries = new ArrayList<>();
     for (SqlIdentifier name : names) {
       String table = name.names.get(name.names.size() - 1);
@@ -82,6 +84,10 @@ final class Schemas extends CalciteCatalogReader {
               lookup.restriction(entry.name()));
       schema(entry.name().schema()).add(entry.name().name(), table);
     }
+  }
+
+  boolean isForRowFilter() {
+    return isForRowFilter;
   }
 
   @Nullable SqlOperator supplied(String function) {
