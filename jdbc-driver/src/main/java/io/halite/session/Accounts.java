@@ -48,8 +48,7 @@ public final class Accounts {
    */
   public PasswordVerifier verifier(String name) {
     Access access = catalog.current().access();
-    String secret =
-        access.users().values().stream().map(User::id).min(String::compareTo).orElse(" ");
+    String secret = "salt " + access.secret();
     byte[] digest =
         Hashing.hmacSha256(secret.getBytes(UTF_8)).hashString(Names.fold(name), UTF_8).asBytes();
     String salt =

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -18,13 +19,15 @@ import java.util.stream.Stream;
  * Who may do what. Users and groups share one set of names.
  *
  * @param users by folded name, as {@code groups} are
+ * @param secret random, and the same from the first user on; empty before
  */
 public record Access(
     Map<String, User> users,
     Map<String, Group> groups,
     List<Grant> grants,
-    List<RowFilter> rowFilters) {
-  public static final Access EMPTY = new Access(Map.of(), Map.of(), List.of(), List.of());
+    List<RowFilter> rowFilters,
+    String secret) {
+  public static final Access EMPTY = new Access(Map.of(), Map.of(), List.of(), List.of(), "");
 
   /** The group that every user is in. */
   public static final String PUBLIC = "public";
@@ -81,11 +84,12 @@ public record Access(
   }
 
   public Access withUser(User user) {
-    return new Access(put(users, user.name(), user), groups, grants, rowFilters);
+    String kept = secret.isEmpty() ? UUID.randomUUID().toString() : secret;
+    return new Access(put(users, user.name(), user), groups, grants, rowFilters, kept);
   }
 
   public Access withGroup(Group group) {
-    return new Access(users, put(groups, group.name(), group), grants, rowFilters);
+    return new Access(users, put(groups, group.name(), group), grants, rowFilters, secret);
   }
 
   /** Drops a user or group, with its grants and its places in groups and row filters. */
@@ -105,27 +109,28 @@ public record Access(
                         filter.table(),
                         except(filter.grantees(), gone::equals),
                         filter.condition()))
-            .toList());
+            .toList(),
+        secret);
   }
 
   public Access withGrants(Collection<Grant> more) {
     List<Grant> all = Stream.concat(grants.stream(), more.stream()).distinct().toList();
-    return new Access(users, groups, all, rowFilters);
+    return new Access(users, groups, all, rowFilters, secret);
   }
 
   public Access withoutGrants(Predicate<Grant> gone) {
-    return new Access(users, groups, except(grants, gone), rowFilters);
+    return new Access(users, groups, except(grants, gone), rowFilters, secret);
   }
 
   /** Replaces any of its name on its table. */
   public Access withRowFilter(RowFilter filter) {
     List<RowFilter> others = except(rowFilters, old -> old.is(filter.name(), filter.table()));
     return new Access(
-        users, groups, grants, Stream.concat(others.stream(), Stream.of(filter)).toList());
+        users, groups, grants, Stream.concat(others.stream(), Stream.of(filter)).toList(), secret);
   }
 
   public Access withoutRowFilters(Predicate<RowFilter> gone) {
-    return new Access(users, groups, grants, except(rowFilters, gone));
+    return new Access(users, groups, grants, except(rowFilters, gone), secret);
   }
 
   /** Without the grants and row filters on something that has been dropped. */

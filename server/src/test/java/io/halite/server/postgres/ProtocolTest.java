@@ -38,6 +38,13 @@ class ProtocolTest extends WithPostgres {
         .isEqualTo(salt("NOBODY"))
         .isNotEqualTo(salt("someone"))
         .matches("s=.{22}==,i=" + PasswordVerifier.ITERATIONS);
+
+    String before = salt("nobody");
+    for (int i = 0; i < 20; i++) {
+      run("CREATE USER later" + i);
+    }
+    run("DROP USER program");
+    assertThat(salt("nobody")).isEqualTo(before);
   }
 
   private String salt(String user) throws IOException {
