@@ -21,6 +21,9 @@ final class ServerProcess implements AutoCloseable {
         new ProcessBuilder(
                 tool("java"),
                 "-Xmx1g",
+                // The whole heap is resident from the start, so growth shows what is beside it.
+                "-Xms1g",
+                "-XX:+AlwaysPreTouch",
                 "-cp",
                 System.getProperty("java.class.path"),
                 io.halite.cli.Main.class.getName(),

@@ -79,7 +79,9 @@ final class Soak {
       run.report(
           Row.of("Live heap at the end", Figure.bytes(late.live())).atMost(1.1e-6 * early.live()));
       run.report(Row.of("Resident memory after a third", Figure.bytes(early.resident())));
-      run.report(Row.of("Resident memory at the end", Figure.bytes(late.resident())));
+      run.report(
+          Row.of("Resident memory at the end", Figure.bytes(late.resident()))
+              .atMost(1.1e-6 * early.resident()));
     } finally {
       for (ServerClient client : clients) {
         client.close();

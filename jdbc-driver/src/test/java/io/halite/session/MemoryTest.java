@@ -42,6 +42,23 @@ class MemoryTest extends WithWarehouse {
   }
 
   @Test
+  void rebuildsDoNotFillTheCache() throws IOException, SQLException {
+    addFile(1, 0, 20_000);
+    try (Session session = Session.open(folder.resolve("other"), Map.of())) {
+      run(session, "CREATE EXTERNAL TABLE log STORED AS PARQUET LOCATION '${dir}/log'");
+      run(session, "CREATE MODEL m AS SELECT SUM(cost) FROM log GROUP BY page");
+      long[] cached = new long[6];
+      for (int build = 0; build < cached.length; build++) {
+        run(session, "BUILD MODEL m FORCE");
+        run(session, "SELECT page, SUM(cost) FROM log GROUP BY page");
+        cached[build] = session.database().storage().cachedBytes();
+      }
+      // The query before a build may still hold the files that it replaced.
+      assertThat(cached[cached.length - 1]).isPositive().isLessThanOrEqualTo(2 * cached[0]);
+    }
+  }
+
+  @Test
   void queriesThatSpillAgreeWithDuckDb() throws IOException, SQLException {
     addFile(1, 0, 40_000);
     warehouse.declare("log", "parquet", "${dir}/log");

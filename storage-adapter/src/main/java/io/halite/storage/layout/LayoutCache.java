@@ -38,6 +38,7 @@ public final class LayoutCache implements AutoCloseable {
   private final MemoryPool pool;
   private final Interner<SortedDictionary> dictionaries = Interners.newWeakInterner();
   private final Cache<Key, DecodedFile> files;
+  private final Sweeper<Key> sweeper;
 
   /** Loading Arrow's classes takes a while, which a database with no cube need not spend. */
   private final Supplier<BufferAllocator> allocator =
@@ -80,6 +81,7 @@ public final class LayoutCache implements AutoCloseable {
                   }
                 })
             .build();
+    sweeper = new Sweeper<>(reader.folder(), files, Key::path);
   }
 
   public IndexFiles indexFiles() {
@@ -151,6 +153,7 @@ public final class LayoutCache implements AutoCloseable {
         files.invalidate(key);
       }
       if (loadedHere[0]) {
+        sweeper.afterLoad();
         trimHeap();
       }
       if (loadedHere[0] || decoded.retain()) {

@@ -33,9 +33,12 @@ public final class TableFiles {
           .<String, RowGroups>weigher((path, groups) -> groups.heapBytes())
           .build();
 
+  private final Sweeper<String> sweeper;
+
   /** It keeps nothing until it is given a limit. */
   public TableFiles(IndexFiles files) {
     this.files = files;
+    sweeper = new Sweeper<>(files.folder(), footers, path -> path);
   }
 
   public IndexFiles indexFiles() {
@@ -49,15 +52,22 @@ public final class TableFiles {
   }
 
   RowGroups rowGroups(DataFile file, LayoutShape shape) {
-    return footers.get(
-        file.path(),
-        path -> {
-          try (RangedFile bytes = RangedFile.open(files.folder(), file)) {
-            return new RowGroups(bytes, shape.types());
-          } catch (HaliteException e) {
-            throw files.failure(file, e);
-          }
-        });
+    RowGroups known = footers.getIfPresent(file.path());
+    if (known != null) {
+      return known;
+    }
+    RowGroups loaded =
+        footers.get(
+            file.path(),
+            path -> {
+              try (RangedFile bytes = RangedFile.open(files.folder(), file)) {
+                return new RowGroups(bytes, shape.types());
+              } catch (HaliteException e) {
+                throw files.failure(file, e);
+              }
+            });
+    sweeper.afterLoad();
+    return loaded;
   }
 
   /** The rows of a row group that its Bloom filters, page index and dictionaries leave. */
