@@ -21,7 +21,7 @@ final class HistoryFilters {
 
   /**
    * SQL over the stream's table, for the log's rows and those of the history that pass any of its
-   * conditions. A row with no time could be from either, and so has to pass one.
+   * conditions. A row with no time is the history's, and so has to pass one.
    */
   static String condition(TableName stream, List<String> conditions, CatalogVersion version) {
     ExternalTable table = version.table(stream).orElseThrow();

@@ -3,10 +3,13 @@ package io.halite.storage.ingest;
 import com.google.common.base.Utf8;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.storage.json.JsonEvents;
+import io.halite.storage.kept.Meeting;
 import io.halite.storage.text.Spelling;
+import io.halite.table.ExternalTable;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.util.ArrayList;
@@ -19,10 +22,12 @@ final class EventDecoder implements AutoCloseable {
   private final List<Column> columns;
   private final @Nullable EventField[] fields;
   private final boolean hasTextKey;
+  private final int timeColumn;
   private final JsonEvents json;
 
-  EventDecoder(List<Column> columns, Spelling spelling, Execution execution) {
-    this.columns = columns;
+  EventDecoder(ExternalTable table, Spelling spelling, Execution execution) {
+    columns = table.columns();
+    timeColumn = Meeting.timeColumnOf(table);
     fields = new EventField[columns.size()];
     List<Column> inJson = new ArrayList<>();
     boolean textKey = false;
@@ -67,7 +72,7 @@ final class EventDecoder implements AutoCloseable {
           rejects.add(event, failure);
         }
       }
-      rows.accept(withFields(decoded.rows(), good));
+      rows.accept(withoutUntimed(withFields(decoded.rows(), good), good, rejects));
     }
     rejected.accept(rejects.toBatch());
   }
@@ -75,6 +80,23 @@ final class EventDecoder implements AutoCloseable {
   @Override
   public void close() {
     json.close();
+  }
+
+  /** Rows with no time come from the history, so in the log such an event would count nowhere. */
+  private Batch withoutUntimed(Batch rows, List<Event> events, Rejects rejects) {
+    if (timeColumn < 0) {
+      return rows;
+    }
+    int[] timed = new int[rows.size()];
+    int count = 0;
+    for (int row = 0; row < timed.length; row++) {
+      if (rows.column(timeColumn).isNull(row)) {
+        rejects.add(events.get(row), "the event has no value in the table's time_column");
+      } else {
+        timed[count++] = row;
+      }
+    }
+    return rows.select(Selection.of(timed, count, rows.size()));
   }
 
   private Batch withFields(Batch fromJson, List<Event> events) {

@@ -50,7 +50,7 @@ final class LogAppender implements AutoCloseable {
     committed = rows;
     this.stream = stream;
     this.execution = execution;
-    decoder = new EventDecoder(table.columns(), log.options().spelling(), execution);
+    decoder = new EventDecoder(table, log.options().spelling(), execution);
   }
 
   /** Reads for a moment, or until it is told that it has enough, and commits what came. */

@@ -34,6 +34,12 @@ public record Meeting(ExternalTable history, Window before, Window after) {
     return Maps.filterKeys(table.options(), OPTIONS::contains);
   }
 
+  /** The index of the column that places a row on one side, or -1 if the table has no history. */
+  public static int timeColumnOf(ExternalTable table) {
+    String name = table.options().get(COLUMN);
+    return name == null ? -1 : table.requireColumn(name);
+  }
+
   /** Null if the table has no history. It fails if the two tables do not fit. */
   public static @Nullable Meeting of(ExternalTable table, CatalogVersion version) {
     Map<String, String> options = optionsOf(table);

@@ -6,7 +6,10 @@ import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import java.io.Serializable;
 
-/** The rows whose value in a column of 64-bit numbers is NULL, or from one limit to the other. */
+/**
+ * The rows whose value in a column of 64-bit numbers is from one limit to the other. NULL comes
+ * before every value.
+ */
 public record Window(int column, long least, long most) implements Serializable {
   Window on(int otherColumn) {
     return new Window(otherColumn, least, most);
@@ -18,7 +21,7 @@ public record Window(int column, long least, long most) implements Serializable 
             true,
             most == Long.MAX_VALUE ? null : most,
             true)
-        .withNull(true);
+        .withNull(least == Long.MIN_VALUE);
   }
 
   /** Those of the candidates that are inside, given the column's value in every row. */
@@ -29,7 +32,8 @@ public record Window(int column, long least, long most) implements Serializable 
     int count = 0;
     for (int i = 0; i < inside.length; i++) {
       int row = candidates.row(i);
-      if ((values[row] >= least && values[row] <= most) || flat.isNull(row)) {
+      long value = flat.isNull(row) ? Long.MIN_VALUE : values[row];
+      if (value >= least && value <= most) {
         inside[count++] = row;
       }
     }

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.halite.testing.Client;
 import io.halite.testing.SourcePage;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What becomes of events, in tables and in models. */
 class EventsTest extends WithTopic {
@@ -60,6 +62,24 @@ class EventsTest extends WithTopic {
             line -> assertThat(line).contains("tombstone"));
     assertThat(lines("SELECT _offset FROM events_rejected WHERE event_bytes = x'00FF'"))
         .containsExactly("15");
+  }
+
+  @Test
+  void aRowWithNoTimeComesFromTheHistoryAlone(@TempDir Path files) throws Exception {
+    Path archive = Files.writeString(files.resolve("archive.csv"), "id,at\n1,2025-01-01\n2,\n");
+    create("(id INT, at DATE)", "paused 'true'");
+    send(0, id(2));
+    assertThat(refreshed("SELECT id FROM events")).containsExactly("2");
+
+    lines(
+        "CREATE EXTERNAL TABLE archive (id INT, at DATE) STORED AS CSV LOCATION '" + archive + "'");
+    create(
+        "(id INT, at DATE)",
+        "paused 'true', history 'archive', time_column 'at', live_from '2025-02-01'");
+    send(0, id(3), "{\"id\": 4, \"at\": \"2025-02-01\"}");
+    assertThat(refreshed("SELECT id FROM events ORDER BY id")).containsExactly("1", "2", "4");
+    assertThat(lines("SELECT id FROM events WHERE at IS NULL")).containsExactly("2");
+    assertThat(lines("SELECT event FROM events_rejected")).containsExactly(id(3));
   }
 
   @Test
