@@ -62,6 +62,27 @@ final class Blocks {
     return grouped(keys, dice.times(1, 3, () -> call(cube, index, star, dimensions)), rest, outer);
   }
 
+  /** What a dashboard asks: the model's own joins, and dimensions compared with literals. */
+  Rel panel() {
+    Cube cube = dice.pick(cubes);
+    List<Term> index = dice.pick(cube.indexes);
+    Star star = new Star(schema, cube, index, queries.number(), expressions, dice.usual());
+    List<Term> stored = star.bound(index);
+    List<Term> scope =
+        stored.isEmpty() || dice.percent(20) ? dimensions(cube, index, star) : stored;
+    List<String> where = new ArrayList<>(star.conjuncts);
+    where.addAll(dice.times(1, 2, () -> expressions.filter(dice.pick(scope))));
+    cube.filter.stream().filter(star::has).map(star::bind).forEach(where::add);
+    cube.partition.stream()
+        .filter(time -> star.has(time.sql()) && dice.percent(15))
+        .forEach(time -> where.add(expressions.range(time.map(star::bind))));
+    return grouped(
+        dice.some(scope, 0, 3).stream().distinct().toList(),
+        dice.times(1, 3, () -> call(cube, index, star, scope)),
+        "FROM " + star.from + Rel.clause("WHERE", dice.shuffled(where)),
+        List.of());
+  }
+
   private String fromWhere(
       Cube cube, List<Term> index, Star star, List<Term> dimensions, List<Term> outer) {
     List<String> where = new ArrayList<>(star.conjuncts);

@@ -12,10 +12,23 @@ import java.util.stream.Stream;
 final class Dice {
   private static final Pattern ALTERNATIVES = Pattern.compile("\\{([^{}]*)}");
 
+  private static final int RARE = 15;
+
   private final SplittableRandom random;
+  private final boolean takesRareChances;
 
   Dice(long seed) {
-    random = new SplittableRandom(seed);
+    this(new SplittableRandom(seed), true);
+  }
+
+  private Dice(SplittableRandom random, boolean takesRareChances) {
+    this.random = random;
+    this.takesRareChances = takesRareChances;
+  }
+
+  /** The same choices, except that a rare one is never made. */
+  Dice usual() {
+    return new Dice(random, false);
   }
 
   long seed() {
@@ -28,7 +41,8 @@ final class Dice {
   }
 
   boolean percent(int chance) {
-    return random.nextInt(100) < chance;
+    boolean isRare = Math.min(chance, 100 - chance) <= RARE;
+    return (isRare && !takesRareChances) ? chance > RARE : random.nextInt(100) < chance;
   }
 
   <T> T pick(List<T> items) {

@@ -71,7 +71,7 @@ class DifferentialTest {
     if (QUERIES >= ENOUGH) {
       assertThat(tally.share(Event.ON_A_CACHED_ROUTE))
           .as("the share that took a cached route")
-          .isGreaterThanOrEqualTo(0.02);
+          .isGreaterThanOrEqualTo(0.05);
       assertThat(tally.share(Event.FROM_AN_INDEX) + tally.share(Event.PARTLY_FROM_AN_INDEX))
           .as("the share that an index answered")
           .isGreaterThanOrEqualTo(0.5);

@@ -174,6 +174,11 @@ final class Expressions {
     };
   }
 
+  /** Tests the term itself, nearly always against literals. */
+  String filter(Term term) {
+    return dice.percent(25) ? range(term) : test(term, List.of(term), literals);
+  }
+
   /** Keeps the values from one literal to another. */
   String range(Term term) {
     Kind kind = comparable(term.kind());

@@ -114,7 +114,8 @@ final class Judge {
       if (duckdb.failed()) {
         return counted(Event.FAILED_ON_BOTH);
       }
-      if (failsWhenThorough(query.withCheckedDivisors())) {
+      Query checked = query.withCheckedDivisors();
+      if (failsWhenThorough(checked) || failsWhenThorough(checked.withDisjunctionsAsValues())) {
         return counted(Event.FAILED_ONLY_ON_HALITE);
       }
       // DuckDB stops at a join's empty side, and cannot run a correlated subquery by itself.
@@ -132,10 +133,13 @@ final class Judge {
         || agreesWithScaleKept(query, halite)) {
       return counted(Event.ROUNDED_BY_DUCKDB);
     }
-    Answer second = unoptimized(query);
-    return !second.failed() && halite.rows.agreesWith(second.rows, query.ordered())
-        ? counted(Event.DUCKDB_DISAGREED_WITH_ITSELF)
-        : "other rows than DuckDB's";
+    for (Query same : List.of(query, query.withEmptinessTested())) {
+      Answer second = unoptimized(same);
+      if (!second.failed() && halite.rows.agreesWith(second.rows, query.ordered())) {
+        return counted(Event.DUCKDB_DISAGREED_WITH_ITSELF);
+      }
+    }
+    return "other rows than DuckDB's";
   }
 
   /** Halite runs an uncorrelated subquery even if no row needs it, and DuckDB only sometimes. */

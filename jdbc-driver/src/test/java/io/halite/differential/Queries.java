@@ -40,10 +40,11 @@ final class Queries {
   }
 
   private Query whole() {
-    Rel rel = relation(List.of());
-    boolean ordered = !rel.kinds().contains(INEXACT) && dice.percent(20);
-    return new Query(
-        (ordered ? sorted(rel, dice.percent(50)) : rel).sql(), dice.percent(15), ordered);
+    boolean isPanel = dice.percent(22);
+    Rel rel = isPanel ? blocks.panel() : relation(List.of());
+    boolean ordered = !rel.kinds().contains(INEXACT) && dice.percent(isPanel ? 50 : 20);
+    String limit = dice.percent(50) ? limit(isPanel ? dice : literals) : "";
+    return new Query((ordered ? sorted(rel, limit) : rel).sql(), dice.percent(15), ordered);
   }
 
   int number() {
@@ -75,7 +76,7 @@ final class Queries {
       case 7 -> lateral(outer);
       case 8 -> shared(outer);
       default -> {
-        Rel limited = sorted(exact(relation(outer)), true);
+        Rel limited = sorted(exact(relation(outer)), limit(literals));
         String alias = alias();
         List<Term> scope = limited.terms(alias);
         yield Rel.select(false, scope, "FROM " + limited.as(alias) + where(scope, List.of()));
@@ -147,14 +148,13 @@ final class Queries {
       return dice.pick("", "NOT ") + "EXISTS (" + inner.sql() + ")";
     }
     Term column = dice.pick(matching);
-    return expressions.of(column.kind(), scope).sql()
-        + dice.spell(
-            dice.percent(70) ? " {;NOT }IN " : " " + Expressions.COMPARISON + " {ANY;ALL} ")
-        + "(SELECT "
-        + column.sql()
-        + " FROM "
-        + inner.as(alias)
-        + ")";
+    return "⟦%s%s(SELECT %s FROM %s)⟧"
+        .formatted(
+            expressions.of(column.kind(), scope).sql(),
+            dice.spell(
+                dice.percent(70) ? " {;NOT }IN " : " " + Expressions.COMPARISON + " {ANY;ALL} "),
+            column.sql(),
+            inner.as(alias));
   }
 
   private Term scalar(List<Term> outer) {
@@ -288,13 +288,15 @@ final class Queries {
     return Rel.select(false, items, "FROM " + rel.as(alias));
   }
 
-  private Rel sorted(Rel rel, boolean limited) {
+  private String limit(Dice count) {
+    return " LIMIT " + count.between(0, 5) + dice.pick("", "", " OFFSET 1");
+  }
+
+  private Rel sorted(Rel rel, String limit) {
     List<Term> ordinals =
         IntStream.rangeClosed(1, rel.kinds().size())
             .mapToObj(ordinal -> new Term(String.valueOf(ordinal), Kind.INTEGER))
             .toList();
-    String limit =
-        limited ? " LIMIT " + literals.between(0, 5) + dice.pick("", "", " OFFSET 1") : "";
     return new Rel(
         rel.sql() + " " + Windows.order(dice.shuffled(ordinals), dice) + limit, rel.kinds());
   }

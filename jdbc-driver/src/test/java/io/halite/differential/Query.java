@@ -1,24 +1,28 @@
 package io.halite.differential;
 
+import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
  * A whole query.
  *
- * @param marked SQL in which {@code «»} surround a literal that may be a parameter, and {@code ‹›}
- *     a divisor that may be zero
+ * @param marked SQL in which {@code «»} surround a literal that may be a parameter, {@code ‹›} a
+ *     divisor that may be zero, and {@code ⟦⟧} a comparison with the rows of a subquery
  * @param prepared whether those literals are parameters, where a script can write their values
  */
 record Query(String marked, boolean prepared, boolean ordered) {
   /** Ends a subquery that is used as a value. */
   static final String VALUE = " /* value */";
 
+  private static final CharMatcher MARKS = CharMatcher.anyOf("«»‹›⟦⟧");
+  private static final Pattern QUANTIFIED = Pattern.compile("⟦([^⟦⟧]*)⟧");
   private static final Pattern LITERAL = Pattern.compile("«(?:'([^']*)'|(-?[0-9.]{1,9}))»");
 
   static String withoutParameters(String marked) {
@@ -26,7 +30,7 @@ record Query(String marked, boolean prepared, boolean ordered) {
   }
 
   static String plain(String marked) {
-    return withoutParameters(marked).replace("‹", "").replace("›", "");
+    return MARKS.removeFrom(marked);
   }
 
   String sql() {
@@ -54,6 +58,53 @@ record Query(String marked, boolean prepared, boolean ordered) {
   Query withScaleKept() {
     return new Query(
         marked.replaceAll("\\b(FLOOR|CEIL|ROUND)\\(", "scaled_$1("), prepared, ordered);
+  }
+
+  /** Each IN, ANY and ALL says in so many words what it is when its subquery has no rows. */
+  Query withEmptinessTested() {
+    String sql = marked;
+    while (sql.contains("⟦")) {
+      sql =
+          QUANTIFIED
+              .matcher(sql)
+              .replaceAll(test -> Matcher.quoteReplacement(withEmptinessTested(test.group(1))));
+    }
+    return new Query(sql, prepared, ordered);
+  }
+
+  private static String withEmptinessTested(String test) {
+    int start = opening(test, test.length() - 1);
+    boolean holdsOfNone =
+        test.startsWith(" NOT IN ", start - 8) || test.startsWith(" ALL ", start - 5);
+    return "("
+        + test
+        + (holdsOfNone ? " OR NOT" : " AND")
+        + " EXISTS "
+        + test.substring(start)
+        + ")";
+  }
+
+  /**
+   * Each OR gives a value. Within a filter's, DuckDB skips {@code y} in {@code NULL AND y}, which
+   * Halite and PostgreSQL evaluate.
+   */
+  Query withDisjunctionsAsValues() {
+    StringBuilder sql = new StringBuilder(marked);
+    for (int at = sql.indexOf(" OR "); at >= 0; at = sql.indexOf(" OR ", at + 1)) {
+      sql.replace(at, at + " OR ".length(), ", ");
+      sql.insert(opening(sql, at), "or_else");
+    }
+    return new Query(sql.toString(), prepared, ordered);
+  }
+
+  /** Where the parenthesis opens that is still open just before {@code end}. */
+  private static int opening(CharSequence sql, int end) {
+    int at = end;
+    for (int depth = 1; depth > 0; ) {
+      at--;
+      depth += sql.charAt(at) == ')' ? 1 : sql.charAt(at) == '(' ? -1 : 0;
+    }
+    return at;
   }
 
   /** Each subquery by itself. A correlated one is then not valid. */

@@ -24,7 +24,7 @@ final class Tally {
     FAILED_ONLY_ON_DUCKDB,
     /** Halite's error is DuckDB's too, once it is made to evaluate and check every expression. */
     FAILED_ONLY_ON_HALITE,
-    /** DuckDB gives other rows with its optimizer than without, and the latter are Halite's. */
+    /** DuckDB gives Halite's rows without its optimizer, or for the same query in other words. */
     DUCKDB_DISAGREED_WITH_ITSELF,
     ROUNDED_BY_DUCKDB,
     CUT_SHORT_BY_DUCKDB,
