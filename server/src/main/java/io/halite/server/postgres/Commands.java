@@ -117,12 +117,28 @@ final class Commands {
       StatementParser.parse(statement.sql());
       throw ErrorCode.READ_ONLY.error("Cannot run " + tag + " in a read-only transaction");
     }
+    if (transaction.isOpen() && !statement.onlyReads() && cannotBeLeftBehind(statement)) {
+      StatementParser.parse(statement.sql());
+      throw ErrorCode.ACTIVE_TRANSACTION.error(
+          tag
+              + " cannot run inside a transaction block, since ROLLBACK could not undo it;"
+              + " turn autocommit on");
+    }
     ServedStatement served = backend.newStatement();
     Result result = served.execute(statement.sql(), values);
     if (!statement.onlyReads()) {
       transaction.noteChange();
     }
     return new Portal.Run(result, rows -> statement.isQuery() ? "SELECT " + rows : tag, served);
+  }
+
+  /** Whether it would lose something or change who sees what, were it to outlive a rollback. */
+  private static boolean cannotBeLeftBehind(ClientSql statement) {
+    return switch (statement.verb()) {
+      case "DROP", "ALTER", "THAW", "GRANT", "REVOKE" -> true;
+      case "CREATE" -> new CommandWords(statement).acceptAny("OR", "USER", "GROUP", "ROW") != null;
+      default -> false;
+    };
   }
 
   private String begin(CommandWords words, boolean standard) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A transaction block as clients expect it to behave. It bounds settings and cursors. Every
- * statement still commits by itself, so a rollback that cannot undo one says so.
+ * statement still commits by itself, so a rollback that leaves an addition behind says so.
  */
 final class Transaction {
   private static final int MOST_SAVEPOINTS = 1000;

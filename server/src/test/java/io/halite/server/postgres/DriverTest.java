@@ -231,6 +231,15 @@ class DriverTest extends WithPostgres {
     execute(admin, "CREATE SCHEMA s");
     admin.rollback();
     assertThat(admin.getWarnings().getMessage()).contains("not rolled back");
+    for (String lasting :
+        List.of(
+            "DROP SCHEMA s",
+            "/* again */ create or replace view s.v as select 1",
+            "CREATE USER intruder",
+            "GRANT QUERY ON DATABASE TO public")) {
+      refusal("25001", () -> execute(admin, lasting));
+      admin.rollback();
+    }
     admin.setReadOnly(true);
     refusal("25006", () -> execute(admin, "DROP SCHEMA s"));
     admin.setAutoCommit(true);
