@@ -57,6 +57,12 @@ record GrantedTables(Namespace all, Privileges privileges, Predicate<TableName> 
   }
 
   @Override
+  public boolean lendsTables(View view) {
+    return !Dependents.namesIn(all.version().view(view.name()).orElseThrow(), all).stream()
+        .allMatch(privileges::readsEveryColumn);
+  }
+
+  @Override
   public TableLookup unrestricted() {
     return all.unrestricted();
   }

@@ -48,6 +48,11 @@ public interface TableLookup {
     return this;
   }
 
+  /** Whether a view reads anything that the query could not name by itself. */
+  default boolean lendsTables(View view) {
+    return false;
+  }
+
   /** The tables without restrictions, which is how a restriction's condition reads them. */
   default TableLookup unrestricted() {
     return this;

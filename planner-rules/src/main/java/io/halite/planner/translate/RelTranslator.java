@@ -14,6 +14,7 @@ import io.halite.planner.logical.References;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.logical.Select;
 import io.halite.sql.FilteredTable;
+import io.halite.sql.LentRows;
 import io.halite.sql.RecursiveRel;
 import io.halite.sql.TableLookup;
 import io.halite.sql.operator.Markers;
@@ -96,6 +97,9 @@ public final class RelTranslator {
     }
     if (rel instanceof FilteredTable filtered) {
       return filtered(filtered);
+    }
+    if (rel instanceof LentRows view) {
+      return rowFilters.guardView(translate(view.getInput()));
     }
     if (rel instanceof Project project) {
       RexNode first = project.getProjects().isEmpty() ? null : project.getProjects().get(0);

@@ -10,6 +10,7 @@ import io.halite.planner.logical.ColumnIds;
 import io.halite.planner.logical.Conjuncts;
 import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.Relation;
 import io.halite.planner.logical.Select;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -25,7 +26,7 @@ import java.util.function.Supplier;
  * own, into which only what cannot fail is pushed.
  *
  * <p>A query with {@link CostlyExpressions} is translated again, with each filtered table behind a
- * {@link Fence} that nothing crosses.
+ * {@link Fence} that nothing crosses. So is each view that keeps rows from its reader.
  */
 public final class RowFilters {
   private final ColumnIds ids;
@@ -66,11 +67,25 @@ public final class RowFilters {
     Select guarded =
         new Select(
             new Block(block.inputs(), Lists.map(block.conjuncts(), this::unfailing)),
-            fenced
-                ? Lists.map(
-                    filtered.fields(), field -> Exprs.call(Fence.FENCE, field.type(), field))
-                : filtered.fields());
-    return !fenced && staysInBlock(block) ? guarded : Select.of(guarded.materialize(ids));
+            filtered.fields());
+    if (fenced) {
+      return behindFence(guarded);
+    }
+    return staysInBlock(block) ? guarded : Select.of(guarded.materialize(ids));
+  }
+
+  /** A view's conditions may fail as any query's do, so it needs only the fence. */
+  Select guardView(Select view) {
+    Block block = view.block();
+    boolean hidesRows = !(block.only() instanceof Relation.Table && block.conjuncts().isEmpty());
+    any |= hidesRows;
+    return hidesRows && fenced ? behindFence(view) : view;
+  }
+
+  private Select behindFence(Select rows) {
+    List<Expr> fields =
+        Lists.map(rows.fields(), field -> Exprs.call(Fence.FENCE, field.type(), field));
+    return Select.of(new Select(rows.block(), fields).materialize(ids));
   }
 
   private Expr unfailing(Expr conjunct) {

@@ -6,6 +6,7 @@ import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.sql.AnalyzedQuery;
 import io.halite.sql.FilteredTable;
+import io.halite.sql.LentRows;
 import io.halite.sql.LiftedSql;
 import io.halite.sql.StatementParser;
 import io.halite.sql.TableLookup;
@@ -168,7 +169,8 @@ public final class Analysis {
   /** The view's rows, with these of its columns. */
   RelNode expand(TableLookup.View view, List<String> columns) {
     Validated query = view(view);
-    RelNode rows = within("view " + view.name(), () -> convert(query));
+    RelNode own = within("view " + view.name(), () -> convert(query));
+    RelNode rows = lookup.lendsTables(view) ? new LentRows(own) : own;
     if (columns.size() == rows.getRowType().getFieldCount()) {
       return rows;
     }
