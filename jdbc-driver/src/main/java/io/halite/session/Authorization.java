@@ -93,6 +93,16 @@ final class Authorization {
       if (version.model(definition.name()).isPresent()) {
         require(Right.ADMIN, Target.ofModel(definition.name()));
       }
+    } else if (need instanceof Need.EditedModel model) {
+      require(
+          version
+              .model(model.model())
+              .filter(
+                  found ->
+                      privileges.holdsAll(
+                          Right.ADMIN, Dependents.readBy(found.definition(), version)))
+              .isPresent(),
+          "ADMIN on each table and view that the model reads");
     } else if (need instanceof Need.WithDependents relation) {
       require(Right.ADMIN, relation.target());
       checkDependents(relation.relation(), relation.target().kind() == Target.Kind.SCHEMA);

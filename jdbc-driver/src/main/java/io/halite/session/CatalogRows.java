@@ -69,7 +69,8 @@ final class CatalogRows {
           text("kind"),
           text("sort_by"),
           text("partition_by"),
-          text("bloom"));
+          text("bloom"),
+          text("defined_by"));
 
   private CatalogRows() {}
 
@@ -137,10 +138,15 @@ final class CatalogRows {
                 index.isTable() ? "table" : "aggregate",
                 names(model, layout.order()),
                 names(model, layout.partitionBy()),
-                names(model, layout.bloom())));
+                names(model, layout.bloom()),
+                author(model.indexPlan().isAdvised(layout))));
       }
     }
     return rows;
+  }
+
+  static String author(boolean advised) {
+    return advised ? "advisor" : "person";
   }
 
   static List<LayoutFiles> built(CatalogVersion version, DataModel model, LayoutEntity layout) {

@@ -170,6 +170,8 @@ final class Dispatcher {
       return ModelCommands.create(version, create.definition(), create.ifExists());
     } else if (statement instanceof Statement.CreateModelFromFile create) {
       return ModelCommands.create(version, ModelCommands.read(create.path()), create.ifExists());
+    } else if (statement instanceof Statement.AlterModel alter) {
+      return ModelCommands.alter(version, alter);
     } else if (statement instanceof Statement.DropIndex drop) {
       return IndexCommands.drop(version, drop);
     } else if (statement instanceof Statement.DropModel drop) {

@@ -154,7 +154,14 @@ final class IndexCommands {
             column + " has the index " + Names.quote(other.name()) + " already; drop that first");
       }
     }
-    return new BloomIndex(statement.name(), table.name(), path, type, statement.fpp(), List.of());
+    return new BloomIndex(
+        statement.name(),
+        table.name(),
+        path,
+        type,
+        statement.fpp(),
+        List.of(),
+        statement.advised());
   }
 
   private static Column member(DataType owner, String name, String ownerName) {

@@ -34,7 +34,8 @@ final class IndexRows {
           count("files_indexed"),
           count("files_pending"),
           count("filters"),
-          count("bytes"));
+          count("bytes"),
+          text("defined_by"));
 
   private IndexRows() {}
 
@@ -93,7 +94,8 @@ final class IndexRows {
                   .flatMap(part -> part.sources().stream())
                   .mapToLong(source -> source.filters().size())
                   .sum(),
-              bytes(index)));
+              bytes(index),
+              CatalogRows.author(index.advised())));
     }
     return rows;
   }

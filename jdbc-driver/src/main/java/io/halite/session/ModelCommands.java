@@ -4,15 +4,17 @@ import io.halite.catalog.CatalogVersion;
 import io.halite.error.ErrorCode;
 import io.halite.model.DataModel;
 import io.halite.model.ModelDefinition;
+import io.halite.model.ModelEditor;
 import io.halite.model.ModelJson;
 import io.halite.planner.model.ModelResolver;
+import io.halite.sql.statement.Statement;
 import io.halite.sql.statement.Statement.DropModel;
 import io.halite.sql.statement.Statement.IfExists;
 import io.halite.table.Names;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 
-/** CREATE and DROP MODEL. */
+/** CREATE, ALTER and DROP MODEL. */
 final class ModelCommands {
   private ModelCommands() {}
 
@@ -37,6 +39,12 @@ final class ModelCommands {
     return previous != null && ifExists == IfExists.KEEP
         ? version
         : version.withModel(ModelResolver.compile(definition, version));
+  }
+
+  static CatalogVersion alter(CatalogVersion version, Statement.AlterModel statement) {
+    DataModel model = version.requireModel(statement.model());
+    return version.withModel(
+        ModelEditor.edit(model, statement.edits(), ModelResolver.of(model.definition(), version)));
   }
 
   static CatalogVersion drop(CatalogVersion version, DropModel statement) {

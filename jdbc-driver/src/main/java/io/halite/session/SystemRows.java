@@ -76,12 +76,13 @@ final class SystemRows {
       case LAYOUTS ->
           layout(
               modelNamed(row.apply("model")),
-              "model layout_id index_id dimensions measures shard_by kind sort_by partition_by bloom");
+              "model layout_id index_id dimensions measures shard_by kind sort_by partition_by bloom defined_by");
       case INDEXES ->
           row.apply("kind").equals("bloom")
               ? bloom(row, "index_name kind owner columns")
               : layout(modelNamed(row.apply("owner")), "index_name kind owner columns");
-      case BLOOM_INDEXES -> bloom(row, "index_name schema_name table_name column_name fpp");
+      case BLOOM_INDEXES ->
+          bloom(row, "index_name schema_name table_name column_name fpp defined_by");
       case SEGMENTS -> segment(modelNamed(row.apply("model")));
       case JOBS, JOB_STEPS -> job(modelsByJob.get(row.apply("job_id")));
       // These are made for the user in the first place.

@@ -77,6 +77,7 @@ class AccessMatrixTest {
           new Case(OF_SCHEMA, "DROP VIEW s.v FORCE", "CREATE VIEW s.v AS SELECT 1 AS one"),
           new Case(OF_TABLE, "CREATE " + MODEL.formatted("other"), "DROP MODEL other"),
           new Case(OF_TABLE, "CREATE OR REPLACE " + MODEL.formatted("m")),
+          new Case(OF_TABLE, "ALTER MODEL m ADD INDEX (n)"),
           new Case(ADMIN, "CREATE MODEL FROM '$/spare.json'"),
           new Case(OF_TABLE, "DROP MODEL spare", "CREATE MODEL FROM '$/spare.json'"),
           new Case(BUILDERS, "BUILD MODEL m"),

@@ -35,6 +35,9 @@ public sealed interface Need {
   /** ADMIN on all that the definition reads, and on any model that it replaces. */
   record NewModel(ModelDefinition definition) implements Need {}
 
+  /** What it takes to replace the model, since an edit may read any column of its tables. */
+  record EditedModel(String model) implements Need {}
+
   /** ADMIN on a target, and on each view and model that stands on the relation. */
   record WithDependents(Target target, TableName relation) implements Need {}
 

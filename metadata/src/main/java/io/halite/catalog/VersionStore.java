@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class VersionStore {
   /** The format that this code writes, and the newest that it reads. */
-  static final int FORMAT = 1;
+  static final int FORMAT = 2;
 
   /** A version, and the hashes of all the objects beneath it. */
   record Stored(CatalogVersion version, Set<String> objects) {}

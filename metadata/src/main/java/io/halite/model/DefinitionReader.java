@@ -41,7 +41,8 @@ final class DefinitionReader {
         "base_index",
         "exclude",
         "indexes",
-        "policies");
+        "policies",
+        "advised");
     String name = json.get("name").text();
     TableName fact = table(json.get("fact"));
     String alias = requireNonNullElse(json.get("fact_as").optional(JsonFields::text), fact.name());
@@ -62,7 +63,8 @@ final class DefinitionReader {
         json.get("base_index").flag(),
         json.get("exclude").list(JsonFields::requiredTexts),
         json.get("indexes").list(DefinitionReader::index),
-        policies(json.get("policies"), json.get("partition").isPresent()));
+        policies(json.get("policies"), json.get("partition").isPresent()),
+        json.get("advised").flag());
   }
 
   private static Join join(JsonFields json, Set<String> aliases) {
@@ -174,7 +176,16 @@ final class DefinitionReader {
   }
 
   private static Index index(JsonFields json) {
-    json.allow("dimensions", "measures", "columns", "bloom", "sort_by", "shard_by", "partition_by");
+    json.allow(
+        "dimensions",
+        "measures",
+        "columns",
+        "bloom",
+        "sort_by",
+        "shard_by",
+        "partition_by",
+        "advised");
+    boolean advised = json.get("advised").flag();
     boolean isTable = json.get("columns").isPresent();
     for (String key : isTable ? List.of("dimensions", "measures") : List.of("bloom")) {
       if (json.get(key).isPresent()) {
@@ -186,12 +197,16 @@ final class DefinitionReader {
     }
     if (isTable) {
       return new TableIndex(
-          json.get("columns").requiredTexts(), json.get("bloom").texts(), arrangement(json));
+          json.get("columns").requiredTexts(),
+          json.get("bloom").texts(),
+          arrangement(json),
+          advised);
     }
     return new AggregateIndex(
         json.get("dimensions").requiredTexts(),
         json.get("measures").optional(JsonFields::texts),
-        arrangement(json));
+        arrangement(json),
+        advised);
   }
 
   private static Arrangement arrangement(JsonFields json) {

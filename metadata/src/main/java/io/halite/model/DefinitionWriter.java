@@ -54,7 +54,11 @@ final class DefinitionWriter {
     if (!model.policies().equals(Policies.NONE)) {
       json.set("policies", policies(model.policies()));
     }
-    return json;
+    return marked(json, model.advised());
+  }
+
+  private static JsonNode marked(ObjectNode json, boolean advised) {
+    return advised ? json.put("advised", true) : json;
   }
 
   private static JsonNode policies(Policies policies) {
@@ -120,11 +124,12 @@ final class DefinitionWriter {
     if (index instanceof TableIndex table) {
       json.set("columns", texts(table.columns()));
       putList(withContents(json, null, table.arrangement()), "bloom", table.bloom(), TextNode::new);
-      return json;
+      return marked(json, index.advised());
     }
     AggregateIndex aggregate = (AggregateIndex) index;
     json.set("dimensions", texts(aggregate.dimensions()));
-    return withContents(json, aggregate.measures(), aggregate.arrangement());
+    return marked(
+        withContents(json, aggregate.measures(), aggregate.arrangement()), index.advised());
   }
 
   private static ObjectNode withContents(

@@ -1,5 +1,6 @@
 package io.halite.model;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -8,12 +9,18 @@ import java.util.stream.Collectors;
  * A model's indexes, in order of id.
  *
  * @param nextIndexId above every id that the model has ever used
+ * @param advised the ids of the layouts that only the advisor has asked for, ascending
  */
-public record IndexPlan(List<IndexEntity> indexes, long nextIndexId) {
-  public static final IndexPlan EMPTY = new IndexPlan(List.of(), 0);
+public record IndexPlan(List<IndexEntity> indexes, long nextIndexId, List<Long> advised) {
+  public static final IndexPlan EMPTY = new IndexPlan(List.of(), 0, List.of());
 
   public IndexPlan {
     indexes = List.copyOf(indexes);
+    advised = List.copyOf(advised);
+  }
+
+  public boolean isAdvised(LayoutEntity layout) {
+    return Collections.binarySearch(advised, layout.id()) >= 0;
   }
 
   public List<LayoutEntity> layouts() {

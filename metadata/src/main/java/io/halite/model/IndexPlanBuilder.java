@@ -1,5 +1,7 @@
 package io.halite.model;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,8 +20,27 @@ final class IndexPlanBuilder {
 
   private final Map<Content, Set<LayoutEntity>> wanted = new LinkedHashMap<>();
 
+  /**
+   * What asked for a layout.
+   *
+   * @param entry a position in the definition's {@code indexes}, or -1 for a group or the base
+   *     index
+   */
+  record Origin(int entry, boolean advised) {
+    static final Origin GENERATED = new Origin(-1, false);
+  }
+
+  private record Asked(LayoutEntity shape, List<Integer> measures) {}
+
+  private final SetMultimap<Asked, Origin> origins = HashMultimap.create();
+
+  Set<Origin> originsOf(IndexEntity index, LayoutEntity layout) {
+    return origins.get(new Asked(layout.withId(NO_ID), index.measures()));
+  }
+
   /** Asks for a layout. The measures are in ascending order. */
-  void add(LayoutEntity layout, List<Integer> measures) {
+  void add(LayoutEntity layout, List<Integer> measures, Origin origin) {
+    origins.put(new Asked(layout, measures), origin);
     wanted
         .computeIfAbsent(
             new Content(layout.dimensions().stream().sorted().toList(), measures),
@@ -66,7 +87,15 @@ final class IndexPlanBuilder {
       indexes.add(index);
     }
     indexes.sort(Comparator.comparingLong(IndexEntity::id));
-    return new IndexPlan(indexes, nextIndexId);
+    List<Long> advised = new ArrayList<>();
+    for (IndexEntity index : indexes) {
+      for (LayoutEntity layout : index.layouts()) {
+        if (originsOf(index, layout).stream().allMatch(Origin::advised)) {
+          advised.add(layout.id());
+        }
+      }
+    }
+    return new IndexPlan(indexes, nextIndexId, advised);
   }
 
   private static IndexEntity withLayouts(IndexEntity index, Set<LayoutEntity> shapes) {

@@ -28,6 +28,8 @@ final class ModelColumns {
   private final Map<String, List<Integer>> measuresByName = new HashMap<>();
   private final Map<Object, Integer> oldDimensionIds = new HashMap<>();
   private final Map<Object, Integer> oldMeasureIds = new HashMap<>();
+  private final Map<String, List<Integer>> measuresBySql = new HashMap<>();
+  private final List<Integer> namedMeasureIds;
   private final int rowCountId;
   private int nextDimensionId;
   private int nextMeasureId;
@@ -46,7 +48,10 @@ final class ModelColumns {
       }
     }
     rowCountId = store("row_count", resolver.measure(ROW_COUNT).get(0));
-    definition.measures().forEach(this::addMeasure);
+    definition
+        .measures()
+        .forEach((name, sql) -> measuresByName.put(Names.fold(name), addMeasure(name, sql)));
+    namedMeasureIds = measures.values().stream().map(Measure::id).sorted().toList();
   }
 
   /** The ids of some dimensions, in order and without repeats. */
@@ -77,15 +82,20 @@ final class ModelColumns {
     return dimensionIds(texts);
   }
 
-  /** The stored measures behind some names, or behind all for null, in ascending order. */
+  /**
+   * The stored measures behind some names or aggregates, or all names for null, in ascending order.
+   */
   List<Integer> measureIds(@Nullable List<String> names, String place) {
     if (names == null) {
-      return measures.values().stream().map(Measure::id).sorted().toList();
+      return namedMeasureIds;
     }
     Set<Integer> ids = new TreeSet<>(List.of(rowCountId));
     for (int i = 0; i < names.size(); i++) {
       String name = names.get(i);
       List<Integer> stored = measuresByName.get(Names.fold(name));
+      if (stored == null && name.contains("(")) {
+        stored = measuresBySql.computeIfAbsent(name, sql -> addMeasure(sql, sql));
+      }
       if (stored == null) {
         String hint = NearMiss.hint(name, definition.measures().keySet());
         throw ErrorCode.UNDEFINED_OBJECT
@@ -124,13 +134,13 @@ final class ModelColumns {
     return dimension;
   }
 
-  private void addMeasure(String name, String sql) {
+  private List<Integer> addMeasure(String name, String sql) {
     List<Resolved> parts = HaliteException.within("measure " + name, () -> resolver.measure(sql));
     List<Integer> ids = new ArrayList<>();
     for (Resolved part : parts) {
       ids.add(store(parts.size() == 1 ? name : part.sql(), part));
     }
-    measuresByName.put(Names.fold(name), ids);
+    return ids;
   }
 
   private int store(String name, Resolved resolved) {

@@ -2,6 +2,7 @@ package io.halite.model;
 
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
+import io.halite.model.IndexPlanBuilder.Origin;
 import io.halite.model.ModelDefinition.AggregateIndex;
 import io.halite.model.ModelDefinition.Arrangement;
 import io.halite.model.ModelDefinition.TableIndex;
@@ -39,6 +40,9 @@ public final class ModelCompiler {
   /** The dimensions of the second partition level, which lead every layout. */
   private final List<Integer> secondLevel;
 
+  /** What asks for the layouts that are being added. */
+  private Origin origin = Origin.GENERATED;
+
   /** An arrangement, as dimension ids. */
   private record Order(List<Integer> sortBy, List<Integer> shardBy, List<Integer> partitionBy) {
     static final Order DEFAULT = new Order(List.of(), List.of(), List.of());
@@ -67,6 +71,12 @@ public final class ModelCompiler {
     } catch (HaliteException e) {
       throw e.at("model " + Names.quote(definition.name()));
     }
+  }
+
+  /** The plan of a compiled model again, which knows what asked for each layout. */
+  static IndexPlanBuilder replay(DataModel model, ExpressionResolver resolver) {
+    ModelDefinition definition = model.definition();
+    return new ModelCompiler(definition, new ModelColumns(definition, resolver, model)).generate();
   }
 
   /**
@@ -103,26 +113,43 @@ public final class ModelCompiler {
     }
     Set<Integer> all = new LinkedHashSet<>(mergedOrder(groups));
     boolean aggregates = plan.size() > 0;
+    List<Integer> advised = new ArrayList<>();
     for (int i = 0; i < definition.indexes().size(); i++) {
-      String place = "indexes[" + i + "]";
-      if (definition.indexes().get(i) instanceof TableIndex table) {
-        addTableIndex(table, place);
+      if (definition.indexes().get(i).advised()) {
+        advised.add(i);
       } else {
-        all.addAll(addIndex((AggregateIndex) definition.indexes().get(i), place));
-        aggregates = true;
+        all.addAll(addEntry(i));
+        aggregates |= definition.indexes().get(i) instanceof AggregateIndex;
       }
     }
+    origin =
+        new Origin(
+            -1, definition.advised() && !definition.baseIndex() && definition.measures().isEmpty());
     // With no dimension at all, this is the grand total.
     if (definition.baseIndex()
-        || plan.size() == 0
+        || (plan.size() == 0 && (advised.isEmpty() || !definition.advised()))
         || (!aggregates && !definition.measures().isEmpty())) {
       add(List.copyOf(all), columns.measureIds(null, "measures"), Order.DEFAULT);
     }
+    // They come last, so that a person's base index is the same with and without them.
+    advised.forEach(this::addEntry);
     if (plan.size() > MAX_PLAN_INDEXES) {
       throw tooMany("the model has", BigInteger.valueOf(plan.size()), MAX_PLAN_INDEXES);
     }
     exclude(List.copyOf(all));
     return plan;
+  }
+
+  /** Returns the dimensions of an aggregate index. */
+  private List<Integer> addEntry(int position) {
+    ModelDefinition.Index index = definition.indexes().get(position);
+    origin = new Origin(position, index.advised());
+    String place = "indexes[" + position + "]";
+    if (index instanceof AggregateIndex aggregate) {
+      return addIndex(aggregate, place);
+    }
+    addTableIndex((TableIndex) index, place);
+    return List.of();
   }
 
   private List<Integer> addGroup(AggregationGroup group, String place) {
@@ -201,7 +228,8 @@ public final class ModelCompiler {
             partitionBy,
             union(partitionBy, sortBy),
             bloom.stream().sorted().toList()),
-        List.of());
+        List.of(),
+        origin);
   }
 
   private static List<Integer> union(List<Integer> first, List<Integer> second) {
@@ -217,7 +245,8 @@ public final class ModelCompiler {
     List<Integer> shardBy = ifPresent(order.shardBy(), dimensions);
     plan.add(
         new LayoutEntity(IndexPlanBuilder.NO_ID, List.copyOf(sorted), shardBy, partitionBy),
-        measures);
+        measures,
+        origin);
   }
 
   private void exclude(List<Integer> all) {

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param measures SQL by name, in the order written
  * @param dimCap for the groups that have no cap of their own
  * @param exclude the dimensions of indexes to leave out
+ * @param advised the advisor made it, and may drop it once no index of a person's is in it
  */
 public record ModelDefinition(
     String name,
@@ -38,7 +39,8 @@ public record ModelDefinition(
     boolean baseIndex,
     List<List<String>> exclude,
     List<Index> indexes,
-    Policies policies) {
+    Policies policies,
+    boolean advised) {
 
   public static final ZoneId DEFAULT_ZONE = ZoneId.of("UTC");
 
@@ -50,6 +52,97 @@ public record ModelDefinition(
     aggregationGroups = List.copyOf(aggregationGroups);
     exclude = exclude.stream().map(List::copyOf).toList();
     indexes = List.copyOf(indexes);
+  }
+
+  /** A person's model. */
+  public ModelDefinition(
+      String name,
+      TableName fact,
+      String factAlias,
+      List<Unnest> unnests,
+      List<Join> joins,
+      @Nullable String filter,
+      ZoneId timeZone,
+      @Nullable Partition partition,
+      Map<String, String> computedColumns,
+      Map<String, String> measures,
+      List<AggregationGroup> aggregationGroups,
+      @Nullable Integer dimCap,
+      boolean baseIndex,
+      List<List<String>> exclude,
+      List<Index> indexes,
+      Policies policies) {
+    this(
+        name,
+        fact,
+        factAlias,
+        unnests,
+        joins,
+        filter,
+        timeZone,
+        partition,
+        computedColumns,
+        measures,
+        aggregationGroups,
+        dimCap,
+        baseIndex,
+        exclude,
+        indexes,
+        policies,
+        /* advised= */ false);
+  }
+
+  /** The same rows, with other measures and indexes. */
+  ModelDefinition storing(
+      Map<String, String> newMeasures,
+      List<AggregationGroup> groups,
+      boolean base,
+      List<List<String>> excluded,
+      List<Index> single) {
+    return new ModelDefinition(
+        name,
+        fact,
+        factAlias,
+        unnests,
+        joins,
+        filter,
+        timeZone,
+        partition,
+        computedColumns,
+        newMeasures,
+        groups,
+        dimCap,
+        base,
+        excluded,
+        single,
+        policies,
+        advised);
+  }
+
+  public ModelDefinition withIndexes(List<Index> replacement) {
+    return storing(measures, aggregationGroups, baseIndex, exclude, replacement);
+  }
+
+  /** The advisor's model of the same rows, with only these indexes. */
+  public ModelDefinition asAdvised(List<Index> only) {
+    return new ModelDefinition(
+        name,
+        fact,
+        factAlias,
+        unnests,
+        joins,
+        filter,
+        timeZone,
+        partition,
+        computedColumns,
+        Map.of(),
+        List.of(),
+        null,
+        false,
+        List.of(),
+        only,
+        Policies.NONE,
+        /* advised= */ true);
   }
 
   /** The tables and views that it names. */
@@ -98,16 +191,30 @@ public record ModelDefinition(
   }
 
   /** An index that is asked for by itself. */
-  public sealed interface Index {}
+  public sealed interface Index {
+    /** Whether it is the advisor's, which changes no other index and which the advisor may drop. */
+    boolean advised();
+
+    Arrangement arrangement();
+  }
 
   /**
    * A row for each group of some dimensions.
    *
-   * @param measures names of the model's measures; null for all of them
+   * @param measures names of the model's measures, or aggregates in SQL; null for all the named
+   *     ones
    */
   public record AggregateIndex(
-      List<String> dimensions, @Nullable List<String> measures, Arrangement arrangement)
+      List<String> dimensions,
+      @Nullable List<String> measures,
+      Arrangement arrangement,
+      boolean advised)
       implements Index {
+    public AggregateIndex(
+        List<String> dimensions, @Nullable List<String> measures, Arrangement arrangement) {
+      this(dimensions, measures, arrangement, /* advised= */ false);
+    }
+
     public AggregateIndex {
       dimensions = List.copyOf(dimensions);
       measures = measures == null ? null : List.copyOf(measures);
@@ -119,8 +226,13 @@ public record ModelDefinition(
    *
    * @param bloom the columns that get Bloom filters
    */
-  public record TableIndex(List<String> columns, List<String> bloom, Arrangement arrangement)
+  public record TableIndex(
+      List<String> columns, List<String> bloom, Arrangement arrangement, boolean advised)
       implements Index {
+    public TableIndex(List<String> columns, List<String> bloom, Arrangement arrangement) {
+      this(columns, bloom, arrangement, /* advised= */ false);
+    }
+
     public TableIndex {
       columns = List.copyOf(columns);
       bloom = List.copyOf(bloom);

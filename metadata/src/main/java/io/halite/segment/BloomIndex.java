@@ -13,6 +13,7 @@ import java.util.List;
  * @param column a column's name, and then those of any fields that lead to a leaf
  * @param fpp the rate of false positives that each filter is sized for
  * @param parts no source file is in two
+ * @param advised the advisor made it, and may drop it
  */
 public record BloomIndex(
     String name,
@@ -20,7 +21,8 @@ public record BloomIndex(
     List<String> column,
     DataType type,
     double fpp,
-    List<Part> parts) {
+    List<Part> parts,
+    boolean advised) {
   public static final double DEFAULT_FPP = 0.001;
 
   /** At this rate a filter is as large as the column of 64-bit numbers that it stands for. */
@@ -68,7 +70,7 @@ public record BloomIndex(
   }
 
   public BloomIndex withParts(List<Part> built) {
-    return new BloomIndex(name, table, column, type, fpp, built);
+    return new BloomIndex(name, table, column, type, fpp, built, advised);
   }
 
   /** As a query writes it, less any quotes. */

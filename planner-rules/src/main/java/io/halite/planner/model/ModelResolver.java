@@ -11,6 +11,7 @@ import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.model.DataModel;
 import io.halite.model.ExpressionResolver;
+import io.halite.model.ExpressionResolver.Resolved;
 import io.halite.model.ModelCompiler;
 import io.halite.model.ModelDefinition;
 import io.halite.planner.logical.Lists;
@@ -30,15 +31,25 @@ public final class ModelResolver implements ExpressionResolver {
   private final ModelQueries queries;
   private final FlatTable flat;
 
+  /** An edit compiles a definition several times, and planning each text is most of that. */
+  private final Map<String, Resolved> knownDimensions = new HashMap<>();
+
+  private final Map<String, List<Resolved>> knownMeasures = new HashMap<>();
+
   private ModelResolver(ModelDefinition definition, CatalogVersion version) {
     this.definition = definition;
     this.queries = new ModelQueries(definition, version);
     this.flat = queries.flatTable();
   }
 
+  /** For the expressions over a definition's tables. One thread may use it. */
+  public static ModelResolver of(ModelDefinition definition, CatalogVersion version) {
+    return inModel(definition, () -> new ModelResolver(definition, version));
+  }
+
   /** Checks a definition in full, and makes it the successor of any model of its name. */
   public static DataModel compile(ModelDefinition definition, CatalogVersion version) {
-    ModelResolver resolver = inModel(definition, () -> new ModelResolver(definition, version));
+    ModelResolver resolver = of(definition, version);
     inModel(definition, resolver::partitioning);
     definition
         .computedColumns()
@@ -85,12 +96,20 @@ public final class ModelResolver implements ExpressionResolver {
 
   @Override
   public Resolved dimension(String sql) {
+    return knownDimensions.computeIfAbsent(sql, this::resolveDimension);
+  }
+
+  private Resolved resolveDimension(String sql) {
     Expr dimension = queries.scalar(sql);
     return new Resolved(dimension, sql, dimension.type());
   }
 
   @Override
   public List<Resolved> measure(String sql) {
+    return knownMeasures.computeIfAbsent(sql, this::resolveMeasure);
+  }
+
+  private List<Resolved> resolveMeasure(String sql) {
     List<AggregateCall> calls = queries.aggregates(sql);
     List<String> texts = calls.size() == 1 ? List.of(sql) : queries.storedParts(sql);
     return Lists.map(

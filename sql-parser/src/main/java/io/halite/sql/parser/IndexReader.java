@@ -23,8 +23,9 @@ final class IndexReader {
 
   /** Reads nothing and gives null if some other statement comes next. */
   static @Nullable Statement read(Tokens tokens, String schema) throws ParseException {
-    if (tokens.accept("CREATE", "INDEX")) {
-      return new IndexReader(tokens).create(schema);
+    boolean advised = tokens.accept("CREATE", "ADVISED", "INDEX");
+    if (advised || tokens.accept("CREATE", "INDEX")) {
+      return new IndexReader(tokens).create(schema, advised);
     }
     if (tokens.accept("BUILD", "INDEX")) {
       return new Statement.BuildIndex(tokens.name());
@@ -36,7 +37,7 @@ final class IndexReader {
     return null;
   }
 
-  private Statement create(String schema) throws ParseException {
+  private Statement create(String schema, boolean advised) throws ParseException {
     IfExists ifExists = tokens.accept("IF", "NOT", "EXISTS") ? IfExists.KEEP : IfExists.FAIL;
     String name = tokens.name();
     tokens.expect("ON");
@@ -58,7 +59,7 @@ final class IndexReader {
     }
     tokens.expect(")");
     double fpp = tokens.accept("WITH") ? fpp() : BloomIndex.DEFAULT_FPP;
-    return new Statement.CreateIndex(name, ifExists, table, column, fpp);
+    return new Statement.CreateIndex(name, ifExists, table, column, fpp, advised);
   }
 
   private double fpp() {

@@ -74,6 +74,10 @@ public final class StatementReader {
     if (Stream.of("SELECT", "WITH", "FROM", "(", "VALUES", "TABLE").anyMatch(tokens::at)) {
       return query();
     }
+    Statement edit = ModelEditReader.read(tokens, schema);
+    if (edit != null) {
+      return edit;
+    }
     AccessChange change = AccessReader.read(tokens, schema);
     if (change != null) {
       return new Statement.ChangeAccess(change);

@@ -4,6 +4,7 @@ import io.halite.access.Need;
 import io.halite.access.Right;
 import io.halite.access.Target;
 import io.halite.model.ModelDefinition;
+import io.halite.model.ModelEdit;
 import io.halite.segment.SegmentChoice;
 import io.halite.table.FileFormat;
 import io.halite.table.TableName;
@@ -164,6 +165,13 @@ public sealed interface Statement {
     }
   }
 
+  record AlterModel(String model, List<ModelEdit> edits) implements Statement {
+    @Override
+    public Need need() {
+      return new Need.EditedModel(model);
+    }
+  }
+
   record DropModel(String model, boolean ifExists) implements Statement {
     @Override
     public Need need() {
@@ -171,7 +179,7 @@ public sealed interface Statement {
     }
   }
 
-  /** A CREATE OR REPLACE or a DROP with FORCE, which may lose frozen rows. */
+  /** A CREATE OR REPLACE, an ALTER MODEL or a DROP with FORCE, which may lose frozen rows. */
   record Forced(Statement edit) implements Statement {
     @Override
     public Need need() {
@@ -223,7 +231,12 @@ public sealed interface Statement {
    * @param column a column's name, and then those of any fields that lead to a leaf
    */
   record CreateIndex(
-      String name, IfExists ifExists, TableName table, List<String> column, double fpp)
+      String name,
+      IfExists ifExists,
+      TableName table,
+      List<String> column,
+      double fpp,
+      boolean advised)
       implements Statement {
     @Override
     public Need need() {
