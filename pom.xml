@@ -27,6 +27,7 @@
     <module>sample-models</module>
     <module>server</module>
     <module>connectors</module>
+    <module>spark-engine</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>
@@ -37,6 +38,7 @@
     <calcite.version>1.42.0</calcite.version>
     <freemarker.version>2.3.35</freemarker.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <spark.version>4.3.0</spark.version>
     <!-- Surefire leaves out the tests with this JUnit tag. -->
     <excludedGroups>cluster</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.* -Xep:MissingSummary:OFF -Xep:ArrayRecordComponent:OFF -Xep:ShortCircuitBoolean:OFF -Xep:EnumOrdinal:OFF</errorprone>

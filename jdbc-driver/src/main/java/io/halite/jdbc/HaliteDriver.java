@@ -1,5 +1,6 @@
 package io.halite.jdbc;
 
+import io.halite.cluster.ClusterSettings;
 import io.halite.error.ErrorCode;
 import io.halite.remote.RemoteBackend;
 import io.halite.remote.ServerAddress;
@@ -62,6 +63,9 @@ public final class HaliteDriver extends UnregisteredDriver {
     if (info != null) {
       for (String key : info.stringPropertyNames()) {
         Setting.find(key).ifPresent(known -> settings.put(known.key(), info.getProperty(key)));
+        if (!remote && ClusterSettings.isKey(key)) {
+          settings.put(key, info.getProperty(key));
+        }
         if (loginKeys.contains(key)) {
           login.put(key, info.getProperty(key));
         }

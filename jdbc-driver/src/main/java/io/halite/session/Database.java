@@ -1,6 +1,7 @@
 package io.halite.session;
 
 import io.halite.catalog.Catalog;
+import io.halite.cluster.ClusterLink;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.job.JobQueue;
@@ -24,6 +25,7 @@ final class Database {
   private final int cores = Runtime.getRuntime().availableProcessors();
   private final Workers workers = new Workers(cores);
   private final Turns turns = new Turns(cores);
+  private final ClusterLink cluster = new ClusterLink();
   private final History history;
   private final JobQueue jobs;
   private final RefreshTimers timers;
@@ -114,6 +116,10 @@ final class Database {
     return ingestion;
   }
 
+  ClusterLink cluster() {
+    return cluster;
+  }
+
   JobQueue jobs() {
     return jobs;
   }
@@ -122,6 +128,7 @@ final class Database {
   void close() {
     try (catalog;
         storage;
+        cluster;
         workers;
         history;
         jobs;

@@ -91,7 +91,7 @@ final class Dispatcher {
     } else if (statement instanceof Statement.Describe describe) {
       return ShowCommands.describe(request, describe.name());
     } else if (statement instanceof Statement.SetOption set) {
-      request.session().set(Setting.named(set.name()), set.value());
+      request.session().set(set.name(), set.value());
     } else if (statement instanceof Statement.Forced forced) {
       define(request, forced.edit(), /* force= */ true);
     } else {

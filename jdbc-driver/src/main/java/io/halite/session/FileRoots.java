@@ -35,6 +35,15 @@ record FileRoots(Roots roots) {
     check(Stream.of(path.toString(), path.normalize().toString()), written, database);
   }
 
+  /** A folder to write in, which may be a URL. */
+  void checkFolder(String written, Path database) {
+    if (Locations.isUrl(written)) {
+      check(Stream.of(written), written, database);
+    } else {
+      checkFile(written, database);
+    }
+  }
+
   /** A table's location, and then each file that it finds, which a link may have led to. */
   void checkLocation(FileFormat format, String written, Database database) {
     Path folder = database.folder();

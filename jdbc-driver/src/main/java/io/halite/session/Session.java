@@ -3,6 +3,7 @@ package io.halite.session;
 import com.google.common.base.Strings;
 import io.halite.access.User;
 import io.halite.catalog.CatalogVersion;
+import io.halite.cluster.ClusterSettings;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.memory.MemoryPool;
@@ -53,14 +54,15 @@ public final class Session implements AutoCloseable {
   public static Session open(Path folder, Map<String, String> settings) {
     boolean readOnly = false;
     for (Map.Entry<String, String> setting : settings.entrySet()) {
-      if (Setting.named(setting.getKey()) == Setting.READ_ONLY) {
+      if (!ClusterSettings.isKey(setting.getKey())
+          && Setting.named(setting.getKey()) == Setting.READ_ONLY) {
         readOnly = SettingValues.truth(Setting.READ_ONLY, setting.getValue().strip());
       }
     }
     Session session =
         new Session(OpenDatabases.acquire(folder, readOnly), Settings.defaults(), null);
     try {
-      settings.forEach((key, value) -> session.set(Setting.named(key), value));
+      settings.forEach(session::set);
       return session;
     } catch (RuntimeException failure) {
       session.close();
@@ -209,8 +211,7 @@ public final class Session implements AutoCloseable {
   /** Checks and changes a setting. Null, or the word DEFAULT, gives it its default. */
   public synchronized void set(Setting setting, @Nullable String value) {
     checkOpen();
-    String text =
-        value == null || value.equalsIgnoreCase("default") ? defaultOf(setting) : value.strip();
+    String text = value == null || isDefault(value) ? defaultOf(setting) : value.strip();
     settings =
         switch (setting) {
           case INDEXES -> settings.withIndexes(SettingValues.truth(setting, text));
@@ -223,6 +224,7 @@ public final class Session implements AutoCloseable {
                 "ADMIN on the database, which has fewer threads");
             yield settings.withThreads(threads);
           }
+          case ENGINE -> settings.withEngine(SettingValues.engine(setting, text));
           case SCHEMA -> settings.withSchema(requireSchema(text));
           case BATCH_SIZE ->
               settings.withBatchSize(SettingValues.count(setting, text, MOST_BATCH_SIZE));
@@ -243,6 +245,20 @@ public final class Session implements AutoCloseable {
     database.workers().allow(settings.threads());
   }
 
+  /** The same by its key, which may also be a property of Spark's. */
+  public void set(String key, @Nullable String value) {
+    if (ClusterSettings.isKey(key)) {
+      checkOpen();
+      ClusterCommands.set(this, key, isDefault(value) ? null : value);
+    } else {
+      set(Setting.named(key), value);
+    }
+  }
+
+  private static boolean isDefault(@Nullable String value) {
+    return value == null || value.equalsIgnoreCase("default");
+  }
+
   private String requireSchema(String name) {
     CatalogVersion version = current();
     return Namespace.requireSchema(version, privileges(version), name);
@@ -255,6 +271,7 @@ public final class Session implements AutoCloseable {
           case INDEXES -> defaults.indexes();
           case TIME_ZONE -> defaults.timeZone();
           case THREADS -> defaults.threads();
+          case ENGINE -> defaults.engine();
           case SCHEMA -> defaults.schema();
           case BATCH_SIZE -> defaults.batchSize();
           case HISTORY_LITERALS -> defaults.historyLiterals();

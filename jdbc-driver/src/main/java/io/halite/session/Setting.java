@@ -12,6 +12,7 @@ public enum Setting {
   INDEXES("on or off; with off, queries read only the sources"),
   TIME_ZONE("The zone of TIMESTAMP WITH TIME ZONE values and of the current date"),
   THREADS("The most threads that one statement uses"),
+  ENGINE("local or spark; where builds and large scans run"),
   MEMORY_LIMIT(
       "The memory for the database's caches, queries and builds, which its connections share"),
   SCHEMA("The schema of a table name that has none"),

@@ -1,6 +1,7 @@
 package io.halite.session;
 
 import com.google.common.primitives.Ints;
+import io.halite.cluster.Engine;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.error.NearMiss;
@@ -26,6 +27,14 @@ final class SettingValues {
       case "on", "true", "yes", "1" -> true;
       case "off", "false", "no", "0" -> false;
       default -> throw invalid(setting, text, "on or off");
+    };
+  }
+
+  static Engine engine(Setting setting, String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "local" -> Engine.LOCAL;
+      case "spark" -> Engine.SPARK;
+      default -> throw invalid(setting, text, "local or spark");
     };
   }
 

@@ -1,6 +1,8 @@
 package io.halite.session;
 
+import io.halite.cluster.Engine;
 import io.halite.engine.exec.Execution;
+import io.halite.table.Names;
 import io.halite.table.TableName;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -13,7 +15,8 @@ public record Settings(
     int threads,
     String schema,
     int batchSize,
-    boolean historyLiterals) {
+    boolean historyLiterals,
+    Engine engine) {
   static Settings defaults() {
     return new Settings(
         true,
@@ -21,7 +24,8 @@ public record Settings(
         Runtime.getRuntime().availableProcessors(),
         TableName.DEFAULT_SCHEMA,
         Execution.DEFAULT_BATCH_SIZE,
-        true);
+        true,
+        Engine.LOCAL);
   }
 
   /** By key, as SET takes them. */
@@ -38,30 +42,36 @@ public record Settings(
         Setting.BATCH_SIZE.key(),
         Integer.toString(batchSize),
         Setting.HISTORY_LITERALS.key(),
-        historyLiterals ? "on" : "off");
+        historyLiterals ? "on" : "off",
+        Setting.ENGINE.key(),
+        Names.fold(engine.name()));
   }
 
   Settings withIndexes(boolean value) {
-    return new Settings(value, timeZone, threads, schema, batchSize, historyLiterals);
+    return new Settings(value, timeZone, threads, schema, batchSize, historyLiterals, engine);
   }
 
   Settings withTimeZone(ZoneId value) {
-    return new Settings(indexes, value, threads, schema, batchSize, historyLiterals);
+    return new Settings(indexes, value, threads, schema, batchSize, historyLiterals, engine);
   }
 
   Settings withThreads(int value) {
-    return new Settings(indexes, timeZone, value, schema, batchSize, historyLiterals);
+    return new Settings(indexes, timeZone, value, schema, batchSize, historyLiterals, engine);
   }
 
   Settings withSchema(String value) {
-    return new Settings(indexes, timeZone, threads, value, batchSize, historyLiterals);
+    return new Settings(indexes, timeZone, threads, value, batchSize, historyLiterals, engine);
   }
 
   Settings withBatchSize(int value) {
-    return new Settings(indexes, timeZone, threads, schema, value, historyLiterals);
+    return new Settings(indexes, timeZone, threads, schema, value, historyLiterals, engine);
   }
 
   Settings withHistoryLiterals(boolean value) {
-    return new Settings(indexes, timeZone, threads, schema, batchSize, value);
+    return new Settings(indexes, timeZone, threads, schema, batchSize, value, engine);
+  }
+
+  Settings withEngine(Engine value) {
+    return new Settings(indexes, timeZone, threads, schema, batchSize, historyLiterals, value);
   }
 }

@@ -20,7 +20,12 @@ import java.util.function.BooleanSupplier;
 public final class ServerCore implements AutoCloseable {
   private static final Set<Setting> CLIENT_SETTINGS =
       Set.of(
-          Setting.INDEXES, Setting.TIME_ZONE, Setting.SCHEMA, Setting.THREADS, Setting.BATCH_SIZE);
+          Setting.INDEXES,
+          Setting.TIME_ZONE,
+          Setting.SCHEMA,
+          Setting.THREADS,
+          Setting.BATCH_SIZE,
+          Setting.ENGINE);
 
   private final Session root;
   private final ServerSettings settings;

@@ -305,11 +305,15 @@ public final class StatementReader {
     if (tokens.accept("TIME", "ZONE")) {
       return new Statement.SetOption("time_zone", value());
     }
-    String name = Names.fold(tokens.name());
+    StringBuilder name = new StringBuilder(Names.fold(tokens.name()));
+    // The rest of a property of Spark's is case-sensitive, and may have any word.
+    while (tokens.accept(".")) {
+      name.append('.').append(value());
+    }
     if (!tokens.accept("=") && !tokens.accept("TO")) {
       throw Tokens.unexpected(tokens.next(), "=", "TO");
     }
-    return new Statement.SetOption(name, value());
+    return new Statement.SetOption(name.toString(), value());
   }
 
   /** Text in quotes, a number, or any word. */

@@ -37,11 +37,9 @@ public final class Connectors {
     }
     Connector connector = FOUND.get(name);
     if (connector == null) {
+      String artifact = name.equals("spark") ? "spark-engine" : "connector-" + name;
       throw ErrorCode.NOT_SUPPORTED.error(
-          need
-              + " needs a connector: add io.halite:halite-connector-"
-              + name
-              + " to the class path");
+          need + " needs a connector: add io.halite:halite-" + artifact + " to the class path");
     }
     return connector;
   }

@@ -1,0 +1,112 @@
+package io.halite.spark;
+
+import io.halite.cluster.ClusterSettings;
+import io.halite.cluster.Staging;
+import io.halite.error.ErrorCode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.jspecify.annotations.Nullable;
+
+/** A staging folder on any of Hadoop's file systems, a shared mount among them. */
+final class HadoopStaging implements Staging {
+  private static final long serialVersionUID = 1;
+  private static final int BUFFER_BYTES = 1 << 16;
+
+  private final URI folder;
+
+  /** Spark's own wrapper compresses each one apart, which costs every task many milliseconds. */
+  private final Map<String, String> settings = new HashMap<>();
+
+  private transient @Nullable FileSystem system;
+
+  private HadoopStaging(URI folder, Configuration hadoop) {
+    this.folder = folder;
+    hadoop.forEach(entry -> settings.put(entry.getKey(), entry.getValue()));
+  }
+
+  static Staging create(@Nullable String location, String name, Configuration hadoop) {
+    if (location == null) {
+      throw ErrorCode.WRONG_STATE.error(
+          "a build on Spark needs a folder that the driver and every worker can write: SET "
+              + ClusterSettings.STAGING
+              + " = 'hdfs://host/tmp', or a path on a shared mount");
+    }
+    try {
+      Path root = location.contains("://") ? new Path(location) : local(location);
+      FileSystem system = unchecked(root.getFileSystem(hadoop));
+      // Workers may run as another user, so the folders are as open as their owner made the root.
+      FsPermission permission = system.getFileStatus(root).getPermission();
+      Path named = new Path(root, "halite-" + name);
+      Path own = new Path(named, UUID.randomUUID().toString());
+      system.delete(named, /* recursive= */ true);
+      if (!FileSystem.mkdirs(system, named, permission)
+          || !FileSystem.mkdirs(system, own, permission)) {
+        throw new IOException("no folder can be made in it");
+      }
+      return new HadoopStaging(own.toUri(), hadoop);
+    } catch (IOException | RuntimeException e) {
+      throw ErrorCode.IO_ERROR.error(
+          "cannot use " + ClusterSettings.STAGING + " '" + location + "': " + e.getMessage(), e);
+    }
+  }
+
+  /** A bare path is on this machine, as everywhere in Halite, whatever Hadoop's default is. */
+  private static Path local(String location) {
+    return new Path(java.nio.file.Path.of(location).toAbsolutePath().toUri());
+  }
+
+  /** Halite checks what it reads, so local files need no second file of checksums. */
+  private static FileSystem unchecked(FileSystem system) {
+    return system instanceof LocalFileSystem local ? local.getRaw() : system;
+  }
+
+  private synchronized FileSystem system() throws IOException {
+    if (system == null) {
+      Configuration hadoop = new Configuration(/* loadDefaults= */ false);
+      settings.forEach(hadoop::set);
+      system = unchecked(FileSystem.get(folder, hadoop));
+    }
+    return system;
+  }
+
+  @Override
+  public OutputStream create(String name) throws IOException {
+    Path parent = new Path(folder);
+    // A store without real folders would make this one again.
+    system().getFileStatus(parent);
+    return system().create(new Path(parent, name), /* overwrite= */ false, BUFFER_BYTES);
+  }
+
+  @Override
+  public InputStream open(String name, long position) throws IOException {
+    FSDataInputStream input = system().open(new Path(new Path(folder), name), BUFFER_BYTES);
+    try {
+      input.seek(position);
+      return input;
+    } catch (IOException e) {
+      input.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void delete() throws IOException {
+    system().delete(new Path(folder).getParent(), /* recursive= */ true);
+  }
+
+  @Override
+  public String toString() {
+    return folder.toString();
+  }
+}

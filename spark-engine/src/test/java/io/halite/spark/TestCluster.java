@@ -1,0 +1,87 @@
+package io.halite.spark;
+
+import io.halite.cluster.ClusterLink;
+import io.halite.testing.Warehouse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.commons.io.FileUtils;
+import org.apache.spark.api.java.JavaSparkContext;
+
+/**
+ * One master, two workers and one application for the whole test JVM, which ends them as it exits.
+ * The application is this class's, so databases borrow it and its executors stay warm.
+ */
+public final class TestCluster {
+  private static final int WORKERS = 2;
+  private static final long START_MILLIS = 180_000;
+  private static TestCluster instance;
+
+  private final Path folder = Path.of("target", "test-cluster").toAbsolutePath();
+  private final LoopbackCluster processes;
+  private final Map<String, String> settings = new HashMap<>();
+  private final ClusterLink link = new ClusterLink();
+
+  private TestCluster() throws Exception {
+    FileUtils.deleteDirectory(folder.toFile());
+    processes = new LoopbackCluster(folder, WORKERS, "768m");
+    settings.putAll(processes.settings());
+    settings.put("spark.halite.staging", Files.createDirectory(staging()).toString());
+    settings.put("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -ea");
+    settings.forEach(link::set);
+  }
+
+  /** With an executor on each worker. */
+  public static synchronized TestCluster get() throws Exception {
+    if (instance == null) {
+      instance = new TestCluster();
+    }
+    instance.awaitExecutors();
+    return instance;
+  }
+
+  public LoopbackCluster processes() {
+    return processes;
+  }
+
+  public Path staging() {
+    return folder.resolve("staging");
+  }
+
+  /** A database that gives just these shares the application. */
+  public Map<String, String> settings() {
+    return Map.copyOf(settings);
+  }
+
+  /** The caller closes it. */
+  public SparkCluster open() {
+    return (SparkCluster) link.open();
+  }
+
+  /** Stops the application, for a test that starts one with other settings. */
+  public void stopApplication() {
+    link.close();
+  }
+
+  /** Points the warehouse's database at this cluster, and its connection at that engine. */
+  public void attach(Warehouse warehouse) throws SQLException {
+    for (Map.Entry<String, String> setting : settings.entrySet()) {
+      warehouse.run("SET " + setting.getKey() + " = '" + setting.getValue() + "'");
+    }
+    warehouse.run("SET engine = 'spark'");
+  }
+
+  private void awaitExecutors() throws InterruptedException {
+    try (SparkCluster cluster = open()) {
+      JavaSparkContext context = cluster.context();
+      for (long waited = 0; context.sc().getExecutorIds().size() < WORKERS; waited += 50) {
+        if (waited > START_MILLIS) {
+          throw new IllegalStateException("The executors did not start; see the logs in " + folder);
+        }
+        Thread.sleep(50);
+      }
+    }
+  }
+}
