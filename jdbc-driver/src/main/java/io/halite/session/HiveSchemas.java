@@ -5,6 +5,7 @@ import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.sql.statement.Statement.CreateHiveSchema;
 import io.halite.sql.statement.Statement.CreateSchema;
+import io.halite.storage.connector.ManagedTables.Found;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.table.HiveDatabase;
@@ -37,7 +38,7 @@ final class HiveSchemas {
       return UnaryOperator.identity();
     }
     HiveDatabase hive = new HiveDatabase(statement.address(), FileRoots.of(session));
-    List<ExternalTable> tables = define(database, name, hive, any -> true);
+    List<Found> tables = define(database, name, hive, any -> true);
     return version -> isKept.test(version) ? version : with(version.withSchema(name, hive), tables);
   }
 
@@ -49,8 +50,9 @@ final class HiveSchemas {
     if (hive == null) {
       return UnaryOperator.identity();
     }
-    List<ExternalTable> tables = define(database, name, hive, any -> true);
-    Set<TableName> present = tables.stream().map(ExternalTable::name).collect(Collectors.toSet());
+    List<Found> tables = define(database, name, hive, any -> true);
+    Set<TableName> present =
+        tables.stream().map(found -> found.table().name()).collect(Collectors.toSet());
     return version -> {
       requireSame(version, name, hive);
       CatalogVersion next = with(version, tables);
@@ -94,7 +96,7 @@ final class HiveSchemas {
       }
       try {
         database.catalog().checkWritable();
-        List<ExternalTable> tables =
+        List<Found> tables =
             define(
                 database,
                 name,
@@ -115,24 +117,28 @@ final class HiveSchemas {
     return added;
   }
 
-  private static List<ExternalTable> define(
+  private static List<Found> define(
       Database database, String schema, HiveDatabase hive, Predicate<String> wanted) {
     return database
         .storage()
         .defineAll(FileFormat.HIVE, schema, hive.address(), hive.roots(), wanted)
         .stream()
-        .map(table -> table.withRoots(hive.roots()))
+        .map(found -> new Found(found.table().withRoots(hive.roots()), found.wasRead()))
         .toList();
   }
 
-  /** A table or view of the user's own keeps its name. */
-  private static CatalogVersion with(CatalogVersion version, List<ExternalTable> tables) {
+  /**
+   * A table or view of the user's own keeps its name. A guess replaces no definition, or a passing
+   * failure would cost the table's cubes.
+   */
+  private static CatalogVersion with(CatalogVersion version, List<Found> tables) {
     CatalogVersion next = version;
-    for (ExternalTable table : tables) {
+    for (Found found : tables) {
+      ExternalTable table = found.table();
       ExternalTable old = version.table(table.name()).orElse(null);
       if (version.relation(table.name()).isEmpty()) {
         next = next.withRelation(table);
-      } else if (old != null && old.location().equals(table.location())) {
+      } else if (found.wasRead() && old != null && old.location().equals(table.location())) {
         next = next.withRelation(table.withRoots(old.roots()));
       }
     }

@@ -202,7 +202,7 @@ public final class Storage implements AutoCloseable {
   }
 
   /** See {@link ManagedTables#defineAll}. */
-  public List<ExternalTable> defineAll(
+  public List<ManagedTables.Found> defineAll(
       FileFormat system,
       String schema,
       String address,

@@ -245,6 +245,10 @@ class HiveTest extends LakeTest {
     ice.compact(List.of(first, second), List.of(ice.write(ice.read())));
     commit(ice);
     assertThat(lake.rowsBy("index", totals)).containsExactly("Lyon|6");
+    hive.alter("t", table -> table.putToParameters("metadata_location", url("gone.metadata.json")));
+    lake.run("REFRESH SCHEMA h");
+    commit(ice);
+    assertThat(lake.rowsBy("index", totals)).as("after a failed look").containsExactly("Lyon|6");
     lake.run("REFRESH SCHEMA h");
     assertThat(lake.rows("SELECT DISTINCT town FROM h.t")).containsExactly("Lyon");
   }

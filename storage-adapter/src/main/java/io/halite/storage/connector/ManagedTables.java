@@ -16,11 +16,14 @@ public interface ManagedTables extends AutoCloseable {
   /** Files that were replaced by others with exactly the same rows between them. */
   record Compaction(List<SourceFile> before, List<SourceFile> after) {}
 
+  /** One of a database's tables. If it could not be read, its columns are a guess. */
+  record Found(ExternalTable table, boolean wasRead) {}
+
   /** The table with the options that fix its meaning, and with today's columns if it has none. */
   ExternalTable define(ExternalTable declared);
 
   /** Defines the tables with wanted names in the database at an address, as this schema's. */
-  default List<ExternalTable> defineAll(
+  default List<Found> defineAll(
       String schema, String address, @Nullable Roots roots, Predicate<String> wanted) {
     throw ErrorCode.NOT_SUPPORTED.error(address + " is not a database");
   }

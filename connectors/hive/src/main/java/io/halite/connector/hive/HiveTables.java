@@ -53,7 +53,7 @@ final class HiveTables implements ManagedTables {
   }
 
   @Override
-  public List<ExternalTable> defineAll(
+  public List<Found> defineAll(
       String schema, String url, @Nullable Roots roots, Predicate<String> wanted) {
     HiveAddress address = HiveAddress.ofDatabase(url);
     String database =
@@ -70,7 +70,7 @@ final class HiveTables implements ManagedTables {
               + (address.names().isEmpty() ? "; name one, as in " + url + "/default" : "")
               + NearMiss.hint(database, databases));
     }
-    List<ExternalTable> tables = new ArrayList<>();
+    List<Found> tables = new ArrayList<>();
     for (String name : metastore.tables(database).stream().filter(wanted).toList()) {
       ExternalTable bare =
           new ExternalTable(
@@ -81,7 +81,7 @@ final class HiveTables implements ManagedTables {
               List.of(),
               null,
               roots);
-      ExternalTable defined = defineIfThere(bare, metastore, database);
+      Found defined = defineIfThere(bare, metastore, database);
       if (defined != null) {
         tables.add(defined);
       }
@@ -125,8 +125,7 @@ final class HiveTables implements ManagedTables {
   }
 
   /** One table that cannot be read does not keep a database's others from being used. */
-  private @Nullable ExternalTable defineIfThere(
-      ExternalTable bare, Metastore metastore, String database) {
+  private @Nullable Found defineIfThere(ExternalTable bare, Metastore metastore, String database) {
     List<Column> columns = UNREADABLE;
     try {
       HiveTable table =
@@ -135,12 +134,14 @@ final class HiveTables implements ManagedTables {
         return null;
       }
       columns = table.roughColumns().isEmpty() ? columns : table.roughColumns();
-      return define(bare, table);
+      return new Found(define(bare, table), /* wasRead= */ true);
     } catch (HaliteException refusal) {
       if (refusal.code() == ErrorCode.SOURCE_UNAVAILABLE || refusal.code() == ErrorCode.CANCELLED) {
         throw refusal;
       }
-      return new ExternalTable(bare.name(), bare.format(), bare.location(), Map.of(), columns);
+      return new Found(
+          new ExternalTable(bare.name(), bare.format(), bare.location(), Map.of(), columns),
+          /* wasRead= */ false);
     }
   }
 
