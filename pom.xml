@@ -30,6 +30,7 @@
     <module>spark-engine</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>distribution</module>
   </modules>
 
   <properties>
@@ -126,6 +127,17 @@
         <groupId>org.apache.calcite.avatica</groupId>
         <artifactId>avatica-core</artifactId>
         <version>1.28.0</version>
+      </dependency>
+      <!-- Calcite asks for older versions of these two than the connectors' libraries can use. -->
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-lang3</artifactId>
+        <version>3.20.0</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.22.0</version>
       </dependency>
       <dependency>
         <groupId>org.apache.httpcomponents.core5</groupId>
@@ -275,6 +287,16 @@
         <version>2.0.0.1</version>
       </dependency>
       <dependency>
+        <groupId>com.google.jimfs</groupId>
+        <artifactId>jimfs</artifactId>
+        <version>1.3.2</version>
+      </dependency>
+      <dependency>
+        <groupId>com.tngtech.archunit</groupId>
+        <artifactId>archunit</artifactId>
+        <version>1.5.1</version>
+      </dependency>
+      <dependency>
         <groupId>io.trino.tpch</groupId>
         <artifactId>tpch</artifactId>
         <version>1.2</version>
@@ -346,12 +368,130 @@
           <version>3.2.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.8.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
         </plugin>
+        <!-- A self-contained jar, which shares a class path with any program. -->
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
+          <configuration>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+            <!-- Arrow and its FlatBuffers are in Halite's API. The native code of zstd-jni and snappy-java
+                 names their packages. Everything else moves. -->
+            <relocations>
+              <relocation><pattern>com.fasterxml.jackson</pattern><shadedPattern>io.halite.shaded.com.fasterxml.jackson</shadedPattern></relocation>
+              <relocation><pattern>com.github.benmanes</pattern><shadedPattern>io.halite.shaded.com.github.benmanes</shadedPattern></relocation>
+              <relocation><pattern>com.google.common</pattern><shadedPattern>io.halite.shaded.com.google.common</shadedPattern></relocation>
+              <relocation><pattern>com.google.protobuf</pattern><shadedPattern>io.halite.shaded.com.google.protobuf</shadedPattern></relocation>
+              <relocation><pattern>com.google.re2j</pattern><shadedPattern>io.halite.shaded.com.google.re2j</shadedPattern></relocation>
+              <relocation><pattern>com.google.thirdparty</pattern><shadedPattern>io.halite.shaded.com.google.thirdparty</shadedPattern></relocation>
+              <relocation><pattern>com.jayway</pattern><shadedPattern>io.halite.shaded.com.jayway</shadedPattern></relocation>
+              <relocation><pattern>de.siegmar</pattern><shadedPattern>io.halite.shaded.de.siegmar</shadedPattern></relocation>
+              <relocation><pattern>io.airlift</pattern><shadedPattern>io.halite.shaded.io.airlift</shadedPattern></relocation>
+              <relocation><pattern>net.minidev</pattern><shadedPattern>io.halite.shaded.net.minidev</shadedPattern></relocation>
+              <relocation><pattern>org.apache.calcite</pattern><shadedPattern>io.halite.shaded.org.apache.calcite</shadedPattern></relocation>
+              <relocation><pattern>org.apache.commons</pattern><shadedPattern>io.halite.shaded.org.apache.commons</shadedPattern></relocation>
+              <relocation><pattern>org.apache.datasketches</pattern><shadedPattern>io.halite.shaded.org.apache.datasketches</shadedPattern></relocation>
+              <relocation><pattern>org.apache.hc</pattern><shadedPattern>io.halite.shaded.org.apache.hc</shadedPattern></relocation>
+              <relocation><pattern>org.apache.parquet</pattern><shadedPattern>io.halite.shaded.org.apache.parquet</shadedPattern></relocation>
+              <relocation><pattern>org.brotli</pattern><shadedPattern>io.halite.shaded.org.brotli</shadedPattern></relocation>
+              <relocation><pattern>org.codehaus.commons</pattern><shadedPattern>io.halite.shaded.org.codehaus.commons</shadedPattern></relocation>
+              <relocation><pattern>org.codehaus.janino</pattern><shadedPattern>io.halite.shaded.org.codehaus.janino</shadedPattern></relocation>
+              <relocation><pattern>org.joou</pattern><shadedPattern>io.halite.shaded.org.joou</shadedPattern></relocation>
+              <relocation><pattern>org.locationtech</pattern><shadedPattern>io.halite.shaded.org.locationtech</shadedPattern></relocation>
+              <relocation><pattern>org.objectweb</pattern><shadedPattern>io.halite.shaded.org.objectweb</shadedPattern></relocation>
+              <relocation><pattern>org.roaringbitmap</pattern><shadedPattern>io.halite.shaded.org.roaringbitmap</shadedPattern></relocation>
+              <relocation><pattern>org.slf4j</pattern><shadedPattern>io.halite.shaded.org.slf4j</shadedPattern></relocation>
+              <relocation><pattern>shaded.parquet</pattern><shadedPattern>io.halite.shaded.parquet</shadedPattern></relocation>
+            </relocations>
+            <artifactSet>
+              <excludes>
+                <!-- Calcite's remote driver, JDBC adapter, geometry, lattices and model files. -->
+                <exclude>org.apache.httpcomponents.client5:*</exclude>
+                <exclude>org.apache.httpcomponents.core5:httpcore5-h2</exclude>
+                <exclude>org.apache.commons:commons-dbcp2</exclude>
+                <exclude>org.apache.commons:commons-pool2</exclude>
+                <exclude>commons-pool:*</exclude>
+                <exclude>commons-logging:*</exclude>
+                <exclude>jakarta.transaction:*</exclude>
+                <exclude>org.locationtech.proj4j:*</exclude>
+                <exclude>org.locationtech.jts.io:*</exclude>
+                <exclude>com.googlecode.json-simple:*</exclude>
+                <exclude>com.google.uzaygezen:*</exclude>
+                <exclude>com.yahoo.datasketches:*</exclude>
+                <exclude>net.hydromatic:aggdesigner-algorithm</exclude>
+                <exclude>org.yaml:*</exclude>
+                <exclude>com.fasterxml.jackson.dataformat:*</exclude>
+                <!-- Annotations, which only a compiler reads. -->
+                <exclude>com.google.errorprone:*</exclude>
+                <exclude>com.google.j2objc:*</exclude>
+                <exclude>javax.annotation:*</exclude>
+                <exclude>org.apiguardian:*</exclude>
+                <exclude>org.checkerframework:*</exclude>
+                <exclude>org.jspecify:*</exclude>
+              </excludes>
+            </artifactSet>
+            <filters>
+              <filter>
+                <artifact>*:*</artifact>
+                <excludes>
+                  <exclude>module-info.class</exclude>
+                  <exclude>META-INF/MANIFEST.MF</exclude>
+                  <exclude>META-INF/DEPENDENCIES</exclude>
+                  <exclude>META-INF/*.SF</exclude>
+                  <exclude>META-INF/*.DSA</exclude>
+                  <exclude>META-INF/*.RSA</exclude>
+                  <exclude>META-INF/proguard/**</exclude>
+                  <exclude>META-INF/versions/**</exclude>
+                  <exclude>**/*.proto</exclude>
+                  <exclude>*.thrift</exclude>
+                  <exclude>assets/**</exclude>
+                  <exclude>codegen/**</exclude>
+                  <exclude>templates/**</exclude>
+                </excludes>
+              </filter>
+              <filter>
+                <!-- DriverManager would load their drivers on every start. -->
+                <artifact>org.apache.calcite*:*</artifact>
+                <excludes>
+                  <exclude>META-INF/services/java.sql.Driver</exclude>
+                </excludes>
+              </filter>
+              <filter>
+                <artifact>org.apache.parquet:parquet-column</artifact>
+                <includes>
+                  <include>META-INF/**</include>
+                  <include>org/apache/parquet/column/values/bloomfilter/**</include>
+                  <include>org/apache/parquet/io/**</include>
+                  <include>shaded/parquet/net/**</include>
+                </includes>
+              </filter>
+            </filters>
+            <transformers>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/LICENSE</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/LICENSE.txt</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/NOTICE</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/NOTICE.txt</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                <resource>META-INF/LICENSE-binary</resource>
+                <file>${maven.multiModuleProjectDirectory}/LICENSE-binary</file>
+              </transformer>
+            </transformers>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>com.googlecode.fmpp-maven-plugin</groupId>
@@ -389,12 +529,52 @@
   </build>
 
   <profiles>
-    <!-- Adds the tests that need real servers or clients, which .ci/run installs. -->
+    <!-- Adds the tests that need real servers or clients, which .ci/run installs, and the slower checks of the whole. -->
     <profile>
       <id>cluster</id>
       <properties>
         <excludedGroups/>
       </properties>
+    </profile>
+    <!-- Adds sources, Javadoc, and the archives in distribution/target. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <quiet>true</quiet>
+              <!-- Error Prone checks the comments. -->
+              <doclint>none</doclint>
+              <use>false</use>
+              <excludePackageNames>io.halite.sql.parser.generated</excludePackageNames>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+              </additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- On unless -Dquick is given. -->
     <profile>

@@ -29,6 +29,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.google.jimfs</groupId>
+      <artifactId>jimfs</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
       <scope>test</scope>
@@ -76,63 +81,44 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/halite-jdbc.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <artifactSet>
-                <!-- Calcite's remote driver, JDBC adapter, geometry, lattices and model files. -->
-                <excludes>
-                  <exclude>org.apache.httpcomponents.client5:*</exclude>
-                  <exclude>org.apache.httpcomponents.core5:httpcore5-h2</exclude>
-                  <exclude>org.apache.commons:commons-dbcp2</exclude>
-                  <exclude>org.apache.commons:commons-pool2</exclude>
-                  <exclude>commons-pool:*</exclude>
-                  <exclude>commons-logging:*</exclude>
-                  <exclude>jakarta.transaction:*</exclude>
-                  <exclude>org.locationtech.proj4j:*</exclude>
-                  <exclude>org.locationtech.jts.io:*</exclude>
-                  <exclude>com.googlecode.json-simple:*</exclude>
-                  <exclude>com.google.uzaygezen:*</exclude>
-                  <exclude>com.yahoo.datasketches:*</exclude>
-                  <exclude>net.hydromatic:aggdesigner-algorithm</exclude>
-                  <exclude>org.yaml:*</exclude>
-                  <exclude>com.fasterxml.jackson.dataformat:*</exclude>
-                  <exclude>org.checkerframework:*</exclude>
-                </excludes>
-              </artifactSet>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>**/module-info.class</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/DEPENDENCIES</exclude>
-                    <exclude>META-INF/*.SF</exclude>
-                    <exclude>META-INF/*.DSA</exclude>
-                    <exclude>META-INF/*.RSA</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <!-- DriverManager would load their drivers on every start. -->
-                  <artifact>org.apache.calcite*:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/services/java.sql.Driver</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE.txt</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/NOTICE</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/NOTICE.txt</resource>
-                </transformer>
-              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The libraries of an older program, which JarIT puts before the jar. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <outputDirectory>${project.build.directory}/host-libraries</outputDirectory>
+              <artifactItems>
+                <item><groupId>com.google.guava</groupId><artifactId>guava</artifactId><version>19.0</version></item>
+                <item><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-annotations</artifactId><version>2.12.7</version></item>
+                <item><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-core</artifactId><version>2.12.7</version></item>
+                <item><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId><version>2.12.7</version></item>
+                <item><groupId>com.fasterxml.jackson.datatype</groupId><artifactId>jackson-datatype-jsr310</artifactId><version>2.12.7</version></item>
+                <item><groupId>org.apache.calcite</groupId><artifactId>calcite-core</artifactId><version>1.31.0</version></item>
+                <item><groupId>org.apache.calcite</groupId><artifactId>calcite-linq4j</artifactId><version>1.31.0</version></item>
+                <item><groupId>org.apache.calcite.avatica</groupId><artifactId>avatica-core</artifactId><version>1.22.0</version></item>
+                <item><groupId>com.google.protobuf</groupId><artifactId>protobuf-java</artifactId><version>3.21.12</version></item>
+                <item><groupId>org.apache.parquet</groupId><artifactId>parquet-format-structures</artifactId><version>1.13.1</version></item>
+                <item><groupId>com.github.ben-manes.caffeine</groupId><artifactId>caffeine</artifactId><version>2.9.3</version></item>
+                <item><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>1.7.36</version></item>
+                <item><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><version>1.7.36</version></item>
+                <item><groupId>com.github.luben</groupId><artifactId>zstd-jni</artifactId><version>1.5.5-5</version></item>
+                <item><groupId>org.xerial.snappy</groupId><artifactId>snappy-java</artifactId><version>1.1.10.1</version></item>
+                <item><groupId>org.apache.arrow</groupId><artifactId>arrow-format</artifactId><version>18.0.0</version></item>
+                <item><groupId>org.apache.arrow</groupId><artifactId>arrow-memory-core</artifactId><version>18.0.0</version></item>
+                <item><groupId>org.apache.arrow</groupId><artifactId>arrow-memory-unsafe</artifactId><version>18.0.0</version></item>
+                <item><groupId>org.apache.arrow</groupId><artifactId>arrow-vector</artifactId><version>18.0.0</version></item>
+                <item><groupId>com.google.flatbuffers</groupId><artifactId>flatbuffers-java</artifactId><version>24.3.25</version></item>
+              </artifactItems>
             </configuration>
           </execution>
         </executions>

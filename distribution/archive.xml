@@ -1,0 +1,57 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+          xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
+  <id>archive</id>
+  <formats>
+    <format>tar.gz</format>
+    <format>zip</format>
+  </formats>
+  <files>
+    <file>
+      <source>../halite</source>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>../cli/target/program/halite-cli-${project.version}-program.jar</source>
+      <destName>halite.jar</destName>
+    </file>
+    <file>
+      <source>../jdbc-driver/target/halite-jdbc.jar</source>
+    </file>
+    <file>
+      <source>../cli/lock.sh</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+  </files>
+  <fileSets>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>CHANGELOG.md</include>
+        <include>LICENSE*</include>
+        <include>NOTICE</include>
+        <include>README.md</include>
+        <include>docs/**</include>
+        <include>sample-models/embedding/pom.xml</include>
+        <include>sample-models/embedding/src/**</include>
+        <include>sample-models/shop/**</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../cli/target/program/lib</directory>
+      <outputDirectory>lib</outputDirectory>
+    </fileSet>
+  </fileSets>
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>connectors</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <!-- The command and the driver's jar both have these under their own names. -->
+        <exclude>com.github.luben:zstd-jni</exclude>
+        <exclude>org.xerial.snappy:snappy-java</exclude>
+      </excludes>
+    </dependencySet>
+  </dependencySets>
+</assembly>
