@@ -1,8 +1,7 @@
 package io.halite.build;
 
 import io.halite.build.BuildPlan.Placed;
-import io.halite.build.ScanSchedule.Piece;
-import io.halite.build.ScanSchedule.Step;
+import io.halite.build.Workshop.Scanned;
 import io.halite.catalog.Workspace;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
@@ -48,6 +47,7 @@ final class Build {
   private final Draft draft;
   private final Dictionaries dictionaries;
   private final LookupRecords lookups;
+  private final Workshop workshop;
   private final RunWriter writer;
   private final List<SourceFile> files;
   private final boolean startsDictionaries;
@@ -76,21 +76,15 @@ final class Build {
     plan = new BuildPlan(model, base, sources, scope, damage);
     draft = new Draft(plan, base, sources);
     files = plan.filesToRead();
-    execution = BuildThreads.fit(tools.execution, sourceBytes(), base);
+    execution = BuildThreads.fit(tools.execution, SourceFile.totalBytes(files), base);
     dictionaries = new Dictionaries(model, plan.dictionaries(base), tools.storage);
     startsDictionaries =
         resumed || (scope.isForced() && dictionaries.files().size() < base.dictionaries().size());
     lookups = new LookupRecords(tools.storage, tools.workspace, execution);
-    writer =
-        new RunWriter(
-            model,
-            scope.isForced() ? scope.request.job() : null,
-            lookups,
-            tools.storage,
-            tools.workspace,
-            execution);
+    workshop = new LocalWorkshop(model, sources, dictionaries, lookups, tools, execution);
+    writer = new RunWriter(model, scope.isForced() ? scope.request.job() : null, lookups, workshop);
     stage.advance(1);
-    stage.finish(0, sourceBytes());
+    stage.finish(0, SourceFile.totalBytes(files));
   }
 
   /** Does the work, up to the last commit. */
@@ -105,9 +99,13 @@ final class Build {
     snapshots =
         new Snapshots(model, sources, damage, lookups)
             .take(base.lookups(), tools.progress, execution);
-    List<OpenRun> open = files.isEmpty() ? List.of() : scan();
+    Workshop.Read read =
+        files.isEmpty()
+            ? new Workshop.Read(0, List.of())
+            : workshop.read(files, plan.targets, draft, runs -> finish(runs, () -> {}));
+    sourceRows = read.rows();
     refuseToDiscard();
-    writeLayers(open);
+    writeLayers(read.runs());
     draft.dropReplaced();
     Merges merges = new Merges(scope, draft, damage);
     // A kept table may be built every few seconds, and each build adds a run to a segment.
@@ -157,7 +155,8 @@ final class Build {
   }
 
   private void refuseToDiscard() {
-    List<SegmentRange> lost = draft.orphaned().stream().map(plan::segmentOf).distinct().toList();
+    List<SegmentRange> lost =
+        draft.orphaned().stream().map(plan.targets::segmentOf).distinct().toList();
     if (lost.isEmpty()) {
       return;
     }
@@ -174,47 +173,7 @@ final class Build {
             + target);
   }
 
-  /** Reads the fact files, finishing runs along the way. Returns those open at the end. */
-  private List<OpenRun> scan() {
-    Storage storage = tools.storage;
-    RootInputs inputs = new RootInputs(model, dictionaries, execution);
-    Flattening flattening =
-        new Flattening(
-            model.flat(),
-            inputs.inputs(),
-            i ->
-                storage.source(
-                    model.flat().lookups().get(i).member().table(), sources.lookupFiles(i)),
-            execution);
-    FactScan scan = new FactScan(model, plan, inputs, flattening, execution);
-    List<SourceFile> sealed =
-        Parallel.map(execution, files, file -> storage.sealed(file, execution));
-    FactLeaves leaves =
-        new FactLeaves(
-            model, Lists.map(inputs.inputs(), RootInputs.Input::expression), scan.columns());
-    List<Step> steps = ScanSchedule.of(model, sealed, leaves, storage, execution);
-    long rows =
-        steps.stream()
-            .flatMap(step -> step.pieces().stream())
-            .mapToLong(piece -> piece.split().estimatedRows())
-            .sum();
-    Stage stage = new Stage(tools.progress, BuildProgress.READING, rows);
-    for (Step step : flattening.spills() ? ScanSchedule.asOne(steps) : steps) {
-      scan.read(step.pieces(), piece -> stage.advance(piece.split().estimatedRows()));
-      step.pieces().stream()
-          .map(Piece::file)
-          .distinct()
-          .forEach(file -> draft.learn(file.version(), scan.rangesOf(file)));
-      finish(scan.take(step::completes), () -> {});
-    }
-    // A file with no row is in no step.
-    sealed.forEach(file -> draft.learn(file.version(), scan.rangesOf(file)));
-    sourceRows = scan.rowsRead();
-    stage.finish(sourceRows, sourceBytes());
-    return scan.take(range -> true);
-  }
-
-  private void writeLayers(List<OpenRun> open) {
+  private void writeLayers(List<Scanned> open) {
     long total = (long) model.model().indexPlan().layouts().size() * open.size();
     for (BuildPlan.Extension extension : plan.extensions) {
       total +=
@@ -226,7 +185,7 @@ final class Build {
     Stage stage = new Stage(tools.progress, BuildProgress.LAYERS, total);
     finish(open, () -> stage.advance(1));
     Parallel.run(
-        execution,
+        workshop.execution(),
         plan.extensions.size(),
         i -> {
           BuildPlan.Extension extension = plan.extensions.get(i);
@@ -236,12 +195,12 @@ final class Build {
     stage.finish(writer.files());
   }
 
-  private void finish(List<OpenRun> runs, Runnable layoutDone) {
+  private void finish(List<Scanned> runs, Runnable layoutDone) {
     Parallel.run(
-        execution,
+        workshop.execution(),
         runs.size(),
         i -> {
-          OpenRun run = runs.get(i);
+          Scanned run = runs.get(i);
           Placed made = writer.finish(run, plan.layoutsOf(run.files(), run.range()), layoutDone);
           change(() -> draft.add(made));
         });
@@ -263,7 +222,7 @@ final class Build {
     Stage stage = new Stage(tools.progress, BuildProgress.MERGE, groups.size());
     int before = writer.files().size();
     Parallel.run(
-        execution,
+        workshop.execution(),
         groups.size(),
         i -> {
           Merges.Group group = groups.get(i);
@@ -297,10 +256,6 @@ final class Build {
   private Dataflow dataflow() {
     return new Dataflow(
         model.fingerprint(), draft.factFiles(), draft.segments(), snapshots, dictionaries.files());
-  }
-
-  private long sourceBytes() {
-    return files.stream().mapToLong(file -> file.version().size()).sum();
   }
 
   private long dictionaryCount() {

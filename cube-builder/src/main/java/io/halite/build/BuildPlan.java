@@ -2,6 +2,7 @@ package io.halite.build;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import io.halite.build.Targets.Pair;
 import io.halite.model.IndexEntity;
 import io.halite.model.LayoutEntity;
 import io.halite.planner.logical.Lists;
@@ -22,9 +23,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** Sorts a model's runs into kept, extended and replaced, and finds what that leaves to be read. */
 final class BuildPlan {
@@ -40,18 +41,9 @@ final class BuildPlan {
   record Extension(Placed placed, List<LayoutEntity> built, List<IndexEntity> wanted) {}
 
   /**
-   * The run that a file's rows go into.
-   *
-   * @param donor the number of the run that is being made again for a new layout's sake, or else -1
-   */
-  record Target(SegmentRange range, int donor) {}
-
-  /**
    * A fresh run that only the source can complete, and the layouts that it need not write again.
    */
   private record Donor(int number, Set<FileVersion> files, Map<Long, LayoutFiles> layouts) {}
-
-  private record Pair(FileVersion file, SegmentRange range) {}
 
   /** As they would be committed before any work, beside snapshots of today's lookups. */
   final NavigableMap<SegmentRange, Segment> segments = new TreeMap<>();
@@ -60,6 +52,7 @@ final class BuildPlan {
   final Set<Run> replaced = Sets.newIdentityHashSet();
 
   final List<Extension> extensions = new ArrayList<>();
+  final Targets targets;
   private final Set<Pair> covered = new HashSet<>();
   private final Map<Pair, Donor> donors = new HashMap<>();
   private final ResolvedModel model;
@@ -86,6 +79,13 @@ final class BuildPlan {
         segment.runs().forEach(run -> sort(new Placed(segment.range(), run), frozen));
       }
     }
+    targets =
+        new Targets(
+            scope,
+            new TreeSet<>(segments.navigableKeySet()),
+            Set.copyOf(Maps.filterValues(segments, Segment::frozen).keySet()),
+            covered,
+            Maps.transformValues(donors, Donor::number));
   }
 
   int expiredSegments() {
@@ -106,31 +106,10 @@ final class BuildPlan {
         entry -> inUse.contains(entry.getKey()) && !damage.affects(entry.getValue()));
   }
 
-  /** The range of the segment that takes the rows of a day, month or year, which may be merged. */
-  SegmentRange segmentOf(SegmentRange range) {
-    return Objects.requireNonNullElse(range.enclosingIn(segments.navigableKeySet()), range);
-  }
-
-  Target targetOf(SourceFile file, SegmentRange range) {
-    SegmentRange segment = segmentOf(range);
-    Donor donor = donors.get(new Pair(file.version(), segment));
-    return new Target(segment, donor == null ? -1 : donor.number());
-  }
-
   /** The layouts that are built already of the rows that these files have in a segment. */
   Map<Long, LayoutFiles> layoutsOf(List<FileVersion> files, SegmentRange segment) {
     Donor donor = donors.get(new Pair(files.get(0), segment));
     return donor != null && donor.files().equals(Set.copyOf(files)) ? donor.layouts() : Map.of();
-  }
-
-  /** Whether a file's rows in a range belong in a new run. */
-  boolean wants(SourceFile file, SegmentRange range) {
-    SegmentRange target = segmentOf(range);
-    Segment segment = segments.get(target);
-    return scope.builds(target)
-        && !scope.expires(target)
-        && (segment == null || !segment.frozen())
-        && !covered.contains(new Pair(file.version(), target));
   }
 
   /** A file that no build has seen is always among them, so that its ranges become known. */
@@ -142,7 +121,8 @@ final class BuildPlan {
         sources.factFiles(),
         file -> {
           List<SegmentRange> ranges = sources.rangesOf(file);
-          return ranges == null || ranges.stream().anyMatch(range -> wants(file, range));
+          return ranges == null
+              || ranges.stream().anyMatch(range -> targets.wants(file.version(), range));
         });
   }
 

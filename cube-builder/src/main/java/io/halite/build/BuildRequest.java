@@ -3,6 +3,7 @@ package io.halite.build;
 import io.halite.error.ErrorCode;
 import io.halite.segment.SegmentChoice;
 import io.halite.segment.SegmentRange;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +22,8 @@ public record BuildRequest(
     @Nullable Long to,
     SegmentChoice only,
     boolean force,
-    @Nullable String job) {
+    @Nullable String job)
+    implements Serializable {
   public BuildRequest {
     if (from != null && to != null && from >= to) {
       throw ErrorCode.INVALID_ARGUMENT.error("FROM must be before TO, which is exclusive");

@@ -16,6 +16,7 @@ import io.halite.segment.Granularity;
 import io.halite.segment.SegmentRange;
 import io.halite.table.Names;
 import io.halite.type.DataType;
+import java.io.Serializable;
 import java.time.LocalDate;
 import java.util.Collections;
 import java.util.HashMap;
@@ -31,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values for some columns of the second partition level, by position, the wanted values
  */
-record Chosen(SegmentRange range, Map<Integer, Set<@Nullable String>> values) {
+record Chosen(SegmentRange range, Map<Integer, Set<@Nullable String>> values)
+    implements Serializable {
   /** Fails if the request names what its model lacks. */
   static Chosen of(BuildRequest request, CatalogVersion version) {
     DataModel model = version.requireModel(request.model());
@@ -54,7 +56,9 @@ record Chosen(SegmentRange range, Map<Integer, Set<@Nullable String>> values) {
               (name, texts) -> {
                 int level = levelOf(name, partition.thenBy(), model);
                 values.merge(
-                    level, inStoredForm(texts, thenBy.get(level).type()), Sets::intersection);
+                    level,
+                    inStoredForm(texts, thenBy.get(level).type()),
+                    (some, others) -> new HashSet<>(Sets.intersection(some, others)));
               });
     }
     return new Chosen(request.range(), values);

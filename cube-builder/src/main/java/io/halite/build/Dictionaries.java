@@ -1,6 +1,6 @@
 package io.halite.build;
 
-import io.halite.catalog.Workspace;
+import io.halite.catalog.DataFolder;
 import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.ValueIds;
 import io.halite.engine.exec.Execution;
@@ -72,7 +72,7 @@ final class Dictionaries {
    * Writes the values that the build has met for the first time, and returns the new files. A later
    * call replaces them, if there are more by then.
    */
-  List<DataFile> write(Workspace workspace, Execution execution) {
+  List<DataFile> write(DataFolder folder, Execution execution) {
     List<DataFile> written = new ArrayList<>();
     growing.forEach(
         (name, dictionary) -> {
@@ -94,7 +94,7 @@ final class Dictionaries {
             kept = List.of();
           }
           dictionary.ids.forEachAdded(entries -> deal(entries, buckets));
-          List<DataFile> made = write(name + "-" + size, committed, buckets, workspace, execution);
+          List<DataFile> made = write(name + "-" + size, committed, buckets, folder, execution);
           written.addAll(made);
           files.put(name, Lists.concat(kept, made));
         });
@@ -112,7 +112,7 @@ final class Dictionaries {
       String prefix,
       StoredDictionary committed,
       List<Rows> buckets,
-      Workspace workspace,
+      DataFolder folder,
       Execution execution) {
     List<Integer> filled =
         IntStream.range(0, buckets.size())
@@ -123,10 +123,10 @@ final class Dictionaries {
         execution,
         filled,
         bucket -> {
-          String path = workspace.newDictionaryFile(prefix + "-" + bucket + ".parquet");
+          String path = folder.newDictionaryFile(prefix + "-" + bucket + ".parquet");
           try (Rows entries = buckets.get(bucket);
               ParquetWriter writer =
-                  new ParquetWriter(workspace.resolve(path), committed.columns(), List.of())) {
+                  new ParquetWriter(folder.resolve(path), committed.columns(), List.of())) {
             entries.forEach(writer::write);
             WrittenFile file = writer.finish();
             return new DataFile(

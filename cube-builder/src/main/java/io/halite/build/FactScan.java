@@ -31,14 +31,14 @@ import java.util.function.Supplier;
 /** Reads fact files on all threads, and aggregates each wanted row into its segment's open run. */
 final class FactScan {
   private final ResolvedModel model;
-  private final BuildPlan plan;
+  private final Targets targets;
   private final RootInputs inputs;
   private final Flattening flattening;
   private final Execution execution;
   private final List<Integer> routingColumns;
   private final List<Integer> carriedColumns;
   private final Queue<Flattening.Pipeline> idle = new ConcurrentLinkedQueue<>();
-  private final Map<BuildPlan.Target, OpenRun> open = new ConcurrentHashMap<>();
+  private final Map<Targets.Target, OpenRun> open = new ConcurrentHashMap<>();
   private final Map<FileVersion, Set<SegmentRange>> rangesByFile = new ConcurrentHashMap<>();
   private final LongAdder rows = new LongAdder();
 
@@ -47,12 +47,12 @@ final class FactScan {
 
   FactScan(
       ResolvedModel model,
-      BuildPlan plan,
+      Targets targets,
       RootInputs inputs,
       Flattening flattening,
       Execution execution) {
     this.model = model;
-    this.plan = plan;
+    this.targets = targets;
     this.inputs = inputs;
     this.flattening = flattening;
     this.execution = execution;
@@ -196,10 +196,11 @@ final class FactScan {
     private void openNewRoutes() {
       for (int route = runsByRoute.size(); route < router.ranges().size(); route++) {
         SegmentRange range = router.ranges().get(route);
-        if (plan.wants(piece.file(), range)) {
+        if (targets.wants(piece.file().version(), range)) {
           runsByRoute.add(
               open.computeIfAbsent(
-                  plan.targetOf(piece.file(), range), key -> new OpenRun(key.range(), inputs)));
+                  targets.targetOf(piece.file().version(), range),
+                  key -> new OpenRun(key.range(), inputs)));
         } else {
           unwantedRoutes.set(route);
           runsByRoute.add(null);

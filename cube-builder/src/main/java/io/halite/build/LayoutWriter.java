@@ -1,7 +1,7 @@
 package io.halite.build;
 
 import com.google.common.math.LongMath;
-import io.halite.catalog.Workspace;
+import io.halite.catalog.DataFolder;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
 import io.halite.engine.plan.SortKey;
@@ -35,6 +35,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.DoubleToIntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,13 +54,13 @@ final class LayoutWriter {
   private record Piece(long from, long to, int shard) {}
 
   private final ResolvedModel model;
-  private final Workspace workspace;
+  private final DataFolder folder;
   private final Execution execution;
   private final AtomicInteger nextFile = new AtomicInteger();
 
-  LayoutWriter(ResolvedModel model, Workspace workspace, Execution execution) {
+  LayoutWriter(ResolvedModel model, DataFolder folder, Execution execution) {
     this.model = model;
-    this.workspace = workspace;
+    this.folder = folder;
     this.execution = execution;
   }
 
@@ -78,6 +79,12 @@ final class LayoutWriter {
 
   /** Writes rows that have the index's dimensions and then its measures. */
   List<DataFile> write(SegmentRange segment, LayoutEntity layout, Rows input) {
+    return write(segment, layout, input, weight -> shardCount(layout, input.rowCount(), weight));
+  }
+
+  /** The same for some of a layout's rows, given the number of its shards by a row's weight. */
+  List<DataFile> write(
+      SegmentRange segment, LayoutEntity layout, Rows input, DoubleToIntFunction shards) {
     if (input.batchCount() == 0) {
       return List.of();
     }
@@ -90,10 +97,7 @@ final class LayoutWriter {
         positions, i -> i < width ? index.dimensions().indexOf(layout.dimensions().get(i)) : i);
     List<DataType> types = new ArrayList<>(Lists.map(columns, Column::type));
     double weight = weight(input, types, width);
-    int shardCount =
-        layout.shardBy().isEmpty()
-            ? 1
-            : (int) Math.max(MIN_SHARDS, parts(input.rowCount(), lighter(ROWS_PER_SHARD, weight)));
+    int shardCount = shards.applyAsInt(weight);
     List<SortKey> keys = new ArrayList<>(order(layout));
     if (shardCount > 1) {
       keys.add(0, SortKey.ascending(types.size()));
@@ -105,6 +109,25 @@ final class LayoutWriter {
       int cutting = layout.partitionBy().size() + (shardCount > 1 ? 1 : 0);
       List<Piece> pieces = cutter.cut(sorted, keys.subList(0, cutting));
       return writeFiles(segment, layout, columns, sorted, pieces, shardCount);
+    }
+  }
+
+  static int shardCount(LayoutEntity layout, long rows, double weight) {
+    return layout.shardBy().isEmpty()
+        ? 1
+        : (int) Math.max(MIN_SHARDS, parts(rows, lighter(ROWS_PER_SHARD, weight)));
+  }
+
+  static void checkFileCount(LayoutEntity layout, long count) {
+    if (count > MAX_FILES) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "layout "
+              + layout.id()
+              + " needs "
+              + count
+              + " files in one segment, and the limit is "
+              + MAX_FILES
+              + "; use sort_by or shard_by, not partition_by, for a column with many values");
     }
   }
 
@@ -120,8 +143,8 @@ final class LayoutWriter {
         pieces,
         piece -> {
           String name = "layout-" + layout.id() + "-" + nextFile.getAndIncrement() + ".parquet";
-          String path = workspace.newFile(segment, name);
-          Path target = workspace.resolve(path);
+          String path = folder.newFile(segment, name);
+          Path target = folder.resolve(path);
           WrittenFile file = writeFile(target, columns, layout, sorted, piece);
           return new DataFile(
               path,
@@ -200,16 +223,7 @@ final class LayoutWriter {
         done += batch.size();
       }
       endAt(sorted.rowCount());
-      if (pieceCount > MAX_FILES) {
-        throw ErrorCode.LIMIT_EXCEEDED.error(
-            "layout "
-                + layout.id()
-                + " needs "
-                + pieceCount
-                + " files in one segment, and the limit is "
-                + MAX_FILES
-                + "; use sort_by or shard_by, not partition_by, for a column with many values");
-      }
+      checkFileCount(layout, pieceCount);
       return pieces;
     }
 
@@ -225,7 +239,7 @@ final class LayoutWriter {
   }
 
   /** How many rows of plain numbers one of these is worth, on average. */
-  private static double weight(Rows rows, List<DataType> types, int firstMeasure) {
+  static double weight(Rows rows, List<DataType> types, int firstMeasure) {
     int[] binary =
         IntStream.range(firstMeasure, types.size())
             .filter(column -> types.get(column).equals(DataType.VARBINARY))

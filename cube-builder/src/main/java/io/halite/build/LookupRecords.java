@@ -2,7 +2,7 @@ package io.halite.build;
 
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 
-import io.halite.catalog.Workspace;
+import io.halite.catalog.DataFolder;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.PlanRunner;
 import io.halite.engine.plan.Plan;
@@ -35,22 +35,22 @@ import org.jspecify.annotations.Nullable;
 /** Writes what later shows which runs a change to a lookup affects: snapshots, and runs' keys. */
 final class LookupRecords {
   private final Storage storage;
-  private final Workspace workspace;
+  private final DataFolder folder;
   private final Execution execution;
   private final AtomicInteger nextFile = new AtomicInteger();
 
-  LookupRecords(Storage storage, Workspace workspace, Execution execution) {
+  LookupRecords(Storage storage, DataFolder folder, Execution execution) {
     this.storage = storage;
-    this.workspace = workspace;
+    this.folder = folder;
     this.execution = execution;
   }
 
   LookupSnapshot snapshot(ExternalTable table, List<SourceFile> files, List<Integer> columns) {
-    String path = workspace.newSnapshotFile("lookup-" + nextFile.getAndIncrement() + ".parquet");
+    String path = folder.newSnapshotFile("lookup-" + nextFile.getAndIncrement() + ".parquet");
     Plan scan = new Plan.Scan(storage.source(table, files), columns, List.of());
     try (ParquetWriter writer =
             new ParquetWriter(
-                workspace.resolve(path), Lists.map(columns, table.columns()::get), List.of());
+                folder.resolve(path), Lists.map(columns, table.columns()::get), List.of());
         Cursor<Batch> batches = PlanRunner.open(scan, execution)) {
       for (Batch rows = batches.next(); rows != null; rows = batches.next()) {
         writer.write(rows);
@@ -68,8 +68,8 @@ final class LookupRecords {
     if (joins.isEmpty()) {
       return null;
     }
-    String path = workspace.newFile(segment, "keys-" + nextFile.getAndIncrement() + ".bin");
-    Path file = workspace.resolve(path);
+    String path = folder.newFile(segment, "keys-" + nextFile.getAndIncrement() + ".bin");
+    Path file = folder.resolve(path);
     try {
       CRC32C checksum = new CRC32C();
       KeyFile.write(

@@ -9,7 +9,6 @@ import io.halite.planner.logical.Lists;
 import io.halite.planner.model.FlatTable;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.segment.DataFile;
-import io.halite.segment.LayoutFiles;
 import io.halite.segment.Run;
 import io.halite.segment.SegmentRange;
 import io.halite.table.FileVersion;
@@ -23,7 +22,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** A run whose fact files are still being read. */
 final class OpenRun {
@@ -112,12 +110,8 @@ final class OpenRun {
     return Parallel.map(execution, roots, Parent.Maker::finish);
   }
 
-  /** The manifest of a closed run. */
-  synchronized Run describe(
-      ResolvedModel model,
-      @Nullable String forcedBy,
-      LookupRecords lookups,
-      Map<Long, LayoutFiles> layouts) {
+  /** The manifest of a closed run, with no layouts yet. */
+  synchronized Run describe(ResolvedModel model, LookupRecords lookups) {
     List<Run.Lookup> joins = new ArrayList<>();
     for (FlatTable.Lookup lookup : model.flat().lookups()) {
       SeenKeys keys = keysByJoin.get(joins.size());
@@ -131,10 +125,10 @@ final class OpenRun {
         joins,
         keys,
         false,
-        forcedBy,
+        null,
         partitionValues,
         partitionTimes,
         sumArguments,
-        layouts);
+        Map.of());
   }
 }

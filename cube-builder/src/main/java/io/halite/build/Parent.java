@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An index's rows in one run: its dimensions, then its measures' states. */
-final class Parent implements AutoCloseable {
+final class Parent implements SpanningForest.Node, AutoCloseable {
   private final IndexEntity index;
   private final long rowCount;
   private final Supplier<Rows> loader;
@@ -33,11 +33,13 @@ final class Parent implements AutoCloseable {
     this.rows = rows;
   }
 
-  IndexEntity index() {
+  @Override
+  public IndexEntity index() {
     return index;
   }
 
-  long rowCount() {
+  @Override
+  public long rowCount() {
     return rowCount;
   }
 

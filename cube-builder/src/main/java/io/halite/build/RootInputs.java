@@ -1,5 +1,6 @@
 package io.halite.build;
 
+import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.Groups;
 import io.halite.engine.aggregate.Sum;
 import io.halite.engine.exec.Execution;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 
 /** The columns that the widest indexes take. Each is computed once, however many use it. */
 final class RootInputs {
@@ -31,17 +33,21 @@ final class RootInputs {
   private final Map<Integer, AggregateCall> calls = new HashMap<>();
   private final Map<Integer, ColumnRef> sumArguments = new HashMap<>();
 
-  RootInputs(ResolvedModel model, Dictionaries dictionaries, Execution execution) {
+  /** {@code functions} gives each measure's by its id, with any dictionary that it needs. */
+  RootInputs(
+      ResolvedModel model,
+      List<IndexEntity> roots,
+      IntFunction<AggregateFunction> functions,
+      Execution execution) {
     this.execution = execution;
-    roots = SpanningForest.roots(model.model().indexPlan().indexes());
+    this.roots = roots;
     for (IndexEntity root : roots) {
       for (int id : root.dimensions()) {
         keys.computeIfAbsent(id, unseen -> column(model.dimension(id), true));
       }
       for (int id : root.measures()) {
         calls.computeIfAbsent(
-            id,
-            unseen -> overColumns(id, model.measure(id).withFunction(dictionaries.function(id))));
+            id, unseen -> overColumns(id, model.measure(id).withFunction(functions.apply(id))));
       }
     }
   }

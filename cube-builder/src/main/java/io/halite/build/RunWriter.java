@@ -4,12 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.halite.build.BuildPlan.Extension;
 import io.halite.build.BuildPlan.Placed;
-import io.halite.catalog.Workspace;
-import io.halite.engine.exec.BatchSink;
-import io.halite.engine.exec.Execution;
-import io.halite.engine.exec.Parallel;
-import io.halite.engine.exec.PlanRunner;
-import io.halite.engine.plan.Plan;
+import io.halite.build.Workshop.Scanned;
+import io.halite.build.Workshop.Stored;
+import io.halite.build.Workshop.Wanted;
+import io.halite.build.Workshop.Written;
 import io.halite.model.IndexEntity;
 import io.halite.model.LayoutEntity;
 import io.halite.planner.logical.Lists;
@@ -18,7 +16,6 @@ import io.halite.segment.DataFile;
 import io.halite.segment.LayoutFiles;
 import io.halite.segment.Run;
 import io.halite.segment.SegmentRange;
-import io.halite.storage.Storage;
 import io.halite.table.FileVersion;
 import io.halite.type.Bounds;
 import java.util.ArrayList;
@@ -38,27 +35,16 @@ final class RunWriter {
   private final ResolvedModel model;
   private final @Nullable String forcedBy;
   private final LookupRecords lookups;
-  private final Storage storage;
-  private final Execution execution;
-  private final SpanningForest forest;
-  private final LayoutWriter writer;
+  private final Workshop workshop;
   private final Queue<DataFile> files = new ConcurrentLinkedQueue<>();
   private final Set<Long> layoutIds = ConcurrentHashMap.newKeySet();
 
   RunWriter(
-      ResolvedModel model,
-      @Nullable String forcedBy,
-      LookupRecords lookups,
-      Storage storage,
-      Workspace workspace,
-      Execution execution) {
+      ResolvedModel model, @Nullable String forcedBy, LookupRecords lookups, Workshop workshop) {
     this.model = model;
     this.forcedBy = forcedBy;
     this.lookups = lookups;
-    this.storage = storage;
-    this.execution = execution;
-    forest = new SpanningForest(model, execution);
-    writer = new LayoutWriter(model, workspace, execution);
+    this.workshop = workshop;
   }
 
   /** All that have been written so far. */
@@ -71,25 +57,27 @@ final class RunWriter {
   }
 
   /** Writes the layouts other than those that are {@code built} of the same rows already. */
-  Placed finish(OpenRun run, Map<Long, LayoutFiles> built, Runnable layoutDone) {
+  Placed finish(Scanned run, Map<Long, LayoutFiles> built, Runnable layoutDone) {
     Map<Long, LayoutFiles> layouts = new ConcurrentHashMap<>(built);
     built.keySet().forEach(id -> layoutDone.run());
     List<IndexEntity> all = model.model().indexPlan().indexes();
-    fill(run.range(), run.close(execution), all, layouts, layoutDone);
-    return new Placed(run.range(), run.describe(model, forcedBy, lookups, layouts));
+    Wanted wanted = new Wanted(run.range(), all, Set.copyOf(built.keySet()));
+    Run bare = run.writer().apply(wanted, into(layouts, layoutDone));
+    return new Placed(run.range(), bare.madeBy(forcedBy, layouts));
   }
 
   Run extend(Extension extension, Runnable layoutDone) {
     Run run = extension.placed().run();
     SegmentRange range = extension.placed().range();
     Map<Long, LayoutFiles> layouts = new ConcurrentHashMap<>();
-    List<Parent> parents = new ArrayList<>();
+    List<Stored> parents = new ArrayList<>();
     for (LayoutEntity layout : extension.built()) {
       LayoutFiles built = requireNonNull(run.layouts().get(layout.id()));
       layouts.put(layout.id(), built);
-      parents.add(stored(layout, built));
+      parents.add(new Stored(layout, List.of(built)));
     }
-    fill(range, parents, extension.wanted(), layouts, layoutDone);
+    Wanted wanted = new Wanted(range, extension.wanted(), Set.copyOf(layouts.keySet()));
+    workshop.rollUp(parents, wanted, into(layouts, layoutDone));
     // A frozen run's damaged layout stays if nothing replaces it, since a backup may bring it back.
     run.layouts().forEach(layouts::putIfAbsent);
     return run.withLayouts(layouts);
@@ -103,27 +91,22 @@ final class RunWriter {
         Lists.filter(
             model.model().indexPlan().indexes(),
             index -> index.layouts().stream().anyMatch(layout -> ids.contains(layout.id())));
-    List<Parent> parents =
-        Parallel.map(execution, SpanningForest.roots(indexes), root -> merged(root, runs, ids));
+    List<Stored> parents =
+        Lists.map(SpanningForest.roots(indexes), root -> stored(root, runs, ids));
     Map<Long, LayoutFiles> layouts = new ConcurrentHashMap<>();
-    fill(group.range(), parents, indexes, layouts, () -> {});
-    return combine(runs, lookups.mergedKeys(group.range(), runs), group.whole(), layouts);
+    workshop.rollUp(parents, new Wanted(group.range(), indexes, Set.of()), into(layouts, () -> {}));
+    return combine(model, runs, lookups.mergedKeys(group.range(), runs), group.whole())
+        .madeBy(forcedBy, layouts);
   }
 
-  private Parent merged(IndexEntity index, List<Run> runs, Set<Long> ids) {
+  private static Stored stored(IndexEntity index, List<Run> runs, Set<Long> ids) {
     LayoutEntity layout = Lists.filter(index.layouts(), any -> ids.contains(any.id())).get(0);
-    Parent.Maker merged = Parent.Maker.merging(model, index, execution);
-    BatchSink sink = merged.newSink();
-    for (Run run : runs) {
-      try (Parent part = stored(layout, requireNonNull(run.layouts().get(layout.id())))) {
-        part.rows().forEach(sink::add);
-      }
-    }
-    return merged.finish();
+    return new Stored(
+        layout, Lists.map(runs, run -> requireNonNull(run.layouts().get(layout.id()))));
   }
 
-  private Run combine(
-      List<Run> runs, @Nullable DataFile keys, boolean whole, Map<Long, LayoutFiles> layouts) {
+  /** The manifest of all these runs' rows together, with no layouts yet. */
+  static Run combine(ResolvedModel model, List<Run> runs, @Nullable DataFile keys, boolean whole) {
     List<Run.Lookup> joins = new ArrayList<>();
     for (Run.Lookup join : runs.get(0).joins()) {
       List<Run.Lookup> same = Lists.map(runs, run -> run.joins().get(joins.size()));
@@ -147,45 +130,23 @@ final class RunWriter {
         joins,
         keys,
         !whole || runs.stream().anyMatch(Run::outdated),
-        forcedBy,
+        null,
         union(runs, Run::partitionValues),
         union(runs, Run::partitionTimes),
         sums,
-        layouts);
+        Map.of());
   }
 
   private static Bounds union(List<Run> runs, Function<Run, Bounds> bounds) {
     return runs.stream().map(bounds).reduce(Bounds.EMPTY, Bounds::union);
   }
 
-  private void fill(
-      SegmentRange range,
-      List<Parent> parents,
-      List<IndexEntity> wanted,
-      Map<Long, LayoutFiles> layouts,
-      Runnable layoutDone) {
-    forest.grow(
-        parents,
-        wanted,
-        (layout, rows) -> {
-          if (!layouts.containsKey(layout.id())) {
-            List<DataFile> written = writer.write(range, layout, rows);
-            layouts.put(layout.id(), new LayoutFiles(model.fingerprint(layout), written));
-            files.addAll(written);
-            layoutIds.add(layout.id());
-            layoutDone.run();
-          }
-        });
-  }
-
-  private Parent stored(LayoutEntity layout, LayoutFiles built) {
-    IndexEntity index = model.model().indexPlan().indexOf(layout);
-    List<Integer> columns = Lists.map(index.dimensions(), layout.dimensions()::indexOf);
-    for (int i = 0; i < index.measures().size(); i++) {
-      columns.add(index.dimensions().size() + i);
-    }
-    Plan scan =
-        new Plan.Scan(storage.layoutSource(model.shape(layout), built.files()), columns, List.of());
-    return new Parent(index, built.rows(), () -> PlanRunner.store(scan, execution));
+  private Written into(Map<Long, LayoutFiles> layouts, Runnable layoutDone) {
+    return (layout, written) -> {
+      layouts.put(layout.id(), new LayoutFiles(model.fingerprint(layout), written));
+      files.addAll(written);
+      layoutIds.add(layout.id());
+      layoutDone.run();
+    };
   }
 }

@@ -4,6 +4,7 @@ import io.halite.model.ModelDefinition;
 import io.halite.model.Policies;
 import io.halite.model.Span;
 import io.halite.segment.SegmentRange;
+import java.io.Serializable;
 import java.time.Clock;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -12,7 +13,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** What a statement and the model's policies ask of each range, at one moment. */
-final class Scope {
+final class Scope implements Serializable {
+  private static final long serialVersionUID = 1;
+
   /** Each brings its range up to date first. */
   enum Action {
     BUILD,

@@ -1,19 +1,17 @@
 package io.halite.build;
 
-import io.halite.engine.exec.BatchSink;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
-import io.halite.engine.spill.Rows;
 import io.halite.model.IndexEntity;
 import io.halite.model.LayoutEntity;
-import io.halite.planner.model.ResolvedModel;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
+import java.util.function.BiFunction;
 
 /**
  * Makes each of one run's indexes from the parent that really has the fewest rows.
@@ -22,16 +20,26 @@ import java.util.stream.IntStream;
  * is rolled up, the one before is sorted and written, which keeps every core busy. An index's rows
  * are held only as long as it is the best parent of some index still to come.
  */
-final class SpanningForest {
-  private record Child(IndexEntity index, Parent parent) {}
+final class SpanningForest<P extends SpanningForest.Node> {
+  /** An index's rows, wherever they are. */
+  interface Node {
+    IndexEntity index();
+
+    long rowCount();
+
+    /** Lets go of the rows. */
+    void close();
+  }
+
+  private record Child<P>(IndexEntity index, P parent) {}
 
   private record Task(long rows, Runnable work) {}
 
-  private final ResolvedModel model;
+  private final BiFunction<P, IndexEntity, P> rollUp;
   private final Execution execution;
 
-  SpanningForest(ResolvedModel model, Execution execution) {
-    this.model = model;
+  SpanningForest(BiFunction<P, IndexEntity, P> rollUp, Execution execution) {
+    this.rollUp = rollUp;
     this.execution = execution;
   }
 
@@ -51,77 +59,65 @@ final class SpanningForest {
    *
    * @param parents between them they cover every wanted index. Each is closed once it has served
    */
-  void grow(List<Parent> parents, List<IndexEntity> wanted, BiConsumer<LayoutEntity, Rows> writer) {
-    List<Child> pending = new ArrayList<>();
-    List<Parent> unwritten = new ArrayList<>();
+  void grow(List<P> parents, List<IndexEntity> wanted, BiConsumer<LayoutEntity, P> writer) {
+    List<Child<P>> pending = new ArrayList<>();
+    List<P> unwritten = new ArrayList<>();
     plant(parents, wanted, pending, unwritten);
-    List<Parent> open = new ArrayList<>(parents);
+    List<P> open = new ArrayList<>(parents);
     while (true) {
-      Set<Parent> needed = new HashSet<>(unwritten);
+      Set<P> needed = new HashSet<>(unwritten);
       pending.forEach(child -> needed.add(child.parent()));
-      open.stream().filter(parent -> !needed.contains(parent)).forEach(Parent::close);
+      open.stream().filter(parent -> !needed.contains(parent)).forEach(Node::close);
       if (needed.isEmpty()) {
         return;
       }
       open.retainAll(needed);
-      List<Parent> made = runWave(takeWidest(pending), unwritten, writer);
+      List<P> made = runWave(takeWidest(pending), unwritten, writer);
       pending.replaceAll(child -> adopt(child, made));
       open.addAll(made);
       unwritten = made;
     }
   }
 
-  private static void plant(
-      List<Parent> parents, List<IndexEntity> wanted, List<Child> pending, List<Parent> unwritten) {
+  private void plant(
+      List<P> parents, List<IndexEntity> wanted, List<Child<P>> pending, List<P> unwritten) {
     for (IndexEntity index : widestFirst(wanted)) {
-      Parent any = parents.stream().filter(p -> p.index().covers(index)).findAny().orElseThrow();
-      Parent best = adopt(new Child(index, any), parents).parent();
+      P any = parents.stream().filter(p -> p.index().covers(index)).findAny().orElseThrow();
+      P best = adopt(new Child<>(index, any), parents).parent();
       if (best.index().id() == index.id()) {
         unwritten.add(best);
       } else {
-        pending.add(new Child(index, best));
+        pending.add(new Child<>(index, best));
       }
     }
   }
 
-  private List<Parent> runWave(
-      List<Child> wave, List<Parent> unwritten, BiConsumer<LayoutEntity, Rows> writer) {
+  private List<P> runWave(
+      List<Child<P>> wave, List<P> unwritten, BiConsumer<LayoutEntity, P> writer) {
     List<Task> tasks = new ArrayList<>();
-    for (Parent made : unwritten) {
+    for (P made : unwritten) {
       for (LayoutEntity layout : made.index().layouts()) {
-        tasks.add(new Task(made.rowCount(), () -> writer.accept(layout, made.rows())));
+        tasks.add(new Task(made.rowCount(), () -> writer.accept(layout, made)));
       }
     }
-    Parent[] made = new Parent[wave.size()];
-    for (int i = 0; i < made.length; i++) {
+    List<P> made = new ArrayList<>(Collections.nCopies(wave.size(), null));
+    for (int i = 0; i < made.size(); i++) {
       int slot = i;
+      Child<P> child = wave.get(i);
       tasks.add(
-          new Task(wave.get(i).parent().rowCount(), () -> made[slot] = rollUp(wave.get(slot))));
+          new Task(
+              child.parent().rowCount(),
+              () -> made.set(slot, rollUp.apply(child.parent(), child.index()))));
     }
     // Long tasks start first, so that short ones fill the end.
     tasks.sort(Comparator.comparingLong(Task::rows).reversed());
     Parallel.run(execution, tasks.size(), i -> tasks.get(i).work().run());
-    return List.of(made);
+    return made;
   }
 
-  private Parent rollUp(Child child) {
-    IndexEntity from = child.parent().index();
-    IndexEntity index = child.index();
-    int[] columns =
-        IntStream.concat(
-                index.dimensions().stream().mapToInt(from.dimensions()::indexOf),
-                index.measures().stream()
-                    .mapToInt(id -> from.dimensions().size() + from.measures().indexOf(id)))
-            .toArray();
-    Parent.Maker maker = Parent.Maker.merging(model, index, execution);
-    BatchSink sink = maker.newSink();
-    child.parent().rows().forEach(batch -> sink.add(batch.project(columns)));
-    return maker.finish();
-  }
-
-  private static Child adopt(Child child, List<Parent> candidates) {
-    Parent best = child.parent();
-    for (Parent candidate : candidates) {
+  private Child<P> adopt(Child<P> child, List<P> candidates) {
+    P best = child.parent();
+    for (P candidate : candidates) {
       boolean better =
           candidate.rowCount() < best.rowCount()
               || (candidate.rowCount() == best.rowCount()
@@ -130,16 +126,16 @@ final class SpanningForest {
         best = candidate;
       }
     }
-    return new Child(child.index(), best);
+    return new Child<>(child.index(), best);
   }
 
-  private static List<Child> takeWidest(List<Child> pending) {
+  private List<Child<P>> takeWidest(List<Child<P>> pending) {
     int count = 0;
     while (count < pending.size()
         && width(pending.get(count).index()) == width(pending.get(0).index())) {
       count++;
     }
-    List<Child> wave = List.copyOf(pending.subList(0, count));
+    List<Child<P>> wave = List.copyOf(pending.subList(0, count));
     pending.subList(0, count).clear();
     return wave;
   }

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * The folder that one job writes its data files into. Closing it removes those that no commit has
  * listed; after a crash, the next commit does.
  */
-public final class Workspace implements AutoCloseable {
+public final class Workspace implements DataFolder, AutoCloseable {
   private final Catalog catalog;
   private final Folder folder;
   private final String name;
@@ -34,22 +34,22 @@ public final class Workspace implements AutoCloseable {
         catalog, folder, Folder.workspaceName(label, id), locks.awaitWorkspace(id));
   }
 
-  /** Makes a segment's folder, and gives the path to record for a file in it. */
+  @Override
   public String newFile(SegmentRange segment, String fileName) {
     return newFile(segment.period().toString(), fileName);
   }
 
-  /** The same for a file of a global dictionary. */
+  @Override
   public String newDictionaryFile(String fileName) {
     return newFile("dictionaries", fileName);
   }
 
-  /** The same for a lookup's snapshot. */
+  @Override
   public String newSnapshotFile(String fileName) {
     return newFile("lookups", fileName);
   }
 
-  /** The same for a Bloom index's file. */
+  /** The path to record for a Bloom index's file, whose folder it makes. */
   public String newBloomFile(String fileName) {
     return newFile("bloom", fileName);
   }
@@ -72,7 +72,7 @@ public final class Workspace implements AutoCloseable {
     return directory + "/" + fileName;
   }
 
-  /** Where a recorded path is. */
+  @Override
   public Path resolve(String path) {
     return folder.root().resolve(path);
   }

@@ -1,6 +1,7 @@
 package io.halite.model;
 
 import io.halite.model.ModelDefinition.Arrangement;
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,8 @@ public record AggregationGroup(
     List<List<String>> hierarchies,
     List<List<String>> joints,
     @Nullable Integer dimCap,
-    Arrangement arrangement) {
+    Arrangement arrangement)
+    implements Serializable {
 
   public AggregationGroup {
     includes = List.copyOf(includes);

@@ -1,5 +1,6 @@
 package io.halite.model;
 
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -16,7 +17,8 @@ public record DataModel(
     List<Measure> measures,
     IndexPlan indexPlan,
     int nextDimensionId,
-    int nextMeasureId) {
+    int nextMeasureId)
+    implements Serializable {
 
   public DataModel {
     dimensions = List.copyOf(dimensions);

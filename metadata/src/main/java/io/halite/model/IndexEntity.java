@@ -1,5 +1,6 @@
 package io.halite.model;
 
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -16,7 +17,8 @@ public record IndexEntity(
     List<Integer> dimensions,
     List<Integer> measures,
     List<LayoutEntity> layouts,
-    long nextLayoutId) {
+    long nextLayoutId)
+    implements Serializable {
 
   /** The ids between two indexes belong to the layouts of the first. */
   public static final long ID_STEP = 10_000;

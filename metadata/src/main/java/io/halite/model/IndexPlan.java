@@ -1,5 +1,6 @@
 package io.halite.model;
 
+import java.io.Serializable;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -11,7 +12,8 @@ import java.util.stream.Collectors;
  * @param nextIndexId above every id that the model has ever used
  * @param advised the ids of the layouts that only the advisor has asked for, ascending
  */
-public record IndexPlan(List<IndexEntity> indexes, long nextIndexId, List<Long> advised) {
+public record IndexPlan(List<IndexEntity> indexes, long nextIndexId, List<Long> advised)
+    implements Serializable {
   public static final IndexPlan EMPTY = new IndexPlan(List.of(), 0, List.of());
 
   public IndexPlan {

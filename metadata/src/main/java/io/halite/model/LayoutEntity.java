@@ -1,5 +1,6 @@
 package io.halite.model;
 
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -18,7 +19,8 @@ public record LayoutEntity(
     List<Integer> shardBy,
     List<Integer> partitionBy,
     List<Integer> sortBy,
-    List<Integer> bloom) {
+    List<Integer> bloom)
+    implements Serializable {
   public LayoutEntity {
     dimensions = List.copyOf(dimensions);
     shardBy = List.copyOf(shardBy);

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.ImmutableMap;
 import io.halite.segment.Granularity;
 import io.halite.table.TableName;
+import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +41,8 @@ public record ModelDefinition(
     List<List<String>> exclude,
     List<Index> indexes,
     Policies policies,
-    boolean advised) {
+    boolean advised)
+    implements Serializable {
 
   public static final ZoneId DEFAULT_ZONE = ZoneId.of("UTC");
 
@@ -163,14 +165,16 @@ public record ModelDefinition(
    * @param alias names the element, or if there are {@code columns}, their table
    */
   public record Unnest(
-      String list, String alias, List<String> columns, boolean withOrdinality, JoinType type) {
+      String list, String alias, List<String> columns, boolean withOrdinality, JoinType type)
+      implements Serializable {
     public Unnest {
       columns = List.copyOf(columns);
     }
   }
 
   /** A lookup table, joined to the fact table or to the lookups before it. */
-  public record Join(TableName table, String alias, JoinType type, String on) {}
+  public record Join(TableName table, String alias, JoinType type, String on)
+      implements Serializable {}
 
   /**
    * How rows are cut into segments.
@@ -180,7 +184,8 @@ public record ModelDefinition(
    *     these dimensions
    */
   public record Partition(
-      String column, @Nullable String format, Granularity segment, List<String> thenBy) {
+      String column, @Nullable String format, Granularity segment, List<String> thenBy)
+      implements Serializable {
     public Partition {
       thenBy = List.copyOf(thenBy);
     }
@@ -191,7 +196,7 @@ public record ModelDefinition(
   }
 
   /** An index that is asked for by itself. */
-  public sealed interface Index {
+  public sealed interface Index extends Serializable {
     /** Whether it is the advisor's, which changes no other index and which the advisor may drop. */
     boolean advised();
 
@@ -240,7 +245,8 @@ public record ModelDefinition(
   }
 
   /** How a layout's rows are ordered and spread over files. It changes only speed. */
-  public record Arrangement(List<String> sortBy, List<String> shardBy, List<String> partitionBy) {
+  public record Arrangement(List<String> sortBy, List<String> shardBy, List<String> partitionBy)
+      implements Serializable {
     public static final Arrangement DEFAULT = new Arrangement(List.of(), List.of(), List.of());
 
     public Arrangement {

@@ -1,5 +1,6 @@
 package io.halite.model;
 
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,8 @@ public record Policies(
     @Nullable Span retention,
     boolean retentionDropsFrozen,
     @Nullable Span freezeAfter,
-    @Nullable Span refreshEvery) {
+    @Nullable Span refreshEvery)
+    implements Serializable {
 
   public static final Policies NONE = new Policies(List.of(), null, null, false, null, null);
 

@@ -1,6 +1,7 @@
 package io.halite.model;
 
 import io.halite.table.Names;
+import java.io.Serializable;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
@@ -10,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A length of time on the calendar, written as in "90 days". */
-public record Span(int count, ChronoUnit unit) {
+public record Span(int count, ChronoUnit unit) implements Serializable {
   private static final Pattern TEXT =
       Pattern.compile(" *([0-9]{1,6}) *(second|minute|hour|day|week|month|year)s? *");
 

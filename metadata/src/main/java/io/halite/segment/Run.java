@@ -3,6 +3,7 @@ package io.halite.segment;
 import com.google.common.collect.ImmutableSortedMap;
 import io.halite.table.FileVersion;
 import io.halite.type.Bounds;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,8 @@ public record Run(
     Bounds partitionValues,
     Bounds partitionTimes,
     Map<Integer, Bounds> sumArguments,
-    Map<Long, LayoutFiles> layouts) {
+    Map<Long, LayoutFiles> layouts)
+    implements Serializable {
 
   public Run {
     factFiles = List.copyOf(factFiles);
@@ -48,7 +50,8 @@ public record Run(
    * @param unmatched some row matched nothing
    * @param multiplied some row matched more than once
    */
-  public record Lookup(String alias, boolean unmatched, boolean multiplied) {}
+  public record Lookup(String alias, boolean unmatched, boolean multiplied)
+      implements Serializable {}
 
   /** Those of its layouts, and its keys. */
   public List<DataFile> files() {
@@ -62,6 +65,21 @@ public record Run(
 
   public Run withLayouts(Map<Long, LayoutFiles> replacement) {
     return with(factFiles, outdated, replacement);
+  }
+
+  /** With the layouts that a job has written. The job is named only if it was forced. */
+  public Run madeBy(@Nullable String forcedJob, Map<Long, LayoutFiles> written) {
+    return new Run(
+        fingerprint,
+        factFiles,
+        joins,
+        keys,
+        outdated,
+        forcedJob,
+        partitionValues,
+        partitionTimes,
+        sumArguments,
+        written);
   }
 
   public Run asOutdated() {

@@ -1,6 +1,7 @@
 package io.halite.segment;
 
 import com.google.common.collect.ImmutableMap;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param undated only those of the rows that have no date
  * @param values for some columns of the second partition level, by name, the values as text
  */
-public record SegmentChoice(boolean undated, Map<String, List<@Nullable String>> values) {
+public record SegmentChoice(boolean undated, Map<String, List<@Nullable String>> values)
+    implements Serializable {
   public static final SegmentChoice ANY = new SegmentChoice(false, Map.of());
 
   public SegmentChoice {

@@ -3,6 +3,7 @@ package io.halite.storage;
 import io.halite.storage.kept.Origin;
 import io.halite.table.FileVersion;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,10 @@ public record SourceFile(String location, FileVersion version, @Nullable Details
 
   public SourceFile(String location, FileVersion version) {
     this(location, version, null);
+  }
+
+  public static long totalBytes(List<SourceFile> files) {
+    return files.stream().mapToLong(file -> file.version.size()).sum();
   }
 
   /** Itself, unless it stands for some rows of another. */

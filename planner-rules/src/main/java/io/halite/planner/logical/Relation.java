@@ -9,6 +9,7 @@ import io.halite.engine.plan.WindowCall;
 import io.halite.storage.TableStatistics;
 import io.halite.table.TableName;
 import io.halite.type.DataType;
+import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.BitSet;
 import java.util.List;
@@ -82,7 +83,8 @@ public sealed interface Relation {
    * The elements of a list, with their positions from 1. Unlike any other relation's, its list may
    * read the inputs before it in its block.
    */
-  record Unnest(Expr list, ColumnRef element, ColumnRef position) implements Relation {
+  record Unnest(Expr list, ColumnRef element, ColumnRef position)
+      implements Relation, Serializable {
     @Override
     public List<ColumnRef> columns() {
       return List.of(element, position);

@@ -7,6 +7,7 @@ import io.halite.model.ModelDefinition.JoinType;
 import io.halite.planner.logical.Conjuncts;
 import io.halite.planner.logical.Relation;
 import io.halite.table.ExternalTable;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -20,13 +21,13 @@ import java.util.Objects;
  * @param lookups each refers only to the fact table and to the lookups before it
  * @param filter conjuncts that apply after the joins
  */
-public record FlatTable(
-    Member fact, List<Unnest> unnests, List<Lookup> lookups, List<Expr> filter) {
+public record FlatTable(Member fact, List<Unnest> unnests, List<Lookup> lookups, List<Expr> filter)
+    implements Serializable {
   /** An UNNEST of the fact table's rows, whose list reads that table and the UNNESTs before it. */
-  public record Unnest(String alias, JoinType type, Relation.Unnest rows) {}
+  public record Unnest(String alias, JoinType type, Relation.Unnest rows) implements Serializable {}
 
   /** One use of a table, whose first column has the number {@code offset}. */
-  public record Member(String alias, ExternalTable table, int offset) {
+  public record Member(String alias, ExternalTable table, int offset) implements Serializable {
     public int width() {
       return table.columns().size();
     }
@@ -43,7 +44,7 @@ public record FlatTable(
   /**
    * A joined table. {@code on} is the whole condition, in conjuncts; it has at least one equality.
    */
-  public record Lookup(Member member, JoinType type, List<Expr> on) {
+  public record Lookup(Member member, JoinType type, List<Expr> on) implements Serializable {
     /** The equalities between the tables before it and this one. */
     public List<JoinKey> keys() {
       BitSet before = new BitSet();

@@ -16,6 +16,7 @@ import io.halite.storage.LayoutShape;
 import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
 import io.halite.type.DataType;
+import java.io.Serializable;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A model whose SQL has become expressions over its {@link FlatTable}. */
-public final class ResolvedModel {
+public final class ResolvedModel implements Serializable {
+  private static final long serialVersionUID = 1;
+
   /**
    * How fact rows fall into segments. The expressions read only the fact table.
    *
@@ -32,7 +35,7 @@ public final class ResolvedModel {
    * @param time its TIMESTAMP on the model's clock; NULL where the value is NULL or is no date
    * @param thenBy the second level
    */
-  public record Partitioning(Expr value, Expr time, List<Expr> thenBy) {
+  public record Partitioning(Expr value, Expr time, List<Expr> thenBy) implements Serializable {
     public List<Expr> expressions() {
       return Lists.concat(List.of(value, time), thenBy);
     }
@@ -88,6 +91,23 @@ public final class ResolvedModel {
     if (partitioning != null) {
       dividingColumns.or(Exprs.columns(partitioning.expressions()));
     }
+  }
+
+  /** What goes to another process, which works the rest out again. */
+  private record Sent(
+      DataModel model,
+      FlatTable flat,
+      @Nullable Partitioning partitioning,
+      Map<Integer, Expr> dimensions,
+      Map<Integer, AggregateCall> measures)
+      implements Serializable {
+    private Object readResolve() {
+      return new ResolvedModel(model, flat, partitioning, dimensions, measures);
+    }
+  }
+
+  private Object writeReplace() {
+    return new Sent(model, flat, partitioning, dimensions, measures);
   }
 
   public boolean hasAggregateIndex() {

@@ -55,7 +55,7 @@ public final class ValueIds {
   }
 
   /** It lives in the first scope that uses it, until that ends. */
-  synchronized void runIn(Execution execution) {
+  public synchronized void runIn(Execution execution) {
     Room current = room;
     if (current == null || current.execution.scratch().isClosed()) {
       committed.runIn(execution);
@@ -77,7 +77,7 @@ public final class ValueIds {
   }
 
   /** Writes the id of each value. The vector is flat and has no NULL. */
-  void encode(Vector values, int[] ids) {
+  public void encode(Vector values, int[] ids) {
     committed.find(values, ids);
     fillUnknown(values, ids, true, fillUnknown(values, ids, false, 0));
   }

@@ -114,6 +114,11 @@ public final class Execution {
     }
   }
 
+  /** The same run on other threads. They may be more than its memory feeds, if they only wait. */
+  public Execution withWorkers(Executor others, int count) {
+    return new Execution(this, others, count, scratch);
+  }
+
   /** The same run on at most this many threads in all, however its parallel calls nest. */
   public Execution withThreads(int most) {
     if (most >= threads) {
