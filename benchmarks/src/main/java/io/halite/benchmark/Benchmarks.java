@@ -38,6 +38,7 @@ final class Benchmarks {
               "foodmart-suite", "FoodMart's queries with models", new SuiteRace(Suite.FOODMART, 1)),
           entry("clients", "16 clients on one database of SSB, 6 million rows", Clients::measure),
           entry("choice", "A query of a new shape among many indexes", Choice::measure),
+          entry("estimates", "EXPLAIN BUILD MODEL against the build", new Estimates()),
           entry("measures", "A year of 10 million visits by a million visitors", new Measures()),
           entry(
               "distinct",

@@ -128,9 +128,7 @@ final class CatalogRows {
                 layout.id(),
                 index.id(),
                 names(model, layout.dimensions()),
-                index.measures().stream()
-                    .map(id -> model.measure(id).name())
-                    .collect(joining(", ")),
+                measureNames(model, index),
                 names(model, layout.shardBy()),
                 built.stream().mapToLong(LayoutFiles::rows).sum(),
                 built.stream().mapToLong(LayoutFiles::bytes).sum(),
@@ -155,6 +153,10 @@ final class CatalogRows {
         .map(run -> run.layouts().get(layout.id()))
         .filter(Objects::nonNull)
         .toList();
+  }
+
+  static String measureNames(DataModel model, IndexEntity index) {
+    return index.measures().stream().map(id -> model.measure(id).name()).collect(joining(", "));
   }
 
   static String names(DataModel model, List<Integer> dimensions) {

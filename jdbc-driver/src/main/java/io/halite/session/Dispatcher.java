@@ -60,6 +60,8 @@ final class Dispatcher {
     Catalog catalog = request.catalog();
     if (statement instanceof Statement.Explain explain) {
       return ExplainCommand.run(request, queries, explain);
+    } else if (statement instanceof Statement.ExplainBuild explain) {
+      return ExplainBuildCommand.run(request, explain);
     } else if (statement instanceof Statement.VerifyQuery verify) {
       return VerifyCommands.query(request, queries, verify.query());
     } else if (statement instanceof Statement.VerifyModel verify) {

@@ -12,6 +12,7 @@ import io.halite.planner.match.Matches;
 import io.halite.planner.model.Models;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.planner.route.CubeStates;
+import io.halite.planner.size.SizeEstimator;
 import io.halite.planner.translate.RelTranslator;
 import io.halite.planner.translate.RowFilters;
 import io.halite.sql.AnalyzedQuery;
@@ -29,10 +30,16 @@ public final class Planner {
   private final Storage storage;
   private final Models models = new Models();
   private final CubeStates states;
+  private final SizeEstimator sizes;
 
   public Planner(Storage storage) {
     this.storage = storage;
     this.states = new CubeStates(storage, models);
+    this.sizes = new SizeEstimator(storage, SizeEstimator.Limits.DEFAULT);
+  }
+
+  public SizeEstimator sizes() {
+    return sizes;
   }
 
   /** The database's models, resolved once for each version of the definitions. */

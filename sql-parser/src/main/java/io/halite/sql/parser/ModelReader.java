@@ -53,8 +53,7 @@ final class ModelReader {
   }
 
   /** Reads from the model's name to the end of its query. */
-  static ModelDefinition read(Tokens tokens, String schema) throws ParseException {
-    String name = tokens.name();
+  static ModelDefinition read(String name, Tokens tokens, String schema) throws ParseException {
     Partition partition = null;
     if (tokens.accept("PARTITION", "BY")) {
       Token first = tokens.next();

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.halite.error.ErrorCode;
 import io.halite.model.ModelDefinition;
 import io.halite.model.ModelJson;
+import io.halite.segment.SegmentChoice;
 import io.halite.sql.parser.generated.Grammar;
 import io.halite.sql.parser.generated.GrammarConstants;
 import io.halite.sql.parser.generated.ParseException;
@@ -110,6 +111,9 @@ public final class StatementReader {
       return new Statement.RefreshTable(tableName(), tokens.accept("FORCE"));
     }
     if (tokens.accept("EXPLAIN")) {
+      if (tokens.at("BUILD") || tokens.at("CREATE")) {
+        return new Statement.ExplainBuild(explainedModel());
+      }
       boolean analyze = tokens.accept("ANALYZE");
       tokens.accept("PLAN", "FOR");
       return new Statement.Explain(query(), analyze);
@@ -164,14 +168,7 @@ public final class StatementReader {
     }
     if (tokens.accept("MODEL")) {
       IfExists ifExists = ifExists(replace);
-      if (tokens.accept("FROM")) {
-        return tokens.accept("JSON")
-            ? new Statement.CreateModel(ModelJson.parse(tokens.text()), ifExists)
-            : new Statement.CreateModelFromFile(tokens.text(), ifExists);
-      }
-      ModelDefinition definition = ModelReader.read(tokens, schema);
-      refuseParameters("a model");
-      return new Statement.CreateModel(definition, ifExists);
+      return tokens.accept("FROM") ? modelFrom(ifExists) : shortForm(tokens.name(), ifExists);
     }
     throw replace
         ? Tokens.unexpected(tokens.next(), "EXTERNAL TABLE", "VIEW", "MODEL")
@@ -185,6 +182,36 @@ public final class StatementReader {
             "USER",
             "GROUP",
             "ROW FILTER");
+  }
+
+  private Statement modelFrom(IfExists ifExists) throws ParseException {
+    return tokens.accept("JSON")
+        ? new Statement.CreateModel(ModelJson.parse(tokens.text()), ifExists)
+        : new Statement.CreateModelFromFile(tokens.text(), ifExists);
+  }
+
+  private Statement shortForm(String name, IfExists ifExists) throws ParseException {
+    ModelDefinition definition = ModelReader.read(name, tokens, schema);
+    refuseParameters("a model");
+    return new Statement.CreateModel(definition, ifExists);
+  }
+
+  private Statement explainedModel() throws ParseException {
+    boolean creates = tokens.accept("CREATE");
+    if (!creates) {
+      tokens.expect("BUILD");
+    }
+    boolean replace = creates && tokens.accept("OR", "REPLACE");
+    tokens.expect("MODEL");
+    IfExists ifExists = ifExists(replace);
+    if (tokens.accept("FROM")) {
+      return modelFrom(ifExists);
+    }
+    String name = tokens.name();
+    return creates || Stream.of("PARTITION", "TIME", "AS").anyMatch(tokens::at)
+        ? shortForm(name, ifExists)
+        : new Statement.BuildModel(
+            name, new Statement.TimeRange(null, null, SegmentChoice.ANY), false, false);
   }
 
   private IfExists ifExists(boolean replace) {

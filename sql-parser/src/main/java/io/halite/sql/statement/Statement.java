@@ -65,6 +65,20 @@ public sealed interface Statement {
     }
   }
 
+  /**
+   * EXPLAIN BUILD MODEL. It tells of all the rows, whatever a user's filters.
+   *
+   * @param subject a BUILD MODEL, or the CREATE MODEL of one that is not to be committed
+   */
+  record ExplainBuild(Statement subject) implements Statement {
+    @Override
+    public Need need() {
+      return subject instanceof BuildModel build
+          ? new Need.WholeModel(build.model())
+          : subject.need();
+    }
+  }
+
   record VerifyQuery(Query query) implements Statement {
     @Override
     public Need need() {
