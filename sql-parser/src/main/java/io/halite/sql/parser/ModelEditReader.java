@@ -34,7 +34,7 @@ final class ModelEditReader {
     } else if (tokens.accept("CREATE", "ADVISED", "MODEL")) {
       statement =
           new Statement.CreateModel(
-              advised(ModelReader.read(tokens, schema)), Statement.IfExists.FAIL);
+              advised(ModelReader.read(tokens.name(), tokens, schema)), Statement.IfExists.FAIL);
     } else {
       return null;
     }
