@@ -3,6 +3,7 @@ package io.halite.session;
 import io.halite.catalog.Catalog;
 import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Lease;
+import io.halite.model.ModelDefinition;
 import io.halite.planner.model.FrozenRows;
 import io.halite.sql.statement.Statement;
 import io.halite.table.ExternalTable;
@@ -171,7 +172,9 @@ final class Dispatcher {
     } else if (statement instanceof Statement.CreateModel create) {
       return ModelCommands.create(version, create.definition(), create.ifExists());
     } else if (statement instanceof Statement.CreateModelFromFile create) {
-      return ModelCommands.create(version, ModelCommands.read(create.path()), create.ifExists());
+      ModelDefinition definition =
+          ModelCommands.read(create.path(), request.database().folder().getFileSystem());
+      return ModelCommands.create(version, definition, create.ifExists());
     } else if (statement instanceof Statement.AlterModel alter) {
       return ModelCommands.alter(version, alter);
     } else if (statement instanceof Statement.DropIndex drop) {

@@ -47,7 +47,7 @@ record FileRoots(Roots roots) {
   /** A table's location, and then each file that it finds, which a link may have led to. */
   void checkLocation(FileFormat format, String written, Database database) {
     Path folder = database.folder();
-    String stored = Locations.toStored(written, Path.of(""), folder);
+    String stored = Locations.toStored(written, folder);
     check(Stream.of(Locations.toAbsolute(stored, folder)), written, folder);
     if (!Locations.isUrl(stored) && !format.isKept() && !format.isManaged()) {
       ExternalTable table =

@@ -11,16 +11,16 @@ import io.halite.sql.statement.Statement;
 import io.halite.sql.statement.Statement.DropModel;
 import io.halite.sql.statement.Statement.IfExists;
 import io.halite.table.Names;
+import java.nio.file.FileSystem;
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 
 /** CREATE, ALTER and DROP MODEL. */
 final class ModelCommands {
   private ModelCommands() {}
 
-  static ModelDefinition read(String path) {
+  static ModelDefinition read(String path, FileSystem files) {
     try {
-      return ModelJson.read(Path.of(path));
+      return ModelJson.read(files.getPath(path));
     } catch (InvalidPathException invalid) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "The model's file is not a path: " + invalid.getReason(), invalid);

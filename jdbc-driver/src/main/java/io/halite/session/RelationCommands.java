@@ -21,7 +21,6 @@ import io.halite.table.Roots;
 import io.halite.table.TableName;
 import io.halite.table.View;
 import io.halite.type.Column;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -41,7 +40,7 @@ final class RelationCommands {
     if (keepsExisting(database.catalog().current(), statement)) {
       return UnaryOperator.identity();
     }
-    String movable = Locations.toStored(statement.location(), Path.of(""), database.folder());
+    String movable = Locations.toStored(statement.location(), database.folder());
     String location = Locations.toAbsolute(movable, database.folder());
     // A managed table names its files by absolute paths, so it does not move with the folder.
     String stored = statement.format().isManaged() ? location : movable;

@@ -1,6 +1,7 @@
 package io.halite.testing;
 
 import io.halite.testing.WatchedFileSystem.Operation;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
@@ -15,11 +16,13 @@ final class WatchedChannel extends FileChannel {
   private final WatchedFileSystem files;
   private final Path path;
   private final FileChannel real;
+  private final Closeable afterClosing;
 
-  WatchedChannel(WatchedFileSystem files, Path path, FileChannel real) {
+  WatchedChannel(WatchedFileSystem files, Path path, FileChannel real, Closeable afterClosing) {
     this.files = files;
     this.path = path;
     this.real = real;
+    this.afterClosing = afterClosing;
   }
 
   private FileChannel announce(Operation operation) throws IOException {
@@ -120,5 +123,6 @@ final class WatchedChannel extends FileChannel {
   @Override
   protected void implCloseChannel() throws IOException {
     real.close();
+    afterClosing.close();
   }
 }

@@ -1,5 +1,6 @@
 package io.halite.testing;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -8,6 +9,7 @@ import java.lang.reflect.Proxy;
 import java.nio.file.FileStore;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.nio.file.WatchService;
@@ -17,7 +19,7 @@ import java.util.Arrays;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The real file system, with a watcher that hears of each operation first and may fail it. */
+/** A file system, with a watcher that hears of each operation first and may fail it. */
 public final class WatchedFileSystem extends FileSystem {
   /** What an operation needs from the disk. */
   public enum Operation {
@@ -40,11 +42,33 @@ public final class WatchedFileSystem extends FileSystem {
     Watcher NONE = (operation, path) -> {};
 
     void before(Operation operation, Path path) throws IOException;
+
+    /** Before a file or folder is deleted, renamed or replaced. */
+    default void beforeRemoving(Path path) throws IOException {}
+
+    /** After a file is opened. Gives what to do once it is closed. */
+    default Closeable opened(Path path, Set<? extends OpenOption> options) {
+      return () -> {};
+    }
   }
 
-  private final FileSystem real = FileSystems.getDefault();
-  private final WatchedProvider provider = new WatchedProvider(this, real.provider());
+  private final FileSystem real;
+  private final WatchedProvider provider;
   private volatile Watcher watcher = Watcher.NONE;
+
+  /** Over the disk. */
+  public WatchedFileSystem() {
+    this(FileSystems.getDefault());
+  }
+
+  public WatchedFileSystem(FileSystem real) {
+    this.real = real;
+    provider = new WatchedProvider(this, real.provider());
+  }
+
+  Watcher watcher() {
+    return watcher;
+  }
 
   public void watch(Watcher next) {
     watcher = next;

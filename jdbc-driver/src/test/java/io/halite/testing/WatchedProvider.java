@@ -47,8 +47,8 @@ final class WatchedProvider extends FileSystemProvider {
         !writing
             ? Operation.READ
             : Files.exists(unwrap(path)) ? Operation.PERMISSION : Operation.WRITE;
-    return new WatchedChannel(
-        files, path, real.newFileChannel(files.announce(operation, path), options, attributes));
+    FileChannel channel = real.newFileChannel(files.announce(operation, path), options, attributes);
+    return new WatchedChannel(files, path, channel, files.watcher().opened(unwrap(path), options));
   }
 
   @Override
@@ -84,6 +84,7 @@ final class WatchedProvider extends FileSystemProvider {
 
   @Override
   public void delete(Path path) throws IOException {
+    files.watcher().beforeRemoving(unwrap(path));
     real.delete(files.announce(Operation.CHANGE, path));
   }
 
@@ -94,6 +95,8 @@ final class WatchedProvider extends FileSystemProvider {
 
   @Override
   public void move(Path from, Path to, CopyOption... options) throws IOException {
+    files.watcher().beforeRemoving(unwrap(from));
+    files.watcher().beforeRemoving(unwrap(to));
     real.move(unwrap(from), files.announce(Operation.CHANGE, to), options);
   }
 

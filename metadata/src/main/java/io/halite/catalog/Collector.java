@@ -3,6 +3,7 @@ package io.halite.catalog;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -63,7 +64,7 @@ final class Collector {
     for (Path file : Folder.list(directory)) {
       String name = file.getFileName().toString();
       if (!needed.contains(file) && (name.endsWith(".json") || name.endsWith(Durable.TEMPORARY))) {
-        Files.deleteIfExists(file);
+        remove(file);
       }
     }
   }
@@ -79,9 +80,18 @@ final class Collector {
         empty &= sweepData(entry);
       }
     }
-    if (empty) {
+    return empty && remove(path);
+  }
+
+  /**
+   * Windows keeps a file that any program has open. It waits for the next sweep, and the rest go.
+   */
+  private static boolean remove(Path path) throws IOException {
+    try {
       Files.deleteIfExists(path);
+      return true;
+    } catch (FileSystemException inUse) {
+      return false;
     }
-    return empty;
   }
 }

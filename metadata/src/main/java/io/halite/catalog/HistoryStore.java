@@ -1,6 +1,5 @@
 package io.halite.catalog;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
@@ -58,7 +57,7 @@ public final class HistoryStore {
       }
       createFolder();
       if (Files.exists(recent) && Files.size(recent) >= FILE_BYTES) {
-        Files.move(recent, older, ATOMIC_MOVE);
+        Durable.replace(recent, older);
       }
       Files.write(recent, lines.toByteArray(), CREATE, APPEND);
     } catch (IOException e) {
@@ -98,7 +97,7 @@ public final class HistoryStore {
               key -> version.models().stream().noneMatch(model -> key.startsWith(model.id())));
       createFolder();
       Path temporary = Files.write(Durable.temporary(hits), StoredJson.write(new Hits(counts)));
-      Files.move(temporary, hits, ATOMIC_MOVE);
+      Durable.replace(temporary, hits);
     } catch (IOException e) {
       throw folder.failure("write to", e);
     }

@@ -16,7 +16,9 @@ public final class Locations {
   /** A scheme has two letters or more, which tells it from a drive. */
   private static final Pattern URL = Pattern.compile("(?i)[a-z][a-z0-9+.-]+://|jdbc:");
 
-  private static final Pattern LOCAL_SCHEME = Pattern.compile("^file:(//(localhost)?(?=/))?");
+  /** With the slash that comes before a drive. */
+  private static final Pattern LOCAL_SCHEME =
+      Pattern.compile("^file:(//(localhost)?(?=/))?(/(?=[A-Za-z]:/))?");
 
   /** After a user's name, as opposed to a port; in Oracle's form; or as a parameter. */
   private static final Pattern PASSWORD =
@@ -56,6 +58,11 @@ public final class Locations {
   }
 
   /** The form to store for a LOCATION as the user wrote it. */
+  public static String toStored(String written, Path databaseFolder) {
+    return toStored(written, databaseFolder.getFileSystem().getPath(""), databaseFolder);
+  }
+
+  /** The same for a given working directory. */
   public static String toStored(String written, Path workingDirectory, Path databaseFolder) {
     if (written.isBlank()) {
       throw ErrorCode.INVALID_ARGUMENT.error("LOCATION is empty: name a file, a folder or a glob");
@@ -76,12 +83,13 @@ public final class Locations {
       throw ErrorCode.INVALID_ARGUMENT.error("LOCATION is not a path: " + e.getReason(), e);
     }
     Path folder = databaseFolder.toAbsolutePath().normalize();
+    String separator = fixed.getFileSystem().getSeparator();
     String start = fixed.toString();
     if (fixed.startsWith(folder)) {
       String inside = folder.relativize(fixed).toString();
-      start = inside.isEmpty() ? "." : inside.replace(fixed.getFileSystem().getSeparator(), "/");
+      start = inside.isEmpty() ? "." : inside.replace(separator, "/");
     }
-    return join(start, written.substring(split));
+    return join(start, written.substring(split).replace(separator, "/"));
   }
 
   /** The absolute file, folder or glob that a stored location means now. */

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.FileSystem;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,12 +50,22 @@ public record Roots(List<String> folders) implements Serializable {
       if (Locations.isUrl(location)) {
         return ANOTHER_MACHINE.matcher(location).lookingAt();
       }
-      Path written = fileSystem.getPath(location);
-      Path path = written.isAbsolute() ? real(written) : null;
+      Path written = parse(fileSystem, location);
+      Path path = written != null && written.isAbsolute() ? real(written) : null;
       return path != null
           && real.stream().anyMatch(path::startsWith)
           && Stream.iterate(path, Objects::nonNull, Path::getParent).noneMatch(Catalog::isOwnEntry);
     };
+  }
+
+  /** No name on Windows has a wildcard, so any other that is not there can stand for a glob's. */
+  private static @Nullable Path parse(FileSystem fileSystem, String location) {
+    boolean isWindows = fileSystem.getSeparator().equals("\\");
+    try {
+      return fileSystem.getPath(isWindows ? location.replaceAll("[*?]", "%") : location);
+    } catch (InvalidPathException invalid) {
+      return null;
+    }
   }
 
   /** With links followed in the part that exists; null if there is no telling where it leads. */

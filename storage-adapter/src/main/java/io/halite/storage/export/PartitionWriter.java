@@ -1,5 +1,7 @@
 package io.halite.storage.export;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.net.PercentEscaper;
 import com.google.common.primitives.Ints;
 import io.halite.engine.expr.TextForms;
@@ -9,10 +11,13 @@ import io.halite.storage.PathValues;
 import io.halite.type.Column;
 import io.halite.type.Values;
 import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,20 +27,24 @@ import org.jspecify.annotations.Nullable;
  */
 final class PartitionWriter implements RowWriter {
   private static final PercentEscaper ESCAPES = new PercentEscaper("-_.", false);
+  private static final HexFormat EVERY_BYTE = HexFormat.of().withPrefix("%").withUpperCase();
 
-  private final Path root;
   private final String fileName;
   private final RowWriter.Format format;
   private final List<Column> columns;
   private final int[] keys;
   private final int[] others;
   private @Nullable RowWriter file;
-  private List<@Nullable Object> current = List.of();
+
+  /** The values that {@link #folder} stands for. */
+  private final List<@Nullable Object> current = new ArrayList<>();
+
+  private Path folder;
 
   PartitionWriter(
       Path root, String fileName, RowWriter.Format format, List<Column> columns, int[] keys)
       throws IOException {
-    this.root = Files.createDirectory(root);
+    folder = Files.createDirectory(root);
     this.fileName = fileName;
     this.format = format;
     this.columns = columns;
@@ -73,31 +82,37 @@ final class PartitionWriter implements RowWriter {
   }
 
   private boolean isCurrent(Batch batch, int row) {
-    for (int i = 0; i < keys.length; i++) {
-      if (Values.compare(batch.column(keys[i]).get(row), current.get(i)) != 0) {
-        return false;
-      }
+    return sharedKeys(batch, row) == keys.length;
+  }
+
+  /** How many leading keys a row has in common with the current folder. */
+  private int sharedKeys(Batch batch, int row) {
+    int count = 0;
+    while (count < current.size()
+        && Values.compare(batch.column(keys[count]).get(row), current.get(count)) == 0) {
+      count++;
     }
-    return true;
+    return count;
   }
 
   private RowWriter start(Batch batch, int row) throws IOException {
     finish();
-    current = new ArrayList<>();
-    Path folder = root;
-    for (int key : keys) {
-      Object value = batch.column(key).get(row);
+    int shared = sharedKeys(batch, row);
+    for (; current.size() > shared; current.remove(current.size() - 1)) {
+      folder = Objects.requireNonNull(folder.getParent());
+    }
+    for (int i = shared; i < keys.length; i++) {
+      Object value = batch.column(keys[i]).get(row);
+      folder = createFolder(columns.get(keys[i]), value);
       current.add(value);
-      folder = folder.resolve(folderName(columns.get(key), value));
     }
     file =
         format.create(
-            Files.createDirectories(folder).resolve(fileName),
-            IntStream.of(others).mapToObj(columns::get).toList());
+            folder.resolve(fileName), IntStream.of(others).mapToObj(columns::get).toList());
     return file;
   }
 
-  private static String folderName(Column column, @Nullable Object value) {
+  private Path createFolder(Column column, @Nullable Object value) throws IOException {
     String text = value == null ? PathValues.NULL : TextForms.format(value, column.type());
     if (value != null && PathValues.meansNull(text)) {
       throw ErrorCode.INVALID_TEXT.error(
@@ -109,6 +124,14 @@ final class PartitionWriter implements RowWriter {
               + " column");
     }
     // Tables skip a folder whose name starts with a point.
-    return ESCAPES.escape(column.name()).replaceFirst("^\\.", "%2E") + "=" + ESCAPES.escape(text);
+    String key = ESCAPES.escape(column.name()).replaceFirst("^\\.", "%2E") + "=";
+    try {
+      // Windows drops a point at the end of a name.
+      return Files.createDirectory(
+          folder.resolve(key + ESCAPES.escape(text).replaceFirst("\\.$", "%2E")));
+    } catch (FileAlreadyExistsException sameButForCase) {
+      return Files.createDirectory(
+          folder.resolve(key + EVERY_BYTE.formatHex(text.getBytes(UTF_8))));
+    }
   }
 }

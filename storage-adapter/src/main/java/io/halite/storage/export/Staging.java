@@ -6,7 +6,7 @@ import io.halite.catalog.Durable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.AclFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -33,21 +33,29 @@ final class Staging implements AutoCloseable {
     try (Stream<Path> written = Files.walk(path())) {
       Durable.syncAll(written.filter(Files::isRegularFile).toList());
     }
-    PosixFileAttributeView earlier =
-        Files.getFileAttributeView(target, PosixFileAttributeView.class);
-    if (earlier != null && Files.exists(target)) {
-      // Otherwise replacing a private file would open it to others.
-      Files.setPosixFilePermissions(path(), earlier.readAttributes().permissions());
+    if (Files.exists(target)) {
+      takePermissions();
     }
     if (Files.isDirectory(path()) && Files.isDirectory(target)) {
       Files.delete(target); // It fails unless the folder is still empty.
     }
     if (overwrite) {
-      Files.move(path(), target, StandardCopyOption.ATOMIC_MOVE);
+      Durable.replace(path(), target);
     } else {
       Files.move(path(), target);
     }
     Durable.syncDirectory(Objects.requireNonNull(target.getParent()));
+  }
+
+  /** Otherwise replacing a private file would open it to others. */
+  private void takePermissions() throws IOException {
+    PosixFileAttributeView posix = Files.getFileAttributeView(target, PosixFileAttributeView.class);
+    AclFileAttributeView list = Files.getFileAttributeView(target, AclFileAttributeView.class);
+    if (posix != null) {
+      Files.setPosixFilePermissions(path(), posix.readAttributes().permissions());
+    } else if (list != null) {
+      Files.setAttribute(path(), "acl:acl", list.getAcl());
+    }
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystem;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -71,10 +72,14 @@ final class FileWalk {
   }
 
   private static boolean existsLiterally(Path folder, String name) {
-    return !name.isEmpty()
-        && name.indexOf('*') < 0
-        && name.indexOf('?') < 0
-        && Files.exists(folder.resolve(name));
+    try {
+      return !name.isEmpty()
+          && name.indexOf('*') < 0
+          && name.indexOf('?') < 0
+          && Files.exists(folder.resolve(name));
+    } catch (InvalidPathException noFileHasSuchAName) {
+      return false;
+    }
   }
 
   private static RuntimeException missing(Path path) throws IOException {

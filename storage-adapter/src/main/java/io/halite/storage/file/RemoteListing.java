@@ -8,8 +8,9 @@ import io.halite.storage.SourceFile;
 import io.halite.storage.connector.FileStore;
 import io.halite.table.FileVersion;
 import io.halite.table.Locations;
+import java.net.URI;
+import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
-import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,7 +27,21 @@ public final class RemoteListing implements Lister {
    */
   private static final List<String> UNFINISHED = List.of("._COPYING_", "_$folder$");
 
-  private record Step(boolean anyDepth, PathMatcher names) {}
+  /**
+   * One name of a glob. It means the same on Windows, whose own paths ignore case and refuse
+   * colons.
+   */
+  private record Step(boolean anyDepth, FileSystem syntax, PathMatcher names) {
+    static Step of(String glob) {
+      FileSystem syntax = FileSystems.getFileSystem(URI.create("jrt:/"));
+      return new Step(glob.equals("**"), syntax, syntax.getPathMatcher("glob:" + glob));
+    }
+
+    /** That syntax would split the name at a backslash. */
+    boolean matches(String name) {
+      return names.matches(syntax.getPath(name.replace('\\', '\uFFFD')));
+    }
+  }
 
   private final String start;
   private final List<Step> pattern = new ArrayList<>();
@@ -48,8 +63,7 @@ public final class RemoteListing implements Lister {
     }
     try {
       for (String glob : Splitter.on('/').omitEmptyStrings().split(url.substring(split))) {
-        pattern.add(
-            new Step(glob.equals("**"), FileSystems.getDefault().getPathMatcher("glob:" + glob)));
+        pattern.add(Step.of(glob));
       }
     } catch (PatternSyntaxException e) {
       throw ErrorCode.INVALID_ARGUMENT.error(
@@ -107,7 +121,6 @@ public final class RemoteListing implements Lister {
     return pattern.get(step).anyDepth
         ? matches(names, name, step + 1)
             || (name + 1 < names.size() && matches(names, name + 1, step))
-        : pattern.get(step).names.matches(Path.of(names.get(name)))
-            && matches(names, name + 1, step + 1);
+        : pattern.get(step).matches(names.get(name)) && matches(names, name + 1, step + 1);
   }
 }
