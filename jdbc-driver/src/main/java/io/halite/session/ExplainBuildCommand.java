@@ -46,16 +46,17 @@ final class ExplainBuildCommand {
           statement.subject() instanceof Statement.BuildModel build
               ? planner.models().resolve(version.requireModel(build.model()), version)
               : ModelResolver.resolve(
-                  ModelResolver.compile(definition(statement.subject()), version), version);
+                  ModelResolver.compile(definition(request, statement.subject()), version),
+                  version);
       BuildEstimate estimate =
           BuildEstimate.of(model, planner.sizes(), version, request.execution());
       return Result.of(COLUMNS, rows(model.model(), estimate));
     }
   }
 
-  private static ModelDefinition definition(Statement create) {
+  private static ModelDefinition definition(Request request, Statement create) {
     return create instanceof Statement.CreateModelFromFile file
-        ? ModelCommands.read(file.path())
+        ? ModelCommands.read(file.path(), request.database().folder().getFileSystem())
         : ((Statement.CreateModel) create).definition();
   }
 
