@@ -78,7 +78,7 @@ record FileRoots(Roots roots) {
               + written
               + "' leads to files that this connection may not name. It may name "
               + (roots.folders().isEmpty()
-                  ? "none on this machine"
+                  ? "none on this machine; start a server with --root FOLDER to allow that folder's"
                   : "those under "
                       + String.join(" and ", roots.folders())
                       + ", but not a database's own"));

@@ -3,8 +3,10 @@ package io.halite.server;
 import io.halite.server.api.Api;
 import io.halite.server.avatica.AvaticaEndpoint;
 import io.halite.server.driver.DriverEndpoint;
+import io.halite.server.http.BrowserLogins;
 import io.halite.server.http.Route;
 import io.halite.server.http.WebServer;
+import io.halite.server.page.Page;
 import io.halite.server.postgres.PostgresListener;
 import io.halite.session.Session;
 import java.net.URI;
@@ -25,8 +27,10 @@ public final class HaliteServer implements AutoCloseable {
     this.core = core;
     routes.add(new AvaticaEndpoint(core).route());
     routes.add(new DriverEndpoint(core).route());
-    routes.addAll(Api.routes(core));
-    web = new WebServer(core, routes);
+    BrowserLogins browsers = new BrowserLogins(core, System::nanoTime);
+    routes.addAll(Api.routes(core, browsers));
+    routes.addAll(new Page().routes());
+    web = new WebServer(core, browsers, routes);
     Integer postgresPort = core.settings().listening().postgresPort();
     try {
       postgres = postgresPort == null ? null : new PostgresListener(core, postgresPort);
@@ -47,7 +51,7 @@ public final class HaliteServer implements AutoCloseable {
     }
   }
 
-  /** Where HTTP and Avatica are served, with no path. */
+  /** Where the page, HTTP and Avatica are served, with no path. */
   public URI uri() {
     return web.uri();
   }

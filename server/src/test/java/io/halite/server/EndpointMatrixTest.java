@@ -32,6 +32,13 @@ class EndpointMatrixTest extends WithServer {
       """
       GET /api/health                | 200 200 200  200  200  |
       GET /api/openapi.json          | 200 200 200  200  200  |
+      GET /                          | 200 200 200  200  200  |
+      GET /page/{folder}/{file}      | 200 200 200  200  200  |
+      POST /api/login                | 401 200 200  200  200  |
+      GET /api/login                 | 401 200 200  200  200  |
+      DELETE /api/login              | 401 204 204  204  204  |
+      GET /api/files                 | 401 403 403  403  200  |
+      POST /api/preview              | 401 400 200+ 400  200+ | {"sql": "SELECT SUM(x) FROM t"}
       GET /metrics                   | 401 403 403  403  200  |
       POST /api/query                | 401 400 200+ 400  200+ | {"sql": "SELECT SUM(x) FROM t"}
       POST /kylin/api/query          | 401 200 200+ 200  200+ | {"sql": "SELECT SUM(x) FROM t"}
@@ -67,7 +74,11 @@ class EndpointMatrixTest extends WithServer {
     for (String line : MATRIX.lines().toList()) {
       String[] cells = line.split(" *\\| *", -1);
       String[] route = cells[0].split(" ", -1);
-      String path = route[1].replace("{name}", "hidden").replace("{id}", "1");
+      String path =
+          route[1]
+              .replace("{name}", "hidden")
+              .replace("{id}", "1")
+              .replace("{folder}/{file}", "styles/icon.svg");
       JsonNode operation = api.path("paths").path(route[1]).path(route[0].toLowerCase(Locale.ROOT));
       StringBuilder outcomes = new StringBuilder(cells[0]);
       for (String role : ROLES) {

@@ -3,10 +3,12 @@ package io.halite.server.api;
 import static io.halite.server.http.Route.Audience.ADMINS;
 import static io.halite.server.http.Route.Audience.ANYONE;
 import static io.halite.server.http.Route.Audience.USERS;
+import static io.halite.server.http.Route.Audience.USERS_BY_PASSWORD;
 
 import com.google.common.io.Resources;
 import io.halite.server.Metrics;
 import io.halite.server.ServerCore;
+import io.halite.server.http.BrowserLogins;
 import io.halite.server.http.Exchange;
 import io.halite.server.http.Route;
 import java.io.IOException;
@@ -18,11 +20,17 @@ import java.util.Map;
 public final class Api {
   private Api() {}
 
-  public static List<Route> routes(ServerCore core) {
+  public static List<Route> routes(ServerCore core, BrowserLogins browsers) {
+    Logins logins = new Logins(core, browsers);
     Models models = new Models(core);
     Jobs jobs = new Jobs(core);
     return List.of(
         new Route("POST", "/api/query", USERS, new Queries(core)),
+        new Route("POST", "/api/preview", USERS, new Previews(core)),
+        new Route("GET", "/api/files", ADMINS, new Folders(core.settings().roots())),
+        new Route("POST", "/api/login", USERS_BY_PASSWORD, logins::open),
+        new Route("GET", "/api/login", USERS, logins::show),
+        new Route("DELETE", "/api/login", USERS, logins::close),
         new Route("GET", "/api/models", USERS, models::list),
         new Route("GET", "/api/models/{name}", USERS, models::show),
         new Route("PUT", "/api/models/{name}", USERS, models::save),

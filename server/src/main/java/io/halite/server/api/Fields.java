@@ -3,10 +3,15 @@ package io.halite.server.api;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Longs;
+import io.halite.engine.expr.Expr.Literal;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.error.NearMiss;
+import io.halite.jdbc.Parameters;
+import io.halite.server.http.Exchange;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A request's JSON object. A null counts as absent, and a flag or a count may be in quotes. */
@@ -55,14 +60,28 @@ record Fields(ObjectNode object) {
     return count;
   }
 
-  JsonNode array(String key) {
+  /** A value for each {@code ?} of a statement. */
+  List<@Nullable Literal> parameters() {
+    Object[] values = Exchange.JSON.convertValue(array("parameters"), Object[].class);
+    return Parameters.of(values == null ? new Object[0] : values);
+  }
+
+  Map<String, String> settings() {
+    Map<String, String> settings = new LinkedHashMap<>();
+    object("settings")
+        .properties()
+        .forEach(each -> settings.put(each.getKey(), each.getValue().asText()));
+    return settings;
+  }
+
+  private JsonNode array(String key) {
     if (object.hasNonNull(key) && !object.get(key).isArray()) {
       throw mistyped(key, "an array");
     }
     return object.path(key);
   }
 
-  JsonNode object(String key) {
+  private JsonNode object(String key) {
     if (object.hasNonNull(key) && !object.get(key).isObject()) {
       throw mistyped(key, "an object");
     }

@@ -2,11 +2,9 @@ package io.halite.server.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.halite.engine.vector.Batch;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
-import io.halite.jdbc.Parameters;
 import io.halite.server.ServerCore;
 import io.halite.server.http.Exchange;
 import io.halite.server.http.Problem;
@@ -15,8 +13,6 @@ import io.halite.session.Result;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.util.LinkedHashMap;
-import java.util.Map;
 
 /** Runs one statement, and streams its rows. */
 record Queries(ServerCore core) implements Route.Endpoint {
@@ -24,12 +20,8 @@ record Queries(ServerCore core) implements Route.Endpoint {
   public void serve(Exchange exchange) throws IOException {
     Fields request = read(exchange).only("sql", "parameters", "settings");
     ResultFormat format = ResultFormat.wantedBy(exchange);
-    Object[] values = Exchange.JSON.convertValue(request.array("parameters"), Object[].class);
-    try (Caller caller = new Caller(core, exchange, settings(request.object("settings")));
-        Result result =
-            caller.execute(
-                request.requiredText("sql"),
-                Parameters.of(values == null ? new Object[0] : values));
+    try (Caller caller = new Caller(core, exchange, request.settings());
+        Result result = caller.execute(request.requiredText("sql"), request.parameters());
         ResultWriter writer = format.start(exchange, result.columns(), caller.zone())) {
       try {
         for (Batch batch; (batch = result.batches().next()) != null; ) {
@@ -53,11 +45,5 @@ record Queries(ServerCore core) implements Route.Endpoint {
     } catch (CharacterCodingException malformed) {
       throw ErrorCode.INVALID_ENCODING.error("The body is not UTF-8 text", malformed);
     }
-  }
-
-  private static Map<String, String> settings(JsonNode given) {
-    Map<String, String> settings = new LinkedHashMap<>();
-    given.properties().forEach(each -> settings.put(each.getKey(), each.getValue().asText()));
-    return settings;
   }
 }

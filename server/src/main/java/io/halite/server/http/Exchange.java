@@ -20,6 +20,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.eclipse.jetty.http.HttpCookie;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
@@ -88,6 +89,18 @@ public final class Exchange implements AutoCloseable {
 
   public @Nullable String queryParameter(String name) {
     return Request.extractQueryParameters(request).getValue(name);
+  }
+
+  public @Nullable String requestHeader(String name) {
+    return request.getHeaders().get(name);
+  }
+
+  Request request() {
+    return request;
+  }
+
+  void setCookie(HttpCookie cookie) {
+    Response.addCookie(response, cookie);
   }
 
   /** The media types that the client takes, best first. */

@@ -32,10 +32,12 @@ final class Gateway extends Handler.Abstract {
   private record Match(Route route, List<String> variables) {}
 
   private final ServerCore core;
+  private final BrowserLogins browsers;
   private final List<Route> routes;
   private final Sites sites;
 
-  Gateway(ServerCore core, List<Route> routes) {
+  Gateway(ServerCore core, BrowserLogins browsers, List<Route> routes) {
+    this.browsers = browsers;
     this.core = core;
     this.routes = List.copyOf(routes);
     sites = new Sites(core.settings());
@@ -84,7 +86,8 @@ final class Gateway extends Handler.Abstract {
       }
       HaliteException failure = Failures.explain(thrown);
       int status = thrown instanceof Refusal own ? own.status() : Problem.status(failure.code());
-      if (status == HttpStatus.UNAUTHORIZED_401) {
+      // The challenge would put the browser's own dialog in front of the page's.
+      if (status == HttpStatus.UNAUTHORIZED_401 && !BrowserLogins.comesFromPage(request)) {
         headers.put(HttpHeader.WWW_AUTHENTICATE, "Basic realm=\"Halite\", charset=\"UTF-8\"");
       }
       exchange.status(status);
@@ -129,6 +132,17 @@ final class Gateway extends Handler.Abstract {
   }
 
   private User admit(Request request, HttpFields.Mutable headers, Audience audience) {
+    User user =
+        BrowserLogins.comesFromPage(request) && audience != Audience.USERS_BY_PASSWORD
+            ? browsers.admit(request)
+            : logIn(request, headers);
+    if (audience == Audience.ADMINS && !core.isAdmin(user)) {
+      throw ErrorCode.PERMISSION_DENIED.error("This needs ADMIN on the database");
+    }
+    return user;
+  }
+
+  private User logIn(Request request, HttpFields.Mutable headers) {
     String credential = credential(request.getHeaders());
     int colon = credential.indexOf(':');
     if (colon < 0) {
@@ -137,19 +151,13 @@ final class Gateway extends Handler.Abstract {
     }
     InetSocketAddress peer =
         (InetSocketAddress) request.getConnectionMetaData().getRemoteSocketAddress();
-    User user;
     try {
-      user =
-          core.logins()
-              .logIn(credential.substring(0, colon), credential.substring(colon + 1), peer);
+      return core.logins()
+          .logIn(credential.substring(0, colon), credential.substring(colon + 1), peer);
     } catch (HaliteException refused) {
       headers.put(HttpHeader.CONNECTION, "close");
       throw refused;
     }
-    if (audience == Audience.ADMINS && !core.isAdmin(user)) {
-      throw ErrorCode.PERMISSION_DENIED.error("This needs ADMIN on the database");
-    }
-    return user;
   }
 
   /** Empty if there is none that can be read. */

@@ -16,6 +16,8 @@ public record Route(String method, String path, Audience audience, Endpoint endp
   /** Who gets as far as the endpoint. A user's statements are then held to that user's grants. */
   public enum Audience {
     ANYONE,
+    /** Users who give their password, so that a browser's login cannot prolong itself. */
+    USERS_BY_PASSWORD,
     USERS,
     ADMINS
   }

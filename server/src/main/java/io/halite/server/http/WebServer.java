@@ -41,7 +41,7 @@ public final class WebServer implements AutoCloseable {
   private final GracefulHandler requests;
   private final URI uri;
 
-  public WebServer(ServerCore core, List<Route> routes) {
+  public WebServer(ServerCore core, BrowserLogins browsers, List<Route> routes) {
     ServerLimits limits = core.settings().limits();
     Listening listening = core.settings().listening();
     int sockets = SOCKETS_PER_CONNECTION * limits.connections() + SPARE;
@@ -57,7 +57,7 @@ public final class WebServer implements AutoCloseable {
     connector.setIdleTimeout(Math.min(STRANGER_IDLE.toMillis(), limits.idleTime().toMillis()));
     jetty.addConnector(connector);
     jetty.addBean(new NetworkConnectionLimit(sockets, jetty));
-    requests = new GracefulHandler(new Gateway(core, routes));
+    requests = new GracefulHandler(new Gateway(core, browsers, routes));
     jetty.setHandler(requests);
     String host = InetAddresses.toUriString(listening.address());
     try {
