@@ -3,7 +3,6 @@ package io.halite.build;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Operator;
 import io.halite.engine.expr.Expr;
-import io.halite.engine.hash.GroupIndex;
 import io.halite.engine.join.HashJoin;
 import io.halite.engine.plan.MemorySource;
 import io.halite.engine.plan.Plan;
@@ -15,7 +14,6 @@ import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
-import io.halite.engine.vector.VectorBuilder;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.KeyCodes;
 import io.halite.type.DataType;
@@ -25,13 +23,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/**
- * A lookup in memory, which fact rows stream past.
- *
- * <p>The columns that later steps need come out as one array of codes over their distinct
- * combinations. A million parts may have a thousand brands, and then every aggregation of every
- * segment works on a thousand entries.
- */
+/** A lookup in memory, which fact rows stream past. */
 final class HeldLookup implements LookupJoin {
   /** What the join adds to each row of a lookup. */
   static final long BYTES_PER_ROW = 32;
@@ -43,17 +35,7 @@ final class HeldLookup implements LookupJoin {
   private final int inputWidth;
   private final boolean inner;
 
-  /** Each carried column's value for each combination, and then the NULL of an unmatched row. */
-  private final Vector[] combinations;
-
-  /** By lookup row; the row after the last stands for no match. */
-  private final int[] combinationOfRow;
-
-  /**
-   * The same in half the room, which the processor's caches hold better; empty if they are many.
-   */
-  private final char[] narrowCombinations;
-
+  private final CarriedColumns carriedColumns;
   private final List<Expr> probeKey;
 
   /** The {@link KeyCodes code} of each lookup row's key. */
@@ -77,16 +59,7 @@ final class HeldLookup implements LookupJoin {
             ? new long[0]
             : new KeyCodes(Lists.map(condition.keys(), JoinKey::build)).of(lookup);
     List<DataType> types = Arrays.stream(carried).mapToObj(lookupTypes::get).toList();
-    combinationOfRow = Selection.range(0, lookup.size() + 1);
-    Vector[] distinct = combine(types, lookup.project(carried), combinationOfRow);
-    narrowCombinations = narrow(combinationOfRow);
-    combinations = new Vector[carried.length];
-    for (int i = 0; i < carried.length; i++) {
-      VectorBuilder values = new VectorBuilder(types.get(i), distinct[i].size() + 1);
-      values.addAll(distinct[i]);
-      values.add(null);
-      combinations[i] = values.build();
-    }
+    carriedColumns = new CarriedColumns(types, lookup.project(carried));
     List<Integer> outputs = new ArrayList<>(IntStream.rangeClosed(0, inputWidth).boxed().toList());
     outputs.add(inputWidth + 1 + lookupTypes.size());
     Plan.Join plan =
@@ -100,46 +73,6 @@ final class HeldLookup implements LookupJoin {
     // The one lookup column that the join yields is there for its codes, which are row numbers.
     join =
         HashJoin.of(plan, List.of(LookupJoin.append(lookup, new long[lookup.size()])), execution);
-  }
-
-  /** Writes each row's combination to {@code numbers}, and gives the combinations. */
-  private static Vector[] combine(List<DataType> types, Batch rows, int[] numbers) {
-    // Grouping takes -0.0 for 0.0, which an expression could tell apart.
-    boolean exact = types.stream().allMatch(type -> !type.isFloating() && type.members().isEmpty());
-    if (!exact || types.isEmpty() || rows.size() == 0) {
-      return rows.columns();
-    }
-    GroupIndex index = new GroupIndex(types);
-    int[] groups = new int[Math.min(rows.size(), 1 << 12)];
-    for (int from = 0; from < rows.size(); from += groups.length) {
-      Batch part = rows.slice(from, Math.min(rows.size(), from + groups.length));
-      index.add(part.columns(), part.size(), groups);
-      System.arraycopy(groups, 0, numbers, from, part.size());
-    }
-    numbers[rows.size()] = index.size();
-    return index.keys(0, index.size());
-  }
-
-  /** The last number is the highest. */
-  private static char[] narrow(int[] numbers) {
-    char[] narrow =
-        new char[numbers[numbers.length - 1] <= Character.MAX_VALUE ? numbers.length : 0];
-    for (int i = 0; i < narrow.length; i++) {
-      narrow[i] = (char) numbers[i];
-    }
-    return narrow;
-  }
-
-  private int[] combinationsOf(int[] lookupRows, int count) {
-    char[] narrow = narrowCombinations;
-    if (narrow.length == 0) {
-      return new Selection(lookupRows, count).pick(combinationOfRow);
-    }
-    int[] codes = new int[count];
-    for (int i = 0; i < count; i++) {
-      codes[i] = narrow[lookupRows[i]];
-    }
-    return codes;
   }
 
   private static Plan withNumbers(List<DataType> types) {
@@ -173,11 +106,10 @@ final class HeldLookup implements LookupJoin {
           if (oneRoute && isEveryRowOnce(batch, size)) {
             matchedInOrder = true;
             keysOf(input.routes()[0]).addMatches(lookupRows(batch), size);
-            next.accept(new RoutedRows(withCombinations(batch), input.routes()));
+            next.accept(new RoutedRows(withCarried(batch), input.routes()));
           } else if (batch.size() > 0) {
             next.accept(
-                new RoutedRows(
-                    withCombinations(batch), noteMatches(batch, input.routes(), oneRoute)));
+                new RoutedRows(withCarried(batch), noteMatches(batch, input.routes(), oneRoute)));
           }
         }
       }
@@ -226,7 +158,7 @@ final class HeldLookup implements LookupJoin {
       int size = pairs.size();
       long[] inputRows = ((LongVector) pairs.column(inputWidth).flatten()).values();
       int[] lookupRows = lookupRows(pairs);
-      int noMatch = combinationOfRow.length - 1;
+      int noMatch = codeOfRow.length;
       int[] routes = new int[size];
       if (oneRoute) {
         Arrays.fill(routes, inputRoutes[0]);
@@ -245,14 +177,10 @@ final class HeldLookup implements LookupJoin {
       return routes;
     }
 
-    private Batch withCombinations(Batch pairs) {
-      int size = pairs.size();
-      int[] codes = combinationsOf(lookupRows(pairs), size);
-      Vector[] columns = Arrays.copyOf(pairs.columns(), inputWidth + combinations.length);
-      for (int i = 0; i < combinations.length; i++) {
-        columns[inputWidth + i] = new DictionaryVector(codes, combinations[i], size);
-      }
-      return new Batch(columns, size);
+    private Batch withCarried(Batch pairs) {
+      Vector[] columns = Arrays.copyOf(pairs.columns(), inputWidth + carriedColumns.width());
+      carriedColumns.fill(lookupRows(pairs), pairs.size(), columns, inputWidth);
+      return new Batch(columns, pairs.size());
     }
   }
 }

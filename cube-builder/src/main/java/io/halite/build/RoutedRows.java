@@ -23,6 +23,10 @@ record RoutedRows(Batch batch, int[] routes) {
 
   /** Hands over each route's rows. Usually one has them all, and nothing is copied. */
   void split(ObjIntConsumer<Batch> consumer) {
+    if (hasOneRoute()) {
+      consumer.accept(batch, routes[0]);
+      return;
+    }
     int size = batch.size();
     int low = Integer.MAX_VALUE;
     int high = -1;
@@ -30,9 +34,7 @@ record RoutedRows(Batch batch, int[] routes) {
       low = Math.min(low, routes[row]);
       high = Math.max(high, routes[row]);
     }
-    if (low == high) {
-      consumer.accept(batch, low);
-    } else if (size > 0) {
+    if (size > 0) {
       int[] ends = new int[high - low + 2];
       for (int row = 0; row < size; row++) {
         ends[routes[row] - low + 1]++;

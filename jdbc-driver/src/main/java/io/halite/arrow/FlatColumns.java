@@ -7,6 +7,7 @@ import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
+import io.halite.engine.vector.TextVector;
 import io.halite.engine.vector.Vector;
 import io.halite.type.Bytes;
 import io.halite.type.Interval;
@@ -14,8 +15,6 @@ import io.halite.type.Values;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
-import java.util.function.IntFunction;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.BaseVariableWidthVector;
@@ -124,42 +123,36 @@ final class FlatColumns {
 
   private static void copyBytes(Vector source, BaseVariableWidthVector target) {
     int count = source.size();
-    IntFunction<byte[]> encoder = encoder(source);
-    int[] offsets = new int[count + 1];
-    byte[] data = new byte[count * Long.BYTES];
-    boolean[] nulls = null;
-    for (int row = 0; row < count; row++) {
-      byte[] value = encoder.apply(row);
-      int end = Math.addExact(offsets[row], value.length);
-      if (end > data.length) {
-        data = Arrays.copyOf(data, Math.max(end, 2 * data.length));
-      }
-      System.arraycopy(value, 0, data, offsets[row], value.length);
-      offsets[row + 1] = end;
-      if (value.length == 0 && source.isNull(row)) {
-        nulls = nulls == null ? new boolean[count] : nulls;
-        nulls[row] = true;
-      }
-    }
-    target.allocateNew(offsets[count], count);
-    target.getDataBuffer().setBytes(0, data, 0, offsets[count]);
-    ByteBuffer positions = allocate(offsets.length * Integer.BYTES);
-    positions.asIntBuffer().put(offsets);
+    TextVector packed = pack(source);
+    target.allocateNew(packed.byteCount(), count);
+    target.getDataBuffer().setBytes(0, packed.bytes(), 0, packed.byteCount());
+    ByteBuffer positions = allocate((count + 1) * Integer.BYTES);
+    positions.asIntBuffer().put(packed.offsets());
     put(positions, target.getOffsetBuffer());
     target.setLastSet(count - 1);
-    markPresent(nulls, count, target);
+    markPresent(packed.nulls(), count, target);
   }
 
-  /** Gives each row's bytes, and none for NULL. A small dictionary is encoded once. */
-  private static IntFunction<byte[]> encoder(Vector source) {
+  /** Lays text or binary out as Arrow does. A small dictionary is encoded once. */
+  private static TextVector pack(Vector source) {
+    if (source instanceof TextVector packed) {
+      return packed;
+    }
     if (source instanceof DictionaryVector coded && coded.dictionary().size() < source.size()) {
-      byte[][] entries = new byte[coded.dictionary().size()][];
-      Arrays.setAll(entries, entry -> encode(coded.dictionary().get(entry)));
-      int[] codes = coded.codes();
-      return row -> entries[codes[row]];
+      return pack(coded.dictionary()).copyRows(coded.codes(), coded.size());
     }
     Vector flat = source.flatten();
-    return row -> encode(flat.get(row));
+    byte[][] values = new byte[flat.size()][];
+    int[] offsets = new int[values.length + 1];
+    for (int row = 0; row < values.length; row++) {
+      values[row] = encode(flat.get(row));
+      offsets[row + 1] = Math.addExact(offsets[row], values[row].length);
+    }
+    byte[] data = new byte[Math.addExact(offsets[values.length], TextVector.PADDING)];
+    for (int row = 0; row < values.length; row++) {
+      System.arraycopy(values[row], 0, data, offsets[row], values[row].length);
+    }
+    return new TextVector(data, offsets, Nulls.of(flat));
   }
 
   private static byte[] encode(@Nullable Object value) {

@@ -8,6 +8,7 @@ import io.halite.engine.expr.RowFilter;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Sieve;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.error.HaliteException;
@@ -124,6 +125,11 @@ public final class PathValues {
         return has(column)
             ? VectorBuilder.constant(type(column), get(column), rows.count())
             : own.read(column, rows);
+      }
+
+      @Override
+      public Sieve.Sifted sift(int column, Selection rows, Sieve sieve) {
+        return has(column) ? Chunk.super.sift(column, rows, sieve) : own.sift(column, rows, sieve);
       }
     };
   }

@@ -79,18 +79,19 @@ record ChunkValues(int rows, Selection present, Vector values, int @Nullable [] 
     ValueIndex index = new ValueIndex(type, SLOTS_PER_ROW);
     EntryMemo memo = new EntryMemo((columns, count, ids) -> index.add(columns[0], ids));
     boolean numeric = type.kind().representation() == TypeKind.Representation.LONG;
-    int[] codes = new int[rows];
+    int[] codes = {};
     int[] ids = {};
     int done = 0;
     for (Vector piece : pieces) {
       ids = ids.length < piece.size() ? new int[piece.size()] : ids;
       memo.map(new Vector[] {piece}, piece.size(), ids);
-      System.arraycopy(ids, 0, codes, done, piece.size());
       done += piece.size();
       boolean unique = numeric && done >= SAMPLE && index.size() > done - done / 64;
       if (unique || index.size() > rows / (numeric ? 4 : 2)) {
         return null;
       }
+      codes = codes.length == 0 ? new int[rows] : codes;
+      System.arraycopy(ids, 0, codes, done - piece.size(), piece.size());
     }
     Vector entries = index.values();
     int absent = index.nullId();

@@ -6,6 +6,8 @@ import io.halite.engine.expr.ValueSet;
 import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Sieve;
+import io.halite.engine.vector.TextVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.storage.file.RangedFile;
@@ -36,6 +38,7 @@ final class ColumnReader implements AutoCloseable {
   private final ColumnType column;
   private final Footer.ChunkInfo chunk;
   private final PageReader pages;
+  private final Spares spares = new Spares();
 
   /** Ends with a NULL if the chunk may have one. */
   private @Nullable Vector dictionary;
@@ -91,17 +94,31 @@ final class ColumnReader implements AutoCloseable {
    * levels become theirs, or empty if all have a value.
    */
   Vector read(long first, Selection rows, Levels levels) throws IOException {
+    return finish(readStored(first, rows, levels, false));
+  }
+
+  /** As {@link #read}, but it looks up the codes, and keeps the values, of only those that pass. */
+  Sieve.Sifted sift(long first, Selection rows, Levels levels, Sieve sieve) throws IOException {
+    Vector lent = readStored(first, rows, levels, true);
+    Selection passed = sieve.select(lent);
+    int[] kept = passed.rows() == null ? Selection.range(0, passed.count()) : passed.rows();
+    return new Sieve.Sifted(passed, finish(lent.gather(kept, passed.count())));
+  }
+
+  private Vector readStored(long first, Selection rows, Levels levels, boolean mayLend)
+      throws IOException {
     levels.clear();
     DataPage page = pageOf(first + rows.row(0));
-    return finish(
-        first >= pageStart && first + rows.row(rows.count() - 1) < pageEnd
-            ? page.read((int) (first - pageStart), rows, levels)
-            : readAcrossPages(first, rows, levels));
+    boolean inOnePage = first >= pageStart && first + rows.row(rows.count() - 1) < pageEnd;
+    spares.setLending(mayLend && inOnePage);
+    return inOnePage
+        ? page.read((int) (first - pageStart), rows, levels)
+        : readAcrossPages(first, rows, levels);
   }
 
   /** Looks codes up, unless they are worth keeping. */
   Vector finish(Vector values) {
-    return keepsCodes ? values : values.flatten();
+    return keepsCodes || values instanceof TextVector ? values : values.flatten();
   }
 
   long bytesRead() {
@@ -201,7 +218,7 @@ final class ColumnReader implements AutoCloseable {
   private void readDictionary(PageHeader page) throws IOException {
     Malformed.unless(dictionary == null && undecoded == null, "a column has two dictionaries");
     entries = page.dictionary_page_header.num_values;
-    ByteInput bytes = pages.decompress(pages.body(page), page.uncompressed_page_size);
+    ByteInput bytes = pages.decompress(pages.body(page), page.uncompressed_page_size, false);
     if (column.physical() == Type.BYTE_ARRAY && sparse) {
       undecoded = new byte[bytes.remaining() + LittleEndian.PADDING];
       System.arraycopy(bytes.array, bytes.position(), undecoded, 0, bytes.remaining());
@@ -239,7 +256,8 @@ final class ColumnReader implements AutoCloseable {
     ByteInput body = pages.body(page);
     if (page.type == PageType.DATA_PAGE) {
       DataPageHeader first = page.data_page_header;
-      ByteInput bytes = pages.decompress(body, page.uncompressed_page_size);
+      ByteInput bytes =
+          pages.decompress(body, page.uncompressed_page_size, isIntegers(first.encoding));
       ByteInput repetitions =
           DataPage.takeLevels(bytes, first.repetition_level_encoding, leaf.repetition(), count);
       ByteInput definitions =
@@ -259,14 +277,27 @@ final class ColumnReader implements AutoCloseable {
         stored ->
             values(
                 second.encoding,
-                second.is_compressed ? pages.decompress(body, size) : body,
+                second.is_compressed
+                    ? pages.decompress(body, size, isIntegers(second.encoding))
+                    : body,
                 stored));
   }
 
+  private boolean isIntegers(Encoding encoding) {
+    return encoding == Encoding.PLAIN
+        && (column.physical() == Type.INT32 || column.physical() == Type.INT64);
+  }
+
   private PageValues values(Encoding encoding, ByteInput bytes, int stored) {
-    return Footer.isCode(encoding)
-        ? codes(bytes, stored)
-        : Encodings.open(stored == 0 ? Encoding.PLAIN : encoding, column, bytes, stored);
+    if (Footer.isCode(encoding)) {
+      return codes(bytes, stored);
+    }
+    Encoding used = stored == 0 ? Encoding.PLAIN : encoding;
+    return used == Encoding.PLAIN
+            && column.form() == ColumnType.Form.TEXT
+            && column.physical() == Type.BYTE_ARRAY
+        ? PlainValues.texts(bytes, stored)
+        : Encodings.open(used, column, bytes, stored, spares);
   }
 
   private PageValues codes(ByteInput bytes, int stored) {
@@ -278,7 +309,7 @@ final class ColumnReader implements AutoCloseable {
     HybridDecoder decoder = new HybridDecoder(bytes, width);
     int last = entries - 1;
     return (first, rows) -> {
-      int[] codes = decoder.read(first, rows);
+      int[] codes = decoder.read(first, rows, spares.ints(rows.count()));
       int outside = 0;
       for (int code : codes) {
         outside |= (last - code) | code;

@@ -116,10 +116,17 @@ record ColumnType(DataType type, Type physical, int width, Form form, int scale)
 
   private static String text(byte[] bytes, int start, int length) {
     String text = new String(bytes, start, length, UTF_8);
-    if (text.indexOf('\uFFFD') >= 0 && !Utf8.isWellFormed(bytes, start, length)) {
-      throw ErrorCode.INVALID_ENCODING.error("the text \"" + text + "\" is not valid UTF-8");
+    if (text.indexOf('\uFFFD') >= 0) {
+      requireUtf8(bytes, start, length);
     }
     return text;
+  }
+
+  static void requireUtf8(byte[] bytes, int start, int length) {
+    if (!Utf8.isWellFormed(bytes, start, length)) {
+      throw ErrorCode.INVALID_ENCODING.error(
+          "the text \"" + new String(bytes, start, length, UTF_8) + "\" is not valid UTF-8");
+    }
   }
 
   private static Object unscaled(byte[] bytes, int start, int length) {

@@ -10,9 +10,10 @@ final class Encodings {
   private Encodings() {}
 
   /** {@code count} leaves out the NULLs. */
-  static PageValues open(Encoding encoding, ColumnType column, ByteInput input, int count) {
+  static PageValues open(
+      Encoding encoding, ColumnType column, ByteInput input, int count, Spares spares) {
     return switch (encoding) {
-      case PLAIN -> PlainValues.open(column, input, count);
+      case PLAIN -> PlainValues.open(column, input, count, spares);
       case RLE -> booleanRuns(column, input);
       case DELTA_BINARY_PACKED -> deltas(column, input, count);
       case DELTA_LENGTH_BYTE_ARRAY -> new PrefixedValues(column, new long[count], input);
@@ -27,7 +28,7 @@ final class Encodings {
     Malformed.unless(column.physical() == Type.BOOLEAN, "only booleans can be encoded as RLE");
     HybridDecoder runs = new HybridDecoder(input.slice(input.readInt()), 1);
     return (first, rows) -> {
-      int[] bits = runs.read(first, rows);
+      int[] bits = runs.read(first, rows, new int[rows.count()]);
       long[] values = new long[bits.length];
       for (int i = 0; i < bits.length; i++) {
         values[i] = bits[i];

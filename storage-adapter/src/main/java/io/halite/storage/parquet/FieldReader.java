@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a field of one row group as a wanted type, from only the leaves that the type names. The
@@ -28,6 +29,7 @@ final class FieldReader {
   private final List<LeafReader> leaves = new ArrayList<>();
   private final DataType type;
   private final Assembly root;
+  private final boolean isAsStored;
 
   /** Makes a field's vector of what its leaves have loaded. */
   private interface Assembly {
@@ -44,6 +46,14 @@ final class FieldReader {
     this.columns = columns;
     this.type = type;
     root = assembly(field, type, Scope.ROWS);
+    isAsStored =
+        field instanceof Field.Leaf leaf
+            && Conversions.keepsValues(leaf.stored().readAs(type).type(), type);
+  }
+
+  /** The field's only leaf, if that has the field's values and they need no cast. */
+  @Nullable LeafReader asStored() {
+    return isAsStored ? leaves.get(0) : null;
   }
 
   /** The values at {@code first} plus each selected row. Calls go forwards. */

@@ -44,10 +44,12 @@ final class HybridDecoder {
     return zeros;
   }
 
-  /** The values at {@code first} plus each selected row. Calls go forwards through the page. */
-  int[] read(int first, Selection selection) {
+  /**
+   * Fills and returns an array with the values at {@code first} plus each selected row. Calls go
+   * forwards through the page.
+   */
+  int[] read(int first, Selection selection, int[] values) {
     int count = selection.count();
-    int[] values = new int[count];
     int[] rows = selection.rows();
     if (rows == null) {
       read(first, count, values, 0);

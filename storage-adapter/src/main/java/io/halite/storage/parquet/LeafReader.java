@@ -2,6 +2,7 @@ package io.halite.storage.parquet;
 
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Sieve;
 import io.halite.engine.vector.Vector;
 import io.halite.storage.parquet.Levels.Scope;
 import java.io.IOException;
@@ -28,6 +29,11 @@ final class LeafReader {
 
   void load(long first, Selection rows) throws IOException {
     values = repeated == null ? column.read(first, rows, levels) : repeated.read(first, rows);
+  }
+
+  /** In place of loading a leaf that is not repeated. */
+  Sieve.Sifted sift(long first, Selection rows, Sieve sieve) throws IOException {
+    return column.sift(first, rows, levels, sieve);
   }
 
   Levels levels() {

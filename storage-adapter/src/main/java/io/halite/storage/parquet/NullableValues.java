@@ -4,6 +4,7 @@ import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.ObjectVector;
+import io.halite.engine.vector.TextVector;
 import io.halite.engine.vector.Vector;
 import java.util.Arrays;
 
@@ -28,6 +29,9 @@ final class NullableValues {
       }
       Arrays.fill(codes, i, count, absent);
       return new DictionaryVector(codes, coded.dictionary(), count);
+    }
+    if (values instanceof TextVector texts) {
+      return texts.spread(nulls, count);
     }
     if (values instanceof LongVector longs) {
       long[] from = longs.values();

@@ -114,8 +114,8 @@ final class PageReader implements AutoCloseable {
     return body;
   }
 
-  /** The result is valid until the next page's. */
-  ByteInput decompress(ByteInput stored, int size) throws IOException {
+  /** The result is valid until the next page's. {@code integers} says that it has plain ones. */
+  ByteInput decompress(ByteInput stored, int size, boolean integers) throws IOException {
     if (codec == CompressionCodec.UNCOMPRESSED || size == 0) {
       return stored.slice(size);
     }
@@ -123,7 +123,12 @@ final class PageReader implements AutoCloseable {
         size > 0 && size <= largestPage && size / Codecs.bestRatio(codec) <= stored.remaining(),
         "a page's size is impossible");
     decompressed = buffers.fit(decompressed, size, 0, 0);
-    Codecs.decompress(codec, stored, decompressed, size);
+    if (integers && codec == CompressionCodec.SNAPPY) {
+      Malformed.unless(
+          SnappyRuns.decompress(stored, decompressed, size), "a page cannot be decompressed");
+    } else {
+      Codecs.decompress(codec, stored, decompressed, size);
+    }
     return new ByteInput(decompressed, 0, size);
   }
 

@@ -6,6 +6,7 @@ import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Footprint;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.ObjectVector;
+import io.halite.engine.vector.TextVector;
 import io.halite.engine.vector.Vector;
 import io.halite.storage.file.FileErrors;
 import io.halite.storage.file.RangedFile;
@@ -172,6 +173,8 @@ public final class ParquetWriter implements AutoCloseable {
       }
       if (columns.get(i).type().isNested()) {
         pendingBytes += Footprint.of(new Batch(new Vector[] {values}, values.size()));
+      } else if (values instanceof TextVector texts) {
+        pendingBytes += texts.byteCount();
       } else if (values instanceof ObjectVector) {
         for (int row = 0; row < values.size(); row++) {
           pendingBytes += ChunkStatistics.length(values.get(row));

@@ -6,6 +6,7 @@ import static io.halite.storage.parquet.LittleEndian.getLong;
 import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.TextVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import org.apache.parquet.format.Type;
@@ -15,6 +16,10 @@ final class PlainValues {
   private PlainValues() {}
 
   static PageValues open(ColumnType column, ByteInput input, int count) {
+    return open(column, input, count, new Spares());
+  }
+
+  static PageValues open(ColumnType column, ByteInput input, int count, Spares spares) {
     byte[] bytes = input.array;
     if (column.physical() == Type.BYTE_ARRAY) {
       return variableWidth(column, input, count);
@@ -23,8 +28,10 @@ final class PlainValues {
     int start = input.skip(width == 0 ? (count + 7L) / Byte.SIZE : (long) count * width);
     return switch (column.physical()) {
       case BOOLEAN -> (first, rows) -> booleans(bytes, start, first, rows);
-      case INT32 -> (first, rows) -> column.fromLongs(ints(bytes, start + first * width, rows));
-      case INT64 -> (first, rows) -> column.fromLongs(longs(bytes, start + first * width, rows));
+      case INT32 ->
+          (first, rows) -> column.fromLongs(ints(bytes, start + first * width, rows, spares));
+      case INT64 ->
+          (first, rows) -> column.fromLongs(longs(bytes, start + first * width, rows, spares));
       case FLOAT -> (first, rows) -> floats(bytes, start + first * width, rows);
       case DOUBLE -> (first, rows) -> doubles(bytes, start + first * width, rows);
       case INT96, FIXED_LEN_BYTE_ARRAY, BYTE_ARRAY ->
@@ -38,12 +45,44 @@ final class PlainValues {
     };
   }
 
-  private static PageValues variableWidth(ColumnType column, ByteInput input, int count) {
-    Malformed.unless(count <= input.remaining(), "a page ends before its values do");
-    int[] starts = new int[count];
-    for (int i = 0; i < count; i++) {
-      starts[i] = input.skip(input.readInt());
+  /** Text of varying length, which stays as bytes. */
+  static PageValues texts(ByteInput input, int count) {
+    int[] starts = starts(input, count);
+    return (first, rows) -> {
+      TextVector texts = TextVector.copyOf(input.array, starts, Integer.BYTES, first, rows);
+      if (!texts.isAscii()) {
+        requireUtf8(texts);
+      }
+      return texts;
+    };
+  }
+
+  private static void requireUtf8(TextVector texts) {
+    int[] offsets = texts.offsets();
+    for (int row = 0; row < texts.size(); row++) {
+      ColumnType.requireUtf8(texts.bytes(), offsets[row], offsets[row + 1] - offsets[row]);
     }
+  }
+
+  /** Where each value starts after its length, and then where one more would. */
+  private static int[] starts(ByteInput input, int count) {
+    Malformed.unless(count <= input.remaining(), "a page ends before its values do");
+    int[] starts = new int[count + 1];
+    byte[] bytes = input.array;
+    int at = input.position();
+    for (int i = 0; i < count; i++) {
+      int length = getInt(bytes, at);
+      starts[i] = at + Integer.BYTES;
+      Malformed.unless(
+          length >= 0 && length <= input.end - starts[i], "a page ends before its values do");
+      at = starts[i] + length;
+    }
+    starts[count] = at + Integer.BYTES;
+    return starts;
+  }
+
+  private static PageValues variableWidth(ColumnType column, ByteInput input, int count) {
+    int[] starts = starts(input, count);
     byte[] bytes = input.array;
     return (first, rows) -> {
       VectorBuilder values = new VectorBuilder(column.type(), rows.count());
@@ -64,8 +103,8 @@ final class PlainValues {
     return new LongVector(values, null, values.length);
   }
 
-  private static long[] ints(byte[] bytes, int start, Selection selection) {
-    long[] values = new long[selection.count()];
+  private static long[] ints(byte[] bytes, int start, Selection selection, Spares spares) {
+    long[] values = spares.longs(selection.count());
     int[] rows = selection.rows();
     if (rows == null) {
       for (int i = 0; i < values.length; i++) {
@@ -79,8 +118,8 @@ final class PlainValues {
     return values;
   }
 
-  private static long[] longs(byte[] bytes, int start, Selection selection) {
-    long[] values = new long[selection.count()];
+  private static long[] longs(byte[] bytes, int start, Selection selection, Spares spares) {
+    long[] values = spares.longs(selection.count());
     int[] rows = selection.rows();
     if (rows == null) {
       for (int i = 0; i < values.length; i++) {

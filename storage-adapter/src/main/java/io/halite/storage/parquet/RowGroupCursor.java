@@ -8,6 +8,7 @@ import io.halite.engine.memory.Reservation;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Sieve;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.storage.file.RangedFile;
@@ -129,10 +130,24 @@ final class RowGroupCursor implements Cursor<Chunk>, PlacedChunk {
       return VectorBuilder.constant(columns.table().get(column).type(), null, rows.count());
     }
     try {
-      return open(column, first > 0 || rows.count() < size / SPARSE).read(first, rows);
+      return open(column, rows).read(first, rows);
     } catch (IOException | RuntimeException e) {
       throw failure(column, e);
     }
+  }
+
+  @Override
+  public Sieve.Sifted sift(int column, Selection rows, Sieve sieve) {
+    try {
+      LeafReader leaf =
+          columns.isMissing(column) || rows.count() == 0 ? null : open(column, rows).asStored();
+      if (leaf != null) {
+        return leaf.sift(first, rows, sieve);
+      }
+    } catch (IOException | RuntimeException e) {
+      throw failure(column, e);
+    }
+    return PlacedChunk.super.sift(column, rows, sieve);
   }
 
   @Override
@@ -159,10 +174,11 @@ final class RowGroupCursor implements Cursor<Chunk>, PlacedChunk {
     }
   }
 
-  /** {@code sparse} says that few of its pages may be read. */
-  private FieldReader open(int column, boolean sparse) {
+  /** The first rows that are wanted of a column show whether few of its pages may be read. */
+  private FieldReader open(int column, Selection rows) {
     FieldReader opened = open[column];
     if (opened == null) {
+      boolean sparse = first > 0 || rows.count() < size / SPARSE;
       opened =
           new FieldReader(
               columns.field(column),

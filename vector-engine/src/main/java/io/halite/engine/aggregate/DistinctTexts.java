@@ -8,6 +8,7 @@ import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.TextVector;
 import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
 import java.util.Arrays;
@@ -63,7 +64,11 @@ final class DistinctTexts implements Accumulator {
   }
 
   private void number(Vector[] columns, int count, int[] ids) {
-    texts.add(((ObjectVector) columns[0].flatten()).values(), count, ids);
+    if (columns[0] instanceof TextVector bytes) {
+      texts.add(bytes, ids);
+    } else {
+      texts.add(((ObjectVector) columns[0].flatten()).values(), count, ids);
+    }
   }
 
   private void addPairs(int[] textIds, int[] groups, int count) {

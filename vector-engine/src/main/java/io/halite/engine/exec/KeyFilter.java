@@ -2,11 +2,11 @@ package io.halite.engine.exec;
 
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Sieve;
 import io.halite.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Function;
 
 /**
  * Drops from a scan's chunks the rows that joins above would drop, before the other columns are
@@ -23,13 +23,13 @@ final class KeyFilter {
 
   private static final class Test {
     final int column;
-    final Function<Vector, Selection> select;
+    final Sieve sieve;
     final Share passed = new Share();
     int rest;
 
     Test(PushedKeys pushed) {
       column = pushed.column();
-      select = pushed.keys().newTest();
+      sieve = pushed.keys().newTest();
     }
   }
 
@@ -74,7 +74,7 @@ final class KeyFilter {
     for (Test test : tests) {
       int rows = narrowed.size();
       if (test.rest == 0 && rows > 0) {
-        narrowed.keep(test.select.apply(narrowed.decode(test.column)));
+        narrowed.keep(test.column, test.sieve);
         test.passed.count(rows, narrowed.size());
       }
     }
@@ -110,20 +110,18 @@ final class KeyFilter {
       alive = Selection.all(chunk.size());
     }
 
-    Vector decode(int column) {
-      if (decoded[column] == null) {
-        decoded[column] = chunk.read(column, alive);
-      }
-      return decoded[column];
-    }
-
-    void keep(Selection passed) {
-      alive = alive.narrow(passed);
+    void keep(int tested, Sieve sieve) {
+      Sieve.Sifted sifted =
+          decoded[tested] == null
+              ? chunk.sift(tested, alive, sieve)
+              : sift(tested, Selection.all(size()), sieve);
+      alive = alive.narrow(sifted.passed());
       for (int column = 0; column < decoded.length; column++) {
-        if (decoded[column] != null) {
-          decoded[column] = decoded[column].select(passed);
+        if (column != tested && decoded[column] != null) {
+          decoded[column] = decoded[column].select(sifted.passed());
         }
       }
+      decoded[tested] = sifted.values();
     }
 
     @Override

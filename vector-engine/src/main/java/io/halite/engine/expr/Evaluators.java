@@ -2,10 +2,12 @@ package io.halite.engine.expr;
 
 import io.halite.engine.expr.kernel.Kernel;
 import io.halite.engine.expr.kernel.NestedKernel;
+import io.halite.engine.expr.kernel.TextKernel;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.ConstantVector;
 import io.halite.engine.vector.ListVector;
 import io.halite.engine.vector.StructVector;
+import io.halite.engine.vector.TextVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.type.DataType;
@@ -67,8 +69,11 @@ public final class Evaluators {
         allConstant &= constant;
         anyNull |= constant && value.isNull(0);
         boolean nested = value instanceof ListVector || value instanceof StructVector;
-        values[i] =
-            constant || (nested && kernel instanceof NestedKernel) ? value : value.flatten();
+        boolean understood =
+            nested
+                ? kernel instanceof NestedKernel
+                : value instanceof TextVector && kernel instanceof TextKernel;
+        values[i] = constant || understood ? value : value.flatten();
       }
       if (strict && anyNull) {
         return VectorBuilder.constant(type, null, size);

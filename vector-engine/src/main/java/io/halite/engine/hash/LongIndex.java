@@ -10,9 +10,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class LongIndex {
   private static final int SMALL_ARRAY = 256;
-  private static final int LARGE_ARRAY = 1 << 22;
+  static final int LARGE_ARRAY = 1 << 22;
   private static final int MAX_SLOTS = 1 << 29;
   private static final int SLOTS_PER_KEY = 16;
+
+  /** Few enough that the slots which were guessed at are still cached when they are filled. */
+  private static final int TILE = 256;
+
   private static final long[] NO_TABLE = new long[4];
 
   private final int slotsPerRow;
@@ -23,6 +27,7 @@ final class LongIndex {
   private long[] keys = new long[16];
   private @Nullable BitSet keyless;
   private int size;
+  private int expected;
 
   /** Whether the keys have counted up by one, as surrogate keys do, and so need no lookup. */
   private boolean consecutive = true;
@@ -43,6 +48,12 @@ final class LongIndex {
     this.slotsPerRow = slotsPerRow;
     this.domain = domain;
     this.rows = rowsSoFar;
+  }
+
+  /** Before any is added, makes room for this many keys. */
+  void expect(int count) {
+    expected = count;
+    keys = new long[Math.max(keys.length, count + count / 2)];
   }
 
   int size() {
@@ -76,8 +87,15 @@ final class LongIndex {
     if (array == null && rows >= nextReview) {
       layOut(values, 0, count);
     }
-    guess(values, count, ids);
-    for (int i = 0; i < count; i++) {
+    for (int from = 0; from < count; from += TILE) {
+      int to = Math.min(count, from + TILE);
+      guess(values, from, to, ids);
+      addMissed(values, from, to, count, ids);
+    }
+  }
+
+  private void addMissed(long[] values, int from, int to, int count, int[] ids) {
+    for (int i = from; i < to; i++) {
       if (ids[i] < 0) {
         if (array != null && Long.compareUnsigned(values[i] - base, array.length) >= 0) {
           layOut(values, i, count);
@@ -89,7 +107,7 @@ final class LongIndex {
 
   /** Each value's number, or -1. Threads may call this at once. */
   void find(long[] values, int count, int[] ids) {
-    guess(values, count, ids);
+    guess(values, 0, count, ids);
     if (array == null && !consecutive) {
       for (int i = 0; i < count; i++) {
         if (ids[i] < 0) {
@@ -103,29 +121,29 @@ final class LongIndex {
    * Looks in one place for each value, which only a collision in the table can make it miss. These
    * loops have no branch on what they load, so their cache misses overlap.
    */
-  private void guess(long[] values, int count, int[] ids) {
+  private void guess(long[] values, int from, int to, int[] ids) {
     if (consecutive) {
-      guessByOffset(values, count, ids);
+      guessByOffset(values, from, to, ids);
     } else if (array != null) {
-      guessInArray(array, values, count, ids);
+      guessInArray(array, values, from, to, ids);
     } else {
-      guessInTable(values, count, ids);
+      guessInTable(values, from, to, ids);
     }
   }
 
-  private void guessByOffset(long[] values, int count, int[] ids) {
+  private void guessByOffset(long[] values, int from, int to, int[] ids) {
     long first = keys[0];
     long last = size - 1L;
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < to; i++) {
       long offset = values[i] - first;
       ids[i] = (int) (offset | outside(offset, last));
     }
   }
 
-  private void guessInArray(int[] slots, long[] values, int count, int[] ids) {
+  private void guessInArray(int[] slots, long[] values, int from, int to, int[] ids) {
     long first = base;
     long last = slots.length - 1L;
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < to; i++) {
       long offset = values[i] - first;
       int outside = (int) outside(offset, last);
       ids[i] = (slots[(int) offset & ~outside] - 1) | outside;
@@ -137,10 +155,10 @@ final class LongIndex {
     return (offset | (last - offset)) >> 63;
   }
 
-  private void guessInTable(long[] values, int count, int[] ids) {
+  private void guessInTable(long[] values, int from, int to, int[] ids) {
     long[] pairs = table;
     int shift = shift(pairs);
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < to; i++) {
       long key = values[i];
       int slot = home(key, shift);
       long difference = pairs[slot] ^ key;
@@ -165,7 +183,7 @@ final class LongIndex {
     table[slot] = key;
     table[slot + 1] = id + 1L;
     if (size > table.length * 5L / 16) {
-      rehash();
+      growTable();
     }
     return id;
   }
@@ -246,15 +264,35 @@ final class LongIndex {
   }
 
   private void rehash() {
-    // A small table is kept sparse: it fits a cache anyway, and collisions cost more than room.
-    long wanted = Math.max(64, size * (size < 1 << 14 ? 4L : 2L));
-    table = new long[2 * (int) Math.min(MAX_SLOTS, Long.highestOneBit(wanted) * 2)];
+    table = newTable();
     for (int id = 0; id < size; id++) {
       if (hasKey(id)) {
-        int slot = slotOf(keys[id]);
-        table[slot] = keys[id];
-        table[slot + 1] = id + 1L;
+        place(keys[id], id + 1L);
       }
     }
+  }
+
+  /** A slot is a hash's highest bits, so keys that leave in the slots' order arrive in it too. */
+  private void growTable() {
+    long[] old = table;
+    table = newTable();
+    for (int slot = 0; slot < old.length; slot += 2) {
+      if (old[slot + 1] != 0) {
+        place(old[slot], old[slot + 1]);
+      }
+    }
+  }
+
+  private long[] newTable() {
+    int held = Math.max(size, expected);
+    // A small table is kept sparse: it fits a cache anyway, and collisions cost more than room.
+    long wanted = Math.max(64, held * (held < 1 << 14 ? 4L : 2L));
+    return new long[2 * (int) Math.min(MAX_SLOTS, Long.highestOneBit(wanted) * 2)];
+  }
+
+  private void place(long key, long numberPlusOne) {
+    int slot = slotOf(key);
+    table[slot] = key;
+    table[slot + 1] = numberPlusOne;
   }
 }

@@ -3,6 +3,7 @@ package io.halite.engine.hash;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.halite.engine.vector.TextVector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -59,6 +60,20 @@ public final class TextIndex {
         arrays[i] = ((String) requireNonNull(texts[from + i])).getBytes(UTF_8);
         starts[i] = 0;
         lengths[i] = arrays[i].length;
+      }
+      addTile(tile, ids, from);
+    }
+  }
+
+  /** The same for texts that are bytes already. */
+  public void add(TextVector texts, int[] ids) {
+    int[] offsets = texts.offsets();
+    for (int from = 0; from < texts.size(); from += HashSlots.TILE) {
+      int tile = Math.min(HashSlots.TILE, texts.size() - from);
+      Arrays.fill(arrays, 0, tile, texts.bytes());
+      for (int i = 0; i < tile; i++) {
+        starts[i] = offsets[from + i];
+        lengths[i] = offsets[from + i + 1] - starts[i];
       }
       addTile(tile, ids, from);
     }

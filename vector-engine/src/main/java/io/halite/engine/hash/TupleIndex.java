@@ -12,6 +12,7 @@ import java.util.List;
 public final class TupleIndex {
   private static final int KEY_BITS = 62;
   private static final int ID_BITS = 31;
+  private static final int SPARE_BITS = 5;
 
   /** The columns {@code from} up to {@code to}, in the low {@code bits} of the index's keys. */
   private record Stage(int from, int to, int bits, LongIndex index) {}
@@ -128,9 +129,7 @@ public final class TupleIndex {
   private void widen(int[] cardinalities) {
     int size = size();
     int[][] codes = codes(0, size);
-    for (int column = 0; column < widths.length; column++) {
-      widths[column] = 32 - Integer.numberOfLeadingZeros(Math.max(1, cardinalities[column]) - 1);
-    }
+    chooseWidths(cardinalities, size);
     stages.clear();
     int to = 0;
     while (to < widths.length) {
@@ -148,6 +147,28 @@ public final class TupleIndex {
       long domain = from == 0 ? 1L << bits : 0;
       stages.add(new Stage(from, to, bits, new LongIndex(slotsPerRow, domain, rows)));
     }
+    stages.get(stages.size() - 1).index.expect(size);
     insert(codes, size, new long[size], new int[size]);
+  }
+
+  /** Once the tuples are too sparse for an array, a column that grows gets room to grow further. */
+  private void chooseWidths(int[] cardinalities, int size) {
+    boolean[] grew = new boolean[widths.length];
+    int total = 0;
+    for (int column = 0; column < widths.length; column++) {
+      int needed = 32 - Integer.numberOfLeadingZeros(Math.max(1, cardinalities[column]) - 1);
+      grew[column] = needed > widths[column];
+      widths[column] = Math.max(widths[column], needed);
+      total += widths[column];
+    }
+    boolean hashed = size > 0 && total > Integer.numberOfTrailingZeros(LongIndex.LARGE_ARRAY);
+    for (int column = 0; hashed && column < widths.length; column++) {
+      if (grew[column]
+          && total + SPARE_BITS <= KEY_BITS
+          && widths[column] + SPARE_BITS <= ID_BITS) {
+        widths[column] += SPARE_BITS;
+        total += SPARE_BITS;
+      }
+    }
   }
 }

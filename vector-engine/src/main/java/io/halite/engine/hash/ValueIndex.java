@@ -6,6 +6,7 @@ import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.TextVector;
 import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind.Representation;
@@ -45,6 +46,10 @@ public final class ValueIndex {
 
   /** Writes each value's number to {@code ids}, numbering new values. */
   public void add(Vector values, int[] ids) {
+    if (values instanceof TextVector texts && texts.isAscii()) {
+      mapAscii(texts, true, -1, ids);
+      return;
+    }
     Vector flat = values.flatten();
     int count = flat.size();
     if (flat instanceof ObjectVector boxed) {
@@ -73,9 +78,13 @@ public final class ValueIndex {
 
   /** Writes each value's number, or -1, to {@code ids}. Threads may call this at once. */
   public void find(Vector values, boolean nullsEqual, int[] ids) {
+    int absent = nullsEqual ? nullId : -1;
+    if (values instanceof TextVector texts && texts.isAscii()) {
+      mapAscii(texts, false, absent, ids);
+      return;
+    }
     Vector flat = values.flatten();
     int count = flat.size();
-    int absent = nullsEqual ? nullId : -1;
     if (flat instanceof ObjectVector boxed) {
       int[] hashes = new int[Math.min(count, HashSlots.TILE)];
       for (int from = 0; from < count; from += hashes.length) {
@@ -123,6 +132,21 @@ public final class ValueIndex {
       doubles[id] = Double.longBitsToDouble(keys[id]);
     }
     return new DoubleVector(doubles, nulls, size);
+  }
+
+  /** Makes strings only of the texts that it adds. Unless it is adding, NULL is {@code absent}. */
+  private void mapAscii(TextVector texts, boolean adding, int absent, int[] ids) {
+    int[] hashes = new int[Math.min(texts.size(), HashSlots.TILE)];
+    for (int from = 0; from < texts.size(); from += hashes.length) {
+      int to = Math.min(texts.size(), from + hashes.length);
+      objects.prepare(texts, from, to, hashes);
+      for (int i = from; i < to; i++) {
+        ids[i] = texts.isNull(i) ? absent : objects.find(texts, i, hashes[i - from]);
+        if (ids[i] < 0 && adding) {
+          ids[i] = addBoxed(texts.isNull(i) ? null : texts.decode(i), hashes[i - from]);
+        }
+      }
+    }
   }
 
   private int addBoxed(@Nullable Object value, int hash) {

@@ -20,7 +20,9 @@ import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.error.HaliteException;
 import io.halite.type.DataType;
+import io.halite.type.TypeKind;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntConsumer;
@@ -35,6 +37,8 @@ public final class HashJoin {
 
   /** A smaller build side is not worth another thread. */
   private static final int MANY_BATCHES = 16;
+
+  private static final int ROWS_PER_CHEAP_ENTRY = 4;
 
   final Plan.Join plan;
   final JoinTable table;
@@ -106,7 +110,8 @@ public final class HashJoin {
     BitSet used = Exprs.columns(plan.conjuncts());
     conjunctInputs = new Columns(used.stream().boxed().toList());
     outputs = new Columns(plan.outputs());
-    plan.outputs().forEach(used::set);
+    conjunctInputs.addSources(used);
+    outputs.addSources(used);
     buildColumns = new Vector[buildTypes.size()];
     // The table comes first, as it takes longest, and the other threads copy columns meanwhile.
     JoinTable[] made = new JoinTable[1];
@@ -213,27 +218,70 @@ public final class HashJoin {
   /** Some of the two sides' columns. */
   final class Columns {
     final List<Integer> numbers;
-    private final int[] fromProbe;
+
+    /** For each, the build side's column that a key makes equal to it if it is text, or -1. */
+    private final int[] equalTexts;
 
     Columns(List<Integer> numbers) {
       this.numbers = numbers;
-      int width = probeTypes.size();
-      fromProbe = numbers.stream().filter(n -> n < width).mapToInt(n -> n).toArray();
+      equalTexts = new int[numbers.size()];
+      for (int i = 0; i < equalTexts.length; i++) {
+        equalTexts[i] = equalText(numbers.get(i));
+      }
     }
 
-    /** Pairs the selected probe rows, which may repeat, with the build rows. */
+    private int equalText(int column) {
+      for (JoinKey key : plan.keys()) {
+        if (plan.kind() == JoinKind.INNER
+            && key.probe() instanceof Expr.ColumnRef probe
+            && key.build() instanceof Expr.ColumnRef build
+            && probe.index() == column
+            && probe.type().kind() == TypeKind.VARCHAR) {
+          return probeTypes.size() + build.index();
+        }
+      }
+      return -1;
+    }
+
+    void addSources(BitSet used) {
+      for (int i = 0; i < equalTexts.length; i++) {
+        used.set(numbers.get(i));
+        if (equalTexts[i] >= 0) {
+          used.set(equalTexts[i]);
+        }
+      }
+    }
+
+    /**
+     * Pairs the selected probe rows, which may repeat, with the build rows. A text key comes out as
+     * the build side's, so that no later step hashes each row's again.
+     */
     Batch of(Batch probe, Selection probeRows, int[] buildRowNumbers) {
-      Batch picked = probe.project(fromProbe).select(probeRows);
       Vector[] columns = new Vector[numbers.size()];
-      int next = 0;
+      Vector[] fromProbe = new Vector[columns.length];
+      int taken = 0;
       for (int i = 0; i < columns.length; i++) {
-        int buildColumn = numbers.get(i) - probeTypes.size();
-        columns[i] =
-            buildColumn < 0
-                ? picked.column(next++)
-                : new DictionaryVector(buildRowNumbers, buildColumns[buildColumn], picked.size());
+        int source = numbers.get(i);
+        if (equalTexts[i] >= 0 && !hasCheapCodes(probe.column(source))) {
+          source = equalTexts[i];
+        }
+        if (source < probeTypes.size()) {
+          fromProbe[taken++] = probe.column(source);
+        } else {
+          Vector values = buildColumns[source - probeTypes.size()];
+          columns[i] = new DictionaryVector(buildRowNumbers, values, probeRows.count());
+        }
+      }
+      Batch picked = new Batch(Arrays.copyOf(fromProbe, taken), probe.size()).select(probeRows);
+      for (int i = 0, next = 0; i < columns.length; i++) {
+        columns[i] = columns[i] == null ? picked.column(next++) : columns[i];
       }
       return new Batch(columns, picked.size());
+    }
+
+    private boolean hasCheapCodes(Vector texts) {
+      return texts instanceof DictionaryVector coded
+          && (coded.isSorted() || coded.dictionary().size() < batchSize / ROWS_PER_CHEAP_ENTRY);
     }
   }
 }

@@ -4,14 +4,13 @@ import io.halite.engine.expr.ValueSet;
 import io.halite.engine.hash.EntryMemo;
 import io.halite.engine.hash.ValueIndex;
 import io.halite.engine.memory.Reservation;
-import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Sieve;
 import io.halite.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The values, other than NULL, that one key takes on a join's build side. */
@@ -26,9 +25,6 @@ public final class KeySet {
   private final ValueSet constraint;
   private long @Nullable [] bitmap;
   private long low = Long.MAX_VALUE;
-
-  /** The bitmap has two to this power of bits. */
-  private int bits;
 
   /** It does without a bitmap if the memory for one is refused. */
   KeySet(ValueIndex index, Reservation memory) {
@@ -47,54 +43,17 @@ public final class KeySet {
     return keys.size() > MAX_POINTS && keys.size() <= listed ? points(keys) : constraint;
   }
 
-  /** For one thread: a function that selects at least the rows whose value is a key. */
-  public Function<Vector, Selection> newTest() {
+  /** For one thread: selects at least the rows whose value is a key. */
+  public Sieve newTest() {
     EntryMemo memo = new EntryMemo((columns, count, ids) -> index.find(columns[0], false, ids));
-    long[] words = bitmap;
-    return values -> {
-      int count = values.size();
-      int[] rows = new int[count];
-      int kept;
-      if (words != null && values instanceof LongVector longs) {
-        kept = select(words, longs.values(), rows);
-      } else if (words != null
-          && values instanceof DictionaryVector coded
-          && coded.dictionary() instanceof LongVector longs) {
-        kept = select(words, longs.values(), coded.codes(), rows);
-      } else {
-        memo.map(new Vector[] {values}, count, rows);
-        kept = JoinTable.found(rows, count, rows);
-      }
-      return Selection.of(rows, kept, count);
-    };
-  }
-
-  private int select(long[] words, long[] values, int[] rows) {
-    long first = low;
-    int width = bits;
-    int kept = 0;
-    for (int row = 0; row < rows.length; row++) {
-      rows[kept] = row;
-      kept += bit(words, values[row] - first, width);
-    }
-    return kept;
-  }
-
-  private int select(long[] words, long[] entries, int[] codes, int[] rows) {
-    long first = low;
-    int width = bits;
-    int kept = 0;
-    for (int row = 0; row < rows.length; row++) {
-      rows[kept] = row;
-      kept += bit(words, entries[codes[row]] - first, width);
-    }
-    return kept;
-  }
-
-  /** Has no branch, since whether a key is in range is often a toss-up. */
-  private static int bit(long[] words, long offset, int width) {
-    long inside = ((offset >>> width) - 1) >>> 63;
-    return (int) ((words[(int) (offset >>> 6) & (words.length - 1)] >>> offset) & inside);
+    Sieve general =
+        values -> {
+          int count = values.size();
+          int[] rows = new int[count];
+          memo.map(new Vector[] {values}, count, rows);
+          return Selection.of(rows, JoinTable.found(rows, count, rows), count);
+        };
+    return bitmap == null ? general : new KeyBits(bitmap, low, general);
   }
 
   /** Fills the bitmap if it is small enough, and returns the keys' bounds. */
@@ -109,7 +68,7 @@ public final class KeySet {
     if (span >= 0
         && span < Math.min(MAX_BITS, FREE_BITS + BITS_PER_KEY * keys.size())
         && (span < FREE_BITS || memory.tryKeep(Long.highestOneBit(span) / 4))) {
-      bits = Long.SIZE - Long.numberOfLeadingZeros(span | 63);
+      int bits = Long.SIZE - Long.numberOfLeadingZeros(span | 63);
       long[] words = new long[1 << (bits - 6)];
       for (int i = 0; i < keys.size(); i++) {
         long offset = values[i] - low;

@@ -64,6 +64,10 @@ public final class Footprint {
     if (vector instanceof DoubleVector doubles) {
       return HEADERS + (doubles.nulls() == null ? 8L : 9L) * doubles.values().length;
     }
+    if (vector instanceof TextVector texts) {
+      // It keeps the strings too, once they are asked for.
+      return HEADERS + (HEADERS + Integer.BYTES) * texts.size() + 2L * texts.byteCount();
+    }
     if (vector instanceof ListVector lists) {
       Batch elements = new Batch(new Vector[] {lists.elements()}, lists.elements().size());
       return 5L * lists.offsets().length + of(elements);

@@ -41,6 +41,9 @@ public final class Nulls {
     if (vector instanceof DoubleVector doubles) {
       return doubles.nulls();
     }
+    if (vector instanceof TextVector texts) {
+      return texts.nulls();
+    }
     if (vector instanceof ListVector lists) {
       return lists.nulls();
     }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A wide DECIMAL is a {@link LongVector} in any batch whose values fit in one, and otherwise an
  * {@link ObjectVector}. Nested values are a {@link ListVector} or a {@link StructVector} until they
- * are flattened, which boxes them.
+ * are flattened, which boxes them. So is text a {@link TextVector}, if a file had it plain.
  */
 public sealed interface Vector extends Serializable
     permits LongVector,
@@ -18,7 +18,8 @@ public sealed interface Vector extends Serializable
         DictionaryVector,
         ConstantVector,
         ListVector,
-        StructVector {
+        StructVector,
+        TextVector {
   int size();
 
   boolean isNull(int row);

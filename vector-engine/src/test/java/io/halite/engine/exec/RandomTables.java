@@ -5,6 +5,7 @@ import io.halite.engine.plan.Plan;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.TextVectors;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.type.DataType;
@@ -76,7 +77,7 @@ final class RandomTables {
         }
         columns[i] =
             switch (below(8) == 0 ? below(5) : styles[i]) {
-              case 0 -> flat(type, size, distinct);
+              case 0 -> perhapsAsBytes(type, flat(type, size, distinct));
               case 1 ->
                   new DictionaryVector(
                       random.ints(size, 0, entries).toArray(), dictionaries[i], size);
@@ -88,6 +89,13 @@ final class RandomTables {
       left -= size;
     }
     return new MemorySource(types, batches).scan();
+  }
+
+  private Vector perhapsAsBytes(DataType type, Vector flat) {
+    if (!type.equals(DataType.VARCHAR) || flip()) {
+      return flat;
+    }
+    return TextVectors.of(flat);
   }
 
   private Vector flat(DataType type, int size, int distinct) {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.TextVectors;
+import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -20,17 +22,27 @@ class ValueIndexTest {
     Map<Object, Integer> numbers = new HashMap<>();
     for (int batch = 0; batch < 100; batch++) {
       Object[] texts = new Object[1 + random.nextInt(2000)];
-      Arrays.setAll(texts, i -> random.nextInt(99) == 0 ? null : "user" + random.nextInt(60_000));
+      Arrays.setAll(texts, i -> random.nextInt(99) == 0 ? null : text(random.nextInt(60_000)));
       int[] ids = new int[texts.length];
 
-      index.find(new ObjectVector(texts, texts.length), true, ids);
+      index.find(inEitherForm(texts, random), true, ids);
       assertThat(ids)
           .isEqualTo(Arrays.stream(texts).mapToInt(t -> numbers.getOrDefault(t, -1)).toArray());
 
-      index.add(new ObjectVector(texts, texts.length), ids);
+      index.add(inEitherForm(texts, random), ids);
       Arrays.stream(texts).forEach(text -> numbers.putIfAbsent(text, numbers.size()));
       assertThat(ids).isEqualTo(Arrays.stream(texts).mapToInt(numbers::get).toArray());
     }
+  }
+
+  /** Of either side of the length at which the hash changes, and rarely beyond ASCII. */
+  private static String text(int number) {
+    return (number % 5000 == 0 ? "é" : "") + "user".repeat(number % 5) + number;
+  }
+
+  private static Vector inEitherForm(Object[] texts, Random random) {
+    Vector strings = new ObjectVector(texts, texts.length);
+    return random.nextBoolean() ? strings : TextVectors.of(strings);
   }
 
   /** So many that some have the same hash. */
@@ -44,7 +56,7 @@ class ValueIndexTest {
 
     all.add(texts, texts.length, ids);
     assertThat(ids).isEqualTo(Selection.range(0, texts.length));
-    half.add(texts, texts.length / 2, ids);
+    half.add(TextVectors.of(new ObjectVector(texts, texts.length / 2)), ids);
     assertThat(half.addAll(all)).isEqualTo(Selection.range(0, texts.length));
     assertThat(IntStream.range(0, half.size()).mapToObj(half::text).toArray()).isEqualTo(texts);
   }

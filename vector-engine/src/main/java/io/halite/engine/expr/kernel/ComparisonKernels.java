@@ -1,9 +1,12 @@
 package io.halite.engine.expr.kernel;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.halite.engine.vector.ConstantVector;
 import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
+import io.halite.engine.vector.TextVector;
 import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
 import io.halite.type.Values;
@@ -23,7 +26,7 @@ public final class ComparisonKernels {
     return (outcomes & EQUAL) | (outcomes & LESS) << 2 | (outcomes & GREATER) >> 2;
   }
 
-  public static Kernel of(int outcomes) {
+  public static TextKernel of(int outcomes) {
     return (arguments, size) ->
         arguments[0] instanceof ConstantVector
             ? compare(arguments[1], arguments[0], mirror(outcomes), size)
@@ -64,6 +67,9 @@ public final class ComparisonKernels {
     Vector[] both = {left, right};
     if (mask == 0 && right.get(0) instanceof String text && mirror(outcomes) == outcomes) {
       boolean wanted = outcomes == EQUAL;
+      if (left instanceof TextVector texts && UTF_8.newEncoder().canEncode(text)) {
+        return equalBytes(texts, text.getBytes(UTF_8), wanted);
+      }
       return Kernels.test(value -> text.equals(value) == wanted).apply(both, size);
     }
     if (mask == 0) {
@@ -73,6 +79,14 @@ public final class ComparisonKernels {
     }
     return Kernels.rows(DataType.BOOLEAN, row -> holds(outcomes, Values.compare(row[0], row[1])))
         .apply(both, size);
+  }
+
+  private static Vector equalBytes(TextVector texts, byte[] text, boolean wanted) {
+    long[] results = new long[texts.size()];
+    for (int row = 0; row < results.length; row++) {
+      results[row] = texts.hasBytes(row, text) == wanted ? 1 : 0;
+    }
+    return new LongVector(results, texts.nulls(), results.length);
   }
 
   private static boolean @Nullable [] nulls(
