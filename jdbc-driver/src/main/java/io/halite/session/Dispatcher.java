@@ -1,5 +1,8 @@
 package io.halite.session;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
+import io.halite.session.PlanCache.Found;
 import io.halite.catalog.Catalog;
 import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Lease;
@@ -22,18 +25,19 @@ final class Dispatcher {
     Lease lease = request.catalog().lease();
     Statement statement;
     try {
-
-      PlanCache.Entry cached = queries.cached(lease.version());
+      CatalogVersion version = lease.version();
+      PlanCache.Entry cached = queries.cached(version);
       if (cached != null) {
-        return cached
-            .secrecy()
-            .run(() -> RunningQuery.start(request, queries, cached, /* cached= */ true, lease));
+        return start(request, queries, cached, Found.PLAN, lease);
+      }
+      PlanCache.Entry assembled = recordingFailure(request, () -> queries.prepareFromPhrases(version));
+      if (assembled != null) {
+        return start(request, queries, assembled, Found.PHRASES, lease);
       }
       statement = queries.parse();
       if (statement instanceof Statement.Query query) {
-        PlanCache.Entry plan = prepare(request, queries, query, lease.version());
-        return plan.secrecy()
-            .run(() -> RunningQuery.start(request, queries, plan, /* cached= */ false, lease));
+        PlanCache.Entry plan = recordingFailure(request, () -> queries.prepare(query, version));
+        return start(request, queries, plan, Found.NOTHING, lease);
       }
     } catch (RuntimeException | Error failure) {
       lease.close();
@@ -45,12 +49,16 @@ final class Dispatcher {
         .run(statement.need(), () -> command(request, queries, statement));
   }
 
-  private static PlanCache.Entry prepare(
-      Request request, Queries queries, Statement.Query query, CatalogVersion version) {
+  private static Result start(
+      Request request, Queries queries, PlanCache.Entry plan, Found found, Lease lease) {
+    return plan.secrecy().run(() -> RunningQuery.start(request, queries, plan, found, lease));
+  }
+
+  private static <T extends @Nullable Object> T recordingFailure(Request request, Supplier<T> planning) {
     try {
-      return queries.prepare(query, version);
+      return planning.get();
     } catch (RuntimeException | Error failure) {
-      QueryRecord record = new QueryRecord(request, /* planCached= */ false, Secrecy.NONE);
+      QueryRecord record = new QueryRecord(request, Found.NOTHING, Secrecy.NONE);
       record.finish(0, failure);
       request.session().record(record);
       throw failure;

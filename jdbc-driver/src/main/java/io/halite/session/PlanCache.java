@@ -1,5 +1,7 @@
 package io.halite.session;
 
+import io.halite.sql.Phrasebook;
+import io.halite.sql.Phrase;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.primitives.Ints;
@@ -15,7 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The plans of recent queries. Those of older definitions are never found, and so age out. */
+/** The plans of recent queries, and their phrases. Those of older definitions are never found, and so age out. */
 final class PlanCache {
   private static final long MAX_BYTES = 64 << 20;
 
@@ -53,10 +55,22 @@ final class PlanCache {
           && definitionVersion == key.definitionVersion;
     }
 
+    /** All that the meaning of a name depends on. */
+    String scope() {
+      return definitionVersion + " " + user + "\0" + schema;
+    }
+
     @Override
     public int hashCode() {
       return (text.hashCode() * 31 + Objects.hashCode(user)) * 31 + (int) definitionVersion;
     }
+  }
+
+  /** How much of a query's plan was found here. */
+  enum Found {
+    NOTHING,
+    PHRASES,
+    PLAN
   }
 
   /** {@code readsSystem} is true if the query names a table of {@code sys}. */
@@ -75,10 +89,27 @@ final class PlanCache {
           .weigher(PlanCache::bytes)
           .build();
 
+  private final Cache<Phrasebook.Key, Phrase> phrases =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(0)
+          .weigher(Phrasebook::bytes)
+          .build();
+
+  private final Phrasebook phrasebook = new Phrasebook(phrases.asMap());
+
   PlanCache(MemoryPool pool) {
     pool.onCacheRoom(
         CacheShare.PLANS,
-        bytes -> plans.policy().eviction().orElseThrow().setMaximum(Math.min(MAX_BYTES, bytes)));
+        room -> {
+          long bytes = Math.min(MAX_BYTES, room);
+          phrases.policy().eviction().orElseThrow().setMaximum(bytes / 4);
+          plans.policy().eviction().orElseThrow().setMaximum(bytes - bytes / 4);
+        });
+  }
+
+  Phrasebook phrasebook() {
+    return phrasebook;
   }
 
   private static int bytes(Key key, Entry entry) {

@@ -74,7 +74,23 @@ final class Queries {
 
   /** Plans the request's own query, and caches the plan if it suits other literals. */
   PlanCache.Entry prepare(Statement.Query query, CatalogVersion version) {
-    AnalyzedQuery analyzed = analyze(query, version);
+    return prepareAndCache(analyze(query, version), version);
+  }
+
+  /** The same with no parsing. Null unless the query has only phrases that others have had. */
+  PlanCache.@Nullable Entry prepareFromPhrases(CatalogVersion version) {
+    AnalyzedQuery analyzed =
+        parameterTypes.isEmpty()
+            ? request
+                .database()
+                .plans()
+                .phrasebook()
+                .analyze(lifted, key(version).scope(), () -> analyzer(version))
+            : null;
+    return analyzed == null ? null : prepareAndCache(checked(analyzed, version), version);
+  }
+
+  private PlanCache.Entry prepareAndCache(AnalyzedQuery analyzed, CatalogVersion version) {
     PlanCache.Entry entry =
         new PlanCache.Entry(
             prepare(analyzed, version, request.settings().indexes()),
@@ -94,7 +110,10 @@ final class Queries {
   }
 
   AnalyzedQuery analyze(Statement.Query query, CatalogVersion version) {
-    AnalyzedQuery analyzed = analyzer(version).analyze(query, lifted, parameterTypes);
+    return checked(analyzer(version).analyze(query, lifted, parameterTypes), version);
+  }
+
+  private AnalyzedQuery checked(AnalyzedQuery analyzed, CatalogVersion version) {
     Privileges privileges = request.session().privileges(version);
     if (!privileges.isAdmin()) {
       for (String hinted : Planner.hintedModels(analyzed)) {

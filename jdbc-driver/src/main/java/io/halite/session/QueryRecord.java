@@ -31,6 +31,7 @@ final class QueryRecord {
           text("answered_by"),
           text("layouts"),
           new Column("plan_cached", DataType.BOOLEAN),
+          new Column("phrases_cached", DataType.BOOLEAN),
           new Column("route_cached", DataType.BOOLEAN),
           count("row_count"),
           count("rows_scanned"),
@@ -60,7 +61,7 @@ final class QueryRecord {
   private final Execution execution;
   private final long startMicros;
   private final long startNanos;
-  private final boolean planCached;
+  private final PlanCache.Found found;
   private final boolean keepsLiterals;
   private final @Nullable Identity identity;
   private final Secrecy secrecy;
@@ -72,14 +73,14 @@ final class QueryRecord {
   private long elapsedNanos = -1;
   private @Nullable ErrorCode failure;
 
-  QueryRecord(Request request, boolean planCached, Secrecy secrecy) {
+  QueryRecord(Request request, PlanCache.Found found, Secrecy secrecy) {
     this.secrecy = secrecy;
     identity = request.session().identity();
     sql = Ascii.truncate(request.sql(), LONGEST_TEXT, "...");
     execution = request.execution();
     startMicros = request.startMicros();
     startNanos = request.startNanos();
-    this.planCached = planCached;
+    this.found = found;
     keepsLiterals = request.settings().historyLiterals();
   }
 
@@ -117,7 +118,8 @@ final class QueryRecord {
         keepsLiterals ? sql : Redaction.withoutLiterals(sql),
         answeredBy == null ? null : answeredBy.label(),
         layouts.stream().map(use -> use.model() + ":" + use.layoutId()).collect(joining(", ")),
-        planCached,
+        found == PlanCache.Found.PLAN,
+        found == PlanCache.Found.PHRASES,
         routeCached,
         hasEnded() ? rows : null,
         execution.counted(Counter.ROWS_SCANNED),
@@ -158,6 +160,7 @@ final class QueryRecord {
         query.answeredBy(),
         query.layouts(),
         query.planCached(),
+        query.phrasesCached(),
         query.routeCached(),
         query.rowCount(),
         query.rowsScanned(),

@@ -32,8 +32,8 @@ final class RunningQuery implements Cursor<Batch> {
 
   /** Runs as far as the first rows, and takes over the lease unless it fails. */
   static Result start(
-      Request request, Queries queries, PlanCache.Entry plan, boolean cached, Lease lease) {
-    RunningQuery query = new RunningQuery(lease, new QueryRecord(request, cached, plan.secrecy()));
+      Request request, Queries queries, PlanCache.Entry plan, PlanCache.Found found, Lease lease) {
+    RunningQuery query = new RunningQuery(lease, new QueryRecord(request, found, plan.secrecy()));
     request.clearance().note(lease.version(), plan.tables());
     if (!plan.readsSystem()) {
       request.session().record(query.record);

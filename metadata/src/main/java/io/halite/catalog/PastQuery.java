@@ -18,6 +18,7 @@ public record PastQuery(
     @Nullable String answeredBy,
     String layouts,
     boolean planCached,
+    boolean phrasesCached,
     boolean routeCached,
     @Nullable Long rowCount,
     long rowsScanned,

@@ -157,9 +157,14 @@ public final class LiteralLifter {
     spans[slot] = start;
     spans[slot + 1] = end;
     literals.add(literal);
-    DataType type = literal.type();
-    key.append(sql, copied, start).append(MARK).append((char) type.kind().ordinal());
-    key.append((char) type.precision()).append((char) type.scale());
+    mark(key.append(sql, copied, start), literal);
     copied = end;
+  }
+
+  /** Adds what stands for a literal in a key. */
+  static void mark(StringBuilder key, Literal literal) {
+    DataType type = literal.type();
+    key.append(MARK).append((char) type.kind().ordinal());
+    key.append((char) type.precision()).append((char) type.scale());
   }
 }

@@ -15,7 +15,7 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Leaves every cast to the engine, since Calcite would round, pad or fail in its own way. */
 public final class HaliteRexBuilder extends RexBuilder {
-  static final HaliteRexBuilder STATELESS = new HaliteRexBuilder((literal, type) -> {});
+  public static final HaliteRexBuilder STATELESS = new HaliteRexBuilder((literal, type) -> {});
 
   private final BiConsumer<RexNode, RelDataType> onNullTyped;
 

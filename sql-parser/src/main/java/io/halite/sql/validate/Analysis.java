@@ -70,9 +70,14 @@ public final class Analysis {
     this.functions = functions;
     this.lookup = lookup;
     this.parameters = parameters;
-    cluster =
-        RelOptCluster.create(new HepPlanner(NO_RULES), new HaliteRexBuilder(parameters::infer));
+    cluster = newCluster(new HaliteRexBuilder(parameters::infer));
+  }
+
+  /** For the nodes of one statement, on one thread. */
+  public static RelOptCluster newCluster(HaliteRexBuilder builder) {
+    RelOptCluster cluster = RelOptCluster.create(new HepPlanner(NO_RULES), builder);
     cluster.setMetadataQuerySupplier(NoStatistics::new);
+    return cluster;
   }
 
   public static AnalyzedQuery run(
