@@ -24,7 +24,6 @@ final class Database {
   private final PrivilegeCache privileges;
   private final int cores = Runtime.getRuntime().availableProcessors();
   private final Workers workers = new Workers(cores);
-  private final Turns turns = new Turns(cores);
   private final ClusterLink cluster = new ClusterLink();
   private final History history;
   private final JobQueue jobs;
@@ -102,10 +101,6 @@ final class Database {
 
   Workers workers() {
     return workers;
-  }
-
-  Turns turns() {
-    return turns;
   }
 
   History history() {

@@ -1,5 +1,6 @@
 package io.halite.session;
 
+import io.halite.engine.exec.Turns;
 import com.google.common.base.Strings;
 import io.halite.access.User;
 import io.halite.catalog.CatalogVersion;
@@ -42,7 +43,6 @@ public final class Session implements AutoCloseable {
   private volatile @Nullable QueryRecord lastQuery;
   private volatile Client client = Client.NONE;
   private volatile boolean closed;
-  private volatile long turnBegan = System.nanoTime();
 
   private Session(Database database, Settings settings, @Nullable Identity identity) {
     this.identity = identity;
@@ -174,7 +174,7 @@ public final class Session implements AutoCloseable {
       String sql, List<@Nullable Literal> parameters, Execution execution, Clearance clearance) {
     Request request = Request.startingNow(this, sql, parameters, execution, clearance);
     Activity activity = begin(execution);
-    turnBegan = database.turns().begin(turnBegan, request.startNanos());
+    Turns.begin(request.startNanos());
     return activity.start(() -> Dispatcher.run(request));
   }
 
@@ -195,7 +195,7 @@ public final class Session implements AutoCloseable {
 
   private synchronized void end(Activity activity) {
     activities.removeLastOccurrence(activity);
-    database.turns().end();
+    Turns.end();
   }
 
   /** Runs a short task, such as a timeout, on the database's timer. */

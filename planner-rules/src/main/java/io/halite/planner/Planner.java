@@ -1,5 +1,6 @@
 package io.halite.planner;
 
+import io.halite.planner.logical.Lists;
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.Literal;
@@ -60,7 +61,7 @@ public final class Planner {
       boolean useIndexes,
       boolean fenced) {
     List<String> hinted =
-        hintedModels(query).stream().map(name -> version.requireModel(name).name()).toList();
+        Lists.map(hintedModels(query), name -> version.requireModel(name).name());
     MatchProgram program = useIndexes ? new MatchProgram(candidates(query, hinted, version)) : null;
     RelTranslator translator =
         new RelTranslator(zone, program == null ? RelTranslator.NO_RULES : program, fenced);
@@ -89,10 +90,13 @@ public final class Planner {
   }
 
   public static List<String> hintedModels(AnalyzedQuery query) {
-    return query.hints().stream()
-        .filter(hint -> hint.name().equals(MODEL_HINT))
-        .flatMap(hint -> hint.arguments().stream())
-        .toList();
+    List<String> names = new ArrayList<>(0);
+    for (AnalyzedQuery.Hint hint : query.hints()) {
+      if (hint.name().equals(MODEL_HINT)) {
+        names.addAll(hint.arguments());
+      }
+    }
+    return names;
   }
 
   /**

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * those is made again later.
  */
 final class Templates {
-  private static final int MOST_TEMPLATES = 16;
+  private static final int MOST_TEMPLATES = 64;
 
   /** A try costs more than plain planning, so this many runs pass after one that gained nothing. */
   private static final int RUNS_BETWEEN_TRIES = 16;
@@ -53,9 +53,11 @@ final class Templates {
     List<Object> verdicts = List.of();
     for (int i = 0; i < known.templates.size(); i++) {
       Template template = known.templates.get(i);
-      if (template.asksTheSame(run, constraints)
+      boolean judged = judge != null && judge.asksAs(template.guard);
+      if ((!judged || verdicts.equals(template.verdicts))
+          && template.asksTheSame(run, constraints)
           && template.guard.isCurrent(run.version(), run.scans())) {
-        if (judge == null || !judge.asksAs(template.guard)) {
+        if (!judged) {
           judge = template.guard;
           verdicts = verdicts(known.filters, judge, run, constraints);
         }
@@ -70,7 +72,7 @@ final class Templates {
   private static List<Object> verdicts(
       OpenFilters open, RouteGuard guard, Binding run, @Nullable Constraint[] constraints) {
     return guard.readsValues()
-        ? guard.verdicts(run.version(), run.scans(), open.binder(constraints, run))
+        ? guard.verdicts(run.version(), run.scans(), constraints, open.binder(constraints, run))
         : List.of();
   }
 

@@ -99,7 +99,20 @@ public final class Storage implements AutoCloseable {
   private final Confinement confinement;
   private final Execution listers;
 
-  private record Location(FileFormat format, String stored) {}
+  private record Location(FileFormat format, String stored) {
+    // Every query looks these up, and a record's own methods are slow until they are compiled.
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Location location
+          && format == location.format
+          && stored.equals(location.stored);
+    }
+
+    @Override
+    public int hashCode() {
+      return stored.hashCode();
+    }
+  }
 
   private record Listed(Lister listing, int files) {}
 

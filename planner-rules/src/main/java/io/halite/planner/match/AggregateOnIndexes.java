@@ -21,19 +21,20 @@ import org.apache.calcite.rel.core.Aggregate;
  * <p>Which layout, if any, is left to each run: that depends on the literals and on the files.
  */
 final class AggregateOnIndexes extends RelOptRule {
-  private final List<ResolvedModel> models;
-  private final AggregateTranslator translator;
+  /** The planner's context, so that one rule serves every query. */
+  record Setting(List<ResolvedModel> models, AggregateTranslator translator) {}
 
   // RelRule, the successor of these factories, needs a generated configuration class.
   @SuppressWarnings("deprecation")
-  AggregateOnIndexes(List<ResolvedModel> models, AggregateTranslator translator) {
+  AggregateOnIndexes() {
     super(operand(Aggregate.class, operand(JoinGraph.class, none())), "AggregateOnIndexes");
-    this.models = models;
-    this.translator = translator;
   }
 
   @Override
   public void onMatch(RelOptRuleCall call) {
+    Setting setting = call.getPlanner().getContext().unwrapOrThrow(Setting.class);
+    List<ResolvedModel> models = setting.models;
+    AggregateTranslator translator = setting.translator;
     Aggregate aggregate = call.rel(0);
     JoinGraph input = call.rel(1);
     Translated translated = translator.translate(aggregate, input.select());

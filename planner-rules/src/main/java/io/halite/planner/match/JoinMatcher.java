@@ -11,7 +11,6 @@ import io.halite.planner.model.FlatTable;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,10 +36,14 @@ final class JoinMatcher {
    * One match for each inner input that is the model's fact table, unnested as the model has it.
    */
   static List<JoinMatch> match(Block block, FlatTable flat) {
-    return facts(block, flat).stream()
-        .map(fact -> new JoinMatcher(block, flat).from(fact))
-        .filter(Objects::nonNull)
-        .toList();
+    List<JoinMatch> matches = new ArrayList<>(1);
+    for (Input fact : facts(block, flat)) {
+      JoinMatch match = new JoinMatcher(block, flat).from(fact);
+      if (match != null) {
+        matches.add(match);
+      }
+    }
+    return matches;
   }
 
   static List<Input> facts(Block block, FlatTable flat) {

@@ -1,5 +1,7 @@
 package io.halite.planner.match;
 
+import org.apache.calcite.plan.RelOptCostImpl;
+import org.apache.calcite.plan.Contexts;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.ColumnIds;
 import io.halite.planner.logical.Input;
@@ -25,6 +27,9 @@ import org.apache.calcite.rel.core.Aggregate;
  * views and derived tables hide a match.
  */
 public final class MatchProgram implements RelTranslator.AggregateRules {
+  private static final HepProgram AGGREGATES = program(new AggregateOnIndexes());
+  private static final HepProgram ROWS = program(new RowsOnIndexes());
+
   private final List<ResolvedModel> models;
   private final Map<Integer, Candidates> aggregates = new HashMap<>();
 
@@ -38,7 +43,7 @@ public final class MatchProgram implements RelTranslator.AggregateRules {
         aggregate.copy(
             aggregate.getTraitSet(), List.of(new JoinGraph(aggregate.getInput(), input)));
     IndexedAggregate result =
-        (IndexedAggregate) run(new AggregateOnIndexes(models, translator), root);
+        (IndexedAggregate) run(AGGREGATES, new AggregateOnIndexes.Setting(models, translator), root);
     aggregates.put(result.translated().group().id(), result.candidates());
     return result.translated().rows();
   }
@@ -53,8 +58,13 @@ public final class MatchProgram implements RelTranslator.AggregateRules {
         Map.copyOf(aggregates), Map.copyOf(details.tables), List.copyOf(details.graphs), hinted);
   }
 
-  private static RelNode run(RelOptRule rule, RelNode root) {
-    HepPlanner planner = new HepPlanner(HepProgram.builder().addRuleInstance(rule).build());
+  private static HepProgram program(RelOptRule rule) {
+    return HepProgram.builder().addMatchLimit(1).addRuleInstance(rule).build();
+  }
+
+  private static RelNode run(HepProgram program, Object setting, RelNode root) {
+    HepPlanner planner =
+        new HepPlanner(program, Contexts.of(setting), /* noDag= */ true, null, RelOptCostImpl.FACTORY);
     planner.setRoot(root);
     return planner.findBestExp();
   }
@@ -97,7 +107,7 @@ public final class MatchProgram implements RelTranslator.AggregateRules {
 
     private Candidates match(Block block, List<ResolvedModel> some) {
       JoinGraph graph = new JoinGraph(query, new Select(block, List.of()));
-      return ((IndexedRows) run(new RowsOnIndexes(some, ids), graph)).candidates();
+      return ((IndexedRows) run(ROWS, new RowsOnIndexes.Setting(some, ids), graph)).candidates();
     }
   }
 }

@@ -18,23 +18,22 @@ import org.apache.calcite.plan.RelOptRuleCall;
  * <p>Each run picks the layout, once it knows the columns that are needed and the filters' values.
  */
 final class RowsOnIndexes extends RelOptRule {
-  private final List<ResolvedModel> models;
-  private final ColumnIds ids;
+  /** The planner's context, so that one rule serves every query. */
+  record Setting(List<ResolvedModel> models, ColumnIds ids) {}
 
   // RelRule, the successor of these factories, needs a generated configuration class.
   @SuppressWarnings("deprecation")
-  RowsOnIndexes(List<ResolvedModel> models, ColumnIds ids) {
+  RowsOnIndexes() {
     super(operand(JoinGraph.class, none()), "RowsOnIndexes");
-    this.models = models;
-    this.ids = ids;
   }
 
   @Override
   public void onMatch(RelOptRuleCall call) {
+    Setting setting = call.getPlanner().getContext().unwrapOrThrow(Setting.class);
     JoinGraph graph = call.rel(0);
     call.transformTo(
         new IndexedRows(
             graph,
-            Candidates.of(graph.select().block(), List.of(), NeededColumns.NONE, models, ids)));
+            Candidates.of(graph.select().block(), List.of(), NeededColumns.NONE, setting.models, setting.ids)));
   }
 }

@@ -1,5 +1,8 @@
 package io.halite.planner.route;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.Collection;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Membership;
@@ -114,21 +117,22 @@ final class ModelRouter {
         return null;
       }
     }
-    BitSet tested = new BitSet();
+    Partitioning partitioning = match.partitioning();
+    BitSet partitionColumns =
+        partitioning == null ? new BitSet() : Exprs.columns(partitioning.expressions());
+    boolean frozen = match.joins().tables().stream().anyMatch(history::concerns);
+    BitSet deciding = new BitSet();
     for (Expr conjunct : unjoinedConjuncts()) {
-      if (Membership.of(conjunct) != null) {
-        Exprs.addColumns(match.stored().canonical(conjunct), tested);
+      Membership open = Membership.of(conjunct);
+      if (open != null
+          && (frozen
+              || !match.filter().isEmpty()
+              || Exprs.columns(match.stored().canonical(conjunct)).intersects(partitionColumns))) {
+        deciding.set(open.number());
       }
     }
-
-    Partitioning partitioning = match.partitioning();
-    boolean readsValues =
-        !tested.isEmpty()
-            && (!match.filter().isEmpty()
-                || match.joins().tables().stream().anyMatch(history::concerns)
-                || (partitioning != null
-                    && tested.intersects(Exprs.columns(partitioning.expressions()))));
-    return new RouteGuard.Asked(match, state, question, readsValues);
+    return new RouteGuard.Asked(
+        match, state, question, !deciding.isEmpty(), frozen ? null : deciding);
   }
 
   /** Adds every decision that {@link #route} takes from values before it ranks layouts. */
@@ -228,20 +232,44 @@ final class ModelRouter {
           byUndecided.computeIfAbsent(undecided, absent -> new ArrayList<>()).add(run);
         }
       }
-      byUndecided.forEach(
-          (undecided, runs) -> {
-            Request request =
-                new Request(
-                    match,
-                    state,
-                    question,
-                    Lists.concat(partitions.others(), undecided),
-                    rejoined,
-                    bind);
-            cutFilters.or(request.cutFilters);
-            assign(new LayoutChooser(match, state, request), runs);
-          });
+      byUndecided.forEach((undecided, runs) -> assign(chooser(partitions, undecided), runs));
+      if (byUndecided.size() > 1 && reason == null && remainder.isEmpty()) {
+        readAsOne(partitions, byUndecided);
+      }
       cost += remainder.cost();
+    }
+
+    private LayoutChooser chooser(PartitionFilter partitions, Collection<Expr> undecided) {
+      List<Expr> filters = Lists.concat(partitions.others(), List.copyOf(undecided));
+      Request request = new Request(match, state, question, filters, rejoined, bind);
+      cutFilters.or(request.cutFilters);
+      return new LayoutChooser(match, state, request);
+    }
+
+    /**
+     * If the segments inside a range read the layout that those at its ends do, one scan with the
+     * filter on them all is quicker than several and a merge.
+     */
+    private void readAsOne(PartitionFilter partitions, Map<List<Expr>, List<FreshRun>> groups) {
+      long layout = reads.get(0).layout().id();
+      for (LayoutRead read : reads) {
+        if (read.layout().id() != layout || read.layout().isTable()) {
+          return;
+        }
+      }
+      Set<Expr> undecided = new LinkedHashSet<>();
+      List<FreshRun> runs = new ArrayList<>();
+      groups.keySet().forEach(undecided::addAll);
+      groups.values().forEach(runs::addAll);
+      runs.sort(Comparator.comparingInt(FreshRun::number));
+      LayoutChooser.Option option = chooser(partitions, undecided).options(runs).peek();
+      if (option != null && option.edges().isEmpty() && runs.stream().allMatch(option::serves)) {
+        LayoutRead whole = option.read(runs);
+        if (whole.layout().id() == layout) {
+          reads.clear();
+          reads.add(whole);
+        }
+      }
     }
 
     private void assign(LayoutChooser chooser, List<FreshRun> runs) {

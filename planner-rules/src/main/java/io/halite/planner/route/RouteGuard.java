@@ -1,5 +1,12 @@
 package io.halite.planner.route;
 
+import io.halite.engine.expr.ValueSet;
+import io.halite.engine.expr.Constraints.Constraint;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Objects;
+import java.util.Map;
+import java.util.BitSet;
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.expr.Expr;
 import io.halite.error.HaliteException;
@@ -15,13 +22,26 @@ public final class RouteGuard {
    * A model that was asked.
    *
    * @param readsValues its filter, its partitions or frozen history make the filters' values matter
+   * @param deciding the numbers of the open filters whose values alone settle its verdicts; null if
+   *     frozen history has a say
    */
-  record Asked(ModelMatch match, CubeState state, Question question, boolean readsValues) {}
+  record Asked(
+      ModelMatch match,
+      CubeState state,
+      Question question,
+      boolean readsValues,
+      @Nullable BitSet deciding) {}
+
+  private static final int MOST_REMEMBERED = 64;
+  private static final int MOST_RANGES = 4;
 
   private final CubeStates states;
   private final long versionNumber;
   private final Asked[] asked;
   private final boolean readsValues;
+
+  /** By the deciding filters' values. Dashboards ask for the same years and months again. */
+  private final Map<List<ValueSet>, List<Object>> remembered = new ConcurrentHashMap<>();
 
   RouteGuard(CubeStates states, CatalogVersion version, List<Asked> asked) {
     this.states = states;
@@ -65,7 +85,39 @@ public final class RouteGuard {
   }
 
   /** Equal for two runs if a route that is right for one is right for the other. */
-  public List<Object> verdicts(CatalogVersion version, Scans scans, UnaryOperator<Expr> bind) {
+  public List<Object> verdicts(
+      CatalogVersion version, Scans scans, @Nullable Constraint[] open, UnaryOperator<Expr> bind) {
+    List<ValueSet> deciding = decidingValues(open);
+    List<Object> verdicts = deciding == null ? null : remembered.get(deciding);
+    if (verdicts == null) {
+      verdicts = askAgain(version, scans, bind);
+      if (deciding != null && remembered.size() < MOST_REMEMBERED) {
+        remembered.put(deciding, verdicts);
+      }
+    }
+    return verdicts;
+  }
+
+  /** Null if they do not settle the verdicts, or are too many to keep. */
+  private @Nullable List<ValueSet> decidingValues(@Nullable Constraint[] open) {
+    List<ValueSet> values = new ArrayList<>(2);
+    for (Asked model : asked) {
+      BitSet numbers = model.deciding;
+      if (numbers == null) {
+        return null;
+      }
+      for (int i = numbers.nextSetBit(0); i >= 0; i = numbers.nextSetBit(i + 1)) {
+        ValueSet allowed = Objects.requireNonNull(open[i]).values();
+        if (allowed.ranges().size() > MOST_RANGES) {
+          return null;
+        }
+        values.add(allowed);
+      }
+    }
+    return values;
+  }
+
+  private List<Object> askAgain(CatalogVersion version, Scans scans, UnaryOperator<Expr> bind) {
     List<Object> verdicts = new ArrayList<>();
     FrozenHistory history = new FrozenHistory(version, states, scans);
     for (Asked model : asked) {

@@ -46,6 +46,20 @@ record Stamp(long size, long modifiedNanos, long changedNanos) {
     throw new IOException("the file system gives no size or times");
   }
 
+  // Every query compares these, and a record's own method is slow until it is compiled.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Stamp stamp
+        && size == stamp.size
+        && modifiedNanos == stamp.modifiedNanos
+        && changedNanos == stamp.changedNanos;
+  }
+
+  @Override
+  public int hashCode() {
+    return Long.hashCode(changedNanos);
+  }
+
   /** For how long after a write another one may leave the same times. */
   long tickNanos() {
     return changedNanos % SECONDS.toNanos(1) == 0 ? COARSE_TICK : FINE_TICK;

@@ -26,6 +26,10 @@ final class CodeSet {
     return ranges.total() == dictionary.values().size();
   }
 
+  int size() {
+    return ranges.total();
+  }
+
   /** The share of the dictionary that it holds. */
   double share() {
     return (double) ranges.total() / dictionary.values().size();

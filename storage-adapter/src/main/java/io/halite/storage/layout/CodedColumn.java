@@ -1,5 +1,6 @@
 package io.halite.storage.layout;
 
+import org.jspecify.annotations.Nullable;
 import com.google.common.collect.Interner;
 import io.halite.engine.hash.EntryMemo;
 import io.halite.engine.hash.ValueIndex;
@@ -37,6 +38,8 @@ final class CodedColumn implements StoredColumn {
   /** The row after the last of each stretch; empty if they are too short to be worth keeping. */
   private final int[] stretchEnds;
 
+  private final @Nullable CodeRuns runs;
+
   private CodedColumn(SortedDictionary dictionary, int[] codes, BufferAllocator allocator) {
     this.dictionary = dictionary;
     int entries = dictionary.values().size();
@@ -57,6 +60,7 @@ final class CodedColumn implements StoredColumn {
       MemoryUtil.putInt(address + ((long) row << shift), codes[row]);
     }
     stretchEnds = stretchEnds(codes);
+    runs = stretchEnds.length > 1 ? CodeRuns.of(codes, entries) : null;
   }
 
   static CodedColumn of(
@@ -117,6 +121,11 @@ final class CodedColumn implements StoredColumn {
 
   /** Those of the rows that have a wanted code. */
   RowRanges search(CodeSet wanted, RowRanges rows) {
+    // Each takes about as long for one code as the other for one of the stretches that it visits.
+    if (runs != null
+        && (long) wanted.size() * vector.getValueCount() < (long) stretches() * rows.total()) {
+      return runs.find(wanted, rows);
+    }
     RowRanges found = new RowRanges();
     int stretch = 0;
     for (int range = 0; range < rows.count(); range++) {
@@ -188,7 +197,7 @@ final class CodedColumn implements StoredColumn {
 
   @Override
   public long heapBytes() {
-    return 4L * stretchEnds.length + dictionary.bytes();
+    return 4L * stretchEnds.length + dictionary.bytes() + (runs == null ? 0 : runs.bytes());
   }
 
   @Override

@@ -176,6 +176,7 @@ public final class Execution {
   }
 
   public void checkCancelled() {
+    Turns.pause();
     String reason = cancellation.get();
     if (reason != null) {
       throw ErrorCode.CANCELLED.error(reason);

@@ -27,7 +27,7 @@ public final class PlanRunner {
     }
     execution.checkCancelled();
     Pipeline input = ScanReader.pipeline(scan, List.of(), null, execution);
-    return input.estimatedRows() <= execution.batchSize()
+    return SmallPlan.takes(input, execution)
         ? SmallPlan.run(plan, input, execution)
         : open(plan, execution, null, input);
   }

@@ -13,15 +13,25 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs an aggregate of no more rows than a batch holds, and the steps above it, one after another
+ * Runs an aggregate of no more rows than a few batches hold, and the steps above it, one after another
  * on the calling thread. That is most queries of a cube, and for them the means to share, spill and
  * stream the work take longer than the work.
  */
 final class SmallPlan implements Cursor<Batch> {
-  private @Nullable Batch rows;
+  private static final int MOST_BATCHES = 4;
 
-  private SmallPlan(@Nullable Batch rows) {
-    this.rows = rows;
+  private final Batch rows;
+  private final int batchSize;
+  private int done;
+
+  private SmallPlan(@Nullable Batch rows, int batchSize) {
+    this.rows = rows == null ? Batch.EMPTY : rows;
+    this.batchSize = batchSize;
+  }
+
+  /** Whether the input of a plan's {@link #scanOf scan} is small enough. */
+  static boolean takes(Pipeline input, Execution execution) {
+    return input.estimatedRows() <= (long) MOST_BATCHES * execution.batchSize();
   }
 
   /** The plan's scan, if few rows from that would need little memory in every step; else null. */
@@ -70,9 +80,9 @@ final class SmallPlan implements Cursor<Batch> {
         && (kind == TypeKind.VARCHAR || kind == TypeKind.VARBINARY || part.type().isNested());
   }
 
-  /** {@code input} is that of the plan's {@link #scanOf scan}, and fits a batch. */
+  /** {@code input} is that of the plan's {@link #scanOf scan}, which it {@link #takes}. */
   static Cursor<Batch> run(Plan plan, Pipeline input, Execution execution) {
-    return new SmallPlan(rowsOf(plan, input, execution));
+    return new SmallPlan(rowsOf(plan, input, execution), execution.batchSize());
   }
 
   /** Null if there are none. */
@@ -89,7 +99,7 @@ final class SmallPlan implements Cursor<Batch> {
     }
     if (plan instanceof Plan.Sort sort) {
       return rows.gather(
-          Sorter.order(rows, sort.keys(), execution), (int) Math.min(sort.limit(), rows.size()));
+          Sorter.first(rows, sort.keys(), sort.limit(), execution), (int) Math.min(sort.limit(), rows.size()));
     }
     Plan.Limit limit = (Plan.Limit) plan;
     if (limit.offset() >= rows.size()) {
@@ -110,14 +120,17 @@ final class SmallPlan implements Cursor<Batch> {
         }
       }
     }
-    List<Batch> results = groups.results(/* partial= */ false, execution.batchSize());
+    List<Batch> results = groups.results(/* partial= */ false, Integer.MAX_VALUE);
     return results.isEmpty() ? null : results.get(0);
   }
 
   @Override
   public @Nullable Batch next() {
-    Batch all = rows;
-    rows = null;
-    return all;
+    int from = done;
+    done += Math.min(batchSize, rows.size() - from);
+    if (done == from) {
+      return null;
+    }
+    return done - from == rows.size() ? rows : rows.slice(from, done);
   }
 }

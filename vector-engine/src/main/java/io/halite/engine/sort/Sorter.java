@@ -17,6 +17,9 @@ public final class Sorter {
   /** For one key of fewer rows, the bits that ranks save are not worth a second sort. */
   private static final int MIN_RANKED_ROWS = 1024;
 
+  /** A limit that keeps more of the rows is not worth picking them before the sort. */
+  private static final int ROWS_PER_SELECTED_ROW = 4;
+
   private Sorter() {}
 
   /** The first {@code limit} rows in the keys' order, in batches of at most the given size. */
@@ -24,12 +27,30 @@ public final class Sorter {
       List<DataType> types, List<Batch> batches, List<SortKey> keys, long limit, int batchSize) {
     Batch all = Batches.concat(types, batches);
     return Batches.gather(
-        all, order(all, keys, Slices.ONE), (int) Math.min(limit, all.size()), batchSize);
+        all, first(all, keys, limit, Slices.ONE), (int) Math.min(limit, all.size()), batchSize);
   }
 
   /** The numbers of the batch's rows, in the keys' order. Many rows take all the threads. */
   public static int[] order(Batch batch, List<SortKey> keys, Execution execution) {
     return order(batch, keys, new Slices(execution));
+  }
+
+  /** The same, of which only the first {@code limit} need be there. */
+  public static int[] first(Batch batch, List<SortKey> keys, long limit, Execution execution) {
+    return first(batch, keys, limit, new Slices(execution));
+  }
+
+  private static int[] first(Batch batch, List<SortKey> keys, long limit, Slices slices) {
+    if (keys.isEmpty() || limit == 0 || limit > batch.size() / ROWS_PER_SELECTED_ROW) {
+      return order(batch, keys, slices);
+    }
+    SortKey key = keys.get(0);
+    int[] rows = Contenders.of(SortCodes.of(batch.column(key.column()), slices), key, (int) limit);
+    int[] order = order(batch.gather(rows, rows.length), keys, slices);
+    for (int i = 0; i < order.length; i++) {
+      order[i] = rows[order[i]];
+    }
+    return order;
   }
 
   private static int[] order(Batch batch, List<SortKey> keys, Slices slices) {

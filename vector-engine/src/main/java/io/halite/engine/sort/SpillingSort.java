@@ -69,7 +69,7 @@ public final class SpillingSort {
     Batch all = Batches.concat(types, input.load());
     return Rows.over(
         all,
-        Sorter.order(all, keys, execution),
+        Sorter.first(all, keys, limit, execution),
         (int) Math.min(limit, all.size()),
         held,
         execution);

@@ -1,0 +1,33 @@
+-- A limit that keeps few of the groups picks them by the first key before it sorts.
+data: visits SELECT DATE '2025-01-01' + (x // 20)::INTEGER AS day, 'c' || x % 6 AS country, 't' || (x % 600) * 7 % 600 AS town,
+  (x % 4)::INTEGER AS hour, CASE WHEN x % 600 < 5 THEN NULL ELSE x % 600 % 50 - 25 END::BIGINT AS amount FROM range(2400) r(x);
+cube: AS SELECT SUM(amount) FROM visits GROUP BY country, town, day, hour;
+index: SELECT town, SUM(amount) AS s FROM visits GROUP BY town ORDER BY s DESC NULLS LAST, town LIMIT 20;
+index: SELECT town, SUM(amount) AS s FROM visits GROUP BY town ORDER BY s NULLS FIRST, town DESC LIMIT 9 OFFSET 2;
+index: SELECT town, SUM(amount) / 7 AS s FROM visits GROUP BY town ORDER BY s, town LIMIT 1;
+index: SELECT town, COUNT(*) AS n FROM visits GROUP BY town ORDER BY n, town LIMIT 3;
+index: SELECT town FROM visits GROUP BY town ORDER BY town DESC LIMIT 4;
+index: SELECT town, SUM(amount) AS s FROM visits GROUP BY town ORDER BY s, town LIMIT 590;
+
+-- A town's rows lie side by side, so a few towns are found with no search of each country. Many are searched for.
+index: SELECT day, SUM(amount) FROM visits WHERE town = 't77' GROUP BY day;
+true: SELECT rows_scanned = 4 FROM sys.last_query;
+index: SELECT town, COUNT(*) FROM visits WHERE town IN ('t0', 't99', 't100', 'nowhere') AND country <> 'c0' GROUP BY town;
+index: SELECT COUNT(*) FROM visits WHERE town BETWEEN 't598' AND 't6' AND day > DATE '2025-02-01';
+index: SELECT country, COUNT(*) FROM visits WHERE town > 't3' GROUP BY country;
+
+-- A range's whole segments and its two ends are one scan if they read one layout.
+cube: PARTITION BY day EVERY MONTH AS SELECT SUM(amount) FROM visits GROUP BY day, country;
+index: SELECT country, SUM(amount) FROM visits WHERE day BETWEEN DATE '2025-01-20' AND DATE '2025-03-10' GROUP BY country;
+explain: in 3 segments;
+index: SELECT country, SUM(amount) FROM visits WHERE day BETWEEN DATE '2025-01-02' AND DATE '2025-03-30' GROUP BY country;
+true: SELECT route_cached FROM sys.last_query;
+-- The same range comes back, after one that reads other segments.
+index: SELECT country, SUM(amount) FROM visits WHERE day BETWEEN DATE '2025-02-02' AND DATE '2025-04-30' GROUP BY country;
+index: SELECT country, SUM(amount) FROM visits WHERE day BETWEEN DATE '2025-01-02' AND DATE '2025-03-30' GROUP BY country;
+index: SELECT country, SUM(amount) FROM visits WHERE day BETWEEN DATE '2025-02-02' AND DATE '2025-04-30' GROUP BY country;
+
+-- They stay apart if the whole ones have a smaller layout.
+cube: PARTITION BY day EVERY MONTH AS SELECT SUM(amount) FROM visits GROUP BY country, CUBE(day);
+index: SELECT country, SUM(amount) FROM visits WHERE day BETWEEN DATE '2025-01-20' AND DATE '2025-03-10' GROUP BY country;
+explain: Partial aggregate;
