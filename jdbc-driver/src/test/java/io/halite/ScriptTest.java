@@ -11,7 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs the SQL scripts: all of them, or with {@code -Dscript=} one file or a part of a name. */
+/** Runs the SQL scripts: all of them, or with {@code -Dscript=} one file or parts of names. */
 class ScriptTest {
   static List<Named<Path>> scripts() throws IOException {
     String wanted = System.getProperty("script", "");
@@ -24,7 +24,7 @@ class ScriptTest {
           .filter(file -> file.toString().endsWith(".sql"))
           .sorted()
           .map(file -> Named.of(root.relativize(file).toString(), file))
-          .filter(file -> file.getName().contains(wanted))
+          .filter(file -> Stream.of(wanted.split(",", -1)).anyMatch(file.getName()::contains))
           .toList();
     }
   }

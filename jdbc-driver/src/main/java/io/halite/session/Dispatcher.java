@@ -1,16 +1,16 @@
 package io.halite.session;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-import io.halite.session.PlanCache.Found;
 import io.halite.catalog.Catalog;
 import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Lease;
 import io.halite.model.ModelDefinition;
 import io.halite.planner.model.FrozenRows;
+import io.halite.session.PlanCache.Found;
 import io.halite.sql.statement.Statement;
 import io.halite.table.ExternalTable;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Sends a statement to the code that runs it. A query whose plan is cached is not even parsed. */
 final class Dispatcher {
@@ -30,7 +30,8 @@ final class Dispatcher {
       if (cached != null) {
         return start(request, queries, cached, Found.PLAN, lease);
       }
-      PlanCache.Entry assembled = recordingFailure(request, () -> queries.prepareFromPhrases(version));
+      PlanCache.Entry assembled =
+          recordingFailure(request, () -> queries.prepareFromPhrases(version));
       if (assembled != null) {
         return start(request, queries, assembled, Found.PHRASES, lease);
       }
@@ -54,7 +55,8 @@ final class Dispatcher {
     return plan.secrecy().run(() -> RunningQuery.start(request, queries, plan, found, lease));
   }
 
-  private static <T extends @Nullable Object> T recordingFailure(Request request, Supplier<T> planning) {
+  private static <T extends @Nullable Object> T recordingFailure(
+      Request request, Supplier<T> planning) {
     try {
       return planning.get();
     } catch (RuntimeException | Error failure) {

@@ -1,13 +1,13 @@
 package io.halite.session;
 
-import io.halite.sql.Phrasebook;
-import io.halite.sql.Phrase;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.primitives.Ints;
 import io.halite.engine.memory.CacheShare;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.planner.PreparedQuery;
+import io.halite.sql.Phrase;
+import io.halite.sql.Phrasebook;
 import io.halite.table.TableName;
 import io.halite.type.Column;
 import io.halite.type.DataType;
@@ -17,7 +17,10 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The plans of recent queries, and their phrases. Those of older definitions are never found, and so age out. */
+/**
+ * The plans of recent queries, and their phrases. Those of older definitions are never found, and
+ * so age out.
+ */
 final class PlanCache {
   private static final long MAX_BYTES = 64 << 20;
 

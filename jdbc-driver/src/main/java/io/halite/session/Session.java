@@ -1,11 +1,11 @@
 package io.halite.session;
 
-import io.halite.engine.exec.Turns;
 import com.google.common.base.Strings;
 import io.halite.access.User;
 import io.halite.catalog.CatalogVersion;
 import io.halite.cluster.ClusterSettings;
 import io.halite.engine.exec.Execution;
+import io.halite.engine.exec.Turns;
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.error.ErrorCode;

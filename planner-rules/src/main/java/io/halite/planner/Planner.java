@@ -1,11 +1,11 @@
 package io.halite.planner;
 
-import io.halite.planner.logical.Lists;
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.expr.Simplifier;
 import io.halite.engine.plan.Source;
+import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Select;
 import io.halite.planner.lower.Scans;
 import io.halite.planner.match.MatchProgram;
@@ -60,8 +60,7 @@ public final class Planner {
       ZoneId zone,
       boolean useIndexes,
       boolean fenced) {
-    List<String> hinted =
-        Lists.map(hintedModels(query), name -> version.requireModel(name).name());
+    List<String> hinted = Lists.map(hintedModels(query), name -> version.requireModel(name).name());
     MatchProgram program = useIndexes ? new MatchProgram(candidates(query, hinted, version)) : null;
     RelTranslator translator =
         new RelTranslator(zone, program == null ? RelTranslator.NO_RULES : program, fenced);

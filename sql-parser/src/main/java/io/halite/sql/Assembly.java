@@ -1,5 +1,6 @@
 package io.halite.sql;
 
+import com.google.common.collect.ImmutableSet;
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.sql.operator.HaliteRexBuilder;
 import io.halite.sql.validate.Analysis;
@@ -28,7 +29,6 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.util.ImmutableBitSet;
-import com.google.common.collect.ImmutableSet;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -54,6 +54,7 @@ final class Outline {
   private int start;
   private int directionStart;
   private int literals;
+  private boolean inBetween;
 
   private Outline(LiftedSql lifted) {
     this.lifted = lifted;
@@ -91,7 +92,6 @@ final class Outline {
     }
     start = lexeme.end();
     int depth = 0;
-    boolean inBetween = false;
     while (true) {
       Kind previous = kind;
       kind = lexeme.next(previous);
@@ -103,13 +103,9 @@ final class Outline {
         }
       } else if (kind == Kind.END_OF_TEXT) {
         return depth == 0 && finish();
-      } else if (depth > 0) {
-        continue;
-      } else if (kind == Kind.BETWEEN || (kind == Kind.AND && inBetween)) {
-        inBetween = kind == Kind.BETWEEN;
-      } else if (kind == Kind.OTHER_CLAUSE && sql.charAt(lexeme.start()) == ';') {
+      } else if (depth == 0 && kind == Kind.OTHER_CLAUSE && isWord(";")) {
         return finish() && lexeme.next(kind) == Kind.END_OF_TEXT;
-      } else if (!follow(kind, previous)) {
+      } else if (depth == 0 && !follow(kind, previous)) {
         return false;
       }
     }
@@ -123,10 +119,12 @@ final class Outline {
           cut();
         }
       }
+      case BETWEEN -> inBetween = true;
       case AND -> {
-        if (clause == Clause.WHERE) {
+        if (clause == Clause.WHERE && !inBetween) {
           cut();
         }
+        inBetween = false;
       }
       case OTHER -> {
         if (clause == Clause.ORDER

@@ -1,19 +1,13 @@
 package io.halite.sql;
 
-import io.halite.sql.operator.HaliteRexBuilder;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.util.Util;
-import org.apache.calcite.sql.SqlLiteral;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlKind;
-import java.util.Set;
 import io.halite.error.HaliteException;
+import io.halite.sql.operator.HaliteRexBuilder;
 import io.halite.sql.parser.Trees;
 import io.halite.sql.statement.Statement;
 import io.halite.sql.type.CalciteTypes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptAbstractTable;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelHomogeneousShuttle;
@@ -26,14 +20,20 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.logical.LogicalTableScan;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,7 +104,9 @@ final class PhraseReader {
     List<Phrase.Call> calls = new ArrayList<>();
     for (AggregateCall call : totals.getAggCallList()) {
       List<RexNode> arguments =
-          call.getArgList().stream().map(index -> nullable(field(totals.getInput(), index))).toList();
+          call.getArgList().stream()
+              .map(index -> nullable(field(totals.getInput(), index)))
+              .toList();
       RexNode filter = call.hasFilter() ? field(totals.getInput(), call.filterArg) : null;
       if (call.hasCollation()
           || call.distinctKeys != null

@@ -1,9 +1,9 @@
 package io.halite.sql;
 
-import java.util.Map;
 import io.halite.sql.Phrase.Unread;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -109,13 +109,16 @@ public final class Phrasebook {
       List<Entry> orders = new ArrayList<>();
       int[] ordered = new int[outline.orders.size()];
       for (Outline.Order order : outline.orders) {
-        int position = ordered[orders.size()] = likelyItem(order.subject());
+        int position = likelyItem(order.subject());
+        ordered[orders.size()] = position;
         if (position < 0) {
           return null;
         }
         String item = outline.items.get(position);
-        String text = (ordinal(order.subject()) >= 0 ? "1" : order.subject()) + " " + order.direction();
-        orders.add(find(Role.ORDER, item + "\0" + text, (reader, rows) -> reader.order(item, text)));
+        String text =
+            (ordinal(order.subject()) >= 0 ? "1" : order.subject()) + " " + order.direction();
+        orders.add(
+            find(Role.ORDER, item + "\0" + text, (reader, rows) -> reader.order(item, text)));
       }
       Entry limit =
           outline.limit.isEmpty()

@@ -1,7 +1,5 @@
 package io.halite.planner.match;
 
-import org.apache.calcite.plan.RelOptCostImpl;
-import org.apache.calcite.plan.Contexts;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.ColumnIds;
 import io.halite.planner.logical.Input;
@@ -15,6 +13,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.calcite.plan.Contexts;
+import org.apache.calcite.plan.RelOptCostImpl;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
@@ -43,7 +43,8 @@ public final class MatchProgram implements RelTranslator.AggregateRules {
         aggregate.copy(
             aggregate.getTraitSet(), List.of(new JoinGraph(aggregate.getInput(), input)));
     IndexedAggregate result =
-        (IndexedAggregate) run(AGGREGATES, new AggregateOnIndexes.Setting(models, translator), root);
+        (IndexedAggregate)
+            run(AGGREGATES, new AggregateOnIndexes.Setting(models, translator), root);
     aggregates.put(result.translated().group().id(), result.candidates());
     return result.translated().rows();
   }
@@ -64,7 +65,8 @@ public final class MatchProgram implements RelTranslator.AggregateRules {
 
   private static RelNode run(HepProgram program, Object setting, RelNode root) {
     HepPlanner planner =
-        new HepPlanner(program, Contexts.of(setting), /* noDag= */ true, null, RelOptCostImpl.FACTORY);
+        new HepPlanner(
+            program, Contexts.of(setting), /* noDag= */ true, null, RelOptCostImpl.FACTORY);
     planner.setRoot(root);
     return planner.findBestExp();
   }

@@ -34,6 +34,11 @@ final class RowsOnIndexes extends RelOptRule {
     call.transformTo(
         new IndexedRows(
             graph,
-            Candidates.of(graph.select().block(), List.of(), NeededColumns.NONE, setting.models, setting.ids)));
+            Candidates.of(
+                graph.select().block(),
+                List.of(),
+                NeededColumns.NONE,
+                setting.models,
+                setting.ids)));
   }
 }

@@ -1,8 +1,5 @@
 package io.halite.planner.route;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
-import java.util.Collection;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Membership;
@@ -19,11 +16,14 @@ import io.halite.segment.Run;
 import io.halite.segment.SegmentRange;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 

@@ -1,20 +1,20 @@
 package io.halite.planner.route;
 
-import io.halite.engine.expr.ValueSet;
-import io.halite.engine.expr.Constraints.Constraint;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Objects;
-import java.util.Map;
-import java.util.BitSet;
 import io.halite.catalog.CatalogVersion;
+import io.halite.engine.expr.Constraints.Constraint;
 import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.ValueSet;
 import io.halite.error.HaliteException;
 import io.halite.planner.lower.Scans;
 import io.halite.planner.match.ModelMatch;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** What one run's route rests on, so that a later run can tell whether it may take the same. */
 public final class RouteGuard {

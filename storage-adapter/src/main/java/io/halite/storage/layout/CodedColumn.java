@@ -1,6 +1,5 @@
 package io.halite.storage.layout;
 
-import org.jspecify.annotations.Nullable;
 import com.google.common.collect.Interner;
 import io.halite.engine.hash.EntryMemo;
 import io.halite.engine.hash.ValueIndex;
@@ -16,6 +15,7 @@ import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.UInt1Vector;
 import org.apache.arrow.vector.UInt2Vector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Codes that keep the order of their values, and the stretches of rows within which they never

@@ -13,9 +13,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs an aggregate of no more rows than a few batches hold, and the steps above it, one after another
- * on the calling thread. That is most queries of a cube, and for them the means to share, spill and
- * stream the work take longer than the work.
+ * Runs an aggregate of no more rows than a few batches hold, and the steps above it, one after
+ * another on the calling thread. That is most queries of a cube, and for them the means to share,
+ * spill and stream the work take longer than the work.
  */
 final class SmallPlan implements Cursor<Batch> {
   private static final int MOST_BATCHES = 4;
@@ -88,7 +88,7 @@ final class SmallPlan implements Cursor<Batch> {
   /** Null if there are none. */
   private static @Nullable Batch rowsOf(Plan plan, Pipeline input, Execution execution) {
     if (plan instanceof Plan.Aggregate aggregate) {
-      return aggregate(aggregate, input, execution);
+      return aggregate(aggregate, input);
     }
     Batch rows = rowsOf(((Plan.Unary) plan).input(), input, execution);
     if (rows == null) {
@@ -99,7 +99,8 @@ final class SmallPlan implements Cursor<Batch> {
     }
     if (plan instanceof Plan.Sort sort) {
       return rows.gather(
-          Sorter.first(rows, sort.keys(), sort.limit(), execution), (int) Math.min(sort.limit(), rows.size()));
+          Sorter.first(rows, sort.keys(), sort.limit(), execution),
+          (int) Math.min(sort.limit(), rows.size()));
     }
     Plan.Limit limit = (Plan.Limit) plan;
     if (limit.offset() >= rows.size()) {
@@ -109,8 +110,7 @@ final class SmallPlan implements Cursor<Batch> {
     return rows.slice(from, from + (int) Math.min(limit.count(), rows.size() - from));
   }
 
-  private static @Nullable Batch aggregate(
-      Plan.Aggregate plan, Pipeline input, Execution execution) {
+  private static @Nullable Batch aggregate(Plan.Aggregate plan, Pipeline input) {
     HashAggregation groups = new HashAggregation(plan.keys(), plan.calls());
     Pipeline.Reader reader = input.readers().get();
     for (int split = 0; split < input.splitCount(); split++) {

@@ -5,7 +5,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 /**
  * Shares the cores, which all of a JVM's databases have in common. Left to the operating system, a
  * busy thread keeps a core for milliseconds, so among many a short query waits for tens of them.
- * Instead, while short queries queue for the cores, each thread gives its own up after a short turn.
+ * Instead, while short queries queue for the cores, each thread gives its own up after a short
+ * turn.
  */
 @SuppressWarnings("ThreadPriorityCheck") // Only latency depends on it.
 public final class Turns {

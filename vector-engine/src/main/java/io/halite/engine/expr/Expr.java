@@ -1,9 +1,9 @@
 package io.halite.engine.expr;
 
-import java.util.Objects;
 import io.halite.type.DataType;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -8,7 +8,9 @@ import java.util.Arrays;
 final class Contenders {
   private Contenders() {}
 
-  /** In their own order, the rows that are no worse than the one at the limit, which is not zero. */
+  /**
+   * In their own order, the rows that are no worse than the one at the limit, which is not zero.
+   */
   static int[] of(LongVector codes, SortKey key, int limit) {
     long[] ranks = new long[codes.size()];
     long flip = key.descending() ? -1 : 0;
