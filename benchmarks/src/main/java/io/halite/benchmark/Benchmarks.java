@@ -36,6 +36,11 @@ final class Benchmarks {
               new SuiteRace(Suite.TPCDS, 0.5)),
           entry(
               "foodmart-suite", "FoodMart's queries with models", new SuiteRace(Suite.FOODMART, 1)),
+          entry("advisor-ssb", "The advisor on SSB's tables, 60 million rows", Advised::ssb),
+          entry(
+              "advisor-foodmart",
+              "The advisor on FoodMart's tables and half of its queries",
+              Advised::foodMart),
           entry("clients", "16 clients on one database of SSB, 6 million rows", Clients::measure),
           entry("choice", "A query of a new shape among many indexes", Choice::measure),
           entry("estimates", "EXPLAIN BUILD MODEL against the build", new Estimates()),

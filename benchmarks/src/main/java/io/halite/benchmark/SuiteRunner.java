@@ -30,7 +30,7 @@ final class SuiteRunner implements AutoCloseable {
   private static final int TIMEOUT_SECONDS = 60;
 
   private final String title;
-  private final Engines engines;
+  final Engines engines;
   private final Map<String, Long> factRows = new HashMap<>();
   private final List<String> modelErrors = new ArrayList<>();
 

@@ -2,6 +2,7 @@ package io.halite.cli;
 
 import io.halite.jdbc.HaliteConnection;
 import io.halite.sql.Redaction;
+import io.halite.sql.Script;
 import java.io.IOException;
 import java.io.InputStream;
 import java.sql.Connection;

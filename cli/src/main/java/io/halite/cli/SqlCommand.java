@@ -2,11 +2,8 @@ package io.halite.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.halite.error.ErrorCode;
+import io.halite.sql.Script;
 import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -78,7 +75,7 @@ final class SqlCommand implements Callable<Integer> {
     // Every file is read first, so that a wrong name runs nothing.
     List<Script> scripts = new ArrayList<>();
     for (Input input : inputs) {
-      scripts.add(input.file == null ? new Script(null, input.text) : read(input.file));
+      scripts.add(input.file == null ? new Script(null, input.text) : Script.read(input.file));
     }
     if (scripts.isEmpty() && !console.isTerminal()) {
       scripts.add(new Script("standard input", new String(console.in().readAllBytes(), UTF_8)));
@@ -107,17 +104,5 @@ final class SqlCommand implements Callable<Integer> {
       login.setProperty("password", password);
     }
     return login;
-  }
-
-  private static Script read(Path file) {
-    try {
-      return new Script(file.toString(), Files.readString(file));
-    } catch (NoSuchFileException e) {
-      throw ErrorCode.UNDEFINED_FILE.error("There is no file " + file.toAbsolutePath(), e);
-    } catch (CharacterCodingException e) {
-      throw ErrorCode.INVALID_ENCODING.error(file + " is not UTF-8 text", e);
-    } catch (IOException e) {
-      throw ErrorCode.IO_ERROR.error("Cannot read " + file + ": " + e.getMessage(), e);
-    }
   }
 }

@@ -30,6 +30,7 @@ final class Database {
   private final RefreshTimers timers;
   private final Ingestion ingestion;
   private final Lookout lookout;
+  private final AutoAdvisor advisor = new AutoAdvisor(this, workers.clock());
 
   private Database(OpenDatabases.Key key, Catalog catalog) {
     this.key = key;
@@ -115,6 +116,10 @@ final class Database {
     return cluster;
   }
 
+  AutoAdvisor advisor() {
+    return advisor;
+  }
+
   JobQueue jobs() {
     return jobs;
   }
@@ -128,6 +133,7 @@ final class Database {
         history;
         jobs;
         ingestion) {
+      advisor.close();
       lookout.close();
       timers.close();
     }

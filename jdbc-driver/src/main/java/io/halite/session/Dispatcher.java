@@ -73,6 +73,8 @@ final class Dispatcher {
       return ExplainCommand.run(request, queries, explain);
     } else if (statement instanceof Statement.ExplainBuild explain) {
       return ExplainBuildCommand.run(request, explain);
+    } else if (statement instanceof Statement.Advise advise) {
+      return AdviseCommand.run(request, queries, advise);
     } else if (statement instanceof Statement.VerifyQuery verify) {
       return VerifyCommands.query(request, queries, verify.query());
     } else if (statement instanceof Statement.VerifyModel verify) {
@@ -170,7 +172,7 @@ final class Dispatcher {
   }
 
   /** Runs under the writer's lock, so that what a statement checks still holds when it commits. */
-  private static CatalogVersion edit(Request request, CatalogVersion version, Statement statement) {
+  static CatalogVersion edit(Request request, CatalogVersion version, Statement statement) {
     if (statement instanceof Statement.CreateSchema create) {
       return SchemaCommands.create(version, create);
     } else if (statement instanceof Statement.DropSchema drop) {

@@ -9,7 +9,9 @@ import io.halite.engine.exec.PlanRunner;
 import io.halite.engine.exec.Profile;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
+import io.halite.planner.AnsweredBy;
 import io.halite.planner.BoundQuery;
+import io.halite.planner.advise.Advice;
 import io.halite.sql.AnalyzedQuery;
 import io.halite.sql.statement.Statement.Explain;
 import java.util.ArrayList;
@@ -33,7 +35,14 @@ final class ExplainCommand {
                 attempts.note(queries.bindAfresh(query, version, request.settings().indexes()));
             List<String> lines =
                 statement.analyze() ? analyze(request, bound) : bound.explain(operator -> "");
-            return secrecy == Secrecy.NONE ? lines : withoutPlan(lines, statement.analyze());
+            if (secrecy != Secrecy.NONE) {
+              return withoutPlan(lines, statement.analyze());
+            }
+            boolean improvable =
+                request.settings().indexes() && bound.answeredBy() != AnsweredBy.INDEX;
+            return improvable
+                ? withAdvice(lines, AdviseCommand.hints(request, queries, query, version))
+                : lines;
           };
       return secrecy.run(
           () ->
@@ -41,6 +50,26 @@ final class ExplainCommand {
                   List.of(Columns.text("plan")),
                   attempts.run(attempt).stream().map(List::of).toList()));
     }
+  }
+
+  /** Each statement follows the reasons for its block, or else those for the last. */
+  private static List<String> withAdvice(List<String> lines, List<Advice> advice) {
+    List<String> told = new ArrayList<>(lines.subList(0, 1));
+    int plan = lines.indexOf("Plan:");
+    int block = -1;
+    for (int i = 1; i <= plan; i++) {
+      if (!lines.get(i).startsWith(" ")) {
+        for (Advice each : advice) {
+          if (each.block() < 0 ? i == plan : each.block() == block) {
+            told.add((each.block() < 0 ? "Advice: " : "  advice: ") + each.statement());
+          }
+        }
+        block++;
+      }
+      told.add(lines.get(i));
+    }
+    told.addAll(lines.subList(plan + 1, lines.size()));
+    return told;
   }
 
   /**

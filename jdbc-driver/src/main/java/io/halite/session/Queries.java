@@ -135,16 +135,26 @@ final class Queries {
   }
 
   BoundQuery bind(PreparedQuery query, CatalogVersion version) {
+    return planner()
+        .bind(
+            query,
+            version,
+            values(query.attributes()),
+            request.startMicros(),
+            table -> systemRows(table, version));
+  }
+
+  /** Those of the request's parameters, then of its lifted literals, then of these attributes. */
+  List<Literal> values(List<String> attributes) {
     List<Literal> values = new ArrayList<>(parameterTypes.size() + lifted.literals().size());
     for (Literal parameter : request.parameters()) {
       values.add(parameter == null ? UNUSED : parameter);
     }
     values.addAll(lifted.literals());
-    for (String attribute : query.attributes()) {
+    for (String attribute : attributes) {
       values.add(Identity.read(request.session().identity(), attribute));
     }
-    return planner()
-        .bind(query, version, values, request.startMicros(), table -> systemRows(table, version));
+    return values;
   }
 
   private Source systemRows(TableName name, CatalogVersion version) {

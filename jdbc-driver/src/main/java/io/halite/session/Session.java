@@ -50,6 +50,11 @@ public final class Session implements AutoCloseable {
     this.settings = settings;
   }
 
+  /** For the database's own work. It does not hold the database open, and is never closed. */
+  static Session ofDatabase(Database database) {
+    return new Session(database, Settings.defaults(), null);
+  }
+
   /** The folder is created if absent. Sessions on one folder share its caches and threads. */
   public static Session open(Path folder, Map<String, String> settings) {
     boolean readOnly = false;
@@ -236,6 +241,16 @@ public final class Session implements AutoCloseable {
             }
             yield settings;
           }
+          case AUTO_ADVISE -> {
+            Authorization.require(isAdmin(), "ADMIN on the database, whose setting it is");
+            database.advisor().setBudget(setting, text);
+            yield settings;
+          }
+          case AUTO_ADVISE_EVERY -> {
+            Authorization.require(isAdmin(), "ADMIN on the database, whose setting it is");
+            database.advisor().setInterval(setting, text);
+            yield settings;
+          }
           case MEMORY_LIMIT -> {
             Authorization.require(isAdmin(), "ADMIN on the database, whose limit it is");
             database.storage().setMemoryLimit(SettingValues.bytes(setting, text));
@@ -273,6 +288,8 @@ public final class Session implements AutoCloseable {
           case THREADS -> defaults.threads();
           case ENGINE -> defaults.engine();
           case SCHEMA -> defaults.schema();
+          case AUTO_ADVISE -> "off";
+          case AUTO_ADVISE_EVERY -> AutoAdvisor.DEFAULT_INTERVAL;
           case BATCH_SIZE -> defaults.batchSize();
           case HISTORY_LITERALS -> defaults.historyLiterals();
           case READ_ONLY -> false;

@@ -15,6 +15,9 @@ public enum Setting {
   ENGINE("local or spark; where builds and large scans run"),
   MEMORY_LIMIT(
       "The memory for the database's caches, queries and builds, which its connections share"),
+  AUTO_ADVISE(
+      "off, or the budget within which the database applies its own advice in the background"),
+  AUTO_ADVISE_EVERY("The least time between two rounds of that"),
   SCHEMA("The schema of a table name that has none"),
   HISTORY_LITERALS("on or off; with off, the query history has ? in place of each literal"),
   READ_ONLY("true opens the database without writing anything to its folder"),

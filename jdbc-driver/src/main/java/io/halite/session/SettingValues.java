@@ -47,16 +47,23 @@ final class SettingValues {
   }
 
   static long bytes(Setting setting, String text) {
+    long bytes = size(text);
+    if (bytes < LEAST_MEMORY) {
+      throw invalid(setting, text, "a size of at least 1MB, such as '500MB' or '2GiB'");
+    }
+    return bytes;
+  }
+
+  /** In bytes; -1 if the text is no size. */
+  static long size(String text) {
     Matcher size = SIZE.matcher(text.toUpperCase(Locale.ROOT));
     if (size.matches()) {
       int power = size.group(2) == null ? 0 : "KMGT".indexOf(size.group(2)) + 1;
       BigDecimal unit = BigDecimal.valueOf("I".equals(size.group(3)) ? 1024 : 1000).pow(power);
       BigDecimal bytes = new BigDecimal(size.group(1)).multiply(unit);
-      if (bytes.doubleValue() >= LEAST_MEMORY) {
-        return bytes.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue();
-      }
+      return bytes.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue();
     }
-    throw invalid(setting, text, "a size of at least 1MB, such as '500MB' or '2GiB'");
+    return -1;
   }
 
   static ZoneId zone(Setting setting, String text) {
@@ -72,7 +79,7 @@ final class SettingValues {
     }
   }
 
-  private static HaliteException invalid(Setting setting, String text, String wanted) {
+  static HaliteException invalid(Setting setting, String text, String wanted) {
     return ErrorCode.INVALID_ARGUMENT.error(message(setting, text, wanted));
   }
 

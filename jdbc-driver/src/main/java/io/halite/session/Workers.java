@@ -30,6 +30,9 @@ final class Workers implements Executor, AutoCloseable {
   /** Apart from the statements' pool, so that no query's helper queues behind a background job. */
   private final ThreadPoolExecutor jobHelpers;
 
+  /** Apart from the jobs, for which it waits. */
+  private final ThreadPoolExecutor advisor;
+
   private final ScheduledThreadPoolExecutor timer;
 
   /** Apart from the timer, so that a slow disk delays no timeout. */
@@ -40,6 +43,7 @@ final class Workers implements Executor, AutoCloseable {
     pool = pool("halite-worker-", cores);
     jobs = pool("halite-job-", JobQueue.MOST_RUNNING);
     jobHelpers = pool("halite-job-helper-", Math.max(1, threadsPerJob - 1));
+    advisor = pool("halite-advisor-", 1);
     timer = scheduler("halite-timer-");
     chores = scheduler("halite-chores-");
   }
@@ -104,6 +108,10 @@ final class Workers implements Executor, AutoCloseable {
     return jobs;
   }
 
+  ExecutorService advisor() {
+    return advisor;
+  }
+
   Executor jobHelpers() {
     return jobHelpers;
   }
@@ -118,9 +126,9 @@ final class Workers implements Executor, AutoCloseable {
   public void close() {
     timer.shutdownNow();
     chores.shutdownNow();
-    List.of(pool, jobs, jobHelpers).forEach(ExecutorService::shutdown);
+    List.of(pool, jobs, jobHelpers, advisor).forEach(ExecutorService::shutdown);
     // A thread that is made but not yet started cannot be joined, and its pool waits for it.
-    List.of(timer, chores, pool, jobs, jobHelpers)
+    List.of(timer, chores, pool, jobs, jobHelpers, advisor)
         .forEach(Uninterruptibles::awaitTerminationUninterruptibly);
     threads.forEach(Uninterruptibles::joinUninterruptibly);
   }

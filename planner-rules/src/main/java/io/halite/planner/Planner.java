@@ -7,12 +7,15 @@ import io.halite.engine.expr.Simplifier;
 import io.halite.engine.plan.Source;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Select;
+import io.halite.planner.lower.Lowering;
+import io.halite.planner.lower.Routing;
 import io.halite.planner.lower.Scans;
 import io.halite.planner.match.MatchProgram;
 import io.halite.planner.match.Matches;
 import io.halite.planner.model.Models;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.planner.route.CubeStates;
+import io.halite.planner.route.Router;
 import io.halite.planner.size.SizeEstimator;
 import io.halite.planner.translate.RelTranslator;
 import io.halite.planner.translate.RowFilters;
@@ -86,6 +89,24 @@ public final class Planner {
       }
     }
     return usable;
+  }
+
+  /** Routes and lowers a query over the catalog's tables only so that something can watch that. */
+  public void watch(
+      PreparedQuery query,
+      CatalogVersion version,
+      Scans scans,
+      List<Literal> parameters,
+      long nowMicros,
+      Function<Router, Routing> watcher) {
+    Binding run = new Binding(query, version, states, scans, parameters, nowMicros);
+    new Lowering(scans, watcher.apply(run.newRouter()), expr -> Simplifier.bind(expr, run))
+        .lower(query.select);
+  }
+
+  /** As {@link CubeStates#isBuilt}. */
+  public boolean isBuilt(ResolvedModel model, CatalogVersion version, Scans scans) {
+    return states.isBuilt(model, version, scans);
   }
 
   public static List<String> hintedModels(AnalyzedQuery query) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import io.halite.catalog.CatalogVersion;
+import io.halite.engine.expr.Expr;
 import io.halite.engine.plan.Source;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
@@ -96,6 +97,12 @@ public final class Scans {
         table,
         files,
         sources.computeIfAbsent(scan.name(), name -> storage.source(table, files, indexes)));
+  }
+
+  /** About what share of a table's rows pass some bound conjuncts. */
+  public double selectivity(Relation.Table table, List<Expr> conjuncts) {
+    Estimate all = Estimate.of(locate(table).statistics().get(), table.columns());
+    return all.filtered(conjuncts).rows() / all.rows();
   }
 
   /** The rows of some of a table's files. */

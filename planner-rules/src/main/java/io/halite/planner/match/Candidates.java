@@ -11,6 +11,12 @@ import java.util.List;
 
 /** For one block, the models that fit its joins, and why the others do not. */
 public record Candidates(List<ModelMatch> matches, List<Mismatch> mismatches) {
+  /** The ways in which one model, which need not exist yet, fits a block that has been planned. */
+  public static List<ModelMatch> inModel(
+      ResolvedModel model, Block block, List<Output<AggregateCall>> calls, ColumnIds ids) {
+    return of(block, calls, NeededColumns.NONE, List.of(model), ids).matches;
+  }
+
   /** {@code calls} are those of the aggregate over the block, if there is one. */
   static Candidates of(
       Block block,

@@ -34,6 +34,11 @@ public record ModelSql(ModelDefinition definition) {
     return query.toString();
   }
 
+  /** The query of one expression or aggregate over the model's rows. */
+  public String select(String item) {
+    return "SELECT " + expand(item) + from() + where();
+  }
+
   String from() {
     return from(definition.unnests().size(), definition.joins().size());
   }

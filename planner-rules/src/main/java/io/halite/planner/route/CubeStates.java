@@ -8,6 +8,7 @@ import io.halite.planner.model.Models;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.segment.Segment;
 import io.halite.storage.Storage;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -44,6 +45,17 @@ public final class CubeStates {
       frozen = known;
     }
     return known.models;
+  }
+
+  /** Whether every layout stands for all the source's rows, so that a build would add nothing. */
+  public boolean isBuilt(ResolvedModel model, CatalogVersion version, Scans scans) {
+    CubeState state = current(model, version, scans);
+    return state.unbuilt().isEmpty()
+        && state.unread().isEmpty()
+        && (state.runs().isEmpty()
+            || state.layouts().size() == model.model().indexPlan().layouts().size())
+        && state.layouts().stream()
+            .allMatch(layout -> !Arrays.asList(layout.files()).contains(null));
   }
 
   CubeState current(ResolvedModel model, CatalogVersion version, Scans scans) {

@@ -4,14 +4,16 @@ import io.halite.engine.expr.Expr;
 import io.halite.planner.match.StoredColumns;
 import io.halite.planner.match.TimeDimension;
 import io.halite.planner.match.TimeGrain;
+import io.halite.type.Bounds;
 import io.halite.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /**
  * The ways in which a model's dimensions cut the times of a query, given the values that are built.
  */
-record Grains(StoredColumns stored, CubeState state) {
+record Grains(StoredColumns stored, IntFunction<Bounds> bounds) {
   boolean isEmpty() {
     return stored.timeDimensions().isEmpty();
   }
@@ -24,7 +26,7 @@ record Grains(StoredColumns stored, CubeState state) {
     Expr canonical = stored.canonical(time);
     for (TimeDimension dimension : stored.timeDimensions()) {
       TimeGrain grain =
-          dimension.grainOf(canonical, () -> state.bounds(stored.slot(dimension.column())));
+          dimension.grainOf(canonical, () -> bounds.apply(stored.slot(dimension.column())));
       if (grain != null) {
         grains.add(new TimeGrain(grain.buckets(), time, grain.start()));
       }

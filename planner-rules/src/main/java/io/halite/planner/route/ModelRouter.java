@@ -63,7 +63,7 @@ final class ModelRouter {
               + new ColumnNames(question.block()).print(unimplied)
               + ", and the query may want others");
     }
-    if (joinsOnWhatCanFail(conjuncts)) {
+    if (joinsOnWhatCanFail(match, question.block(), conjuncts, bind)) {
       return new Route.Refusal(
           "a join's condition can fail, and on the cube it would meet other rows");
     }
@@ -159,6 +159,11 @@ final class ModelRouter {
 
   /** The block's conjuncts other than the model's joins, with this run's values. */
   private List<Expr> unjoinedConjuncts() {
+    return unjoinedConjuncts(match, question, bind);
+  }
+
+  static List<Expr> unjoinedConjuncts(
+      ModelMatch match, Question question, UnaryOperator<Expr> bind) {
     List<Expr> unbound = new ArrayList<>(question.block().conjuncts());
     for (JoinMatch.Lookup lookup : match.joins().lookups()) {
       if (lookup.input() != null && lookup.input().isInner()) {
@@ -170,8 +175,8 @@ final class ModelRouter {
     return conjuncts;
   }
 
-  private boolean joinsOnWhatCanFail(List<Expr> conjuncts) {
-    Block block = question.block();
+  static boolean joinsOnWhatCanFail(
+      ModelMatch match, Block block, List<Expr> conjuncts, UnaryOperator<Expr> bind) {
     for (Expr conjunct : conjuncts) {
       if (Exprs.canFail(conjunct) && block.isJoinKey(conjunct)) {
         return true;
@@ -241,7 +246,7 @@ final class ModelRouter {
 
     private LayoutChooser chooser(PartitionFilter partitions, Collection<Expr> undecided) {
       List<Expr> filters = Lists.concat(partitions.others(), List.copyOf(undecided));
-      Request request = new Request(match, state, question, filters, rejoined, bind);
+      Request request = new Request(match, state::bounds, question, filters, rejoined, bind);
       cutFilters.or(request.cutFilters);
       return new LayoutChooser(match, state, request);
     }

@@ -18,11 +18,13 @@ import io.halite.planner.match.JoinMatch;
 import io.halite.planner.match.ModelMatch;
 import io.halite.planner.match.Rollup;
 import io.halite.planner.match.TimeGrain;
+import io.halite.type.Bounds;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -67,13 +69,13 @@ final class Request {
   /** {@code rejoined} are the model's lookups that are to be joined again, by their position. */
   Request(
       ModelMatch match,
-      CubeState state,
+      IntFunction<Bounds> bounds,
       Question question,
       List<Expr> boundFilters,
       BitSet rejoined,
       UnaryOperator<Expr> bind) {
     this.match = match;
-    this.grains = new Grains(match.stored(), state);
+    this.grains = new Grains(match.stored(), bounds);
     this.question = question;
     this.names = new ColumnNames(question.block());
     List<Input> inputs = new ArrayList<>(question.block().inputs());

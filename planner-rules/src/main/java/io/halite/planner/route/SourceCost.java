@@ -21,9 +21,9 @@ import java.util.function.UnaryOperator;
  * A table index has as many rows as the source, so it is the slower of the two when the source's
  * files suit a query's filters and its own order does not, or when it spares a long scan nothing.
  */
-final class SourceCost {
+public final class SourceCost {
   /** Reading this many rows of an index takes about as long as asking the source's footers. */
-  private static final long QUICK_ROWS = 50_000;
+  public static final long QUICK_ROWS = 50_000;
 
   /** The estimates are rough, and the index has the benefit of this much doubt. */
   private static final double MARGIN = 1.25;
@@ -85,12 +85,17 @@ final class SourceCost {
   /** How many rows the source's own pruning leaves. */
   private static long rowsLeft(
       Relation.Table fact, Map<Integer, ValueSet> constraints, Scans scans) {
-    long rows = 0;
+    return splits(fact, constraints, scans).stream().mapToLong(Split::estimatedRows).sum();
+  }
+
+  /** The parts of a table's files that their own pruning leaves. The conjuncts are bound. */
+  public static List<Split> splits(Relation.Table table, List<Expr> conjuncts, Scans scans) {
+    return splits(table, byPosition(table, conjuncts), scans);
+  }
+
+  private static List<Split> splits(
+      Relation.Table table, Map<Integer, ValueSet> constraints, Scans scans) {
     List<Integer> columns = List.copyOf(constraints.keySet());
-    for (Split split :
-        scans.locate(fact).source().splits(columns, constraints, Execution.singleThreaded())) {
-      rows += split.estimatedRows();
-    }
-    return rows;
+    return scans.locate(table).source().splits(columns, constraints, Execution.singleThreaded());
   }
 }

@@ -37,6 +37,7 @@ public final class StatementReader {
     "BUILD",
     "EXPLAIN",
     "VERIFY",
+    "ADVISE",
     "SET",
     "SHOW",
     "DESCRIBE",
@@ -123,6 +124,9 @@ public final class StatementReader {
           ? new Statement.VerifyModel(tokens.name())
           : new Statement.VerifyQuery(query());
     }
+    if (tokens.accept("ADVISE")) {
+      return advise();
+    }
     if (tokens.accept("COPY")) {
       return CopyReader.read(tokens, same -> value());
     }
@@ -147,6 +151,15 @@ public final class StatementReader {
 
   private Statement.Query query() throws ParseException {
     return new Statement.Query(grammar.WholeQuery(), grammar.parameterCount());
+  }
+
+  private Statement advise() throws ParseException {
+    String file = tokens.accept("FROM") ? tokens.text() : null;
+    boolean apply = tokens.accept("APPLY");
+    String budget = tokens.accept("BUDGET") ? tokens.text() : null;
+    apply = apply || tokens.accept("APPLY");
+    return new Statement.Advise(
+        file, file == null && tokens.accept("FOR") ? query() : null, budget, apply);
   }
 
   private Statement create(boolean replace) throws ParseException {

@@ -94,6 +94,14 @@ public final class Tokens {
         .toList();
   }
 
+  /** A name as it is if it can mean nothing else anywhere, and otherwise in quotes. */
+  public static String quoteIfNeeded(String name) {
+    boolean plain =
+        name.matches("[A-Za-z_]\\w*")
+            && new Tokens(name).next().kind == GrammarConstants.IDENTIFIER;
+    return plain ? name : Names.quote(name);
+  }
+
   public Grammar grammar() {
     return grammar;
   }

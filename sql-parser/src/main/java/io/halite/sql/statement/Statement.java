@@ -79,6 +79,20 @@ public sealed interface Statement {
     }
   }
 
+  /**
+   * ADVISE, for one query, or else for those in a file, or else for those in the history.
+   *
+   * @param budget a size as written
+   */
+  record Advise(
+      @Nullable String file, @Nullable Query query, @Nullable String budget, boolean apply)
+      implements Statement {
+    @Override
+    public Need need() {
+      return file != null ? new Need.File(file) : apply ? Need.ADMIN : Need.NOTHING;
+    }
+  }
+
   record VerifyQuery(Query query) implements Statement {
     @Override
     public Need need() {

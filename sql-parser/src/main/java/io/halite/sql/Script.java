@@ -1,5 +1,12 @@
-package io.halite.cli;
+package io.halite.sql;
 
+import com.google.common.base.CharMatcher;
+import io.halite.error.ErrorCode;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,17 +17,30 @@ import org.jspecify.annotations.Nullable;
  *
  * @param origin where the text came from, if it has lines worth pointing to
  */
-record Script(@Nullable String origin, String text) {
+public record Script(@Nullable String origin, String text) {
   private static final char BYTE_ORDER_MARK = 0xFEFF;
+  private static final CharMatcher LINE_BREAK = CharMatcher.anyOf("\r\n");
 
   /** A statement without its semicolon or the comments before it, and the line where it starts. */
-  record Step(String text, int line) {
-    boolean isCommand() {
+  public record Step(String text, int line) {
+    public boolean isCommand() {
       return text.startsWith("!");
     }
   }
 
-  List<Step> steps() {
+  public static Script read(Path file) {
+    try {
+      return new Script(file.toString(), Files.readString(file));
+    } catch (NoSuchFileException e) {
+      throw ErrorCode.UNDEFINED_FILE.error("There is no file " + file.toAbsolutePath(), e);
+    } catch (CharacterCodingException e) {
+      throw ErrorCode.INVALID_ENCODING.error(file + " is not UTF-8 text", e);
+    } catch (IOException e) {
+      throw ErrorCode.IO_ERROR.error("Cannot read " + file + ": " + e.getMessage(), e);
+    }
+  }
+
+  public List<Step> steps() {
     List<Step> steps = new ArrayList<>();
     int line = 1;
     int position = 0;
@@ -56,7 +76,8 @@ record Script(@Nullable String origin, String text) {
   /** The same position if no comment starts there, or if it is never closed. */
   private int endOfComment(int position) {
     if (text.startsWith("--", position)) {
-      return after("\n", position);
+      int end = LINE_BREAK.indexIn(text, position);
+      return end < 0 ? text.length() : end;
     }
     int close = text.startsWith("/*", position) ? text.indexOf("*/", position + 2) : -1;
     return close < 0 ? position : close + 2;

@@ -1,12 +1,12 @@
-package io.halite.cli;
+package io.halite.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.halite.cli.Script.Step;
+import io.halite.sql.Script.Step;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class ScriptTest {
+class ScriptStepsTest {
   private static List<Step> steps(String text) {
     return new Script(null, text).steps();
   }
