@@ -79,6 +79,11 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>io.trino.tpch</groupId>
+          <artifactId>tpch</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.duckdb</groupId>
           <artifactId>duckdb_jdbc</artifactId>
           <scope>test</scope>

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.time.Instant;
 import java.util.List;
@@ -98,6 +99,11 @@ final class Shell extends ExtensibleSqlLine implements AutoCloseable {
       String outcome = "OK";
       if (hasRows) {
         int rows = printRows(statement.getResultSet(), callback);
+        SQLWarning warning = statement.getWarnings();
+        if (warning != null) {
+          // Not by info, which is silent in a script.
+          console.err().println("Warning " + warning.getSQLState() + ": " + warning.getMessage());
+        }
         outcome = rows == 1 ? "1 row" : rows + " rows";
       }
       if (getOpts().getShowElapsedTime()) {

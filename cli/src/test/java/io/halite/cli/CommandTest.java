@@ -71,6 +71,21 @@ class CommandTest {
   }
 
   @Test
+  void warnsOfAPartialResultApartFromItsRows() {
+    Run run =
+        Run.withInput(
+            """
+            CREATE EXTERNAL TABLE v STORED AS CSV LOCATION 'cli/src/test/examples/large-scans/visits';
+            SET min_scanned_percent = 75; SELECT COUNT(*) AS n FROM v;""",
+            "sql",
+            database(),
+            "--format",
+            "csv");
+    assertThat(run.out()).isEqualTo("\"n\"\n\"9\"\n");
+    assertThat(run.err()).startsWith("Warning 01000: Partial result: it covers at least 75%");
+  }
+
+  @Test
   void anUnfinishedStatementIsAnError() {
     Run run = Run.of("sql", database(), "-e", "SELECT (1");
     assertThat(run.status()).isEqualTo(1);

@@ -1,6 +1,7 @@
 package io.halite.cluster;
 
 import io.halite.engine.exec.Execution;
+import io.halite.engine.tablet.Servers;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
@@ -34,6 +35,9 @@ public interface Cluster extends AutoCloseable {
    */
   <I extends Serializable, R extends Serializable> List<R> run(
       String name, Task<I, R> task, List<I> inputs, ObjIntConsumer<R> done, Execution execution);
+
+  /** The workers, as readers of tablets. Closing the result closes this. */
+  Servers servers(int treeDepth);
 
   /** Makes an empty folder in the staging location, in place of any that has this name. */
   Staging newStaging(String name);

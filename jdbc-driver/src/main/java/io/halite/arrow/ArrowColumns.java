@@ -3,6 +3,7 @@ package io.halite.arrow;
 import io.halite.engine.vector.ListVector;
 import io.halite.engine.vector.StructVector;
 import io.halite.engine.vector.Vector;
+import io.halite.session.Result;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
@@ -18,10 +19,17 @@ import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.arrow.vector.types.pojo.Schema;
 
 /** The Arrow type of each SQL type, and the copy of the engine's vectors into Arrow's. */
 final class ArrowColumns {
   private ArrowColumns() {}
+
+  static Schema schema(Result result, ZoneId zone) {
+    return new Schema(
+        result.columns().stream().map(column -> field(column, zone)).toList(),
+        result.partial() == null ? null : result.partial().metadata());
+  }
 
   static Field field(Column column, ZoneId zone) {
     List<Field> members =

@@ -50,8 +50,7 @@ public final class ArrowResultReader extends ArrowReader {
   @Override
   protected Schema readSchema() {
     ZoneId zone = session.settings().timeZone();
-    return new Schema(
-        result.columns().stream().map(column -> ArrowColumns.field(column, zone)).toList());
+    return ArrowColumns.schema(result, zone);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.halite.arrow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.halite.engine.vector.Batch;
+import io.halite.session.Result;
 import io.halite.type.Column;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -26,8 +27,8 @@ public final class ArrowStreamWriter implements AutoCloseable {
   private final BufferAllocator allocator = new RootAllocator();
   private final VectorSchemaRoot root;
 
-  public ArrowStreamWriter(OutputStream out, List<Column> columns, ZoneId zone) throws IOException {
-    this.columns = columns;
+  public ArrowStreamWriter(OutputStream out, Result result, ZoneId zone) throws IOException {
+    columns = result.columns();
     channel =
         new WriteChannel(Channels.newChannel(out)) {
           @Override
@@ -37,8 +38,7 @@ public final class ArrowStreamWriter implements AutoCloseable {
             write(bytes);
           }
         };
-    Schema schema =
-        new Schema(columns.stream().map(each -> ArrowColumns.field(each, zone)).toList());
+    Schema schema = ArrowColumns.schema(result, zone);
     MessageSerializer.serialize(channel, schema);
     root = VectorSchemaRoot.create(schema, allocator);
   }

@@ -7,6 +7,7 @@ import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
 import io.halite.error.NearMiss;
 import io.halite.session.Failures;
+import io.halite.session.Partial;
 import io.halite.session.Result;
 import io.halite.type.Column;
 import io.halite.type.DataType;
@@ -14,6 +15,7 @@ import io.halite.type.TypeKind;
 import java.sql.Date;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -42,6 +44,7 @@ final class HaliteResultSet extends ResultGetters {
   private boolean wasNull;
   private boolean released;
   private int fetchSize;
+  private boolean warningsCleared;
 
   /** Over rows that are in memory. */
   HaliteResultSet(@Nullable HaliteStatement statement, Result result, ZoneId zone) {
@@ -69,6 +72,23 @@ final class HaliteResultSet extends ResultGetters {
   @Override
   public ResultSetMetaData getMetaData() throws SQLException {
     return ifOpen(new HaliteResultSetMetaData(result.columns()));
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    checkOpen();
+    return warningsCleared ? null : warning();
+  }
+
+  @Nullable SQLWarning warning() {
+    Partial partial = result.partial();
+    return partial == null ? null : new SQLWarning(partial.message(), Partial.SQL_STATE);
+  }
+
+  @Override
+  public void clearWarnings() throws SQLException {
+    checkOpen();
+    warningsCleared = true;
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.halite.error.ErrorCode;
 import io.halite.session.Result;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.util.List;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,8 @@ class HaliteStatement extends KeylessStatement {
 
   /** Zero leaves it to the engine. */
   private int rowsAhead;
+
+  private @Nullable SQLWarning warning;
 
   HaliteStatement(
       HaliteConnection connection, Meta.@Nullable StatementHandle handle, int holdability) {
@@ -56,7 +59,8 @@ class HaliteStatement extends KeylessStatement {
   private @Nullable ResultSet start(String sql, List<@Nullable Literal> parameters)
       throws SQLException {
     reset();
-    ResultSet rows = runner.run(this, sql, parameters);
+    HaliteResultSet rows = runner.run(this, sql, parameters);
+    warning = rows == null ? null : rows.warning();
     updateCount = rows == null ? 0 : -1;
     return rows;
   }
@@ -94,8 +98,20 @@ class HaliteStatement extends KeylessStatement {
 
   private void reset() throws SQLException {
     checkOpen();
-
     updateCount = -1;
+    warning = null;
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    checkOpen();
+    return warning;
+  }
+
+  @Override
+  public void clearWarnings() throws SQLException {
+    checkOpen();
+    warning = null;
   }
 
   @Override

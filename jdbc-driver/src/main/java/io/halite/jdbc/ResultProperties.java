@@ -1,7 +1,6 @@
 package io.halite.jdbc;
 
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,17 +33,6 @@ abstract class ResultProperties extends ReadOnlyResultSet {
   /** Only a hint, and rows come forwards whatever it is. */
   @Override
   public void setFetchDirection(int direction) throws SQLException {
-    checkOpen();
-  }
-
-  @Override
-  public @Nullable SQLWarning getWarnings() throws SQLException {
-    checkOpen();
-    return null;
-  }
-
-  @Override
-  public void clearWarnings() throws SQLException {
     checkOpen();
   }
 

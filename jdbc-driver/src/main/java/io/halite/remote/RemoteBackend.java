@@ -11,6 +11,7 @@ import io.halite.remote.Wire.Operation;
 import io.halite.session.BuildListener;
 import io.halite.session.Description;
 import io.halite.session.ListedTable;
+import io.halite.session.Partial;
 import io.halite.session.Result;
 import io.halite.table.TableName;
 import io.halite.type.Column;
@@ -101,8 +102,9 @@ public final class RemoteBackend implements Backend {
       @Override
       public Result execute(String sql, List<@Nullable Literal> parameters, long maxRows) {
         List<?> arguments = Wire.list(sql, Wire.ofParameters(parameters), maxRows);
-        return new Result(
-            Wire.toColumns(send(reply, NO_TIMEOUT, Operation.EXECUTE, arguments)), reply);
+        List<?> answer = send(reply, NO_TIMEOUT, Operation.EXECUTE, arguments);
+        Partial partial = answer.get(1) instanceof Double percent ? new Partial(percent) : null;
+        return new Result(Wire.toColumns(answer.get(0)), reply, partial);
       }
 
       /** The socket's buffers are the limit. */

@@ -27,7 +27,7 @@ public final class Wire {
   public static final int DEFAULT_PORT = 8765;
 
   /** It goes up with any change here, in {@code ValueCodec} or in {@code BatchCodec}. */
-  public static final long VERSION = 1;
+  public static final long VERSION = 2;
 
   public enum Operation {
     OPEN,

@@ -35,7 +35,7 @@ final class Activity implements Cursor<Batch> {
         return result;
       }
       batches = result.batches();
-      return new Result(result.columns(), this);
+      return result.through(this);
     } catch (RuntimeException | Error thrown) {
       throw fail(thrown);
     }

@@ -5,8 +5,11 @@ import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Lease;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
+import io.halite.engine.exec.LargeScans;
 import io.halite.engine.exec.PlanRunner;
 import io.halite.engine.exec.Profile;
+import io.halite.engine.tablet.Quorum;
+import io.halite.engine.tablet.ScanReport;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.planner.AnsweredBy;
@@ -34,7 +37,7 @@ final class ExplainCommand {
             BoundQuery bound =
                 attempts.note(queries.bindAfresh(query, version, request.settings().indexes()));
             List<String> lines =
-                statement.analyze() ? analyze(request, bound) : bound.explain(operator -> "");
+                statement.analyze() ? analyze(request, bound) : foresee(request, bound);
             if (secrecy != Secrecy.NONE) {
               return withoutPlan(lines, statement.analyze());
             }
@@ -88,12 +91,26 @@ final class ExplainCommand {
     return told;
   }
 
+  private static List<String> foresee(Request request, BoundQuery bound) {
+    LargeScans scans = ScanRun.of(request, bound);
+    if (scans == null) {
+      return bound.explain(operator -> "");
+    }
+    scans.foresee(request.execution());
+    return bound.explain(scans.report()::note);
+  }
+
   private static List<String> analyze(Request request, BoundQuery bound) {
+    LargeScans scans = ScanRun.of(request, bound);
+    ScanReport report = scans == null ? new ScanReport() : scans.report();
     Execution execution = request.execution();
     Profile profile = new Profile();
     long planned = System.nanoTime();
     long rows = 0;
-    try (Cursor<Batch> batches = PlanRunner.open(bound.plan(), execution, profile)) {
+    try (Cursor<Batch> batches =
+        scans == null
+            ? PlanRunner.open(bound.plan(), execution, profile)
+            : scans.open(execution, profile)) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         rows += batch.size();
       }
@@ -101,7 +118,12 @@ final class ExplainCommand {
     long ran = System.nanoTime();
     List<String> lines =
         new ArrayList<>(
-            bound.explain(operator -> measure(profile.rows(operator), profile.nanos(operator))));
+            bound.explain(
+                operator ->
+                    (report.note(operator)
+                            + "  "
+                            + measure(profile.rows(operator), profile.nanos(operator)))
+                        .strip()));
     lines.add(
         String.format(
             Locale.ROOT,
@@ -114,6 +136,9 @@ final class ExplainCommand {
             execution.counted(Counter.ROW_GROUPS_SKIPPED),
             execution.counted(Counter.BYTES_READ)));
     lines.addAll(SkipReport.lines(execution));
+    if (report.scannedPercent() < Quorum.WHOLE) {
+      lines.add(new Partial(report.scannedPercent()).message());
+    }
     lines.add(
         String.format(
             Locale.ROOT,

@@ -8,6 +8,8 @@ import com.google.common.base.Ascii;
 import io.halite.catalog.PastQuery;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
+import io.halite.engine.exec.LargeScans;
+import io.halite.engine.tablet.Quorum;
 import io.halite.error.ErrorCode;
 import io.halite.planner.AnsweredBy;
 import io.halite.planner.BoundQuery;
@@ -16,6 +18,7 @@ import io.halite.sql.Redaction;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +44,9 @@ final class QueryRecord {
           count("row_groups_skipped"),
           Columns.elapsed(),
           text("sql_state"),
-          text("user_name"));
+          text("user_name"),
+          text("engine"),
+          new Column("scanned_percent", DataType.DOUBLE));
 
   private static final int LONGEST_TEXT = 10_000;
 
@@ -55,7 +60,8 @@ final class QueryRecord {
           "row_count",
           "elapsed_ms",
           "sql_state",
-          "user_name");
+          "user_name",
+          "scanned_percent");
 
   private final String sql;
   private final Execution execution;
@@ -69,6 +75,8 @@ final class QueryRecord {
   private boolean routeCached;
   private @Nullable AnsweredBy answeredBy;
   private List<LayoutUse> layouts = List.of();
+  private boolean onSpark;
+  private @Nullable Partial partial;
   private long rows;
   private long elapsedNanos = -1;
   private @Nullable ErrorCode failure;
@@ -102,6 +110,20 @@ final class QueryRecord {
     routeCached = bound.isRouteCached();
   }
 
+  /** The exact share would tell a user who may not see all rows how those are spread. */
+  synchronized void setScans(@Nullable LargeScans scans, ScanSettings settings) {
+    onSpark = scans != null && scans.report().usedCluster();
+    double percent = scans == null ? Quorum.WHOLE : scans.report().scannedPercent();
+    partial =
+        percent == Quorum.WHOLE
+            ? null
+            : new Partial(secrecy == Secrecy.NONE ? percent : settings.minScannedPercent());
+  }
+
+  synchronized @Nullable Partial partial() {
+    return partial;
+  }
+
   /** Only the first call counts. */
   synchronized void finish(long rows, @Nullable Throwable thrown) {
     if (elapsedNanos < 0) {
@@ -131,7 +153,9 @@ final class QueryRecord {
         failure == null ? null : failure.sqlState(),
         identity == null ? null : identity.user().name(),
         identity == null ? null : identity.owner(),
-        secrecy != Secrecy.NONE);
+        secrecy != Secrecy.NONE,
+        onSpark ? "spark" : null,
+        partial == null ? null : partial.scannedPercent());
   }
 
   /** An admin gets them all, and anyone else their own. */
@@ -170,6 +194,8 @@ final class QueryRecord {
         query.rowGroupsSkipped(),
         micros == null ? null : micros / 1e3,
         query.sqlState(),
-        query.user());
+        query.user(),
+        Objects.requireNonNullElse(query.engine(), "local"),
+        Objects.requireNonNullElse(query.scannedPercent(), Quorum.WHOLE));
   }
 }

@@ -45,10 +45,11 @@ record Request(
         System.nanoTime());
   }
 
-  /** The request for a query inside this statement. */
+  /** The request for a query inside this statement, which no warning could follow if partial. */
   Request withSql(String query) {
+    Settings whole = settings.withScans(settings.scans().whole());
     return new Request(
-        session, settings, query, parameters, execution, clearance, startMicros, startNanos);
+        session, whole, query, parameters, execution, clearance, startMicros, startNanos);
   }
 
   Database database() {

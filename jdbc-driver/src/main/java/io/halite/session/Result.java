@@ -13,9 +13,23 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What a statement gives: a stream of batches, or no columns at all. Closing twice is harmless. */
-public record Result(List<Column> columns, Cursor<Batch> batches) implements AutoCloseable {
+/**
+ * What a statement gives: a stream of batches, or no columns at all. Closing twice is harmless.
+ *
+ * @param partial null unless tablets were left out, which whoever passes the rows on must say
+ */
+public record Result(List<Column> columns, Cursor<Batch> batches, @Nullable Partial partial)
+    implements AutoCloseable {
   static final Result NONE = new Result(List.of(), () -> null);
+
+  public Result(List<Column> columns, Cursor<Batch> batches) {
+    this(columns, batches, null);
+  }
+
+  /** The same result, read through another cursor. */
+  public Result through(Cursor<Batch> cursor) {
+    return new Result(columns, cursor, partial);
+  }
 
   /** Rows of values in the form that {@link TypeKind} gives. */
   public static Result of(List<Column> columns, List<? extends List<?>> rows) {

@@ -2,6 +2,7 @@ package io.halite.session;
 
 import io.halite.catalog.Lease;
 import io.halite.engine.exec.Inspection;
+import io.halite.engine.exec.LargeScans;
 import io.halite.engine.exec.PlanRunner;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
@@ -44,7 +45,7 @@ final class RunningQuery implements Cursor<Batch> {
           () -> {
             query.open(
                 request, attempts.note(queries.bind(plan.query(), lease.version())), attempts);
-            return new Result(plan.columns(), query);
+            return new Result(plan.columns(), query, query.record.partial());
           });
     } catch (RuntimeException | Error failure) {
       query.record.finish(0, failure);
@@ -55,7 +56,15 @@ final class RunningQuery implements Cursor<Batch> {
   private void open(Request request, BoundQuery bound, Attempts attempts) {
     List<BoundQuery.LayoutUse> layouts = attempts.layouts();
     record.setRoute(bound);
-    batches = PlanRunner.open(bound.plan(), request.execution());
+    LargeScans scans = ScanRun.of(request, bound);
+    try {
+      batches =
+          scans == null
+              ? PlanRunner.open(bound.plan(), request.execution())
+              : scans.open(request.execution(), null);
+    } finally {
+      record.setScans(scans, request.settings().scans());
+    }
     try {
       // Once a row is out, the query cannot start again without a damaged file. A short result is
       // spared the check of whole files, by being read to its end.

@@ -56,8 +56,7 @@ enum Secrecy {
       return statement.get();
     }
     Result result = call(statement);
-    return new Result(
-        result.columns(),
+    return result.through(
         new Cursor<>() {
           @Override
           public @Nullable Batch next() {

@@ -43,6 +43,7 @@ public final class Session implements AutoCloseable {
   private volatile @Nullable QueryRecord lastQuery;
   private volatile Client client = Client.NONE;
   private volatile boolean closed;
+  private volatile boolean takesPartialResults = true;
 
   private Session(Database database, Settings settings, @Nullable Identity identity) {
     this.identity = identity;
@@ -230,6 +231,10 @@ public final class Session implements AutoCloseable {
             yield settings.withThreads(threads);
           }
           case ENGINE -> settings.withEngine(SettingValues.engine(setting, text));
+          case MIN_SCANNED_PERCENT ->
+              settings.withScans(settings.scans().withMinScannedPercent(text));
+          case SPARK_MIN_ROWS -> settings.withScans(settings.scans().withSparkMinRows(text));
+          case SPARK_TREE_DEPTH -> settings.withScans(settings.scans().withTreeDepth(text));
           case SCHEMA -> settings.withSchema(requireSchema(text));
           case BATCH_SIZE ->
               settings.withBatchSize(SettingValues.count(setting, text, MOST_BATCH_SIZE));
@@ -287,6 +292,8 @@ public final class Session implements AutoCloseable {
           case TIME_ZONE -> defaults.timeZone();
           case THREADS -> defaults.threads();
           case ENGINE -> defaults.engine();
+          case MIN_SCANNED_PERCENT, SPARK_MIN_ROWS, SPARK_TREE_DEPTH ->
+              defaults.texts().get(setting.key());
           case SCHEMA -> defaults.schema();
           case AUTO_ADVISE -> "off";
           case AUTO_ADVISE_EVERY -> AutoAdvisor.DEFAULT_INTERVAL;
@@ -304,6 +311,15 @@ public final class Session implements AutoCloseable {
 
   Client client() {
     return client;
+  }
+
+  /** For a client that cannot be warned: its queries scan everything, whatever it sets. */
+  public void refusePartialResults() {
+    takesPartialResults = false;
+  }
+
+  boolean takesPartialResults() {
+    return takesPartialResults;
   }
 
   public void setBuildListener(BuildListener listener) {

@@ -13,6 +13,9 @@ public enum Setting {
   TIME_ZONE("The zone of TIMESTAMP WITH TIME ZONE values and of the current date"),
   THREADS("The most threads that one statement uses"),
   ENGINE("local or spark; where builds and large scans run"),
+  MIN_SCANNED_PERCENT("The share of a scan's tablets after which an aggregate may return"),
+  SPARK_MIN_ROWS("With engine = spark, a scan of fewer rows stays local"),
+  SPARK_TREE_DEPTH("auto, or the levels in which a scan's partial results are merged on Spark"),
   MEMORY_LIMIT(
       "The memory for the database's caches, queries and builds, which its connections share"),
   AUTO_ADVISE(

@@ -6,6 +6,7 @@ import io.halite.table.Names;
 import io.halite.table.TableName;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.Map;
 
 /** One session's settings. The memory limit is not here, since it belongs to the database. */
@@ -16,7 +17,8 @@ public record Settings(
     String schema,
     int batchSize,
     boolean historyLiterals,
-    Engine engine) {
+    Engine engine,
+    ScanSettings scans) {
   static Settings defaults() {
     return new Settings(
         true,
@@ -25,53 +27,66 @@ public record Settings(
         TableName.DEFAULT_SCHEMA,
         Execution.DEFAULT_BATCH_SIZE,
         true,
-        Engine.LOCAL);
+        Engine.LOCAL,
+        ScanSettings.DEFAULTS);
   }
 
   /** By key, as SET takes them. */
   public Map<String, String> texts() {
-    return Map.of(
-        Setting.INDEXES.key(),
-        indexes ? "on" : "off",
-        Setting.TIME_ZONE.key(),
-        timeZone.equals(ZoneOffset.UTC) ? "UTC" : timeZone.getId(),
-        Setting.THREADS.key(),
-        Integer.toString(threads),
-        Setting.SCHEMA.key(),
-        schema,
-        Setting.BATCH_SIZE.key(),
-        Integer.toString(batchSize),
-        Setting.HISTORY_LITERALS.key(),
-        historyLiterals ? "on" : "off",
-        Setting.ENGINE.key(),
-        Names.fold(engine.name()));
+    Map<String, String> texts = new HashMap<>(scans.texts());
+    texts.putAll(
+        Map.of(
+            Setting.INDEXES.key(),
+            indexes ? "on" : "off",
+            Setting.TIME_ZONE.key(),
+            timeZone.equals(ZoneOffset.UTC) ? "UTC" : timeZone.getId(),
+            Setting.THREADS.key(),
+            Integer.toString(threads),
+            Setting.SCHEMA.key(),
+            schema,
+            Setting.BATCH_SIZE.key(),
+            Integer.toString(batchSize),
+            Setting.HISTORY_LITERALS.key(),
+            historyLiterals ? "on" : "off",
+            Setting.ENGINE.key(),
+            Names.fold(engine.name())));
+    return texts;
   }
 
   Settings withIndexes(boolean value) {
-    return new Settings(value, timeZone, threads, schema, batchSize, historyLiterals, engine);
+    return new Settings(
+        value, timeZone, threads, schema, batchSize, historyLiterals, engine, scans);
   }
 
   Settings withTimeZone(ZoneId value) {
-    return new Settings(indexes, value, threads, schema, batchSize, historyLiterals, engine);
+    return new Settings(indexes, value, threads, schema, batchSize, historyLiterals, engine, scans);
   }
 
   Settings withThreads(int value) {
-    return new Settings(indexes, timeZone, value, schema, batchSize, historyLiterals, engine);
+    return new Settings(
+        indexes, timeZone, value, schema, batchSize, historyLiterals, engine, scans);
   }
 
   Settings withSchema(String value) {
-    return new Settings(indexes, timeZone, threads, value, batchSize, historyLiterals, engine);
+    return new Settings(
+        indexes, timeZone, threads, value, batchSize, historyLiterals, engine, scans);
   }
 
   Settings withBatchSize(int value) {
-    return new Settings(indexes, timeZone, threads, schema, value, historyLiterals, engine);
+    return new Settings(indexes, timeZone, threads, schema, value, historyLiterals, engine, scans);
   }
 
   Settings withHistoryLiterals(boolean value) {
-    return new Settings(indexes, timeZone, threads, schema, batchSize, value, engine);
+    return new Settings(indexes, timeZone, threads, schema, batchSize, value, engine, scans);
   }
 
   Settings withEngine(Engine value) {
-    return new Settings(indexes, timeZone, threads, schema, batchSize, historyLiterals, value);
+    return new Settings(
+        indexes, timeZone, threads, schema, batchSize, historyLiterals, value, scans);
+  }
+
+  Settings withScans(ScanSettings value) {
+    return new Settings(
+        indexes, timeZone, threads, schema, batchSize, historyLiterals, engine, value);
   }
 }

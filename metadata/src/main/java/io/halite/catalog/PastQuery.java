@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param user null for the program that opened the folder, as {@code owner} is
  * @param owner equal for the connections that have the same user and attributes
  * @param concealed whether its layouts and counts tell of what its user may not see
+ * @param engine null for the local one
+ * @param scannedPercent null unless the result was partial
  */
 public record PastQuery(
     long id,
@@ -30,4 +32,6 @@ public record PastQuery(
     @Nullable String sqlState,
     @Nullable String user,
     @Nullable String owner,
-    boolean concealed) {}
+    boolean concealed,
+    @Nullable String engine,
+    @Nullable Double scannedPercent) {}

@@ -3,12 +3,17 @@ package io.halite.planner;
 import io.halite.catalog.HistoryStore;
 import io.halite.engine.plan.Plan;
 import io.halite.model.DataModel;
+import io.halite.planner.logical.Input;
+import io.halite.planner.logical.Relation;
 import io.halite.planner.lower.PlanPrinter;
 import io.halite.planner.lower.Scans;
 import io.halite.planner.route.Route;
 import io.halite.planner.route.RoutePrinter;
+import io.halite.table.TableName;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +62,22 @@ public final class BoundQuery {
 
   public List<LayoutUse> layouts() {
     return layouts;
+  }
+
+  /** The tables that are joined to an index, or to the fact rows that top one up. */
+  public Set<TableName> lookups() {
+    Set<TableName> lookups = new HashSet<>();
+    for (Route route : routes) {
+      Route.Choice choice = route.choice();
+      for (Input input : route.question().block().inputs()) {
+        if (choice != null
+            && input.relation() instanceof Relation.Table table
+            && !table.equals(choice.match().joins().fact())) {
+          lookups.add(table.name());
+        }
+      }
+    }
+    return lookups;
   }
 
   /** Whether it reads the layouts that an earlier run chose. */

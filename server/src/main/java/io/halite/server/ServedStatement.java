@@ -51,7 +51,7 @@ public final class ServedStatement {
       end(null);
       return result;
     }
-    return new Result(result.columns(), new Batches(result));
+    return result.through(new Batches(result));
   }
 
   /** As {@link Session#describe}, in place of {@link #execute}. */

@@ -25,7 +25,10 @@ public final class ServerCore implements AutoCloseable {
           Setting.SCHEMA,
           Setting.THREADS,
           Setting.BATCH_SIZE,
-          Setting.ENGINE);
+          Setting.ENGINE,
+          Setting.MIN_SCANNED_PERCENT,
+          Setting.SPARK_MIN_ROWS,
+          Setting.SPARK_TREE_DEPTH);
 
   private final Session root;
   private final ServerSettings settings;

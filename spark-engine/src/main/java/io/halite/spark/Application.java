@@ -21,6 +21,7 @@ final class Application {
   private static final Map<String, String> DEFAULTS =
       Map.of(
           "spark.app.name", "Halite",
+          "spark.speculation", "true",
           // A library opens no web page unasked.
           "spark.ui.enabled", "false",
           "spark.ui.showConsoleProgress", "false",

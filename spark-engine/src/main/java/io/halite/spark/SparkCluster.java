@@ -5,8 +5,10 @@ import io.halite.cluster.ClusterSettings;
 import io.halite.cluster.Staging;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.memory.MemoryPool;
+import io.halite.engine.tablet.Servers;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
+import io.halite.spark.query.SparkServers;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,6 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.ObjIntConsumer;
 import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 
 /** One use of the JVM's Spark application. */
@@ -74,19 +77,21 @@ public final class SparkCluster implements Cluster {
     }
     workerSeenNanos = System.nanoTime();
     checkWorkers(execution);
-    try (SparkJob<I, R> job = new SparkJob<>(context(), name, task, inputs)) {
-      ObjIntConsumer<R> keep =
-          (result, position) -> {
-            results.set(position, result);
-            done.accept(result, position);
-          };
-      for (int left = inputs.size(); left > 0; left -= job.poll(keep) ? 1 : 0) {
-        checkWorkers(execution);
+    JavaRDD<I> each = context().parallelize(inputs, inputs.size());
+    try (SparkJob<R> job =
+        new SparkJob<>(this, name, each, (one, scope) -> task.run(one.next(), scope))) {
+      for (int left = inputs.size(); left > 0; left--) {
+        SparkJob.Finished<R> finished = job.next(execution);
+        results.set(finished.position(), finished.result());
+        done.accept(finished.result(), finished.position());
       }
       return results;
-    } catch (InterruptedException e) {
-      throw interrupted(e);
     }
+  }
+
+  @Override
+  public Servers servers(int treeDepth) {
+    return new SparkServers(this, treeDepth);
   }
 
   /**
@@ -141,7 +146,7 @@ public final class SparkCluster implements Cluster {
     return ErrorCode.CONNECTION_FAILED.error("a Spark job failed: " + reason, failure);
   }
 
-  private static HaliteException interrupted(InterruptedException cause) {
+  static HaliteException interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();
     return ErrorCode.CANCELLED.error("interrupted while waiting for Spark", cause);
   }

@@ -3,6 +3,7 @@ package io.halite.spark;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.halite.cluster.Cluster;
+import io.halite.engine.exec.Execution;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import java.io.Serializable;
@@ -10,9 +11,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.apache.spark.SimpleFutureAction;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
@@ -20,9 +21,10 @@ import scala.jdk.javaapi.CollectionConverters;
 import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
 
-/** One Spark job with a task for each input. Closing it ends those that are still running. */
-final class SparkJob<I extends Serializable, R extends Serializable> implements AutoCloseable {
+/** One Spark job with a task for each partition. Closing it ends those that are still running. */
+public final class SparkJob<R extends Serializable> implements AutoCloseable {
   private static final long POLL_MILLIS = 20;
+  private static final String INTERRUPT_ON_CANCEL = "spark.job.interruptOnCancel";
 
   /** A task's result, or an error in the user's data or SQL, which no other attempt would mend. */
   private record Outcome<R>(@Nullable R result, @Nullable HaliteException refusal)
@@ -30,18 +32,32 @@ final class SparkJob<I extends Serializable, R extends Serializable> implements 
 
   private record Arrival<R>(int position, Outcome<R> outcome) {}
 
+  /** A task's result, and the number of its partition. */
+  public record Finished<R>(int position, R result) {}
+
+  private final SparkCluster cluster;
   private final BlockingQueue<Arrival<R>> arrivals = new LinkedBlockingQueue<>();
   private final SimpleFutureAction<BoxedUnit> job;
 
-  SparkJob(JavaSparkContext context, String name, Cluster.Task<I, R> task, List<I> inputs) {
-    List<Object> partitions = IntStream.range(0, inputs.size()).<Object>mapToObj(i -> i).toList();
+  public <I> SparkJob(
+      SparkCluster cluster,
+      String name,
+      JavaRDD<I> inputs,
+      Cluster.Task<java.util.Iterator<I>, R> task) {
+    this.cluster = cluster;
+    JavaSparkContext context = cluster.context();
+    // Otherwise a task that waits for a slow disk would keep its core after the job's end.
+    String interrupts = context.getLocalProperty(INTERRUPT_ON_CANCEL);
+    context.setLocalProperty(INTERRUPT_ON_CANCEL, "true");
+    List<Object> partitions =
+        IntStream.range(0, inputs.getNumPartitions()).<Object>mapToObj(i -> i).toList();
     context.setCallSite(name);
     try {
       job =
           context
               .sc()
               .submitJob(
-                  context.parallelize(inputs, inputs.size()).rdd(),
+                  inputs.rdd(),
                   new Attempt<>(task),
                   CollectionConverters.asScala(partitions).toSeq(),
                   (position, outcome) -> {
@@ -51,23 +67,27 @@ final class SparkJob<I extends Serializable, R extends Serializable> implements 
                   () -> BoxedUnit.UNIT);
     } finally {
       context.clearCallSite();
+      context.setLocalProperty(INTERRUPT_ON_CANCEL, interrupts);
     }
   }
 
-  /** Waits a moment for a result, and returns whether there was one to pass on. */
-  boolean poll(ObjIntConsumer<R> done) throws InterruptedException {
-    Arrival<R> arrival = arrivals.poll(POLL_MILLIS, MILLISECONDS);
-    if (arrival == null) {
-      if (job.isCompleted() && job.value().get().isFailure()) {
-        throw SparkCluster.explain(job.value().get().failed().get());
+  /** Waits for the next task to end, and fails as {@link SparkCluster#checkWorkers} does. */
+  public Finished<R> next(Execution execution) {
+    try {
+      while (true) {
+        cluster.checkWorkers(execution);
+        Arrival<R> arrival = arrivals.poll(POLL_MILLIS, MILLISECONDS);
+        if (arrival != null && arrival.outcome.refusal != null) {
+          throw arrival.outcome.refusal;
+        } else if (arrival != null) {
+          return new Finished<>(arrival.position, Objects.requireNonNull(arrival.outcome.result));
+        } else if (job.isCompleted() && job.value().get().isFailure()) {
+          throw SparkCluster.explain(job.value().get().failed().get());
+        }
       }
-      return false;
+    } catch (InterruptedException e) {
+      throw SparkCluster.interrupted(e);
     }
-    if (arrival.outcome.refusal != null) {
-      throw arrival.outcome.refusal;
-    }
-    done.accept(Objects.requireNonNull(arrival.outcome.result), arrival.position);
-    return true;
   }
 
   @Override
@@ -81,16 +101,18 @@ final class SparkJob<I extends Serializable, R extends Serializable> implements 
       implements Serializable {
     private static final long serialVersionUID = 1;
 
-    private final Cluster.Task<I, R> task;
+    private final Cluster.Task<java.util.Iterator<I>, R> task;
 
-    Attempt(Cluster.Task<I, R> task) {
+    Attempt(Cluster.Task<java.util.Iterator<I>, R> task) {
       this.task = task;
     }
 
     @Override
     public Outcome<R> apply(Iterator<I> inputs) {
       try {
-        return new Outcome<>(TaskExecutions.run(scope -> task.run(inputs.next(), scope)), null);
+        return new Outcome<>(
+            TaskExecutions.run(scope -> task.run(CollectionConverters.asJava(inputs), scope)),
+            null);
       } catch (HaliteException e) {
         if (e.code().category() != ErrorCode.Category.USER || e.code() == ErrorCode.CANCELLED) {
           throw e;

@@ -9,8 +9,10 @@ import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.Source;
 import io.halite.engine.plan.Split;
+import io.halite.engine.plan.TabletSource;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
+import io.halite.error.ErrorCode;
 import io.halite.storage.bloom.IndexLookup;
 import io.halite.storage.bloom.IndexedColumns;
 import io.halite.storage.scan.ColumnNames;
@@ -19,10 +21,13 @@ import io.halite.storage.scan.TableReader;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.table.Locations;
+import io.halite.table.TableName;
 import io.halite.type.Column;
 import io.halite.type.DataType;
+import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +37,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Some versions of an external table's files. The last column is each row's file. */
-final class TableSource implements Source {
+final class TableSource implements TabletSource {
   private static final long serialVersionUID = 1;
+
+  /** Where a CSV record starts is known only to whoever has read all the quotes before it. */
+  private static final int MOST_CSV_SLICES = 8;
 
   private final transient TableReader format;
   private final ExternalTable table;
@@ -111,54 +119,123 @@ final class TableSource implements Source {
   public List<Split> splits(
       List<Integer> columns, Map<Integer, ValueSet> constraints, Execution execution) {
     List<Split> splits = new ArrayList<>();
-    try (IndexLookup lookup = indexes == null ? null : indexes.lookup(constraints, conjuncts)) {
-      Function<SourceFile, List<Split>> ofFile =
-          file -> {
-            execution.checkCancelled();
-            List<Split> found = splits(file, columns, constraints, lookup, execution);
-            execution.count(found.isEmpty() ? Counter.FILES_SKIPPED : Counter.FILES_READ, 1);
-            return found;
-          };
-      // A remote footer is a wait for the network. A lookup is for one thread.
-      if (lookup == null && files.size() > 1 && Locations.isUrl(files.get(0).location())) {
-        Parallel.map(execution, files, ofFile).forEach(splits::addAll);
-      } else {
-        files.forEach(file -> splits.addAll(ofFile.apply(file)));
-      }
-    }
+    wanted(columns, constraints, execution).forEach(file -> splits.addAll(file.splits));
     return splits;
   }
 
-  /** The path and the indexes are asked first, since neither needs the file to be opened. */
-  private List<Split> splits(
-      SourceFile file,
-      List<Integer> columns,
-      Map<Integer, ValueSet> constraints,
-      @Nullable IndexLookup lookup,
-      Execution execution) {
-    PathValues constants = new PathValues(file, table.columns());
-    if (!mayMatch(constants, constraints) || constants.fails(conjuncts)) {
+  @Override
+  public TableName table() {
+    return table.name();
+  }
+
+  @Override
+  public long bytes() {
+    return files.stream().mapToLong(file -> file.version().size()).sum();
+  }
+
+  @Override
+  public List<DivisibleFile> divide(
+      List<Integer> columns, Map<Integer, ValueSet> constraints, Execution execution) {
+    // A slice that travels does not take the other files along.
+    TableSource reader = new TableSource(format, table.withPinned(null), List.of(), null);
+    List<DivisibleFile> divided = new ArrayList<>();
+    for (WantedFile wanted : wanted(columns, constraints, execution)) {
+      int count = wanted.splits.size();
+      FileRead read = wanted.read;
+      divided.add(
+          new DivisibleFile(
+              read.file.location(),
+              wanted.splits.stream().map(Split::estimatedRows).toList(),
+              table.format() == FileFormat.CSV ? count / MOST_CSV_SLICES + 1 : 1,
+              (from, to) -> new Slice(reader, read, from, to, count)));
+    }
+    return divided;
+  }
+
+  /** All that decides a file's splits, given the batch size. */
+  private record FileRead(
+      SourceFile file, List<Integer> columns, Map<Integer, ValueSet> constraints, BitSet excluded)
+      implements Serializable {}
+
+  private record WantedFile(FileRead read, List<Split> splits) {}
+
+  private List<WantedFile> wanted(
+      List<Integer> columns, Map<Integer, ValueSet> constraints, Execution execution) {
+    List<WantedFile> wanted = new ArrayList<>();
+    try (IndexLookup lookup = indexes == null ? null : indexes.lookup(constraints, conjuncts)) {
+      Function<SourceFile, WantedFile> ofFile =
+          file -> {
+            execution.checkCancelled();
+            FileRead read = new FileRead(file, columns, constraints, new BitSet(0));
+            List<Split> found = ask(read, lookup, execution);
+            execution.count(found.isEmpty() ? Counter.FILES_SKIPPED : Counter.FILES_READ, 1);
+            return new WantedFile(read, found);
+          };
+      // A remote footer is a wait for the network. A lookup is for one thread.
+      if (lookup == null && files.size() > 1 && Locations.isUrl(files.get(0).location())) {
+        wanted.addAll(Parallel.map(execution, files, ofFile));
+      } else {
+        files.forEach(file -> wanted.add(ofFile.apply(file)));
+      }
+    }
+    wanted.removeIf(file -> file.splits.isEmpty());
+    return wanted;
+  }
+
+  /**
+   * The path and the indexes are asked first, since neither needs the file to be opened. It notes
+   * the row groups that the indexes exclude.
+   */
+  private List<Split> ask(FileRead read, @Nullable IndexLookup lookup, Execution execution) {
+    PathValues constants = new PathValues(read.file, table.columns());
+    if (!mayMatch(constants, read.constraints) || constants.fails(conjuncts)) {
       execution.count(Counter.FILES_SKIPPED_BY_PATH, 1);
       return List.of();
     }
-    IntPredicate rowGroups = group -> true;
     if (lookup != null) {
-      IndexLookup.Verdict verdict = lookup.ask(file);
+      IndexLookup.Verdict verdict = lookup.ask(read.file);
       count(verdict, execution);
       if (verdict.excludesFile()) {
         return List.of();
       }
-      rowGroups = group -> !verdict.excluded().get(group);
+      read.excluded.or(verdict.excluded());
     }
-    Map<Integer, ValueSet> remaining = new HashMap<>(constraints);
+    return splits(read, constants, execution);
+  }
+
+  private List<Split> splits(FileRead read, PathValues constants, Execution execution) {
+    Map<Integer, ValueSet> remaining = new HashMap<>(read.constraints);
     remaining.keySet().removeIf(constants::has);
+    IntPredicate rowGroups = group -> !read.excluded.get(group);
     FileScan scan =
-        new FileScan(table.columns(), columns, constants::has, remaining, execution, rowGroups);
+        new FileScan(
+            table.columns(), read.columns, constants::has, remaining, execution, rowGroups);
     List<Split> splits = new ArrayList<>();
-    for (Split split : format.splits(file, scan)) {
+    for (Split split : format.splits(read.file, scan)) {
       splits.add(new PathSplit(split, constants));
     }
     return splits;
+  }
+
+  /** Some of the {@code count} splits of a file. */
+  private record Slice(TableSource reader, FileRead read, int from, int to, int count)
+      implements Source {
+    @Override
+    public List<DataType> types() {
+      return reader.types;
+    }
+
+    @Override
+    public List<Split> splits(
+        List<Integer> columns, Map<Integer, ValueSet> constraints, Execution execution) {
+      PathValues constants = new PathValues(read.file, reader.table.columns());
+      List<Split> all = reader.splits(read, constants, execution);
+      if (all.size() != count) {
+        throw ErrorCode.CONCURRENT_CHANGE.error(
+            read.file.location() + " no longer has the parts that the query was planned for");
+      }
+      return all.subList(from, to);
+    }
   }
 
   private void count(IndexLookup.Verdict verdict, Execution execution) {

@@ -99,7 +99,7 @@ public final class OpenPlan {
     if (plan instanceof Plan.Unary unary) {
       Plan filled = shared == null ? null : shared.get(plan);
       if (filled == null) {
-        filled = SharedPlans.withInput(unary, fill(unary.input(), constraints, shared));
+        filled = unary.withInput(fill(unary.input(), constraints, shared));
         if (shared != null) {
           shared.put(plan, filled);
         }

@@ -47,36 +47,11 @@ final class SharedPlans {
 
   private static Plan withInputs(Plan plan, List<Plan> inputs) {
     if (plan instanceof Plan.Join join) {
-      return new Plan.Join(
-          join.kind(), inputs.get(0), inputs.get(1), join.keys(), join.conjuncts(), join.outputs());
+      return join.withInputs(inputs.get(0), inputs.get(1));
     }
     if (plan instanceof Plan.Unary unary) {
-      return withInput(unary, inputs.get(0));
+      return unary.withInput(inputs.get(0));
     }
     return plan instanceof Plan.Union ? new Plan.Union(inputs) : plan;
-  }
-
-  static Plan withInput(Plan.Unary plan, Plan input) {
-    if (plan instanceof Plan.Filter filter) {
-      return new Plan.Filter(input, filter.conjuncts());
-    }
-    if (plan instanceof Plan.Unnest unnest) {
-      return new Plan.Unnest(input, unnest.expansion(), unnest.outputs());
-    }
-    if (plan instanceof Plan.Project project) {
-      return new Plan.Project(input, project.expressions());
-    }
-    if (plan instanceof Plan.Aggregate aggregate) {
-      return new Plan.Aggregate(input, aggregate.keys(), aggregate.calls(), aggregate.partial());
-    }
-    if (plan instanceof Plan.Window window) {
-      return new Plan.Window(input, window.partitionBy(), window.orderBy(), window.calls());
-    }
-    if (plan instanceof Plan.Sort sort) {
-      return new Plan.Sort(input, sort.keys(), sort.limit());
-    }
-    return plan instanceof Plan.Limit limit
-        ? new Plan.Limit(input, limit.offset(), limit.count())
-        : new Plan.Shared(input);
   }
 }

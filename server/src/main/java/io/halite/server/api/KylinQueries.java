@@ -62,14 +62,16 @@ record KylinQueries(ServerCore core) implements Route.Endpoint {
       ObjectNode outcome;
       try {
         long rows;
+        boolean partial;
         try (Result result = caller.execute(sql, List.of())) {
           if (indexOnly && isFromSource(caller.objects(LAST_QUERY).path(0))) {
             throw ErrorCode.WRONG_STATE.error("No index answers the query; EXPLAIN says why");
           }
+          partial = result.partial() != null;
           begin(json, result.columns());
           rows = writeRows(json, result, from, to, caller.zone());
         }
-        outcome = success(caller, rows);
+        outcome = success(caller, rows).put("partial", partial);
       } catch (HaliteException failure) {
         if (exchange.hasBegun()) {
           end(json, failure(failure), start);
@@ -178,6 +180,7 @@ record KylinQueries(ServerCore core) implements Route.Endpoint {
         Exchange.JSON
             .createObjectNode()
             .put("isException", true)
+            .put("partial", false)
             .put("exceptionMessage", Problem.of(failure).toString())
             .put("resultRowCount", 0);
     outcome.putArray("realizations");
@@ -188,7 +191,6 @@ record KylinQueries(ServerCore core) implements Route.Endpoint {
     json.writeEndArray();
     outcome
         .put("affectedRowCount", 0)
-        .put("partial", false)
         .put("hitExceptionCache", false)
         .put("storageCacheUsed", false)
         .put("duration", TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));

@@ -22,7 +22,7 @@ record Queries(ServerCore core) implements Route.Endpoint {
     ResultFormat format = ResultFormat.wantedBy(exchange);
     try (Caller caller = new Caller(core, exchange, request.settings());
         Result result = caller.execute(request.requiredText("sql"), request.parameters());
-        ResultWriter writer = format.start(exchange, result.columns(), caller.zone())) {
+        ResultWriter writer = format.start(exchange, result, caller.zone())) {
       try {
         for (Batch batch; (batch = result.batches().next()) != null; ) {
           writer.write(batch);

@@ -9,6 +9,7 @@ import io.halite.error.ErrorCode;
 import io.halite.server.http.Exchange;
 import io.halite.server.http.Problem;
 import io.halite.server.http.Refusal;
+import io.halite.session.Result;
 import io.halite.storage.export.JsonCells;
 import io.halite.storage.export.RowWriter;
 import io.halite.storage.export.TextResults;
@@ -53,15 +54,19 @@ enum ResultFormat {
             "The formats are json, csv, raw-csv and arrow, not " + String.join(", ", wishes)));
   }
 
-  ResultWriter start(Exchange exchange, List<Column> columns, ZoneId zone) throws IOException {
+  ResultWriter start(Exchange exchange, Result result, ZoneId zone) throws IOException {
+    List<Column> columns = result.columns();
+    if (result.partial() != null) {
+      exchange.header("Halite-Scanned-Percent", result.partial().percentText());
+    }
     OutputStream out = exchange.output(contentType);
     return switch (this) {
-      case JSON -> new Json(out, columns, zone);
+      case JSON -> new Json(out, result, zone);
       case CSV, RAW_CSV ->
           new Csv(
               out,
               TextResults.csv(new OutputStreamWriter(out, UTF_8), columns, zone, this == RAW_CSV));
-      case ARROW -> new Arrow(new ArrowStreamWriter(out, columns, zone));
+      case ARROW -> new Arrow(new ArrowStreamWriter(out, result, zone));
     };
   }
 
@@ -71,8 +76,8 @@ enum ResultFormat {
     private final JsonCells cells;
     private long rows;
 
-    Json(OutputStream out, List<Column> columns, ZoneId zone) throws IOException {
-      this.columns = columns;
+    Json(OutputStream out, Result result, ZoneId zone) throws IOException {
+      columns = result.columns();
       json = Exchange.JSON.createGenerator(out);
       cells = TextResults.json(json, zone);
       json.writeStartObject();
@@ -84,6 +89,10 @@ enum ResultFormat {
         json.writeEndObject();
       }
       json.writeEndArray();
+      if (result.partial() != null) {
+        json.writeNumberField("scanned_percent", result.partial().scannedPercent());
+        json.writeStringField("warning", result.partial().message());
+      }
       json.writeArrayFieldStart("rows");
     }
 

@@ -27,6 +27,8 @@ final class AvaticaSession {
 
   AvaticaSession(Session session) {
     this.session = session;
+    // Avatica's protocol has no warnings.
+    session.refusePartialResults();
     properties =
         new ConnectionPropertiesImpl(
             true, false, Connection.TRANSACTION_NONE, null, session.settings().schema());

@@ -132,7 +132,8 @@ public final class DriverEndpoint implements Route.Endpoint {
     long wanted = maxRows > 0 ? maxRows : Long.MAX_VALUE;
     try (Result result =
         statement(exchange, backend).execute(text(arguments.get(0)), parameters(arguments))) {
-      begin(out, backend, Wire.ofColumns(result.columns()));
+      Double percent = result.partial() == null ? null : result.partial().scannedPercent();
+      begin(out, backend, Wire.list(Wire.ofColumns(result.columns()), percent));
       try {
         for (Batch batch; wanted > 0 && (batch = result.batches().next()) != null; ) {
           BatchCodec encoded = new BatchCodec(batch.slice(0, (int) Math.min(wanted, batch.size())));

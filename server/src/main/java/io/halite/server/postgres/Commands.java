@@ -33,8 +33,10 @@ final class Commands {
   private final Holdings holdings;
   private final Transaction transaction;
   private final SessionParameters parameters;
+  private final Outbox out;
 
-  Commands(Backend backend, Holdings holdings, Transaction transaction) {
+  Commands(Backend backend, Holdings holdings, Transaction transaction, Outbox out) {
+    this.out = out;
     this.backend = backend;
     this.holdings = holdings;
     this.transaction = transaction;
@@ -126,6 +128,9 @@ final class Commands {
     }
     ServedStatement served = backend.newStatement();
     Result result = served.execute(statement.sql(), values);
+    if (result.partial() != null) {
+      out.warn(result.partial().message());
+    }
     if (!statement.onlyReads()) {
       transaction.noteChange();
     }

@@ -44,7 +44,7 @@ final class Conversation {
     this.out = out;
     holdings = new Holdings(backend.limits());
     transaction = new Transaction(backend.sessionParameters(), holdings, out);
-    commands = new Commands(backend, holdings, transaction);
+    commands = new Commands(backend, holdings, transaction, out);
   }
 
   /** Until the client leaves. A HaliteException ends the connection. */

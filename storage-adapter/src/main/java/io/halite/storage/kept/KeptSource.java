@@ -6,6 +6,7 @@ import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.Source;
 import io.halite.engine.plan.Split;
+import io.halite.engine.plan.TabletSource;
 import io.halite.storage.SourceFile;
 import io.halite.storage.TableStatistics;
 import io.halite.storage.TableStatistics.ColumnStatistics;
@@ -13,6 +14,7 @@ import io.halite.storage.scan.ColumnNames;
 import io.halite.storage.scan.Estimates;
 import io.halite.table.ExternalTable;
 import io.halite.table.RowSpan;
+import io.halite.table.TableName;
 import io.halite.type.Bounds;
 import io.halite.type.Column;
 import io.halite.type.DataType;
@@ -33,18 +35,35 @@ import org.jspecify.annotations.Nullable;
  * Some of a kept table's files, each read from its {@link Origin}. As in any table's source, the
  * last column is each row's file.
  */
-public final class KeptSource implements Source {
+public final class KeptSource implements TabletSource {
   private static final long serialVersionUID = 1;
 
-  private final String name;
+  private final TableName name;
   private final List<DataType> types;
   private final List<Stretch> stretches;
 
   /** Files that are read alike. See {@link WindowedSplit}. */
   private record Stretch(Source source, int[] columns, List<Window> windows)
-      implements Serializable {}
+      implements Serializable {
+    Map<Integer, ValueSet> inner(Map<Integer, ValueSet> constraints) {
+      Map<Integer, ValueSet> inner = new HashMap<>();
+      constraints.forEach((column, values) -> inner.put(columns[column], values));
+      inner.remove(-1);
+      windows.forEach(w -> inner.merge(w.column(), w.values(), ValueSet::intersect));
+      return inner;
+    }
 
-  private KeptSource(String name, List<DataType> types, List<Stretch> stretches) {
+    List<Integer> read(List<Integer> wanted) {
+      return Stream.concat(
+              wanted.stream().map(column -> columns[column]), windows.stream().map(Window::column))
+          .filter(column -> column >= 0)
+          .distinct()
+          .sorted()
+          .toList();
+    }
+  }
+
+  private KeptSource(TableName name, List<DataType> types, List<Stretch> stretches) {
     this.name = name;
     this.types = types;
     this.stretches = stretches;
@@ -73,7 +92,7 @@ public final class KeptSource implements Source {
     List<DataType> types =
         Stream.concat(table.columns().stream().map(Column::type), Stream.of(DataType.VARCHAR))
             .toList();
-    return new KeptSource(table.name().toString(), types, stretches);
+    return new KeptSource(table.name(), types, stretches);
   }
 
   /** A file's bounds hold for any of its rows. {@code ordinary} is as in {@link #of}. */
@@ -174,19 +193,8 @@ public final class KeptSource implements Source {
       List<Integer> columns, Map<Integer, ValueSet> constraints, Execution execution) {
     List<Split> splits = new ArrayList<>();
     for (Stretch stretch : stretches) {
-      Map<Integer, ValueSet> inner = new HashMap<>();
-      constraints.forEach((column, values) -> inner.put(stretch.columns[column], values));
-      inner.remove(-1);
-      stretch.windows.forEach(w -> inner.merge(w.column(), w.values(), ValueSet::intersect));
-      List<Integer> read =
-          Stream.concat(
-                  columns.stream().map(column -> stretch.columns[column]),
-                  stretch.windows.stream().map(Window::column))
-              .filter(column -> column >= 0)
-              .distinct()
-              .sorted()
-              .toList();
-      for (Split split : stretch.source.splits(read, inner, execution)) {
+      for (Split split :
+          stretch.source.splits(stretch.read(columns), stretch.inner(constraints), execution)) {
         splits.add(new WindowedSplit(split, types, stretch.columns, stretch.windows));
       }
     }
@@ -194,8 +202,39 @@ public final class KeptSource implements Source {
   }
 
   @Override
-  public String toString() {
+  public TableName table() {
     return name;
+  }
+
+  @Override
+  public long bytes() {
+    return stretches.stream().mapToLong(each -> ((TabletSource) each.source).bytes()).sum();
+  }
+
+  @Override
+  public List<DivisibleFile> divide(
+      List<Integer> columns, Map<Integer, ValueSet> constraints, Execution execution) {
+    List<DivisibleFile> files = new ArrayList<>();
+    for (Stretch stretch : stretches) {
+      TabletSource origin = (TabletSource) stretch.source;
+      for (DivisibleFile file :
+          origin.divide(stretch.read(columns), stretch.inner(constraints), execution)) {
+        Slicer windowed =
+            (from, to) -> {
+              Source slice = file.slicer().slice(from, to);
+              return new KeptSource(
+                  name, types, List.of(new Stretch(slice, stretch.columns, stretch.windows)));
+            };
+        files.add(
+            new DivisibleFile(file.location(), file.splitRows(), file.leastSplits(), windowed));
+      }
+    }
+    return files;
+  }
+
+  @Override
+  public String toString() {
+    return name.toString();
   }
 
   /** The same conjuncts over a stretch's own columns. */

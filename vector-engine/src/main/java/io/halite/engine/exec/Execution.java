@@ -4,6 +4,7 @@ import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.memory.Reservation;
 import io.halite.engine.memory.Scratch;
 import io.halite.error.ErrorCode;
+import java.util.Arrays;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
@@ -56,6 +57,11 @@ public final class Execution {
 
   /** {@code threads} includes the calling thread, which works too, so a busy pool delays no one. */
   public Execution(Executor workers, int threads, int batchSize, MemoryPool pool) {
+    this(workers, threads, batchSize, pool, new Admission());
+  }
+
+  private Execution(
+      Executor workers, int threads, int batchSize, MemoryPool pool, Admission admission) {
     this.workers = workers;
     this.threads = Math.min(threads, pool.threadLimit());
     this.batchSize = batchSize;
@@ -63,7 +69,7 @@ public final class Execution {
     cancellation = new AtomicReference<>();
     readAhead = new AtomicLong(Long.MAX_VALUE);
     scratch = new Scratch(pool);
-    admission = new Admission();
+    this.admission = admission;
   }
 
   /** With a pool of its own, of the default size, that spills to the temporary directory. */
@@ -145,6 +151,11 @@ public final class Execution {
     return new Execution(this, workers, threads, new Scratch(pool()));
   }
 
+  /** For work that may be given up: one thread, with counters and a cancellation of its own. */
+  public Execution newPart() {
+    return new Execution(Runnable::run, 1, batchSize, pool(), admission);
+  }
+
   Admission admission() {
     return admission;
   }
@@ -168,6 +179,26 @@ public final class Execution {
 
   public long counted(Counter counter) {
     return counters.get(counter.ordinal());
+  }
+
+  /** By the counters' ordinals. */
+  public long[] counts() {
+    long[] counts = new long[COUNTERS];
+    Arrays.setAll(counts, counters::get);
+    return counts;
+  }
+
+  public void addCounts(long[] counts) {
+    for (int i = 0; i < COUNTERS; i++) {
+      counters.addAndGet(i, counts[i]);
+    }
+  }
+
+  /** Forgets what was counted since. No other thread may be counting. */
+  void restoreCounts(long[] counts) {
+    for (int i = 0; i < COUNTERS; i++) {
+      counters.set(i, counts[i]);
+    }
   }
 
   /** Makes every thread of the run fail with this message at its next batch. */

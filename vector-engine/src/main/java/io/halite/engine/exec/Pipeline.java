@@ -57,6 +57,11 @@ record Pipeline(int splitCount, long estimatedRows, Supplier<Reader> readers) {
         (batches + BATCHES_PER_SPLIT - 1) / BATCHES_PER_SPLIT, rows.rowCount(), () -> reader);
   }
 
+  /** One split, which closes the cursor if it is opened. */
+  static Pipeline of(Cursor<Batch> rows) {
+    return new Pipeline(1, 0, () -> split -> rows);
+  }
+
   @SuppressWarnings("unchecked") // A memory source's chunks are batches.
   private static Cursor<Batch> whole(Split split) {
     return (Cursor<Batch>) split.open();

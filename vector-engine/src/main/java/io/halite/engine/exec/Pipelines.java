@@ -7,11 +7,11 @@ import io.halite.engine.expr.RowFilter;
 import io.halite.engine.join.HashJoin;
 import io.halite.engine.memory.Reservation;
 import io.halite.engine.plan.Plan;
-import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.plan.Plan.JoinKind;
 import io.halite.engine.sort.SpillingSort;
 import io.halite.engine.sort.TopRows;
 import io.halite.engine.spill.Rows;
+import io.halite.engine.vector.Batch;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -34,6 +34,7 @@ final class Pipelines {
   private final Execution execution;
   private final @Nullable Profile profile;
   private final @Nullable Pipeline onlyScan;
+  private final @Nullable Detour detour;
   private final IdentityHashMap<Plan, Rows> shared = new IdentityHashMap<>(0);
 
   /** For the scans under the sorts that are running. */
@@ -45,10 +46,19 @@ final class Pipelines {
   private boolean hasTurn;
 
   /** {@code onlyScan} is that of a plan with one scan, whose splits have been found already. */
-  Pipelines(Execution execution, @Nullable Profile profile, @Nullable Pipeline onlyScan) {
+  Pipelines(
+      Execution execution,
+      @Nullable Profile profile,
+      @Nullable Pipeline onlyScan,
+      @Nullable Detour detour) {
+    this.detour = detour;
     this.onlyScan = onlyScan;
     this.execution = execution;
     this.profile = profile;
+  }
+
+  Execution execution() {
+    return execution;
   }
 
   Pipeline start(Plan plan) {
@@ -83,11 +93,16 @@ final class Pipelines {
   }
 
   private Pipeline dispatch(Plan plan, List<PushedKeys> pushed) {
+    Pipeline other = detour == null ? null : detour.start(plan, pushed, this);
+    return other == null ? operator(plan, pushed) : other;
+  }
+
+  /** Starts an operator in the usual way, whatever a detour makes of its inputs. */
+  Pipeline operator(Plan plan, List<PushedKeys> pushed) {
     if (plan instanceof Plan.Scan scan) {
       return onlyScan != null
           ? onlyScan
-          : ScanReader.pipeline(
-              scan, renumber(pushed, scan.columns()::get), cutoffs.remove(scan), execution);
+          : ScanReader.pipeline(scan, atSource(scan, pushed), cutoffs.remove(scan), execution);
     }
     if (plan instanceof Plan.Filter filter) {
       return start(filter.input(), pushed).then(() -> filter(filter.conjuncts()));
@@ -123,12 +138,16 @@ final class Pipelines {
       }
       return Pipeline.of(rows);
     }
-    Rows rows = materialize(plan, pushed);
+    return holding(materialize(plan, pushed));
+  }
+
+  /** Frees the rows once they have been read. */
+  Pipeline holding(Rows rows) {
     releases.add(rows::close);
     return Pipeline.of(rows);
   }
 
-  private Rows materialize(Plan plan, List<PushedKeys> pushed) {
+  Rows materialize(Plan plan, List<PushedKeys> pushed) {
     if (plan instanceof Plan.Aggregate aggregate) {
       Grouping grouping = new Grouping(aggregate.keys(), aggregate.calls(), execution);
       run(
@@ -144,8 +163,7 @@ final class Pipelines {
   }
 
   /** A join's keys can drop whole groups, by the columns that they are grouped by. */
-  private static List<PushedKeys> belowAggregate(
-      Plan.Aggregate aggregate, List<PushedKeys> pushed) {
+  static List<PushedKeys> belowAggregate(Plan.Aggregate aggregate, List<PushedKeys> pushed) {
     List<Expr> keys = aggregate.keys();
     return pushed.isEmpty() || Failures.inGroup(aggregate)
         ? List.of()
@@ -153,7 +171,7 @@ final class Pipelines {
   }
 
   /** Runs a plan's pipeline to its end, and then frees what it read. */
-  private <T> T run(Plan plan, List<PushedKeys> pushed, Function<Pipeline, T> reader) {
+  <T> T run(Plan plan, List<PushedKeys> pushed, Function<Pipeline, T> reader) {
     int others = releases.size();
     Pipeline input = start(plan, pushed);
     if (!hasTurn && input.estimatedRows() >= MANY_ROWS) {
@@ -217,43 +235,59 @@ final class Pipelines {
   }
 
   private Pipeline join(Plan.Join plan, List<PushedKeys> pushed) {
-    // Keys never go into a side that is padded with NULLs: dropping its rows would add others.
-    JoinKind kind = plan.kind();
-    boolean padsProbe = kind == JoinKind.RIGHT || kind == JoinKind.FULL;
-    boolean padsBuild = kind == JoinKind.LEFT || kind == JoinKind.FULL;
+    boolean padsBuild = plan.kind() == JoinKind.LEFT || plan.kind() == JoinKind.FULL;
     int width = plan.probe().types().size();
     List<Integer> outputs = plan.outputs();
     List<PushedKeys> toBuild = renumber(pushed, i -> padsBuild ? -1 : outputs.get(i) - width);
-    List<PushedKeys> toProbe =
-        renumber(pushed, i -> padsProbe || outputs.get(i) >= width ? -1 : outputs.get(i));
 
     Rows build = collect(plan.build(), toBuild);
     Reservation memory = execution.newReservation();
     long bytes = HashJoin.workingBytes(plan, build);
     if (build.batchCount() > 0
         && !(plan.keys().isEmpty() ? memory.tryWork(bytes) : memory.tryKeep(bytes))) {
-      return spilledJoin(plan, build, toProbe);
+      return spilledJoin(plan, build, toProbe(plan, pushed));
     }
     releases.add(memory::close);
-    HashJoin join = HashJoin.of(plan, build.load(), execution);
-    boolean isEmpty = build.batchCount() == 0;
+    return probe(plan, build(plan, build, memory, bytes), pushed);
+  }
+
+  private BuiltJoin build(Plan.Join plan, Rows build, Reservation memory, long workingBytes) {
+    List<Batch> rows = build.load();
+    HashJoin table = HashJoin.of(plan, rows, execution);
+    long bytes = build.bytes();
     // The join has copied the columns, and keeps their boxed values alive.
-    memory.set(bytes - build.bytesToLoad() + build.bytes());
+    memory.set(workingBytes - build.bytesToLoad() + bytes);
     build.close();
-    if (join.ignoresUnmatchedProbeRows()) {
-      if (isEmpty && !Failures.anywhere(plan.probe())) {
-        return Pipeline.EMPTY;
-      }
-      for (int i = 0; i < join.keys().size(); i++) {
-        JoinKey key = join.keys().get(i);
-        if (!key.nullsEqual() && columnOf(key.probe()) >= 0) {
-          Reservation bitmap = execution.newReservation();
-          releases.add(bitmap::close);
-          toProbe.add(new PushedKeys(columnOf(key.probe()), join.keySet(i, bitmap)));
-        }
-      }
+    BuiltJoin join = BuiltJoin.of(table, rows.isEmpty(), this::untilRead);
+    if (detour != null) {
+      detour.built(plan, join, rows, bytes);
     }
-    return start(plan.probe(), toProbe).through(join, execution.batchSize());
+    return join;
+  }
+
+  private Reservation untilRead() {
+    Reservation memory = execution.newReservation();
+    releases.add(memory::close);
+    return memory;
+  }
+
+  Pipeline probe(Plan.Join plan, BuiltJoin join, List<PushedKeys> pushed) {
+    if (join.isEmpty()
+        && join.table().ignoresUnmatchedProbeRows()
+        && !Failures.anywhere(plan.probe())) {
+      return Pipeline.EMPTY;
+    }
+    List<PushedKeys> keys = toProbe(plan, pushed);
+    keys.addAll(join.keys());
+    return start(plan.probe(), keys).through(join.table(), execution.batchSize());
+  }
+
+  /** Keys never go into a side that is padded with NULLs: dropping its rows would add others. */
+  private static List<PushedKeys> toProbe(Plan.Join plan, List<PushedKeys> pushed) {
+    boolean padded = plan.kind() == JoinKind.RIGHT || plan.kind() == JoinKind.FULL;
+    int width = plan.probe().types().size();
+    List<Integer> outputs = plan.outputs();
+    return renumber(pushed, i -> padded || outputs.get(i) >= width ? -1 : outputs.get(i));
   }
 
   private Pipeline spilledJoin(Plan.Join plan, Rows build, List<PushedKeys> toProbe) {
@@ -271,6 +305,11 @@ final class Pipelines {
     return join.join(buildParts, run(plan.probe(), toProbe, probe -> join.dealProbe(probe, 0)), 0);
   }
 
+  /** The keys by the numbers of the source's columns. */
+  static List<PushedKeys> atSource(Plan.Scan scan, List<PushedKeys> pushed) {
+    return renumber(pushed, scan.columns()::get);
+  }
+
   /** The keys at their columns' new numbers, less those whose number is negative. */
   private static List<PushedKeys> renumber(List<PushedKeys> pushed, IntUnaryOperator numbers) {
     List<PushedKeys> renumbered = new ArrayList<>();
@@ -284,7 +323,7 @@ final class Pipelines {
   }
 
   /** The column whose very values the expression yields, or -1. */
-  private static int columnOf(Expr expr) {
+  static int columnOf(Expr expr) {
     if (expr instanceof Expr.Call call && call.function() instanceof Cast) {
       // Widening an integer changes only its type.
       DataType from = call.argument(0).type();

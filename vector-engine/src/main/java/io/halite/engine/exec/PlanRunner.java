@@ -29,20 +29,25 @@ public final class PlanRunner {
     Pipeline input = ScanReader.pipeline(scan, List.of(), null, execution);
     return SmallPlan.takes(input, execution)
         ? SmallPlan.run(plan, input, execution)
-        : open(plan, execution, null, input);
+        : open(plan, execution, null, input, null);
   }
 
   /** The same, recording each operator's rows and time. */
   public static Cursor<Batch> open(Plan plan, Execution execution, @Nullable Profile profile) {
-    return open(plan, execution, profile, null);
+    return open(plan, execution, profile, null, null);
   }
 
-  private static Cursor<Batch> open(
-      Plan plan, Execution execution, @Nullable Profile profile, @Nullable Pipeline onlyScan) {
+  static Cursor<Batch> open(
+      Plan plan,
+      Execution execution,
+      @Nullable Profile profile,
+      @Nullable Pipeline onlyScan,
+      @Nullable Detour detour) {
     Execution scope = execution.newScope();
     try {
       return new Scoped(
-          new OrderedCursor(new Pipelines(scope, profile, onlyScan).start(plan), scope), scope);
+          new OrderedCursor(new Pipelines(scope, profile, onlyScan, detour).start(plan), scope),
+          scope);
     } catch (RuntimeException | Error failure) {
       scope.scratch().close();
       throw failure;
@@ -64,12 +69,12 @@ public final class PlanRunner {
   public static <S extends BatchSink> List<S> drain(
       Plan plan, Execution execution, Supplier<? extends S> sinks) {
     return execution.scoped(
-        scope -> new Pipelines(scope, null, null).start(plan).drain(scope, sinks));
+        scope -> new Pipelines(scope, null, null, null).start(plan).drain(scope, sinks));
   }
 
   /** All the rows, in memory or on disk, until they are closed or the execution's scope ends. */
   public static Rows store(Plan plan, Execution execution) {
-    return new Pipelines(execution, null, null).collect(plan);
+    return new Pipelines(execution, null, null, null).collect(plan);
   }
 
   private record Scoped(Cursor<Batch> rows, Execution scope) implements Cursor<Batch> {

@@ -26,6 +26,12 @@ public final class Profile {
     return totals(operator).nanos.sum();
   }
 
+  /** What was measured elsewhere. */
+  void add(Plan operator, long rows, long nanos) {
+    totals(operator).rows.add(rows);
+    totals(operator).nanos.add(nanos);
+  }
+
   private Totals totals(Plan operator) {
     return totals.computeIfAbsent(operator, key -> new Totals(new LongAdder(), new LongAdder()));
   }

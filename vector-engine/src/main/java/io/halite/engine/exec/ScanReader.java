@@ -9,6 +9,8 @@ import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Source;
 import io.halite.engine.plan.Split;
+import io.halite.engine.plan.TabletSource;
+import io.halite.engine.plan.TabletSource.DivisibleFile;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
@@ -44,6 +46,29 @@ final class ScanReader implements Pipeline.Reader {
   /** The pushed keys use the source's column numbers. */
   static Pipeline pipeline(
       Plan.Scan scan, List<PushedKeys> pushed, @Nullable Cutoff cutoff, Execution execution) {
+    Wanted wanted = wanted(scan, pushed);
+    Source source = scan.source().where(scan.conjuncts());
+    List<Split> splits =
+        cutoff == null
+            ? source.splits(wanted.columns, wanted.constraints, execution)
+            : source.firstSplits(wanted.columns, wanted.constraints, cutoff, execution);
+    return new Pipeline(
+        splits.size(),
+        Pipeline.rows(splits),
+        () -> new ScanReader(scan, splits, wanted.constrained, pushed));
+  }
+
+  /** The same splits of a {@link TabletSource}, for servers to read. */
+  static List<DivisibleFile> divide(Plan.Scan scan, List<PushedKeys> pushed, Execution execution) {
+    Wanted wanted = wanted(scan, pushed);
+    TabletSource source = (TabletSource) scan.source().where(scan.conjuncts());
+    return source.divide(wanted.columns, wanted.constraints, execution);
+  }
+
+  private record Wanted(
+      List<Integer> columns, Map<Integer, ValueSet> constraints, int[] constrained) {}
+
+  private static Wanted wanted(Plan.Scan scan, List<PushedKeys> pushed) {
     Map<Integer, ValueSet> constraints = new HashMap<>();
     BitSet read = new BitSet();
     int[] constrained = new int[scan.conjuncts().size()];
@@ -72,15 +97,7 @@ final class ScanReader implements Pipeline.Reader {
     for (int column = read.nextSetBit(0); column >= 0; column = read.nextSetBit(column + 1)) {
       columns.add(column);
     }
-    Source source = scan.source().where(scan.conjuncts());
-    List<Split> splits =
-        cutoff == null
-            ? source.splits(columns, constraints, execution)
-            : source.firstSplits(columns, constraints, cutoff, execution);
-    return new Pipeline(
-        splits.size(),
-        Pipeline.rows(splits),
-        () -> new ScanReader(scan, splits, constrained, pushed));
+    return new Wanted(columns, constraints, constrained);
   }
 
   @Override

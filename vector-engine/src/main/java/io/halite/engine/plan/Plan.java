@@ -26,6 +26,31 @@ public sealed interface Plan extends Serializable {
     default List<DataType> types() {
       return input().types();
     }
+
+    /** The same operator over other rows of the same types. */
+    default Plan withInput(Plan input) {
+      if (this instanceof Filter filter) {
+        return new Filter(input, filter.conjuncts());
+      }
+      if (this instanceof Unnest unnest) {
+        return new Unnest(input, unnest.expansion(), unnest.outputs());
+      }
+      if (this instanceof Project project) {
+        return new Project(input, project.expressions());
+      }
+      if (this instanceof Aggregate aggregate) {
+        return new Aggregate(input, aggregate.keys(), aggregate.calls(), aggregate.partial());
+      }
+      if (this instanceof Window window) {
+        return new Window(input, window.partitionBy(), window.orderBy(), window.calls());
+      }
+      if (this instanceof Sort sort) {
+        return new Sort(input, sort.keys(), sort.limit());
+      }
+      return this instanceof Limit limit
+          ? new Limit(input, limit.offset(), limit.count())
+          : new Shared(input);
+    }
   }
 
   /** Some columns of the rows that pass the conjuncts. Both use the source's column numbers. */
@@ -133,6 +158,10 @@ public sealed interface Plan extends Serializable {
     @Override
     public List<Plan> inputs() {
       return List.of(probe, build);
+    }
+
+    public Join withInputs(Plan otherProbe, Plan otherBuild) {
+      return new Join(kind, otherProbe, otherBuild, keys, conjuncts, outputs);
     }
   }
 
