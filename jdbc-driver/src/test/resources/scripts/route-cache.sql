@@ -22,6 +22,24 @@ index: SELECT region FROM sales WHERE region LIKE 'r%' AND size < 1 GROUP BY reg
 index: SELECT region FROM sales WHERE region LIKE 'r%' AND size < 1 GROUP BY region HAVING SUM(amount) > ? << [250];
 index: SELECT region FROM sales WHERE region LIKE '%1' AND size < 1 GROUP BY region HAVING SUM(amount) > ? << [250];
 
+-- Several aggregates each have their own open filters, also under a join.
+index: SELECT a.size, a.s, b.s FROM (SELECT size, SUM(amount) AS s FROM sales WHERE region = 'r0' GROUP BY size) a
+  LEFT JOIN (SELECT size, SUM(amount) AS s FROM sales WHERE region = 'r0' AND day >= DATE '2025-03-27' GROUP BY size) b ON a.size = b.size;
+index: SELECT a.size, a.s, b.s FROM (SELECT size, SUM(amount) AS s FROM sales WHERE region = 'r1' GROUP BY size) a
+  LEFT JOIN (SELECT size, SUM(amount) AS s FROM sales WHERE region = 'r2' AND day >= DATE '2025-03-22' GROUP BY size) b ON a.size = b.size;
+true: SELECT route_cached FROM sys.last_query;
+index: SELECT a.size, a.s, b.s FROM (SELECT size, SUM(amount) AS s FROM sales WHERE region = 'r2' GROUP BY size) a
+  LEFT JOIN (SELECT size, SUM(amount) AS s FROM sales WHERE region = 'r1' AND day >= DATE '2025-01-22' GROUP BY size) b ON a.size = b.size;
+index: SELECT MAX(s) FROM (SELECT SUM(amount) AS s FROM sales WHERE size = 1 UNION ALL SELECT SUM(amount) FROM sales WHERE size = 1);
+rows: SELECT MAX(s) FROM (SELECT SUM(amount) AS s FROM sales WHERE size = 0 UNION ALL SELECT SUM(amount) FROM sales WHERE size = 4) == 837;
+true: SELECT route_cached FROM sys.last_query;
+-- One that is used twice is still computed once, and a filter is not left open where it could be folded away.
+index: WITH t AS (SELECT size, SUM(amount) AS s FROM sales WHERE region = 'r1' GROUP BY size) SELECT a.s, b.s FROM t a, t b WHERE a.size = b.size + 1;
+true: SELECT NOT route_cached FROM sys.last_query;
+any: SELECT COUNT(*) FROM sales, (SELECT 'a' AS tag, MAX(size) AS top FROM sales UNION ALL SELECT 'b', MIN(size) FROM sales) WHERE size <= top AND tag = 'a';
+rows: SELECT COUNT(*) FROM sales, (SELECT 'a' AS tag, MAX(size) AS top FROM sales UNION ALL SELECT 'b', MIN(size) FROM sales) WHERE size <= top AND tag = 'b' == 18;
+true: SELECT NOT route_cached FROM sys.last_query;
+
 -- A changed file ends the reuse at once.
 duckdb: COPY (SELECT DATE '2025-01-01' AS day, 'r2' AS region, 1 AS size, 7 AS amount) TO '${dir}/sales.parquet';
 rows: SELECT SUM(amount) FROM sales WHERE day >= DATE '2025-03-28' AND region = 'r2' == null;

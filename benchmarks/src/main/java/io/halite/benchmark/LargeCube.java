@@ -28,17 +28,21 @@ final class LargeCube implements Benchmark {
       Contestant<StarQuery> duckdb =
           query -> Answer.of(engines.duckdb, cube.summaries().route(query));
       NewShapes shapes = new NewShapes(cube, run.random());
-      Map<String, Times> adHoc =
-          Race.of(
-              run.rounds(9_900, 100, 500),
-              round -> Map.of("shape " + round, shapes.next()),
-              halite,
-              duckdb);
-      run.report(Times.mean(adHoc.values()).row("New shapes, over all cuboids").atLeast(2));
+      run.report(race(run, shapes, halite, duckdb).row("New shapes, over all cuboids").atLeast(2));
       Map<String, Times> dashboard =
           Race.of(run.rounds(50, 5, 15), round -> cube.dashboard(run.random()), halite, duckdb);
       run.report(
           Times.mean(dashboard.values()).row(dashboard.size() + " dashboard queries").atLeast(2));
+      Contestant<StarQuery> commented = query -> engines.ask("/* */ " + query.sql(), "index");
+      run.report(race(run, shapes, commented, duckdb).row("New shapes, with no phrase reused"));
     }
+  }
+
+  private static Times race(
+      Run run, NewShapes shapes, Contestant<StarQuery> halite, Contestant<StarQuery> duckdb)
+      throws IOException, SQLException {
+    Race.Rounds rounds = run.rounds(9_900, 100, 500);
+    return Times.mean(
+        Race.of(rounds, round -> Map.of("shape " + round, shapes.next()), halite, duckdb).values());
   }
 }

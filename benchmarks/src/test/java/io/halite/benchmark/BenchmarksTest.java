@@ -28,7 +28,7 @@ class BenchmarksTest {
     "measures, 0.002, 33",
     "distinct, 0.001, 9",
     "fetch, 0.002, 2",
-    "large-cube, 0.005, 3",
+    "large-cube, 0.005, 4",
     "tpch-source, 0.002, 2",
     "lookup, 0.004, 11",
     "csv, 0.002, 5",

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PlanCache {
   private static final long MAX_BYTES = 64 << 20;
+  private static final long MAX_PHRASE_BYTES = 16 << 20;
 
   /** A plan grows with its text and its columns. */
   private static final int BYTES_PER_PLAN = 4096;
@@ -104,11 +105,10 @@ final class PlanCache {
   PlanCache(MemoryPool pool) {
     pool.onCacheRoom(
         CacheShare.PLANS,
-        room -> {
-          long bytes = Math.min(MAX_BYTES, room);
-          phrases.policy().eviction().orElseThrow().setMaximum(bytes / 4);
-          plans.policy().eviction().orElseThrow().setMaximum(bytes - bytes / 4);
-        });
+        bytes -> plans.policy().eviction().orElseThrow().setMaximum(Math.min(MAX_BYTES, bytes)));
+    pool.onCacheRoom(
+        CacheShare.PHRASES,
+        bytes -> phrases.policy().eviction().orElseThrow().setMaximum(Math.min(MAX_PHRASE_BYTES, bytes)));
   }
 
   Phrasebook phrasebook() {

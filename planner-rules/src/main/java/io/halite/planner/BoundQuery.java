@@ -1,5 +1,8 @@
 package io.halite.planner;
 
+import io.halite.planner.logical.Relation;
+import io.halite.planner.logical.Input;
+import io.halite.planner.logical.Lists;
 import io.halite.catalog.HistoryStore;
 import io.halite.engine.plan.Plan;
 import io.halite.model.DataModel;
@@ -15,7 +18,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** A plan for one run, with the choices that led to it. */
 public final class BoundQuery {
@@ -85,9 +87,19 @@ public final class BoundQuery {
     return routeCached;
   }
 
-  /** Null unless the query has one routed block, and indexes alone answer it. */
-  @Nullable Route onlyRoute() {
-    return answeredBy == AnsweredBy.INDEX && routes.size() == 1 ? routes.get(0) : null;
+  /** The routes to indexes. None unless those alone answer the query, each for a block of tables. */
+  List<Route> pureRoutes() {
+    List<Route> chosen = Lists.filter(routes, route -> route.choice() != null);
+    for (Route route : chosen) {
+      for (Input input : route.question().block().inputs()) {
+        // A filter that is pushed into any other input could be folded away for one run's values.
+        if (!(input.relation() instanceof Relation.Table
+            || input.relation() instanceof Relation.Unnest)) {
+          return List.of();
+        }
+      }
+    }
+    return answeredBy == AnsweredBy.INDEX ? chosen : List.of();
   }
 
   private static AnsweredBy answeredBy(Scans scans, List<Route> routes) {

@@ -8,7 +8,7 @@ import io.halite.engine.expr.Expr.Parameter;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Membership;
 import io.halite.engine.expr.Simplifier;
-import io.halite.planner.logical.Block;
+import io.halite.planner.route.Route;
 import io.halite.planner.logical.Lists;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -17,7 +17,7 @@ import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The conjuncts of an aggregate's block whose parameters a template may leave open. */
+/** The conjuncts of a query's routed blocks whose parameters a template may leave open. */
 final class OpenFilters {
   private final Expr[] conjuncts;
 
@@ -25,9 +25,13 @@ final class OpenFilters {
     this.conjuncts = conjuncts.toArray(Expr[]::new);
   }
 
-  static OpenFilters of(Block block) {
-    return new OpenFilters(
-        Lists.filter(block.conjuncts(), each -> Exprs.contains(each, Parameter.class::isInstance)));
+  static OpenFilters of(List<Route> routes) {
+    List<Expr> open = new ArrayList<>();
+    for (Route route : routes) {
+      List<Expr> all = route.question().block().conjuncts();
+      open.addAll(Lists.filter(all, each -> Exprs.contains(each, Parameter.class::isInstance)));
+    }
+    return new OpenFilters(open);
   }
 
   /** Less those with these numbers. */

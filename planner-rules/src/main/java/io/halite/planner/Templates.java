@@ -1,5 +1,7 @@
 package io.halite.planner;
 
+import io.halite.engine.plan.Source;
+import java.util.Objects;
 import io.halite.engine.expr.Constraints.Constraint;
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.expr.Expr.Parameter;
@@ -80,8 +82,10 @@ final class Templates {
     OpenFilters open = filters;
     if (open == null) {
       BoundQuery bound = run.plan();
-      Route route = bound.onlyRoute();
-      filters = route == null ? null : OpenFilters.of(route.question().block());
+      List<Route> routes = bound.pureRoutes();
+      // With their filters open, two copies of a WITH item would differ, and each be computed.
+      boolean shares = routes.size() > 1 && OpenPlan.sharesRows(bound.plan());
+      filters = routes.isEmpty() || shares ? null : OpenFilters.of(routes);
       return bound;
     }
     if (runsToWait > 0) {
@@ -114,12 +118,7 @@ final class Templates {
       filters = fewer;
       return planOpen(run.again(), fewer);
     }
-    Route route = bound.onlyRoute();
-    Route.Choice choice = route == null ? null : route.choice();
-    OpenPlan plan =
-        choice == null || !choice.suitsOtherValues()
-            ? null
-            : OpenPlan.of(bound.plan(), Lists.map(choice.reads(), Route.LayoutRead::source));
+    OpenPlan plan = openPlan(bound);
     RouteGuard guard = plan == null ? null : router.guard();
     if (plan == null || guard == null || fixed.containsKey(Parameter.NOW)) {
       return null;
@@ -130,6 +129,19 @@ final class Templates {
         open,
         run);
     return bound;
+  }
+
+  private static @Nullable OpenPlan openPlan(BoundQuery bound) {
+    List<Route> routes = bound.pureRoutes();
+    List<Source> layouts = new ArrayList<>();
+    for (Route route : routes) {
+      Route.Choice choice = Objects.requireNonNull(route.choice());
+      if (!choice.suitsOtherValues()) {
+        return null;
+      }
+      choice.reads().forEach(read -> layouts.add(read.source()));
+    }
+    return routes.isEmpty() ? null : OpenPlan.of(bound.plan(), layouts);
   }
 
   private void add(Template template, OpenFilters open, Binding run) {

@@ -1,5 +1,7 @@
 package io.halite.sql;
 
+import com.google.common.collect.Interners;
+import com.google.common.collect.Interner;
 import io.halite.sql.Phrase.Unread;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * is never repeated costs nothing. Any thread may use this.
  */
 public final class Phrasebook {
-  private static final int BYTES_PER_PHRASE = 512;
-  private static final int BYTES_PER_CHARACTER = 48;
+  private static final int BYTES_PER_PHRASE = 320;
+  private static final int BYTES_PER_CHARACTER = 12;
 
   /** The place of a phrase in its query. */
   public enum Role {
@@ -28,25 +30,25 @@ public final class Phrasebook {
     LIMIT
   }
 
-  /** A phrase's text, and all else that its meaning depends on. */
-  public record Key(String scope, String tables, Role role, String text) {
+  /** A phrase's text, with the scope and the FROM clause, on which alone its meaning depends. */
+  public record Key(String tables, Role role, String text) {
     // A record's own two go through method handles, which are slow until they are compiled.
     @Override
     public boolean equals(Object other) {
       return other instanceof Key key
           && role == key.role
           && text.equals(key.text)
-          && tables.equals(key.tables)
-          && scope.equals(key.scope);
+          && tables.equals(key.tables);
     }
 
     @Override
     public int hashCode() {
-      return (scope.hashCode() * 31 + tables.hashCode()) * 31 + text.hashCode() + role.ordinal();
+      return tables.hashCode() * 31 + text.hashCode() + role.ordinal();
     }
   }
 
   private final Map<Key, Phrase> phrases;
+  private final Interner<String> texts = Interners.newWeakInterner();
 
   /** The map is a concurrent one, which may forget any entry. */
   public Phrasebook(Map<Key, Phrase> phrases) {
@@ -55,10 +57,10 @@ public final class Phrasebook {
 
   /** About how much memory an entry holds. */
   public static int bytes(Key key, Phrase phrase) {
+    // The text of the tables is one object, and counts once.
+    int characters = key.role == Role.TABLES ? key.tables.length() : key.text.length();
     int plan = phrase instanceof Phrase.Tables tables ? tables.plan().length() : 0;
-    return BYTES_PER_PHRASE
-        + key.tables.length()
-        + (phrase instanceof Unread ? 2 : BYTES_PER_CHARACTER) * (key.text.length() + plan);
+    return BYTES_PER_PHRASE + BYTES_PER_CHARACTER * (characters + plan);
   }
 
   /**
@@ -75,7 +77,7 @@ public final class Phrasebook {
   /** The phrases of one statement. */
   private final class Lookup {
     private final Outline outline;
-    private final String scope;
+    private final String scopedTables;
     private final Supplier<QueryAnalyzer> analyzer;
     private final List<Entry> unread = new ArrayList<>(0);
     private final Entry tables;
@@ -83,7 +85,7 @@ public final class Phrasebook {
 
     Lookup(Outline outline, String scope, Supplier<QueryAnalyzer> analyzer) {
       this.outline = outline;
-      this.scope = scope;
+      this.scopedTables = texts.intern(scope + "\0" + outline.tables);
       this.analyzer = analyzer;
       this.tables = new Entry(Role.TABLES, "");
     }
@@ -203,7 +205,7 @@ public final class Phrasebook {
       Reading reading = (reader, rows) -> null;
 
       Entry(Role role, String text) {
-        key = new Key(scope, outline.tables, role, text);
+        key = new Key(scopedTables, role, text);
         Phrase known = phrases.get(key);
         phrase = known == null ? Unread.SEEN_ONCE : known;
         usable &= known != null && known != Unread.UNUSABLE;

@@ -32,21 +32,24 @@ public final class OpenPlan {
   }
 
   /**
-   * Null unless the plan reads only these sources, and has no join and nothing of one run's own.
+   * Null unless the plan reads only these sources, and has nothing of one run's own.
    */
   public static @Nullable OpenPlan of(Plan plan, List<Source> sources) {
     Set<Plan> operators = Collections.newSetFromMap(new IdentityHashMap<>());
     collect(plan, operators);
 
-    boolean sharesRows = false;
     for (Plan operator : operators) {
       if (!isReusable(operator)
           || (operator instanceof Plan.Scan scan && !sources.contains(scan.source()))) {
         return null;
       }
-      sharesRows |= operator instanceof Plan.Shared;
     }
-    return new OpenPlan(plan, sharesRows);
+    return new OpenPlan(plan, sharesRows(plan));
+  }
+
+  /** Whether some operator's rows are computed once for several others. */
+  public static boolean sharesRows(Plan plan) {
+    return plan instanceof Plan.Shared || plan.inputs().stream().anyMatch(OpenPlan::sharesRows);
   }
 
   private static void collect(Plan plan, Set<Plan> operators) {
@@ -72,6 +75,9 @@ public final class OpenPlan {
         }
         fixed.addAll(Calls.expressions(call));
       }
+    } else if (operator instanceof Plan.Join join) {
+      fixed.addAll(join.conjuncts());
+      join.keys().forEach(key -> fixed.addAll(List.of(key.probe(), key.build())));
     } else if (operator instanceof Plan.Window window) {
       for (WindowCall call : window.calls()) {
         fixed.addAll(Calls.expressions(call));
@@ -110,7 +116,7 @@ public final class OpenPlan {
     for (Plan input : plan.inputs()) {
       inputs.add(fill(input, constraints, shared));
     }
-    return new Plan.Union(inputs);
+    return SharedPlans.withInputs(plan, inputs);
   }
 
   private static Plan fill(Plan.Scan scan, @Nullable Constraint[] constraints) {

@@ -45,7 +45,7 @@ final class SharedPlans {
     return once;
   }
 
-  private static Plan withInputs(Plan plan, List<Plan> inputs) {
+  static Plan withInputs(Plan plan, List<Plan> inputs) {
     if (plan instanceof Plan.Join join) {
       return join.withInputs(inputs.get(0), inputs.get(1));
     }

@@ -9,6 +9,7 @@ public enum CacheShare {
   DICTIONARIES(3),
   LISTINGS(3),
   PLANS(1),
+  PHRASES(1),
   /** All that the others do not get, since most of a layout is off the heap. */
   LAYOUTS(0);
 
