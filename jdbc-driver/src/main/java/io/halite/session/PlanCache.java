@@ -108,7 +108,12 @@ final class PlanCache {
         bytes -> plans.policy().eviction().orElseThrow().setMaximum(Math.min(MAX_BYTES, bytes)));
     pool.onCacheRoom(
         CacheShare.PHRASES,
-        bytes -> phrases.policy().eviction().orElseThrow().setMaximum(Math.min(MAX_PHRASE_BYTES, bytes)));
+        bytes ->
+            phrases
+                .policy()
+                .eviction()
+                .orElseThrow()
+                .setMaximum(Math.min(MAX_PHRASE_BYTES, bytes)));
   }
 
   Phrasebook phrasebook() {

@@ -1,12 +1,10 @@
 package io.halite.planner;
 
-import io.halite.planner.logical.Relation;
-import io.halite.planner.logical.Input;
-import io.halite.planner.logical.Lists;
 import io.halite.catalog.HistoryStore;
 import io.halite.engine.plan.Plan;
 import io.halite.model.DataModel;
 import io.halite.planner.logical.Input;
+import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.lower.PlanPrinter;
 import io.halite.planner.lower.Scans;
@@ -87,7 +85,9 @@ public final class BoundQuery {
     return routeCached;
   }
 
-  /** The routes to indexes. None unless those alone answer the query, each for a block of tables. */
+  /**
+   * The routes to indexes. None unless those alone answer the query, each for a block of tables.
+   */
   List<Route> pureRoutes() {
     List<Route> chosen = Lists.filter(routes, route -> route.choice() != null);
     for (Route route : chosen) {

@@ -1,10 +1,9 @@
 package io.halite.planner;
 
-import io.halite.engine.plan.Source;
-import java.util.Objects;
 import io.halite.engine.expr.Constraints.Constraint;
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.expr.Expr.Parameter;
+import io.halite.engine.plan.Source;
 import io.halite.error.HaliteException;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.lower.OpenPlan;
@@ -17,6 +16,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 

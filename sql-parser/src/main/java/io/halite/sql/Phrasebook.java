@@ -1,7 +1,7 @@
 package io.halite.sql;
 
-import com.google.common.collect.Interners;
 import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import io.halite.sql.Phrase.Unread;
 import java.util.ArrayList;
 import java.util.List;

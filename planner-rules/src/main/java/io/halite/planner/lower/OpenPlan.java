@@ -31,9 +31,7 @@ public final class OpenPlan {
     this.sharesRows = sharesRows;
   }
 
-  /**
-   * Null unless the plan reads only these sources, and has nothing of one run's own.
-   */
+  /** Null unless the plan reads only these sources, and has nothing of one run's own. */
   public static @Nullable OpenPlan of(Plan plan, List<Source> sources) {
     Set<Plan> operators = Collections.newSetFromMap(new IdentityHashMap<>());
     collect(plan, operators);
