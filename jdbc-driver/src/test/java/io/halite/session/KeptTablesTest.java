@@ -306,6 +306,18 @@ class KeptTablesTest extends WithWarehouse {
   }
 
   @Test
+  void aPartialResultHasNoRowFromBothSides() throws Exception {
+    defineWithHistory("archive");
+    for (int file = 0; file < 5; file++) {
+      append(100);
+    }
+    warehouse.run("SET min_scanned_percent = 50");
+    String sql = "SELECT MAX(n), COUNT(*) < 1100 FROM (SELECT COUNT(*) n FROM events GROUP BY id)";
+    assertThat(warehouse.run(sql).lines()).containsExactly("1, true");
+    assertThat(warehouse.last("scanned_percent < 100")).isEqualTo(true);
+  }
+
+  @Test
   void theFiltersOfAHistoryHoldInTheStreamsTable() throws Exception {
     defineWithHistory("archive");
     warehouse.cube(MODEL);

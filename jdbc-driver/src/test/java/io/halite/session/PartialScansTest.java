@@ -166,6 +166,19 @@ class PartialScansTest {
   }
 
   @Test
+  void resultsThatDoNotFitInMemoryWaitOnDisk(@TempDir Path own) throws SQLException {
+    Path file = own.resolve("wide.parquet");
+    oracle.duckdb(
+        "COPY (SELECT md5(i::TEXT) AS k FROM range(8 * 10240) t (i)) TO '%s' (ROW_GROUP_SIZE 10240)"
+            .formatted(file));
+    declare("t", file);
+    client.run("SET min_scanned_percent = 50");
+    client.run("SET memory_limit = '1MB'");
+    assertThat(client.line("SELECT COUNT(*), SUM(n) FROM (SELECT COUNT(*) AS n FROM t GROUP BY k)"))
+        .isEqualTo("40960, 40960");
+  }
+
+  @Test
   void theStatementTheResultAndTheHistorySaySo() throws SQLException {
     try (Statement statement = client.connection().createStatement()) {
       ResultSet rows = statement.executeQuery(COUNT);

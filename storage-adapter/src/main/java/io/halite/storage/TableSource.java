@@ -7,6 +7,7 @@ import io.halite.engine.expr.Constraints;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.ValueSet;
+import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.plan.Source;
 import io.halite.engine.plan.Split;
 import io.halite.engine.plan.TabletSource;
@@ -279,9 +280,16 @@ final class TableSource implements TabletSource {
     return true;
   }
 
-  /** In another process there is no cache to share, and the files' locations are absolute. */
   private Object readResolve() {
-    return new Storage(Path.of(""), 0).source(table, files);
+    return Elsewhere.STORAGE.source(table, files);
+  }
+
+  /**
+   * Another process has no database, and its files' locations are absolute. Its tasks share the
+   * footers, the cuts of text files and the connectors.
+   */
+  private static final class Elsewhere {
+    static final Storage STORAGE = new Storage(Path.of(""), MemoryPool.defaultLimit() / 2);
   }
 
   private record PathSplit(Split own, PathValues constants) implements Split {

@@ -25,9 +25,17 @@ record Node(Broadcast<Parcel<TabletWork>> shipped) implements Serializable {
         TaskExecutions.run(
             task ->
                 work.read(
-                    tablet, work.newExecution(task.pool()), TaskContext.get()::isInterrupted));
+                    tablet,
+                    new ArrayList<>(),
+                    work.newExecution(task.pool()),
+                    TaskContext.get()::isInterrupted));
     HaliteException failure = result.failure();
-    if (failure != null && mayPass(failure.code())) {
+    if (failure != null && failure.code() == ErrorCode.CONCURRENT_CHANGE) {
+      // A worker cannot tell a file that is gone from one that it never had.
+      throw failure
+          .code()
+          .error(failure.getMessage() + ". On Spark, every worker must find the driver's files");
+    } else if (failure != null && mayPass(failure.code())) {
       throw failure;
     }
     List<byte[]> output = new ArrayList<>(result.batches());
@@ -37,7 +45,7 @@ record Node(Broadcast<Parcel<TabletWork>> shipped) implements Serializable {
 
   /** Whether Spark should try again, perhaps on another machine. */
   private static boolean mayPass(ErrorCode code) {
-    return code.category() != ErrorCode.Category.USER && code != ErrorCode.CONCURRENT_CHANGE;
+    return code.category() != ErrorCode.Category.USER || code == ErrorCode.CANCELLED;
   }
 
   /** The tablet has been read again if its executor was lost, and may have failed this time. */

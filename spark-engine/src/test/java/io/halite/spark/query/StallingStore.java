@@ -4,6 +4,7 @@ import io.halite.error.ErrorCode;
 import io.halite.storage.SourceFile;
 import io.halite.storage.connector.FileStore;
 import io.halite.storage.file.ByteRanges;
+import io.halite.storage.file.RangedFile;
 import io.halite.table.FileVersion;
 import java.io.File;
 import java.io.IOException;
@@ -27,6 +28,8 @@ public final class StallingStore implements FileStore {
     STALLS_ONCE,
     STALLS,
     FAILS_ONCE,
+    /** The next reader in any process waits five seconds. */
+    SLOW_ONCE,
     /** The store's own, while a task is stalled. */
     STALLED;
 
@@ -77,18 +80,23 @@ public final class StallingStore implements FileStore {
   public ByteRanges open(SourceFile file) {
     Path path = path(file.location());
     try {
+      if (Marker.SLOW_ONCE.in(path.getParent()).delete()) {
+        Thread.sleep(5000);
+      }
       if (TaskContext.get() != null) {
         obey(path.getParent());
       }
-      byte[] bytes = Files.readAllBytes(path);
+      RangedFile bytes = RangedFile.open(path, file.version().size());
       return new ByteRanges() {
         @Override
         public void read(long position, ByteBuffer target) {
-          target.put(bytes, (int) position, target.remaining());
+          bytes.read(position, target);
         }
 
         @Override
-        public void close() {}
+        public void close() {
+          bytes.close();
+        }
       };
     } catch (IOException | InterruptedException e) {
       throw ErrorCode.IO_ERROR.error("cannot read " + file.location(), e);

@@ -66,8 +66,12 @@ public final class TabletWork implements Serializable {
     return new Execution(Runnable::run, 1, batchSize, pool);
   }
 
-  /** The execution is for this tablet alone, and has one thread. */
-  public TabletResult read(Tablet tablet, Execution execution, BooleanSupplier isAbandoned) {
+  /**
+   * @param batches an empty list, to hold the result's
+   * @param execution for this tablet alone, with one thread
+   */
+  public TabletResult read(
+      Tablet tablet, List<byte[]> batches, Execution execution, BooleanSupplier isAbandoned) {
     Profile profile = new Profile();
     Detour detour =
         (plan, pushed, pipelines) -> {
@@ -78,7 +82,6 @@ public final class TabletWork implements Serializable {
               ? abandoning(scan(scan, tablet, pushed, execution), isAbandoned)
               : null;
         };
-    List<byte[]> batches = new ArrayList<>();
     long[] rows = {0};
     HaliteException failure = null;
     try {

@@ -3,9 +3,11 @@ package io.halite.engine.tablet;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
 import io.halite.engine.exec.TabletWork;
+import io.halite.engine.memory.Scratch;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -27,12 +29,18 @@ public enum LocalServers implements Servers {
     return new Threads(work, execution);
   }
 
+  private record Begun(Future<?> task, Scratch scratch) {}
+
   private static final class Threads implements Job {
     private final TabletWork work;
     private final Execution execution;
     private final Queue<Tablet> waiting = new ArrayDeque<>();
-    private final List<Future<?>> begun = new ArrayList<>();
+
+    /** By number, the tablets that are being read or whose batches may still be wanted. */
+    private final Map<Integer, Begun> begun = new HashMap<>();
+
     private final Arrivals<TabletResult> results = new Arrivals<>();
+    private int lastTaken = -1;
     private volatile boolean closed;
 
     Threads(TabletWork work, Execution execution) {
@@ -50,7 +58,12 @@ public enum LocalServers implements Servers {
 
     @Override
     public TabletResult next() {
+      Begun finished = begun.remove(lastTaken);
+      if (finished != null) {
+        finished.scratch.close();
+      }
       TabletResult result = results.take(execution);
+      lastTaken = result.tablet();
       beginAnother();
       return result;
     }
@@ -58,18 +71,18 @@ public enum LocalServers implements Servers {
     private void beginAnother() {
       Tablet tablet = waiting.poll();
       if (tablet != null) {
-        FutureTask<Boolean> task = new FutureTask<>(() -> read(tablet), true);
-        begun.removeIf(Future::isDone);
-        begun.add(task);
+        Execution part = execution.newPart();
+        FutureTask<Boolean> task = new FutureTask<>(() -> read(tablet, part), true);
+        begun.put(tablet.number(), new Begun(task, part.scratch()));
         if (!Parallel.offer(execution, task)) {
           task.run();
         }
       }
     }
 
-    private void read(Tablet tablet) {
+    private void read(Tablet tablet, Execution part) {
       try {
-        results.add(work.read(tablet, execution.newPart(), () -> closed));
+        results.add(work.read(tablet, new HeldBatches(part.scratch()), part, () -> closed));
       } catch (RuntimeException | Error failure) {
         results.fail(new IllegalStateException(failure));
       }
@@ -79,7 +92,10 @@ public enum LocalServers implements Servers {
     @Override
     public void close() {
       closed = true;
-      begun.forEach(task -> task.cancel(true));
+      for (Begun tablet : begun.values()) {
+        tablet.task.cancel(true);
+        tablet.scratch.close();
+      }
     }
   }
 }

@@ -13,7 +13,10 @@ public interface Servers extends AutoCloseable {
     /** Starts on these, once every result of any earlier ones has been taken. */
     void dispatch(List<Tablet> tablets);
 
-    /** Waits for a tablet, which comes once however often it was read, or for a cancellation. */
+    /**
+     * Waits for a tablet, which comes once however often it was read, or for a cancellation. A
+     * partial result's batches last until the next call.
+     */
     TabletResult next();
 
     /** The levels of merging, the root's included. Above 1, results come without their batches. */
