@@ -66,7 +66,9 @@ final class Blocks {
   Rel panel() {
     Cube cube = dice.pick(cubes);
     List<Term> index = dice.pick(cube.indexes);
-    Star star = new Star(schema, cube, index, queries.number(), expressions, dice.usual());
+    // Few spellings of FROM, so that one query's phrases turn up in others.
+    Dice spelling = new Dice(dice.between(0, 1)).usual();
+    Star star = new Star(schema, cube, index, queries.number(), expressions, spelling);
     List<Term> stored = star.bound(index);
     List<Term> scope =
         stored.isEmpty() || dice.percent(20) ? dimensions(cube, index, star) : stored;

@@ -35,7 +35,7 @@ class DifferentialTest {
   void indexesChangeNoAnswerAndDuckdbAgrees(@TempDir Path scratch) throws Exception {
     Tally tally = new Tally();
     AtomicLong next = new AtomicLong(FIRST_SEED);
-    long end = FIRST_SEED + (QUERIES + Trial.QUERIES - 1) / Trial.QUERIES;
+    long end = FIRST_SEED + Trial.seedsFor(QUERIES);
     Callable<Void> worker =
         () -> {
           for (long seed = next.getAndIncrement(); seed < end; seed = next.getAndIncrement()) {
@@ -72,6 +72,9 @@ class DifferentialTest {
       assertThat(tally.share(Event.ON_A_CACHED_ROUTE))
           .as("the share that took a cached route")
           .isGreaterThanOrEqualTo(0.05);
+      assertThat(tally.share(Event.FROM_KNOWN_PHRASES))
+          .as("the share that known phrases made up")
+          .isGreaterThanOrEqualTo(0.02);
       assertThat(tally.share(Event.FROM_AN_INDEX) + tally.share(Event.PARTLY_FROM_AN_INDEX))
           .as("the share that an index answered")
           .isGreaterThanOrEqualTo(0.5);

@@ -52,16 +52,12 @@ final class Judge {
     Answer off = ask(warehouse::run, query);
     warehouse.run("SET indexes = on");
     Answer first = ask(warehouse::run, query);
-    wasCached = tookCachedRoute(first);
-    if (wasCached) {
-      tally.count(Event.ON_A_CACHED_ROUTE);
-    }
+    noteHowAnswered(first);
     // A second run leaves its route to the shape's next literals.
     Answer on =
-        !wasCached && agree(first, off, query) && isFromIndex(first)
+        !wasCached && agree(first, off, query) && answeredBy.equals("index")
             ? ask(warehouse::run, query)
             : first;
-    answeredBy = on.failed() ? "" : String.valueOf(warehouse.last("answered_by"));
 
     Answer duckdb = ask(warehouse::duckdb, query);
     tally.count(Event.QUERIES);
@@ -91,12 +87,25 @@ final class Judge {
     return wasCached;
   }
 
-  private boolean tookCachedRoute(Answer latest) throws SQLException {
-    return !latest.failed() && String.valueOf(warehouse.last("route_cached")).equals("true");
-  }
-
-  private boolean isFromIndex(Answer latest) throws SQLException {
-    return !latest.failed() && String.valueOf(warehouse.last("answered_by")).equals("index");
+  private void noteHowAnswered(Answer latest) throws SQLException {
+    answeredBy = "";
+    wasCached = false;
+    if (latest.failed()) {
+      return;
+    }
+    List<Object> how =
+        warehouse
+            .run("SELECT answered_by, route_cached, phrases_cached FROM sys.last_query")
+            .values()
+            .get(0);
+    answeredBy = String.valueOf(how.get(0));
+    wasCached = Boolean.TRUE.equals(how.get(1));
+    if (wasCached) {
+      tally.count(Event.ON_A_CACHED_ROUTE);
+    }
+    if (Boolean.TRUE.equals(how.get(2))) {
+      tally.count(Event.FROM_KNOWN_PHRASES);
+    }
   }
 
   private static boolean agree(Answer on, Answer off, Query query) {

@@ -30,8 +30,8 @@ record Measure(String form, Term argument) {
     Kind kind = argument.kind();
     Term other = dice.pick(scope);
     List<String> usual = new ArrayList<>(List.of("COUNT($)", "{MIN;MAX}($)", "COUNT(DISTINCT $)"));
-    List<String> rare =
-        new ArrayList<>(List.of("COUNT(DISTINCT ($, @))", "APPROX_COUNT_DISTINCT($)"));
+    List<String> rare = new ArrayList<>(List.of("COUNT(DISTINCT ($, @))"));
+    rare.addAll(values.crowded() ? List.of() : List.of("APPROX_COUNT_DISTINCT($)"));
     if (kind.isNumber()) {
       usual.addAll(List.of("SUM($)", "SUM($)", "SUM($)", "AVG($)", "AVG($)"));
       rare.addAll(List.of("{SUM;AVG}(DISTINCT $)", "SUM_LC($, @)"));

@@ -31,7 +31,7 @@ final class Queries {
     this.mayFail = dice.percent(15);
     this.expressions = new Expressions(dice, literals, values, mayFail);
     this.blocks = new Blocks(schema, cubes, dice, expressions, this);
-    this.budget = dice.pick(List.of(0, 0, 0, 0, 1, 1, 1, 2, 3));
+    this.budget = values.crowded() ? 0 : dice.pick(List.of(0, 0, 0, 0, 1, 1, 1, 2, 3));
   }
 
   /** Equal shapes give queries that differ only in their filters' literals. */
@@ -40,10 +40,11 @@ final class Queries {
   }
 
   private Query whole() {
-    boolean isPanel = dice.percent(22);
+    boolean isPanel = dice.percent(values.crowded() ? 50 : 22);
     Rel rel = isPanel ? blocks.panel() : relation(List.of());
-    boolean ordered = !rel.kinds().contains(INEXACT) && dice.percent(isPanel ? 50 : 20);
-    String limit = dice.percent(50) ? limit(isPanel ? dice : literals) : "";
+    boolean ordered =
+        !rel.kinds().contains(INEXACT) && dice.percent(values.crowded() ? 90 : isPanel ? 50 : 20);
+    String limit = dice.percent(values.crowded() ? 80 : 50) ? limit(isPanel ? dice : literals) : "";
     return new Query((ordered ? sorted(rel, limit) : rel).sql(), dice.percent(15), ordered);
   }
 

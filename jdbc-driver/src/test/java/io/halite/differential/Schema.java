@@ -43,9 +43,9 @@ final class Schema {
 
   private final Dice dice;
 
-  Schema(Dice dice) {
+  Schema(Dice dice, boolean crowded) {
     this.dice = dice;
-    values = Values.random(dice);
+    values = Values.random(dice, crowded);
     Kind shopKey = dice.pick(List.of(INTEGER, INTEGER, INTEGER, TEXT, DECIMAL, DOUBLE));
     fact =
         table(

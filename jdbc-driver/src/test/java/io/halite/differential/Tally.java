@@ -19,6 +19,8 @@ final class Tally {
     PARTLY_FROM_AN_INDEX,
     /** Other literals went into the operators of an earlier run. */
     ON_A_CACHED_ROUTE,
+    /** It was put together with no parser. */
+    FROM_KNOWN_PHRASES,
     FAILED_ON_BOTH,
     /** DuckDB may test a row that another conjunct rejects, and lacks some joins. */
     FAILED_ONLY_ON_DUCKDB,

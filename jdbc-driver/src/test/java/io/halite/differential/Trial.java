@@ -22,8 +22,8 @@ import java.util.Set;
  * change is a step of an SQL script, so the steps so far and a query reproduce a fault.
  */
 final class Trial {
-  static final int QUERIES = 400;
-
+  private static final int QUERIES = 400;
+  private static final int SEEDS_PER_CROWD = 4;
   private static final int MOST_FAULTS = 5;
   private static final String ALL_DATES = " TO '2100-01-01'";
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -46,7 +46,7 @@ final class Trial {
 
   private final RowFilters rowFilters = new RowFilters();
   private boolean filtered;
-  private int queries = QUERIES;
+  private int queries;
   private int filesWritten;
   private int asked;
   private int faults;
@@ -55,10 +55,17 @@ final class Trial {
     this.seed = seed;
     this.tally = tally;
     dice = new Dice(seed);
-    schema = new Schema(dice);
+    schema = new Schema(dice, seed % SEEDS_PER_CROWD == 0);
+    queries = schema.values.crowded() ? QUERIES / 4 : QUERIES;
     script = new Script(warehouse);
     judge = new Judge(warehouse, schema.values.hazard(), tally);
     usualZone = dice.pick(schema.values.zones());
+  }
+
+  /** How many seeds in a row ask about so many queries. */
+  static long seedsFor(long queries) {
+    long perRound = (SEEDS_PER_CROWD - 1) * QUERIES + QUERIES / 4;
+    return (queries * SEEDS_PER_CROWD + perRound - 1) / perRound;
   }
 
   /** The queries are those of a user with row filters, and DuckDB has only the rows that pass. */
@@ -122,6 +129,9 @@ final class Trial {
       }
     }
     setZone(usualZone);
+    if (schema.values.crowded()) {
+      setSizes();
+    }
     for (int i = dice.pick(List.of(1, 1, 2, 3)); i > 0; i--) {
       Cube cube = new Cube("m" + i, schema, zone(), dice);
       cubes.add(cube);
@@ -185,7 +195,7 @@ final class Trial {
 
   private int chanceOfRepeating() {
     return switch (judge.answeredBy()) {
-      case "index" -> 93;
+      case "index" -> schema.values.crowded() ? 70 : 93;
       case "index+source" -> 55;
       default -> 15;
     };
@@ -202,7 +212,7 @@ final class Trial {
       case 3, 11 -> changeFiles(dice.pick(schema.tables));
       case 4 -> step("reopen", "");
       case 5 -> setZone(zone());
-      case 6 -> step("halite", "SET batch_size = " + dice.pick("2", "7", "DEFAULT"));
+      case 6 -> setSizes();
       case 7 -> {
         cube.edit();
         define(cube);
@@ -251,7 +261,7 @@ final class Trial {
       step(
           "duckdb",
           "COPY (FROM kept UNION ALL (FROM (%s) OFFSET %s)) TO '%s'"
-              .formatted(table.rows(dice), kept, file));
+              .formatted(rows(table), kept, file));
     } else {
       write(table, dice.percent(table.equals(schema.fact) ? 60 : 10) ? newFile(table) : file);
     }
@@ -281,7 +291,16 @@ final class Trial {
   }
 
   private void write(Table table, String file) throws SQLException, IOException {
-    step("duckdb", "COPY (" + table.rows(dice) + ") TO '" + file + "'");
+    String options =
+        dice.spell(
+            "ROW_GROUP_SIZE {2048;122880}, COMPRESSION {snappy;snappy;zstd;uncompressed},"
+                + " PARQUET_VERSION {v1;v1;v2}{;;, DICTIONARY_SIZE_LIMIT 0}");
+    step("duckdb", "COPY (%s) TO '%s' (%s)".formatted(rows(table), file, options));
+  }
+
+  private String rows(Table table) {
+    String few = table.rows(dice);
+    return schema.values.crowded() ? Crowd.of(table, few, dice) : few;
   }
 
   private void load(Table table) throws SQLException, IOException {
@@ -294,6 +313,15 @@ final class Trial {
                   each.name(),
                   glob(each),
                   rowFilters.whereOnDuckdb(each, "'${dir}/city-*.parquet'")));
+    }
+  }
+
+  private void setSizes() throws SQLException, IOException {
+    if (schema.values.crowded()) {
+      step("halite", "SET batch_size = " + dice.pick("250", "DEFAULT", "DEFAULT"));
+      step("halite", "SET memory_limit = " + dice.pick("'8MB'", "DEFAULT", "DEFAULT"));
+    } else {
+      step("halite", "SET batch_size = " + dice.pick("2", "7", "DEFAULT"));
     }
   }
 

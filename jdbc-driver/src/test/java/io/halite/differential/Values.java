@@ -8,8 +8,10 @@ import java.util.List;
  * meet equal values.
  *
  * @param days those that the times gather around
+ * @param crowded whether tables are a {@link Crowd}, too large for nested queries and exact
+ *     sketches
  */
-record Values(Hazard hazard, List<LocalDate> days, List<String> zones) {
+record Values(Hazard hazard, List<LocalDate> days, List<String> zones, boolean crowded) {
   private record Occasion(String day, String zone) {}
 
   /** Clocks change, at midnight or by half an hour among others; or a year, month or era ends. */
@@ -26,12 +28,13 @@ record Values(Hazard hazard, List<LocalDate> days, List<String> zones) {
           new Occasion("2024-03-01", "Asia/Kolkata"),
           new Occasion("1970-01-01", "Asia/Tokyo"));
 
-  static Values random(Dice dice) {
+  static Values random(Dice dice, boolean crowded) {
     List<Occasion> occasions = dice.some(OCCASIONS, 2, 2);
     return new Values(
         dice.pick(List.of(Hazard.values())),
         occasions.stream().map(occasion -> LocalDate.parse(occasion.day)).toList(),
-        List.of("UTC", occasions.get(0).zone, occasions.get(1).zone));
+        List.of("UTC", occasions.get(0).zone, occasions.get(1).zone),
+        crowded);
   }
 
   String literal(Kind kind, Dice dice) {

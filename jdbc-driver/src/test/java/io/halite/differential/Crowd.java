@@ -1,0 +1,52 @@
+package io.halite.differential;
+
+import io.halite.differential.Table.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Makes thousands of rows out of a table's few, for the paths that only size opens: searches, radix
+ * sorts, grids, several threads and spills.
+ */
+final class Crowd {
+  private static final int PEOPLE = 2000;
+
+  /** More values for some columns. {@code $} is one of the few, and {@code @} a random number. */
+  private static final Map<String, String> SPREAD =
+      Map.of(
+          "sales.buyer_id", "$ + 4 * (@ % " + PEOPLE / 4 + ")",
+          "sales.points", "CASE WHEN $ BETWEEN 0 AND 12 THEN $ + @ % 300 ELSE $ END",
+          "sales.region", "CASE WHEN @ % 3 = 0 THEN $ || @ % 1000 ELSE $ END",
+          "person.id", "range",
+          "person.tier", "CASE WHEN @ % 2 = 0 THEN $ || range ELSE $ END");
+
+  private Crowd() {}
+
+  /** A query for the rows of one file, given one for the few. Most tables stay as they are. */
+  static String of(Table table, String few, Dice dice) {
+    int rows =
+        switch (table.name()) {
+          case "sales" -> dice.pick(List.of(300, 3_000, 6_000, 40_000));
+          case "person" -> PEOPLE;
+          default -> 0;
+        };
+    if (rows == 0) {
+      return few;
+    }
+    int salt = dice.between(0, 1_000_000);
+    List<String> columns = new ArrayList<>();
+    for (Column column : table.columns()) {
+      // Columns of one family come from the same row, so some depend on others.
+      String pick = "(hash(range, %s, %s) %% n + 1)::INT".formatted(salt, dice.between(0, 3));
+      String value =
+          SPREAD
+              .getOrDefault(table.name() + "." + column.name(), "$")
+              .replace("$", column.name() + "[" + pick + "]")
+              .replace("@", "(hash(range, " + salt + ") % 60000)::INT");
+      columns.add("CAST(%s AS %s) AS %s".formatted(value, column.type(), column.name()));
+    }
+    return "SELECT %s FROM (SELECT list(COLUMNS(*)), COUNT(*) AS n FROM (%s) HAVING n > 0), range(%s)%s"
+        .formatted(String.join(", ", columns), few, rows, dice.percent(30) ? " ORDER BY ALL" : "");
+  }
+}
