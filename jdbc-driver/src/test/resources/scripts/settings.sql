@@ -25,3 +25,12 @@ rows: SELECT place FROM v == in other;
 rows: SELECT place FROM main.w == in main;
 halite: SET schema = DEFAULT;
 rows: SELECT place FROM other.v == in other;
+
+-- Spark's properties may have any word in their names, and the engine needs its module.
+error 22023: SET engine = 'flink';
+error 22023: SET spark.halite.task_rows = 0;
+error 42704: SET spark.halite.stagin = 'x';
+halite: SET spark.default.parallelism = 4;
+halite: CREATE MODEL counted AS SELECT COUNT(*) FROM main.events GROUP BY moment;
+halite: SET engine = 'spark';
+error 0A000: BUILD MODEL counted;

@@ -61,6 +61,10 @@ final class Benchmarks {
           entry("server", "SSB, 6 million rows, from a server on loopback", new ServerOverhead()),
           entry("soak", "64 clients of that server for five minutes, during builds", Soak::measure),
           entry("kafka", "A Kafka topic of 200,000 JSON events a second", new KafkaIngestion()),
+          entry(
+              "spark",
+              "Builds on Spark, with two workers of one core",
+              new OnSpark("io.halite.spark.BuildTimes")),
           entry("freshness", "Keeping up with new files", new Freshness()),
           entry(
               "memory", "SSB, 60 million rows, in a heap of 512 MB", new SmallHeap(), "-Xmx512m"));

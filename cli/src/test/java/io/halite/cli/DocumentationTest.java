@@ -57,7 +57,14 @@ class DocumentationTest {
 
   /** Their connectors' tests run these. */
   private static final Set<String> NEED_CONNECTORS =
-      Set.of("databases.md", "hive.md", "iceberg.md", "kafka.md", "orc.md", "remote-files.md");
+      Set.of(
+          "databases.md",
+          "hive.md",
+          "iceberg.md",
+          "kafka.md",
+          "orc.md",
+          "remote-files.md",
+          "spark.md");
 
   @TempDir Path folder;
 

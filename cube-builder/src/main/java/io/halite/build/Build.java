@@ -3,6 +3,7 @@ package io.halite.build;
 import io.halite.build.BuildPlan.Placed;
 import io.halite.build.Workshop.Scanned;
 import io.halite.catalog.Workspace;
+import io.halite.cluster.Cluster;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
 import io.halite.error.ErrorCode;
@@ -20,6 +21,7 @@ import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
 import io.halite.table.Names;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One try at a build: from a model's dataflow and today's files to the dataflow to publish. */
 final class Build {
@@ -28,13 +30,14 @@ final class Build {
    */
   private static final int WORK_PER_COMMIT = 20;
 
-  /** What a build works with. */
+  /** What a build works with. With no cluster, all is done in this process. */
   record Tools(
       Storage storage,
       Workspace workspace,
       Execution execution,
       BuildProgress progress,
-      Publisher publisher) {}
+      Publisher publisher,
+      @Nullable Cluster cluster) {}
 
   private final ResolvedModel model;
   private final Dataflow base;
@@ -81,14 +84,24 @@ final class Build {
     startsDictionaries =
         resumed || (scope.isForced() && dictionaries.files().size() < base.dictionaries().size());
     lookups = new LookupRecords(tools.storage, tools.workspace, execution);
-    workshop = new LocalWorkshop(model, sources, dictionaries, lookups, tools, execution);
-    writer = new RunWriter(model, scope.isForced() ? scope.request.job() : null, lookups, workshop);
     stage.advance(1);
     stage.finish(0, SourceFile.totalBytes(files));
+    workshop =
+        tools.cluster == null
+            ? new LocalWorkshop(model, sources, dictionaries, lookups, tools, execution)
+            : new ClusterWorkshop(
+                model, sources, dictionaries, tools, tools.cluster, scope.request.job());
+    writer = new RunWriter(model, scope.isForced() ? scope.request.job() : null, lookups, workshop);
   }
 
   /** Does the work, up to the last commit. */
   void run() {
+    try (workshop) {
+      work();
+    }
+  }
+
+  private void work() {
     if (!files.isEmpty()) {
       requireLookups();
     }
@@ -137,7 +150,7 @@ final class Build {
         files.size(),
         sourceRows,
         writer.layoutCount(),
-        written.stream().mapToLong(DataFile::rows).sum(),
+        DataFile.totalRows(written),
         DataFile.totalBytes(written),
         new BuildResult.Upkeep(
             merged, newlyFrozen(dataflow), plan.expiredSegments(), damage.count()));

@@ -9,9 +9,17 @@ public interface BuildProgress {
   String DETECT = "detect resources";
 
   String SNAPSHOTS = "snapshots";
+
+  /** On a cluster, the dictionaries are extended before any rows are aggregated. */
+  String NUMBERING = "global dictionary";
+
   String READING = "reading rows";
   String LAYERS = "layers";
   String MERGE = "merge";
+
+  /** On a cluster, it has only an end, whose bytes are all that passed between processes. */
+  String STAGING = "staging";
+
   String DICTIONARIES = "dictionaries";
   String COMMIT = "commit";
 

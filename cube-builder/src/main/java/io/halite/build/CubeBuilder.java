@@ -5,6 +5,7 @@ import io.halite.catalog.Catalog;
 import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Lease;
 import io.halite.catalog.Workspace;
+import io.halite.cluster.Cluster;
 import io.halite.engine.exec.Execution;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Builds, merges, freezes, thaws and drops segments. Cancelling an execution stops its work. */
 public final class CubeBuilder {
@@ -36,6 +38,7 @@ public final class CubeBuilder {
   private final Catalog catalog;
   private final Storage storage;
   private final Clock clock;
+  private final @Nullable Cluster cluster;
 
   /** How one try ended. */
   private sealed interface Attempt {}
@@ -50,9 +53,19 @@ public final class CubeBuilder {
 
   /** The clock gives segments their age. */
   public CubeBuilder(Catalog catalog, Storage storage, Clock clock) {
+    this(catalog, storage, clock, null);
+  }
+
+  private CubeBuilder(Catalog catalog, Storage storage, Clock clock, @Nullable Cluster cluster) {
+    this.cluster = cluster;
     this.catalog = catalog;
     this.storage = storage;
     this.clock = clock;
+  }
+
+  /** The same, with the rows read, aggregated and written by a cluster's tasks. */
+  public CubeBuilder on(Cluster workers) {
+    return new CubeBuilder(catalog, storage, clock, workers);
   }
 
   /** Builds what is missing, stale or damaged, and applies the model's policies. */
@@ -163,7 +176,8 @@ public final class CubeBuilder {
       resumed = true;
     }
     Publisher publisher = new Publisher(catalog, base, model, workspace, execution);
-    Build.Tools tools = new Build.Tools(storage, workspace, execution, progress, publisher);
+    Build.Tools tools =
+        new Build.Tools(storage, workspace, execution, progress, publisher, cluster);
     Function<ExternalTable, List<SourceFile>> listing = table -> storage.list(table, base);
     Freshness sources = new Freshness(model, dataflow, listing, storage);
     Build build;

@@ -63,7 +63,7 @@ final class Dictionaries {
     return function.withDictionary(dictionary.ids);
   }
 
-  /** By name, and with what {@link #write} has added. */
+  /** By name, and with what {@link #write} or a cluster has added. */
   Map<String, List<DataFile>> files() {
     return files;
   }
@@ -78,18 +78,14 @@ final class Dictionaries {
         (name, dictionary) -> {
           StoredDictionary committed = dictionary.committed;
           int size = committed.size() + dictionary.ids.addedCount();
-          long stored =
-              files.getOrDefault(name, List.of()).stream().mapToLong(DataFile::rows).sum();
+          long stored = DataFile.totalRows(files.getOrDefault(name, List.of()));
           if (size == stored) {
             return;
           }
-          int bucketCount = Integer.highestOneBit(1 + size / VALUES_PER_BUCKET);
-          List<Rows> buckets =
-              Stream.generate(() -> new Rows(execution)).limit(bucketCount).toList();
+          int bucketCount = bucketCount(size);
+          List<Rows> buckets = newBuckets(bucketCount, execution);
           List<DataFile> kept = committed.files();
-          // Values move to other files now and then, but never change their ids.
-          if (bucketCount != committed.bucketCount()
-              || kept.size() >= MAX_FILES_PER_BUCKET * bucketCount) {
+          if (isRewritten(kept, bucketCount)) {
             committed.forEachEntry(entries -> deal(entries, buckets));
             kept = List.of();
           }
@@ -101,14 +97,28 @@ final class Dictionaries {
     return written;
   }
 
-  private static void deal(Batch entries, List<Rows> buckets) {
+  static int bucketCount(int size) {
+    return Integer.highestOneBit(1 + size / VALUES_PER_BUCKET);
+  }
+
+  /** Values move to other files now and then, but never change their ids. */
+  static boolean isRewritten(List<DataFile> committed, int bucketCount) {
+    return committed.size() >= MAX_FILES_PER_BUCKET * bucketCount
+        || committed.stream().anyMatch(file -> file.shardCount() != bucketCount);
+  }
+
+  static List<Rows> newBuckets(int count, Execution execution) {
+    return Stream.generate(() -> new Rows(execution)).limit(count).toList();
+  }
+
+  static void deal(Batch entries, List<Rows> buckets) {
     int[][] rows = Sharding.rowsByShard(entries.column(0), buckets.size());
     for (int bucket = 0; bucket < rows.length; bucket++) {
       buckets.get(bucket).add(entries.gather(rows[bucket], rows[bucket].length));
     }
   }
 
-  private static List<DataFile> write(
+  static List<DataFile> write(
       String prefix,
       StoredDictionary committed,
       List<Rows> buckets,

@@ -27,6 +27,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
@@ -92,12 +93,14 @@ final class LookupRecords {
 
   /** The keys of all these runs. */
   @Nullable DataFile mergedKeys(SegmentRange segment, List<Run> runs) {
+    List<DataFile> files = runs.stream().map(Run::keys).filter(Objects::nonNull).toList();
+    return files.size() < runs.size() ? null : union(segment, files);
+  }
+
+  /** The keys of all these files. */
+  @Nullable DataFile union(SegmentRange segment, List<DataFile> files) {
     List<DistinctCodes> joins = new ArrayList<>();
-    for (Run run : runs) {
-      DataFile keys = run.keys();
-      if (keys == null) {
-        return null;
-      }
+    for (DataFile keys : files) {
       while (joins.size() < keys.bounds().size()) {
         joins.add(new DistinctCodes(execution));
       }

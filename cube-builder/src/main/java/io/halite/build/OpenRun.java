@@ -110,6 +110,12 @@ final class OpenRun {
     return Parallel.map(execution, roots, Parent.Maker::finish);
   }
 
+  /** For a run that will have no manifest. Its keys' memory may not be the statement's own. */
+  synchronized void discardKeys() {
+    keysByJoin.forEach(keys -> keys.codes().close());
+    keysByJoin.clear();
+  }
+
   /** The manifest of a closed run, with no layouts yet. */
   synchronized Run describe(ResolvedModel model, LookupRecords lookups) {
     List<Run.Lookup> joins = new ArrayList<>();

@@ -107,7 +107,8 @@ final class ScanSchedule {
         new Step(steps.stream().flatMap(step -> step.pieces().stream()).toList(), Long.MIN_VALUE));
   }
 
-  private static long earliest(ResolvedModel model, SourceFile file, Storage storage) {
+  /** The least partition time that a file is expected to have. */
+  static long earliest(ResolvedModel model, SourceFile file, Storage storage) {
     Partitioning partitioning = model.partitioning();
     ExternalTable fact = model.fact().table();
     if (partitioning == null

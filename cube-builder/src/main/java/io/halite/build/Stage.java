@@ -20,7 +20,7 @@ final class Stage {
   }
 
   void finish(List<DataFile> written) {
-    finish(written.stream().mapToLong(DataFile::rows).sum(), DataFile.totalBytes(written));
+    finish(DataFile.totalRows(written), DataFile.totalBytes(written));
   }
 
   void finish(long rows, long bytes) {

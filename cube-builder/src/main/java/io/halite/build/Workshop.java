@@ -16,7 +16,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
 /** Where a build's rows are read, aggregated and written: in this process, or on a cluster. */
-interface Workshop {
+interface Workshop extends AutoCloseable {
   /** The layouts to write of one run: those of some indexes, less any that are built. */
   record Wanted(SegmentRange range, List<IndexEntity> indexes, Set<Long> built)
       implements Serializable {}
@@ -56,4 +56,7 @@ interface Workshop {
 
   /** Writes layouts from others, which between them cover every wanted index. */
   void rollUp(List<Stored> parents, Wanted wanted, Written written);
+
+  @Override
+  default void close() {}
 }

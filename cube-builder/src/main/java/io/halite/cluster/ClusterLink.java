@@ -14,6 +14,12 @@ public final class ClusterLink implements AutoCloseable {
     return settings;
   }
 
+  /** Whether there is a cluster to build on, so far as the settings say. */
+  public boolean isNamed() {
+    ClusterSettings now = settings;
+    return now.get(ClusterSettings.MASTER) != null && now.get(ClusterSettings.STAGING) != null;
+  }
+
   /** Work that has begun goes on with the settings that it had. */
   public synchronized void set(String key, @Nullable String value) {
     ClusterSettings changed = settings.with(key, value);

@@ -133,6 +133,16 @@ public final class JobQueue implements AutoCloseable {
         .anyMatch(job -> job.order().modelId().equals(modelId));
   }
 
+  /** Whether the model's latest job was for a cluster, and this process has one too. */
+  boolean staysOnCluster(String modelId) {
+    return list().stream()
+        .map(Job::order)
+        .filter(order -> order.modelId().equals(modelId))
+        .reduce((earlier, later) -> later)
+        .filter(order -> order.onCluster() && work.canPerform(order))
+        .isPresent();
+  }
+
   /** Watches the folder's unfinished jobs, if it has any, to take over those with no process. */
   public void resume() {
     if (!catalog.isReadOnly() && !store.wanted().isEmpty()) {
@@ -184,6 +194,9 @@ public final class JobQueue implements AutoCloseable {
     try {
       Job job = store.read(id).filter(found -> !found.state().hasEnded()).orElse(null);
       if (job != null && store.isWanted(id)) {
+        if (!work.canPerform(job.order())) {
+          return false;
+        }
         int crashes = job.crashes() + (job.state() == Job.State.RUNNING ? 1 : 0);
         if (crashes < MOST_CRASHES) {
           store.save(job.queued(crashes));

@@ -11,6 +11,11 @@ public interface JobWork {
   /** For a job that no statement waits for. */
   Execution newBackgroundExecution();
 
+  /** Whether this process has what an order needs, and so may take it over from another. */
+  default boolean canPerform(Job.Order order) {
+    return true;
+  }
+
   /** Does what is left of a job's order. */
   BuildResult perform(Job job, Execution execution, BuildProgress progress);
 

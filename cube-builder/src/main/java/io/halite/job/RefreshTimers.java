@@ -77,7 +77,15 @@ public final class RefreshTimers implements AutoCloseable {
       lastBuilds.put(model.id(), now);
       jobs.submit(
           new Job.Order(
-              Job.Kind.BUILD, model.name(), model.id(), null, null, null, false, Job.Origin.TIMER));
+              Job.Kind.BUILD,
+              model.name(),
+              model.id(),
+              null,
+              null,
+              null,
+              false,
+              Job.Origin.TIMER,
+              jobs.staysOnCluster(model.id())));
     }
   }
 

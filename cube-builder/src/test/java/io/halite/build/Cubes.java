@@ -72,14 +72,23 @@ final class Cubes implements AutoCloseable {
     } catch (IOException e) {
       throw new AssertionError(e);
     }
+    declare(table, table);
+  }
+
+  /** Declares a table on the files of another database's. */
+  void share(String table, Cubes owner) {
+    declare(table, owner.folder.resolve(table).toString());
+  }
+
+  private void declare(String table, String location) {
     ExternalTable declared =
         new ExternalTable(
             TableName.of(table),
             FileFormat.PARQUET,
-            table,
+            location,
             Map.of(),
             storage
-                .infer(FileFormat.PARQUET, table, Map.of(), Execution.singleThreaded())
+                .infer(FileFormat.PARQUET, location, Map.of(), Execution.singleThreaded())
                 .columns());
     catalog.commit(version -> version.withRelation(declared));
   }

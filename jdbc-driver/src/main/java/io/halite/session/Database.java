@@ -47,6 +47,7 @@ final class Database {
         new ModelJobs(
             catalog,
             storage,
+            cluster,
             () ->
                 newExecution(
                     workers.jobHelpers(), workers.threadsPerJob(), Execution.DEFAULT_BATCH_SIZE));

@@ -9,6 +9,7 @@ import io.halite.build.BuildResult;
 import io.halite.build.CubeBuilder;
 import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Job;
+import io.halite.cluster.Engine;
 import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
 import io.halite.job.JobQueue;
@@ -109,7 +110,15 @@ final class JobCommands {
     SegmentChoice only = work.only().equals(SegmentChoice.ANY) ? null : work.only();
     Job.Order order =
         new Job.Order(
-            kind, work.model(), modelId, work.from(), work.to(), only, work.force(), origin);
+            kind,
+            work.model(),
+            modelId,
+            work.from(),
+            work.to(),
+            only,
+            work.force(),
+            origin,
+            request.settings().engine() == Engine.SPARK);
     JobQueue jobs = request.database().jobs();
     if (async) {
       return JobRows.of(jobs.submit(order));

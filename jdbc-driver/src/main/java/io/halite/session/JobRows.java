@@ -4,6 +4,7 @@ import static io.halite.session.Columns.count;
 import static io.halite.session.Columns.text;
 
 import io.halite.catalog.Job;
+import io.halite.cluster.Engine;
 import io.halite.table.Names;
 import io.halite.type.Column;
 import io.halite.type.DataType;
@@ -33,7 +34,8 @@ final class JobRows {
           new Column("created_at", DataType.TIMESTAMP_TZ),
           new Column("started_at", DataType.TIMESTAMP_TZ),
           new Column("ended_at", DataType.TIMESTAMP_TZ),
-          text("limited_to"));
+          text("limited_to"),
+          text("engine"));
 
   static final List<Column> STEP_COLUMNS =
       List.of(
@@ -76,7 +78,8 @@ final class JobRows {
         job.createdAt(),
         job.startedAt(),
         job.endedAt(),
-        order.only() == null ? null : order.only().toString());
+        order.only() == null ? null : order.only().toString(),
+        word(order.onCluster() ? Engine.SPARK : Engine.LOCAL));
   }
 
   static List<List<@Nullable Object>> steps(List<Job> jobs) {

@@ -7,6 +7,8 @@ import io.halite.build.CubeBuilder;
 import io.halite.catalog.Catalog;
 import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Job;
+import io.halite.cluster.Cluster;
+import io.halite.cluster.ClusterLink;
 import io.halite.engine.exec.Execution;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
@@ -19,11 +21,16 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** Does a job's work with the cube builder. */
-record ModelJobs(Catalog catalog, Storage storage, Supplier<Execution> executions)
+record ModelJobs(Catalog catalog, Storage storage, ClusterLink link, Supplier<Execution> executions)
     implements JobWork {
   @Override
   public Execution newBackgroundExecution() {
     return executions.get();
+  }
+
+  @Override
+  public boolean canPerform(Job.Order order) {
+    return !order.onCluster() || link.isNamed();
   }
 
   @Override
@@ -42,6 +49,17 @@ record ModelJobs(Catalog catalog, Storage storage, Supplier<Execution> execution
           .forEach(storage::checkIndexFile);
     }
     CubeBuilder builder = new CubeBuilder(catalog, storage);
+    if (!order.onCluster()) {
+      return perform(job, builder, execution, progress);
+    }
+    try (Cluster cluster = link.open()) {
+      return perform(job, builder.on(cluster), execution, progress);
+    }
+  }
+
+  private static BuildResult perform(
+      Job job, CubeBuilder builder, Execution execution, BuildProgress progress) {
+    Job.Order order = job.order();
     BuildRequest request =
         new BuildRequest(
             order.model(),

@@ -64,6 +64,7 @@ public record Job(
    * @param from microseconds on the model's clock, inclusive; null for no limit
    * @param to exclusive
    * @param only null for every segment between those
+   * @param onCluster it runs on Spark, and so waits for a process that has been told of a master
    */
   public record Order(
       Kind kind,
@@ -73,7 +74,8 @@ public record Job(
       @Nullable Long to,
       @Nullable SegmentChoice only,
       boolean force,
-      Origin origin) {}
+      Origin origin,
+      boolean onCluster) {}
 
   /**
    * One step of the latest attempt, which counts its own units of work.

@@ -42,6 +42,16 @@ public record DataFile(
     this(path, rows, bytes, checksum, shard, shardCount, bounds, null);
   }
 
+  /** The same bytes somewhere else. */
+  public DataFile at(String otherPath) {
+    return new DataFile(
+        otherPath, rows, bytes, checksum, shard, shardCount, bounds, blockChecksums);
+  }
+
+  public static long totalRows(Collection<DataFile> files) {
+    return files.stream().mapToLong(DataFile::rows).sum();
+  }
+
   public static long totalBytes(Collection<DataFile> files) {
     return files.stream().mapToLong(DataFile::bytes).sum();
   }

@@ -91,13 +91,15 @@ final class Application {
     throw ErrorCode.CONNECTION_FAILED.error("no Spark master answers at " + master + ": " + reason);
   }
 
+  /** Its next job has the classes of every connector that has been used. */
   JavaSparkContext context() {
+    if (!hasEnded()) {
+      jars.ship();
+    }
     return context;
   }
 
-  /** Connectors are loaded as statements need them, so each use looks for new ones. */
   void retain() {
-    jars.ship();
     uses++;
   }
 

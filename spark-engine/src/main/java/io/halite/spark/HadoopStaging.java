@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class HadoopStaging implements Staging {
   private static final long serialVersionUID = 1;
   private static final int BUFFER_BYTES = 1 << 16;
+
+  /** An empty file that is there from the start of a build until its end. */
+  private static final String OPEN = "open";
 
   private final URI folder;
 
@@ -45,13 +49,16 @@ final class HadoopStaging implements Staging {
     try {
       Path root = location.contains("://") ? new Path(location) : local(location);
       FileSystem system = unchecked(root.getFileSystem(hadoop));
-      // Workers may run as another user, so the folders are as open as their owner made the root.
+      // Workers may run as another user, so the folder is as open as its owner made the root.
       FsPermission permission = system.getFileStatus(root).getPermission();
-      Path named = new Path(root, "halite-" + name);
-      Path own = new Path(named, UUID.randomUUID().toString());
-      system.delete(named, /* recursive= */ true);
-      if (!FileSystem.mkdirs(system, named, permission)
-          || !FileSystem.mkdirs(system, own, permission)) {
+      String prefix = "halite-" + name + "-";
+      for (FileStatus earlier :
+          system.listStatus(root, path -> path.getName().startsWith(prefix))) {
+        system.delete(earlier.getPath(), /* recursive= */ true);
+      }
+      Path own = new Path(root, prefix + UUID.randomUUID());
+      if (!FileSystem.mkdirs(system, own, permission)
+          || !system.createNewFile(new Path(own, OPEN))) {
         throw new IOException("no folder can be made in it");
       }
       return new HadoopStaging(own.toUri(), hadoop);
@@ -82,15 +89,23 @@ final class HadoopStaging implements Staging {
 
   @Override
   public OutputStream create(String name) throws IOException {
-    Path parent = new Path(folder);
-    // A store without real folders would make this one again.
-    system().getFileStatus(parent);
-    return system().create(new Path(parent, name), /* overwrite= */ false, BUFFER_BYTES);
+    if (!system().exists(file(OPEN))) {
+      throw new IOException(
+          "it is not there; " + ClusterSettings.STAGING + " must be a folder that workers share");
+    }
+    OutputStream output = system().create(file(name), /* overwrite= */ false, BUFFER_BYTES);
+    // Making a file makes its folders, which may have been deleted just now.
+    if (!system().exists(file(OPEN))) {
+      output.close();
+      system().delete(new Path(folder), /* recursive= */ true);
+      throw new IOException("the build has ended");
+    }
+    return output;
   }
 
   @Override
   public InputStream open(String name, long position) throws IOException {
-    FSDataInputStream input = system().open(new Path(new Path(folder), name), BUFFER_BYTES);
+    FSDataInputStream input = system().open(file(name), BUFFER_BYTES);
     try {
       input.seek(position);
       return input;
@@ -102,7 +117,12 @@ final class HadoopStaging implements Staging {
 
   @Override
   public void delete() throws IOException {
-    system().delete(new Path(folder).getParent(), /* recursive= */ true);
+    system().delete(file(OPEN), /* recursive= */ false);
+    system().delete(new Path(folder), /* recursive= */ true);
+  }
+
+  private Path file(String name) {
+    return new Path(new Path(folder), name);
   }
 
   @Override

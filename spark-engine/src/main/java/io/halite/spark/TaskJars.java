@@ -1,6 +1,7 @@
 package io.halite.spark;
 
 import io.halite.error.ErrorCode;
+import io.halite.storage.connector.Connectors;
 import io.halite.storage.connector.Libraries;
 import java.io.BufferedOutputStream;
 import java.io.File;
@@ -10,9 +11,11 @@ import java.net.URISyntaxException;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
@@ -25,14 +28,16 @@ import org.apache.spark.api.java.JavaSparkContext;
 final class TaskJars {
   private final JavaSparkContext context;
   private final Set<Path> shipped = new HashSet<>();
+  private int connectors = -1;
 
   TaskJars(JavaSparkContext context) {
     this.context = context;
   }
 
-  /** Adds to the application those that it lacks. */
-  void ship() {
-    if (context.isLocal()) {
+  /** Adds those that the application lacks. Connectors are loaded as statements need them. */
+  synchronized void ship() {
+    int used = Connectors.used().size();
+    if (context.isLocal() || used == connectors) {
       return;
     }
     try {
@@ -42,13 +47,14 @@ final class TaskJars {
           shipped.add(entry);
         }
       }
+      connectors = used;
     } catch (IOException e) {
       throw ErrorCode.IO_ERROR.error("cannot send Halite's classes to Spark: " + e, e);
     }
   }
 
   /** The jars and folders of Halite's modules and connectors, and of the libraries they run on. */
-  static Set<Path> classPath() throws IOException {
+  private static Set<Path> classPath() throws IOException {
     Set<Path> entries = new LinkedHashSet<>();
     for (URL found : Collections.list(TaskJars.class.getClassLoader().getResources("io/halite"))) {
       entries.add(
@@ -56,7 +62,9 @@ final class TaskJars {
               ? path(inJar.getJarFileURL())
               : path(found).resolve("../..").normalize());
     }
-    for (Class<?> member : Libraries.ofOperators()) {
+    List<Class<?>> members = new ArrayList<>(Libraries.ofOperators());
+    Connectors.used().forEach(connector -> members.addAll(connector.libraries()));
+    for (Class<?> member : members) {
       entries.add(path(member.getProtectionDomain().getCodeSource().getLocation()));
     }
     return entries;

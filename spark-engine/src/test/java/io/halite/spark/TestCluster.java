@@ -8,7 +8,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
-import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.SparkContext;
 
 /**
  * One master, two workers and one application for the whole test JVM, which ends them as it exits.
@@ -35,10 +35,22 @@ public final class TestCluster {
 
   /** With an executor on each worker. */
   public static synchronized TestCluster get() throws Exception {
+    try (SparkCluster cluster = started().open()) {
+      awaitExecutors(cluster.context().sc());
+    }
+    return instance;
+  }
+
+  /** For a test that starts an application of its own. */
+  public static synchronized TestCluster withoutApplication() throws Exception {
+    started().stopApplication();
+    return instance;
+  }
+
+  private static TestCluster started() throws Exception {
     if (instance == null) {
       instance = new TestCluster();
     }
-    instance.awaitExecutors();
     return instance;
   }
 
@@ -73,15 +85,13 @@ public final class TestCluster {
     warehouse.run("SET engine = 'spark'");
   }
 
-  private void awaitExecutors() throws InterruptedException {
-    try (SparkCluster cluster = open()) {
-      JavaSparkContext context = cluster.context();
-      for (long waited = 0; context.sc().getExecutorIds().size() < WORKERS; waited += 50) {
-        if (waited > START_MILLIS) {
-          throw new IllegalStateException("The executors did not start; see the logs in " + folder);
-        }
-        Thread.sleep(50);
+  /** Returns once there is one on each worker. */
+  public static void awaitExecutors(SparkContext context) throws InterruptedException {
+    for (long waited = 0; context.getExecutorIds().size() < WORKERS; waited += 50) {
+      if (waited > START_MILLIS) {
+        throw new IllegalStateException("The executors did not start; see the workers' logs");
       }
+      Thread.sleep(50);
     }
   }
 }

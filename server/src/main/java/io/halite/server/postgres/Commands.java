@@ -93,7 +93,11 @@ final class Commands {
       case "ROLLBACK", "ABORT" -> Portal.Run.done(end(words, false));
       case "SAVEPOINT" -> done(statement, () -> transaction.savepoint(words.lastName()));
       case "RELEASE" -> done(statement, () -> transaction.release(savepoint(words)));
-      case "SET" -> done(statement, () -> set(words));
+      // Spark's properties are the database's, and no transaction takes them back.
+      case "SET" ->
+          words.accept("SPARK", ".")
+              ? inEngine(statement, values)
+              : done(statement, () -> set(words));
       case "RESET" -> done(statement, () -> reset(words));
       case "SHOW" -> show(statement, words);
       case "DISCARD" -> Portal.Run.done(discard(words));

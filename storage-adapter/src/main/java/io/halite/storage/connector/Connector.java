@@ -1,5 +1,7 @@
 package io.halite.storage.connector;
 
+import java.util.List;
+
 /**
  * A way to an outside system or format, listed in {@code
  * META-INF/services/io.halite.storage.connector.Connector}. The whole JVM shares one instance. Its
@@ -8,4 +10,9 @@ package io.halite.storage.connector;
 public interface Connector {
   /** Its module's folder under {@code connectors}, and the end of its artifact's name. */
   String name();
+
+  /** A class from each jar that it needs to read a file, and that a cluster's workers may lack. */
+  default List<Class<?>> libraries() {
+    return List.of();
+  }
 }

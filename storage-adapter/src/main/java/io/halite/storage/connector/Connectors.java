@@ -1,6 +1,7 @@
 package io.halite.storage.connector;
 
 import io.halite.error.ErrorCode;
+import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
@@ -9,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Connectors {
   private static final ClassLoader OWN_LOADER = Connectors.class.getClassLoader();
   private static final Map<String, Connector> FOUND = new ConcurrentHashMap<>();
+  private static final Map<String, Connector> USED = new ConcurrentHashMap<>();
 
   /** A service of a program that can fetch connectors as it runs, as the halite command can. */
   public interface Installer {
@@ -24,8 +26,13 @@ public final class Connectors {
    * @param need what calls for it, such as {@code STORED AS ORC}, for the error if it is absent
    */
   public static <T extends Connector> T require(Class<T> kind, String name, String need) {
-    Connector known = FOUND.get(name);
+    Connector known = USED.get(name);
     return kind.cast(known != null ? known : load(name, need));
+  }
+
+  /** Those that some statement in this JVM has needed. */
+  public static List<Connector> used() {
+    return List.copyOf(USED.values());
   }
 
   private static synchronized Connector load(String name, String need) {
@@ -41,6 +48,7 @@ public final class Connectors {
       throw ErrorCode.NOT_SUPPORTED.error(
           need + " needs a connector: add io.halite:halite-" + artifact + " to the class path");
     }
+    USED.put(name, connector);
     return connector;
   }
 

@@ -84,7 +84,7 @@ public final class MemoryPool {
     return JvmHeap.INSTANCE.addCached(change);
   }
 
-  @Nullable Path spillFolder() {
+  public @Nullable Path spillFolder() {
     return spillFolder;
   }
 

@@ -3,6 +3,9 @@ package io.halite.connector.iceberg;
 import io.halite.storage.connector.ManagedTables;
 import io.halite.storage.connector.SourceFiles;
 import io.halite.storage.connector.TableConnector;
+import java.util.List;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.Schema;
 
 /** {@code STORED AS ICEBERG}. */
 public final class IcebergConnector implements TableConnector {
@@ -14,5 +17,10 @@ public final class IcebergConnector implements TableConnector {
   @Override
   public ManagedTables open(SourceFiles files) {
     return new IcebergTables(files);
+  }
+
+  @Override
+  public List<Class<?>> libraries() {
+    return List.of(BaseTable.class, Schema.class);
   }
 }
