@@ -131,6 +131,11 @@ public final class PathValues {
       public Sieve.Sifted sift(int column, Selection rows, Sieve sieve) {
         return has(column) ? Chunk.super.sift(column, rows, sieve) : own.sift(column, rows, sieve);
       }
+
+      @Override
+      public @Nullable Vector possibleValues(int column) {
+        return has(column) ? null : own.possibleValues(column);
+      }
     };
   }
 

@@ -79,7 +79,9 @@ final class ColumnReader implements AutoCloseable {
     if (!chunk.coded()) {
       return false;
     }
+    pages.setFrugal(true);
     seek(0);
+    pages.setFrugal(false);
     Vector all = dictionary();
     for (int i = 0; all != null && i < all.size(); i++) {
       if (wanted.contains(all.get(i))) {
@@ -99,10 +101,8 @@ final class ColumnReader implements AutoCloseable {
 
   /** As {@link #read}, but it looks up the codes, and keeps the values, of only those that pass. */
   Sieve.Sifted sift(long first, Selection rows, Levels levels, Sieve sieve) throws IOException {
-    Vector lent = readStored(first, rows, levels, true);
-    Selection passed = sieve.select(lent);
-    int[] kept = passed.rows() == null ? Selection.range(0, passed.count()) : passed.rows();
-    return new Sieve.Sifted(passed, finish(lent.gather(kept, passed.count())));
+    Sieve.Sifted sifted = sieve.sift(readStored(first, rows, levels, true));
+    return new Sieve.Sifted(sifted.passed(), finish(sifted.values()));
   }
 
   private Vector readStored(long first, Selection rows, Levels levels, boolean mayLend)
@@ -227,7 +227,8 @@ final class ColumnReader implements AutoCloseable {
     }
   }
 
-  private @Nullable Vector dictionary() {
+  /** Null unless one has been read. */
+  @Nullable Vector dictionary() {
     if (undecoded != null) {
       decode(entriesIn(undecoded));
       undecoded = null;

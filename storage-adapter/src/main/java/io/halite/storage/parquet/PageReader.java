@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Steps through a column chunk's page headers, and fetches a page's bytes only when asked. */
 final class PageReader implements AutoCloseable {
   private static final int READ_AHEAD = 1 << 20;
+  private static final int FRUGAL_READ_AHEAD = 8 << 10;
   private static final int USUAL_HEADER = 1 << 10;
   private static final int USUAL_PAGE = 8 << 20;
   private static final int MAX_PAGE = Integer.MAX_VALUE - 1024;
@@ -27,6 +28,7 @@ final class PageReader implements AutoCloseable {
   /** With an index, this starts again at each jump, and grows while pages are read in turn. */
   private long readAhead = READ_AHEAD;
 
+  private int mostAhead = READ_AHEAD - LittleEndian.PADDING;
   private long nextHeader;
   private long bodyStart;
 
@@ -49,6 +51,11 @@ final class PageReader implements AutoCloseable {
 
   long bytesRead() {
     return bytesRead;
+  }
+
+  /** While it is frugal it reads little ahead, since the pages there may never be wanted. */
+  void setFrugal(boolean isFrugal) {
+    mostAhead = isFrugal ? FRUGAL_READ_AHEAD : READ_AHEAD - LittleEndian.PADDING;
   }
 
   void jumpBy(@Nullable PageIndex pages) {
@@ -142,7 +149,7 @@ final class PageReader implements AutoCloseable {
 
   private ByteInput fetch(long position, int length) {
     if (position < windowStart || position + length > windowEnd) {
-      long ahead = Math.min(readAhead, READ_AHEAD - LittleEndian.PADDING);
+      long ahead = Math.min(readAhead, mostAhead);
       int size = (int) Math.max(length, Math.min(ahead, end - position));
       // The start of a page has usually come with its header.
       int kept = position < windowStart ? 0 : (int) Math.max(0, windowEnd - position);

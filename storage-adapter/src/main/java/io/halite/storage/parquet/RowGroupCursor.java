@@ -151,6 +151,12 @@ final class RowGroupCursor implements Cursor<Chunk>, PlacedChunk {
   }
 
   @Override
+  public @Nullable Vector possibleValues(int column) {
+    ColumnReader reader = asked.get(column);
+    return reader == null ? null : reader.dictionary();
+  }
+
+  @Override
   public void close() {
     for (ColumnReader chunk : chunks) {
       execution.count(Counter.BYTES_READ, chunk.bytesRead());

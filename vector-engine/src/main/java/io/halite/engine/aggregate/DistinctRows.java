@@ -62,6 +62,16 @@ final class DistinctRows implements Accumulator {
     return new LongVector(owners, null, count);
   }
 
+  /** The reverse of {@link #owners}. */
+  static int[] groupsOf(Vector owners) {
+    long[] numbers = ((LongVector) owners.flatten()).values();
+    int[] groups = new int[owners.size()];
+    for (int i = 0; i < groups.length; i++) {
+      groups[i] = (int) numbers[i];
+    }
+    return groups;
+  }
+
   @Override
   public void merge(Vector states, int[] groups, int count) {
     addStates(argumentTypes, states, groups, count, this);
@@ -177,11 +187,7 @@ final class DistinctRows implements Accumulator {
     int size = pairs.size();
     for (int from = first; from < size; from += STEP) {
       Vector[] keys = pairs.keys(from, Math.min(size, from + STEP));
-      LongVector groups = (LongVector) keys[argumentTypes.size()].flatten();
-      int[] owners = new int[groups.size()];
-      for (int i = 0; i < owners.length; i++) {
-        owners[i] = (int) groups.values()[i];
-      }
+      int[] owners = groupsOf(keys[argumentTypes.size()]);
       sink.accept(Arrays.copyOf(keys, argumentTypes.size()), owners);
     }
     return size;

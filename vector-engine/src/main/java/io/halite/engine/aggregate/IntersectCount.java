@@ -3,7 +3,6 @@ package io.halite.engine.aggregate;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.hash.GroupIndex;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Selection;
@@ -12,7 +11,6 @@ import io.halite.error.ErrorCode;
 import io.halite.type.Bytes;
 import io.halite.type.DataType;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 
@@ -47,7 +45,7 @@ public record IntersectCount(DataType idType, int conditions) implements ListedR
 
   @Override
   public Accumulator newAccumulator() {
-    return new DistinctRows(argumentTypes(), new Sightings());
+    return new Sightings(argumentTypes());
   }
 
   /** Finds the conditions that each id meets, and counts the ids that meet them all. */
@@ -76,44 +74,5 @@ public record IntersectCount(DataType idType, int conditions) implements ListedR
       met += flat.isNull(row) ? 0 : (int) flat.values()[row];
     }
     return Selection.of(rows, met, count);
-  }
-
-  /** For each pair of id and group, a bit for each condition that it has met. */
-  private final class Sightings implements Reducer {
-    private final GroupIndex pairs = new GroupIndex(List.of(idType, DataType.INTEGER));
-    private long[] met = {};
-    private long[] counts = {};
-
-    @Override
-    public void ensureGroups(int groupCount) {
-      if (groupCount > counts.length) {
-        counts = Arrays.copyOf(counts, Capacity.grow(counts.length, groupCount));
-      }
-    }
-
-    @Override
-    public void add(Vector[] arguments, int[] groups, int count) {
-      int[] numbers = new int[count];
-      pairs.add(new Vector[] {arguments[0], DistinctRows.owners(groups, count)}, count, numbers);
-      if (pairs.size() > met.length) {
-        met = Arrays.copyOf(met, Capacity.grow(met.length, pairs.size()));
-      }
-      long all = -1L >>> (Long.SIZE - conditions);
-      for (int condition = 0; condition < conditions; condition++) {
-        Selection meeting = rowsMeeting(arguments[1 + condition], count);
-        for (int i = 0; i < meeting.count(); i++) {
-          int row = meeting.row(i);
-          if (met[numbers[row]] != all && !arguments[0].isNull(row)) {
-            met[numbers[row]] |= 1L << condition;
-            counts[groups[row]] += met[numbers[row]] == all ? 1 : 0;
-          }
-        }
-      }
-    }
-
-    @Override
-    public Vector results(int from, int to) {
-      return new LongVector(Arrays.copyOfRange(counts, from, to), null, to - from);
-    }
   }
 }

@@ -1,17 +1,21 @@
 package io.halite.engine.exec;
 
 import io.halite.engine.vector.Chunk;
+import io.halite.engine.vector.ConstantVector;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Sieve;
 import io.halite.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Drops from a scan's chunks the rows that joins above would drop, before the other columns are
  * decoded. The most selective test goes first. One that does not pay rests for a while and is then
- * tried again, since a sorted file may be selective only in parts.
+ * tried again, since a sorted file may be selective only in parts. A key is not decoded at all
+ * where its join would make the same of every value that it may have.
  */
 final class KeyFilter {
   private static final int CHUNKS_PER_REVIEW = 4;
@@ -27,9 +31,25 @@ final class KeyFilter {
     final Share passed = new Share();
     int rest;
 
+    private final @Nullable Predicate<Vector> alike;
+    private @Nullable Vector possible;
+
+    /** One value that will do for all the present chunk's rows, if there is one. */
+    @Nullable Vector standIn;
+
     Test(PushedKeys pushed) {
       column = pushed.column();
       sieve = pushed.keys().newTest();
+      alike = pushed.alike();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Work per entry is remembered by identity.
+    void findStandIn(Chunk chunk) {
+      Vector values = alike == null ? null : chunk.possibleValues(column);
+      if (alike != null && values != possible) {
+        possible = values;
+        standIn = values != null && alike.test(values) ? values.gather(new int[1], 1) : null;
+      }
     }
   }
 
@@ -72,8 +92,11 @@ final class KeyFilter {
     }
     Narrowed narrowed = new Narrowed(chunk, width);
     for (Test test : tests) {
+      test.findStandIn(chunk);
       int rows = narrowed.size();
-      if (test.rest == 0 && rows > 0) {
+      if (test.standIn != null) {
+        narrowed.decoded[test.column] = new ConstantVector(test.standIn, rows);
+      } else if (test.rest == 0 && rows > 0) {
         narrowed.keep(test.column, test.sieve);
         test.passed.count(rows, narrowed.size());
       }

@@ -85,7 +85,10 @@ final class Pipelines {
   }
 
   private Pipeline start(Plan plan, List<PushedKeys> offered) {
-    List<PushedKeys> pushed = offered.isEmpty() || Failures.inOperator(plan) ? List.of() : offered;
+    List<PushedKeys> pushed =
+        offered.isEmpty() || Failures.inOperator(plan)
+            ? List.of()
+            : PushedKeys.within(plan, offered);
     execution.checkCancelled();
     return profile == null
         ? dispatch(plan, pushed)

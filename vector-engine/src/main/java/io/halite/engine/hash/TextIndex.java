@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.halite.engine.vector.TextVector;
+import io.halite.error.ErrorCode;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -17,20 +18,30 @@ import org.jspecify.annotations.Nullable;
 public final class TextIndex {
   private static final VarHandle INTS =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
   private static final int FIRST_PAGE_BYTES = 256;
   private static final int PAGE_BYTES = 256 << 10;
 
+  /** A text's length and number come before its bytes, at a multiple of this. */
+  private static final int HEADER = 2 * Integer.BYTES;
+
+  /** A place is a page's number, and below it an offset in headers. */
+  private static final int OFFSET_BITS = Integer.numberOfTrailingZeros(PAGE_BYTES / HEADER);
+
+  private static final int MAX_PAGES = Integer.MAX_VALUE >>> OFFSET_BITS;
+
+  /** They hold places and not numbers, which spares a look-up one miss of the caches. */
   private final HashSlots slots = new HashSlots();
 
-  /** Each text is its length and then its bytes. */
   private byte[][] pages = {new byte[FIRST_PAGE_BYTES]};
 
   private int lastPage;
   private int used;
   private long pageBytes;
 
-  /** By number, a page in the high half and an offset in the low half. */
-  private long[] places = new long[16];
+  /** By number. */
+  private int[] places = new int[16];
 
   /** The texts that are being added, as ranges of arrays. */
   private final byte[][] arrays = new byte[HashSlots.TILE][];
@@ -49,7 +60,7 @@ public final class TextIndex {
 
   /** About how much heap it takes. */
   public long bytes() {
-    return slots.bytes() + pageBytes + (long) Long.BYTES * places.length;
+    return slots.bytes() + pageBytes + (long) Integer.BYTES * places.length;
   }
 
   /** Writes the number of each string to {@code ids}, numbering new ones. None is null. */
@@ -85,9 +96,10 @@ public final class TextIndex {
     for (int from = 0; from < ids.length; from += HashSlots.TILE) {
       int tile = Math.min(HashSlots.TILE, ids.length - from);
       for (int i = 0; i < tile; i++) {
-        arrays[i] = other.page(from + i);
-        starts[i] = other.start(from + i);
-        lengths[i] = other.length(from + i);
+        int place = other.places[from + i];
+        arrays[i] = other.page(place);
+        starts[i] = offset(place) + HEADER;
+        lengths[i] = other.length(place);
       }
       addTile(tile, ids, from);
     }
@@ -95,7 +107,8 @@ public final class TextIndex {
   }
 
   public String text(int id) {
-    return new String(page(id), start(id), length(id), UTF_8);
+    int place = places[id];
+    return new String(page(place), offset(place) + HEADER, length(place), UTF_8);
   }
 
   private void addTile(int count, int[] ids, int offset) {
@@ -113,58 +126,72 @@ public final class TextIndex {
 
   private void prefetch(int count) {
     slots.guess(hashes, count, likely);
-    long loaded = 0;
+    int loaded = 0;
     for (int i = 0; i < count; i++) {
-      loaded += places[likely[i]];
+      loaded += page(likely[i])[offset(likely[i])];
     }
-    for (int i = 0; i < count; i++) {
-      loaded += page(likely[i])[start(likely[i]) - 1];
-    }
-    prefetched = (int) loaded;
+    prefetched = loaded;
   }
 
   private int addOne(byte[] array, int start, int length, int hash) {
     int slot = slots.first(hash);
-    for (int id = slots.idAt(slot); id >= 0; id = slots.idAt(slot)) {
-      int own = start(id);
-      if (Arrays.equals(page(id), own, own + length(id), array, start, start + length)) {
-        return id;
+    for (int place = slots.idAt(slot); place >= 0; place = slots.idAt(slot)) {
+      byte[] page = page(place);
+      if (length(place) == length && isSame(page, offset(place) + HEADER, array, start, length)) {
+        return (int) INTS.get(page, offset(place) + Integer.BYTES);
       }
       slot = slots.next(slot, hash);
     }
     int id = size();
     append(id, array, start, length);
-    slots.put(hash, id);
+    slots.put(hash, places[id]);
     return id;
   }
 
+  private static boolean isSame(byte[] page, int own, byte[] array, int start, int length) {
+    if (length < Long.BYTES || length > 2 * Long.BYTES) {
+      return Arrays.equals(page, own, own + length, array, start, start + length);
+    }
+    int last = length - Long.BYTES;
+    return (long) LONGS.get(page, own) == (long) LONGS.get(array, start)
+        && (long) LONGS.get(page, own + last) == (long) LONGS.get(array, start + last);
+  }
+
   private void append(int id, byte[] array, int start, int length) {
-    int needed = Integer.BYTES + length;
+    int needed = (2 * HEADER + length - 1) & -HEADER;
     if (needed > pages[lastPage].length - used) {
-      int size = Math.max(needed, 2 * Math.min(PAGE_BYTES / 2, pages[lastPage].length));
-      pages = ++lastPage < pages.length ? pages : Arrays.copyOf(pages, 2 * lastPage);
-      pages[lastPage] = new byte[size];
-      pageBytes += size;
-      used = 0;
+      addPage(Math.max(needed, 2 * Math.min(PAGE_BYTES / 2, pages[lastPage].length)));
     }
     if (id == places.length) {
       places = Arrays.copyOf(places, id + (id >> 1));
     }
     INTS.set(pages[lastPage], used, length);
-    System.arraycopy(array, start, pages[lastPage], used + Integer.BYTES, length);
-    places[id] = (long) lastPage << Integer.SIZE | (used + Integer.BYTES);
+    INTS.set(pages[lastPage], used + Integer.BYTES, id);
+    System.arraycopy(array, start, pages[lastPage], used + HEADER, length);
+    places[id] = lastPage << OFFSET_BITS | used / HEADER;
     used += needed;
   }
 
-  private byte[] page(int id) {
-    return pages[(int) (places[id] >>> Integer.SIZE)];
+  private void addPage(int size) {
+    if (lastPage + 1 == MAX_PAGES) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "COUNT(DISTINCT) holds at most 16 GB of text at once; lower memory_limit so that it spills");
+    }
+    pages = ++lastPage < pages.length ? pages : Arrays.copyOf(pages, 2 * lastPage);
+    pages[lastPage] = new byte[size];
+    pageBytes += size;
+    used = 0;
   }
 
-  private int start(int id) {
-    return (int) places[id];
+  private byte[] page(int place) {
+    return pages[place >>> OFFSET_BITS];
   }
 
-  private int length(int id) {
-    return (int) INTS.get(page(id), start(id) - Integer.BYTES);
+  private static int offset(int place) {
+    return (place & ((1 << OFFSET_BITS) - 1)) * HEADER;
+  }
+
+  private int length(int place) {
+    return (int) INTS.get(page(place), offset(place));
   }
 }

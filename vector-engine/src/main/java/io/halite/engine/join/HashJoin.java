@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,7 @@ public final class HashJoin {
   private static final int MANY_BATCHES = 16;
 
   private static final int ROWS_PER_CHEAP_ENTRY = 4;
+  private static final int FIRST_KEYS = 16;
 
   final Plan.Join plan;
   final JoinTable table;
@@ -170,6 +172,43 @@ public final class HashJoin {
   /** The build side's values of the key at this position. */
   public KeySet keySet(int key, Reservation memory) {
     return table.keySet(key, memory);
+  }
+
+  /** Whether a probe column is the only key, finds at most one row, and has no other use here. */
+  public boolean onlyLooksUp(int column) {
+    return (plan.kind() == JoinKind.SEMI || (plan.kind() == JoinKind.INNER && table.isUnique()))
+        && spare == null
+        && plan.keys().size() == 1
+        && plan.conjuncts().isEmpty()
+        && !plan.outputs().contains(column);
+  }
+
+  /**
+   * For a join that {@link #onlyLooksUp}: whether these keys all match, and with the same values,
+   * as the days of one year do if only the year is wanted.
+   */
+  public boolean areAlike(Vector keys) {
+    // Nearly always, the first few differ already.
+    int few = Math.min(keys.size(), FIRST_KEYS);
+    return few > 0 && matchAlike(keys.gather(Selection.range(0, few), few)) && matchAlike(keys);
+  }
+
+  private boolean matchAlike(Vector keys) {
+    int[] rows = table.findKeys(keys);
+    for (int row : rows) {
+      if (row < 0) {
+        return false;
+      }
+    }
+    for (int output : plan.outputs()) {
+      for (int i = 1; output >= probeTypes.size() && i < rows.length; i++) {
+        Vector values = buildColumns[output - probeTypes.size()];
+        if (!Objects.equals(values.get(rows[i]), values.get(rows[0]))) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 
   public Operator newProbe() {

@@ -76,6 +76,13 @@ final class JoinTable {
     return unique ? position : rows[position];
   }
 
+  /** The number of each value of the only key, or -1. NULL has none. */
+  int[] findKeys(Vector wanted) {
+    int[] ids = new int[wanted.size()];
+    values[0].find(wanted, false, ids);
+    return ids;
+  }
+
   KeySet keySet(int key, Reservation memory) {
     return new KeySet(values[key], memory);
   }

@@ -43,7 +43,7 @@ final class KeyBits implements Sieve {
   }
 
   @Override
-  public Selection select(Vector values) {
+  public Sifted sift(Vector values) {
     int count = values.size();
     rows = rows.length < count ? new int[count] : rows;
     int kept;
@@ -57,9 +57,9 @@ final class KeyBits implements Sieve {
               ? selectNumbers(entries.gather(coded.codes(), count).values(), count)
               : selectCodes(known, coded.codes(), count);
     } else {
-      return general.select(values);
+      return general.sift(values);
     }
-    return kept == count ? Selection.all(count) : new Selection(Arrays.copyOf(rows, kept), kept);
+    return Sifted.of(values, Selection.of(Arrays.copyOf(rows, kept), kept, count));
   }
 
   private int selectNumbers(long[] values, int count) {

@@ -4,10 +4,12 @@ import io.halite.engine.expr.ValueSet;
 import io.halite.engine.hash.EntryMemo;
 import io.halite.engine.hash.ValueIndex;
 import io.halite.engine.memory.Reservation;
+import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Sieve;
+import io.halite.engine.vector.TextVector;
 import io.halite.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +23,7 @@ public final class KeySet {
   private static final long MAX_BITS = 1 << 28;
 
   private final ValueIndex index;
+  private final Vector byId;
   private final Vector keys;
   private final ValueSet constraint;
   private long @Nullable [] bitmap;
@@ -29,8 +32,8 @@ public final class KeySet {
   /** It does without a bitmap if the memory for one is refused. */
   KeySet(ValueIndex index, Reservation memory) {
     this.index = index;
-    Vector all = index.values();
-    keys = all.select(Nulls.present(all));
+    byId = index.values();
+    keys = byId.select(Nulls.present(byId));
     ValueSet bounds = keys instanceof LongVector longs ? mapBits(longs, memory) : ValueSet.NOT_NULL;
     constraint = keys.size() <= MAX_POINTS ? points(keys) : bounds;
   }
@@ -46,14 +49,20 @@ public final class KeySet {
   /** For one thread: selects at least the rows whose value is a key. */
   public Sieve newTest() {
     EntryMemo memo = new EntryMemo((columns, count, ids) -> index.find(columns[0], false, ids));
-    Sieve general =
-        values -> {
-          int count = values.size();
-          int[] rows = new int[count];
-          memo.map(new Vector[] {values}, count, rows);
-          return Selection.of(rows, JoinTable.found(rows, count, rows), count);
-        };
+    Sieve general = values -> sift(values, memo);
     return bitmap == null ? general : new KeyBits(bitmap, low, general);
+  }
+
+  /** Text that had no codes comes out with the keys', so that the join need not hash it again. */
+  private Sieve.Sifted sift(Vector values, EntryMemo memo) {
+    int count = values.size();
+    int[] ids = new int[count];
+    int[] rows = new int[count];
+    memo.map(new Vector[] {values}, count, ids);
+    Selection passed = Selection.of(rows, JoinTable.found(ids, count, rows), count);
+    return values instanceof TextVector
+        ? new Sieve.Sifted(passed, new DictionaryVector(passed.pick(ids), byId, passed.count()))
+        : Sieve.Sifted.of(values, passed);
   }
 
   /** Fills the bitmap if it is small enough, and returns the keys' bounds. */

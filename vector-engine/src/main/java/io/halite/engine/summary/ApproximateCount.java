@@ -1,6 +1,7 @@
 package io.halite.engine.summary;
 
 import io.halite.engine.aggregate.ValueCodec;
+import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;
 import io.halite.type.Bytes;
 import io.halite.type.DataType;
@@ -56,6 +57,17 @@ public record ApproximateCount() implements SummaryFunction {
         // The library's own method for text skips the empty string.
         sketch.update(ValueCodec.encode(List.of(ValueCodec.canonical(value))).array());
       }
+    }
+
+    @Override
+    public boolean tryAddAll(Vector[] arguments, int count) {
+      if (!(arguments[0] instanceof LongVector numbers)) {
+        return false;
+      }
+      for (int row = 0; row < count; row++) {
+        sketch.update(numbers.values()[row]);
+      }
+      return true;
     }
 
     @Override

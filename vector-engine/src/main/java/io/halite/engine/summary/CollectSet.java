@@ -3,7 +3,9 @@ package io.halite.engine.summary;
 import static java.util.Objects.requireNonNull;
 
 import io.halite.engine.aggregate.ValueCodec;
+import io.halite.engine.hash.ValueIndex;
 import io.halite.engine.vector.Footprint;
+import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;
 import io.halite.type.Bytes;
 import io.halite.type.DataType;
@@ -53,6 +55,21 @@ public record CollectSet(DataType type) implements SummaryFunction {
     @Override
     public void add(Vector[] arguments, int row) {
       keep(ValueCodec.canonical(requireNonNull(arguments[0].get(row))));
+    }
+
+    /** Boxes only the batch's distinct numbers. */
+    @Override
+    public boolean tryAddAll(Vector[] arguments, int count) {
+      if (!(arguments[0] instanceof LongVector numbers)) {
+        return false;
+      }
+      ValueIndex index = new ValueIndex(DataType.BIGINT, 1);
+      index.add(numbers, new int[count]);
+      Vector distinct = index.values();
+      for (int i = 0; i < distinct.size(); i++) {
+        keep(requireNonNull(distinct.get(i)));
+      }
+      return true;
     }
 
     private void keep(Object value) {

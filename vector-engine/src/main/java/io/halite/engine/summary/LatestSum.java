@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.halite.engine.aggregate.Accumulator;
 import io.halite.engine.aggregate.Sum;
 import io.halite.engine.aggregate.ValueCodec;
+import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
@@ -59,6 +60,29 @@ public record LatestSum(Sum sum) implements SummaryFunction {
     @Override
     public void add(Vector[] arguments, int row) {
       add(arguments[1].get(row), arguments[0].get(row));
+    }
+
+    @Override
+    public boolean tryAddAll(Vector[] arguments, int count) {
+      if (!(arguments[0] instanceof LongVector values && arguments[1] instanceof LongVector dates)
+          || values.nulls() != null) {
+        return false;
+      }
+      long latest = Long.MIN_VALUE;
+      for (int row = 0; row < count; row++) {
+        latest = Math.max(latest, dates.values()[row]);
+      }
+      long sum = 0;
+      long overflows = 0;
+      for (int row = 0; row < count; row++) {
+        long value = dates.values()[row] == latest ? values.values()[row] : 0;
+        overflows |= (sum ^ (sum + value)) & (value ^ (sum + value));
+        sum += value;
+      }
+      if (overflows >= 0) {
+        add(latest, sum);
+      }
+      return overflows >= 0;
     }
 
     private void add(@Nullable Object otherDate, @Nullable Object value) {

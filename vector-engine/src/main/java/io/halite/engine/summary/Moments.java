@@ -100,9 +100,62 @@ public record Moments(List<DataType> types) implements AggregateFunction {
 
     @Override
     public void add(Vector[] arguments, int[] groups, int count) {
+      addEach(asDoubles(arguments, count), groups, count);
+    }
+
+    /** Takes a plain batch as one state, which needs no division for each row. */
+    @Override
+    public void addUngrouped(Vector[] arguments, int count) {
+      Vector[] flat = asDoubles(arguments, count);
+      if (count > 1 && flat.length == arity && Nulls.any(flat, count) == null) {
+        double[] state =
+            stateOf(
+                ((DoubleVector) flat[0]).values(),
+                ((DoubleVector) flat[arity - 1]).values(),
+                count);
+        if (Double.isFinite(state[FIRST + SQUARES] + state[SECOND + SQUARES])) {
+          combine(0, state);
+          return;
+        }
+      }
+      addEach(flat, new int[count], count);
+    }
+
+    private static double[] stateOf(double[] first, double[] last, int count) {
+      double firstMean = meanDistance(first, count);
+      double lastMean = meanDistance(last, count);
+      double firstSquares = 0;
+      double lastSquares = 0;
+      double products = 0;
+      for (int row = 0; row < count; row++) {
+        double firstGap = first[row] - first[0] - firstMean;
+        double lastGap = last[row] - last[0] - lastMean;
+        firstSquares += firstGap * firstGap;
+        lastSquares += lastGap * lastGap;
+        products += firstGap * lastGap;
+      }
+      return new double[] {
+        count, first[0], firstMean, firstSquares, last[0], lastMean, lastSquares, products
+      };
+    }
+
+    /** From the first value. */
+    private static double meanDistance(double[] values, int count) {
+      double sum = 0;
+      for (int row = 0; row < count; row++) {
+        sum += values[row] - values[0];
+      }
+      return sum / count;
+    }
+
+    private Vector[] asDoubles(Vector[] arguments, int count) {
       Vector[] flat = new Vector[arguments.length];
       Batch doubles = toDoubles.apply(new Batch(arguments, count));
       Arrays.setAll(flat, i -> (i < arity ? doubles.column(i) : arguments[i]).flatten());
+      return flat;
+    }
+
+    private void addEach(Vector[] flat, int[] groups, int count) {
       double[] first = ((DoubleVector) flat[0]).values();
       double[] last = ((DoubleVector) flat[arity - 1]).values();
       boolean[] nulls = Nulls.any(flat, count);

@@ -34,9 +34,32 @@ final class Summaries implements Accumulator {
 
   @Override
   public void add(Vector[] arguments, int[] groups, int count) {
+    Vector[] flat = flatten(arguments);
+    addEach(flat, function.skipped(flat, count), groups, count);
+  }
+
+  @Override
+  public void addUngrouped(Vector[] arguments, int count) {
+    Vector[] flat = flatten(arguments);
+    boolean[] skipped = function.skipped(flat, count);
+    if (skipped == null && count > 0) {
+      Summary summary = open(0);
+      long before = summary.bytes();
+      if (summary.tryAddAll(flat, count)) {
+        heldBytes += summary.bytes() - before;
+        return;
+      }
+    }
+    addEach(flat, skipped, new int[count], count);
+  }
+
+  private static Vector[] flatten(Vector[] arguments) {
     Vector[] flat = new Vector[arguments.length];
     Arrays.setAll(flat, i -> arguments[i].flatten());
-    boolean[] skipped = function.skipped(flat, count);
+    return flat;
+  }
+
+  private void addEach(Vector[] flat, boolean @Nullable [] skipped, int[] groups, int count) {
     for (int row = 0; row < count; row++) {
       if (skipped == null || !skipped[row]) {
         Summary summary = open(groups[row]);

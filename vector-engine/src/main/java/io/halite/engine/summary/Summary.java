@@ -9,6 +9,11 @@ interface Summary {
   /** The vectors are flat. */
   void add(Vector[] arguments, int row);
 
+  /** Adds a whole batch in which no row is skipped, or returns false having added none. */
+  default boolean tryAddAll(Vector[] arguments, int count) {
+    return false;
+  }
+
   void merge(Bytes state);
 
   /** About how much heap it holds, if that grows with its rows. It is asked around every row. */

@@ -17,6 +17,11 @@ public record Batch(Vector[] columns, int size) implements Chunk, Serializable {
     return columns[column].select(rows);
   }
 
+  @Override
+  public @Nullable Vector possibleValues(int column) {
+    return columns[column] instanceof DictionaryVector coded ? coded.dictionary() : null;
+  }
+
   public Batch select(Selection selection) {
     int @Nullable [] rows = selection.rows();
     return rows == null ? this : gather(rows, selection.count());

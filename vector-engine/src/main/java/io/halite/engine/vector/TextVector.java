@@ -25,6 +25,8 @@ public final class TextVector implements Vector {
   private final int[] offsets;
   private final boolean @Nullable [] nulls;
 
+  private boolean knownAscii;
+
   /** Threads may race to set it, as a record is safely published. */
   private transient @Nullable ObjectVector strings;
 
@@ -55,12 +57,19 @@ public final class TextVector implements Vector {
   }
 
   private static void copy(byte[] source, int from, byte[] target, int to, int length) {
-    if (length > PADDING) {
+    if (length > 2 * PADDING) {
       System.arraycopy(source, from, target, to, length);
-    } else {
-      LONGS.set(target, to, (long) LONGS.get(source, from));
-      LONGS.set(target, to + Long.BYTES, (long) LONGS.get(source, from + Long.BYTES));
+      return;
     }
+    copyTwoLongs(source, from, target, to);
+    if (length > PADDING) {
+      copyTwoLongs(source, from + PADDING, target, to + PADDING);
+    }
+  }
+
+  private static void copyTwoLongs(byte[] source, int from, byte[] target, int to) {
+    LONGS.set(target, to, (long) LONGS.get(source, from));
+    LONGS.set(target, to + Long.BYTES, (long) LONGS.get(source, from + Long.BYTES));
   }
 
   public byte[] bytes() {
@@ -82,6 +91,11 @@ public final class TextVector implements Vector {
 
   /** Whether each byte is a character. */
   public boolean isAscii() {
+    knownAscii = knownAscii || hasNoHighBit();
+    return knownAscii;
+  }
+
+  private boolean hasNoHighBit() {
     int end = byteCount();
     long seen = 0;
     int at = 0;

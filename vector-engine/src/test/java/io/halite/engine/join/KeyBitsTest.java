@@ -23,14 +23,16 @@ class KeyBitsTest {
         BitSet bits = new BitSet();
         random.ints(keys, 0, BITS).forEach(bits::set);
         bits.set(BITS - 1);
-        Sieve sieve = new KeyBits(bits.toLongArray(), low, values -> Selection.all(0));
+        Sieve sieve =
+            new KeyBits(
+                bits.toLongArray(), low, values -> Sieve.Sifted.of(values, Selection.all(0)));
         // Most are out of range, and some of those wrap around onto a key.
         long[] entries = random.longs(3000, -2 * BITS, 3 * BITS).map(n -> low + n).toArray();
         Vector dictionary = new LongVector(entries, null, entries.length);
         for (int batch = 0; batch < 20; batch++) {
           int[] codes = random.ints(1 + random.nextInt(400), 0, entries.length).toArray();
           Vector coded = new DictionaryVector(codes, dictionary, codes.length);
-          Selection passed = sieve.select(random.nextBoolean() ? coded : coded.flatten());
+          Selection passed = sieve.sift(random.nextBoolean() ? coded : coded.flatten()).passed();
           assertThat(IntStream.range(0, passed.count()).map(passed::row).toArray())
               .isEqualTo(
                   IntStream.range(0, codes.length)
