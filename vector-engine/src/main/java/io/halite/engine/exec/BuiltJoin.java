@@ -19,7 +19,11 @@ record BuiltJoin(HashJoin table, boolean isEmpty, List<PushedKeys> keys) {
       JoinKey key = table.keys().get(i);
       int column = Pipelines.columnOf(key.probe());
       if (!key.nullsEqual() && column >= 0) {
-        keys.add(new PushedKeys(column, table.keySet(i, bitmaps.get()), table.onlyLooksUp(column) ? table::areAlike : null));
+        keys.add(
+            new PushedKeys(
+                column,
+                table.keySet(i, bitmaps.get()),
+                table.onlyLooksUp(column) ? table::areAlike : null));
       }
     }
     return new BuiltJoin(table, isEmpty, keys);
