@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "serve",
     description = {
-      "Serve a database over JDBC, HTTP and PostgreSQL's protocol.",
+      "Serve a database as a web page, and over JDBC, HTTP and PostgreSQL's protocol.",
       "The first start prints the password of the user admin. SIGTERM and Ctrl-C drain it."
     },
     showDefaultValues = true,
@@ -46,7 +46,10 @@ final class ServeCommand implements Callable<Integer> {
   @Option(names = "--host", paramLabel = "ADDRESS", description = "The address to listen on.")
   String host = "127.0.0.1";
 
-  @Option(names = "--port", paramLabel = "PORT", description = "For JDBC and HTTP; 0 is any.")
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      description = "For the page, JDBC and HTTP; 0 is any.")
   int port = Wire.DEFAULT_PORT;
 
   @Option(names = "--pg-port", paramLabel = "PORT", description = "For PostgreSQL's protocol.")
@@ -121,9 +124,16 @@ final class ServeCommand implements Callable<Integer> {
     ServerSettings checked = serverSettings();
     HaliteServer server = HaliteServer.start(open(), checked);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server), "halite-drain"));
-    console.out().println("HTTP and Avatica: " + server.uri());
-    console.out().println("JDBC:             " + server.jdbcUrl());
-    server.postgresUri().ifPresent(uri -> console.out().println("PostgreSQL:       " + uri));
+    console.out().println("Web page, HTTP and Avatica: " + server.uri());
+    console.out().println("JDBC:                       " + server.jdbcUrl());
+    server
+        .postgresUri()
+        .ifPresent(uri -> console.out().println("PostgreSQL:                 " + uri));
+    if (roots.isEmpty()) {
+      console
+          .out()
+          .println("No local file can become a table; --root FOLDER allows that folder's.");
+    }
     console.out().println("Ready.");
     Thread.currentThread().join();
     return ExitCode.OK;

@@ -39,6 +39,7 @@ final class Flattening {
 
   private final FlatTable flat;
   private final List<Input> inputs;
+  private final Execution execution;
 
   /** The flat table's numbers of the columns that rows carry. Each join adds its own at the end. */
   private final List<Integer> carried;
@@ -50,6 +51,7 @@ final class Flattening {
   Flattening(FlatTable flat, List<Input> inputs, IntFunction<Source> lookups, Execution execution) {
     this.flat = flat;
     this.inputs = inputs;
+    this.execution = execution;
     BitSet used = Exprs.columns(Lists.concat(flat.filter(), Lists.map(inputs, Input::expression)));
     for (Lookup lookup : flat.lookups()) {
       used.or(Exprs.columns(lookup.on()).get(0, lookup.member().offset()));
@@ -165,6 +167,8 @@ final class Flattening {
     }
 
     private void joinFrom(int join, RoutedRows rows, Consumer<RoutedRows> next) {
+      // Joins that match many rows each can make endless work of one chunk.
+      execution.checkCancelled();
       if (join < probes.size()) {
         probes.get(join).apply(rows, joined -> joinFrom(join + 1, joined, next));
         return;

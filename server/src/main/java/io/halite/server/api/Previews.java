@@ -42,6 +42,9 @@ record Previews(ServerCore core) implements Route.Endpoint {
                         .addObject()
                         .put("name", column.name())
                         .put("type", column.type().toString()));
+        if (result.partial() != null) {
+          reply.put("warning", result.partial().message());
+        }
         ArrayNode rows = reply.putArray("rows");
         reply.put("complete", fill(rows, result, wanted == 0 ? MOST_ROWS : wanted, caller.zone()));
       }

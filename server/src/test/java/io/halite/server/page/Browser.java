@@ -19,8 +19,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.openqa.selenium.By;
 import org.openqa.selenium.ElementNotInteractableException;
+import org.openqa.selenium.JavascriptException;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.StaleElementReferenceException;
@@ -39,7 +41,7 @@ import org.openqa.selenium.support.ui.WebDriverWait;
  * step waits until it can be taken. Both programs come from the PATH, so nothing is downloaded.
  */
 final class Browser implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 60));
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final Duration POLL = Duration.ofMillis(50);
   private static final String FIND_BY_NAME =
       """
@@ -50,11 +52,15 @@ final class Browser implements AutoCloseable {
       return [...scope.querySelectorAll(selector)].find((element) => !element.disabled && names(element).includes(name));
       """;
 
+  /** Selenium would warn that it has no bindings for this Chromium's DevTools, which go unused. */
+  private static final Logger DEVTOOLS_LOG = Logger.getLogger("org.openqa.selenium.devtools");
+
   private final ChromeDriver driver;
   private URI origin = URI.create("about:blank");
 
   /** Its profile and its downloads go into the folder. */
   Browser(Path folder) {
+    DEVTOOLS_LOG.setLevel(Level.SEVERE);
     ChromeOptions options = new ChromeOptions().setBinary(onPath("chromium"));
     options.addArguments(
         "--headless",
@@ -194,6 +200,12 @@ final class Browser implements AutoCloseable {
     return driver.executeScript(body, arguments);
   }
 
+  /** Waits until a chart has had its turn to follow a change of size. */
+  void awaitFrames() {
+    driver.executeAsyncScript(
+        "const frame = requestAnimationFrame; frame(() => frame(() => frame(arguments[0])))");
+  }
+
   byte[] screenshot() {
     return driver.getScreenshotAs(OutputType.BYTES);
   }
@@ -212,6 +224,8 @@ final class Browser implements AutoCloseable {
   private void retry(String what, Supplier<Boolean> attempt) {
     new WebDriverWait(driver, PATIENCE, POLL)
         .ignoring(StaleElementReferenceException.class, ElementNotInteractableException.class)
+        // A script fails if the page is reloading.
+        .ignoring(JavascriptException.class)
         .withMessage(
             () ->
                 "to "

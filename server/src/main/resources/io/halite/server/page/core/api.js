@@ -21,7 +21,11 @@ async function send(method, path, { body, signal, headers } = {}) {
       method,
       signal,
       body: body && JSON.stringify(body),
-      headers: { 'Content-Type': 'application/json', 'Halite-Token': localStorage.getItem(TOKEN) ?? 'none', ...headers },
+      headers: {
+        'Content-Type': 'application/json',
+        'Halite-Token': localStorage.getItem(TOKEN) ?? 'none',
+        ...headers,
+      },
     });
   } catch {
     throw new Problem('The server cannot be reached. Check that it is running, and try again.');
@@ -84,8 +88,12 @@ export function isNumeric(type) {
 /** Rows as objects, with numbers and booleans. For the system's own figures, not for users' data. */
 export async function select(sql, options) {
   const { columns, rows } = await run(sql, options);
-  const readers = columns.map(({ type }) => (isNumeric(type) ? Number : type === 'BOOLEAN' ? (text) => text === 'true' : String));
-  return rows.map((row) => Object.fromEntries(row.map((text, i) => [columns[i].name, text === null ? null : readers[i](text)])));
+  const readers = columns.map(({ type }) =>
+    isNumeric(type) ? Number : type === 'BOOLEAN' ? (text) => text === 'true' : String,
+  );
+  return rows.map((row) =>
+    Object.fromEntries(row.map((text, i) => [columns[i].name, text === null ? null : readers[i](text)])),
+  );
 }
 
 /** All of a query's rows, with any text that a spreadsheet would run made harmless by the server. */

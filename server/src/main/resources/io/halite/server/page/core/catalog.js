@@ -4,7 +4,7 @@ import { quoteIfNeeded } from './sql.js';
 import { Task } from './task.js';
 
 const SHORT_TYPES = new Map([
-  ['character varying', 'varchar'],
+  ['text', 'varchar'],
   ['double precision', 'double'],
   ['numeric', 'decimal'],
   ['timestamp without time zone', 'timestamp'],
@@ -38,7 +38,9 @@ export function refreshCatalog() {
         type: SHORT_TYPES.get(data_type) ?? data_type,
       })),
     });
-    const system = new Set(columns.filter((column) => column.table_schema === 'sys').map((column) => column.table_name));
+    const system = new Set(
+      columns.filter((column) => column.table_schema === 'sys').map((column) => column.table_name),
+    );
     return {
       tables: listed.map((table) => describe(table.schema_name, table.table_name, table)),
       systemTables: [...system].map((name) => describe('sys', name)),

@@ -6,7 +6,14 @@ export const UNKNOWN = '–';
 const WHOLE = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
 const SHORT = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
-const MOMENT = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', second: '2-digit', hourCycle: 'h23' });
+const MOMENT = new Intl.DateTimeFormat('en', {
+  month: 'short',
+  day: 'numeric',
+  hour: '2-digit',
+  minute: '2-digit',
+  second: '2-digit',
+  hourCycle: 'h23',
+});
 
 const orUnknown = (format) => (value) => (value === null || value === undefined ? UNKNOWN : format(value));
 
@@ -22,7 +29,9 @@ export const bytes = orUnknown((size) => {
 
 export const duration = orUnknown((milliseconds) => {
   if (milliseconds < 999.5) return `${SHORT.format(milliseconds)} ms`;
-  return milliseconds < 120_000 ? `${SHORT.format(milliseconds / 1000)} s` : `${SHORT.format(milliseconds / 60_000)} min`;
+  return milliseconds < 120_000
+    ? `${SHORT.format(milliseconds / 1000)} s`
+    : `${SHORT.format(milliseconds / 60_000)} min`;
 });
 
 export function plural(number, one, many = `${one}s`) {
@@ -31,7 +40,9 @@ export function plural(number, one, many = `${one}s`) {
 
 /** Milliseconds since 1970 of a timestamp as the server writes it. One with no offset is in UTC. */
 export function instant(text) {
-  const [, date, time = '00:00:00', hours = '+00', minutes = ':00'] = /^(\S+)(?: ([\d:.]+)([+-]\d\d)?(:\d\d)?)?/.exec(text);
+  const [, date, time = '00:00:00', hours = '+00', minutes = ':00'] = /^(\S+)(?: ([\d:.]+)([+-]\d\d)?(:\d\d)?)?/.exec(
+    text,
+  );
   return Date.parse(`${date}T${time}${hours}${minutes}`);
 }
 

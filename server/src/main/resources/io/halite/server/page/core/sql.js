@@ -1,21 +1,26 @@
 // Reads and writes SQL text. Every name or value that goes into a statement is quoted here.
 
-export const KEYWORDS = `ADVISE ALL ALTER ANALYZE AND ANY APPLY AS ASC ASYNC BETWEEN BUDGET BUILD BY CASE CAST COPY CREATE
-  CROSS CUBE DESC DESCRIBE DISTINCT DROP ELSE END EVERY EXCEPT EXISTS EXPLAIN EXTERNAL FALSE FETCH FILTER FOR FORCE FROM FULL
-  GRANT GROUP HAVING ILIKE IN INDEX INNER INTERSECT INTERVAL IS JOIN LATERAL LEFT LIKE LIMIT LOCATION MEASURES MERGE MODEL
-  NATURAL NOT NULL NULLS OFFSET ON OPTIONS OR ORDER OUTER OVER PARTITION QUALIFY RECURSIVE REPLACE REVOKE RIGHT ROLLUP SEGMENTS
-  SELECT SET SHOW STORED TABLE THEN TO TRUE UNION UNNEST USING VALUES VERIFY VIEW WHEN WHERE WINDOW WITH`.split(/\s+/);
+export const KEYWORDS = `
+  ADD ADVISE ADVISED ALL ALTER ANALYZE AND ANY APPLY AS ASC ASYNC BETWEEN BLOOM BUDGET BUILD BY CASE CAST COPY CREATE
+  CROSS CUBE DESC DESCRIBE DISTINCT DROP ELSE END EVERY EXCEPT EXISTS EXPLAIN EXTERNAL FALSE FETCH FILTER FOR FORCE
+  FROM FULL GRANT GROUP HAVING ILIKE IN INDEX INNER INTERSECT INTERVAL IS JOIN LATERAL LEFT LIKE LIMIT LOCATION
+  MEASURES MERGE MODEL NATURAL NOT NULL NULLS OFFSET ON OPTIONS OR ORDER OUTER OVER PARTITION QUALIFY RECURSIVE
+  REPLACE REVOKE RIGHT ROLLUP SEGMENTS SELECT SET SHARD SHOW SORT STORED TABLE THEN TO TRUE UNION UNNEST USING VALUES
+  VERIFY VIEW WHEN WHERE WINDOW WITH
+`.match(/\w+/g);
 
 const TOKEN = new RegExp(
   [
-    /(?<comment>--[^\n]*|\/\*.*?(?:\*\/|$))/,
+    /(?<comment>--[^\r\n]*|\/\*.*?(?:\*\/|$))/,
     /(?<string>(?:'[^']*')+|'[^']*)/,
-    /(?<quoted>(?:"[^"]*")+|"[^"]*)/,
+    /(?<quoted>(?:"[^"]*")+|"[^"]*|(?:`[^`]*`)+|`[^`]*)/,
     /(?<number>\d+(?:\.\d+)?)/,
     /(?<word>[\p{L}_][\p{L}\p{N}_$]*)/u,
     /(?<space>\s+)/,
     /(?<symbol>.)/,
-  ].map((part) => part.source).join('|'),
+  ]
+    .map((part) => part.source)
+    .join('|'),
   'gsu',
 );
 
@@ -50,7 +55,9 @@ export function quoteIfNeeded(name) {
 }
 
 export function unquote(text) {
-  return text.startsWith('"') ? text.replace(/^"|"$/g, '').replaceAll('""', '"') : text;
+  const [mark] = text;
+  if (mark !== '"' && mark !== '`') return text;
+  return text.slice(1, text.length > 1 && text.endsWith(mark) ? -1 : undefined).replaceAll(mark + mark, mark);
 }
 
 /** The names that some SQL mentions, in lower case, each with any qualifier before its dot. */
@@ -99,7 +106,10 @@ export function isQuery(sql) {
 
 /** The name and value that a SET statement gives, or null for any other statement. */
 export function setting(sql) {
-  const text = tokens(sql).map((token) => (token.kind === 'comment' ? ' ' : token.text)).join('').trim();
+  const text = tokens(sql)
+    .map((token) => (token.kind === 'comment' ? ' ' : token.text))
+    .join('')
+    .trim();
   const match = /^set\s+(?:time\s+zone\b|(\w+)\s*(?:=|to\b))\s*(.+)$/is.exec(text);
   if (!match) return null;
   const value = match[2].startsWith("'") ? match[2].slice(1, -1).replaceAll("''", "'") : unquote(match[2]);

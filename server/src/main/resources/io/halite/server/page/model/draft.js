@@ -45,7 +45,8 @@ export function toText(draft) {
       .map((group) => ({ ...group, hierarchies: rules(group.hierarchies), joints: rules(group.joints) })),
     indexes: draft.indexes.filter((index) => !index.blank).map((index) => ({ ...index, blank: undefined })),
   };
-  const saysNothing = (key, value) => Array.isArray(value) && !value.length && !['measures', 'dimensions'].includes(key);
+  const saysNothing = (key, value) =>
+    Array.isArray(value) && !value.length && !['measures', 'dimensions'].includes(key);
   return JSON.stringify(definition, (key, value) => (saysNothing(key, value) ? undefined : value), 2);
 }
 
@@ -53,7 +54,10 @@ export function toText(draft) {
 export function renameMeasure(draft, measure, name) {
   for (const holder of [...draft.aggregation_groups, ...draft.indexes].filter(({ measures }) => measures)) {
     const old = measure.name || measure.sql;
-    holder.measures = name === null ? without(holder.measures, old) : holder.measures.map((each) => (same(each, old) ? name || measure.sql : each));
+    holder.measures =
+      name === null
+        ? without(holder.measures, old)
+        : holder.measures.map((each) => (same(each, old) ? name || measure.sql : each));
   }
   measure.name = name;
 }

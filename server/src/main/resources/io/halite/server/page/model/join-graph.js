@@ -18,7 +18,9 @@ function tree(definition, layouts) {
     const [owner = nodes[0]] = readBy(computed.get(dimension) ?? dimension, nodes);
     owner.lines.push({ text: dimension, style: 'dimension' });
   }
-  nodes[0].lines.push(...Object.keys(definition.measures ?? {}).map((name) => ({ text: `Σ ${name}`, style: 'measure' })));
+  nodes[0].lines.push(
+    ...Object.keys(definition.measures ?? {}).map((name) => ({ text: `Σ ${name}`, style: 'measure' })),
+  );
   nodes.forEach((node, i) => {
     const hidden = node.lines.length - MOST_LINES;
     if (hidden > 1) node.lines.splice(MOST_LINES, hidden, { text: `and ${hidden} more`, style: 'more' });
@@ -50,8 +52,8 @@ function edge({ x, y, side, parent, join }) {
   return svg`<g class="join ${join.type}">
     <title>${join.type} join on ${join.on}</title>
     <path d="M${from} ${parent.y}C${bend} ${parent.y} ${from} ${y} ${bend} ${y}H${to}"></path>
-    <circle cx=${to} cy=${y} r="3"></circle>
-    <text x=${to - side * 10} y=${y - 7} text-anchor=${side > 0 ? 'end' : 'start'}>${clip(label, 26)}</text>
+    <circle cx=${to - side * 3} cy=${y} r="3"></circle>
+    <text x=${to - side * 12} y=${y - 7} text-anchor=${side > 0 ? 'end' : 'start'}>${clip(label, 26)}</text>
     <text x=${to - side * 10} y=${y + 15} text-anchor=${side > 0 ? 'end' : 'start'}>${join.type === 'left' ? 'left join' : ''}</text>
   </g>`;
 }
@@ -78,10 +80,18 @@ export function joinGraph(definition, layouts) {
   const xs = nodes.map(({ x }) => x);
   const width = Math.max(...xs) - Math.min(...xs) + WIDTH + 2 * BETWEEN;
   const height = Math.max(span(left), span(right), fact.height + BETWEEN) + BETWEEN;
-  const told = [`Fact table ${fact.label}`, ...lookups.map(({ label, join }) => `${join.type} join to ${label} on ${join.on}`)].join('; ');
+  const told = [
+    `Fact table ${fact.label}`,
+    ...lookups.map(({ label, join }) => `${join.type} join to ${label} on ${join.on}`),
+  ].join('; ');
   return html`<div class="drawing" tabindex="0">
-    <svg class="join-graph" role="img" aria-label=${told} viewBox="${Math.min(...xs) - WIDTH / 2 - BETWEEN} ${-height / 2} ${width} ${height}"
-      .style=${`max-width: ${width}px; min-width: ${0.75 * width}px`}>
+    <svg
+      class="join-graph"
+      role="img"
+      aria-label=${told}
+      viewBox="${Math.min(...xs) - WIDTH / 2 - BETWEEN} ${-height / 2} ${width} ${height}"
+      .style=${`max-width: ${width}px; min-width: ${0.75 * width}px`}
+    >
       ${lookups.map(edge)} ${nodes.map(box)}
     </svg>
   </div>`;

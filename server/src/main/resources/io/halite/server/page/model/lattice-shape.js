@@ -6,11 +6,16 @@ export const MOST_NODES = 600;
 const LABEL_WIDTH = 52;
 const LEAST_PITCH = 20;
 const MOST_PITCH = 96;
-const MOST_EDGES = 400;
 
 /** From a row of sys.layouts or of EXPLAIN BUILD MODEL. */
 export function describeLayout(row) {
-  return { ...row, id: row.layout_id, hits: row.hits ?? null, dimensions: splitList(row.dimensions), measures: splitList(row.measures) };
+  return {
+    ...row,
+    id: row.layout_id,
+    hits: row.hits ?? null,
+    dimensions: splitList(row.dimensions),
+    measures: splitList(row.measures),
+  };
 }
 
 const holds = (outer, inner) => (outer.bits & inner.bits) === inner.bits;
@@ -18,11 +23,16 @@ export const covers = (outer, inner) => outer.level > inner.level && holds(outer
 
 function link(layouts) {
   const bitOf = new Map();
-  const bits = (keys) => keys.reduce((all, key) => all | (bitOf.get(key) ?? bitOf.set(key, 1n << BigInt(bitOf.size)).get(key)), 0n);
+  const bits = (keys) =>
+    keys.reduce((all, key) => all | (bitOf.get(key) ?? bitOf.set(key, 1n << BigInt(bitOf.size)).get(key)), 0n);
   const nodes = layouts.map((layout) => ({
     layout,
     level: layout.dimensions.length,
-    bits: bits([layout.kind, ...layout.dimensions.map((name) => `by ${name}`), ...layout.measures.map((name) => `of ${name}`)]),
+    bits: bits([
+      layout.kind,
+      ...layout.dimensions.map((name) => `by ${name}`),
+      ...layout.measures.map((name) => `of ${name}`),
+    ]),
     parents: [],
     children: [],
   }));
@@ -44,7 +54,13 @@ function spread(level, width) {
   const lines = Math.ceil(level.length / Math.floor(room / LEAST_PITCH));
   const perLine = Math.ceil(level.length / lines);
   const pitch = Math.min(MOST_PITCH, room / perLine);
-  level.forEach((node, i) => Object.assign(node, { x: LABEL_WIDTH + room / 2 + ((i % perLine) - (perLine - 1) / 2) * pitch, line: Math.floor(i / perLine), pitch }));
+  level.forEach((node, i) =>
+    Object.assign(node, {
+      x: LABEL_WIDTH + room / 2 + ((i % perLine) - (perLine - 1) / 2) * pitch,
+      line: Math.floor(i / perLine),
+      pitch,
+    }),
+  );
 }
 
 /** Moving each node towards its neighbours, down the levels and up again, untangles most edges. */
@@ -52,8 +68,13 @@ function untangle(levels, width) {
   levels.forEach((level) => spread(level, width));
   for (const side of ['parents', 'children', 'parents']) {
     for (const level of side === 'parents' ? levels : levels.toReversed()) {
-      const pull = new Map(level.map((node) => [node, node[side].length ? sum(node[side], ({ x }) => x) / node[side].length : node.x]));
-      spread(level.sort((a, b) => pull.get(a) - pull.get(b)), width);
+      const pull = new Map(
+        level.map((node) => [node, node[side].length ? sum(node[side], ({ x }) => x) / node[side].length : node.x]),
+      );
+      spread(
+        level.sort((a, b) => pull.get(a) - pull.get(b)),
+        width,
+      );
     }
   }
 }
@@ -77,9 +98,6 @@ export function shapeOf(layouts, width, keptId) {
     node.radius = 4 + (widest - 4) * Math.sqrt(node.layout.bytes / largest);
     node.heat = Math.log1p(node.layout.hits) / Math.log1p(mostHits);
   }
-  // In a dense lattice every edge would be a grey wall, so each node keeps the one to its smallest parent.
-  const dense = sum(nodes, (node) => node.parents.length) > MOST_EDGES;
-  const drawnParents = (node) => (dense ? node.parents.toSorted((a, b) => a.layout.bytes - b.layout.bytes).slice(0, 1) : node.parents);
-  const edges = nodes.flatMap((node) => drawnParents(node).map((parent) => [parent, node]));
+  const edges = nodes.flatMap((node) => node.parents.map((parent) => [parent, node]));
   return { nodes, levels, edges, width, height: y - step + 30 };
 }

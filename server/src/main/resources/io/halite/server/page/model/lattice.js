@@ -3,6 +3,10 @@ import { bytes, plural } from '../core/format.js';
 import { html, nothing, svg } from '../core/screen.js';
 import { covers } from './lattice-shape.js';
 
+/** More would be a grey wall. */
+const MOST_EDGES = 300;
+
+export const showsAllEdges = (shape) => shape.edges.length <= MOST_EDGES;
 export const dimensionsText = (layout) => layout.dimensions.join(', ') || 'the grand total';
 
 function curve([parent, child]) {
@@ -21,7 +25,12 @@ function neighbour({ levels }, node, key) {
 function mark(node, selected, related, select) {
   const { layout, x, y, radius, heat } = node;
   const told = `Layout ${layout.id}: ${dimensionsText(layout)}. ${bytes(layout.bytes)}${layout.hits === null ? '' : `, ${plural(layout.hits, 'read')}`}`;
-  const styles = [layout.hits > 0 && 'used', layout.note && 'noted', node === selected && 'selected', !related && 'faded'];
+  const styles = [
+    layout.hits > 0 && 'used',
+    layout.note && 'noted',
+    node === selected && 'selected',
+    !related && 'faded',
+  ];
   const shape = (style, grown, opacity = nothing) =>
     svg`<rect class=${style} x=${x - grown} y=${y - grown} width=${2 * grown} height=${2 * grown} rx=${layout.kind === 'table' ? 2 : grown} fill-opacity=${opacity}></rect>`;
   return svg`<g id="layout-${layout.id}" class="node ${styles.filter(Boolean).join(' ')}" role="option" aria-selected=${node === selected}
@@ -35,20 +44,27 @@ export function lattice(shape, selectedId, select) {
   const { nodes, levels, edges, width, height } = shape;
   const selected = nodes.find((node) => node.layout.id === selectedId);
   const related = (node) => !selected || node === selected || covers(node, selected) || covers(selected, node);
-  const near = selected ? [...selected.parents.map((parent) => [parent, selected]), ...selected.children.map((child) => [selected, child])] : [];
-  const family = selected ? [...near, ...edges.filter((ends) => ends.every(related))] : [];
+  const lineage = selected ? edges.filter((ends) => ends.every(related)) : [];
+  const family = lineage.length <= MOST_EDGES / 3 ? lineage : lineage.filter((ends) => ends.includes(selected));
   const move = (event) => {
     if (!event.key.startsWith('Arrow')) return;
     event.preventDefault();
     select((selected ? (neighbour(shape, selected, event.key) ?? selected) : levels[0][0]).layout.id);
   };
   return html`<div class="drawing">
-    <svg class="lattice" viewBox="0 0 ${width} ${height}" .style=${`min-width: ${0.7 * width}px`} role="listbox" tabindex="0"
+    <svg
+      class="lattice"
+      viewBox="0 0 ${width} ${height}"
+      .style=${`min-width: ${0.7 * width}px`}
+      role="listbox"
+      tabindex="0"
       aria-label="Layouts by their number of dimensions. The arrow keys move between them."
-      aria-activedescendant=${selected ? `layout-${selectedId}` : nothing} @keydown=${move}>
+      aria-activedescendant=${selected ? `layout-${selectedId}` : nothing}
+      @keydown=${move}
+    >
       <g aria-hidden="true">
         ${levels.map(([{ y, level }]) => svg`<text x="44" y=${y + 4} text-anchor="end">${level} dim</text>`)}
-        <path class="edges" d=${edges.map(curve).join('')}></path>
+        <path class="edges" d=${showsAllEdges(shape) ? edges.map(curve).join('') : ''}></path>
         <path class="edges family" d=${family.map(curve).join('')}></path>
       </g>
       ${nodes.map((node) => mark(node, selected, related(node), select))}

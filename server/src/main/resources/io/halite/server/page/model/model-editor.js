@@ -2,7 +2,7 @@
 import { Problem, run, select } from '../core/api.js';
 import { catalog, refreshCatalog, tables } from '../core/catalog.js';
 import { bytes, compact, count, UNKNOWN } from '../core/format.js';
-import { html, nothing, redraw, update } from '../core/screen.js';
+import { html, nothing, update } from '../core/screen.js';
 import { literal, quote } from '../core/sql.js';
 import { pause, Task } from '../core/task.js';
 import { CodeEditor } from '../widgets/code-editor.js';
@@ -18,6 +18,8 @@ const LATTICE_WIDTH = 380;
 const MOST_DRAWN = 200;
 const MOST_NOTES = 4;
 
+const editors = new Map();
+
 export class ModelEditor {
   mode = 'Form';
   selectedId = null;
@@ -27,13 +29,21 @@ export class ModelEditor {
   #json = new CodeEditor({ language: 'json', label: 'The model as JSON', onChange: () => this.#changed() });
 
   /** @param stored the saved model's `name`, `text` and count of `layouts`, or null for a new one */
-  constructor(stored, onSaved) {
+  constructor(stored) {
     this.stored = stored;
-    this.onSaved = onSaved;
   }
 
-  close() {
+  /** Edits outlast a visit to another view, for as long as the stored model is the same. */
+  static of(stored) {
+    const editor = editors.get(stored?.name);
+    return editor && editor.stored?.text === stored?.text
+      ? editor
+      : editors.set(stored?.name, new ModelEditor(stored)).get(stored?.name);
+  }
+
+  #discard() {
     this.#estimate.cancel();
+    if (editors.get(this.stored?.name) === this) editors.delete(this.stored?.name);
   }
 
   #openForm(definition) {
@@ -52,7 +62,9 @@ export class ModelEditor {
       const rows = await select(`EXPLAIN BUILD MODEL FROM JSON ${literal(this.#text)}`, { signal });
       const layouts = rows.filter(({ kind }) => kind === 'aggregate' || kind === 'table').map(describeLayout);
       const shape = layouts.length && layouts.length <= MOST_DRAWN ? shapeOf(layouts, LATTICE_WIDTH) : null;
-      const notes = rows.filter((row) => row.note && row.layout_id === null && row.kind !== 'total').map((row) => row.note);
+      const notes = rows
+        .filter((row) => row.note && row.layout_id === null && row.kind !== 'total')
+        .map((row) => (row.dimensions ? `${row.dimensions}. ${row.note}` : row.note));
       return { total: rows.find(({ kind }) => kind === 'total'), layouts, shape, notes };
     });
   }
@@ -69,35 +81,49 @@ export class ModelEditor {
     });
   }
 
-  #save() {
+  #save(onSaved) {
     this.#saving.run(async () => {
       const text = this.#text;
       const name = String(parseDefinition(text)?.name);
       const replaces = name.toLowerCase() === this.stored?.name.toLowerCase();
       if (replaces && (await select(`SHOW CREATE MODEL ${quote(name)}`))[0].definition !== this.stored.text) {
-        throw new Problem('The model has changed since you opened it. Copy your JSON, reload the page and edit it again.');
+        throw new Problem(
+          'The model has changed since you opened it. Copy your JSON, reload the page and edit it again.',
+        );
       }
       await run(`CREATE ${replaces ? 'OR REPLACE ' : ''}MODEL FROM JSON ${literal(text)}`);
-      await this.onSaved(name);
+      await onSaved(name);
+      this.#discard();
     });
   }
 
-  render() {
+  render(onSaved) {
     return loaded(catalog, refreshCatalog, () => {
-      if (!tables().length) return html`<div class="card">${empty('table', 'No tables yet', 'A model needs a fact table. Add one under Tables.')}</div>`;
-      if (!this.#form) this.#openForm(this.stored ? JSON.parse(this.stored.text) : { name: 'new_model', fact: definitionName(tables()[0]), aggregation_groups: [newGroup()] });
-      const heard = (event) => (event.target.matches('.adder') ? redraw() : this.#changed());
+      if (!tables().length)
+        return html`<div class="card">
+          ${empty('table', 'No tables yet', 'A model needs a fact table. Add one under Tables.')}
+        </div>`;
+      if (!this.#form)
+        this.#openForm(
+          this.stored
+            ? JSON.parse(this.stored.text)
+            : { name: 'new_model', fact: definitionName(tables()[0]), aggregation_groups: [newGroup()] },
+        );
+      const heard = (fields) => (event) => event.target.matches(fields) && this.#changed();
       return html`<div class="model-editor">
         <section class="card" aria-label="Definition">
-          <header><h2>Definition</h2>${switcher('Edit as', ['Form', 'JSON'], this.mode, (mode) => this.#switchTo(mode))}</header>
-          ${this.mode === 'JSON' ? this.#json : html`<div @input=${heard}>${this.#form.render()}</div>`}
+          <header>
+            <h2>Definition</h2>
+            ${switcher('Edit as', ['Form', 'JSON'], this.mode, (mode) => this.#switchTo(mode))}
+          </header>
+          ${this.mode === 'JSON' ? this.#json : html`<div @input=${heard('input:not(.adder)')} @change=${heard('select')}>${this.#form.render()}</div>`}
         </section>
-        ${this.#panel()}
+        ${this.#panel(onSaved)}
       </div>`;
     });
   }
 
-  #panel() {
+  #panel(onSaved) {
     const { busy, error, value } = this.#estimate;
     const { total, layouts } = (error ? null : value) ?? {};
     const change = layouts && this.stored ? layouts.length - this.stored.layouts : 0;
@@ -105,7 +131,8 @@ export class ModelEditor {
       <header>
         <h2>Estimate</h2>
         ${busy ? html`<span class="spinner"></span>` : nothing}
-        <button class="primary" ?disabled=${this.#saving.busy} @click=${() => this.#save()}>Save</button>
+        <button class="quiet" @click=${() => this.#discard()}>Start over</button>
+        <button class="primary" ?disabled=${this.#saving.busy} @click=${() => this.#save(onSaved)}>Save</button>
       </header>
       <div class="figures" role="status">
         ${figure('Layouts', layouts ? count(layouts.length) : UNKNOWN, change ? `${count(Math.abs(change))} ${change > 0 ? 'more' : 'fewer'}` : nothing)}
@@ -119,9 +146,16 @@ export class ModelEditor {
     const selected = layouts.find(({ id }) => id === this.selectedId);
     const wasteful = layouts.filter((layout) => layout.note).length;
     return html`${shape ? lattice(shape, this.selectedId, (selectedId) => update(this, { selectedId })) : nothing}
-      ${selected ? html`<p class="padded"><strong>${dimensionsText(selected)}</strong><br>${compact(selected.row_count)} rows, ${bytes(selected.bytes)}. ${selected.note}</p>` : nothing}
-      ${wasteful ? caution(`${count(wasteful)} of these layouts ${wasteful === 1 ? 'is' : 'are'} barely smaller than one that can answer for ${wasteful === 1 ? 'it' : 'them'}.`) : nothing}
-      ${notes.slice(0, MOST_NOTES).map(caution)}
-      ${notes.length > MOST_NOTES ? html`<details class="padded"><summary>${notes.length - MOST_NOTES} more</summary>${notes.slice(MOST_NOTES).map((note) => html`<p>${note}</p>`)}</details>` : nothing}`;
+    ${selected ? html`<p class="padded"><strong>${dimensionsText(selected)}</strong><br />${compact(selected.row_count)} rows, ${bytes(selected.bytes)}. ${selected.note}</p>` : nothing}
+    ${wasteful ? caution(`${count(wasteful)} of these layouts ${wasteful === 1 ? 'is' : 'are'} barely smaller than one that can answer for ${wasteful === 1 ? 'it' : 'them'}.`) : nothing}
+    ${notes.slice(0, MOST_NOTES).map(caution)}
+    ${
+      notes.length > MOST_NOTES
+        ? html`<details class="padded">
+            <summary>${notes.length - MOST_NOTES} more</summary>
+            ${notes.slice(MOST_NOTES).map((note) => html`<p>${note}</p>`)}
+          </details>`
+        : nothing
+    }`;
   }
 }

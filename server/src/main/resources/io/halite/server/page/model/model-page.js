@@ -32,7 +32,6 @@ export class ModelPage {
   #working = new Task();
   #layouts = new Layouts();
   #segments;
-  #editor;
 
   constructor(parts) {
     [this.name] = parts;
@@ -50,13 +49,15 @@ export class ModelPage {
 
   close() {
     this.#working.cancel();
-    this.#editor?.close();
   }
 
   #load() {
     this.#segments?.load();
     return this.#model.run(async (signal) => {
-      const [model] = await select('SELECT * FROM sys.models WHERE LOWER(model) = LOWER(?)', { parameters: [this.name], signal });
+      const [model] = await select('SELECT * FROM sys.models WHERE LOWER(model) = LOWER(?)', {
+        parameters: [this.name],
+        signal,
+      });
       if (!model) throw new Problem(`There is no model ${quote(this.name)}, or it is not open to you.`);
       const [layouts, text] = await Promise.all([
         select('SELECT * FROM sys.layouts WHERE model = ? ORDER BY layout_id', { parameters: [model.model], signal }),
@@ -69,7 +70,9 @@ export class ModelPage {
   /** Runs a statement on the model, as a job if it can be one. */
   async #work(statement) {
     const asJob = /^(BUILD|MERGE)/.test(statement);
-    const done = await this.#working.run((signal) => (asJob ? runJob(statement, (job) => update(this, { job }), signal) : run(statement)));
+    const done = await this.#working.run((signal) =>
+      asJob ? runJob(statement, (job) => update(this, { job }), signal) : run(statement),
+    );
     update(this, { job: null });
     if (done) toast(asJob ? 'The job is done.' : 'Done.');
     this.#load();
@@ -89,15 +92,23 @@ export class ModelPage {
   async #saved(name) {
     toast('Saved. Build the model to fill its new layouts.');
     refreshCatalog();
-    if (name === this.name) await this.#load();
-    this.#editor = null;
     go('models', name);
+    if (name === this.name) await this.#load();
+  }
+
+  #editor(stored) {
+    return ModelEditor.of(stored).render((name) => this.#saved(name));
   }
 
   render() {
-    if (this.name) return loaded(this.#model, () => this.#load(), (value) => this.#show(value));
-    this.#editor ??= new ModelEditor(null, (name) => this.#saved(name));
-    return html`${heading('New model', 'The estimate follows each change. Nothing is stored until you save.')} ${this.#editor.render()}`;
+    if (this.name)
+      return loaded(
+        this.#model,
+        () => this.#load(),
+        (value) => this.#show(value),
+      );
+    return html`${heading('New model', 'The estimate follows each change. Nothing is stored until you save.')}
+    ${this.#editor(null)}`;
   }
 
   #show(value) {
@@ -105,9 +116,17 @@ export class ModelPage {
     const facts = [
       plural(model.layouts, 'layout'),
       `over ${plural(model.dimensions, 'dimension')} and ${plural(model.measures, 'measure')}`,
-      model.segments === null ? '' : model.segments ? `· ${bytes(model.bytes)} in ${plural(model.segments, 'segment')}` : '· not built yet',
+      model.segments === null
+        ? ''
+        : model.segments
+          ? `· ${bytes(model.bytes)} in ${plural(model.segments, 'segment')}`
+          : '· not built yet',
     ];
-    const tabs = [['layouts', 'Joins and layouts'], ['segments', 'Segments'], ...(definition && mayEver('admin') ? [['edit', 'Edit']] : [])];
+    const tabs = [
+      ['layouts', 'Joins and layouts'],
+      ['segments', 'Segments'],
+      ...(definition && mayEver('admin') ? [['edit', 'Edit']] : []),
+    ];
     return html`${heading(model.model, facts.join(' '), this.#actions())} ${failure(this.#working.error)}
       <nav class="tabs" aria-label="Parts of the model">
         ${tabs.map(([tab, title]) => html`<a href=${href('models', this.name, tab)} aria-current=${tab === this.tab ? 'page' : nothing}>${title}</a>`)}
@@ -117,22 +136,35 @@ export class ModelPage {
 
   #actions() {
     if (this.job) {
-      return html`${jobProgress(this.job)} <button @click=${() => new Task().run(() => run(`CANCEL JOB ${this.job.job_id}`))}>Cancel job ${count(this.job.job_id)}</button>`;
+      return html`${jobProgress(this.job)}
+        <button @click=${() => new Task().run(() => run(`CANCEL JOB ${this.job.job_id}`))}>
+          Cancel job ${count(this.job.job_id)}
+        </button>`;
     }
-    const build = html`<button class="primary" title="Build whatever is missing or stale" ?disabled=${this.#working.busy} @click=${() => this.#work(`BUILD MODEL ${quote(this.name)}`)}>
+    const build = html`<button
+      class="primary"
+      title="Build whatever is missing or stale"
+      ?disabled=${this.#working.busy}
+      @click=${() => this.#work(`BUILD MODEL ${quote(this.name)}`)}
+    >
       ${icon('bolt')} Build
     </button>`;
-    return html`${mayEver('admin') ? html`<button class="quiet" @click=${() => this.#drop()}>Drop</button>` : nothing} ${mayEver('build') ? build : nothing}`;
+    return html`${mayEver('admin') ? html`<button class="quiet" @click=${() => this.#drop()}>Drop</button>` : nothing}
+    ${mayEver('build') ? build : nothing}`;
   }
 
   #part({ model, layouts, text, definition }) {
     if (this.tab === 'segments') return this.#segments.render(model.partition_column);
-    if (this.tab === 'edit' && definition) {
-      this.#editor ??= new ModelEditor({ name: model.model, text, layouts: model.layouts }, (name) => this.#saved(name));
-      return this.#editor.render();
-    }
-    if (!layouts.length) return html`<div class="card">${empty('model', 'No layout to show', 'Layouts name columns, so they show only to those who may query them all.')}</div>`;
-    const joins = html`<section class="card"><header><h2>Joins</h2><span class="muted">Each table with the dimensions that it gives</span></header>
+    if (this.tab === 'edit' && definition) return this.#editor({ name: model.model, text, layouts: model.layouts });
+    if (!layouts.length)
+      return html`<div class="card">
+        ${empty('model', 'No layout to show', 'Layouts name columns, so they show only to those who may query them all.')}
+      </div>`;
+    const joins = html`<section class="card">
+      <header>
+        <h2>Joins</h2>
+        <span class="muted">Each table with the dimensions that it gives</span>
+      </header>
       ${definition ? joinGraph(definition, layouts) : nothing}
     </section>`;
     return html`${this.#layouts.lattice(layouts)} ${definition ? joins : nothing} ${this.#layouts.table(layouts)}`;

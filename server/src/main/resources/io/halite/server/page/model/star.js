@@ -11,7 +11,12 @@ export function definitionName({ schema, name }) {
 
 function member(written, alias, join) {
   const table = tables().find((each) => definitionName(each).toLowerCase() === written.toLowerCase());
-  return { label: table?.label ?? written, alias: alias ?? table?.name ?? written, columns: table?.columns ?? [], join };
+  return {
+    label: table?.label ?? written,
+    alias: alias ?? table?.name ?? written,
+    columns: table?.columns ?? [],
+    join,
+  };
 }
 
 /** The fact table and then the lookups. */
@@ -22,6 +27,14 @@ export function members({ fact, fact_as, joins = [] }) {
 /** Those of some members whose columns an expression reads. */
 export function readBy(sql, among) {
   const owner = ({ name, qualifier }) =>
-    among.find(({ alias, columns }) => (qualifier ? alias.toLowerCase() === qualifier : columns.some((column) => column.name.toLowerCase() === name)));
-  return [...new Set(names(sql).filter(({ qualifies }) => !qualifies).map(owner))].filter(Boolean);
+    among.find(({ alias, columns }) =>
+      qualifier ? alias.toLowerCase() === qualifier : columns.some((column) => column.name.toLowerCase() === name),
+    );
+  return [
+    ...new Set(
+      names(sql)
+        .filter(({ qualifies }) => !qualifies)
+        .map(owner),
+    ),
+  ].filter(Boolean);
 }

@@ -33,7 +33,11 @@ function ticks(start, end) {
   const days = (end - start) / DAY / MOST_TICKS;
   const utc = (...parts) => new Date(0).setUTCFullYear(...parts);
   const every = (steps, length) => steps.find((step) => step * length >= days);
-  const [dayStep, monthStep, yearStep] = [every([1, 2, 7], 1), every([1, 2, 3, 6], 30), every([1, 2, 5, 10, 25, 100, 1000], 365) ?? 1000];
+  const [dayStep, monthStep, yearStep] = [
+    every([1, 2, 7], 1),
+    every([1, 2, 3, 6], 30),
+    every([1, 2, 5, 10, 25, 100, 1000], 365) ?? 1000,
+  ];
   const [at, characters] = dayStep
     ? [(i) => start + i * dayStep * DAY, 10]
     : monthStep
@@ -45,7 +49,7 @@ function ticks(start, end) {
 }
 
 /**
- * @param segments in order of time, each with `start` and `end` in milliseconds
+ * @param segments in order of time, each with a `name`, and `start` and `end` in milliseconds
  * @param choose gets a bar's segments
  */
 export function timeline(segments, selected, choose) {
@@ -56,29 +60,42 @@ export function timeline(segments, selected, choose) {
   const xOf = (time) => margin + ((WIDTH - margin - 36) * (time - start)) / (end - start);
   const lanes = groups.map(([name, members]) => ({ name, bars: bars(members, xOf) }));
   const largest = Math.max(1, ...lanes.flatMap((lane) => lane.bars.map((bar) => bar.size)));
-  const laneHeight = Math.max(28, 130 / lanes.length);
+  const laneHeight = Math.max(28, 84 / lanes.length);
   const foot = 14 + lanes.length * laneHeight;
   const draw = ({ left, right, size, segments: members }, base) => {
     const state = STATES.find((each) => members.some((segment) => segment.state === each));
     const height = (laneHeight - 6) * (0.25 + (0.75 * size) / largest);
     const [first] = members;
-    const told = members.length > 1 ? `${plural(members.length, 'segment')} from ${first.segment}: click to zoom` : `${first.segment}: ${state}, ${bytes(size)}`;
-    const gap = right - left > 30 ? 3 : 1;
-    return svg`<g class="segment ${state} ${members.includes(selected) ? 'selected' : ''}" @click=${() => choose(members)}>
+    const told =
+      members.length > 1
+        ? `${plural(members.length, 'segment')} from ${first.name}: click to zoom`
+        : `${first.name}: ${state}, ${bytes(size)}`;
+    const gap = right - left > 30 ? 5 : 1;
+    return svg`<g class="segment ${state} ${gap > 1 ? 'wide' : ''} ${members.includes(selected) ? 'selected' : ''}" @click=${() => choose(members)}>
       <title>${told}</title>
       <rect x=${left + gap / 2} y=${base - height} width=${Math.max(2, right - left - gap)} height=${height} rx=${gap > 1 ? 5 : 1}></rect>
-      ${right - left > 64 && height > 20 ? svg`<text x=${(left + right) / 2} y=${base - 8} text-anchor="middle">${bytes(size)}</text>` : nothing}
+      ${right - left > 64 && height > 16 ? svg`<text x=${(left + right) / 2} y=${base - height / 2 + 4} text-anchor="middle">${right - left > 110 ? `${state} · ` : ''}${bytes(size)}</text>` : nothing}
     </g>`;
   };
   return html`<div class="drawing">
-    <svg class="timeline" viewBox="0 0 ${WIDTH} ${foot + 32}" role="img" aria-label="The segments along time. The table below lists them.">
-      ${ticks(start, end).map(
-        ({ time, label }) => svg`<path d="M${xOf(time)} 10V${foot + 6}"></path><text x=${xOf(time)} y=${foot + 21} text-anchor="middle">${label}</text>`,
-      )}
-      ${lanes.map(({ name, bars: own }, i) => {
-        const base = 14 + (i + 1) * laneHeight;
-        return svg`<text x=${margin - 10} y=${base - 6} text-anchor="end">${clip(name ?? '', 17)}</text>${own.map((bar) => draw(bar, base))}`;
-      })}
-    </svg>
-  </div>`;
+      <svg
+        class="timeline"
+        viewBox="0 0 ${WIDTH} ${foot + 32}"
+        role="img"
+        aria-label="The segments along time. The table below lists them."
+      >
+        ${ticks(start, end).map(
+          ({ time, label }) =>
+            svg`<path d="M${xOf(time)} 10V${foot + 6}"></path><text x=${xOf(time)} y=${foot + 21} text-anchor="middle">${label}</text>`,
+        )}
+        ${lanes.map(({ name, bars: own }, i) => {
+          const base = 14 + (i + 1) * laneHeight;
+          return svg`<text x=${margin - 10} y=${base - 6} text-anchor="end">${clip(name ?? '', 17)}</text>${own.map((bar) => draw(bar, base))}`;
+        })}
+      </svg>
+    </div>
+    <p class="legend">
+      Height shows size.
+      ${lanes.some((lane) => lane.bars.some((bar) => bar.segments.length > 1)) ? 'A bar stands for several segments, and has the colour of the worst: click it to zoom.' : 'Choose a segment to see what can be done to it.'}
+    </p>`;
 }

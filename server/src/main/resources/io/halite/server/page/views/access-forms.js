@@ -6,18 +6,24 @@ import { literal, quote } from '../core/sql.js';
 import { ask, confirmStatement, toast } from '../widgets/dialog.js';
 import { field, options } from '../widgets/parts.js';
 
-const nameField = () => field('Name', html`<input name="name" required autocomplete="off">`);
-const passwordField = () => field('Password', html`<input name="password" type="password" required autocomplete="new-password">`);
+const nameField = () => field('Name', html`<input name="name" required autocomplete="off" />`);
+const passwordField = () =>
+  field('Password', html`<input name="password" type="password" required autocomplete="new-password" />`);
 const tableSql = ({ schema, name }) => `${quote(schema)}.${quote(name)}`;
 
 function targetSql({ target_kind: kind, schema_name, target_name }) {
-  const name = [schema_name, target_name].filter((part) => part !== null).map(quote).join('.');
+  const name = [schema_name, target_name]
+    .filter((part) => part !== null)
+    .map(quote)
+    .join('.');
   return `${kind.toUpperCase()} ${name}`.trim();
 }
 
 export function targetLabel({ target_kind: kind, schema_name, target_name, column_name }) {
   const name = [target_name && schema_name === 'main' ? null : schema_name, target_name].filter(Boolean).join('.');
-  return kind === 'database' ? 'the whole database' : `${column_name ? `column ${column_name} of ` : ''}${kind} ${name}`;
+  return kind === 'database'
+    ? 'the whole database'
+    : `${column_name ? `column ${column_name} of ` : ''}${kind} ${name}`;
 }
 
 export class AccessForms {
@@ -42,7 +48,12 @@ export class AccessForms {
   #granteeField() {
     const { users, groups } = this.access;
     const known = [...groups.map((group) => group.name), ...users.map((user) => user.user_name), 'public'];
-    return field('User or group', html`<input name="grantee" list="grantees" required autocomplete="off"><datalist id="grantees">${options(known)}</datalist>`);
+    return field(
+      'User or group',
+      html`<input name="grantee" list="grantees" required autocomplete="off" /><datalist id="grantees">
+          ${options(known)}
+        </datalist>`,
+    );
   }
 
   createUser() {
@@ -70,12 +81,23 @@ export class AccessForms {
   }
 
   addMember(group) {
-    const body = () => field('User', html`<select name="user">${options(this.access.users.map((user) => user.user_name))}</select>`);
+    const body = () =>
+      field(
+        'User',
+        html`<select name="user">
+          ${options(this.access.users.map((user) => user.user_name))}
+        </select>`,
+      );
     this.#form(`Add to ${group}`, 'Add', body, ({ user }) => `ALTER GROUP ${quote(group)} ADD USER ${quote(user)}`);
   }
 
   removeMember(group, user) {
-    this.#confirm(`Remove ${user} from ${group}?`, 'They lose what the group was granted.', 'Remove', `ALTER GROUP ${quote(group)} DROP USER ${quote(user)}`);
+    this.#confirm(
+      `Remove ${user} from ${group}?`,
+      'They lose what the group was granted.',
+      'Remove',
+      `ALTER GROUP ${quote(group)} DROP USER ${quote(user)}`,
+    );
   }
 
   grant() {
@@ -86,25 +108,45 @@ export class AccessForms {
       ...models().map(({ model }) => [`MODEL ${quote(model)}`, `model ${model}`]),
       ['DATABASE', 'the whole database'],
     ];
-    const rights = [['QUERY', 'Query'], ['BUILD', 'Build indexes'], ['ADMIN', 'Administer']];
+    const rights = [
+      ['QUERY', 'Query'],
+      ['BUILD', 'Build indexes'],
+      ['ADMIN', 'Administer'],
+    ];
     const choice = { right: 'QUERY', target: targets[0][0] };
     const ticked = new Set();
-    const columns = () => (choice.right === 'QUERY' && tables().find((table) => tableSql(table) === choice.target)?.columns) || [];
+    const columns = () =>
+      (choice.right === 'QUERY' && tables().find((table) => tableSql(table) === choice.target)?.columns) || [];
     const tick = (name) => () => {
       if (!ticked.delete(name)) ticked.add(name);
       redraw();
     };
-    const body = () => html`${this.#granteeField()}
-      ${field('May', html`<select @change=${bind(choice, 'right')}>${options(rights, choice.right)}</select>`)}
-      ${field('On', html`<select @change=${bind(choice, 'target')}>${options(targets, choice.target)}</select>`)}
-      ${columns().length
-        ? html`<fieldset>
-            <legend>Only these columns, or all if none is ticked</legend>
-            ${columns().map(({ name }) => html`<label class="check"><input type="checkbox" .checked=${ticked.has(name)} @change=${tick(name)}> ${name}</label>`)}
-          </fieldset>`
-        : nothing}`;
+    const body = () =>
+      html`${this.#granteeField()}
+      ${field(
+        'May',
+        html`<select @change=${bind(choice, 'right')}>
+          ${options(rights, choice.right)}
+        </select>`,
+      )}
+      ${field(
+        'On',
+        html`<select @change=${bind(choice, 'target')}>
+          ${options(targets, choice.target)}
+        </select>`,
+      )}
+      ${
+        columns().length
+          ? html`<fieldset>
+              <legend>Only these columns, or all if none is ticked</legend>
+              ${columns().map(({ name }) => html`<label class="check"><input type="checkbox" .checked=${ticked.has(name)} @change=${tick(name)} /> ${name}</label>`)}
+            </fieldset>`
+          : nothing
+      }`;
     this.#form('New grant', 'Grant', body, ({ grantee }) => {
-      const only = columns().filter(({ name }) => ticked.has(name)).map(({ name }) => quote(name));
+      const only = columns()
+        .filter(({ name }) => ticked.has(name))
+        .map(({ name }) => quote(name));
       return `GRANT ${choice.right}${only.length ? ` (${only.join(', ')})` : ''} ON ${choice.target} TO ${quote(grantee)}`;
     });
   }
@@ -112,20 +154,41 @@ export class AccessForms {
   revoke(grant) {
     const right = grant.privilege.toUpperCase() + (grant.column_name === null ? '' : ` (${quote(grant.column_name)})`);
     const statement = `REVOKE ${right} ON ${targetSql(grant)} FROM ${quote(grant.grantee)}`;
-    this.#confirm('Revoke this grant?', 'The right may still come from a group or from a wider grant.', 'Revoke', statement);
+    this.#confirm(
+      'Revoke this grant?',
+      'The right may still come from a group or from a wider grant.',
+      'Revoke',
+      statement,
+    );
   }
 
   createFilter() {
-    const choices = tables().filter((table) => table.format).map((table) => [tableSql(table), table.label]);
-    const body = () => html`<p class="muted">Once a table has a filter, a user whom none names sees no rows.</p>
-      ${nameField()} ${field('Table', html`<select name="table" required>${options(choices)}</select>`)} ${this.#granteeField()}
-      ${field('Condition, in SQL', html`<input name="condition" class="mono" placeholder="region = 'EUROPE'" required autocomplete="off">`)}`;
-    const statement = ({ name, table, grantee, condition }) => `CREATE ROW FILTER ${quote(name)} ON ${table} TO ${quote(grantee)} USING (${condition})`;
+    const choices = tables()
+      .filter((table) => table.format)
+      .map((table) => [tableSql(table), table.label]);
+    const body = () =>
+      html`<p class="muted">Once a table has a filter, a user whom none names sees no rows.</p>
+        ${nameField()}
+        ${field(
+          'Table',
+          html`<select name="table" required>
+            ${options(choices)}
+          </select>`,
+        )}
+        ${this.#granteeField()}
+        ${field('Condition, in SQL', html`<input name="condition" class="mono" placeholder="region = 'EUROPE'" required autocomplete="off" />`)}`;
+    const statement = ({ name, table, grantee, condition }) =>
+      `CREATE ROW FILTER ${quote(name)} ON ${table} TO ${quote(grantee)} USING (${condition})`;
     this.#form('New row filter', 'Create', body, statement);
   }
 
   dropFilter({ filter_name, schema_name, table_name }) {
     const statement = `DROP ROW FILTER ${quote(filter_name)} ON ${tableSql({ schema: schema_name, name: table_name })}`;
-    this.#confirm(`Drop ${filter_name}?`, 'If it is the table’s last filter, everyone who may query the table sees all its rows.', 'Drop', statement);
+    this.#confirm(
+      `Drop ${filter_name}?`,
+      'If it is the table’s last filter, everyone who may query the table sees all its rows.',
+      'Drop',
+      statement,
+    );
   }
 }

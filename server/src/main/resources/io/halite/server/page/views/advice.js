@@ -26,7 +26,10 @@ class Advice {
   ask() {
     const clause = (word, text) => (text.trim() ? ` ${word} ${literal(text.trim())}` : '');
     this.advice.clear();
-    this.advice.run(async (signal) => new AdviceSteps(await select(`ADVISE${clause('FROM', this.file)}${clause('BUDGET', this.budget)}`, { signal })));
+    this.advice.run(
+      async (signal) =>
+        new AdviceSteps(await select(`ADVISE${clause('FROM', this.file)}${clause('BUDGET', this.budget)}`, { signal })),
+    );
   }
 
   close() {
@@ -35,11 +38,15 @@ class Advice {
 
   render() {
     const title = heading('Advice', 'What to precompute for the queries that people run, best saving per byte first.');
-    if (!login.admin) return html`${title}<div class="card">${empty('advice', 'Advice is for admins', 'It reads everyone’s queries, and changes models.')}</div>`;
+    if (!login.admin)
+      return html`${title}
+        <div class="card">
+          ${empty('advice', 'Advice is for admins', 'It reads everyone’s queries, and changes models.')}
+        </div>`;
     return html`${title}
       <form class="card padded row fields" @submit=${onSubmit(() => this.ask())}>
-        ${field('Queries', html`<input class="wide" placeholder="The query history, or the path of a .sql file on the server" .value=${this.file} @input=${bind(this, 'file')}>`)}
-        ${field('Disk budget', html`<input placeholder="Such as 500MB" .value=${this.budget} @input=${bind(this, 'budget')}>`)}
+        ${field('Queries', html`<input class="wide" placeholder="The query history, or the path of a .sql file on the server" .value=${this.file} @input=${bind(this, 'file')} />`)}
+        ${field('Disk budget', html`<input placeholder="Such as 500MB" .value=${this.budget} @input=${bind(this, 'budget')} />`)}
         <button ?disabled=${this.advice.value?.applying.busy}>${icon('refresh')} Advise</button>
       </form>
       ${this.#outcome()}`;
@@ -47,23 +54,38 @@ class Advice {
 
   #outcome() {
     const { busy, error, value: advice } = this.advice;
-    if (busy) return html`<div class="card">${waiting('Reading the queries and sampling the data…', html`<button @click=${() => this.advice.cancel()}>Cancel</button>`)}</div>`;
+    if (busy)
+      return html`<div class="card">
+        ${waiting('Reading the queries and sampling the data…', html`<button @click=${() => this.advice.cancel()}>Cancel</button>`)}
+      </div>`;
     if (!advice) return failure(error);
     if (!advice.steps.length) {
       const text = 'No index would help the queries so far. Run the ones that you care about, and come back.';
-      return html`<div class="card">${empty('check', 'Nothing to change', text, html`<a class="button" href=${href('query')}>Run a query</a>`)} ${advice.render()}</div>`;
+      return html`<div class="card">
+        ${empty('check', 'Nothing to change', text, html`<a class="button" href=${href('query')}>Run a query</a>`)}
+        ${advice.render()}
+      </div>`;
     }
     const gains = advice.steps.filter((step) => step.action !== 'build');
     const served = new Set(gains.flatMap((step) => step.queries?.match(/\d+/g) ?? []));
     return html`<div class="card figures">
         ${figure('Queries served', count(served.size))}
-        ${figure('Scanning saved', `${short(Math.min(100, sum(gains, (step) => step.saved_percent)))}%`, `${compact(sum(gains, (step) => step.saved_rows))} rows`)}
+        ${figure(
+          'Scanning saved',
+          `${short(
+            Math.min(
+              100,
+              sum(gains, (step) => step.saved_percent),
+            ),
+          )}%`,
+          `${compact(sum(gains, (step) => step.saved_rows))} rows`,
+        )}
         ${figure(advice.bytes < 0 ? 'Disk freed' : 'Disk needed', bytes(Math.abs(advice.bytes)), 'estimated')}
       </div>
       <section class="card" aria-label="Steps">
         <header>
           <h2>${plural(advice.steps.length, 'step')}</h2>
-          ${advice.applied || advice.applying.busy ? nothing : html`<button class="quiet" @click=${() => showInEditor(advice.script)}>Edit as SQL</button>`}
+          ${advice.applied || advice.applying.busy ? nothing : html`<button class="quiet" @click=${() => showInEditor(advice.script, { selected: true })}>Edit as SQL</button>`}
           ${advice.applied ? html`<a href=${href('query')}>Run your queries again</a>` : nothing} ${advice.button()}
         </header>
         ${advice.render()}

@@ -13,7 +13,12 @@ const isTable = (entry) => tables().some(({ location }) => location === entry.pa
 
 function suggestName({ name, folder }) {
   const stem = folder ? name : name.replace(/\.\w+(\.gz|\.zst)?$/i, '');
-  return stem.replace(/[^\p{L}\p{N}]+/gu, '_').replace(/^_|_$/g, '').toLowerCase() || 'data';
+  return (
+    stem
+      .replace(/[^\p{L}\p{N}]+/gu, '_')
+      .replace(/^_|_$/g, '')
+      .toLowerCase() || 'data'
+  );
 }
 
 /** Walks the folders under the server's roots, and makes tables of the chosen files and folders. */
@@ -33,11 +38,20 @@ export class FilePicker {
     update(this, { trail, added: 0 });
     this.#listing.clear();
     this.#listing.run(async (signal) => {
-      const listing = await get(trail.length ? `files?${new URLSearchParams({ folder: trail.at(-1) })}` : 'files', signal);
+      const listing = await get(
+        trail.length ? `files?${new URLSearchParams({ folder: trail.at(-1) })}` : 'files',
+        signal,
+      );
       if (!trail.length && listing.roots.length === 1) this.#open(listing.roots);
-      const found = trail.length ? listing.entries : listing.roots.map((path) => ({ name: path, path, folder: true, format: null }));
+      const found = trail.length
+        ? listing.entries
+        : listing.roots.map((path) => ({ name: path, path, folder: true, format: null }));
       // A lone .json file is as often a model or some settings as it is data.
-      const entries = found.map((entry) => ({ ...entry, table: suggestName(entry), chosen: entry.format !== null && !/\.json$/i.test(entry.name) }));
+      const entries = found.map((entry) => ({
+        ...entry,
+        table: suggestName(entry),
+        chosen: entry.format !== null && !/\.json$/i.test(entry.name),
+      }));
       return { ...listing, entries };
     });
   }
@@ -47,7 +61,9 @@ export class FilePicker {
     this.#adding.run(async () => {
       for (const entry of entries) {
         try {
-          await run(`CREATE EXTERNAL TABLE ${quote(entry.table)} STORED AS ${entry.format} LOCATION ${literal(entry.path)}`);
+          await run(
+            `CREATE EXTERNAL TABLE ${quote(entry.table)} STORED AS ${entry.format} LOCATION ${literal(entry.path)}`,
+          );
           update(entry, { chosen: false, error: null });
           this.added++;
         } catch (error) {
@@ -60,12 +76,22 @@ export class FilePicker {
   }
 
   render() {
-    return html`<section class="card" aria-label="Add tables">${loaded(this.#listing, () => this.#open([]), (listing) => this.#show(listing))}</section>`;
+    return html`<section class="card" aria-label="Add tables">
+      ${loaded(
+        this.#listing,
+        () => this.#open([]),
+        (listing) => this.#show(listing),
+      )}
+    </section>`;
   }
 
   #show({ roots, entries, complete }) {
     if (!roots.length) {
-      return empty('folder', 'The server may read no folder', html`Start it again with the folder that has your files: <code>halite serve DATABASE --root FOLDER</code>`);
+      return empty(
+        'folder',
+        'The server may read no folder',
+        html`Start it again with the folder that has your files: <code>halite serve DATABASE --root FOLDER</code>`,
+      );
     }
     const chosen = entries.filter((entry) => entry.chosen && !isTable(entry));
     const atTop = this.trail.length <= (roots.length === 1 ? 1 : 0);
@@ -76,28 +102,49 @@ export class FilePicker {
           ${this.#adding.busy ? 'Reading the files…' : chosen.length ? `Add ${plural(chosen.length, 'table')}` : 'Add tables'}
         </button>
       </header>
-      ${this.added && !this.#adding.busy
-        ? html`<div class="notice good" role="status">
-            ${icon('check')}<span>Added ${plural(this.added, 'table')}.</span><a href=${href('query')}>Run your queries</a>
-          </div>`
-        : nothing}
+      ${
+        this.added && !this.#adding.busy
+          ? html`<div class="notice good" role="status">
+              ${icon('check')}<span>Added ${plural(this.added, 'table')}.</span
+              ><a href=${href('query')}>Run your queries</a>
+            </div>`
+          : nothing
+      }
       ${complete ? nothing : caution('This folder has more entries than are listed. Add it as one table, or use CREATE EXTERNAL TABLE.')}
       ${entries.length ? this.#table.render(this.#columns(), entries) : empty('folder', 'No data here', 'This folder has no Parquet, ORC, CSV or JSON file.')}`;
   }
 
   #columns() {
     const open = (entry) => entry.format !== null && !isTable(entry);
-    const tick = (entry) => html`<input type="checkbox" aria-label="Add ${entry.name}" .checked=${entry.chosen} @change=${bind(entry, 'chosen')}>`;
+    const tick = (entry) =>
+      html`<input
+        type="checkbox"
+        aria-label="Add ${entry.name}"
+        .checked=${entry.chosen}
+        @change=${bind(entry, 'chosen')}
+      />`;
     const name = (entry) =>
       entry.folder
-        ? html`<button class="link" @click=${() => this.#open([...this.trail, entry.path])}>${icon('folder')} ${entry.name}</button>`
+        ? html`<button class="link" @click=${() => this.#open([...this.trail, entry.path])}>
+            ${icon('folder')} ${entry.name}
+          </button>`
         : html`${icon('file')} ${entry.name}`;
-    const naming = (entry) => html`<input aria-label="Table name for ${entry.name}" .value=${entry.table} @input=${bind(entry, 'table')}>${failure(entry.error)}`;
+    const naming = (entry) =>
+      html`<input
+          aria-label="Table name for ${entry.name}"
+          .value=${entry.table}
+          @input=${bind(entry, 'table')}
+        />${failure(entry.error)}`;
     return [
       { title: 'Add', cell: (entry) => (open(entry) ? tick(entry) : nothing) },
       { title: 'File or folder', value: (entry) => entry.name, cell: name },
       { title: 'Format', cell: (entry) => (entry.format ? badge(entry.format.toLowerCase()) : nothing) },
-      { title: 'Table name', style: 'fill', cell: (entry) => (open(entry) ? naming(entry) : isTable(entry) ? html`<span class="muted">Added</span>` : nothing) },
+      {
+        title: 'Table name',
+        style: 'fill',
+        cell: (entry) =>
+          open(entry) ? naming(entry) : isTable(entry) ? html`<span class="muted">Added</span>` : nothing,
+      },
     ];
   }
 }

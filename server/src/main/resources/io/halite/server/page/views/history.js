@@ -48,26 +48,44 @@ export class History {
     const actions = html`<button @click=${() => this.#load()}>${icon('refresh')} Refresh</button>
       ${login.admin ? html`<a class="button primary" href=${href('advice')}>${icon('advice')} Get advice</a>` : nothing}`;
     return html`${heading('History', login.admin ? 'The latest queries of every user and every client.' : 'Your latest queries, from any client.', actions)}
-      ${loaded(this.#queries, () => this.#load(), (queries) => this.#show(queries))}`;
+    ${loaded(
+      this.#queries,
+      () => this.#load(),
+      (queries) => this.#show(queries),
+    )}`;
   }
 
   #show(queries) {
     if (!queries.length) {
-      return html`<div class="card">${empty('history', 'No queries yet', 'Each one appears here, with how it was answered.', html`<a class="button" href=${href('query')}>Run a query</a>`)}</div>`;
+      return html`<div class="card">
+        ${empty('history', 'No queries yet', 'Each one appears here, with how it was answered.', html`<a class="button" href=${href('query')}>Run a query</a>`)}
+      </div>`;
     }
-    const [indexed, scanned, failed] = [FILTERS.Index, FILTERS.Source, FILTERS.Failed].map((test) => queries.filter(test));
+    const [indexed, scanned, failed] = [FILTERS.Index, FILTERS.Source, FILTERS.Failed].map((test) =>
+      queries.filter(test),
+    );
     const answered = indexed.length + scanned.length;
     const search = this.search.toLowerCase();
-    const shown = queries.filter((query) => FILTERS[this.filter](query) && `${query.query} ${query.user_name} ${query.layouts}`.toLowerCase().includes(search));
+    const shown = queries.filter(
+      (query) =>
+        FILTERS[this.filter](query) &&
+        `${query.query} ${query.user_name} ${query.layouts}`.toLowerCase().includes(search),
+    );
     return html`<div class="card figures">
         ${figure('Answered by an index', answered ? `${count((100 * indexed.length) / answered)}%` : UNKNOWN, `${count(indexed.length)} of ${count(answered)}`)}
-        ${figure('Time from an index', medianTime(indexed), 'median')} ${figure('Time from the source', medianTime(scanned), 'median')}
-        ${figure('Failed', count(failed.length))}
+        ${figure('Time from an index', medianTime(indexed), 'median')}
+        ${figure('Time from the source', medianTime(scanned), 'median')} ${figure('Failed', count(failed.length))}
       </div>
       <section class="card">
         <header>
           <h2>Queries</h2>
-          <input type="search" placeholder="Find text or a user" aria-label="Find text or a user" .value=${this.search} @input=${bind(this, 'search')}>
+          <input
+            type="search"
+            placeholder="Find text or a user"
+            aria-label="Find text or a user"
+            .value=${this.search}
+            @input=${bind(this, 'search')}
+          />
           ${switcher('Answered by', Object.keys(FILTERS), this.filter, (filter) => update(this, { filter }))}
         </header>
         ${shown.length ? this.#table.render(columns(), shown) : empty('history', 'No query matches', 'Clear the search, or choose All.')}
@@ -76,8 +94,13 @@ export class History {
 }
 
 function columns() {
-  const text = (sql) => html`<button class="line" title="Open in the editor" @click=${() => showInEditor(sql)}>${sqlText(clip(sql.replace(/\s+/g, ' '), 160))}</button>`;
-  const outcome = (query) => html`${badge(query.outcome)} ${query.outcome === 'failed' ? html`<code>${query.sql_state}</code>` : layoutLinks(query.layouts).slice(0, 2)}`;
+  const text = (sql) =>
+    html`<button class="line" title="Open in the editor" @click=${() => showInEditor(sql)}>
+      ${sqlText(clip(sql.replace(/\s+/g, ' '), 160))}
+    </button>`;
+  const outcome = (query) =>
+    html`${badge(query.outcome)}
+    ${query.outcome === 'failed' ? html`<code>${query.sql_state}</code>` : layoutLinks(query.layouts).slice(0, 2)}`;
   return [
     column('Started', 'started_at', moment, 'muted'),
     ...(login.admin ? [column('User', 'user_name')] : []),

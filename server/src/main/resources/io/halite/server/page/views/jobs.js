@@ -14,7 +14,9 @@ const elapsed = ({ started_at, ended_at }) => (started_at && ended_at ? instant(
 
 function scope({ range_start, range_end, limited_to }) {
   const day = (time) => time.replace(' 00:00:00', '');
-  return [range_start && `from ${day(range_start)}`, range_end && `to ${day(range_end)}`, limited_to].filter(Boolean).join(' ');
+  return [range_start && `from ${day(range_start)}`, range_end && `to ${day(range_end)}`, limited_to]
+    .filter(Boolean)
+    .join(' ');
 }
 
 export class Jobs {
@@ -39,11 +41,15 @@ export class Jobs {
     const fresh = await this.#jobs.run(async (signal) => {
       const [jobs, steps] = await Promise.all([
         select('SELECT * FROM sys.jobs ORDER BY job_id DESC', { signal }),
-        select('SELECT * FROM sys.job_steps WHERE job_id = ? ORDER BY step_number', { parameters: [this.#details ?? 0], signal }),
+        select('SELECT * FROM sys.job_steps WHERE job_id = ? ORDER BY step_number', {
+          parameters: [this.#details ?? 0],
+          signal,
+        }),
       ]);
       return { jobs, steps };
     });
-    if (fresh && this.#jobs.value.jobs.some(isUnfinished)) this.#timer = setTimeout(() => this.#load(), 2 * POLL_MILLISECONDS);
+    if (fresh && this.#jobs.value.jobs.some(isUnfinished))
+      this.#timer = setTimeout(() => this.#load(), 2 * POLL_MILLISECONDS);
   }
 
   async #steer(statement) {
@@ -58,7 +64,11 @@ export class Jobs {
     const columns = [
       column('Step', 'step'),
       column('State', 'state', badge),
-      { title: 'Done', style: 'number', cell: ({ done, total }) => (total ? `${count(done)} of ${count(total)}` : UNKNOWN) },
+      {
+        title: 'Done',
+        style: 'number',
+        cell: ({ done, total }) => (total ? `${count(done)} of ${count(total)}` : UNKNOWN),
+      },
       numberColumn('Rows', 'row_count'),
       numberColumn('Size', 'bytes', bytes),
     ];
@@ -66,24 +76,40 @@ export class Jobs {
       const { jobs, steps } = this.#jobs.value;
       const job = jobs.find(({ job_id }) => job_id === id);
       return html`${failure(job?.error && { message: job.error, sqlstate: job.sql_state })}
-        ${steps.length ? table.render(columns, steps) : html`<p class="muted">It has no steps to show.</p>`}`;
+      ${steps.length ? table.render(columns, steps) : html`<p class="muted">It has no steps to show.</p>`}`;
     };
     ask({ title: `Job ${id}`, body });
   }
 
   render() {
     const refresh = html`<button @click=${() => this.#load()}>${icon('refresh')} Refresh</button>`;
-    return html`${heading('Jobs', 'Builds and merges run in the background. Queries stay right meanwhile.', refresh)} ${failure(this.#steering.error)}
-      ${loaded(this.#jobs, () => this.#load(), ({ jobs }) => html`<section class="card">${this.#list(jobs)}</section>`)}`;
+    return html`${heading('Jobs', 'Builds and merges run in the background. Queries stay right meanwhile.', refresh)}
+    ${failure(this.#steering.error)}
+    ${loaded(
+      this.#jobs,
+      () => this.#load(),
+      ({ jobs }) => html`<section class="card">${this.#list(jobs)}</section>`,
+    )}`;
   }
 
   #list(jobs) {
-    if (!jobs.length) return empty('job', 'No jobs yet', 'Build a model, or apply some advice.', html`<a class="button" href=${href('models')}>See the models</a>`);
-    const button = (label, statement) => html`<button ?disabled=${this.#steering.busy} @click=${() => this.#steer(statement)}>${label}</button>`;
-    const actions = (job) => html`${isUnfinished(job) ? button('Cancel', `CANCEL JOB ${job.job_id}`) : nothing}
-      ${['failed', 'cancelled'].includes(job.state) ? button('Retry', `RETRY JOB ${job.job_id} ASYNC`) : nothing}
-      <button class="quiet" @click=${() => this.#showSteps(job.job_id)}>Steps</button>`;
-    const progress = (job) => (job.state === 'running' ? jobProgress(job) : html`<span class="muted">${job.state === 'failed' ? (job.error ?? job.sql_state) : scope(job)}</span>`);
+    if (!jobs.length)
+      return empty(
+        'job',
+        'No jobs yet',
+        'Build a model, or apply some advice.',
+        html`<a class="button" href=${href('models')}>See the models</a>`,
+      );
+    const button = (label, statement) =>
+      html`<button ?disabled=${this.#steering.busy} @click=${() => this.#steer(statement)}>${label}</button>`;
+    const actions = (job) =>
+      html`${isUnfinished(job) ? button('Cancel', `CANCEL JOB ${job.job_id}`) : nothing}
+        ${['failed', 'cancelled'].includes(job.state) ? button('Retry', `RETRY JOB ${job.job_id} ASYNC`) : nothing}
+        <button class="quiet" @click=${() => this.#showSteps(job.job_id)}>Steps</button>`;
+    const progress = (job) =>
+      job.state === 'running'
+        ? jobProgress(job)
+        : html`<span class="muted">${job.state === 'failed' ? (job.error ?? job.sql_state) : scope(job)}</span>`;
     const columns = [
       column('Job', 'job_id', undefined, 'muted'),
       column('Model', 'model', (model) => html`<a href=${href('models', model)}>${model}</a>`),

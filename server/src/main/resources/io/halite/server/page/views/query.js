@@ -16,7 +16,11 @@ import { SchemaTree } from '../widgets/schema-tree.js';
 
 const MOST_ROWS = 5000;
 const MOST_FILE_BYTES = 4_000_000;
+/** These last by themselves. */
+const DATABASE_SETTINGS = /^(memory_limit|auto_advise.*)$/;
 const RUN_KEY = /Mac/.test(navigator.platform) ? '⌘' : 'Ctrl';
+
+const turnsIndexesOff = (settings) => /^(off|false)$/i.test(settings.indexes);
 
 let instance;
 
@@ -25,8 +29,8 @@ export function openQuery() {
 }
 
 /** Adds SQL to the editor for the user to run. */
-export function showInEditor(sql) {
-  openQuery().editor.append(sql);
+export function showInEditor(sql, options) {
+  openQuery().editor.append(sql, options);
   go('query');
 }
 
@@ -57,7 +61,10 @@ class Query {
   #chosen() {
     const { text, selection } = this.editor;
     if (selection.start < selection.end) {
-      return statements(text.slice(selection.start, selection.end)).map((each) => ({ ...each, start: each.start + selection.start }));
+      return statements(text.slice(selection.start, selection.end)).map((each) => ({
+        ...each,
+        start: each.start + selection.start,
+      }));
     }
     const all = statements(text);
     return all.length ? [all.findLast(({ start }) => start <= selection.start) ?? all[0]] : [];
@@ -76,8 +83,14 @@ class Query {
       }
       const { sql, settings, report } = outcome;
       const explained = report && isQuery(sql);
-      if (explained) this.plan.run(async (planning) => (await run(`EXPLAIN ${sql}`, { settings, signal: planning })).rows.flat());
-      return { ...outcome, before, ran: script.length, view: outcome.columns.length ? new ResultView(outcome, explained ? this.plan : null) : null };
+      if (explained)
+        this.plan.run(async (planning) => (await run(`EXPLAIN ${sql}`, { settings, signal: planning })).rows.flat());
+      return {
+        ...outcome,
+        before,
+        ran: script.length,
+        view: outcome.columns.length ? new ResultView(outcome, explained ? this.plan : null) : null,
+      };
     });
     if (!script.every(({ sql }) => isQuery(sql))) refreshCatalog();
   }
@@ -90,14 +103,16 @@ class Query {
       return { ...outcome, sql, settings };
     } catch (error) {
       const place = /^line (\d+), column (\d+)/.exec(error.message);
-      if (place && this.editor.text.startsWith(sql, start)) this.editor.markError(start, Number(place[1]), Number(place[2]));
-      throw this.progress && error instanceof Problem ? new Problem(`In ${this.progress}: ${error.message}`, error.sqlstate) : error;
+      if (place && this.editor.text.startsWith(sql, start))
+        this.editor.markError(start, Number(place[1]), Number(place[2]));
+      throw this.progress && error instanceof Problem
+        ? new Problem(`In ${this.progress}: ${error.message}`, error.sqlstate)
+        : error;
     }
   }
 
   async #remember(changed, signal) {
-    // That limit is the database's, and so lasts by itself.
-    if (!changed || changed.name === 'memory_limit') return;
+    if (!changed || DATABASE_SETTINGS.test(changed.name)) return;
     const settings = { ...this.settings, [changed.name]: changed.value };
     await run('SELECT 1 FROM sys.last_query', { settings, signal });
     update(this, { settings });
@@ -117,13 +132,18 @@ class Query {
     if (file.size > MOST_FILE_BYTES) {
       update(this.running, { error: new Problem(`The editor opens files of up to ${bytes(MOST_FILE_BYTES)}.`) });
     } else {
-      this.editor.append(await file.text());
+      this.editor.append(await file.text(), { selected: true });
     }
     target.value = '';
   }
 
   #advise({ sql, settings, report }) {
-    this.advice.run(async (signal) => new AdviceSteps(await select(`ADVISE FOR ${sql}`, { settings, signal }), () => this.#run([{ sql }], report)));
+    this.advice.run(async (signal) => {
+      // The user may have gone on to another query while it built.
+      const runAgain = () => this.advice.value === steps && this.#run([{ sql }], report);
+      const steps = new AdviceSteps(await select(`ADVISE FOR ${sql}`, { settings, signal }), runAgain);
+      return steps;
+    });
   }
 
   render() {
@@ -136,19 +156,28 @@ class Query {
   }
 
   #toolbar() {
-    const indexesOff = /^(off|false)$/i.test(this.settings.indexes);
-    const toggleIndexes = () => (indexesOff ? this.#forget('indexes') : update(this, { settings: { ...this.settings, indexes: 'off' } }));
+    const indexesOff = turnsIndexesOff(this.settings);
+    const toggleIndexes = () =>
+      indexesOff ? this.#forget('indexes') : update(this, { settings: { ...this.settings, indexes: 'off' } });
     const others = Object.entries(this.settings).filter(([name]) => name !== 'indexes');
     return html`<footer class="row">
-      <button class="primary" title="Run the selection, or the statement at the cursor" @click=${() => this.#run(this.#chosen())}>
+      <button
+        class="primary"
+        title="Run the selection, or the statement at the cursor"
+        @click=${() => this.#run(this.#chosen())}
+      >
         ${icon('play')} Run <kbd aria-hidden="true">${RUN_KEY} ↵</kbd>
       </button>
       <button @click=${() => this.#run(statements(this.editor.text))}>Run all</button>
-      <button class="quiet" @click=${(event) => event.currentTarget.nextElementSibling.click()}>${icon('file')} Open a file</button>
-      <input type="file" accept=".sql,.txt" hidden @change=${(event) => this.#openFile(event)}>
+      <button class="quiet" @click=${(event) => event.currentTarget.nextElementSibling.click()}>
+        ${icon('file')} Open a file
+      </button>
+      <input type="file" accept=".sql,.txt" hidden @change=${(event) => this.#openFile(event)} />
       <span class="spacer"></span>
       ${others.map(([name, value]) => html`<span class="chip">${name} = ${value} ${iconButton('close', `Reset ${name}`, () => this.#forget(name))}</span>`)}
-      <label class="check"><input type="checkbox" role="switch" .checked=${!indexesOff} @change=${toggleIndexes}> Use indexes</label>
+      <label class="check"
+        ><input type="checkbox" role="switch" .checked=${!indexesOff} @change=${toggleIndexes} /> Use indexes</label
+      >
     </footer>`;
   }
 
@@ -160,22 +189,32 @@ class Query {
     }
     if (error) return failure(error);
     if (!outcome) return firstSteps();
-    const { report, before, ran, view, warnings = [] } = outcome;
-    const helpable = login.admin && report?.answered_by !== 'index' && isQuery(outcome.sql) && !/^(off|false)$/i.test(outcome.settings.indexes);
+    const { report, before, ran, view, warning } = outcome;
+    const helpable =
+      login.admin && report?.answered_by !== 'index' && isQuery(outcome.sql) && !turnsIndexesOff(outcome.settings);
     const action = helpable
-      ? html`<button class="primary" ?disabled=${this.advice.busy} @click=${() => this.#advise(outcome)}>${icon('advice')} Make it fast</button>`
+      ? html`<button class="primary" ?disabled=${this.advice.busy} @click=${() => this.#advise(outcome)}>
+          ${icon('advice')} Make it fast
+        </button>`
       : nothing;
-    return html`${ran > 1 || !view ? ranNotice(ran) : nothing} ${warnings.map(caution)}
-      ${answer({ report, before, plan: this.plan.value, action: this.advice.value ? nothing : action })} ${this.#advice()} ${view?.render()}`;
+    return html`${ran > 1 || !view ? ranNotice(ran) : nothing} ${warning ? caution(warning) : nothing}
+    ${answer({ report, before, plan: this.plan.value, action: this.advice.value ? nothing : action })} ${this.#advice()}
+    ${view?.render()}`;
   }
 
   #advice() {
     const { busy, error, value: advice } = this.advice;
-    if (busy) return html`<div class="card">${waiting('Looking at the data…', html`<button @click=${() => this.advice.cancel()}>Cancel</button>`)}</div>`;
+    if (busy)
+      return html`<div class="card">
+        ${waiting('Looking at the data…', html`<button @click=${() => this.advice.cancel()}>Cancel</button>`)}
+      </div>`;
     if (!advice) return failure(error);
     const helps = advice.steps.length > 0;
     return html`<section class="card" aria-label="Advice">
-      <header><h2>${helps ? 'The smallest change that serves this query' : 'No index would make this query faster'}</h2>${helps ? advice.button() : nothing}</header>
+      <header>
+        <h2>${helps ? 'The smallest change that serves this query' : 'No index would make this query faster'}</h2>
+        ${helps ? advice.button() : nothing}
+      </header>
       ${advice.render()}
     </section>`;
   }
@@ -183,19 +222,29 @@ class Query {
 
 function ranNotice(ran) {
   const next = ran > 1 && login.admin ? html`<a href=${href('advice')}>Get advice on your queries</a>` : nothing;
-  return html`<div class="notice good" role="status">${icon('check')}<span>${ran > 1 ? `Ran ${plural(ran, 'statement')}.` : 'Done.'}</span>${next}</div>`;
+  return html`<div class="notice good" role="status">
+    ${icon('check')}<span>${ran > 1 ? `Ran ${plural(ran, 'statement')}.` : 'Done.'}</span>${next}
+  </div>`;
 }
 
 function firstSteps() {
   if (!catalog.value) return nothing;
   if (!login.admin && !tables().length) {
-    return html`<div class="card">${empty('table', 'No table is open to you yet', 'Ask an admin to grant you QUERY on a table or a schema.')}</div>`;
+    return html`<div class="card">
+      ${empty('table', 'No table is open to you yet', 'Ask an admin to grant you QUERY on a table or a schema.')}
+    </div>`;
   }
   if (!login.admin || models().length) {
-    return html`<div class="card">${empty('query', 'Run a query', 'Its rows and a chart appear here, with the index that answered it.')}</div>`;
+    return html`<div class="card">
+      ${empty('query', 'Run a query', 'Its rows and a chart appear here, with the index that answered it.')}
+    </div>`;
   }
   const step = (number, done, title, text) =>
-    html`<li class="card ${done ? 'done' : ''}"><span class="mark">${done ? icon('check') : number}</span><h2>${title}</h2><p class="muted">${text}</p></li>`;
+    html`<li class="card ${done ? 'done' : ''}">
+      <span class="mark">${done ? icon('check') : number}</span>
+      <h2>${title}</h2>
+      <p class="muted">${text}</p>
+    </li>`;
   return html`<ol class="first-steps" aria-label="First steps">
     ${step(1, tables().length, html`<a href=${href('tables')}>Add your files as tables</a>`, 'Parquet, ORC, CSV or JSON. They stay where they are.')}
     ${step(2, false, 'Run your own queries', 'Type them above, or open a file of them. Each is answered from the files.')}

@@ -22,7 +22,12 @@ const THEME = 'halite-theme';
 const VIEWS = [
   { path: 'query', title: 'Query', symbol: 'query', open: openQuery },
   { path: 'advice', title: 'Advice', symbol: 'advice', open: openAdvice, shown: () => login.admin },
-  { path: 'models', title: 'Models', symbol: 'model', open: (parts) => (parts.length ? new ModelPage(parts) : new Models()) },
+  {
+    path: 'models',
+    title: 'Models',
+    symbol: 'model',
+    open: (parts) => (parts.length ? new ModelPage(parts) : new Models()),
+  },
   { path: 'tables', title: 'Tables', symbol: 'table', open: () => new Tables() },
   { path: 'jobs', title: 'Jobs', symbol: 'job', open: () => new Jobs(), shown: () => mayEver('build') },
   { path: 'history', title: 'History', symbol: 'history', open: () => new History() },
@@ -50,13 +55,18 @@ function navigate() {
 }
 
 function loginForm() {
-  const submit = onSubmit(async ({ user, password }) => (await loggingIn.run(() => logIn(user, password))) && navigate());
+  const submit = onSubmit(
+    async ({ user, password }) => (await loggingIn.run(() => logIn(user, password))) && navigate(),
+  );
   return html`<main class="login">
     <form class="card stack" @submit=${submit}>
-      <div class="brand"><img src="page/styles/icon.svg" alt=""><h1>Halite</h1></div>
+      <div class="brand">
+        <img src="page/styles/icon.svg" alt="" />
+        <h1>Halite</h1>
+      </div>
       ${login.user === null ? nothing : html`<p role="status">Your login has ended. Log in again to go on where you were.</p>`}
-      ${field('User', html`<input name="user" autocomplete="username" autocapitalize="off" required autofocus>`)}
-      ${field('Password', html`<input name="password" type="password" autocomplete="current-password" required>`)}
+      ${field('User', html`<input name="user" autocomplete="username" autocapitalize="off" required autofocus />`)}
+      ${field('Password', html`<input name="password" type="password" autocomplete="current-password" required />`)}
       ${failure(loggingIn.error && { message: loggingIn.error.message })}
       <button class="primary" ?disabled=${loggingIn.busy}>Log in</button>
       <small class="muted">The server printed the password of <code>admin</code> when it first started.</small>
@@ -65,18 +75,21 @@ function loginForm() {
 }
 
 function switchTheme() {
-  const now = document.documentElement.dataset.theme || (matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light');
+  const now =
+    document.documentElement.dataset.theme || (matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light');
   document.documentElement.dataset.theme = now === 'dark' ? 'light' : 'dark';
   localStorage.setItem(THEME, document.documentElement.dataset.theme);
 }
 
 function workspace() {
   const link = (each) =>
-    html`<a href=${href(each.path)} aria-current=${each === entry ? 'page' : nothing}>${icon(each.symbol)} ${each.title}</a>`;
+    html`<a href=${href(each.path)} aria-current=${each === entry ? 'page' : nothing}
+      >${icon(each.symbol)} ${each.title}</a
+    >`;
   return html`<div class="workspace">
     <button class="skip" @click=${() => document.querySelector('main').focus()}>Skip to the content</button>
     <aside class="sidebar">
-      <div class="brand"><img src="page/styles/icon.svg" alt="">Halite</div>
+      <div class="brand"><img src="page/styles/icon.svg" alt="" />Halite</div>
       <nav aria-label="Views">${VIEWS.filter((each) => each.shown?.() ?? true).map(link)}</nav>
       <div class="account">
         <span title=${login.user}>${login.user}</span>

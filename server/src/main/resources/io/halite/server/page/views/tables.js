@@ -18,18 +18,29 @@ export class Tables {
   render() {
     const needsTables = catalog.value?.tables.length === 0;
     if (login.admin && needsTables) this.picker ??= new FilePicker();
-    const add = html`<button class="primary" @click=${() => update(this, { picker: new FilePicker() })}>${icon('plus')} Add tables</button>`;
+    const add = html`<button class="primary" @click=${() => update(this, { picker: new FilePicker() })}>
+      ${icon('plus')} Add tables
+    </button>`;
     return html`${heading('Tables', 'Halite reads your files where they are, and sees every change to them.', login.admin && !this.picker ? add : nothing)}
-      ${this.picker?.render()} ${needsTables && login.admin ? nothing : loaded(catalog, refreshCatalog, ({ tables }) => this.#list(tables))}`;
+    ${this.picker?.render()}
+    ${needsTables && login.admin ? nothing : loaded(catalog, refreshCatalog, ({ tables }) => this.#list(tables))}`;
   }
 
   #list(tables) {
-    if (!tables.length) return html`<div class="card">${empty('table', 'No table is open to you yet', 'Ask an admin to grant you QUERY on a table or a schema.')}</div>`;
-    const actions = (table) => html`<button class="quiet" @click=${() => showInEditor(`SELECT * FROM ${table.sql} LIMIT 100;`)}>Query</button>
-      ${login.admin ? html`<button class="quiet" @click=${() => drop(table)}>Drop</button>` : nothing}`;
+    if (!tables.length)
+      return html`<div class="card">
+        ${empty('table', 'No table is open to you yet', 'Ask an admin to grant you QUERY on a table or a schema.')}
+      </div>`;
+    const actions = (table) =>
+      html`<button class="quiet" @click=${() => showInEditor(`SELECT * FROM ${table.sql} LIMIT 100;`)}>Query</button>
+        ${login.admin ? html`<button class="quiet" @click=${() => drop(table)}>Drop</button>` : nothing}`;
     const columns = [
       column('Name', 'label', (label) => html`<strong>${label}</strong>`),
-      { title: 'Kind', value: (table) => table.format ?? 'view', cell: (table) => badge(table.format?.toLowerCase() ?? 'view') },
+      {
+        title: 'Kind',
+        value: (table) => table.format ?? 'view',
+        cell: (table) => badge(table.format?.toLowerCase() ?? 'view'),
+      },
       { title: 'Columns', style: 'number', value: (table) => table.columns.length },
       ...(login.admin ? [column('Location', 'location', undefined, 'fill muted')] : []),
       { style: 'actions', cell: actions },
@@ -37,9 +48,18 @@ export class Tables {
     return html`<section class="card">
       <header>
         <h2>Tables and views</h2>
-        <input type="search" placeholder="Find a table" aria-label="Find a table" .value=${this.search} @input=${bind(this, 'search')}>
+        <input
+          type="search"
+          placeholder="Find a table"
+          aria-label="Find a table"
+          .value=${this.search}
+          @input=${bind(this, 'search')}
+        />
       </header>
-      ${this.#table.render(columns, tables.filter(({ label }) => label.toLowerCase().includes(this.search.toLowerCase())))}
+      ${this.#table.render(
+        columns,
+        tables.filter(({ label }) => label.toLowerCase().includes(this.search.toLowerCase())),
+      )}
     </section>`;
   }
 }

@@ -14,7 +14,12 @@ const strong = (text) => html`<strong>${text}</strong>`;
 
 export class Users {
   #access = new Task();
-  #tables = { users: new Table('Users', 20), groups: new Table('Groups', 20), grants: new Table('Grants', 20), filters: new Table('Row filters', 20) };
+  #tables = {
+    users: new Table('Users', 20),
+    groups: new Table('Groups', 20),
+    grants: new Table('Grants', 20),
+    filters: new Table('Row filters', 20),
+  };
 
   constructor() {
     this.#load();
@@ -23,51 +28,80 @@ export class Users {
   #load() {
     this.#access.run(async (signal) => {
       const read = (table) => select(`SELECT * FROM sys.${table} ORDER BY 1, 2`, { signal });
-      const [users, members, grants, filters] = await Promise.all(['users', 'user_groups', 'grants', 'row_filters'].map(read));
-      const groups = Array.from(Map.groupBy(members, (row) => row.group_name), ([name, rows]) => ({
-        name,
-        members: rows.map((row) => row.user_name).filter((user) => user !== null),
-      }));
+      const [users, members, grants, filters] = await Promise.all(
+        ['users', 'user_groups', 'grants', 'row_filters'].map(read),
+      );
+      const groups = Array.from(
+        Map.groupBy(members, (row) => row.group_name),
+        ([name, rows]) => ({
+          name,
+          members: rows.map((row) => row.user_name).filter((user) => user !== null),
+        }),
+      );
       return { users, groups, grants, filters };
     });
   }
 
   render() {
-    const subtitle = login.admin ? 'A user can do nothing until it is granted. Changes hold from the next statement.' : 'Your account, and what you have been granted.';
+    const subtitle = login.admin
+      ? 'A user can do nothing until it is granted. Changes hold from the next statement.'
+      : 'Your account, and what you have been granted.';
     return html`${heading('Access', subtitle)}
-      ${loaded(this.#access, () => this.#load(), (access) => {
+    ${loaded(
+      this.#access,
+      () => this.#load(),
+      (access) => {
         const forms = new AccessForms(access, () => this.#load());
         return html`<div class="columns">${this.#users(access, forms)} ${this.#groups(access, forms)}</div>
           ${this.#grants(access, forms)} ${mayEver('admin') ? this.#filters(access, forms) : nothing}`;
-      })}`;
+      },
+    )}`;
   }
 
   #section(key, action, columns, rows, whenEmpty) {
     const table = this.#tables[key];
     return html`<section class="card" aria-label=${table.label}>
-      <header><h2>${table.label}</h2>${action}</header>
+      <header>
+        <h2>${table.label}</h2>
+        ${action}
+      </header>
       ${rows.length ? table.render(columns, rows) : html`<p class="padded muted">${whenEmpty}</p>`}
     </section>`;
   }
 
   #users({ users }, forms) {
-    const actions = ({ user_name: name }) => html`${quiet('Set password', () => forms.setPassword(name))}
+    const actions = ({ user_name: name }) =>
+      html`${quiet('Set password', () => forms.setPassword(name))}
       ${login.admin && name !== login.user ? quiet('Drop', () => forms.drop('USER', name)) : nothing}`;
     const columns = [
       column('Name', 'user_name', strong),
       { title: 'Login', style: 'fill muted', cell: (user) => (user.has_password ? 'By password' : 'Cannot log in') },
       { style: 'actions', cell: actions },
     ];
-    return this.#section('users', login.admin ? add('New user', () => forms.createUser()) : nothing, columns, users, '');
+    return this.#section(
+      'users',
+      login.admin ? add('New user', () => forms.createUser()) : nothing,
+      columns,
+      users,
+      '',
+    );
   }
 
   #groups({ groups }, forms) {
     const member = (group, user) =>
-      html`<span class="chip">${user} ${login.admin ? iconButton('close', `Remove ${user} from ${group}`, () => forms.removeMember(group, user)) : nothing}</span>`;
-    const actions = ({ name }) => html`${quiet('Add member', () => forms.addMember(name))} ${quiet('Drop', () => forms.drop('GROUP', name))}`;
+      html`<span class="chip"
+        >${user}
+        ${login.admin ? iconButton('close', `Remove ${user} from ${group}`, () => forms.removeMember(group, user)) : nothing}</span
+      >`;
+    const actions = ({ name }) =>
+      html`${quiet('Add member', () => forms.addMember(name))} ${quiet('Drop', () => forms.drop('GROUP', name))}`;
     const columns = [
       column('Name', 'name', strong),
-      { title: 'Members', style: 'fill', cell: ({ name, members }) => html`<span class="chips">${members.map((user) => member(name, user))}</span>` },
+      {
+        title: 'Members',
+        style: 'fill',
+        cell: ({ name, members }) => html`<span class="chips">${members.map((user) => member(name, user))}</span>`,
+      },
       ...(login.admin ? [{ style: 'actions', cell: actions }] : []),
     ];
     const action = login.admin ? add('New group', () => forms.createGroup()) : nothing;
@@ -82,7 +116,13 @@ export class Users {
       ...(mayEver('admin') ? [{ style: 'actions', cell: (grant) => quiet('Revoke', () => forms.revoke(grant)) }] : []),
     ];
     const action = mayEver('admin') ? add('New grant', () => forms.grant()) : nothing;
-    return this.#section('grants', action, columns, grants, 'Nothing yet. Ask an admin to grant you QUERY on a table or a schema.');
+    return this.#section(
+      'grants',
+      action,
+      columns,
+      grants,
+      'Nothing yet. Ask an admin to grant you QUERY on a table or a schema.',
+    );
   }
 
   #filters({ filters }, forms) {
@@ -93,6 +133,12 @@ export class Users {
       column('Rows', 'definition', sqlText, 'fill'),
       { style: 'actions', cell: (filter) => quiet('Drop', () => forms.dropFilter(filter)) },
     ];
-    return this.#section('filters', add('New row filter', () => forms.createFilter()), columns, filters, 'None, so a grant on a table opens all its rows.');
+    return this.#section(
+      'filters',
+      add('New row filter', () => forms.createFilter()),
+      columns,
+      filters,
+      'None, so a grant on a table opens all its rows.',
+    );
   }
 }

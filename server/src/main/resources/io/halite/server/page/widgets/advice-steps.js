@@ -18,7 +18,8 @@ export class AdviceSteps {
   job = null;
 
   constructor(rows, onApplied = () => {}) {
-    this.steps = rows.filter((row) => row.statement !== null);
+    this.steps = rows.filter((row) => row.statement !== null && row.action !== 'review');
+    this.reviews = rows.filter((row) => row.action === 'review');
     this.skipped = rows.filter((row) => row.statement === null);
     this.onApplied = onApplied;
   }
@@ -32,7 +33,10 @@ export class AdviceSteps {
   }
 
   get bytes() {
-    return sum(this.steps.filter((step) => step.action !== 'build'), (step) => step.estimated_bytes);
+    return sum(
+      this.steps.filter((step) => step.action !== 'build'),
+      (step) => step.estimated_bytes,
+    );
   }
 
   /** After a failure, it goes on from the step that failed. */
@@ -40,7 +44,9 @@ export class AdviceSteps {
     update(this.applying, { error: null });
     const finished = await this.applying.run(async (signal) => {
       for (const { statement } of this.steps.slice(this.done)) {
-        await (statement.startsWith('BUILD MODEL') ? runJob(statement, (job) => update(this, { job }), signal) : run(statement));
+        await (statement.startsWith('BUILD MODEL')
+          ? runJob(statement, (job) => update(this, { job }), signal)
+          : run(statement));
         update(this, { done: this.done + 1, job: null });
       }
     });
@@ -54,8 +60,9 @@ export class AdviceSteps {
     if (!drops.length) return this.#apply();
     ask({
       title: 'Apply the advice?',
-      body: () => html`<p>It drops what no recent query has used. Answers stay the same.</p>
-        <div class="code">${sqlText(drops.map((step) => step.statement).join(';\n'))}</div>`,
+      body: () =>
+        html`<p>It drops what no recent query has used. Answers stay the same.</p>
+          <div class="code">${sqlText(drops.map((step) => step.statement).join(';\n'))}</div>`,
       confirm: 'Drop and apply',
       danger: true,
       action: () => void this.#apply(),
@@ -75,13 +82,43 @@ export class AdviceSteps {
 
   render() {
     return html`${failure(this.applying.error)}
-      <ol class="steps">${this.steps.map((step, i) => this.#step(step, i))}</ol>
-      ${this.skipped.length
-        ? html`<details class="skipped">
-            <summary>${plural(sum(this.skipped, (row) => row.query_count ?? 1), 'query gets', 'queries get')} no advice</summary>
-            ${this.skipped.map((row) => html`<p>${row.reason}</p><div class="code">${sqlText(clip(row.example ?? '', LONGEST_STATEMENT))}</div>`)}
-          </details>`
-        : nothing}`;
+      <ol class="steps">
+        ${this.steps.map((step, i) => this.#step(step, i))}
+      </ol>
+      ${
+        this.reviews.length
+          ? html`<details class="aside">
+              <summary>
+                ${plural(this.reviews.length, 'change is', 'changes are')} left to you, since a person defined what
+                would go
+              </summary>
+              ${this.reviews.map(
+                (row) =>
+                  html`<p>${row.reason}</p>
+                    <div class="code">${sqlText(row.statement)}</div>`,
+              )}
+            </details>`
+          : nothing
+      }
+      ${
+        this.skipped.length
+          ? html`<details class="aside">
+              <summary>
+                ${plural(
+                  sum(this.skipped, (row) => row.query_count ?? 1),
+                  'query gets',
+                  'queries get',
+                )}
+                no advice
+              </summary>
+              ${this.skipped.map(
+                (row) =>
+                  html`<p>${row.reason}</p>
+                    <div class="code">${sqlText(clip(row.example ?? '', LONGEST_STATEMENT))}</div>`,
+              )}
+            </details>`
+          : nothing
+      }`;
   }
 
   #step(step, index) {
@@ -92,21 +129,30 @@ export class AdviceSteps {
       <div class="what">
         <div class="row"><strong>${step.action}</strong><span class="muted">${step.reason}</span></div>
         <div class="code" tabindex="0">${sqlText(step.statement)}</div>
-        ${step.example
-          ? html`<details>
-              <summary>Serves ${plural(step.query_count, 'query', 'queries')}</summary>
-              <div class="code">${sqlText(step.example)}</div>
-            </details>`
-          : nothing}
+        ${
+          step.example
+            ? html`<details>
+                <summary>Serves ${plural(step.query_count, 'query', 'queries')}</summary>
+                <div class="code">${sqlText(step.example)}</div>
+              </details>`
+            : nothing
+        }
       </div>
       <dl>
-        ${step.estimated_bytes
-          ? html`<dt>${step.estimated_bytes < 0 ? 'Frees' : 'Size'}</dt><dd>${bytes(Math.abs(step.estimated_bytes))}</dd>`
-          : nothing}
-        ${step.saved_rows > 0
-          ? html`<dt>Saves</dt><dd>${compact(step.saved_rows)} rows</dd>
-              <dt>Of all</dt><dd>${meter(step.saved_percent / 100)} ${short(step.saved_percent)}%</dd>`
-          : nothing}
+        ${
+          step.estimated_bytes
+            ? html`<dt>${step.estimated_bytes < 0 ? 'Frees' : 'Size'}</dt>
+                <dd>${bytes(Math.abs(step.estimated_bytes))}</dd>`
+            : nothing
+        }
+        ${
+          step.saved_rows > 0
+            ? html`<dt>Saves</dt>
+                <dd>${compact(step.saved_rows)} rows</dd>
+                <dt>Share</dt>
+                <dd>${meter(step.saved_percent / 100)} ${short(step.saved_percent)}%</dd>`
+            : nothing
+        }
       </dl>
     </li>`;
   }

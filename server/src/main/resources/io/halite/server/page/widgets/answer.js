@@ -19,11 +19,18 @@ export function layoutLinks(layouts) {
   );
 }
 
-/** EXPLAIN's lines between its verdict and its operators, without the titles if there is only one. */
+/** EXPLAIN's lines between its verdict and its operators, without advice, and without titles if there is only one. */
 function reasons(lines) {
-  const told = lines.slice(1, lines.findIndex((line) => line.startsWith('Plan:')));
+  const told = lines
+    .slice(
+      1,
+      lines.findIndex((line) => line.startsWith('Plan:')),
+    )
+    .filter((line) => !/^ *advice: /i.test(line));
   const details = told.filter((line) => line.startsWith(' '));
-  return told.length - details.length === 1 ? details.map((line) => line.slice(2)) : told;
+  return told.length - details.length === 1
+    ? details.map((line) => line.slice(2).replace(/^from the source(: |$)/, '')).filter(Boolean)
+    : told;
 }
 
 /**
@@ -37,8 +44,13 @@ export function answer({ report, before, plan, action }) {
   return html`<section class="card answer ${verdict.tone}" aria-label="How the query was answered">
     <span class="emblem">${icon(verdict.symbol)}</span>
     <div class="verdict">
-      <div class="row"><h2 role="status">${verdict.title}</h2>${layoutLinks(report.layouts)}</div>
-      <p class="reasons">${plan ? reasons(plan).join('\n') : nothing}</p>
+      <div class="row">
+        <h2 role="status">${verdict.title}</h2>
+        ${layoutLinks(report.layouts)}
+      </div>
+      <div class="reasons">
+        ${reasons(plan ?? []).map((line) => html`<p class=${line.startsWith(' ') ? 'inner' : ''}>${line}</p>`)}
+      </div>
     </div>
     ${figure('Time', duration(report.elapsed_ms), was('elapsed_ms', duration))}
     ${figure('Rows scanned', count(report.rows_scanned), was('rows_scanned', count))} ${action}

@@ -20,7 +20,8 @@ export function suggest({ columns, rows }) {
   const others = indexes.filter((i) => i !== y);
   const labels = others.filter((i) => !measures.includes(i) && distinct(i) > 1);
   const x = labels.find((i) => isTime(columns[i])) ?? labels[0] ?? others[0];
-  const split = distinct(x) === rows.length ? NONE : (labels.find((i) => i !== x && distinct(i) <= MOST_SERIES) ?? NONE);
+  const split =
+    distinct(x) === rows.length ? NONE : (labels.find((i) => i !== x && distinct(i) <= MOST_SERIES) ?? NONE);
   return { kind: isTime(columns[x]) && distinct(x) > 2 ? 'Lines' : 'Bars', x, y, split };
 }
 
@@ -32,11 +33,16 @@ export function series({ columns, rows }, { kind, x, y, split }) {
   if (kind === 'Lines' && /^(DATE|TIME)/.test(columns[x].type)) labels.sort();
   const groups = [...Map.groupBy(rows, (row) => (split === NONE ? columns[y].name : textOf(row, split)))];
   const notes = new Set();
-  if (labels.length > MOST_POINTS[kind]) notes.add(`Only the first ${MOST_POINTS[kind]} values of ${columns[x].name} are drawn.`);
-  if (groups.length > MOST_SERIES) notes.add(`Only the first ${MOST_SERIES} values of ${columns[split].name} are drawn.`);
+  if (labels.length > MOST_POINTS[kind])
+    notes.add(`Only the first ${MOST_POINTS[kind]} values of ${columns[x].name} are drawn.`);
+  if (groups.length > MOST_SERIES)
+    notes.add(`Only the first ${MOST_SERIES} values of ${columns[split].name} are drawn.`);
   const drawn = labels.slice(0, MOST_POINTS[kind]);
   const datasets = groups.slice(0, MOST_SERIES).map(([label, members]) => {
-    const byLabel = Map.groupBy(members.filter((row) => Number.isFinite(Number(row[y] ?? NaN))), (row) => textOf(row, x));
+    const byLabel = Map.groupBy(
+      members.filter((row) => Number.isFinite(Number(row[y] ?? NaN))),
+      (row) => textOf(row, x),
+    );
     const cells = drawn.map((each) => (byLabel.get(each) ?? []).map((row) => row[y]));
     if (cells.some((texts) => texts.length > 1)) notes.add(`Rows with the same ${columns[x].name} are added up.`);
     const data = cells.map((texts) => (texts.length ? texts.reduce((total, text) => total + Number(text), 0) : null));

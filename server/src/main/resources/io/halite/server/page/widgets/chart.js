@@ -4,7 +4,18 @@ import { html, redraw } from '../core/screen.js';
 import { NONE, series } from './chart-data.js';
 import { options } from './parts.js';
 
-const COLOURS = ['#6d63e8', '#14a58b', '#f2728c', '#eda73b', '#3d9be9', '#a96bd8', '#83b547', '#e2703a', '#4cc0d4', '#8b8fa3'];
+const COLOURS = [
+  '#6d63e8',
+  '#14a58b',
+  '#f2728c',
+  '#eda73b',
+  '#3d9be9',
+  '#a96bd8',
+  '#83b547',
+  '#e2703a',
+  '#4cc0d4',
+  '#8b8fa3',
+];
 const GRID = '#8b8fa326';
 const LABELS = '#80859a';
 
@@ -22,7 +33,10 @@ class ChartCanvas extends HTMLElement {
   connectedCallback() {
     this.#chart?.destroy();
     if (!this.#data) return;
-    const canvas = Object.assign(document.createElement('canvas'), { role: 'img', ariaLabel: `Chart of ${this.#data.description}` });
+    const canvas = Object.assign(document.createElement('canvas'), {
+      role: 'img',
+      ariaLabel: `Chart of ${this.#data.description}`,
+    });
     this.replaceChildren(canvas);
     Chart.defaults.font.family = getComputedStyle(this).fontFamily;
     Chart.defaults.color = LABELS;
@@ -39,21 +53,44 @@ customElements.define('chart-canvas', ChartCanvas);
 
 function configure({ kind, labels, datasets }) {
   const stacked = kind === 'Stacked';
-  const look = kind === 'Lines' ? { borderWidth: 2, pointRadius: labels.length > 40 ? 0 : 2.5, spanGaps: true } : { borderRadius: stacked ? 0 : 3, maxBarThickness: 56 };
+  const look =
+    kind === 'Lines'
+      ? { borderWidth: 2, pointRadius: labels.length > 40 ? 0 : 2.5, spanGaps: true }
+      : { borderRadius: stacked ? 0 : 3, maxBarThickness: 56 };
   return {
     type: kind === 'Lines' ? 'line' : 'bar',
-    data: { labels, datasets: datasets.map((each, i) => ({ ...each, ...look, borderColor: COLOURS[i], backgroundColor: COLOURS[i] })) },
+    data: {
+      labels,
+      datasets: datasets.map((each, i) => ({ ...each, ...look, borderColor: COLOURS[i], backgroundColor: COLOURS[i] })),
+    },
     options: {
       animation: false,
       maintainAspectRatio: false,
       interaction: { mode: 'index', intersect: false },
       scales: {
-        x: { stacked, grid: { display: false }, border: { color: GRID }, ticks: { autoSkipPadding: 12, callback: (i) => clip(labels[i], 20) } },
-        y: { stacked, beginAtZero: kind !== 'Lines', grid: { color: GRID }, border: { display: false }, ticks: { maxTicksLimit: 7, callback: tick } },
+        x: {
+          stacked,
+          grid: { display: false },
+          border: { color: GRID },
+          ticks: { autoSkipPadding: 12, callback: (i) => clip(labels[i], 20) },
+        },
+        y: {
+          stacked,
+          beginAtZero: kind !== 'Lines',
+          grid: { color: GRID },
+          border: { display: false },
+          ticks: { maxTicksLimit: 7, callback: tick },
+        },
       },
       plugins: {
-        legend: { display: datasets.length > 1, position: 'bottom', labels: { usePointStyle: true, boxWidth: 7, boxHeight: 7 } },
-        tooltip: { callbacks: { label: ({ dataset, dataIndex }) => `${dataset.label}: ${dataset.exact[dataIndex] ?? 'NULL'}` } },
+        legend: {
+          display: datasets.length > 1,
+          position: 'bottom',
+          labels: { usePointStyle: true, boxWidth: 7, boxHeight: 7 },
+        },
+        tooltip: {
+          callbacks: { label: ({ dataset, dataIndex }) => `${dataset.label}: ${dataset.exact[dataIndex] ?? 'NULL'}` },
+        },
       },
     },
   };
@@ -80,15 +117,24 @@ export class ResultChart {
 
   render() {
     const all = this.result.columns.map(({ name }, i) => [i, name]);
-    const picker = (label, key, choices, read = Number) =>
-      html`<label>${label}
-        <select @change=${(event) => this.choose({ [key]: read(event.target.value) })}>${options(choices, this.choice[key])}</select>
+    const picker = (word, label, key, choices, read = Number) =>
+      html`<label
+        >${word}
+        <select aria-label=${label} @change=${(event) => this.choose({ [key]: read(event.target.value) })}>
+          ${options(choices, this.choice[key])}
+        </select>
       </label>`;
     return html`<div class="chart">
       <div class="row pickers">
-        ${picker('Chart', 'kind', ['Bars', 'Stacked', 'Lines'], String)}
-        ${picker('of', 'y', all.filter(([i]) => isNumeric(this.result.columns[i].type)))} ${picker('by', 'x', all)}
-        ${picker('and', 'split', [[NONE, 'nothing'], ...all])}
+        ${picker('Chart', 'Kind of chart', 'kind', ['Bars', 'Stacked', 'Lines'], String)}
+        ${picker(
+          'of',
+          'Column to measure',
+          'y',
+          all.filter(([i]) => isNumeric(this.result.columns[i].type)),
+        )}
+        ${picker('by', 'Column along the axis', 'x', all)}
+        ${picker('and', 'Column to split by', 'split', [[NONE, 'nothing'], ...all])}
       </div>
       <chart-canvas .data=${this.data}></chart-canvas>
       <small class="muted">${this.data.notes.join(' ')}</small>

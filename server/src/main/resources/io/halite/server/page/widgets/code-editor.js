@@ -1,4 +1,4 @@
-import { KEYWORDS } from '../core/sql.js';
+import { KEYWORDS, statements } from '../core/sql.js';
 import { complete } from './completion.js';
 
 const MODES = {
@@ -14,6 +14,8 @@ const MODES = {
 export class CodeEditor extends HTMLElement {
   #editor;
   #errorMark;
+  /** Text was appended, perhaps from another view, and should be in sight once the editor is. */
+  #arriving = false;
 
   constructor({ language, label, text = '', placeholder = '', keys = {}, onChange }) {
     super();
@@ -42,6 +44,11 @@ export class CodeEditor extends HTMLElement {
 
   connectedCallback() {
     this.#editor.refresh();
+    if (this.#arriving) {
+      this.#arriving = false;
+      this.focus();
+      this.#editor.scrollIntoView(null, 40);
+    }
   }
 
   get text() {
@@ -71,13 +78,17 @@ export class CodeEditor extends HTMLElement {
     this.focus();
   }
 
-  /** Puts text after what is there and selects it. */
-  append(text) {
+  /** Puts text after what is there with the cursor in its first statement, or all of it selected. */
+  append(text, { selected = false } = {}) {
     const before = this.text.trimEnd();
     const ending = /--[^\n]*$/.test(before) ? '\n;' : ';';
     const kept = before && `${before}${before.endsWith(';') ? '' : ending}\n\n`;
     this.text = kept + text;
-    this.#editor.setSelection(this.#editor.posFromIndex(kept.length), this.#editor.posFromIndex(this.text.length));
+    const start = kept.length + (statements(this.text.slice(kept.length))[0]?.start ?? 0);
+    this.#editor.setSelection(
+      ...[selected ? this.text.length : start, start].map((at) => this.#editor.posFromIndex(at)),
+    );
+    this.#arriving = true;
   }
 
   /** Underlines the word at a line and column, counted from 1 within the statement at `offset`. */

@@ -3,7 +3,8 @@ import { models, systemTables, tables } from '../core/catalog.js';
 import { KEYWORDS, names, quoteIfNeeded, statements, tokens, unquote } from '../core/sql.js';
 
 const MOST_SUGGESTIONS = 50;
-const FUNCTIONS = `ABS APPROX_COUNT_DISTINCT AVG CEIL COALESCE CONCAT COUNT CURRENT_DATE DATE_TRUNC DENSE_RANK EXTRACT FLOOR GREATEST
+const FUNCTIONS =
+  `ABS APPROX_COUNT_DISTINCT AVG CEIL COALESCE CONCAT COUNT CURRENT_DATE DATE_TRUNC DENSE_RANK EXTRACT FLOOR GREATEST
   LAG LEAD LEAST LENGTH LOWER MAX MEDIAN MIN NULLIF RANK ROUND ROW_NUMBER STDDEV SUBSTRING SUM TRIM UPPER`.split(/\s+/);
 
 const named = (name, detail, text = quoteIfNeeded(name)) => ({ name, detail, text });
@@ -23,7 +24,10 @@ export function complete(editor) {
   // After a whole word, Enter must begin a new line.
   if (matches.some(({ text }) => text.toLowerCase() === typed.toLowerCase())) return null;
   const begins = ({ name }) => name.toLowerCase().startsWith(prefix);
-  const ranked = [...matches.filter(begins), ...matches.filter((match) => !begins(match) && match.detail && prefix.length > 2)];
+  const ranked = [
+    ...matches.filter(begins),
+    ...matches.filter((match) => !begins(match) && match.detail && prefix.length > 2),
+  ];
   const distinct = [...Map.groupBy(ranked, ({ text }) => text).values()].map(([first]) => first);
   return {
     list: distinct.slice(0, MOST_SUGGESTIONS).map((suggestion) => ({ ...suggestion, render })),

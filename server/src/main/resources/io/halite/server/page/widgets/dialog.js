@@ -24,7 +24,9 @@ export function ask({ title, body, confirm, danger = false, action }) {
 export function confirmStatement({ text, statement, done, ...question }) {
   ask({
     ...question,
-    body: () => html`<p>${text}</p><div class="code">${sqlText(statement)}</div>`,
+    body: () =>
+      html`<p>${text}</p>
+        <div class="code">${sqlText(statement)}</div>`,
     action: async () => {
       await run(statement);
       done();
@@ -58,6 +60,8 @@ function form({ title, body, confirm, danger, action }) {
 }
 
 export function overlays() {
-  return html`<dialog aria-labelledby="question" @cancel=${close}>${state.question ? form(state.question) : nothing}</dialog>
+  return html`<dialog aria-labelledby="question" @cancel=${close}>
+      ${state.question ? form(state.question) : nothing}
+    </dialog>
     <div class="toast ${state.toast ? 'shown' : ''}" role="status">${state.toast}</div>`;
 }

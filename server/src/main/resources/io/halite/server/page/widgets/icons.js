@@ -31,7 +31,14 @@ export function icon(name) {
 
 /** A button with no text but its name for screen readers. */
 export function iconButton(name, label, action, disabled = false) {
-  return html`<button type="button" class="quiet square" title=${label} aria-label=${label} ?disabled=${disabled} @click=${action}>
+  return html`<button
+    type="button"
+    class="quiet square"
+    title=${label}
+    aria-label=${label}
+    ?disabled=${disabled}
+    @click=${action}
+  >
     ${icon(name)}
   </button>`;
 }

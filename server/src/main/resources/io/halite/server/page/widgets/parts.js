@@ -7,7 +7,8 @@ const TONES = {
   good: ['index', 'fresh', 'succeeded'],
   caution: ['source', 'index+source', 'partial', 'stale'],
   bad: ['failed', 'damaged'],
-  busy: ['running', 'frozen'],
+  busy: ['running'],
+  cold: ['frozen'],
 };
 
 export function badge(word) {
@@ -17,7 +18,10 @@ export function badge(word) {
 
 export function heading(title, subtitle, actions = nothing) {
   return html`<header class="heading">
-    <div><h1>${title}</h1><p class="muted">${subtitle}</p></div>
+    <div>
+      <h1>${title}</h1>
+      <p class="muted">${subtitle}</p>
+    </div>
     <div class="row">${actions}</div>
   </header>`;
 }
@@ -39,7 +43,12 @@ export function caution(text) {
 }
 
 export function empty(iconName, title, text, action = nothing) {
-  return html`<div class="empty">${icon(iconName)}<h2>${title}</h2><p class="muted">${text}</p>${action}</div>`;
+  return html`<div class="empty">
+    ${icon(iconName)}
+    <h2>${title}</h2>
+    <p class="muted">${text}</p>
+    ${action}
+  </div>`;
 }
 
 export function waiting(text = 'Loading…', action = nothing) {
@@ -75,19 +84,25 @@ export function chips(texts) {
 }
 
 export function meter(fraction) {
-  return html`<span class="meter" aria-hidden="true"><span .style=${`width: ${100 * Math.min(1, fraction || 0)}%`}></span></span>`;
+  return html`<span class="meter" aria-hidden="true"
+    ><span .style=${`width: ${100 * Math.min(1, fraction || 0)}%`}></span
+  ></span>`;
 }
 
 export function sqlText(sql) {
   const styleOf = ({ kind, text }) => (kind === 'word' && isKeyword(text) ? 'keyword' : kind);
   const styled = ['keyword', 'string', 'number', 'comment'];
-  const parts = tokens(sql).map((token) => (styled.includes(styleOf(token)) ? html`<span class="cm-${styleOf(token)}">${token.text}</span>` : token.text));
+  const parts = tokens(sql).map((token) =>
+    styled.includes(styleOf(token)) ? html`<span class="cm-${styleOf(token)}">${token.text}</span>` : token.text,
+  );
   return html`<code class="sql">${parts}</code>`;
 }
 
 export function jobProgress(job) {
   return html`<span class="row progress">
     <progress aria-label="Progress of job ${job.job_id}" value=${job.progress ?? nothing}></progress>
-    <span class="muted">${job.step ?? job.state}</span>
+    <span class="muted"
+      >${job.step ?? job.state}${job.progress ? `, ${Math.floor(100 * job.progress)}%` : nothing}</span
+    >
   </span>`;
 }

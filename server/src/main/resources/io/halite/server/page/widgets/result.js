@@ -23,7 +23,9 @@ function cell(text, name) {
   if (text === null) return html`<span class="null">NULL</span>`;
   if (text.length <= LONGEST_CELL && !text.includes('\n')) return text;
   const showAll = () => ask({ title: name, body: () => html`<pre class="code" tabindex="0">${text}</pre>` });
-  return html`<button class="link" title="Show the whole value" @click=${showAll}>${clip(text.replace(/\s+/g, ' '), LONGEST_CELL)}</button>`;
+  return html`<button class="link" title="Show the whole value" @click=${showAll}>
+    ${clip(text.replace(/\s+/g, ' '), LONGEST_CELL)}
+  </button>`;
 }
 
 /** A statement's rows as a grid and a chart, with its plan. */
@@ -53,7 +55,8 @@ export class ResultView {
       ${failure(this.#download.error)}
       <div class="panes ${this.tab === 'Both' ? 'two' : ''}">
         ${this.tab === 'Rows' || this.tab === 'Both' ? html`<div class="grid">${this.#grid()}</div>` : nothing}
-        ${this.tab === 'Chart' || this.tab === 'Both' ? this.chart.render() : nothing} ${this.tab === 'Plan' ? this.#plan() : nothing}
+        ${this.tab === 'Chart' || this.tab === 'Both' ? this.chart.render() : nothing}
+        ${this.tab === 'Plan' ? this.#plan() : nothing}
       </div>
     </section>`;
   }
@@ -80,12 +83,19 @@ export class ResultView {
   }
 
   #downloadButton() {
-    if (this.#download.busy) return html`<button @click=${() => this.#download.cancel()}><span class="spinner"></span> Cancel the download</button>`;
+    if (this.#download.busy)
+      return html`<button @click=${() => this.#download.cancel()}>
+        <span class="spinner"></span> Cancel the download
+      </button>`;
+    // A file could not say that it was partial.
+    const whole = { ...this.outcome.settings, min_scanned_percent: 100 };
     const save = async (signal) => {
-      const url = URL.createObjectURL(await csv(this.outcome.sql, this.outcome.settings, signal));
+      const url = URL.createObjectURL(await csv(this.outcome.sql, whole, signal));
       Object.assign(document.createElement('a'), { href: url, download: 'result.csv' }).click();
       URL.revokeObjectURL(url);
     };
-    return html`<button title="Run the query again, and save all its rows" @click=${() => this.#download.run(save)}>${icon('download')} CSV</button>`;
+    return html`<button title="Run the query again, and save all its rows" @click=${() => this.#download.run(save)}>
+      ${icon('download')} CSV
+    </button>`;
   }
 }

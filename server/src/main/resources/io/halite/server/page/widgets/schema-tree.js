@@ -18,7 +18,13 @@ export class SchemaTree {
 
   render() {
     return html`<section class="card schema" aria-label="Tables and columns">
-      <input type="search" placeholder="Find a table or column" aria-label="Find a table or column" .value=${this.search} @input=${bind(this, 'search')}>
+      <input
+        type="search"
+        placeholder="Find a table or column"
+        aria-label="Find a table or column"
+        .value=${this.search}
+        @input=${bind(this, 'search')}
+      />
       <div class="names">${loaded(catalog, refreshCatalog, () => this.#list())}</div>
     </section>`;
   }
@@ -34,11 +40,16 @@ export class SchemaTree {
         if (!this.#open.delete(table.sql)) this.#open.add(table.sql);
         redraw();
       };
-      const leaf = ({ name, type }) => html`<button class="leaf" @click=${() => this.insert(quoteIfNeeded(name))}><span>${name}</span><small>${type}</small></button>`;
-      return html`<button aria-expanded=${open} @click=${toggle}>${icon('right')}<span>${table.label}</span><small>${table.columns.length}</small></button>
+      const leaf = ({ name, type }) =>
+        html`<button class="leaf" @click=${() => this.insert(quoteIfNeeded(name))}>
+          <span>${name}</span><small>${type}</small>
+        </button>`;
+      return html`<button aria-expanded=${open} @click=${toggle}>
+          ${icon('right')}<span>${table.label}</span><small>${table.columns.length}</small>
+        </button>
         ${open ? table.columns.filter(({ name }) => !byColumn || matches(name)).map(leaf) : nothing}`;
     };
     return html`${found.slice(0, MOST_TABLES).map(branch)}
-      ${found.length > MOST_TABLES ? html`<p class="muted">Search to find the other ${count(found.length - MOST_TABLES)}.</p>` : nothing}`;
+    ${found.length > MOST_TABLES ? html`<p class="muted">Search to find the other ${count(found.length - MOST_TABLES)}.</p>` : nothing}`;
   }
 }

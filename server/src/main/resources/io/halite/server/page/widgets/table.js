@@ -30,24 +30,38 @@ export class Table {
     const cell = (column, row) => html`<td class=${column.style ?? ''}>${(column.cell ?? column.value)(row)}</td>`;
     return html`<div class="table" role="region" tabindex="0" aria-label=${this.label}>
         <table>
-          <thead><tr>${columns.map((column, i) => this.#header(column, i))}</tr></thead>
-          <tbody>${shown.map((row) => html`<tr class=${rowStyle(row)}>${columns.map((column) => cell(column, row))}</tr>`)}</tbody>
+          <thead>
+            <tr>
+              ${columns.map((column, i) => this.#header(column, i))}
+            </tr>
+          </thead>
+          <tbody>
+            ${shown.map(
+              (row) =>
+                html`<tr class=${rowStyle(row)}>
+                  ${columns.map((column) => cell(column, row))}
+                </tr>`,
+            )}
+          </tbody>
         </table>
       </div>
-      ${pages > 1
-        ? html`<div class="pager">
-            <span>${count(first + 1)}–${count(first + shown.length)} of ${count(rows.length)}</span>
-            ${iconButton('left', 'Previous page', () => update(this, { page: page - 1 }), page === 0)}
-            ${iconButton('right', 'Next page', () => update(this, { page: page + 1 }), page === pages - 1)}
-          </div>`
-        : nothing}`;
+      ${
+        pages > 1
+          ? html`<div class="pager">
+              <span>${count(first + 1)}–${count(first + shown.length)} of ${count(rows.length)}</span>
+              ${iconButton('left', 'Previous page', () => update(this, { page: page - 1 }), page === 0)}
+              ${iconButton('right', 'Next page', () => update(this, { page: page + 1 }), page === pages - 1)}
+            </div>`
+          : nothing
+      }`;
   }
 
   #header({ title, value, style = '' }, index) {
     if (!value) return html`<th scope="col" class=${style}>${title ?? html`<span class="unseen">Actions</span>`}</th>`;
     const sorted = this.sortedBy === index;
     const order = sorted ? (this.descending ? 'descending' : 'ascending') : nothing;
-    const sort = () => update(this, { sortedBy: index, descending: sorted ? !this.descending : style.includes('number'), page: 0 });
+    const sort = () =>
+      update(this, { sortedBy: index, descending: sorted ? !this.descending : style.includes('number'), page: 0 });
     return html`<th scope="col" class=${style} aria-sort=${order}><button @click=${sort}>${title}</button></th>`;
   }
 
