@@ -15,8 +15,10 @@ import io.halite.planner.AnsweredBy;
 import io.halite.planner.BoundQuery;
 import io.halite.planner.BoundQuery.LayoutUse;
 import io.halite.sql.Redaction;
+import io.halite.table.TableName;
 import io.halite.type.Column;
 import io.halite.type.DataType;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -68,7 +70,7 @@ final class QueryRecord {
   private final long startMicros;
   private final long startNanos;
   private final PlanCache.Found found;
-  private final boolean keepsLiterals;
+  private final Settings settings;
   private final @Nullable Identity identity;
   private final Secrecy secrecy;
   private long id;
@@ -89,7 +91,7 @@ final class QueryRecord {
     startMicros = request.startMicros();
     startNanos = request.startNanos();
     this.found = found;
-    keepsLiterals = request.settings().historyLiterals();
+    settings = request.settings();
   }
 
   long startMicros() {
@@ -137,7 +139,7 @@ final class QueryRecord {
     return new PastQuery(
         id,
         startMicros,
-        keepsLiterals ? sql : Redaction.withoutLiterals(sql),
+        settings.historyLiterals() ? sql : Redaction.withoutLiterals(sql),
         answeredBy == null ? null : answeredBy.label(),
         layouts.stream().map(use -> use.model() + ":" + use.layoutId()).collect(joining(", ")),
         found == PlanCache.Found.PLAN,
@@ -155,7 +157,9 @@ final class QueryRecord {
         identity == null ? null : identity.owner(),
         secrecy != Secrecy.NONE,
         onSpark ? "spark" : null,
-        partial == null ? null : partial.scannedPercent());
+        partial == null ? null : partial.scannedPercent(),
+        settings.schema().equals(TableName.DEFAULT_SCHEMA) ? null : settings.schema(),
+        settings.timeZone().equals(ZoneOffset.UTC) ? null : settings.timeZone().getId());
   }
 
   /** An admin gets them all, and anyone else their own. */

@@ -22,14 +22,17 @@ import io.halite.sql.Redaction;
 import io.halite.sql.Script;
 import io.halite.sql.StatementParser;
 import io.halite.sql.statement.Statement;
+import io.halite.table.TableName;
 import io.halite.type.DataType;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,8 +86,8 @@ final class Workload {
       boolean own = asker != null && asker.owner().equals(query.owner());
       Context context =
           new Context(
-              request.settings().schema(),
-              request.settings().timeZone(),
+              Objects.requireNonNullElse(query.schema(), TableName.DEFAULT_SCHEMA),
+              query.timeZone() == null ? ZoneOffset.UTC : ZoneId.of(query.timeZone()),
               own ? null : query.user());
       workload.add(query.query(), query.id(), context);
     }

@@ -311,6 +311,31 @@ class AdvisorTest {
   }
 
   @Test
+  void theHistoryIsReadInEachQuerysOwnSchemaAndZone() throws Exception {
+    db.define("CREATE SCHEMA s");
+    db.define("CREATE EXTERNAL TABLE s.sales STORED AS PARQUET LOCATION '${dir}/sales.parquet'");
+    String query = "SELECT CAST(paid_at AS DATE), SUM(amount) FROM sales GROUP BY 1";
+    db.run("SET schema = s");
+    db.run("SET TIME ZONE 'Asia/Kathmandu'");
+    Rows before = db.run(query);
+    db.reopen();
+    assertThat(advise("APPLY").get(0).statement)
+        .contains("TIME ZONE 'Asia/Kathmandu'", "FROM s.sales");
+    db.run("SET schema = s");
+    db.run("SET TIME ZONE 'Asia/Kathmandu'");
+    db.checkAgainst(before, "index", query);
+  }
+
+  @Test
+  void aCubeOfALookupDoesNotWinOverOneOfTheFactTable() throws Exception {
+    db.cube("AS SELECT COUNT(*) FROM shops GROUP BY id, city");
+    String query = "SELECT city, buyer, SUM(amount)" + SHOPS + " GROUP BY 1, 2";
+    advise("APPLY FOR " + query);
+    assertAnswered("index", query);
+    assertThat(db.last("layouts")).isEqualTo("advised_sales:1");
+  }
+
+  @Test
   void adviceForOtherDefinitionsIsNotApplied() throws Exception {
     try (Session session = Session.open(folder.resolve("db"), Map.of())) {
       CatalogVersion before = session.current();

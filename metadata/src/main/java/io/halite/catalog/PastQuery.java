@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param concealed whether its layouts and counts tell of what its user may not see
  * @param engine null for the local one
  * @param scannedPercent null unless the result was partial
+ * @param schema that of its names which have none; null for the default, as {@code timeZone} is
  */
 public record PastQuery(
     long id,
@@ -34,4 +35,6 @@ public record PastQuery(
     @Nullable String owner,
     boolean concealed,
     @Nullable String engine,
-    @Nullable Double scannedPercent) {}
+    @Nullable Double scannedPercent,
+    @Nullable String schema,
+    @Nullable String timeZone) {}

@@ -3,6 +3,7 @@ package io.halite.planner.advise;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.summary.Reading;
 import io.halite.model.LayoutEntity;
@@ -13,7 +14,9 @@ import io.halite.storage.parquet.ParquetWriter.Lookups;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
@@ -80,10 +83,11 @@ final class LayoutProposal implements Proposal {
       ToDoubleFunction<Integer> distinct,
       double appeal) {
     List<Integer> order = new ArrayList<>(host.dimensions(slots));
+    Map<Integer, Double> picked = weights(wants, ValueSet::isPoints);
+    Map<Integer, Double> filtered = weights(wants, values -> true);
     order.sort(
-        Comparator.<Integer>comparingDouble(
-                dimension -> -weight(wants, dimension, ValueSet::isPoints))
-            .thenComparingDouble(dimension -> -weight(wants, dimension, values -> true))
+        Comparator.<Integer>comparingDouble(dimension -> -picked.getOrDefault(dimension, 0.0))
+            .thenComparingDouble(dimension -> -filtered.getOrDefault(dimension, 0.0))
             .thenComparingDouble(distinct));
     BitSet stored = (BitSet) slots.clone();
     stored.set(host.rowCountSlot());
@@ -119,12 +123,15 @@ final class LayoutProposal implements Proposal {
     return new LayoutProposal(want.host, layout, List.of(), /* exists= */ false, 1, null);
   }
 
-  private static double weight(List<Want> wants, int dimension, Predicate<ValueSet> test) {
-    return wants.stream()
-        .filter(
-            want -> want.filters.containsKey(dimension) && test.test(want.filters.get(dimension)))
-        .mapToDouble(want -> want.weight)
-        .sum();
+  /** By dimension, how often it has such a filter. */
+  private static Map<Integer, Double> weights(List<Want> wants, Predicate<ValueSet> test) {
+    Map<Integer, Double> weights = new HashMap<>();
+    for (Want want : wants) {
+      Maps.filterValues(want.filters, test::test)
+          .keySet()
+          .forEach(dimension -> weights.merge(dimension, want.weight, Double::sum));
+    }
+    return weights;
   }
 
   /**
@@ -137,17 +144,15 @@ final class LayoutProposal implements Proposal {
     }
     List<Want> unhelped =
         Lists.filter(wants, want -> !want.filters.containsKey(layout.order().get(0)));
+    Map<Integer, Double> picked = weights(unhelped, ValueSet::isPoints);
     List<Integer> keys =
         Lists.filter(
             layout.dimensions(),
-            dimension ->
-                weight(unhelped, dimension, ValueSet::isPoints) > 0
-                    && distinct(dimension) >= MANY_VALUES);
+            dimension -> picked.containsKey(dimension) && distinct(dimension) >= MANY_VALUES);
     if (keys.isEmpty()) {
       return this;
     }
-    keys.sort(
-        Comparator.comparingDouble(dimension -> -weight(unhelped, dimension, ValueSet::isPoints)));
+    keys.sort(Comparator.comparingDouble(dimension -> -picked.getOrDefault(dimension, 0.0)));
     List<Integer> bloom = layout.isTable() ? keys : List.of();
     LayoutEntity sharded =
         new LayoutEntity(

@@ -93,6 +93,8 @@ final class ShapeRecorder implements Routing {
     seen.add(star.fact());
     star.links().forEach(link -> seen.add(link.table()));
     Route.Choice choice = number < 0 ? null : router.routes().get(number).choice();
-    shapes.add(new Shape(query, question, bind, star, number, choice, site));
+    // A cube of one of its lookups still leaves the fact table to be read.
+    boolean serves = choice != null && choice.match().joins().tables().contains(star.fact());
+    shapes.add(new Shape(query, question, bind, star, number, serves ? choice : null, site));
   }
 }

@@ -10,6 +10,7 @@ import io.halite.planner.model.ResolvedModel;
 import io.halite.planner.route.Route;
 import io.halite.planner.route.SourceCost;
 import io.halite.planner.size.Size;
+import io.halite.table.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -60,6 +61,8 @@ final class WorkloadAdvice {
   /** With {@code adds} false, it only drops what is over the budget. */
   List<Advice> find(boolean adds) {
     List<Shape> open = new ArrayList<>();
+    List<Shape> ofLookups = new ArrayList<>();
+    Set<TableName> lookups = smallLookups();
     for (Shape shape : shapes) {
       Route.Choice current = shape.current;
       if (current != null) {
@@ -70,8 +73,12 @@ final class WorkloadAdvice {
                     useful.add(new Stock.Item(current.match().model().name(), read.layout().id())));
       }
       if (!isSettled(shape)) {
-        open.add(shape);
+        (current == null && lookups.contains(shape.star.fact().name()) ? ofLookups : open)
+            .add(shape);
       }
+    }
+    if (!ofLookups.isEmpty()) {
+      skip(ofLookups, "they read only small lookup tables");
     }
     for (Placement placement : Placement.of(open, site, /* measures= */ true, this::skip)) {
       if (adds || !placement.isNew()) {
@@ -92,6 +99,20 @@ final class WorkloadAdvice {
         .forEach(stock::evict);
     write(selection, speculate(selection.taken(), room), adds);
     return advice;
+  }
+
+  /** The small tables that queries join to much larger ones. A model of each would be clutter. */
+  private Set<TableName> smallLookups() {
+    Set<TableName> names = new HashSet<>();
+    for (Shape shape : shapes) {
+      for (Star.Link link : shape.star.links()) {
+        long rows = site.rows(link.table());
+        if (rows <= SourceCost.QUICK_ROWS && rows * 2 < site.rows(shape.star.fact())) {
+          names.add(link.table().name());
+        }
+      }
+    }
+    return names;
   }
 
   /** Whether no index could be of much use to it, or a person's is. */

@@ -10,6 +10,7 @@ import io.halite.planner.route.Route.SourceRead;
 import io.halite.segment.SegmentRange;
 import io.halite.storage.SourceFile;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -89,11 +90,17 @@ final class Remainder {
   }
 
   double cost() {
-    double bytes = 0;
+    double cost = 0;
     for (Map<SourceFile, NavigableSet<SegmentRange>> files : ranges.values()) {
-      for (SourceFile file : files.keySet()) {
-        bytes += (double) file.version().size();
-      }
+      cost += costOf(files.keySet());
+    }
+    return cost;
+  }
+
+  static double costOf(Collection<SourceFile> files) {
+    double bytes = 0;
+    for (SourceFile file : files) {
+      bytes += (double) file.version().size();
     }
     return bytes * COST_PER_BYTE;
   }

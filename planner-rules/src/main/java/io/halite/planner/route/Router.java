@@ -13,12 +13,14 @@ import io.halite.planner.logical.Relation.Group;
 import io.halite.planner.logical.Select;
 import io.halite.planner.lower.Demand;
 import io.halite.planner.lower.Routing;
+import io.halite.planner.lower.Routing.Detail;
 import io.halite.planner.lower.Scans;
 import io.halite.planner.match.Candidates;
 import io.halite.planner.match.Matches;
 import io.halite.planner.match.Mismatch;
 import io.halite.planner.match.ModelMatch;
 import io.halite.planner.route.Route.Choice;
+import io.halite.table.KeptRows.Part;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -183,9 +185,29 @@ public final class Router implements Routing {
         if (!mismatches.contains(mismatch)) {
           mismatches.add(mismatch);
         }
-      } else if (best == null || ((Choice) outcome).cost() < best.cost()) {
+      } else if (best == null || beats((Choice) outcome, best)) {
         best = (Choice) outcome;
       }
+    }
+
+    /** A small cube of a lookup is no bargain if it leaves the fact table to be read. */
+    private boolean beats(Choice one, Choice other) {
+      return one.cost() + costOfUnjoined(one, other) < other.cost() + costOfUnjoined(other, one);
+    }
+
+    /** Of the tables that a choice must read, and that the other's model has joined already. */
+    private double costOfUnjoined(Choice choice, Choice other) {
+      List<Relation.Table> joined = choice.match().joins().tables();
+      double cost = 0;
+      for (Relation.Table table :
+          Lists.filter(other.match().joins().tables(), each -> !joined.contains(each))) {
+        try {
+          cost += Remainder.costOf(scans.files(version.table(table.name()).orElseThrow()));
+        } catch (HaliteException unlisted) {
+          return Double.POSITIVE_INFINITY;
+        }
+      }
+      return cost;
     }
 
     private Route.Outcome outcome(ModelMatch match, Question question) {
