@@ -46,7 +46,9 @@ public final class Main {
     CommandLine line = new CommandLine(new Main()).addSubcommand(new SqlCommand(console));
     // Reading a command's options takes time, which a script's every call would pay.
     if (args.length == 0 || !args[0].equals("sql")) {
-      line.addSubcommand(new DemoCommand(console)).addSubcommand(new ServeCommand(console));
+      line.addSubcommand(new DemoCommand(console))
+          .addSubcommand(new ServeCommand(console))
+          .addSubcommand(new ImportKylinCommand(console));
     }
     return line.setExpandAtFiles(false)
         .setOut(new PrintWriter(console.out(), true, UTF_8))

@@ -136,7 +136,11 @@ final class Dispatcher {
     if (statement instanceof Statement.CreateTable create) {
       edit =
           RelationCommands.createTable(
-              database, create, FileRoots.of(request.session()), request.execution());
+              database,
+              database.catalog().current(),
+              create,
+              FileRoots.of(request.session()),
+              request.execution());
     } else if (statement instanceof Statement.RefreshTable refresh) {
       edit = RelationCommands.refreshTable(database, refresh.name());
     } else if (statement instanceof Statement.CreateHiveSchema create) {

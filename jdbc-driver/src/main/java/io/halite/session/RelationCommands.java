@@ -35,9 +35,13 @@ final class RelationCommands {
 
   /** Reads the files, and gives the edit to commit. */
   static UnaryOperator<CatalogVersion> createTable(
-      Database database, CreateTable statement, @Nullable Roots roots, Execution execution) {
+      Database database,
+      CatalogVersion base,
+      CreateTable statement,
+      @Nullable Roots roots,
+      Execution execution) {
     TableName name = statement.name();
-    if (keepsExisting(database.catalog().current(), statement)) {
+    if (keepsExisting(base, statement)) {
       return UnaryOperator.identity();
     }
     String movable = Locations.toStored(statement.location(), database.folder());

@@ -18,7 +18,7 @@ import java.util.Set;
  * unit, which counts as one against the cap. Units are independent, so the sets can be counted
  * without being listed.
  */
-final class Cuboids {
+public final class Cuboids {
   private final List<List<Integer>> needs = new ArrayList<>();
   private final List<List<Integer>> neighbours = new ArrayList<>();
   private final BitSet mandatory = new BitSet();
@@ -30,7 +30,7 @@ final class Cuboids {
   private boolean truncated;
 
   /** A unit with more than {@code limit} parts is not listed in full: see {@link #isExact}. */
-  Cuboids(
+  public Cuboids(
       int size,
       List<Integer> mandatory,
       List<List<Integer>> hierarchies,
@@ -62,7 +62,7 @@ final class Cuboids {
   }
 
   /** How many sets there are; a lower bound unless {@link #isExact}. */
-  BigInteger count() {
+  public BigInteger count() {
     BigInteger[] byUnitsUsed = new BigInteger[cap + 1];
     Arrays.fill(byUnitsUsed, BigInteger.ZERO);
     byUnitsUsed[0] = BigInteger.ONE;
@@ -81,7 +81,7 @@ final class Cuboids {
   }
 
   /** The sets, layer by layer from the bottom: each layer uses one more unit than the last. */
-  List<BitSet> list() {
+  public List<BitSet> list() {
     record Partial(BitSet dimensions, int nextUnit) {}
     List<BitSet> all = new ArrayList<>();
     if (!mandatory.isEmpty()) {

@@ -61,17 +61,32 @@ public final class SqlExpressions {
     return expand(text, computedColumns, new ArrayList<>());
   }
 
+  /** The same text, with each column's name replaced by what the function makes of its parts. */
+  public static String renameColumns(String text, Function<List<String>, String> rename) {
+    SourceText source = new SourceText(text);
+    StringBuilder renamed = new StringBuilder();
+    int copied = 0;
+    for (SqlNode column : columnsInOrder(text, source)) {
+      renamed.append(text, copied, source.start(column.getParserPosition()));
+      renamed.append(rename.apply(((SqlIdentifier) column).names));
+      copied = source.end(column.getParserPosition());
+    }
+    return renamed.append(text, copied, text.length()).toString();
+  }
+
+  private static List<SqlNode> columnsInOrder(String text, SourceText source) {
+    // A set, because a simple CASE holds its subject once for each WHEN.
+    return Trees.columns(parse(text)).stream()
+        .distinct()
+        .sorted(Comparator.comparingInt(column -> source.start(column.getParserPosition())))
+        .toList();
+  }
+
   private static String expand(String text, Map<String, String> computed, List<String> path) {
     SourceText source = new SourceText(text);
-    // A set, because a simple CASE holds its subject once for each WHEN.
-    List<SqlNode> columns =
-        Trees.columns(parse(text)).stream()
-            .distinct()
-            .sorted(Comparator.comparingInt(column -> source.start(column.getParserPosition())))
-            .toList();
     StringBuilder expanded = new StringBuilder("(");
     int copied = 0;
-    for (SqlNode column : columns) {
+    for (SqlNode column : columnsInOrder(text, source)) {
       Map.Entry<String, String> definition = definition((SqlIdentifier) column, computed);
       if (definition == null
           || path.lastIndexOf(definition.getKey()) == Math.max(0, path.size() - 1)) {

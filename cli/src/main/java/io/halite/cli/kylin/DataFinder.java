@@ -1,0 +1,187 @@
+package io.halite.cli.kylin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.io.MoreFiles;
+import io.halite.error.ErrorCode;
+import io.halite.table.FileFormat;
+import io.halite.table.Locations;
+import io.halite.table.Names;
+import io.halite.table.TableName;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the rows of Kylin's tables where the user says that they are.
+ *
+ * @param data a folder to search, or a location with {@code {db}} and {@code {table}} in it
+ * @param hive a metastore's address, in place of that
+ * @param format null to go by the files' names
+ * @param options for CSV and JSON files
+ */
+public record DataFinder(
+    @Nullable String data,
+    @Nullable String hive,
+    @Nullable FileFormat format,
+    Map<String, String> options) {
+
+  private static final String TABLE = "{table}";
+
+  /** What is the same in any path, glob and address. */
+  private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_-]*");
+
+  private static final Map<String, String> HEADERLESS =
+      Map.of("header", "false", "delimiter", ",", "null", "\\N");
+
+  private static final int CHECKED_BYTES = 1 << 22;
+  private static final char REPLACEMENT = 0xFFFD;
+
+  record Place(FileFormat format, String location, Map<String, String> options) {}
+
+  public DataFinder {
+    if (data != null && !data.contains(TABLE)) {
+      if (Locations.isUrl(data)) {
+        throw ErrorCode.INVALID_ARGUMENT.error(
+            "A remote location needs " + TABLE + ", as in hdfs://host/warehouse/{db}.db/{table}");
+      }
+      if (!Files.isDirectory(Path.of(data))) {
+        throw ErrorCode.UNDEFINED_FILE.error(
+            "There is no folder " + Path.of(data).toAbsolutePath());
+      }
+    }
+  }
+
+  boolean isGiven() {
+    return data != null || hive != null;
+  }
+
+  /** Null if the folder has nothing of that name, or the user named no place. */
+  @Nullable Place find(TableName table, Notes notes) throws IOException {
+    if (hive != null) {
+      String address = CharMatcher.is('/').trimTrailingFrom(hive) + "/{db}/{table}";
+      return new Place(FileFormat.HIVE, fill(address, table), Map.of());
+    }
+    if (data == null) {
+      return null;
+    }
+    if (Locations.isUrl(data)) {
+      return at(fill(data, table), null);
+    }
+    Path found = data.contains(TABLE) ? Path.of(fill(data, table)) : search(Path.of(data), table);
+    if (found == null || !Files.exists(found)) {
+      return null;
+    }
+    Path first = firstFile(found);
+    Place place = at(found.toAbsolutePath().normalize().toString(), first);
+    return first != null && place.format == FileFormat.CSV && !options.containsKey("encoding")
+        ? withEncoding(place, first, notes)
+        : place;
+  }
+
+  /** A location, with the format of this file unless the user chose one. */
+  Place at(String location, @Nullable Path file) {
+    FileFormat chosen =
+        Objects.requireNonNullElseGet(
+            format, () -> formatOf(file == null ? location : file.toString()));
+    Map<String, String> all = new HashMap<>(chosen == FileFormat.CSV ? HEADERLESS : Map.of());
+    all.putAll(chosen.isText() ? options : Map.of());
+    return new Place(chosen, location, all);
+  }
+
+  private static FileFormat formatOf(String file) {
+    return Stream.of(FileFormat.PARQUET, FileFormat.ORC, FileFormat.JSON)
+        .filter(each -> Ascii.toUpperCase(file).endsWith("." + each))
+        .findFirst()
+        .orElse(FileFormat.CSV);
+  }
+
+  private static String fill(String pattern, TableName table) {
+    if (!PLAIN_NAME.matcher(table.schema()).matches()
+        || !PLAIN_NAME.matcher(table.name()).matches()) {
+      throw ErrorCode.NOT_SUPPORTED.error("its name cannot be part of a location");
+    }
+    return pattern
+        .replace("{db}", Names.fold(table.schema()))
+        .replace(TABLE, Names.fold(table.name()));
+  }
+
+  /** Names are only compared with those that the folder lists, so none leads out of it. */
+  private static @Nullable Path search(Path folder, TableName table) throws IOException {
+    Path found = child(folder, table.schema() + "." + table.name());
+    for (String name : List.of(table.schema() + ".db", table.schema())) {
+      Path database = found == null ? child(folder, name) : null;
+      found =
+          database != null && Files.isDirectory(database) ? child(database, table.name()) : found;
+    }
+    // Hive keeps the tables of its default database at the top of its warehouse.
+    return found == null ? child(folder, table.name()) : found;
+  }
+
+  /** The folder of this name, or else the file that has it with an extension. Case is ignored. */
+  private static @Nullable Path child(Path folder, String name) throws IOException {
+    Pattern file =
+        Pattern.compile(
+            Pattern.quote(Names.fold(name)) + "\\.(csv|tsv|txt|json|parquet|orc)(\\.gz|\\.zst)?");
+    return MoreFiles.listFiles(folder).stream()
+        .sorted()
+        .filter(
+            path -> {
+              String own = Names.fold(String.valueOf(path.getFileName()));
+              return Files.isDirectory(path)
+                  ? own.equals(Names.fold(name))
+                  : file.matcher(own).matches();
+            })
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static @Nullable Path firstFile(Path location) throws IOException {
+    try (Stream<Path> files = Files.walk(location, FileVisitOption.FOLLOW_LINKS)) {
+      return files
+          .filter(
+              file ->
+                  Files.isRegularFile(file)
+                      && !String.valueOf(file.getFileName()).matches("[._].*"))
+          .findFirst()
+          .orElse(null);
+    }
+  }
+
+  /**
+   * Spark replaces bytes that are not UTF-8, so Kylin has users who never learnt of them. Halite
+   * would refuse the file. ISO-8859-1 loses no byte, but must not garble a file that has any UTF-8.
+   */
+  private static Place withEncoding(Place place, Path file, Notes notes) throws IOException {
+    String head;
+    try (InputStream in = Files.newInputStream(file)) {
+      head = new String(in.readNBytes(CHECKED_BYTES), UTF_8);
+    }
+    // The last line may be cut in a character. A zero is a sign of compression or of UTF-16.
+    String lines = head.substring(0, head.lastIndexOf('\n') + 1);
+    if (lines.indexOf(REPLACEMENT) < 0 || lines.indexOf(0) >= 0) {
+      return place;
+    }
+    if (!CharMatcher.ascii().or(CharMatcher.is(REPLACEMENT)).matchesAllOf(lines)) {
+      notes.add(file + " is not all UTF-8, so queries will fail on it. Give --option encoding=….");
+      return place;
+    }
+    notes.add(
+        "Its text is not UTF-8, and is read as ISO-8859-1, which keeps every byte but may show"
+            + " the wrong letters. Give --option encoding=… if you know it.");
+    Map<String, String> all = new HashMap<>(place.options);
+    all.put("encoding", "ISO-8859-1");
+    return new Place(place.format, place.location, all);
+  }
+}
