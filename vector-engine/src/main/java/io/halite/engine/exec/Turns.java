@@ -14,9 +14,9 @@ public final class Turns {
   private static final long TURN_NANOS = 250_000;
 
   /** Longer, so that a short query is seldom stopped halfway. */
-  private static final long LONG_TURN_NANOS = 1_000_000;
+  private static final long LONG_TURN_NANOS = 500_000;
 
-  /** A thread whose turn began longer ago has paused, or lost its core meanwhile. */
+  /** A session whose turn began longer ago has paused, or lost its core meanwhile. */
   private static final long PAUSED_NANOS = 2_000_000;
 
   /** The queue is taken to be gone once no query has met it for this long. */
@@ -31,9 +31,19 @@ public final class Turns {
 
   /** Counts a statement until its {@link #end}, and may let other threads go first. */
   public static void begin(long now) {
-    if (STATEMENTS.incrementAndGet() > CORES && giveWay(now, TURN_NANOS)) {
-      queuedAt = System.nanoTime();
-      queued = true;
+    if (STATEMENTS.incrementAndGet() <= CORES) {
+      return;
+    }
+    long[] began = BEGAN.get();
+    long used = now - began[0];
+    if (used >= PAUSED_NANOS) {
+      began[0] = now;
+    } else if (used >= TURN_NANOS) {
+      began[0] = giveWay();
+      if (began[0] - now > TURN_NANOS) {
+        queuedAt = began[0];
+        queued = true;
+      }
     }
   }
 
@@ -43,27 +53,21 @@ public final class Turns {
 
   /** For long work, such as a build, to call between its steps. */
   static void pause() {
-    if (queued) {
-      long now = System.nanoTime();
-      if (now - queuedAt > QUEUE_NANOS) {
-        queued = false;
-      } else {
-        giveWay(now, LONG_TURN_NANOS);
-      }
+    if (!queued) {
+      return;
+    }
+    long now = System.nanoTime();
+    long[] began = BEGAN.get();
+    if (now - queuedAt > QUEUE_NANOS) {
+      queued = false;
+    } else if (now - began[0] > LONG_TURN_NANOS) {
+      began[0] = giveWay();
     }
   }
 
-  /** Returns whether another thread took the core. */
-  private static boolean giveWay(long now, long turn) {
-    long[] began = BEGAN.get();
-    long used = now - began[0];
-    if (used < turn) {
-      return false;
-    }
-    if (used < PAUSED_NANOS) {
-      Thread.yield();
-    }
-    began[0] = System.nanoTime();
-    return used < PAUSED_NANOS && began[0] - now > TURN_NANOS;
+  /** Returns when the thread's next turn begins. */
+  private static long giveWay() {
+    Thread.yield();
+    return System.nanoTime();
   }
 }
