@@ -45,7 +45,10 @@ record Measure(String form, Term argument) {
       rare.addAll(kind == INTEGER ? List.of("MEDIAN($)") : List.of());
     }
     rare.addAll(kind == BOOLEAN ? List.of("BOOL_AND($)", "BOOL_OR($)") : List.of());
-    rare.addAll(kind == Kind.TEXT ? List.of("STRING_AGG($, '-' ORDER BY $)") : List.of());
+    // One group's text cannot spill, and a crowd's may be past the memory limit.
+    if (kind == Kind.TEXT && !values.crowded()) {
+      rare.add("STRING_AGG($, '-' ORDER BY $)");
+    }
     rare.add("COLLECT_SET($)");
     String form = dice.spell(dice.pick(dice.percent(20) ? rare : usual));
     return new Measure(form.replace("@", other.sql()), argument);
