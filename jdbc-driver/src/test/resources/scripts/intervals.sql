@@ -61,3 +61,17 @@ true: SELECT COUNT(*) = 6 FROM (SELECT length FROM span GROUP BY length);
 cube: AS SELECT AVG(ended - started) FROM event GROUP BY CUBE(day, ended - started);
 index: SELECT day + INTERVAL '1 month 2 days', AVG(ended - started)::VARCHAR FROM event WHERE day > DATE '2025-06-01' - INTERVAL 90 DAY GROUP BY 1;
 index: SELECT (ended - started)::VARCHAR, COUNT(*) FROM event WHERE ended - started > INTERVAL 1 DAY GROUP BY ended - started;
+
+-- Inside a list, a struct or a map they go by length too.
+source: SELECT a.id, b.id, [a.length] = [b.length], [a.length, b.length] < [b.length, INTERVAL 2 DAY], {n: [a.length]} <> {n: [b.length]}
+  FROM span a, span b WHERE a.id <> 7 AND b.id <> 7;
+source: SELECT a.id, b.id FROM span a JOIN span b ON [a.length] = [b.length] WHERE a.id <> 7;
+source: SELECT COUNT(*), MIN(id) FROM span GROUP BY [length];
+source: SELECT COUNT(DISTINCT [length]), COUNT(DISTINCT {n: length, k: kind}) FROM span;
+source: SELECT id FROM span WHERE id <> 7 ORDER BY {n: length, id: -id} DESC LIMIT 20;
+source: SELECT id FROM span WHERE id <> 7 AND ([length] IN ([INTERVAL 24 HOUR], [INTERVAL 5 DAY]) OR [length] IN (SELECT [length] FROM span WHERE id = 3));
+source: SELECT COUNT(*) FROM (SELECT [length] FROM span INTERSECT SELECT [INTERVAL 720 HOUR]);
+rows: SELECT MIN({n: length, id: id}).id, MAX({n: length, id: id}).id FROM span WHERE id <= 2 == 1, 2;
+rows: SELECT list_contains([length], INTERVAL 1 DAY), list_position([NULL, length], INTERVAL 1 DAY), len(list_distinct([length, INTERVAL 1 DAY])),
+  list_has_any([length], [INTERVAL 1 DAY]), MAP([length], [length])[INTERVAL 1 DAY]::TEXT FROM span WHERE id = 2 == true, 2, 1, true, 24:00:00;
+error 22023: SELECT MAP([length, INTERVAL 1 DAY], [1, 2]) FROM span;

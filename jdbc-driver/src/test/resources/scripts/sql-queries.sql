@@ -34,6 +34,15 @@ any: SELECT * FROM generate_series(9223372036854775800, 9223372036854775807, 5) 
 any: SELECT * FROM generate_series(DATE '2024-01-31', DATE '2024-05-29', INTERVAL 1 MONTH);
 any: SELECT day, COUNT(k) FROM range(TIMESTAMP '2024-12-30', TIMESTAMP '2025-01-03', INTERVAL 24 HOUR) x(day) LEFT JOIN t ON dt = day GROUP BY day;
 rows: SELECT * FROM range(1000000000000) LIMIT 2 == 0 | 1;
+any: SELECT k, n FROM u, range(k, y, 2) x(n);
+any: SELECT k, n FROM u LEFT JOIN range(k - 1) x(n) ON true;
+any: SELECT k, day FROM t, generate_series(dt, dt + 40 * k, INTERVAL 1 MONTH) x(day);
+any: SELECT k, day FROM t, range(dt, DATE '2024-12-28', -k * INTERVAL 2 DAY) x(day) WHERE k = 1;
+any: SELECT k, hour FROM t, range(dt::TIMESTAMPTZ, '2025-01-01 03:00+00', '1 hour') x(hour)
+  == SELECT k, hour FROM t, range(dt::TIMESTAMPTZ, TIMESTAMPTZ '2025-01-01 03:00+00', INTERVAL 1 HOUR) x(hour);
+error 22023: SELECT * FROM u, range(1, 5, k - 1);
+error 54000: SELECT COUNT(*) FROM t, range(dt, dt + 1, INTERVAL 1 MILLISECOND);
+error 42883: SELECT * FROM t, range(dt, dt + 1, 1);
 error 22023: SELECT * FROM range(1, 5, 0);
 error 42883: SELECT * FROM range(1.5, 5);
 error 0A000: SELECT * FROM range((SELECT MAX(k) FROM t));
@@ -71,6 +80,25 @@ any: SELECT 1, COUNT(*) FROM u WHERE false GROUP BY 1;
 any: SELECT k, GROUPING_ID(k), COUNT(*) FROM u GROUP BY GROUPING SETS ((k), (k), ());
 any: SELECT COUNT(one), COUNT(*) FROM (SELECT one FROM (SELECT 1 AS one FROM u) GROUP BY ROLLUP (one));
 
+-- UNION BY NAME.
+any: SELECT y, k FROM u UNION BY NAME SELECT k AS K, s FROM t;
+any: SELECT * FROM u UNION ALL BY NAME SELECT * FROM edges UNION ALL BY NAME SELECT dt, k FROM t UNION ALL BY NAME SELECT 1.5 AS y, [1] AS z;
+any: SELECT k FROM u UNION ALL BY NAME SELECT k FROM u UNION BY NAME SELECT 2 AS k, 3 AS n UNION ALL SELECT 7, 8 ORDER BY n, k;
+any: WITH both_kinds AS ((SELECT y FROM u ORDER BY y LIMIT 1) UNION ALL BY NAME FROM (VALUES (4, 5)) v(a, y)) SELECT SUM(y), COUNT(a) FROM both_kinds;
+any: SELECT k FROM u WHERE 6 IN (SELECT n FROM (SELECT u.y AS n UNION BY NAME SELECT 1 AS m, u.k + 5 AS n));
+any: SELECT k + 1 FROM u UNION BY NAME SELECT 9 AS n, k + 1 FROM u;
+any: WITH RECURSIVE w AS (SELECT 1 AS a, 2 AS b UNION BY NAME SELECT 3 AS b, 4 AS a) SELECT * FROM w == VALUES (1, 2), (4, 3);
+halite: CREATE VIEW mixed AS SELECT k, y FROM u UNION ALL BY NAME SELECT s, k FROM t;
+rows: SELECT COUNT(k), COUNT(mixed.s), SUM(y) FROM mixed WHERE k = 1 == 2, 1, 5;
+error 0A000: WITH RECURSIVE r AS (SELECT 1 AS n UNION BY NAME SELECT n + 1 AS n FROM r WHERE n < 3) SELECT * FROM r;
+error 42601: SELECT k FROM u EXCEPT BY NAME SELECT k FROM t;
+error 42703: SELECT k FROM u UNION BY NAME SELECT nope FROM t;
+
+-- An alias for a join hides the names of its tables.
+any: SELECT j.k, y, j.s FROM (t JOIN u USING (k)) AS j WHERE j.y > 5;
+any: SELECT * FROM edges LEFT JOIN (u JOIN edges e ON e.a = u.k) j(p, q, r, s) ON j.p = edges.b;
+error 42P01: SELECT u.y FROM (t JOIN u USING (k)) j;
+
 -- What is missing is refused by name.
 error 0A000: SELECT * FROM u TABLESAMPLE BERNOULLI (10);
 message: TABLESAMPLE is not supported;
@@ -79,7 +107,6 @@ error 0A000: SELECT * FROM u USING SAMPLE 2;
 error 0A000: SELECT s COLLATE NOCASE FROM t;
 error 0A000: SELECT s FROM t ORDER BY s COLLATE "de_DE";
 error 0A000: SELECT TOP 1 k FROM t;
-error 0A000: SELECT k FROM u UNION BY NAME SELECT k FROM t;
 error 0A000: SELECT * FROM read_parquet('x') x(v);
 error 0A000: SELECT * FROM t POSITIONAL JOIN u;
 error 0A000: SELECT * FROM t RIGHT SEMI JOIN u USING (k);

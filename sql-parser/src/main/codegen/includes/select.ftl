@@ -109,3 +109,13 @@ void Limit(SqlNodeList keys, SqlNode[] offsetFetch) :
     ( <ROW> | <ROWS> )
     ( <ONLY> | <WITH> <TIES> { offsetFetch[1] = Nodes.withTies(offsetFetch[1], keys, since(first)); } )
 }
+
+SqlBinaryOperator SetOperator() :
+{
+    SqlBinaryOperator operator;
+}
+{
+    operator = BinaryQueryOperator()
+    [ <BY> { Word("NAME"); operator = Unions.byName(operator, getPos()); } ]
+    { return operator; }
+}

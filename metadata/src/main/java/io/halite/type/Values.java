@@ -56,13 +56,36 @@ public final class Values {
   }
 
   private static int compareLists(List<?> left, List<?> right) {
+    // How intervals of equal length are written counts only if nothing else differs.
+    int written = 0;
     for (int i = 0; i < Math.min(left.size(), right.size()); i++) {
       int order = compare(left.get(i), right.get(i));
+      if (order != 0 && (left.get(i) instanceof Interval || left.get(i) instanceof List)) {
+        written = written == 0 ? order : written;
+        order = compareByLength(left.get(i), right.get(i));
+      }
       if (order != 0) {
         return order;
       }
     }
-    return left.size() - right.size();
+    return left.size() == right.size() ? written : left.size() - right.size();
+  }
+
+  /** As {@link #compare}, but 1 day equals 24 hours, at any depth. */
+  public static int compareByLength(@Nullable Object left, @Nullable Object right) {
+    if (left instanceof Interval a && right instanceof Interval b) {
+      return compare(a.length(), b.length());
+    }
+    if (!(left instanceof List<?> a && right instanceof List<?> b)) {
+      return compare(left, right);
+    }
+    for (int i = 0; i < Math.min(a.size(), b.size()); i++) {
+      int order = compareByLength(a.get(i), b.get(i));
+      if (order != 0) {
+        return order;
+      }
+    }
+    return a.size() - b.size();
   }
 
   /** Widens an integer or an unscaled DECIMAL. */

@@ -7,7 +7,6 @@ import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.plan.AggregateCall;
 import io.halite.planner.logical.ColumnIds;
 import io.halite.planner.logical.Output;
-import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +24,7 @@ final class GroupKeys {
   GroupKeys(List<Expr> values, ColumnIds ids) {
     for (Expr value : values) {
       boolean isOwnKey =
-          !value.type().equals(DataType.INTERVAL)
+          IntervalFunction.isOwnComparable(value.type())
               || Exprs.isCall(value, IntervalFunction.TIME_SPAN);
       Output<Expr> key = ids.output(isOwnKey ? value : IntervalFunction.comparable(value));
       keys.add(key);

@@ -11,6 +11,7 @@ import static io.halite.engine.expr.Argument.TIMESTAMP;
 import static io.halite.sql.function.HaliteOperators.ESCAPED;
 import static io.halite.sql.function.Overload.spelling;
 
+import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.expr.Arithmetic;
 import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.CommonTypes;
@@ -205,7 +206,7 @@ final class OtherSpellings {
   static Expr search(ArrayFunction function, Arguments call) {
     DataType type = elementType(call);
     return function.call(
-        call.cast(call.get(0), DataType.array(type)), call.cast(call.get(1), type));
+        IntervalFunction.comparable(call.cast(call.get(0), DataType.array(type))), IntervalFunction.comparable(call.cast(call.get(1), type)));
   }
 
   private static Expr append(Arguments call) {

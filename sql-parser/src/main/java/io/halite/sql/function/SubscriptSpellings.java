@@ -4,6 +4,8 @@ import static io.halite.engine.expr.Argument.ARRAY;
 import static io.halite.engine.expr.Argument.INTEGER;
 import static io.halite.sql.function.Overload.spelling;
 
+import static io.halite.engine.expr.Argument.MOMENT;
+import static io.halite.engine.expr.Argument.INTERVAL;
 import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
@@ -14,9 +16,12 @@ import io.halite.type.DataType;
 import java.util.List;
 
 /**
- * PostgreSQL's functions of a list's positions. A list has one dimension, and an empty one none.
+ * PostgreSQL's functions of a list's positions, and series as lists. A list has one dimension, and an empty one none.
  */
 final class SubscriptSpellings {
+  private static final String SERIES = HaliteOperators.OPERATOR + "generate_series";
+  private static final String RANGE = HaliteOperators.OPERATOR + "range";
+
   private SubscriptSpellings() {}
 
   static List<Overload> all() {
@@ -24,18 +29,32 @@ final class SubscriptSpellings {
         spelling("array_length array_upper", call -> bound(call, length(call)), ARRAY, INTEGER),
         spelling(
             "array_lower", call -> bound(call, Exprs.literal(1L, DataType.BIGINT)), ARRAY, INTEGER),
-        spelling(
-            HaliteOperators.OPERATOR + "series",
-            call -> ArrayFunction.SERIES.call(call.all()),
-            INTEGER,
-            INTEGER,
-            INTEGER),
+        spelling(SERIES, call -> ArrayFunction.SERIES.call(call.all()), INTEGER, INTEGER, INTEGER),
+        spelling(RANGE, call -> steps(call, DataType.BIGINT, false), INTEGER, INTEGER, INTEGER),
+        spelling(SERIES, call -> steps(call, timeType(call), true), MOMENT, MOMENT, INTERVAL),
+        spelling(RANGE, call -> steps(call, timeType(call), false), MOMENT, MOMENT, INTERVAL),
         spelling(
             HaliteOperators.OPERATOR + "subscripts",
             call -> upTo(bound(call, length(call))),
             ARRAY,
             INTEGER),
         spelling(HaliteOperators.OPERATOR + "numbered", SubscriptSpellings::numbered, ARRAY));
+  }
+
+  private static DataType timeType(Arguments call) {
+    boolean zoned = call.all().stream().anyMatch(end -> end.type().equals(DataType.TIMESTAMP_TZ));
+    return zoned ? DataType.TIMESTAMP_TZ : DataType.TIMESTAMP;
+  }
+
+  private static Expr steps(Arguments call, DataType type, boolean withStop) {
+    // Only instants depend on the zone, and a model matches a query only in its own.
+    String zone = type.equals(DataType.TIMESTAMP_TZ) ? call.zone().getId() : "Z";
+    return ArrayFunction.STEPS.call(
+        call.cast(call.get(0), type),
+        call.cast(call.get(1), type),
+        call.get(2),
+        withStop ? Exprs.TRUE : Exprs.FALSE,
+        Exprs.literal(zone));
   }
 
   private static Expr length(Arguments call) {

@@ -117,10 +117,8 @@ public final class FromItems {
 
   public static SqlNode alias(
       SqlNode item, SqlIdentifier alias, SqlNodeList columns, SqlParserPos position) {
-    if (item instanceof SqlJoin) {
-      throw Unsupported.error(alias.getParserPosition(), "an alias for a join");
-    }
-    List<SqlNode> operands = new ArrayList<>(List.of(item, alias));
+    SqlNode table = item instanceof SqlJoin ? selectAll(item) : item;
+    List<SqlNode> operands = new ArrayList<>(List.of(table, alias));
     operands.addAll(columns);
     return Nodes.call(SqlStdOperatorTable.AS, position, operands);
   }
@@ -132,7 +130,7 @@ public final class FromItems {
     if (word.equals("pg_get_keywords") && arguments.isEmpty()) {
       return new SqlIdentifier(List.of(PostgresForms.CATALOG, word), position);
     }
-    if (!word.equals(SERIES) && !word.equals("range")) {
+    if (!isSeries(name)) {
       throw Unsupported.error(position, word.toUpperCase(Locale.ROOT) + " in FROM");
     }
     SqlNode series =
@@ -142,6 +140,10 @@ public final class FromItems {
             seriesOperands(name, arguments, position));
     return select(
         List.of(Nodes.named(series, new SqlIdentifier(word, position))), null, null, position);
+  }
+
+  private static boolean isSeries(SqlIdentifier function) {
+    return word(function).equals(SERIES) || word(function).equals("range");
   }
 
   private static String word(SqlIdentifier function) {
@@ -166,7 +168,7 @@ public final class FromItems {
 
   /** Whether a call in FROM is of a scalar function, or a series that reads a column. */
   public static boolean isLateral(SqlIdentifier name, List<SqlNode> arguments) {
-    if (word(name).equals(SERIES)) {
+    if (isSeries(name)) {
       return arguments.stream().anyMatch(argument -> !Trees.columns(argument).isEmpty());
     }
     SqlOperator function = HaliteOperators.INSTANCE.find(word(name));
@@ -181,9 +183,9 @@ public final class FromItems {
       SqlNodeList columns,
       SqlParserPos position) {
     SqlNode list =
-        word(name).equals(SERIES)
+        isSeries(name)
             ? Nodes.function(
-                HaliteOperators.OPERATOR + "series",
+                HaliteOperators.OPERATOR + word(name),
                 position,
                 seriesOperands(name, arguments, position).toArray(SqlNode[]::new))
             : NestedNodes.list(List.of(Nodes.function(name, null, arguments, position)), position);

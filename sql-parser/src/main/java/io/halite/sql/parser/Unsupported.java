@@ -43,8 +43,6 @@ public final class Unsupported {
           "SELECT TOP",
           "BETWEEN SYMMETRIC",
           "TABLESAMPLE",
-          "UNION BY NAME",
-          "UNION ALL BY NAME",
           "USING SAMPLE",
           "WITH ORDINALITY",
           "->");

@@ -166,6 +166,7 @@ final class HaliteValidator extends SqlValidatorImpl {
   /** This is the first step after FROM, and so the first at which columns are known. */
   @Override
   protected void validateWhereClause(SqlSelect select) {
+    NamedColumns.expand(select, this);
     SharedColumns shared = sharedColumns.remove(select);
     FieldPaths paths = new FieldPaths(requireNonNull(getRawSelectScope(select)));
     paths.resolveIn(select);

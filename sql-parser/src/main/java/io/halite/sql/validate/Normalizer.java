@@ -2,6 +2,7 @@ package io.halite.sql.validate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.halite.sql.parser.Unions;
 import io.halite.error.ErrorCode;
 import io.halite.error.NearMiss;
 import io.halite.sql.AnalyzedQuery.Hint;
@@ -132,7 +133,13 @@ final class Normalizer {
 
   private SqlNode copyCall(SqlCall call) {
     if (call.getOperator().equals(SqlStdOperatorTable.UNION_ALL)) {
-      return union(unionInputs(call), call.getParserPosition());
+      return union(unionInputs(call).stream().map(this::copy).toList(), call);
+    }
+    if (Unions.isByName(call)) {
+      List<SqlSelect> wrappers =
+          unionInputs(call).stream().map(input -> (SqlSelect) copy(FromItems.selectAll(input))).toList();
+      NamedColumns.mark(wrappers);
+      return union(wrappers, call);
     }
     if (call instanceof SqlOrderBy order) {
       // As in DuckDB, the keys can use the items of a WITH.
@@ -322,24 +329,24 @@ final class Normalizer {
     Deque<SqlNode> inputs = new ArrayDeque<>();
     SqlNode rest = union;
     while (rest instanceof SqlCall call
-        && call.getOperator().equals(SqlStdOperatorTable.UNION_ALL)) {
-      inputs.addFirst(call.operand(1));
+        && call.getOperator().equals(union.getOperator())) {
+      inputs.addFirst(Nodes.query(call.operand(1)));
       rest = call.operand(0);
     }
-    inputs.addFirst(rest);
+    inputs.addFirst(Nodes.query(rest));
     return List.copyOf(inputs);
   }
 
   /** A balanced tree, so that a long UNION ALL is not a deep one. */
-  private SqlNode union(List<SqlNode> inputs, SqlParserPos position) {
+  private static SqlNode union(List<? extends SqlNode> inputs, SqlCall written) {
     if (inputs.size() == 1) {
-      return copy(Nodes.query(inputs.get(0)));
+      return inputs.get(0);
     }
     int half = (inputs.size() + 1) / 2;
     return Nodes.call(
-        SqlStdOperatorTable.UNION_ALL,
-        position,
-        union(inputs.subList(0, half), position),
-        union(inputs.subList(half, inputs.size()), position));
+        Unions.byPosition(written),
+        written.getParserPosition(),
+        union(inputs.subList(0, half), written),
+        union(inputs.subList(half, inputs.size()), written));
   }
 }

@@ -7,6 +7,12 @@ import static io.halite.engine.expr.Argument.TEXT;
 import static io.halite.engine.expr.Definition.define;
 import static io.halite.engine.expr.TextFunction.flag;
 
+import static io.halite.engine.expr.Argument.BOOLEAN;
+import io.halite.engine.expr.value.Times;
+import io.halite.engine.expr.kernel.Kernel;
+import io.halite.engine.plan.SeriesSource;
+import java.time.ZoneOffset;
+import java.time.ZoneId;
 import io.halite.engine.aggregate.SingleValue;
 import io.halite.engine.expr.kernel.Kernels;
 import io.halite.engine.expr.kernel.NestedKernels;
@@ -21,7 +27,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -92,7 +97,12 @@ public enum ArrayFunction implements LibraryFunction {
   /** The integers from a start to a stop, in steps. */
   SERIES(
       define("", DataType.array(DataType.BIGINT), INTEGER, INTEGER, INTEGER)
-          .rows(row -> series((Long) row[0], (Long) row[1], (Long) row[2]))
+          .rows(row -> series(DataType.BIGINT, row, true, ZoneOffset.UTC))
+          .failing()),
+  /** The same of integers or timestamps, then whether the stop counts, and a zone. */
+  STEPS(
+      define("", arguments -> DataType.array(Definition.ofFirst(arguments)), ANY, ANY, ANY, BOOLEAN, TEXT)
+          .prepared(3, 5, ArrayFunction::steps)
           .failing()),
   /** Of values of one type, skipping NULL. */
   GREATEST(
@@ -143,7 +153,7 @@ public enum ArrayFunction implements LibraryFunction {
 
   /** Whether each element of the second array is in the first. */
   private static Stream<Boolean> sought(Object[] row) {
-    Set<Object> present = new TreeSet<>(Values::compare);
+    Set<Object> present = new TreeSet<>(Values::compareByLength);
     present.addAll(list(row));
     return ((List<?>) row[1]).stream().filter(Objects::nonNull).map(present::contains);
   }
@@ -171,20 +181,21 @@ public enum ArrayFunction implements LibraryFunction {
     return all;
   }
 
-  private static List<Long> series(long start, long stop, long step) {
-    if (step == 0) {
-      throw ErrorCode.INVALID_ARGUMENT.error("the step of a series cannot be zero");
-    }
-    if (step > 0 ? start > stop : start < stop) {
-      return List.of();
-    }
-    long steps =
-        Long.divideUnsigned(step > 0 ? stop - start : start - stop, step > 0 ? step : -step);
-    if (Long.compareUnsigned(steps, LONGEST_SERIES) >= 0) {
+  private static List<Long> series(DataType type, Object[] row, boolean withStop, ZoneId zone) {
+    List<Long> values =
+        new SeriesSource(type, (Long) row[0], (Long) row[1], withStop, row[2], zone)
+            .first(LONGEST_SERIES + 1);
+    if (values.size() > LONGEST_SERIES) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "a series whose arguments use a column has at most " + LONGEST_SERIES + " values");
     }
-    return LongStream.rangeClosed(0, steps).mapToObj(i -> start + i * step).toList();
+    return values;
+  }
+
+  private static Kernel steps(Expr.Call call, List<Object> settings) {
+    boolean withStop = (Long) settings.get(0) != 0;
+    ZoneId zone = Times.zone((String) settings.get(1));
+    return Kernels.rows(call.type(), row -> series(call.type().element(), row, withStop, zone));
   }
 
   private static List<?> reversed(List<?> list) {
@@ -194,7 +205,7 @@ public enum ArrayFunction implements LibraryFunction {
   }
 
   private static List<?> distinct(List<?> list) {
-    Set<Object> seen = new TreeSet<>(Values::compare);
+    Set<Object> seen = new TreeSet<>(Values::compareByLength);
     return list.stream().filter(Objects::nonNull).filter(seen::add).toList();
   }
 

@@ -10,6 +10,8 @@ import static io.halite.engine.expr.Argument.TIMESTAMP;
 import static io.halite.engine.expr.Definition.define;
 import static io.halite.type.Values.toBigInteger;
 
+import static io.halite.engine.expr.Argument.ANY;
+import java.util.ArrayList;
 import io.halite.engine.expr.Expr.Call;
 import io.halite.engine.expr.kernel.Kernel;
 import io.halite.engine.expr.kernel.Kernels;
@@ -55,6 +57,10 @@ public enum IntervalFunction implements LibraryFunction {
   INTERVAL_DAYS(part(DataType.BIGINT, value -> (long) value.days())),
   INTERVAL_MICROS(part(DataType.BIGINT, Interval::micros)),
   INTERVAL_LENGTH(part(DataType.decimal(DataType.MAX_PRECISION, 0), Interval::length)),
+  /** Of a nested value: its intervals' lengths, wherever the call's type has no interval. */
+  INTERVAL_LENGTHS(
+      define("", arguments -> withLengths(Definition.ofFirst(arguments)), ANY)
+          .kernel(call -> Kernels.values(call.type(), value -> lengths(value, call.type())))),
   INTERVAL_SECONDS(part(DataType.DOUBLE, IntervalMath::seconds)),
   INTERVAL_SUM(
       make(INTERVAL, INTERVAL)
@@ -111,9 +117,41 @@ public enum IntervalFunction implements LibraryFunction {
 
   /** What SQL compares, sorts and groups a value by: an interval's length, and any other itself. */
   public static Expr comparable(Expr value) {
-    return value.type().equals(DataType.INTERVAL)
-        ? Simplifier.step(INTERVAL_LENGTH.call(value))
-        : value;
+    if (value.type().equals(DataType.INTERVAL)) {
+      return Simplifier.step(INTERVAL_LENGTH.call(value));
+    }
+    return isOwnComparable(value.type()) ? value : Simplifier.step(INTERVAL_LENGTHS.call(value));
+  }
+
+  /** Whether no interval is in it. */
+  public static boolean isOwnComparable(DataType type) {
+    return type.isNested() ? withLengths(type).equals(type) : !type.equals(DataType.INTERVAL);
+  }
+
+  /** A map whose keys are comparable. */
+  public static Expr withComparableKeys(Expr map) {
+    DataType type = map.type();
+    return isOwnComparable(type.key())
+        ? map
+        : Exprs.call(INTERVAL_LENGTHS, DataType.map(withLengths(type.key()), type.value()), map);
+  }
+
+  private static DataType withLengths(DataType type) {
+    return NestedTypes.withLeaves(
+        type,
+        leaf -> leaf.equals(DataType.INTERVAL) ? DataType.decimal(DataType.MAX_PRECISION, 0) : leaf);
+  }
+
+  private static Object lengths(Object value, DataType type) {
+    if (!(value instanceof List<?> members)) {
+      return value instanceof Interval interval && type.isExact() ? interval.length() : value;
+    }
+    List<@Nullable Object> converted = new ArrayList<>(members.size());
+    for (Object member : members) {
+      DataType own = type.members().get(type.isRepeated() ? 0 : converted.size()).type();
+      converted.add(member == null ? null : lengths(member, own));
+    }
+    return converted;
   }
 
   /** The difference of two timestamps is taken apart with no interval made for each row. */

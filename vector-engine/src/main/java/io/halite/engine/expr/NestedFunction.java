@@ -147,7 +147,7 @@ public enum NestedFunction implements LibraryFunction {
   }
 
   private static List<?> checked(List<?> entries) {
-    Set<Object> keys = new TreeSet<>(Values::compare);
+    Set<Object> keys = new TreeSet<>(Values::compareByLength);
     for (Object entry : entries) {
       Object key = entry == null ? null : ((List<?>) entry).get(0);
       if (key == null || !keys.add(key)) {

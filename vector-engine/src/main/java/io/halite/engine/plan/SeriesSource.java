@@ -1,5 +1,6 @@
 package io.halite.engine.plan;
 
+import java.util.ArrayList;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.expr.value.IntervalMath;
@@ -82,27 +83,52 @@ public record SeriesSource(
     return value == stop ? withStop : (value < stop) == rises;
   }
 
-  private Cursor<Batch> values(Execution execution) {
-    boolean rises = stride() > 0;
-    LongUnaryOperator successor = successor();
-    return new Cursor<>() {
-      private long value = start;
-      private boolean more = reaches(start, rises);
+  /** At most so many of its values. */
+  public List<Long> first(int count) {
+    List<Long> values = new ArrayList<>();
+    for (Steps steps = new Steps(this); steps.more && values.size() < count; ) {
+      values.add(steps.next());
+    }
+    return values;
+  }
 
+  private static final class Steps {
+    private final SeriesSource series;
+    private final boolean rises;
+    private final LongUnaryOperator successor;
+    private long value;
+    boolean more;
+
+    Steps(SeriesSource series) {
+      this.series = series;
+      rises = series.stride() > 0;
+      successor = series.successor();
+      value = series.start;
+      more = series.reaches(value, rises);
+    }
+
+    long next() {
+      long current = value;
+      value = successor.applyAsLong(current);
+      boolean wrapped = rises ? value <= current : value >= current;
+      more = !wrapped && series.reaches(value, rises);
+      return current;
+    }
+  }
+
+  private Cursor<Batch> values(Execution execution) {
+    Steps steps = new Steps(this);
+    return new Cursor<>() {
       @Override
       public @Nullable Batch next() {
-        if (!more) {
+        if (!steps.more) {
           return null;
         }
         execution.checkCancelled();
         long[] values = new long[execution.batchSize()];
         int size = 0;
-        while (more && size < values.length) {
-          values[size++] = value;
-          long next = successor.applyAsLong(value);
-          boolean wrapped = rises ? next <= value : next >= value;
-          more = !wrapped && reaches(next, rises);
-          value = next;
+        while (steps.more && size < values.length) {
+          values[size++] = steps.next();
         }
         return new Batch(new Vector[] {new LongVector(values, null, size)}, size);
       }
