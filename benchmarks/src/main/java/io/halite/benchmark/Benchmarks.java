@@ -65,6 +65,10 @@ final class Benchmarks {
               "spark",
               "Builds on Spark, with two workers of one core",
               new OnSpark("io.halite.spark.BuildTimes")),
+          entry(
+              "stragglers",
+              "An aggregate of 6 million rows in 100 files, of which one takes 5 s to open",
+              new OnSpark("io.halite.spark.query.StragglerTimes")),
           entry("freshness", "Keeping up with new files", new Freshness()),
           entry(
               "memory", "SSB, 60 million rows, in a heap of 512 MB", new SmallHeap(), "-Xmx512m"));

@@ -2,11 +2,11 @@ package io.halite.sql.function;
 
 import static java.util.Objects.requireNonNull;
 
-import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.expr.NestedFunction;
 import io.halite.engine.expr.NestedTypes;
 import io.halite.engine.expr.TextForms;
@@ -69,7 +69,8 @@ final class Members {
               ? type.key()
               : CommonTypes.of(type.key(), index.type());
       return NestedFunction.MAP_VALUE.call(
-          IntervalFunction.withComparableKeys(call.cast(value, DataType.map(key, type.value()))), IntervalFunction.comparable(call.cast(index, key)));
+          IntervalFunction.withComparableKeys(call.cast(value, DataType.map(key, type.value()))),
+          IntervalFunction.comparable(call.cast(index, key)));
     }
     String name = call.text(1);
     if (name != null && innermost(type).kind() == TypeKind.STRUCT) {

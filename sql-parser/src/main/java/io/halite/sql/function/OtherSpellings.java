@@ -11,13 +11,13 @@ import static io.halite.engine.expr.Argument.TIMESTAMP;
 import static io.halite.sql.function.HaliteOperators.ESCAPED;
 import static io.halite.sql.function.Overload.spelling;
 
-import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.expr.Arithmetic;
 import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.expr.Logic;
 import io.halite.engine.expr.MathFunction;
 import io.halite.engine.expr.PatternFunction;
@@ -206,7 +206,8 @@ final class OtherSpellings {
   static Expr search(ArrayFunction function, Arguments call) {
     DataType type = elementType(call);
     return function.call(
-        IntervalFunction.comparable(call.cast(call.get(0), DataType.array(type))), IntervalFunction.comparable(call.cast(call.get(1), type)));
+        IntervalFunction.comparable(call.cast(call.get(0), DataType.array(type))),
+        IntervalFunction.comparable(call.cast(call.get(1), type)));
   }
 
   private static Expr append(Arguments call) {

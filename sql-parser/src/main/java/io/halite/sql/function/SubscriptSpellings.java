@@ -2,10 +2,10 @@ package io.halite.sql.function;
 
 import static io.halite.engine.expr.Argument.ARRAY;
 import static io.halite.engine.expr.Argument.INTEGER;
+import static io.halite.engine.expr.Argument.INTERVAL;
+import static io.halite.engine.expr.Argument.MOMENT;
 import static io.halite.sql.function.Overload.spelling;
 
-import static io.halite.engine.expr.Argument.MOMENT;
-import static io.halite.engine.expr.Argument.INTERVAL;
 import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
@@ -16,7 +16,8 @@ import io.halite.type.DataType;
 import java.util.List;
 
 /**
- * PostgreSQL's functions of a list's positions, and series as lists. A list has one dimension, and an empty one none.
+ * PostgreSQL's functions of a list's positions, and series as lists. A list has one dimension, and
+ * an empty one none.
  */
 final class SubscriptSpellings {
   private static final String SERIES = HaliteOperators.OPERATOR + "generate_series";

@@ -2,14 +2,14 @@ package io.halite.sql.validate;
 
 import static java.util.Objects.requireNonNull;
 
-import org.apache.calcite.sql.SqlCall;
-import java.util.HashSet;
-import java.util.Set;
 import io.halite.sql.parser.Nodes;
 import io.halite.table.Names;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
@@ -21,8 +21,8 @@ import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /**
- * The select list around each input of a UNION BY NAME, until the inputs' columns are known. It then
- * lists the columns of them all, with NULL for those that its own input lacks.
+ * The select list around each input of a UNION BY NAME, until the inputs' columns are known. It
+ * then lists the columns of them all, with NULL for those that its own input lacks.
  */
 final class NamedColumns extends SqlSpecialOperator {
   private final List<SqlSelect> wrappers;
@@ -43,7 +43,8 @@ final class NamedColumns extends SqlSpecialOperator {
   /** Does nothing unless the SELECT is such a wrapper. */
   static void expand(SqlSelect select, HaliteValidator validator) {
     SqlNodeList list = select.getSelectList();
-    if (!(list.get(0) instanceof SqlCall call && call.getOperator() instanceof NamedColumns union)) {
+    if (!(list.get(0) instanceof SqlCall call
+        && call.getOperator() instanceof NamedColumns union)) {
       return;
     }
     SqlParserPos position = select.getParserPosition();

@@ -2,7 +2,6 @@ package io.halite.sql.validate;
 
 import static java.util.Objects.requireNonNull;
 
-import io.halite.sql.parser.Unions;
 import io.halite.error.ErrorCode;
 import io.halite.error.NearMiss;
 import io.halite.sql.AnalyzedQuery.Hint;
@@ -14,6 +13,7 @@ import io.halite.sql.parser.SelectedUnnests;
 import io.halite.sql.parser.SourceText;
 import io.halite.sql.parser.StatementReader;
 import io.halite.sql.parser.Trees;
+import io.halite.sql.parser.Unions;
 import io.halite.sql.parser.Unsupported;
 import io.halite.table.Names;
 import java.util.ArrayDeque;
@@ -41,7 +41,6 @@ import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -137,7 +136,9 @@ final class Normalizer {
     }
     if (Unions.isByName(call)) {
       List<SqlSelect> wrappers =
-          unionInputs(call).stream().map(input -> (SqlSelect) copy(FromItems.selectAll(input))).toList();
+          unionInputs(call).stream()
+              .map(input -> (SqlSelect) copy(FromItems.selectAll(input)))
+              .toList();
       NamedColumns.mark(wrappers);
       return union(wrappers, call);
     }
@@ -328,8 +329,7 @@ final class Normalizer {
   private static List<SqlNode> unionInputs(SqlCall union) {
     Deque<SqlNode> inputs = new ArrayDeque<>();
     SqlNode rest = union;
-    while (rest instanceof SqlCall call
-        && call.getOperator().equals(union.getOperator())) {
+    while (rest instanceof SqlCall call && call.getOperator().equals(union.getOperator())) {
       inputs.addFirst(Nodes.query(call.operand(1)));
       rest = call.operand(0);
     }

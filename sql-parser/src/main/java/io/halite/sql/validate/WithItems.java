@@ -1,9 +1,9 @@
 package io.halite.sql.validate;
 
-import io.halite.sql.parser.Unions;
 import io.halite.error.ErrorCode;
 import io.halite.sql.parser.Nodes;
 import io.halite.sql.parser.SourceText;
+import io.halite.sql.parser.Unions;
 import io.halite.sql.parser.Unsupported;
 import io.halite.table.Names;
 import java.util.ArrayDeque;
@@ -132,7 +132,12 @@ final class WithItems {
   }
 
   private SqlWithItem recursive(SqlWithItem item, Visible self) {
-    SqlCall union = item.query instanceof SqlCall call && call.getKind() == SqlKind.UNION && !Unions.isByName(call) ? call : null;
+    SqlCall union =
+        item.query instanceof SqlCall call
+                && call.getKind() == SqlKind.UNION
+                && !Unions.isByName(call)
+            ? call
+            : null;
     SqlNode first = copier.apply(union == null ? item.query : Nodes.query(union.operand(0)));
     if (self.used) {
       throw Unsupported.error(

@@ -2,23 +2,23 @@ package io.halite.engine.expr;
 
 import static io.halite.engine.expr.Argument.ANY;
 import static io.halite.engine.expr.Argument.ARRAY;
+import static io.halite.engine.expr.Argument.BOOLEAN;
 import static io.halite.engine.expr.Argument.INTEGER;
 import static io.halite.engine.expr.Argument.TEXT;
 import static io.halite.engine.expr.Definition.define;
 import static io.halite.engine.expr.TextFunction.flag;
 
-import static io.halite.engine.expr.Argument.BOOLEAN;
-import io.halite.engine.expr.value.Times;
-import io.halite.engine.expr.kernel.Kernel;
-import io.halite.engine.plan.SeriesSource;
-import java.time.ZoneOffset;
-import java.time.ZoneId;
 import io.halite.engine.aggregate.SingleValue;
+import io.halite.engine.expr.kernel.Kernel;
 import io.halite.engine.expr.kernel.Kernels;
 import io.halite.engine.expr.kernel.NestedKernels;
+import io.halite.engine.expr.value.Times;
+import io.halite.engine.plan.SeriesSource;
 import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
 import io.halite.type.Values;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -101,7 +101,14 @@ public enum ArrayFunction implements LibraryFunction {
           .failing()),
   /** The same of integers or timestamps, then whether the stop counts, and a zone. */
   STEPS(
-      define("", arguments -> DataType.array(Definition.ofFirst(arguments)), ANY, ANY, ANY, BOOLEAN, TEXT)
+      define(
+              "",
+              arguments -> DataType.array(Definition.ofFirst(arguments)),
+              ANY,
+              ANY,
+              ANY,
+              BOOLEAN,
+              TEXT)
           .prepared(3, 5, ArrayFunction::steps)
           .failing()),
   /** Of values of one type, skipping NULL. */

@@ -1,5 +1,6 @@
 package io.halite.engine.expr;
 
+import static io.halite.engine.expr.Argument.ANY;
 import static io.halite.engine.expr.Argument.DOUBLE;
 import static io.halite.engine.expr.Argument.INTEGER;
 import static io.halite.engine.expr.Argument.INTERVAL;
@@ -10,8 +11,6 @@ import static io.halite.engine.expr.Argument.TIMESTAMP;
 import static io.halite.engine.expr.Definition.define;
 import static io.halite.type.Values.toBigInteger;
 
-import static io.halite.engine.expr.Argument.ANY;
-import java.util.ArrayList;
 import io.halite.engine.expr.Expr.Call;
 import io.halite.engine.expr.kernel.Kernel;
 import io.halite.engine.expr.kernel.Kernels;
@@ -22,6 +21,7 @@ import io.halite.engine.expr.value.Times;
 import io.halite.type.DataType;
 import io.halite.type.Interval;
 import java.time.zone.ZoneRules;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -139,7 +139,8 @@ public enum IntervalFunction implements LibraryFunction {
   private static DataType withLengths(DataType type) {
     return NestedTypes.withLeaves(
         type,
-        leaf -> leaf.equals(DataType.INTERVAL) ? DataType.decimal(DataType.MAX_PRECISION, 0) : leaf);
+        leaf ->
+            leaf.equals(DataType.INTERVAL) ? DataType.decimal(DataType.MAX_PRECISION, 0) : leaf);
   }
 
   private static Object lengths(Object value, DataType type) {

@@ -1,6 +1,5 @@
 package io.halite.engine.plan;
 
-import java.util.ArrayList;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.expr.value.IntervalMath;
@@ -13,6 +12,7 @@ import io.halite.type.DataType;
 import io.halite.type.Interval;
 import java.time.ZoneId;
 import java.time.zone.ZoneRules;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongUnaryOperator;
