@@ -111,6 +111,14 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- Spark's version. Amazon's SDK asks for an older one, and the two share a class path. -->
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-bom</artifactId>
+        <version>4.2.13.Final</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>

@@ -1,9 +1,9 @@
-# Sourced by the scripts that compile this checkout, which set $root. They share modules, so one
-# compiles and the others wait. The lock is a link to its owner's process id.
-lock=$root/cli/target/launcher.lock
+# Sourced by the scripts that compile or archive classes, which set $root and their folder $work.
+# One prepares and the others wait. The lock is a link to its owner's process id.
+lock=$work/launcher.lock
 
 take_lock() {
-  mkdir -p "$root/cli/target" 2>/dev/null && [ -w "$root/cli/target" ] ||
+  mkdir -p "$work" 2>/dev/null && [ -w "$work" ] ||
     { echo "halite: $root needs compiling and is read-only. Run halite once as its owner." >&2; exit 1; }
   until owner=$(readlink "$lock" || true); ln -s $$ "$lock" 2>/dev/null; do
     if [ -n "$owner" ] && ! kill -0 "$owner" 2>/dev/null && [ "$(readlink "$lock")" = "$owner" ]; then

@@ -51,7 +51,18 @@
         <!-- The command and the driver's jar both have these under their own names. -->
         <exclude>com.github.luben:zstd-jni</exclude>
         <exclude>org.xerial.snappy:snappy-java</exclude>
+        <exclude>io.halite:halite-spark-engine</exclude>
+        <exclude>com.fasterxml.jackson.module:jackson-module-scala_2.13</exclude>
+        <exclude>com.thoughtworks.paranamer:paranamer</exclude>
       </excludes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>connectors/spark</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>io.halite:halite-spark-engine</include>
+        <include>com.fasterxml.jackson.module:jackson-module-scala_2.13</include>
+      </includes>
     </dependencySet>
   </dependencySets>
 </assembly>

@@ -70,6 +70,27 @@
       <artifactId>guava</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- Spark's own jars come from SPARK_HOME. -->
+    <dependency>
+      <groupId>io.halite</groupId>
+      <artifactId>halite-spark-engine</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>io.halite</groupId>
+          <artifactId>halite-jdbc</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.scala-lang</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- These two put every other module before this one. -->
     <dependency>
       <groupId>io.halite</groupId>
@@ -116,6 +137,33 @@
   <profiles>
     <profile>
       <id>release</id>
+      <!-- ORC's Brotli would otherwise work only on the platform that made the archive. -->
+      <dependencies>
+        <dependency>
+          <groupId>com.aayushatharva.brotli4j</groupId>
+          <artifactId>native-linux-aarch64</artifactId>
+          <version>1.20.0</version>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.aayushatharva.brotli4j</groupId>
+          <artifactId>native-linux-x86_64</artifactId>
+          <version>1.20.0</version>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.aayushatharva.brotli4j</groupId>
+          <artifactId>native-osx-aarch64</artifactId>
+          <version>1.20.0</version>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.aayushatharva.brotli4j</groupId>
+          <artifactId>native-windows-x86_64</artifactId>
+          <version>1.20.0</version>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>

@@ -62,11 +62,11 @@ public final class ClassArchive {
 
   /** The class path with a jar in place of each folder. */
   private static String packed(String classPath, Path folder) throws IOException {
-    ToolProvider tool = ToolProvider.findFirst("jar").orElseThrow();
     List<String> jars = new ArrayList<>();
     for (String entry : Splitter.on(File.pathSeparatorChar).split(classPath)) {
       if (Files.isDirectory(Path.of(entry))) {
         String jar = folder.resolve(jars.size() + ".jar").toString();
+        ToolProvider tool = ToolProvider.findFirst("jar").orElseThrow();
         if (tool.run(System.err, System.err, "-c0f", jar, "-C", entry, ".") != 0) {
           throw new IOException("Cannot write " + jar);
         }

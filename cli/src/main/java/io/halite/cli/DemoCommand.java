@@ -9,6 +9,7 @@ import io.halite.sample.LastQuery;
 import io.halite.sample.Sample.Query;
 import io.halite.sample.SampleFiles;
 import io.halite.sample.ssb.Ssb;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -80,7 +81,7 @@ final class DemoCommand implements Callable<Integer> {
           GROUP BY 1, 2 ORDER BY 1, 2;
           SELECT answered_by, layouts, rows_scanned FROM sys.last_query;
         """,
-        shellWord(System.getProperty("halite.command", "halite")), shellWord(database.toString()));
+        command(), shellWord(database.toString()));
     return ExitCode.OK;
   }
 
@@ -132,7 +133,20 @@ final class DemoCommand implements Callable<Integer> {
     }
   }
 
+  /** As the user started this one. */
+  private static String command() {
+    String script = System.getProperty("halite.command");
+    String classPath = System.getProperty("java.class.path");
+    if (script == null && classPath.endsWith("halite.jar")) {
+      return "java -jar " + shellWord(classPath);
+    }
+    return script == null ? "halite" : shellWord(script);
+  }
+
   private static String shellWord(String word) {
+    if (File.separatorChar == '\\') {
+      return '"' + word + '"';
+    }
     return word.matches("[\\w./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 

@@ -2,8 +2,10 @@ package io.halite.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.halite.jdbc.HaliteDriver;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.lang.reflect.Field;
 import java.nio.file.Path;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -15,7 +17,8 @@ import sqlline.SqlLine;
 @Command(
     name = "halite",
     description = "Answers aggregate SQL over Parquet and CSV files from precomputed cubes.",
-    footer = {"", "To time Halite beside DuckDB, see: halite benchmark --help"})
+    versionProvider = Main.Version.class,
+    footer = {"", "To time Halite beside DuckDB, see in a checkout: ./halite benchmark --help"})
 public final class Main {
   @Option(
       names = {"-h", "--help"},
@@ -24,10 +27,26 @@ public final class Main {
       description = "Show this help.")
   boolean help;
 
+  @Option(names = "--version", versionHelp = true, description = "Show the version.")
+  boolean version;
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {
+        "Halite "
+            + new HaliteDriver().getDriverVersion().versionString
+            + " on Java "
+            + Runtime.version()
+      };
+    }
+  }
+
   private Main() {}
 
   @SuppressWarnings("SystemConsoleNull") // Console.isTerminal is not in Java 17.
   public static void main(String[] args) {
+    allowUnsafe();
     ConnectorInstaller.prepareThread();
     if (args.length > 0 && args[0].equals("sql")) {
       WarmUp.start();
@@ -40,6 +59,20 @@ public final class Main {
     PrintStream out = new PrintStream(System.out, true, UTF_8);
     PrintStream err = new PrintStream(System.err, true, UTF_8);
     System.exit(run(new Console(System.in, out, err, System.console() != null), args));
+  }
+
+  /**
+   * Since Java 24 the JVM warns once that Arrow and others use Unsafe, which a user of this command
+   * can do nothing about. The option that allows it has no form in a jar's manifest.
+   */
+  private static void allowUnsafe() {
+    try {
+      Field warned = Class.forName("sun.misc.Unsafe").getDeclaredField("memoryAccessWarned");
+      warned.setAccessible(true);
+      warned.setBoolean(null, true);
+    } catch (ReflectiveOperationException doesNotWarn) {
+      // An older JVM.
+    }
   }
 
   static int run(Console console, String... args) {

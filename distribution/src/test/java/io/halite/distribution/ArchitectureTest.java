@@ -31,7 +31,8 @@ class ArchitectureTest {
 
   /** In these, operators, formats or values name each other across packages. */
   private static final Set<String> CYCLIC_WITHIN =
-      Set.of("metadata", "vector-engine", "storage-adapter", "sql-parser", "server", DRIVER);
+      Set.of(
+          "metadata", "vector-engine", "storage-adapter", "sql-parser", "server", "spark-engine");
 
   private static Modules modules;
   private static JavaClasses classes;

@@ -1,6 +1,7 @@
 package io.halite.jdbc;
 
 import io.halite.error.ErrorCode;
+import io.halite.session.Backend;
 import io.halite.session.BuildListener;
 import java.sql.Array;
 import java.sql.PreparedStatement;

@@ -4,6 +4,7 @@ import io.halite.cluster.ClusterSettings;
 import io.halite.error.ErrorCode;
 import io.halite.remote.RemoteBackend;
 import io.halite.remote.ServerAddress;
+import io.halite.session.Backend;
 import io.halite.session.Session;
 import io.halite.session.Setting;
 import io.halite.table.Names;

@@ -1,5 +1,6 @@
 package io.halite.jdbc;
 
+import io.halite.session.Backend;
 import io.halite.session.Result;
 import io.halite.type.Column;
 import java.sql.ResultSetMetaData;

@@ -2,6 +2,7 @@ package io.halite.jdbc;
 
 import static java.util.Comparator.comparing;
 
+import io.halite.session.Backend;
 import io.halite.session.ListedTable;
 import io.halite.table.Names;
 import io.halite.type.Column;

@@ -1,6 +1,7 @@
 package io.halite.jdbc;
 
 import io.halite.error.ErrorCode;
+import io.halite.session.Backend;
 import io.halite.session.Description;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;

@@ -3,6 +3,7 @@ package io.halite.jdbc;
 import io.halite.access.User;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr.Literal;
+import io.halite.session.Backend;
 import io.halite.session.BuildListener;
 import io.halite.session.Description;
 import io.halite.session.ListedTable;

@@ -2,6 +2,7 @@ package io.halite.jdbc;
 
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.error.ErrorCode;
+import io.halite.session.Backend;
 import java.math.BigDecimal;
 import java.net.URL;
 import java.sql.Array;

@@ -3,6 +3,7 @@ package io.halite.jdbc;
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.vector.Batch;
 import io.halite.error.ErrorCode;
+import io.halite.session.Backend;
 import io.halite.session.Result;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;

@@ -1,10 +1,6 @@
-package io.halite.jdbc;
+package io.halite.session;
 
 import io.halite.engine.expr.Expr.Literal;
-import io.halite.session.BuildListener;
-import io.halite.session.Description;
-import io.halite.session.ListedTable;
-import io.halite.session.Result;
 import io.halite.table.TableName;
 import io.halite.type.Column;
 import java.time.ZoneId;
