@@ -51,6 +51,26 @@ class SourceScanTest extends WithWarehouse {
   }
 
   @Test
+  void largeDictionariesOfTextAreSifted() throws SQLException {
+    warehouse.table(
+        "t",
+        "SELECT CASE WHEN x % 50 > 0 THEN if(x % 1500 = 7, 'é', '/') || x % 1500 END AS path,"
+            + " '/' || x % 1100 AS referrer, x FROM range(20000) r(x)");
+    warehouse.table("paths", "SELECT '/' || x AS p, x % 5 AS kind FROM range(1400) r(x)");
+    List<String> queries =
+        List.of(
+            "SELECT path, SUM(x) FROM t WHERE path = 'é7' GROUP BY path",
+            "SELECT COUNT(*) FROM t WHERE path = '/none'",
+            "SELECT path, referrer FROM t WHERE path IS NULL AND referrer LIKE '/1%'",
+            "SELECT path, x FROM t WHERE path <> '/1' AND LENGTH(path) + x < 50",
+            "SELECT path, SUM(x) FROM t JOIN paths ON path = p WHERE kind = 1 GROUP BY path",
+            "SELECT kind, SUM(x) FROM t JOIN paths ON path = p WHERE path > '/2' GROUP BY kind");
+    for (String sql : queries) {
+      assertThat(warehouse.run(sql).agreesWith(warehouse.duckdb(sql), false)).as(sql).isTrue();
+    }
+  }
+
+  @Test
   void theDaysOfOneMonthAreNotFetchedForTheirMonth() throws SQLException {
     warehouse.duckdb(
         "COPY (SELECT (hash(x) % 30)::INTEGER AS day FROM range(100000) r(x)) TO '${dir}/g.parquet'");

@@ -11,6 +11,7 @@ import io.halite.engine.plan.Split;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Sieve;
 import io.halite.engine.vector.Vector;
 import io.halite.error.HaliteException;
 import io.halite.storage.scan.Inferred;
@@ -46,6 +47,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A storage over an empty folder, DuckDB as the oracle, and ways to read rows from both. */
 abstract class StorageFixture {
+  private static final Sieve ANY = values -> Sieve.Sifted.of(values, Selection.all(values.size()));
+
   private static Connection duckDb;
 
   @TempDir Path folder;
@@ -210,7 +213,7 @@ abstract class StorageFixture {
 
   private static void addRows(
       Chunk chunk, Selection selection, List<Integer> columns, List<List<Object>> rows) {
-    List<Vector> vectors = columns.stream().map(column -> chunk.read(column, selection)).toList();
+    List<Vector> vectors = columns.stream().map(column -> read(chunk, column, selection)).toList();
     for (int i = 0; i < selection.count(); i++) {
       List<Object> row = new ArrayList<>();
       for (Vector vector : vectors) {
@@ -218,6 +221,13 @@ abstract class StorageFixture {
       }
       rows.add(row);
     }
+  }
+
+  /** Some chunks are sifted instead, by a sieve that passes all. */
+  private static Vector read(Chunk chunk, int column, Selection rows) {
+    return (chunk.size() + rows.count()) % 3 == 0
+        ? chunk.read(column, rows)
+        : chunk.sift(column, rows, ANY).values();
   }
 
   /** In whole, in scattered rows and in rare clumps; and the bounds hold every value. */

@@ -34,6 +34,9 @@ final class ColumnReader implements AutoCloseable {
   /** Up to this many values are picked out of a dictionary of text before all of it is decoded. */
   private static final int PICKED_ENTRIES = 4;
 
+  /** A dictionary of this many texts stays as bytes, until a row's value is read. */
+  private static final int MANY_TEXTS = 1024;
+
   private final Field.Leaf leaf;
   private final ColumnType column;
   private final Footer.ChunkInfo chunk;
@@ -46,10 +49,15 @@ final class ColumnReader implements AutoCloseable {
   /** The bytes of a dictionary that is not yet decoded, and padding. */
   private byte @Nullable [] undecoded;
 
+  private @Nullable TextVector texts;
+  private @Nullable SiftedEntries siftedEntries;
+
+  /** While rows are sifted by their entries, this takes the dictionary's place. */
+  private @Nullable Vector substitute;
+
   private boolean sparse;
   private int picked;
   private int entries;
-  private boolean keepsCodes;
   private @Nullable PageHeader header;
   private @Nullable DataPage current;
   private long pageStart;
@@ -82,9 +90,10 @@ final class ColumnReader implements AutoCloseable {
     pages.setFrugal(true);
     seek(0);
     pages.setFrugal(false);
-    Vector all = dictionary();
+    TextVector bytes = entriesAsBytes();
+    Vector all = bytes == null ? dictionary() : bytes;
     for (int i = 0; all != null && i < all.size(); i++) {
-      if (wanted.contains(all.get(i))) {
+      if (wanted.contains(all.isNull(i) ? null : bytes == null ? all.get(i) : bytes.decode(i))) {
         return false;
       }
     }
@@ -101,8 +110,27 @@ final class ColumnReader implements AutoCloseable {
 
   /** As {@link #read}, but it looks up the codes, and keeps the values, of only those that pass. */
   Sieve.Sifted sift(long first, Selection rows, Levels levels, Sieve sieve) throws IOException {
+    seek(first + rows.row(0));
+    TextVector bytes = chunk.coded() && !sparse ? entriesAsBytes() : null;
+    if (bytes != null) {
+      return siftByEntry(bytes, first, rows, levels, sieve);
+    }
     Sieve.Sifted sifted = sieve.sift(readStored(first, rows, levels, true));
     return new Sieve.Sifted(sifted.passed(), finish(sifted.values()));
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A sieve's work is remembered by its identity.
+  private Sieve.Sifted siftByEntry(
+      TextVector bytes, long first, Selection rows, Levels levels, Sieve sieve) throws IOException {
+    if (siftedEntries == null || siftedEntries.sieve != sieve) {
+      siftedEntries = new SiftedEntries(sieve, bytes);
+    }
+    substitute = siftedEntries.positions;
+    try {
+      return siftedEntries.sift(readStored(first, rows, levels, true));
+    } finally {
+      substitute = null;
+    }
   }
 
   private Vector readStored(long first, Selection rows, Levels levels, boolean mayLend)
@@ -118,7 +146,11 @@ final class ColumnReader implements AutoCloseable {
 
   /** Looks codes up, unless they are worth keeping. */
   Vector finish(Vector values) {
-    return keepsCodes || values instanceof TextVector ? values : values.flatten();
+    return values instanceof DictionaryVector coded
+            && !(coded.dictionary() instanceof ObjectVector)
+            && entries > chunk.entries() / ROWS_PER_NUMERIC_ENTRY
+        ? values.flatten()
+        : values;
   }
 
   long bytesRead() {
@@ -173,8 +205,9 @@ final class ColumnReader implements AutoCloseable {
         coded += part.size();
       }
     }
-    if (dictionary != null && coded == count) {
-      return new DictionaryVector(codes, dictionary, count);
+    Vector shared = substitute == null ? dictionary : substitute;
+    if (shared != null && coded == count) {
+      return new DictionaryVector(codes, shared, count);
     }
     VectorBuilder flat = new VectorBuilder(column.type(), count);
     pieces.forEach(flat::addAll);
@@ -219,37 +252,52 @@ final class ColumnReader implements AutoCloseable {
     Malformed.unless(dictionary == null && undecoded == null, "a column has two dictionaries");
     entries = page.dictionary_page_header.num_values;
     ByteInput bytes = pages.decompress(pages.body(page), page.uncompressed_page_size, false);
-    if (column.physical() == Type.BYTE_ARRAY && sparse) {
+    if (column.physical() == Type.BYTE_ARRAY && (sparse || (isText() && entries >= MANY_TEXTS))) {
       undecoded = new byte[bytes.remaining() + LittleEndian.PADDING];
       System.arraycopy(bytes.array, bytes.position(), undecoded, 0, bytes.remaining());
     } else {
-      decode(PlainValues.open(column, bytes, entries));
+      dictionary = allOf(PlainValues.open(column, bytes, entries));
     }
   }
 
-  /** Null unless one has been read. */
-  @Nullable Vector dictionary() {
+  /** The dictionary, if one has been read and decoded. */
+  @Nullable Vector decodedDictionary() {
+    return dictionary;
+  }
+
+  private @Nullable Vector dictionary() {
     if (undecoded != null) {
-      decode(entriesIn(undecoded));
+      dictionary = texts != null ? texts.flatten() : allOf(entriesIn(undecoded));
       undecoded = null;
+      texts = null;
     }
     return dictionary;
   }
 
-  private PageValues entriesIn(byte[] padded) {
-    return PlainValues.open(
-        column, new ByteInput(padded, 0, padded.length - LittleEndian.PADDING), entries);
+  /** Null unless the dictionary is of text, and not yet decoded. */
+  private @Nullable TextVector entriesAsBytes() {
+    if (texts == null && undecoded != null && isText()) {
+      texts = (TextVector) allOf(PlainValues.texts(unpadded(undecoded), entries));
+    }
+    return texts;
   }
 
-  private void decode(PageValues stored) {
+  private PageValues entriesIn(byte[] padded) {
+    return PlainValues.open(column, unpadded(padded), entries);
+  }
+
+  private static ByteInput unpadded(byte[] padded) {
+    return new ByteInput(padded, 0, padded.length - LittleEndian.PADDING);
+  }
+
+  private Vector allOf(PageValues stored) {
     Vector all = stored.read(0, Selection.all(entries));
-    if (chunk.bounds().mayHaveNull()) {
-      boolean[] nulls = new boolean[entries + 1];
-      nulls[entries] = true;
-      all = NullableValues.spread(all, nulls, nulls.length);
+    if (!chunk.bounds().mayHaveNull()) {
+      return all;
     }
-    dictionary = all;
-    keepsCodes = all instanceof ObjectVector || entries <= chunk.entries() / ROWS_PER_NUMERIC_ENTRY;
+    boolean[] nulls = new boolean[entries + 1];
+    nulls[entries] = true;
+    return NullableValues.spread(all, nulls, nulls.length);
   }
 
   private DataPage open(PageHeader page) throws IOException {
@@ -284,6 +332,10 @@ final class ColumnReader implements AutoCloseable {
                 stored));
   }
 
+  private boolean isText() {
+    return column.form() == ColumnType.Form.TEXT && column.physical() == Type.BYTE_ARRAY;
+  }
+
   private boolean isIntegers(Encoding encoding) {
     return encoding == Encoding.PLAIN
         && (column.physical() == Type.INT32 || column.physical() == Type.INT64);
@@ -294,9 +346,7 @@ final class ColumnReader implements AutoCloseable {
       return codes(bytes, stored);
     }
     Encoding used = stored == 0 ? Encoding.PLAIN : encoding;
-    return used == Encoding.PLAIN
-            && column.form() == ColumnType.Form.TEXT
-            && column.physical() == Type.BYTE_ARRAY
+    return used == Encoding.PLAIN && isText()
         ? PlainValues.texts(bytes, stored)
         : Encodings.open(used, column, bytes, stored, spares);
   }
@@ -321,7 +371,10 @@ final class ColumnReader implements AutoCloseable {
   }
 
   private Vector lookUp(int[] codes) {
-    if (undecoded == null || codes.length > PICKED_ENTRIES - picked) {
+    if (substitute != null) {
+      return new DictionaryVector(codes, substitute, codes.length);
+    }
+    if (undecoded == null || !sparse || codes.length > PICKED_ENTRIES - picked) {
       return new DictionaryVector(codes, requireNonNull(dictionary()), codes.length);
     }
     picked += codes.length;

@@ -3,6 +3,7 @@ package io.halite.storage.parquet;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.plan.SortKey;
 import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.Footprint;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.ObjectVector;
@@ -34,6 +35,9 @@ public final class ParquetWriter implements AutoCloseable {
   /** A row group is held three times over as it is written. */
   private static final long ROW_GROUP_BYTES = Math.min(32L << 20, MemoryPool.defaultLimit() / 16);
 
+  /** Each row group repeats its dictionaries, so it has twice the rows if one is this large. */
+  private static final int MANY_TEXTS = 1 << 14;
+
   private static final int PIECE_ROWS = 1 << 12;
   private static final long NINETEEN_DIGITS = 1_000_000_000_000_000_000L;
 
@@ -44,7 +48,7 @@ public final class ParquetWriter implements AutoCloseable {
   private final List<List<Vector>> pending = new ArrayList<>();
   private final @Nullable Lookups lookups;
   private final CompressionCodec codec;
-  private final int rowGroupRows;
+  private int rowGroupRows;
   private FileWriter file;
   private int pendingRows;
   private long pendingBytes;
@@ -180,12 +184,23 @@ public final class ParquetWriter implements AutoCloseable {
           pendingBytes += ChunkStatistics.length(values.get(row));
         }
       }
+      if (deservesLargeGroups(values)) {
+        rowGroupRows = 2 * ROW_GROUP_ROWS;
+      }
       pending.get(i).add(values);
     }
     pendingRows += piece.size();
     if (pendingRows == rowGroupRows || pendingBytes >= ROW_GROUP_BYTES) {
       flush();
     }
+  }
+
+  private boolean deservesLargeGroups(Vector values) {
+    return values instanceof DictionaryVector coded
+        && coded.dictionary() instanceof ObjectVector entries
+        && entries.size() >= MANY_TEXTS
+        && lookups == null
+        && 2L * ROW_GROUP_ROWS * Long.BYTES * columns.size() <= ROW_GROUP_BYTES;
   }
 
   private void flush() throws IOException {

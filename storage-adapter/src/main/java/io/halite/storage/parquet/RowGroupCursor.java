@@ -153,7 +153,7 @@ final class RowGroupCursor implements Cursor<Chunk>, PlacedChunk {
   @Override
   public @Nullable Vector possibleValues(int column) {
     ColumnReader reader = asked.get(column);
-    return reader == null ? null : reader.dictionary();
+    return reader == null ? null : reader.decodedDictionary();
   }
 
   @Override

@@ -79,6 +79,9 @@ public final class HashAggregation implements BatchSink {
     return bytes;
   }
 
+  // In one piece it is too long to be inlined, which spares the JIT from compiling all that it
+  // calls
+  // again for each caller: a second of a cold build.
   @Override
   public void add(Batch batch) {
     int count = batch.size();
@@ -94,10 +97,14 @@ public final class HashAggregation implements BatchSink {
     for (int i = 0; i < calls.length; i++) {
       inputs[i] = calls[i].evaluate(batch);
     }
+    Vector[][] arguments = new Vector[packed == null ? 0 : calls.length][];
+    for (int i = 0; i < arguments.length; i++) {
+      arguments[i] = inputs[i].arguments.columns();
+    }
     if (grid != null
         && packed != null
         && grid.locate(keyValues, count, groups)
-        && packed.tryAdd(arguments(inputs), groups, count, grid.cellCount())) {
+        && packed.tryAdd(arguments, groups, count, grid.cellCount())) {
       grid.occupy(groups, count);
       return;
     }
@@ -106,7 +113,7 @@ public final class HashAggregation implements BatchSink {
     if (index != null) {
       index.add(keyValues, count, groups);
     }
-    if (packed != null && packed.tryAdd(arguments(inputs), groups, count, groupCount())) {
+    if (packed != null && packed.tryAdd(arguments, groups, count, groupCount())) {
       return;
     }
     unpack(groupsBefore);
@@ -114,14 +121,6 @@ public final class HashAggregation implements BatchSink {
       calls[i].accumulator.ensureGroups(groupCount());
       calls[i].add(inputs[i], groups, index != null);
     }
-  }
-
-  private static Vector[][] arguments(Input[] inputs) {
-    Vector[][] arguments = new Vector[inputs.length][];
-    for (int i = 0; i < inputs.length; i++) {
-      arguments[i] = inputs[i].arguments.columns();
-    }
-    return arguments;
   }
 
   /** Becomes a grid if that would pay, and it is granted that many more bytes. */

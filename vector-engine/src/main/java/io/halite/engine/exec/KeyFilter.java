@@ -134,10 +134,7 @@ final class KeyFilter {
     }
 
     void keep(int tested, Sieve sieve) {
-      Sieve.Sifted sifted =
-          decoded[tested] == null
-              ? chunk.sift(tested, alive, sieve)
-              : sift(tested, Selection.all(size()), sieve);
+      Sieve.Sifted sifted = sift(tested, Selection.all(size()), sieve);
       alive = alive.narrow(sifted.passed());
       for (int column = 0; column < decoded.length; column++) {
         if (column != tested && decoded[column] != null) {
@@ -157,6 +154,13 @@ final class KeyFilter {
       return column < decoded.length && decoded[column] != null
           ? decoded[column].select(rows)
           : chunk.read(column, alive.narrow(rows));
+    }
+
+    @Override
+    public Sieve.Sifted sift(int column, Selection rows, Sieve sieve) {
+      return column < decoded.length && decoded[column] != null
+          ? Chunk.super.sift(column, rows, sieve)
+          : chunk.sift(column, alive.narrow(rows), sieve);
     }
   }
 }

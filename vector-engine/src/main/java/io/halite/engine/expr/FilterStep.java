@@ -3,16 +3,20 @@ package io.halite.engine.expr;
 import io.halite.engine.expr.Constraints.Constraint;
 import io.halite.engine.expr.kernel.Selections;
 import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Sieve;
+import io.halite.engine.vector.Vector;
 import io.halite.error.HaliteException;
+import io.halite.type.TypeKind;
 import io.halite.type.TypeKind.Representation;
 import java.util.BitSet;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One condition of a {@link RowFilter}, with what is known of its cost and its effect. */
-final class FilterStep {
+final class FilterStep implements Sieve {
   /** Steps that can fail go after all that cannot, and those that did fail go last. */
   private static final double TIER = 1e9;
 
@@ -22,6 +26,7 @@ final class FilterStep {
   private final BitSet columns;
   private final @Nullable LongRange range;
   private final double cost;
+  private final boolean siftsText;
   private @Nullable Operand operand;
   private int tier;
   private long rowsSeen = 2;
@@ -35,6 +40,51 @@ final class FilterStep {
     range = columns.cardinality() == 1 ? range(condition) : null;
     cost = range == null ? cost(condition) : 1;
     tier = canFail ? 1 : 0;
+    siftsText = !canFail && columns.cardinality() == 1 && testsBareText(condition);
+  }
+
+  /** Such a test computes no value, so any number of texts fit in one batch of it. */
+  private static boolean testsBareText(Expr condition) {
+    if (!(condition instanceof Expr.Call call) || !Exprs.isDeterministic(call)) {
+      return false;
+    }
+    for (Expr argument : call.arguments()) {
+      boolean isText =
+          argument instanceof Expr.ColumnRef && argument.type().kind() == TypeKind.VARCHAR;
+      if (!isText && !(argument instanceof Expr.Literal)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether it may be left to a chunk, which can test a dictionary without decoding it. */
+  boolean siftsText() {
+    return siftsText;
+  }
+
+  Sifted sift(Chunk chunk, Selection rows) {
+    Sifted sifted = chunk.sift(columns.nextSetBit(0), rows, this);
+    count(rows.count(), sifted.passed());
+    return sifted;
+  }
+
+  @Override
+  public Sifted sift(Vector values) {
+    Vector[] only = new Vector[columns.length()];
+    only[only.length - 1] = values;
+    return Sifted.of(
+        values, Selections.whereTrue(operand().evaluate(new Batch(only, values.size()))));
+  }
+
+  private Operand operand() {
+    operand = operand == null ? new Operand(condition) : operand;
+    return operand;
+  }
+
+  private void count(int rows, Selection passed) {
+    rowsSeen += rows;
+    rowsRejected += rows - passed.count();
   }
 
   BitSet columns() {
@@ -52,19 +102,18 @@ final class FilterStep {
     if (range != null && input.column(range.column) instanceof LongVector values) {
       passed = Selections.between(values, range.low, range.high);
     } else {
-      operand = operand == null ? new Operand(condition) : operand;
       passed =
           Selections.whereTrue(
-              operand.attempt(
-                  input,
-                  1L,
-                  (error, row) -> {
-                    tier = 2;
-                    failures.accept(error, row);
-                  }));
+              operand()
+                  .attempt(
+                      input,
+                      1L,
+                      (error, row) -> {
+                        tier = 2;
+                        failures.accept(error, row);
+                      }));
     }
-    rowsSeen += input.size();
-    rowsRejected += input.size() - passed.count();
+    count(input.size(), passed);
     return passed;
   }
 

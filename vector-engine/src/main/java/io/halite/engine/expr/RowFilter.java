@@ -3,6 +3,7 @@ package io.halite.engine.expr;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Sieve;
 import io.halite.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -70,13 +71,26 @@ public final class RowFilter {
     RowErrors errors = new RowErrors(chunk.size());
     for (int i = 0; i < steps.size() && alive.count() > 0; i++) {
       FilterStep step = steps.get(i);
-      read(chunk, step.columns(), alive, decoded);
-      Selection passed = step.select(new Batch(decoded, alive.count()), errors.among(alive));
+      int first = step.columns().nextSetBit(0);
+      Sieve.Sifted sifted =
+          step.siftsText() && decoded[first] == null && !(chunk instanceof Batch)
+              ? step.sift(chunk, alive)
+              : null;
+      Selection passed;
+      if (sifted == null) {
+        read(chunk, step.columns(), alive, decoded);
+        passed = step.select(new Batch(decoded, alive.count()), errors.among(alive));
+      } else {
+        passed = sifted.passed();
+      }
       alive = alive.narrow(passed);
       for (int column = 0; column < decoded.length; column++) {
         if (decoded[column] != null && (wanted.get(column) || isReadAfter(i, column))) {
           decoded[column] = decoded[column].select(passed);
         }
+      }
+      if (sifted != null) {
+        decoded[first] = sifted.values();
       }
     }
     errors.raiseAnyOf(alive);

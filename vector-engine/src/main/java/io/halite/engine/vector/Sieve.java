@@ -11,6 +11,9 @@ public interface Sieve {
     }
   }
 
-  /** It may keep or return the vector's dictionary, but no other part of it. */
+  /**
+   * A value's fate depends on nothing else. It may keep or return the vector's dictionary, but no
+   * other part of it.
+   */
   Sifted sift(Vector values);
 }
