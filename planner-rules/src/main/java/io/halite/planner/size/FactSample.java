@@ -35,11 +35,12 @@ record FactSample(
       double rate,
       double depth,
       Execution execution) {
-    boolean extend = known != null && known.rate == rate;
-    Map<Integer, Vector> columns =
-        new HashMap<>(known != null && extend ? known.columns : Map.of());
+    if (known != null && known.rate != rate) {
+      return with(wanted, null, table, rate, depth, execution);
+    }
+    Map<Integer, Vector> columns = new HashMap<>(known == null ? Map.of() : known.columns);
     List<Integer> missing = wanted.stream().filter(c -> !columns.containsKey(c)).boxed().toList();
-    if (known != null && extend && missing.isEmpty()) {
+    if (known != null && missing.isEmpty()) {
       return known;
     }
     SampledSource source = new SampledSource(table, rate, depth);
@@ -59,7 +60,7 @@ record FactSample(
     }
     FactSample sample = new FactSample(types, columns, rate, source.coverage());
     // A text file may be cut into other splits under other settings.
-    return known != null && extend && !known.hasRowsOf(sample)
+    return known != null && !known.hasRowsOf(sample)
         ? with(wanted, null, table, rate, depth, execution)
         : sample;
   }

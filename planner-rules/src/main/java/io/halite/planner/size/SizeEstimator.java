@@ -162,17 +162,26 @@ public final class SizeEstimator {
 
   private FactSample sample(Files files, BitSet columns, Execution execution) {
     double depth = depth(files);
-    double rate = Math.min(1, sampledRows(0, execution) / (depth * rows(files)));
+    int rows = sampledRows(columns.cardinality(), execution);
+    double rate = Math.min(1, rows / (depth * rows(files)));
+    FactSample known = factSamples.getIfPresent(files);
+    BitSet both = (BitSet) columns.clone();
+    if (known != null) {
+      known.columns().keySet().forEach(both::set);
+    }
+    // Columns that only earlier models used make way if there is no room for them too.
+    boolean hasRoom = sampledRows(both.cardinality(), execution) == rows;
     FactSample sample =
-        FactSample.with(
-            columns, factSamples.getIfPresent(files), source(files), rate, depth, execution);
+        FactSample.with(columns, hasRoom ? known : null, source(files), rate, depth, execution);
     factSamples.put(files, sample);
     return sample;
   }
 
+  /** It moves in halves, so that one more column seldom means another sample. */
   private int sampledRows(int columns, Execution execution) {
     long room = execution.pool().heapLimit() / HEAP_PER_VALUE / Math.max(LEAST_COLUMNS, columns);
-    return (int) Math.min(limits.sampledRows, Math.max(LEAST_SAMPLED_ROWS, room));
+    return (int)
+        Math.min(limits.sampledRows, Math.max(LEAST_SAMPLED_ROWS, Long.highestOneBit(room)));
   }
 
   private Plan plan(Flat flat, FlatPlan.Input facts, List<Expr> outputs) {
