@@ -11,6 +11,7 @@ import java.util.concurrent.Semaphore;
 /** The statements that are under way, and whose turn it is. */
 final class Admission {
   static final Duration TICK = Duration.ofMillis(100);
+  private static final Duration SHORT_WORK = Duration.ofMillis(20);
 
   private final ServerLimits limits;
   private final Metrics metrics;
@@ -43,9 +44,14 @@ final class Admission {
   }
 
   /** A statement that has begun is never refused for want of a turn. */
-  void awaitTurn(Execution execution, boolean isNew) {
+  void awaitTurn(Execution execution, boolean isNew, long workedNanos) {
     long start = System.nanoTime();
     execution.checkCancelled();
+    // A queue hands out free turns one wake-up after another, which takes longer than short work
+    // does, so once formed it would never drain. Long work always queues, and starves nobody.
+    if (workedNanos < SHORT_WORK.toNanos() && turns.tryAcquire()) {
+      return;
+    }
     while (!Uninterruptibles.tryAcquireUninterruptibly(turns, TICK.multipliedBy(5))) {
       execution.checkCancelled();
       if (isNew && System.nanoTime() - start > limits.queueTime().toNanos()) {

@@ -113,7 +113,7 @@ public final class ServedStatement {
 
   private <T extends @Nullable Object> T inTurn(boolean isNew, Supplier<T> work) {
     try {
-      admission.awaitTurn(execution, isNew);
+      admission.awaitTurn(execution, isNew, nanos);
       turnStart = System.nanoTime();
       working = true;
       try {

@@ -274,9 +274,7 @@ class BrowserTest extends WithServer {
 
   @Test
   void aJobIsFollowedCancelledAndRetried() throws Exception {
-    run(
-        "CREATE MODEL endless AS SELECT COUNT(*) FROM t JOIN t a ON t.k = a.k JOIN t b ON t.k = b.k"
-            + " JOIN t c ON t.k = c.k JOIN t d ON t.k = d.k GROUP BY t.k");
+    run(ENDLESS_MODEL);
     browser.logIn(ADMIN);
     browser.click("Models");
     browser.clickOn(".model-cards a");

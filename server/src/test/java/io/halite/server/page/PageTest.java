@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.halite.server.http.BrowserLogins;
 import io.halite.server.testing.Served;
 import io.halite.server.testing.WithServer;
+import io.halite.testing.Client;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;
@@ -149,6 +150,14 @@ class PageTest extends WithServer {
     assertThat(preview("SELECT REPEAT('x', 1000000) FROM t", "").path("rows")).hasSize(17);
     assertThat(preview("SELECT 1", ", \"max_rows\": 50001").at("/error/sqlstate").asText())
         .isEqualTo("54000");
+  }
+
+  @Test
+  void aBuildWhoseJoinsMultiplyItsRowsCanBeCancelled() throws Exception {
+    run(ENDLESS_MODEL, "BUILD MODEL endless ASYNC");
+    Client.await(() -> run("SELECT step FROM sys.jobs").contains("reading rows"));
+    preview("CANCEL JOB 1", "");
+    assertThat(run("SELECT state FROM sys.jobs")).containsExactly("cancelled");
   }
 
   private HttpResponse<String> list(Object path) throws Exception {

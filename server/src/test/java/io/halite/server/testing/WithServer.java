@@ -25,6 +25,11 @@ public abstract class WithServer {
   protected static final String ENDLESS =
       "SELECT MAX(a.x + b.x - c.x + d.x - e.x) FROM t a, t b, t c, t d, t e";
 
+  /** Its build would too. */
+  protected static final String ENDLESS_MODEL =
+      "CREATE MODEL endless AS SELECT COUNT(*) FROM t JOIN t a ON t.k = a.k JOIN t b ON t.k = b.k"
+          + " JOIN t c ON t.k = c.k JOIN t d ON t.k = d.k GROUP BY t.k";
+
   /** It fails after more rows than a reply holds back. */
   protected static final String FAILS_LATE =
       "SELECT a.x * 1000003 + b.x, REPEAT('.', 20) || a.x FROM t a, t b WHERE b.x < 20"
