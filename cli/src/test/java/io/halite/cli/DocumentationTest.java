@@ -116,7 +116,7 @@ class DocumentationTest {
             .results()
             .map(block -> block.group(2))
             .toList();
-    assertThat(runSql(blocks.get(1))).contains("\"France\",\"19\"").endsWith("\"index\",\"3\"\n");
+    assertThat(runSql(blocks.get(1))).contains("\"France\",\"19\"").endsWith("\"index\"\n");
     assertThat(runJava(blocks.get(2)).lines()).containsExactlyInAnyOrder("Lyon 9", "Paris 10");
     assertThat(runJava(blocks.get(3))).contains("Kraków\tPoland");
   }

@@ -18,6 +18,7 @@ import io.halite.planner.advise.WorkloadQuery;
 import io.halite.planner.logical.Lists;
 import io.halite.sql.AnalyzedQuery;
 import io.halite.sql.statement.Statement;
+import io.halite.table.Names;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.util.ArrayList;
@@ -95,11 +96,16 @@ final class AdviseCommand {
       String file = statement.file();
       Workload workload =
           file == null ? Workload.ofHistory(request, history) : Workload.ofFile(request, file);
-      boolean evident = file != null || history.size() >= ENOUGH_HISTORY;
+      Mandate.Evidence evidence =
+          file != null ? Mandate.Evidence.ITS_TABLES : evidence(history, ENOUGH_HISTORY);
       Mandate mandate =
           request.session().isAdmin()
               ? whole(
-                  request, model -> true, history, evident, /* reviews= */ file == null && evident)
+                  request,
+                  model -> true,
+                  history,
+                  evidence,
+                  /* reviews= */ evidence == Mandate.Evidence.ALL)
               : toAdd(request);
       command =
           new AdviseCommand(request, mandate, workload::showTo, /* ofOneQuery= */ false, budget);
@@ -115,9 +121,9 @@ final class AdviseCommand {
    */
   static List<AdviceRunner.Step> applyUnasked(
       Request request, List<PastQuery> history, long budget) {
-    boolean evident = history.size() >= ENOUGH_HISTORY_UNASKED;
+    Mandate.Evidence evidence = evidence(history, ENOUGH_HISTORY_UNASKED);
     Mandate mandate =
-        whole(request, AdviseCommand::isAdvisorsAlone, history, evident, /* reviews= */ false);
+        whole(request, AdviseCommand::isAdvisorsAlone, history, evidence, /* reviews= */ false);
     Workload workload = Workload.ofHistory(request, history).repeated();
     return new AdviseCommand(request, mandate, workload::showTo, /* ofOneQuery= */ false, budget)
         .advise(/* apply= */ true);
@@ -161,6 +167,10 @@ final class AdviseCommand {
     return List.of();
   }
 
+  private static Mandate.Evidence evidence(List<PastQuery> history, int enough) {
+    return history.size() >= enough ? Mandate.Evidence.ALL : Mandate.Evidence.NONE;
+  }
+
   private static long budget(String text) {
     long bytes = SettingValues.size(text.strip());
     if (bytes < 0) {
@@ -181,7 +191,7 @@ final class AdviseCommand {
       Request request,
       Predicate<DataModel> edits,
       List<PastQuery> history,
-      boolean dropsUnused,
+      Mandate.Evidence evidence,
       boolean reviews) {
     Set<String> read = Set.copyOf(Lists.map(history, query -> ", " + query.layouts() + ", "));
     Map<String, Long> hits = request.database().history().hits();
@@ -189,11 +199,19 @@ final class AdviseCommand {
         request.settings().schema(),
         edits,
         /* ownsBudget= */ true,
-        dropsUnused,
+        evidence,
         (model, layout) ->
             read.stream()
                 .anyMatch(
                     layouts -> layouts.contains(", " + model.name() + ":" + layout.id() + ", ")),
+        // The history does not say which Bloom indexes a query asked.
+        index ->
+            history.stream()
+                .anyMatch(
+                    query ->
+                        query.rowGroupsSkipped() + query.filesSkipped() > 0
+                            && Names.fold(query.query())
+                                .contains(Names.fold(index.column().get(0)))),
         (model, layout) ->
             !reviews || hits.containsKey(HistoryStore.layoutKey(model.id(), layout.id())));
   }

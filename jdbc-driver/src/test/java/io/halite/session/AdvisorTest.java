@@ -225,7 +225,9 @@ class AdvisorTest {
         .extracting(Step::statement)
         .containsExactly("DROP INDEX by_id");
     db.run("THAW SEGMENTS OF advised_sales");
-    assertThat(adviseOn("APPLY", "SELECT 1"))
+    assertThat(adviseOn("APPLY", "SELECT typo FROM sales", "FROM shops"))
+        .allMatch(step -> step.statement == null);
+    assertThat(adviseOn("APPLY", "FROM sales"))
         .extracting(Step::statement)
         .containsExactly("DROP MODEL advised_sales");
     assertThat(number("SELECT COUNT(*) FROM sys.layouts WHERE row_count > 0")).isEqualTo(3);
@@ -254,6 +256,39 @@ class AdvisorTest {
     assertAnswered("index", byAccount.formatted(1234), top);
     db.run(byToken.formatted("c81e728d9d4c2f636f067f89cc14862c"));
     assertThat(((Number) db.last("row_groups_read")).longValue()).isLessThan(3);
+  }
+
+  @Test
+  void aLongHistoryDropsTheAdvisorsIdleIndexesAndOnlyPointsAtAPersons() throws Exception {
+    db.cube("AS SELECT SUM(amount) FROM sales GROUP BY CUBE(promo, buyer)");
+    db.run("ALTER MODEL m ADD ADVISED INDEX (channel)");
+    db.run("BUILD MODEL m");
+    for (int promo = 0; promo < 100; promo++) {
+      db.run("SELECT SUM(amount) FROM sales WHERE promo = " + promo);
+      if (promo == 0) {
+        assertThat(advise("")).isEmpty();
+      }
+    }
+    assertThat(advise("APPLY"))
+        .extracting(step -> step.statement + " " + step.applied)
+        .containsExactly(
+            "ALTER MODEL m DROP LAYOUT 30001 true",
+            "ALTER MODEL m DROP LAYOUT 10001, DROP LAYOUT 20001 false");
+    assertThat(number("SELECT COUNT(*) FROM sys.layouts")).isEqualTo(3);
+  }
+
+  @Test
+  void aLargeTableIsPartitionedByItsDateAndShardedForASecondKey() throws Exception {
+    db.table(
+        "calls",
+        """
+        SELECT DATE '2024-01-01' + (i // 20000)::INTEGER AS made_on, i % 4001 AS caller, i % 3989 AS callee FROM range(1500000) t(i)""");
+    String query =
+        "SELECT %s, COUNT(*) FROM calls WHERE %s = 7 AND made_on > DATE '2024-01-09' GROUP BY 1";
+    List<Step> advice =
+        adviseOn("", query.formatted("callee", "caller"), query.formatted("caller", "callee"));
+    assertThat(advice.toString())
+        .contains("PARTITION BY calls.made_on EVERY MONTH", "SHARD BY (calle");
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.halite.planner.advise;
 
 import io.halite.model.DataModel;
 import io.halite.model.LayoutEntity;
+import io.halite.segment.BloomIndex;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 
@@ -12,18 +13,26 @@ import java.util.function.Predicate;
  * @param edits the models that it may extend and build
  * @param ownsBudget whether the advisor's present indexes are its concern, and count against the
  *     budget
- * @param dropsUnused the workload is evidence enough that an index which it does not need is of no
- *     use
+ * @param evidence where an index that the workload does not need is thereby of no use
  * @param inUse the layouts that other queries have read lately
+ * @param bloomInUse the same for Bloom indexes
  * @param everUsed false for a person's layout that should be pointed out as never read
  */
 public record Mandate(
     String schema,
     Predicate<DataModel> edits,
     boolean ownsBudget,
-    boolean dropsUnused,
+    Evidence evidence,
     BiPredicate<DataModel, LayoutEntity> inUse,
+    Predicate<BloomIndex> bloomInUse,
     BiPredicate<DataModel, LayoutEntity> everUsed) {
+  /** How much of the database a workload speaks for. */
+  public enum Evidence {
+    NONE,
+    /** A file of queries says nothing of the tables that it does not read. */
+    ITS_TABLES,
+    ALL
+  }
 
   /** For advice that only adds. */
   public static Mandate toAdd(String schema, Predicate<DataModel> edits) {
@@ -31,8 +40,9 @@ public record Mandate(
         schema,
         edits,
         /* ownsBudget= */ false,
-        /* dropsUnused= */ false,
+        Evidence.NONE,
         (model, layout) -> true,
+        index -> true,
         (model, layout) -> true);
   }
 }

@@ -1,5 +1,7 @@
 package io.halite.planner.advise;
 
+import static java.util.stream.Collectors.joining;
+
 import io.halite.engine.expr.Arithmetic;
 import io.halite.engine.expr.Cast;
 import io.halite.engine.expr.Expr;
@@ -9,6 +11,7 @@ import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.NestedFunction;
 import io.halite.engine.expr.PatternFunction;
 import io.halite.engine.expr.TextForms;
+import io.halite.engine.expr.TextFunction;
 import io.halite.engine.expr.TimeFunction;
 import io.halite.engine.expr.value.TimeFormat;
 import io.halite.engine.plan.AggregateCall;
@@ -182,6 +185,11 @@ final class SqlText {
             case POSTGRES -> "TO_CHAR";
           };
       return function + "(" + operand(call.argument(0)) + ", " + write(call.argument(1)) + ")";
+    }
+    if (call.function() == TextFunction.APPEND) {
+      return call.arguments().stream()
+          .map(part -> "(" + write(part) + ")")
+          .collect(joining(" || ", "(", ")"));
     }
     if (call.function() == PatternFunction.LIKE) {
       String escape =

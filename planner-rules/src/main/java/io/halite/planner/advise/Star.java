@@ -23,12 +23,19 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The joins of a block that a model could make. Its largest table is the fact table, and the others
- * hang from that by their most nearly unique keys. What is left is joined to a layout when asked.
+ * The joins of a block that a model could make. Of its largest tables, the one with the most joins
+ * is the fact table, and the others hang from that by their most nearly unique keys. What is left
+ * is joined to a layout when asked.
  *
  * @param links each after those that its condition reads
  */
 record Star(Relation.Table fact, List<Link> links) {
+  /** Tables within this factor of one another are of like size. */
+  private static final int LIKE_SIZE = 2;
+
+  /** Joins that would repeat each fact row more often than this are left out of a model. */
+  private static final int MOST_REPEATS = 16;
+
   /**
    * One lookup.
    *
@@ -54,11 +61,15 @@ record Star(Relation.Table fact, List<Link> links) {
                     && site.version.table(table.name()).isPresent()
                     && (!query.confidential()
                         || input.on().stream().allMatch(SqlText::isImpersonal)));
+    List<Relation.Table> inner =
+        Lists.map(Lists.filter(left, Input::isInner), input -> (Relation.Table) input.relation());
+    long most = inner.stream().mapToLong(site::rows).max().orElse(0);
     Relation.Table fact =
-        left.stream()
-            .filter(Input::isInner)
-            .map(input -> (Relation.Table) input.relation())
-            .max(Comparator.comparingLong(site::rows))
+        inner.stream()
+            .filter(table -> site.rows(table) * LIKE_SIZE >= most)
+            .max(
+                Comparator.<Relation.Table>comparingLong(table -> partners(table, inner, block))
+                    .thenComparingLong(site::rows))
             .orElse(null);
     if (fact == null) {
       return null;
@@ -66,7 +77,7 @@ record Star(Relation.Table fact, List<Link> links) {
     left.removeIf(
         input ->
             input.relation().equals(fact)
-                || site.rows((Relation.Table) input.relation()) > site.rows(fact));
+                || site.rows((Relation.Table) input.relation()) > site.rows(fact) * LIKE_SIZE);
     Star star = new Star(fact, List.of());
     for (Link next = star.bestLink(left, block, site);
         next != null;
@@ -75,6 +86,12 @@ record Star(Relation.Table fact, List<Link> links) {
       star = new Star(fact, Lists.concat(star.links, List.of(next)));
     }
     return star;
+  }
+
+  private static long partners(Relation.Table table, List<Relation.Table> others, Block block) {
+    return others.stream()
+        .filter(other -> !other.equals(table) && !between(table, other, block).isEmpty())
+        .count();
   }
 
   private @Nullable Link bestLink(List<Input> left, Block block, Site site) {
@@ -88,7 +105,12 @@ record Star(Relation.Table fact, List<Link> links) {
         Optional.ofNullable(link(input, on, site)).ifPresent(options::add);
       }
     }
-    return options.stream().max(Comparator.comparingDouble(Link::uniqueness)).orElse(null);
+    double repeats =
+        links.stream().mapToDouble(link -> 1 / link.uniqueness).reduce(1, (a, b) -> a * b);
+    return options.stream()
+        .filter(link -> link.uniqueness == 1 || repeats / link.uniqueness <= MOST_REPEATS)
+        .max(Comparator.comparingDouble(Link::uniqueness))
+        .orElse(null);
   }
 
   /** A conjunct with a literal in it is a filter, which the next query will have otherwise. */

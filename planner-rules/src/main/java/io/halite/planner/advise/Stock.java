@@ -19,6 +19,7 @@ import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
 import io.halite.segment.LayoutFiles;
 import io.halite.sql.parser.Tokens;
+import io.halite.table.TableName;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** The advisor's present indexes: what they take, and which of them may go. */
 final class Stock {
@@ -122,16 +124,30 @@ final class Stock {
   }
 
   void dropUnused(Set<Item> useful, List<Shape> shapes) {
+    Set<TableName> read = new HashSet<>(Lists.map(shapes, shape -> shape.star.fact().name()));
+    Predicate<TableName> isKnown =
+        switch (site.mandate.evidence()) {
+          case NONE -> table -> false;
+          case ITS_TABLES -> read::contains;
+          case ALL -> table -> true;
+        };
     for (DataModel model : site.version.models()) {
       for (LayoutEntity layout : model.indexPlan().layouts()) {
         Item item = new Item(model.name(), layout.id());
-        if (!useful.contains(item) && !site.mandate.inUse().test(model, layout)) {
+        if (isKnown.test(model.definition().fact())
+            && !useful.contains(item)
+            && !site.mandate.inUse().test(model, layout)) {
           drop(item, UNUSED);
         }
       }
     }
     for (BloomIndex index :
-        Lists.filter(blooms, index -> shapes.stream().noneMatch(shape -> mayUse(shape, index)))) {
+        Lists.filter(
+            blooms,
+            index ->
+                isKnown.test(index.table())
+                    && !site.mandate.bloomInUse().test(index)
+                    && shapes.stream().noneMatch(shape -> mayUse(shape, index)))) {
       blooms.remove(index);
       droppedBlooms.put(index, UNUSED);
     }

@@ -35,7 +35,7 @@ final class WorkloadAdvice {
   private static final double SPECULATIVE_SHARE = 0.05;
 
   /** It saves at least this share of what the unseen queries would cost on the source. */
-  private static final double LEAST_SPECULATIVE_SAVING = 0.005;
+  private static final double LEAST_SPECULATIVE_SAVING = 0.02;
 
   private final Site site;
   private final List<Shape> shapes;
@@ -82,10 +82,20 @@ final class WorkloadAdvice {
     }
     for (Placement placement : Placement.of(open, site, /* measures= */ true, this::skip)) {
       if (adds || !placement.isNew()) {
-        site.attempt(() -> weigh(placement, adds), reason -> skip(placement.shapes(), reason));
+        site.attempt(
+            () -> weigh(placement, adds),
+            reason -> {
+              skip(placement.shapes(), reason);
+              placement
+                  .model()
+                  .model()
+                  .indexPlan()
+                  .layoutIds()
+                  .forEach(id -> useful.add(new Stock.Item(placement.model().name(), id)));
+            });
       }
     }
-    if (site.mandate.dropsUnused() && adds) {
+    if (adds) {
       stock.dropUnused(useful, shapes);
     }
     present.removeIf(layout -> !stock.keeps(Stock.Item.of(layout)));

@@ -38,7 +38,15 @@ record ClientSql(
 
   /** Whether it gives rows and changes nothing. */
   boolean onlyReads() {
-    return isQuery() || REPORTS.contains(verb);
+    return isQuery() || REPORTS.contains(verb) || (verb.equals("ADVISE") && !appliesAdvice());
+  }
+
+  private boolean appliesAdvice() {
+    SqlScanner words = new SqlScanner(sql);
+    while (words.kind() != SqlScanner.Kind.END && !words.at("FOR") && !words.at("APPLY")) {
+      words.advance();
+    }
+    return words.at("APPLY");
   }
 
   /** Such as CREATE TABLE. */

@@ -144,7 +144,7 @@ final class Commands {
   /** Whether it would lose something or change who sees what, were it to outlive a rollback. */
   private static boolean cannotBeLeftBehind(ClientSql statement) {
     return switch (statement.verb()) {
-      case "DROP", "ALTER", "THAW", "GRANT", "REVOKE" -> true;
+      case "DROP", "ALTER", "THAW", "GRANT", "REVOKE", "ADVISE" -> true;
       case "CREATE" -> new CommandWords(statement).acceptAny("OR", "USER", "GROUP", "ROW") != null;
       default -> false;
     };
