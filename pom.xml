@@ -37,6 +37,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <calcite.version>1.42.0</calcite.version>
+    <!-- Later releases refuse Java 25, or need a JVM flag on Java 17. -->
+    <datasketches.version>6.0.0</datasketches.version>
     <freemarker.version>2.3.35</freemarker.version>
     <slf4j.version>2.0.20</slf4j.version>
     <spark.version>4.3.0</spark.version>
@@ -172,6 +174,11 @@
         <artifactId>parquet-format-structures</artifactId>
         <version>1.18.2</version>
       </dependency>
+      <dependency>
+        <groupId>org.apache.parquet</groupId>
+        <artifactId>parquet-common</artifactId>
+        <version>1.18.2</version>
+      </dependency>
       <!-- For its Bloom filter alone, which needs no encodings and no geometry. -->
       <dependency>
         <groupId>org.apache.parquet</groupId>
@@ -233,11 +240,10 @@
         <artifactId>caffeine</artifactId>
         <version>3.3.1</version>
       </dependency>
-      <!-- Later releases refuse Java 25, or need a JVM flag on Java 17. -->
       <dependency>
         <groupId>org.apache.datasketches</groupId>
         <artifactId>datasketches-java</artifactId>
-        <version>6.0.0</version>
+        <version>${datasketches.version}</version>
       </dependency>
       <dependency>
         <groupId>org.roaringbitmap</groupId>

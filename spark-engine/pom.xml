@@ -104,6 +104,10 @@
               <groupId>org.apache.arrow</groupId>
               <artifactId>arrow-memory-netty</artifactId>
             </exclusion>
+            <exclusion>
+              <groupId>org.apache.datasketches</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
           </exclusions>
         </dependency>
         <dependency>

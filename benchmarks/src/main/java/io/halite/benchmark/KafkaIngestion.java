@@ -12,7 +12,11 @@ final class KafkaIngestion implements Benchmark {
   @Override
   public void run(Run run) throws IOException {
     String printed =
-        new TestProgram("connectors/kafka", "io.halite.connector.kafka.IngestionTimes", List.of())
+        new TestProgram(
+                "connectors/kafka",
+                List.of(),
+                "io.halite.connector.kafka.IngestionTimes",
+                List.of())
             .output(
                 List.of(
                     Long.toString(Math.round(run.scaled(EVENTS_PER_SECOND))),

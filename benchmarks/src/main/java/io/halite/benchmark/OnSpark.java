@@ -23,12 +23,15 @@ record OnSpark(String mainClass) implements Benchmark {
           .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
           .toList();
 
+  /** Spark SQL does not start with Halite's older release. */
+  private static final List<String> VERSIONS = List.of("-Ddatasketches.version=6.2.0");
+
   @Override
   public void run(Run run) throws IOException {
     List<String> arguments =
         new ArrayList<>(List.of(run.data().toAbsolutePath().toString(), "" + run.scale()));
     arguments.addAll(run.parts());
-    new TestProgram("spark-engine", mainClass, OPENS)
+    new TestProgram("spark-engine", VERSIONS, mainClass, OPENS)
         .output(arguments)
         .lines()
         .forEach(line -> run.report(row(Splitter.on('\t').splitToList(line))));

@@ -3,6 +3,7 @@ package io.halite.benchmark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import io.halite.planner.logical.Lists;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -15,7 +16,8 @@ import java.util.List;
  * A measuring program among a module's tests, which have the servers that it needs. It runs on
  * their class path, so that no other benchmark loads those jars.
  */
-record TestProgram(String module, String mainClass, List<String> jvmOptions) {
+record TestProgram(
+    String module, List<String> mavenOptions, String mainClass, List<String> jvmOptions) {
   private static final String CLASS_PATH = "target/test.classpath";
 
   /** Compiles and runs it, and returns what it printed. */
@@ -27,7 +29,10 @@ record TestProgram(String module, String mainClass, List<String> jvmOptions) {
     }
     String compile =
         "mvn -B -q -Dquick -pl %s -am test-compile dependency:build-classpath -Dmdep.outputFile=%s";
-    output(home, Splitter.on(' ').splitToList(compile.formatted(module, CLASS_PATH)));
+    output(
+        home,
+        Lists.concat(
+            Splitter.on(' ').splitToList(compile.formatted(module, CLASS_PATH)), mavenOptions));
     String classPath =
         String.join(
             File.pathSeparator,

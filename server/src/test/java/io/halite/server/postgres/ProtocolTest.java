@@ -94,6 +94,7 @@ class ProtocolTest extends WithPostgres {
                   .send('Q', "SELECT ';'; SET application_name = a; SELECT 1 / 0; SELECT 2")
                   .answer())
           .isEqualTo("TDCCE(22012)SZ");
+      assertThat(client.send('Q', "SET spark.halite.nothing = 1").answer()).startsWith("E(42");
       assertThat(client.send('Q', "SELECT $1").answer()).isEqualTo("E(42P02)Z");
 
       client
