@@ -4,13 +4,22 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.halite.catalog.Workspace;
 import io.halite.cluster.ClusterSettings;
 import io.halite.engine.exec.Execution;
 import io.halite.model.DataModel;
 import io.halite.model.LayoutEntity;
 import io.halite.segment.DataFile;
 import io.halite.segment.Run;
+import io.halite.storage.kept.KeptStore;
+import io.halite.storage.kept.KeptWriter;
+import io.halite.table.ExternalTable;
+import io.halite.table.FileFormat;
 import io.halite.table.FileVersion;
+import io.halite.table.KeptRows;
+import io.halite.table.TableName;
+import io.halite.type.Column;
+import io.halite.type.DataType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,11 +27,13 @@ import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -167,6 +178,58 @@ class ClusterBuildTest {
     local.build();
     onCluster(BuildRequest.of("m"));
     assertThat(contents(remote)).isEqualTo(contents(local));
+  }
+
+  @Test
+  void soDoesAKeptTablesLog() {
+    ExternalTable log =
+        new ExternalTable(
+            TableName.of("f"),
+            FileFormat.KAFKA,
+            "broker/topic",
+            Map.of(),
+            List.of(new Column("k", DataType.BIGINT)));
+    remote.catalog.commit(
+        version -> version.withRelation(log).withKept(log.name(), KeptRows.empty()));
+    remote.define("`fact`: `f`, `indexes`: [{`dimensions`: [`k`]}]");
+    append(log, 1, 2, 2);
+    onCluster(BuildRequest.of("m"));
+    append(log, 2, 3);
+    assertThat(onCluster(BuildRequest.of("m")).sourceRows()).isEqualTo(2);
+    assertThat(
+            remote.duckdb(
+                "SELECT k, SUM(#2) FROM " + remote.table(remote.files(1)) + " GROUP BY k"))
+        .containsExactlyInAnyOrder("1 1", "2 3", "3 1");
+  }
+
+  private void append(ExternalTable log, long... keys) {
+    KeptRows before = remote.catalog.current().requireKept(log.name());
+    try (Workspace workspace = remote.catalog.newWorkspace("f");
+        KeptWriter writer =
+            new KeptStore(log, remote.storage, workspace, Execution.singleThreaded())
+                .newWriter(before)) {
+      writer.write(DistinctCodes.batch(keys));
+      KeptRows after = before.appending(writer.finish());
+      remote.catalog.commit(version -> version.withKept(log.name(), after));
+    }
+  }
+
+  @Test
+  @Tag("cluster") // For its time alone.
+  void aLookupThatDoesNotFitAWorkerIsSpilledByEachTask() {
+    cluster = new SerializingCluster(folder.resolve("staging"), folder.resolve("remote"), 200_000);
+    cluster.set(ClusterSettings.TASK_ROWS, 1000);
+    cluster.set(ClusterSettings.TASK_BYTES, 1 << 30);
+    write(local, "f", "a", facts(0, 1000));
+    write(local, "f", "b", facts(1000, 2000));
+    write(
+        local,
+        "shop",
+        "a",
+        "SELECT 3 + i % 12000 AS id, 'city ' || i % 7 AS city FROM range(12005) t(i)");
+    define(MODEL.formatted(""));
+    buildBoth(BuildRequest.of("m"));
+    assertThat(cluster.spilledBytes()).isPositive();
   }
 
   @Test

@@ -46,7 +46,7 @@ final class Cubes implements AutoCloseable {
 
   final Catalog catalog;
   private final Path folder;
-  private final Storage storage;
+  final Storage storage;
   private final Connection duckdb = DriverManager.getConnection("jdbc:duckdb:");
   private final ExecutorService workers = Executors.newFixedThreadPool(THREADS);
   private Clock clock = Clock.systemUTC();

@@ -24,6 +24,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 
@@ -36,6 +37,7 @@ final class SerializingCluster implements Cluster {
   private final Path staging;
   private final String secret;
   private final MemoryPool pool;
+  private final AtomicLong spilled = new AtomicLong();
   private ClusterSettings settings = ClusterSettings.NONE;
   private Consumer<String> afterJob = name -> {};
 
@@ -68,6 +70,10 @@ final class SerializingCluster implements Cluster {
     settings = settings.with(key, Long.toString(value));
   }
 
+  long spilledBytes() {
+    return spilled.get();
+  }
+
   void afterJob(Consumer<String> listener) {
     afterJob = listener;
   }
@@ -96,7 +102,9 @@ final class SerializingCluster implements Cluster {
 
   private <I, R> R attempt(Task<I, R> task, I input) {
     Execution own = new Execution(Runnable::run, 1, 500, pool);
-    return sent(own.scoped(scope -> sent(task).run(sent(input), scope)));
+    R result = sent(own.scoped(scope -> sent(task).run(sent(input), scope)));
+    spilled.addAndGet(own.counted(Execution.Counter.BYTES_SPILLED));
+    return result;
   }
 
   @SuppressWarnings("unchecked")
