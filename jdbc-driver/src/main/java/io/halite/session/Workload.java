@@ -8,6 +8,7 @@ import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.value.Times;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
+import io.halite.error.NearMiss;
 import io.halite.pgcatalog.PgCatalog;
 import io.halite.planner.AnsweredBy;
 import io.halite.planner.advise.Advice;
@@ -142,7 +143,12 @@ final class Workload {
                     key.context.zone,
                     /* knowsValues= */ true,
                     /* confidential= */ false);
-            skipped.add(Advice.skip(List.of(query), String.valueOf(failure.getMessage())));
+            String reason = String.valueOf(failure.getMessage());
+            // A hint may be drawn from every name in the database.
+            skipped.add(
+                Advice.skip(
+                    List.of(query),
+                    request.session().isAdmin() ? reason : NearMiss.withoutHint(reason)));
           }
         });
     return skipped;
