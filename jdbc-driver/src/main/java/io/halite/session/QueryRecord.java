@@ -200,6 +200,6 @@ final class QueryRecord {
         query.sqlState(),
         query.user(),
         Objects.requireNonNullElse(query.engine(), "local"),
-        Objects.requireNonNullElse(query.scannedPercent(), Quorum.WHOLE));
+        query.sqlState() != null ? null : Objects.requireNonNullElse(query.scannedPercent(), Quorum.WHOLE));
   }
 }

@@ -254,8 +254,9 @@ class PartialScansTest {
   }
 
   @Test
-  void aTabletsErrorIsTheQuerys() {
+  void aTabletsErrorIsTheQuerys() throws SQLException {
     assertState("22012", () -> client.run("SELECT SUM(1 / (id - 100)) FROM sales"));
+    assertThat(lastShare()).isEqualTo("null");
   }
 
   @Test

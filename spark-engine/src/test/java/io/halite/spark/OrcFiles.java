@@ -9,11 +9,11 @@ import org.apache.orc.OrcFile;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
 
-final class OrcFiles {
+public final class OrcFiles {
   private OrcFiles() {}
 
   /** One column, x, that counts from zero. */
-  static void write(Path file, int rows) throws IOException {
+  public static void write(Path file, int rows) throws IOException {
     TypeDescription schema = TypeDescription.fromString("struct<x:bigint>");
     VectorizedRowBatch batch = schema.createRowBatch(rows);
     for (; batch.size < rows; batch.size++) {

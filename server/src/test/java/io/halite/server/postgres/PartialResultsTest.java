@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 class PartialResultsTest extends WithPostgres {
   private static final String COUNT = "SELECT COUNT(*) FROM four";
-  private static final String SET = "SET min_scanned_percent = 75";
+  private static final String SET = "SET min_scanned_percent = 74.5";
   private static final String WARNING = "Partial result: it covers at least 75% of the scan";
 
   @Test

@@ -3,6 +3,7 @@ package io.halite.spark.query;
 import static io.halite.testing.WithWarehouse.assertState;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.halite.spark.OrcFiles;
 import io.halite.sample.Sample;
 import io.halite.sample.SampleFiles;
 import io.halite.sample.tpch.Tpch;
@@ -222,6 +223,18 @@ class SparkQueriesTest {
         warehouse.run("SET batch_size = DEFAULT");
       }
     }
+  }
+
+  @Test
+  void aConnectorsFilesAreTabletsToo() throws Exception {
+    OrcFiles.write(folder.resolve("numbers/a.orc"), 1000);
+    OrcFiles.write(folder.resolve("numbers/b.orc"), 10);
+    warehouse.run("CREATE EXTERNAL TABLE numbers STORED AS ORC LOCATION '${dir}/numbers'");
+    check(
+        warehouse,
+        "spark",
+        "SELECT COUNT(*), SUM(x) FROM numbers WHERE x < 100",
+        warehouse.duckdb("SELECT 110, 4950 + 45"));
   }
 
   @Test
