@@ -245,6 +245,12 @@
         <artifactId>datasketches-java</artifactId>
         <version>${datasketches.version}</version>
       </dependency>
+      <!-- The one that release needs, where Spark SQL would bring another. -->
+      <dependency>
+        <groupId>org.apache.datasketches</groupId>
+        <artifactId>datasketches-memory</artifactId>
+        <version>2.2.0</version>
+      </dependency>
       <dependency>
         <groupId>org.roaringbitmap</groupId>
         <artifactId>RoaringBitmap</artifactId>

@@ -200,6 +200,8 @@ final class QueryRecord {
         query.sqlState(),
         query.user(),
         Objects.requireNonNullElse(query.engine(), "local"),
-        query.sqlState() != null ? null : Objects.requireNonNullElse(query.scannedPercent(), Quorum.WHOLE));
+        query.sqlState() != null
+            ? null
+            : Objects.requireNonNullElse(query.scannedPercent(), Quorum.WHOLE));
   }
 }

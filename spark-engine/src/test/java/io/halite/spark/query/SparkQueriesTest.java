@@ -3,10 +3,10 @@ package io.halite.spark.query;
 import static io.halite.testing.WithWarehouse.assertState;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.halite.spark.OrcFiles;
 import io.halite.sample.Sample;
 import io.halite.sample.SampleFiles;
 import io.halite.sample.tpch.Tpch;
+import io.halite.spark.OrcFiles;
 import io.halite.spark.SparkCluster;
 import io.halite.spark.TestCluster;
 import io.halite.spark.query.StallingStore.Marker;
