@@ -101,7 +101,8 @@ final class ImportKylinCommand implements Callable<Integer> {
   @Option(
       names = "--option",
       paramLabel = "NAME=VALUE",
-      description = "An option for CSV or JSON tables. CSV has commas and no header by default.")
+      description =
+          "An option for CSV or JSON tables, or as TABLE.NAME for one. CSV has commas and no header by default.")
   Map<String, String> options = new LinkedHashMap<>();
 
   @Option(

@@ -1,6 +1,7 @@
 package io.halite.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,6 +13,7 @@ import io.halite.sample.Answer;
 import io.halite.sample.LastQuery;
 import io.halite.sample.SampleFiles;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -310,10 +312,19 @@ class ImportKylinTest {
     Files.writeString(
         beside.resolve("SHOP.COUNTRY.csv"), "RE,Réunion\n", StandardCharsets.ISO_8859_1);
     assertThat(succeeds(project).out())
-        .contains(
-            "The index plan in model-sales.json is left out",
-            "Its index plan is missing",
-            "ISO-8859-1");
+        .contains("The index plan in model-sales.json is left out", "Its index plan is missing");
+    try (Connection halite = connect()) {
+      assertThatThrownBy(() -> Answer.of(halite, "SELECT name FROM shop.country"))
+          .hasMessageContaining("name the encoding");
+    }
+    assertThat(run(project, "--option", "contry.encoding=GBK").err()).contains("COUNTRY");
+    succeeds(
+        project,
+        "--replace",
+        "--option",
+        "country.encoding=windows-1252",
+        "--option",
+        "encoding=UTF-8");
     try (Connection halite = connect()) {
       assertThat(Answer.of(halite, "SELECT name FROM shop.country").text(0)).isEqualTo("Réunion");
     }
@@ -325,7 +336,14 @@ class ImportKylinTest {
     assumeTrue(Files.isDirectory(KYLINS), "Kylin's sample projects are not in " + KYLINS);
     assertThat(succeeds(KYLINS.resolve("learn_kylin")).out())
         .contains("sample_ssb: 4 joins, 0 computed columns, 1 measure, 10 layouts");
-    assertThat(succeeds(KYLINS.resolve("default"), "--segment", "year").out())
+    assertThat(
+            succeeds(
+                    KYLINS.resolve("default"),
+                    "--segment",
+                    "year",
+                    "--option",
+                    "TEST_COUNTRY.encoding=GBK")
+                .out())
         .contains("nmodel_basic_inner: 9 joins, 6 computed columns, 17 measures, 20 layouts")
         .doesNotContainIgnoringCase("left out");
     SampleFiles.execute(duckdb, "CREATE SCHEMA \"DEFAULT\"; CREATE SCHEMA edw");
@@ -337,13 +355,16 @@ class ImportKylinTest {
         columns.add("'" + column.path("name").asText() + "': '" + type + "'");
       }
       String identity = MoreFiles.getNameWithoutExtension(file);
+      String rows =
+          Files.readString(
+              KYLINS.resolve("default/data/" + identity + ".csv"),
+              Charset.forName(identity.endsWith("COUNTRY") ? "GBK" : "UTF-8"));
       SampleFiles.execute(
           duckdb,
-          "CREATE TABLE \"%s\" AS FROM read_csv(%s, header = false, encoding = '%s', columns = {%s})"
+          "CREATE TABLE \"%s\" AS FROM read_csv(%s, header = false, columns = {%s})"
               .formatted(
                   identity.replace(".", "\".\""),
-                  SampleFiles.literal(KYLINS.resolve("default/data/" + identity + ".csv")),
-                  identity.endsWith("COUNTRY") ? "latin-1" : "utf-8",
+                  SampleFiles.literal(Files.writeString(folder.resolve(identity + ".csv"), rows)),
                   String.join(", ", columns)));
     }
     String from =

@@ -1,17 +1,15 @@
 package io.halite.cli.kylin;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.io.MoreFiles;
 import io.halite.error.ErrorCode;
+import io.halite.error.NearMiss;
 import io.halite.table.FileFormat;
 import io.halite.table.Locations;
 import io.halite.table.Names;
 import io.halite.table.TableName;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param data a folder to search, or a location with {@code {db}} and {@code {table}} in it
  * @param hive a metastore's address, in place of that
  * @param format null to go by the files' names
- * @param options for CSV and JSON files
+ * @param options for CSV and JSON files; {@code table.name} is one for that table alone
  */
 public record DataFinder(
     @Nullable String data,
@@ -44,9 +42,6 @@ public record DataFinder(
 
   private static final Map<String, String> HEADERLESS =
       Map.of("header", "false", "delimiter", ",", "null", "\\N");
-
-  private static final int CHECKED_BYTES = 1 << 22;
-  private static final char REPLACEMENT = 0xFFFD;
 
   record Place(FileFormat format, String location, Map<String, String> options) {}
 
@@ -68,7 +63,7 @@ public record DataFinder(
   }
 
   /** Null if the folder has nothing of that name, or the user named no place. */
-  @Nullable Place find(TableName table, Notes notes) throws IOException {
+  @Nullable Place find(TableName table) throws IOException {
     if (hive != null) {
       String address = CharMatcher.is('/').trimTrailingFrom(hive) + "/{db}/{table}";
       return new Place(FileFormat.HIVE, fill(address, table), Map.of());
@@ -77,27 +72,51 @@ public record DataFinder(
       return null;
     }
     if (Locations.isUrl(data)) {
-      return at(fill(data, table), null);
+      return at(table, fill(data, table), null);
     }
     Path found = data.contains(TABLE) ? Path.of(fill(data, table)) : search(Path.of(data), table);
     if (found == null || !Files.exists(found)) {
       return null;
     }
-    Path first = firstFile(found);
-    Place place = at(found.toAbsolutePath().normalize().toString(), first);
-    return first != null && place.format == FileFormat.CSV && !options.containsKey("encoding")
-        ? withEncoding(place, first, notes)
-        : place;
+    return at(table, found.toAbsolutePath().normalize().toString(), firstFile(found));
   }
 
   /** A location, with the format of this file unless the user chose one. */
-  Place at(String location, @Nullable Path file) {
+  Place at(TableName table, String location, @Nullable Path file) {
     FileFormat chosen =
         Objects.requireNonNullElseGet(
             format, () -> formatOf(file == null ? location : file.toString()));
     Map<String, String> all = new HashMap<>(chosen == FileFormat.CSV ? HEADERLESS : Map.of());
-    all.putAll(chosen.isText() ? options : Map.of());
+    all.putAll(chosen.isText() ? optionsOf(table) : Map.of());
     return new Place(chosen, location, all);
+  }
+
+  private Map<String, String> optionsOf(TableName table) {
+    Map<String, String> own = new HashMap<>();
+    options.forEach(
+        (key, value) -> {
+          if (tableIn(key).isEmpty()) {
+            own.putIfAbsent(key, value);
+          } else if (Names.same(tableIn(key), table.name())) {
+            own.put(key.substring(key.lastIndexOf('.') + 1), value);
+          }
+        });
+    return own;
+  }
+
+  private static String tableIn(String option) {
+    return option.substring(0, Math.max(0, option.lastIndexOf('.')));
+  }
+
+  /** Refuses an option for a table that has none of these names. */
+  void checkOptions(List<String> tables) {
+    for (String key : options.keySet()) {
+      String wanted = tableIn(key);
+      if (!wanted.isEmpty() && tables.stream().noneMatch(name -> Names.same(name, wanted))) {
+        throw ErrorCode.UNDEFINED_TABLE.error(
+            "The project has no table " + Names.quote(wanted) + NearMiss.hint(wanted, tables));
+      }
+    }
   }
 
   private static FileFormat formatOf(String file) {
@@ -157,31 +176,5 @@ public record DataFinder(
           .findFirst()
           .orElse(null);
     }
-  }
-
-  /**
-   * Spark replaces bytes that are not UTF-8, so Kylin has users who never learnt of them. Halite
-   * would refuse the file. ISO-8859-1 loses no byte, but must not garble a file that has any UTF-8.
-   */
-  private static Place withEncoding(Place place, Path file, Notes notes) throws IOException {
-    String head;
-    try (InputStream in = Files.newInputStream(file)) {
-      head = new String(in.readNBytes(CHECKED_BYTES), UTF_8);
-    }
-    // The last line may be cut in a character. A zero is a sign of compression or of UTF-16.
-    String lines = head.substring(0, head.lastIndexOf('\n') + 1);
-    if (lines.indexOf(REPLACEMENT) < 0 || lines.indexOf(0) >= 0) {
-      return place;
-    }
-    if (!CharMatcher.ascii().or(CharMatcher.is(REPLACEMENT)).matchesAllOf(lines)) {
-      notes.add(file + " is not all UTF-8, so queries will fail on it. Give --option encoding=….");
-      return place;
-    }
-    notes.add(
-        "Its text is not UTF-8, and is read as ISO-8859-1, which keeps every byte but may show"
-            + " the wrong letters. Give --option encoding=… if you know it.");
-    Map<String, String> all = new HashMap<>(place.options);
-    all.put("encoding", "ISO-8859-1");
-    return new Place(place.format, place.location, all);
   }
 }

@@ -107,6 +107,8 @@ public final class Import {
   }
 
   private void addTables(List<JsonNode> models) throws IOException {
+    settings.finder.checkOptions(
+        Lists.map(project.all(Kind.TABLE), json -> Json.text(json, "name")));
     Set<TableName> used = new HashSet<>();
     for (JsonNode model : models) {
       used.add(KylinTable.identity(Json.text(model, "fact_table")));
@@ -142,7 +144,7 @@ public final class Import {
     Place place =
         table.isStream() || (exists && !settings.replace)
             ? null
-            : settings.finder.find(table.name(), notes);
+            : settings.finder.find(table.name());
     if (place == null && exists) {
       located++;
       return "exists already, and is used as it is";
@@ -158,7 +160,8 @@ public final class Import {
     if (place == null) {
       String own = Names.unique(Names.slug(table.name().toString()), folders);
       Path folder = Files.createDirectories(settings.emptyTables.resolve(own));
-      place = settings.finder.at(folder.toAbsolutePath().normalize().toString(), null);
+      place =
+          settings.finder.at(table.name(), folder.toAbsolutePath().normalize().toString(), null);
       notes.add(
           table.isView()
               ? "It is a view, whose query Kylin does not keep. Put its rows there, or a view in its place."
