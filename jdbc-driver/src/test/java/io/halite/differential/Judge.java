@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Runs a query with indexes on, with them off and on DuckDB, and compares the answers. */
 final class Judge {
@@ -181,8 +182,10 @@ final class Judge {
 
   /** The types do not show such rounding where it feeds an AVG or a comparison. */
   private boolean agreesWithScaleKept(Query query, Answer halite) {
-    Answer scaled = ask(warehouse::duckdb, query.withScaleKept());
-    return !scaled.failed() && halite.rows.agreesWith(scaled.rows, query.ordered());
+    return Stream.of(query.withScaleKept(), query.withScaleOfSumsKept())
+        .map(same -> ask(warehouse::duckdb, same))
+        .anyMatch(
+            scaled -> !scaled.failed() && halite.rows.agreesWith(scaled.rows, query.ordered()));
   }
 
   private static int scale(String type) {

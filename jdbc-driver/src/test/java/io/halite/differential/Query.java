@@ -60,6 +60,32 @@ record Query(String marked, boolean prepared, boolean ordered) {
         marked.replaceAll("\\b(FLOOR|CEIL|ROUND)\\(", "scaled_$1("), prepared, ordered);
   }
 
+  /** The same, and each SUM has six decimal places too. */
+  Query withScaleOfSumsKept() {
+    StringBuilder sql = new StringBuilder(withScaleKept().marked);
+    for (int at = sql.lastIndexOf("SUM("); at >= 0; at = sql.lastIndexOf("SUM(", at)) {
+      int end = afterParentheses(sql, at);
+      while (sql.indexOf(" FILTER (", end) == end || sql.indexOf(" OVER (", end) == end) {
+        end = afterParentheses(sql, end);
+      }
+      sql.insert(end, " + 0.000000)").insert(at, '(');
+    }
+    return new Query(sql.toString(), prepared, ordered);
+  }
+
+  /** Just past the next pair of parentheses. */
+  private static int afterParentheses(StringBuilder sql, int start) {
+    int at = sql.indexOf("(", start) + 1;
+    for (int depth = 1; depth > 0; at++) {
+      depth += nesting(sql.charAt(at));
+    }
+    return at;
+  }
+
+  private static int nesting(char character) {
+    return character == '(' ? 1 : character == ')' ? -1 : 0;
+  }
+
   /** Each IN, ANY and ALL says in so many words what it is when its subquery has no rows. */
   Query withEmptinessTested() {
     String sql = marked;
@@ -102,7 +128,7 @@ record Query(String marked, boolean prepared, boolean ordered) {
     int at = end;
     for (int depth = 1; depth > 0; ) {
       at--;
-      depth += sql.charAt(at) == ')' ? 1 : sql.charAt(at) == '(' ? -1 : 0;
+      depth -= nesting(sql.charAt(at));
     }
     return at;
   }
