@@ -13,10 +13,12 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
@@ -35,6 +37,7 @@ class DocumentationTest {
   private static final Pattern BLOCK = Pattern.compile("(?ms)^```(\\w+)\\n(.*?)^```");
   private static final Pattern MODEL = Pattern.compile("^\\{\\s*\"name\": \"(\\w+)\"");
   private static final Pattern LINK = Pattern.compile("]\\((?!\\w+:)([^)#]+)[^)]*\\)");
+  private static final Pattern SECTION_LINK = Pattern.compile("]\\((?!\\w+:)([^)#]*)#([^)]+)\\)");
   private static final Pattern RELATIVE_FILE =
       Pattern.compile("(LOCATION|MODEL FROM|COPY .* TO)\\s+'(?!sample-models/)");
   private static final String PROGRAM =
@@ -108,6 +111,18 @@ class DocumentationTest {
         .allMatch(Files::exists);
   }
 
+  @ParameterizedTest
+  @MethodSource("pages")
+  void linksLeadToHeadings(Path page) throws IOException {
+    for (MatchResult link : SECTION_LINK.matcher(Files.readString(page)).results().toList()) {
+      Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+      assertThat(firstGroups("(?m)^#+ (.*)", Files.readString(target)))
+          .map(title -> title.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-'))
+          .as(link.group())
+          .contains(link.group(2));
+    }
+  }
+
   @Test
   void theReadmePrintsWhatItSays() throws Exception {
     List<String> blocks =
@@ -119,6 +134,25 @@ class DocumentationTest {
     assertThat(runSql(blocks.get(1))).contains("\"France\",\"19\"").endsWith("\"index\"\n");
     assertThat(runJava(blocks.get(2)).lines()).containsExactlyInAnyOrder("Lyon 9", "Paris 10");
     assertThat(runJava(blocks.get(3))).contains("Kraków\tPoland");
+  }
+
+  @Test
+  void theTutorialIsAnsweredAsItSays() throws IOException {
+    String page = Files.readString(Path.of("docs/tutorial.md"));
+    String sql =
+        BLOCK
+            .matcher(page)
+            .results()
+            .filter(block -> block.group(1).equals("sql"))
+            .map(block -> block.group(2))
+            .collect(Collectors.joining());
+    assertThat(firstGroups("\"answered_by\"\n\"(.*)\"", runSql(sql)))
+        .isNotEmpty()
+        .isEqualTo(firstGroups("last_query; +-- (.*)", sql));
+  }
+
+  private static List<String> firstGroups(String regex, String text) {
+    return Pattern.compile(regex).matcher(text).results().map(found -> found.group(1)).toList();
   }
 
   private void setUp(Path fixture) throws IOException {
