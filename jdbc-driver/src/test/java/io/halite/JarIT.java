@@ -131,6 +131,8 @@ class JarIT {
 
     private static void readArrow() throws SQLException, IOException {
       try (Halite halite = Halite.open(Path.of("db"))) {
+        // This class was compiled against the ordinary artifact.
+        halite.getConnection().createStatement().getConnection().close();
         for (String sql :
             List.of("SELECT answered_by FROM sys.query_history", "SELECT SUM(amount) FROM sales")) {
           try (ArrowReader reader = halite.query(sql)) {

@@ -42,6 +42,21 @@ public final class HaliteConnection extends PlainConnection {
     backend.setBuildListener(listener);
   }
 
+  /**
+   * Avatica's own return type has another name in the self-contained jar, so no caller may link to
+   * it.
+   */
+  @Override
+  public HaliteStatement createStatement() throws SQLException {
+    return (HaliteStatement) super.createStatement();
+  }
+
+  @Override
+  public HaliteStatement createStatement(int type, int concurrency, int holdability)
+      throws SQLException {
+    return (HaliteStatement) super.createStatement(type, concurrency, holdability);
+  }
+
   @Override
   protected void checkOpen() throws SQLException {
     if (backend.isClosed()) {

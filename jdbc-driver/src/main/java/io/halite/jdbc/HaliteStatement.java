@@ -11,7 +11,7 @@ import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
 
 /** A statement with no parameters, and all that a prepared one has in common with it. */
-class HaliteStatement extends KeylessStatement {
+public class HaliteStatement extends KeylessStatement {
   private final StatementRunner runner;
 
   /** Zero leaves it to the engine. */
@@ -24,6 +24,11 @@ class HaliteStatement extends KeylessStatement {
     super(connection, handle, holdability);
     runner = new StatementRunner(connection.backend());
     updateCount = -1;
+  }
+
+  @Override
+  public HaliteConnection getConnection() throws SQLException {
+    return (HaliteConnection) super.getConnection();
   }
 
   @Override
