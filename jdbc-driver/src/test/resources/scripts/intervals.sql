@@ -48,6 +48,9 @@ source: SELECT COUNT(DISTINCT length), AVG(length)::VARCHAR, MAX(length)::VARCHA
 source: SELECT AVG(ended - started)::VARCHAR, MEDIAN(ended - started)::VARCHAR FROM event;
 rows: SELECT SUM(length)::VARCHAR FROM span == 11 months 33 days 27:05:06.5;
 error 0A000: SELECT SUM(DISTINCT length) FROM span;
+error 0A000: SELECT ARRAY_AGG(DISTINCT length) FROM span;
+rows: SELECT CARDINALITY(COLLECT_SET(length)), CARDINALITY(COLLECT_SET([length])) FROM span WHERE id <= 4 == 2, 2;
+true: SELECT MODE(length) = INTERVAL 1 MONTH FROM span WHERE id IN (1, 3, 4);
 
 none: SELECT * FROM generate_series(TIMESTAMPTZ '2025-03-29 00:00', TIMESTAMPTZ '2025-04-01 00:00', INTERVAL 1 DAY);
 none: SELECT * FROM generate_series(TIMESTAMP '2025-01-31', TIMESTAMP '2025-05-01', INTERVAL '1 month 1 day');

@@ -99,7 +99,7 @@ final class Aggregates {
           entry(ORDERED + "first", Listings.element(1), ANY, ANY).repeating(),
           entry(ORDERED + "last", Listings.element(-1), ANY, ANY).repeating(),
           entry("intersect_count", Intersections::count, ANY, ANY, ARRAY),
-          entry("collect_set", unary(CollectSet::new), ANY),
+          entry("collect_set", Aggregates::collectSet, ANY),
           entry("sum_lc", unary(type -> new LatestSum(new Sum(type))), NUMBER, ANY),
           entry(
               "approx_count_distinct approx_distinct", unary(type -> new ApproximateCount()), ANY),
@@ -187,14 +187,12 @@ final class Aggregates {
     return expansion.apply(
         arguments,
         (function, values) -> {
-          if (distinct
-              && function instanceof Sum
-              && IntervalSpellings.isInterval(arguments.get(0))) {
-            throw ErrorCode.NOT_SUPPORTED.error(
-                "DISTINCT in a sum or average of intervals is not supported");
-          }
           boolean counts =
               (distinct && function instanceof Count) || function instanceof ApproximateCount;
+          if (distinct && !counts && !function.ignoresDuplicates() && hasIntervals(arguments)) {
+            throw ErrorCode.NOT_SUPPORTED.error(
+                "DISTINCT in " + operator.getName() + " of intervals is not supported");
+          }
           List<Expr> inputs =
               counts ? values.stream().map(IntervalFunction::comparable).toList() : values;
           if (distinct && !function.ignoresDuplicates()) {
@@ -239,6 +237,16 @@ final class Aggregates {
   private static Expansion unary(Function<DataType, AggregateFunction> function) {
     return (arguments, aggregator) ->
         aggregator.apply(function.apply(arguments.get(0).type()), arguments);
+  }
+
+  /** The state tells a day from 24 hours, and SQL does not. */
+  private static Expr collectSet(List<Expr> arguments, Aggregator aggregator) {
+    Expr set = unary(CollectSet::new).apply(arguments, aggregator);
+    return hasIntervals(arguments) ? ArrayFunction.ARRAY_DISTINCT.call(set) : set;
+  }
+
+  private static boolean hasIntervals(List<Expr> arguments) {
+    return !arguments.isEmpty() && !IntervalFunction.isOwnComparable(arguments.get(0).type());
   }
 
   private static Expr count(List<Expr> arguments, Aggregator aggregator) {

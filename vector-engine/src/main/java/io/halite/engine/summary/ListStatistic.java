@@ -57,7 +57,7 @@ public enum ListStatistic implements ScalarFunction {
     int most = 0;
     int run = 0;
     for (int i = 0; i < sorted.size(); i++) {
-      run = i > 0 && Values.compare(sorted.get(i - 1), sorted.get(i)) == 0 ? run + 1 : 1;
+      run = i > 0 && Values.compareByLength(sorted.get(i - 1), sorted.get(i)) == 0 ? run + 1 : 1;
       if (run > most) {
         most = run;
         commonest = sorted.get(i);
