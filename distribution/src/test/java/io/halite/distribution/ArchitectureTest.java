@@ -29,10 +29,9 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final String DRIVER = "jdbc-driver";
 
-  /** In these, operators, formats or values name each other across packages. */
+  /** In these, operators or formats name each other across packages. */
   private static final Set<String> CYCLIC_WITHIN =
-      Set.of(
-          "metadata", "vector-engine", "storage-adapter", "sql-parser", "server", "spark-engine");
+      Set.of("vector-engine", "storage-adapter", "sql-parser", "server", "spark-engine");
 
   private static Modules modules;
   private static JavaClasses classes;
@@ -126,7 +125,7 @@ class ArchitectureTest {
   @Test
   void packagesFormNoCycles() {
     noCyclesExceptWithin(CYCLIC_WITHIN).check(classes);
-    assertRefuses(noCyclesExceptWithin(Set.of("metadata", "vector-engine", "storage-adapter")));
+    assertRefuses(noCyclesExceptWithin(Set.of("vector-engine", "storage-adapter")));
   }
 
   private static ArchRule noCyclesExceptWithin(Set<String> excepted) {

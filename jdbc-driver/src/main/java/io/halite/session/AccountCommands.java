@@ -4,7 +4,6 @@ import io.halite.access.Access;
 import io.halite.access.Group;
 import io.halite.access.PasswordVerifier;
 import io.halite.access.User;
-import io.halite.catalog.CatalogVersion;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.planner.logical.Lists;
@@ -107,6 +106,6 @@ final class AccountCommands {
   }
 
   static HaliteException missing(String kind, String name, Iterable<String> known) {
-    return ErrorCode.UNDEFINED_OBJECT.error(CatalogVersion.missing(kind, name, known));
+    return ErrorCode.UNDEFINED_OBJECT.error(Names.missing(kind, name, known));
   }
 }

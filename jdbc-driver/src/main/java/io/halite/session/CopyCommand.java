@@ -1,6 +1,5 @@
 package io.halite.session;
 
-import io.halite.catalog.Catalog;
 import io.halite.catalog.Lease;
 import io.halite.error.ErrorCode;
 import io.halite.sql.AnalyzedQuery;
@@ -92,7 +91,7 @@ final class CopyCommand {
 
   private static void checkTarget(Database database, Path target) {
     for (Path inner = target; inner != null; inner = inner.getParent()) {
-      if (Catalog.isOwnEntry(inner)) {
+      if (Locations.isDatabaseEntry(inner)) {
         throw ErrorCode.INVALID_ARGUMENT.error(
             inner
                 + " belongs to a database, as every name in its folder that starts with _ does;"

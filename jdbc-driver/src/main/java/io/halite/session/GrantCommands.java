@@ -172,7 +172,7 @@ final class GrantCommands {
             Namespace.columns(request.session().tables(version, table.schema()), table),
             Column::name);
     if (names.stream().noneMatch(name -> Names.same(name, column))) {
-      throw ErrorCode.UNDEFINED_COLUMN.error(CatalogVersion.missing("column", column, names));
+      throw ErrorCode.UNDEFINED_COLUMN.error(Names.missing("column", column, names));
     }
   }
 

@@ -121,6 +121,7 @@ final class HiveSchemas {
       Database database, String schema, HiveDatabase hive, Predicate<String> wanted) {
     return database
         .storage()
+        .definitions()
         .defineAll(FileFormat.HIVE, schema, hive.address(), hive.roots(), wanted)
         .stream()
         .map(found -> new Found(found.table().withRoots(hive.roots()), found.wasRead()))

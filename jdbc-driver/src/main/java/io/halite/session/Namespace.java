@@ -38,8 +38,7 @@ record Namespace(CatalogVersion version, String currentSchema) implements TableL
     return known.stream()
         .filter(schema -> Names.same(schema, name))
         .findFirst()
-        .orElseThrow(
-            () -> ErrorCode.UNDEFINED_SCHEMA.error(CatalogVersion.missing("schema", name, known)));
+        .orElseThrow(() -> ErrorCode.UNDEFINED_SCHEMA.error(Names.missing("schema", name, known)));
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.halite.session;
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.exec.Execution;
 import io.halite.error.ErrorCode;
+import io.halite.segment.KeptRows;
 import io.halite.sql.QueryAnalyzer;
 import io.halite.sql.TableLookup;
 import io.halite.sql.statement.Statement.CreateTable;
@@ -12,7 +13,6 @@ import io.halite.sql.statement.Statement.IfExists;
 import io.halite.sql.statement.Statement.RelationKind;
 import io.halite.storage.scan.Inferred;
 import io.halite.table.ExternalTable;
-import io.halite.table.KeptRows;
 import io.halite.table.Locations;
 import io.halite.table.Names;
 import io.halite.table.PinnedFiles;
@@ -51,6 +51,7 @@ final class RelationCommands {
     Inferred inferred =
         database
             .storage()
+            .definitions()
             .infer(
                 new ExternalTable(
                         name,
@@ -63,8 +64,8 @@ final class RelationCommands {
     List<Column> columns = inferred.columns();
     ExternalTable table =
         new ExternalTable(name, statement.format(), stored, inferred.options(), columns);
-    database.storage().validate(table.withRoots(roots));
-    PinnedFiles pinned = database.storage().pin(table).pinned();
+    database.storage().definitions().validate(table.withRoots(roots));
+    PinnedFiles pinned = database.storage().definitions().pin(table).pinned();
     return version ->
         keepsExisting(version, statement)
             ? version
@@ -79,14 +80,14 @@ final class RelationCommands {
     checkNotSystem(name);
     ExternalTable table =
         (ExternalTable) require(database.catalog().current(), name, RelationKind.TABLE);
-    ExternalTable refreshed = database.storage().refresh(table);
+    ExternalTable refreshed = database.storage().definitions().refresh(table);
     return version -> {
       ExternalTable latest = (ExternalTable) require(version, name, RelationKind.TABLE);
       if (latest.equals(table)) {
         return version.withRelation(refreshed);
       }
       // Someone else has replaced or refreshed it meanwhile, perhaps from an older listing.
-      return version.withRelation(database.storage().refresh(latest));
+      return version.withRelation(database.storage().definitions().refresh(latest));
     };
   }
 

@@ -165,16 +165,6 @@ public final class Catalog implements AutoCloseable {
     }
   }
 
-  /**
-   * Whether a path is directly in some database's folder, under a name that is kept for its use.
-   */
-  public static boolean isOwnEntry(Path path) {
-    Path parent = path.getParent();
-    return parent != null
-        && String.valueOf(path.getFileName()).startsWith("_")
-        && Files.isDirectory(new Folder(parent).catalog());
-  }
-
   /** Removes the files that no version, reader or job needs, unless a writer is about to. */
   public void collectGarbage() {
     try (FolderLocks.Hold writing = readOnly ? null : locks.tryWriter()) {

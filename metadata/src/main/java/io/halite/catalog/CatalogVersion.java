@@ -6,15 +6,14 @@ import com.google.common.collect.Maps;
 import io.halite.access.Access;
 import io.halite.access.Target;
 import io.halite.error.ErrorCode;
-import io.halite.error.NearMiss;
 import io.halite.model.DataModel;
 import io.halite.segment.BloomIndex;
 import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
+import io.halite.segment.KeptRows;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.table.HiveDatabase;
-import io.halite.table.KeptRows;
 import io.halite.table.Names;
 import io.halite.table.Relation;
 import io.halite.table.TableName;
@@ -26,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,16 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogVersion {
   /** What a new database holds. */
   public static final CatalogVersion EMPTY =
-      new CatalogVersion(
-          0,
-          0,
-          Map.of(TableName.DEFAULT_SCHEMA, new SchemaEntry(TableName.DEFAULT_SCHEMA, null)),
-          Map.of(),
-          Map.of(),
-          Map.of(),
-          Map.of(),
-          Access.EMPTY,
-          Map.of());
+      new CatalogVersion(0, 0, new Parts()).withSchema(TableName.DEFAULT_SCHEMA);
 
   private final long number;
   private final long definitionVersion;
@@ -59,25 +50,27 @@ public final class CatalogVersion {
   private final Map<String, Dataflow> dataflows;
   private final Map<String, BloomIndex> indexes;
 
-  CatalogVersion(
-      long number,
-      long definitionVersion,
-      Map<String, SchemaEntry> schemas,
-      Map<TableName, Relation> relations,
-      Map<String, DataModel> models,
-      Map<String, Dataflow> dataflows,
-      Map<String, BloomIndex> indexes,
-      Access access,
-      Map<TableName, KeptRows> kept) {
-    this.kept = ImmutableSortedMap.copyOf(kept);
-    this.access = access;
-    this.indexes = ImmutableSortedMap.copyOf(indexes);
+  /** What a version is made of, while it is being read or edited. */
+  static final class Parts {
+    Map<String, SchemaEntry> schemas = Map.of();
+    Map<TableName, Relation> relations = Map.of();
+    Map<String, DataModel> models = Map.of();
+    Map<String, Dataflow> dataflows = Map.of();
+    Map<String, BloomIndex> indexes = Map.of();
+    Access access = Access.EMPTY;
+    Map<TableName, KeptRows> kept = Map.of();
+  }
+
+  CatalogVersion(long number, long definitionVersion, Parts parts) {
     this.number = number;
     this.definitionVersion = definitionVersion;
-    this.schemas = ImmutableSortedMap.copyOf(schemas);
-    this.relations = ImmutableSortedMap.copyOf(relations);
-    this.models = ImmutableSortedMap.copyOf(models);
-    this.dataflows = ImmutableSortedMap.copyOf(dataflows);
+    schemas = ImmutableSortedMap.copyOf(parts.schemas);
+    relations = ImmutableSortedMap.copyOf(parts.relations);
+    models = ImmutableSortedMap.copyOf(parts.models);
+    dataflows = ImmutableSortedMap.copyOf(parts.dataflows);
+    indexes = ImmutableSortedMap.copyOf(parts.indexes);
+    access = parts.access;
+    kept = ImmutableSortedMap.copyOf(parts.kept);
   }
 
   /** Rises by one with each commit. */
@@ -116,7 +109,8 @@ public final class CatalogVersion {
 
   public String requireSchema(String name) {
     return schema(name)
-        .orElseThrow(() -> ErrorCode.UNDEFINED_SCHEMA.error(missing("schema", name, schemas())));
+        .orElseThrow(
+            () -> ErrorCode.UNDEFINED_SCHEMA.error(Names.missing("schema", name, schemas())));
   }
 
   public Collection<Relation> relations() {
@@ -131,7 +125,7 @@ public final class CatalogVersion {
     Relation relation = relations.get(name);
     if (relation == null) {
       List<String> names = relations.keySet().stream().map(TableName::toString).toList();
-      throw ErrorCode.UNDEFINED_TABLE.error(missing("table", name.toString(), names));
+      throw ErrorCode.UNDEFINED_TABLE.error(Names.missing("table", name.toString(), names));
     }
     return relation;
   }
@@ -169,7 +163,7 @@ public final class CatalogVersion {
     DataModel model = models.get(Names.fold(name));
     if (model == null) {
       List<String> names = models().stream().map(DataModel::name).toList();
-      throw ErrorCode.UNDEFINED_OBJECT.error(missing("model", name, names));
+      throw ErrorCode.UNDEFINED_OBJECT.error(Names.missing("model", name, names));
     }
     return model;
   }
@@ -190,7 +184,7 @@ public final class CatalogVersion {
   public BloomIndex requireIndex(String name) {
     List<String> names = indexes().stream().map(BloomIndex::name).toList();
     return index(name)
-        .orElseThrow(() -> ErrorCode.UNDEFINED_OBJECT.error(missing("index", name, names)));
+        .orElseThrow(() -> ErrorCode.UNDEFINED_OBJECT.error(Names.missing("index", name, names)));
   }
 
   public Access access() {
@@ -212,7 +206,7 @@ public final class CatalogVersion {
 
   /** Sets the rows of a table that exists. */
   public CatalogVersion withKept(TableName name, KeptRows rows) {
-    return withAllKept(put(kept, requireRelation(name).name(), rows));
+    return edited(next -> next.kept = put(kept, requireRelation(name).name(), rows));
   }
 
   /** Only emptying a stream's table first, as PURGE does, lets its rows go. */
@@ -227,12 +221,7 @@ public final class CatalogVersion {
               + Names.quote(name.toString())
               + " may be the only copy of its events, and only DROP TABLE with PURGE deletes it");
     }
-    return withAllKept(put(kept, name, null));
-  }
-
-  private CatalogVersion withAllKept(Map<TableName, KeptRows> all) {
-    return new CatalogVersion(
-        number, definitionVersion, schemas, relations, models, dataflows, indexes, access, all);
+    return edited(next -> next.kept = put(kept, name, null));
   }
 
   /** Every file under the database's folder that its dataflows, indexes and kept rows name. */
@@ -251,18 +240,7 @@ public final class CatalogVersion {
   }
 
   public CatalogVersion withAccess(Access replacement) {
-    return replacement.equals(access)
-        ? this
-        : new CatalogVersion(
-            number,
-            definitionVersion,
-            schemas,
-            relations,
-            models,
-            dataflows,
-            indexes,
-            replacement,
-            kept);
+    return replacement.equals(access) ? this : edited(next -> next.access = replacement);
   }
 
   private CatalogVersion withoutAccessTo(Target dropped) {
@@ -275,7 +253,7 @@ public final class CatalogVersion {
 
   public CatalogVersion withSchema(String name, @Nullable HiveDatabase hive) {
     SchemaEntry schema = new SchemaEntry(name, hive);
-    return edited(put(schemas, Names.fold(name), schema), relations, models, dataflows);
+    return edited(next -> next.schemas = put(schemas, Names.fold(name), schema));
   }
 
   /** Drops a schema, which must be empty. */
@@ -286,7 +264,7 @@ public final class CatalogVersion {
             "schema " + Names.quote(name) + " holds " + held.name() + "; drop that first");
       }
     }
-    return edited(put(schemas, Names.fold(name), null), relations, models, dataflows)
+    return edited(next -> next.schemas = put(schemas, Names.fold(name), null))
         .withoutAccessTo(Target.ofSchema(name));
   }
 
@@ -300,15 +278,15 @@ public final class CatalogVersion {
     boolean keepsRows =
         relation instanceof ExternalTable table
             && table(table.name()).filter(old -> old.format() == table.format()).isPresent();
-    CatalogVersion next =
+    CatalogVersion added =
         (keepsRows ? this : withoutKept(relation.name()))
-            .edited(schemas, put(relations, relation.name(), relation), models, dataflows);
-    return keepsIndexes ? next : next.withoutIndexesOn(relation.name());
+            .edited(next -> next.relations = put(relations, relation.name(), relation));
+    return keepsIndexes ? added : added.withoutIndexesOn(relation.name());
   }
 
   public CatalogVersion withoutRelation(TableName name) {
     return withoutKept(name)
-        .edited(schemas, put(relations, name, null), models, dataflows)
+        .edited(next -> next.relations = put(relations, name, null))
         .withoutIndexesOn(name)
         .withoutAccessTo(Target.ofTable(name));
   }
@@ -328,8 +306,7 @@ public final class CatalogVersion {
   }
 
   private CatalogVersion withIndexes(Map<String, BloomIndex> all) {
-    return new CatalogVersion(
-        number, definitionVersion, schemas, relations, models, dataflows, all, access, kept);
+    return edited(next -> next.indexes = all);
   }
 
   /**
@@ -339,23 +316,24 @@ public final class CatalogVersion {
   public CatalogVersion withModel(DataModel model) {
     String key = Names.fold(model.name());
     DataModel old = models.get(key);
-    Dataflow kept =
+    Dataflow built =
         old != null && old.id().equals(model.id())
             ? dataflow(key).retainingLayouts(model.indexPlan().layoutIds())
             : Dataflow.EMPTY;
-    return edited(schemas, relations, put(models, key, model), put(dataflows, key, kept));
+    return edited(next -> next.models = put(models, key, model)).withDataflow(model.name(), built);
   }
 
   /** Drops a model and all that was built for it. */
   public CatalogVersion withoutModel(String name) {
     String key = Names.fold(name);
-    return edited(schemas, relations, put(models, key, null), put(dataflows, key, null))
+    return edited(next -> next.models = put(models, key, null))
+        .edited(next -> next.dataflows = put(dataflows, key, null))
         .withoutAccessTo(Target.ofModel(name));
   }
 
   public CatalogVersion withDataflow(String modelName, Dataflow dataflow) {
     String key = Names.fold(requireModel(modelName).name());
-    return edited(schemas, relations, models, put(dataflows, key, dataflow));
+    return edited(next -> next.dataflows = put(dataflows, key, dataflow));
   }
 
   /** This edit of a base, numbered as its successor; the base itself if nothing changed. */
@@ -372,17 +350,25 @@ public final class CatalogVersion {
       return base;
     }
     long definitions = base.definitionVersion + (sameDefinitions ? 0 : 1);
-    return new CatalogVersion(
-        base.number + 1, definitions, schemas, relations, models, dataflows, indexes, access, kept);
+    return new CatalogVersion(base.number + 1, definitions, parts());
   }
 
-  private CatalogVersion edited(
-      Map<String, SchemaEntry> schemas,
-      Map<TableName, Relation> relations,
-      Map<String, DataModel> models,
-      Map<String, Dataflow> dataflows) {
-    return new CatalogVersion(
-        number, definitionVersion, schemas, relations, models, dataflows, indexes, access, kept);
+  private CatalogVersion edited(Consumer<Parts> edit) {
+    Parts next = parts();
+    edit.accept(next);
+    return new CatalogVersion(number, definitionVersion, next);
+  }
+
+  private Parts parts() {
+    Parts parts = new Parts();
+    parts.schemas = schemas;
+    parts.relations = relations;
+    parts.models = models;
+    parts.dataflows = dataflows;
+    parts.indexes = indexes;
+    parts.access = access;
+    parts.kept = kept;
+    return parts;
   }
 
   private <T> List<T> only(Class<T> kind) {
@@ -401,10 +387,5 @@ public final class CatalogVersion {
       copy.put(key, value);
     }
     return copy;
-  }
-
-  /** The message for a name that is none of those known. */
-  public static String missing(String kind, String name, Iterable<String> known) {
-    return kind + " " + Names.quote(name) + " does not exist" + NearMiss.hint(name, known);
   }
 }

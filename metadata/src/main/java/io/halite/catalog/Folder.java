@@ -2,6 +2,7 @@ package io.halite.catalog;
 
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
+import io.halite.table.Locations;
 import java.io.IOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.DirectoryIteratorException;
@@ -24,7 +25,6 @@ import java.util.regex.Pattern;
 record Folder(Path root) {
   static final String CUBES = "_cubes";
   static final String TABLES = "_tables";
-  private static final String CATALOG = "_catalog";
   static final Pattern NUMBERED_JSON = Pattern.compile("([0-9]{1,17})\\.json");
   private static final Pattern WORKSPACE =
       Pattern.compile("\\.?[a-z0-9_]+-([0-9a-f]{15})(-[0-9]+\\.[a-z.]+)?");
@@ -42,7 +42,7 @@ record Folder(Path root) {
   }
 
   Path catalog() {
-    return root.resolve(CATALOG);
+    return root.resolve(Locations.CATALOG);
   }
 
   Path lockFile() {

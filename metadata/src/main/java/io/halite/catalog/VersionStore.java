@@ -14,11 +14,11 @@ import io.halite.segment.BloomIndex;
 import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
 import io.halite.segment.Dataflow.FactFile;
+import io.halite.segment.KeptRows;
 import io.halite.segment.LookupSnapshot;
 import io.halite.segment.Segment;
 import io.halite.table.ExternalTable;
 import io.halite.table.HiveDatabase;
-import io.halite.table.KeptRows;
 import io.halite.table.Names;
 import io.halite.table.Relation;
 import io.halite.table.TableName;
@@ -117,20 +117,17 @@ final class VersionStore {
       BloomIndex index = readObject(hash, BloomIndex.class, objects);
       indexes.put(Names.fold(index.name()), index);
     }
-    Access access =
-        file.access() == null ? Access.EMPTY : readObject(file.access(), Access.class, objects);
-    return new Stored(
-        new CatalogVersion(
-            number,
-            file.definitionVersion(),
-            schemas,
-            relations,
-            models,
-            dataflows,
-            indexes,
-            access,
-            readKept(file.kept(), previous, objects)),
-        objects);
+    CatalogVersion.Parts parts = new CatalogVersion.Parts();
+    parts.schemas = schemas;
+    parts.relations = relations;
+    parts.models = models;
+    parts.dataflows = dataflows;
+    parts.indexes = indexes;
+    if (file.access() != null) {
+      parts.access = readObject(file.access(), Access.class, objects);
+    }
+    parts.kept = readKept(file.kept(), previous, objects);
+    return new Stored(new CatalogVersion(number, file.definitionVersion(), parts), objects);
   }
 
   /**

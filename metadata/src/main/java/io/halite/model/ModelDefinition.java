@@ -56,44 +56,6 @@ public record ModelDefinition(
     indexes = List.copyOf(indexes);
   }
 
-  /** A person's model. */
-  public ModelDefinition(
-      String name,
-      TableName fact,
-      String factAlias,
-      List<Unnest> unnests,
-      List<Join> joins,
-      @Nullable String filter,
-      ZoneId timeZone,
-      @Nullable Partition partition,
-      Map<String, String> computedColumns,
-      Map<String, String> measures,
-      List<AggregationGroup> aggregationGroups,
-      @Nullable Integer dimCap,
-      boolean baseIndex,
-      List<List<String>> exclude,
-      List<Index> indexes,
-      Policies policies) {
-    this(
-        name,
-        fact,
-        factAlias,
-        unnests,
-        joins,
-        filter,
-        timeZone,
-        partition,
-        computedColumns,
-        measures,
-        aggregationGroups,
-        dimCap,
-        baseIndex,
-        exclude,
-        indexes,
-        policies,
-        /* advised= */ false);
-  }
-
   /** The same rows, with other measures and indexes. */
   ModelDefinition storing(
       Map<String, String> newMeasures,

@@ -108,6 +108,7 @@ public final class ShortForm {
         false,
         List.of(),
         List.of(),
-        Policies.NONE);
+        Policies.NONE,
+        /* advised= */ false);
   }
 }

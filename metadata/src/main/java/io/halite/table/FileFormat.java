@@ -16,7 +16,7 @@ public enum FileFormat {
     return this == ICEBERG || this == HIVE;
   }
 
-  /** Whether the database itself keeps such a table's rows, as {@link KeptRows}. */
+  /** Whether the database itself keeps such a table's rows, as {@code KeptRows}. */
   public boolean isKept() {
     return this == JDBC || this == KAFKA;
   }

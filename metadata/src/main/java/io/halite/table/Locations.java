@@ -1,6 +1,7 @@
 package io.halite.table;
 
 import io.halite.error.ErrorCode;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
@@ -11,6 +12,9 @@ import java.util.regex.Pattern;
  * the folder, and absolute otherwise. A URL is stored as it is written.
  */
 public final class Locations {
+  /** The entry that makes a folder a database's. */
+  public static final String CATALOG = "_catalog";
+
   private static final String WILDCARDS = "*?[{";
 
   /** A scheme has two letters or more, which tells it from a drive. */
@@ -55,6 +59,16 @@ public final class Locations {
           "a location is stored and shown, so it must not hold a password or a key;"
               + " give credentials through the environment instead");
     }
+  }
+
+  /**
+   * Whether a path is directly in some database's folder, under a name that is kept for its use.
+   */
+  public static boolean isDatabaseEntry(Path path) {
+    Path parent = path.getParent();
+    return parent != null
+        && String.valueOf(path.getFileName()).startsWith("_")
+        && Files.isDirectory(parent.resolve(CATALOG));
   }
 
   /** The form to store for a LOCATION as the user wrote it. */

@@ -1,5 +1,7 @@
 package io.halite.table;
 
+import io.halite.error.NearMiss;
+import io.halite.type.Column;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -38,6 +40,11 @@ public final class Names {
 
   /** The name as a delimited SQL identifier. */
   public static String quote(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
+    return Column.quote(name);
+  }
+
+  /** The message for a name that is none of those known. */
+  public static String missing(String kind, String name, Iterable<String> known) {
+    return kind + " " + quote(name) + " does not exist" + NearMiss.hint(name, known);
   }
 }

@@ -1,6 +1,5 @@
 package io.halite.table;
 
-import io.halite.catalog.Catalog;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.FileSystem;
@@ -54,7 +53,8 @@ public record Roots(List<String> folders) implements Serializable {
       Path path = written != null && written.isAbsolute() ? real(written) : null;
       return path != null
           && real.stream().anyMatch(path::startsWith)
-          && Stream.iterate(path, Objects::nonNull, Path::getParent).noneMatch(Catalog::isOwnEntry);
+          && Stream.iterate(path, Objects::nonNull, Path::getParent)
+              .noneMatch(Locations::isDatabaseEntry);
     };
   }
 

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows {@code from} up to {@code to} of some {@link KeptRows}. A model records this as a file's
+ * The rows {@code from} up to {@code to} of some {@code KeptRows}. A model records this as a file's
  * path, so what it has built holds whichever file the rows are in later.
  */
 public record RowSpan(String keptId, long from, long to) {

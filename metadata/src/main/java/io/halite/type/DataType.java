@@ -3,7 +3,6 @@ package io.halite.type;
 import static java.util.stream.Collectors.joining;
 
 import io.halite.error.ErrorCode;
-import io.halite.table.Names;
 import java.io.Serializable;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -136,7 +135,7 @@ public record DataType(TypeKind kind, int precision, int scale, List<Column> mem
   }
 
   private static String spelled(String field) {
-    return PLAIN_NAME.matcher(field).matches() ? field : Names.quote(field);
+    return PLAIN_NAME.matcher(field).matches() ? field : Column.quote(field);
   }
 
   /** The type as SQL spells it. */

@@ -131,7 +131,7 @@ final class TableSource implements TabletSource {
 
   @Override
   public long bytes() {
-    return files.stream().mapToLong(file -> file.version().size()).sum();
+    return SourceFile.totalBytes(files);
   }
 
   @Override

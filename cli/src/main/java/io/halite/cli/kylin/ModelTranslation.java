@@ -280,6 +280,7 @@ final class ModelTranslation {
         false,
         exclude,
         indexes,
-        policies);
+        policies,
+        /* advised= */ false);
   }
 }

@@ -12,7 +12,7 @@ import io.halite.planner.lower.Routing.Detail;
 import io.halite.planner.route.Question;
 import io.halite.planner.route.Route;
 import io.halite.planner.route.Router;
-import io.halite.table.KeptRows.Part;
+import io.halite.segment.KeptRows.Part;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;

@@ -16,7 +16,7 @@ final class LayoutStatistics {
   private LayoutStatistics() {}
 
   static TableStatistics of(LayoutShape shape, List<DataFile> files) {
-    long rows = files.stream().mapToLong(DataFile::rows).sum();
+    long rows = DataFile.totalRows(files);
     List<ColumnStatistics> columns = new ArrayList<>();
     for (int column = 0; column < shape.dimensions(); column++) {
       Bounds bounds = Bounds.EMPTY;

@@ -20,7 +20,7 @@ import io.halite.planner.match.Matches;
 import io.halite.planner.match.Mismatch;
 import io.halite.planner.match.ModelMatch;
 import io.halite.planner.route.Route.Choice;
-import io.halite.table.KeptRows.Part;
+import io.halite.segment.KeptRows.Part;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

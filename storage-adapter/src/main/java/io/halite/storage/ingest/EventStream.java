@@ -19,7 +19,7 @@ public interface EventStream extends AutoCloseable {
   boolean reaches(Map<String, String> position, Map<String, String> target);
 
   /**
-   * Starts reading. This or a poll fails with {@link io.halite.table.KeptRows#LOSS} if the source
+   * Starts reading. This or a poll fails with {@link io.halite.segment.KeptRows#LOSS} if the source
    * has lost or damaged an event after the position, or taken back one before it.
    */
   void seek(Map<String, String> position);

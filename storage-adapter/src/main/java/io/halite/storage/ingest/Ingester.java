@@ -7,7 +7,7 @@ import io.halite.catalog.Claim;
 import io.halite.engine.exec.Execution;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
-import io.halite.table.KeptRows;
+import io.halite.segment.KeptRows;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Function;
 

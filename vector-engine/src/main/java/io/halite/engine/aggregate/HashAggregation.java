@@ -79,9 +79,8 @@ public final class HashAggregation implements BatchSink {
     return bytes;
   }
 
-  // In one piece it is too long to be inlined, which spares the JIT from compiling all that it
-  // calls
-  // again for each caller: a second of a cold build.
+  // It is kept too long to inline, or the JIT would compile all that it calls again for each
+  // caller, which costs a cold build a second.
   @Override
   public void add(Batch batch) {
     int count = batch.size();

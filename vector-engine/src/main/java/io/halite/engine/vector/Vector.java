@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A wide DECIMAL is a {@link LongVector} in any batch whose values fit in one, and otherwise an
  * {@link ObjectVector}. Nested values are a {@link ListVector} or a {@link StructVector} until they
- * are flattened, which boxes them. So is text a {@link TextVector}, if a file had it plain.
+ * are flattened, which boxes them. Likewise, text that a file had plain is a {@link TextVector}.
  */
 public sealed interface Vector extends Serializable
     permits LongVector,

@@ -2,11 +2,11 @@ package io.halite.connector.jdbc;
 
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.value.Times;
+import io.halite.segment.KeptRows;
 import io.halite.storage.ingest.SnapshotConnector;
 import io.halite.storage.kept.KeptStore;
 import io.halite.storage.kept.KeptWriter;
 import io.halite.table.ExternalTable;
-import io.halite.table.KeptRows;
 import io.halite.type.Column;
 import java.time.Instant;
 import java.util.List;

@@ -1,9 +1,8 @@
-package io.halite.table;
+package io.halite.segment;
 
 import com.google.common.collect.ImmutableSortedMap;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
-import io.halite.segment.DataFile;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
