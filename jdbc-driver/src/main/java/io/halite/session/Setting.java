@@ -40,6 +40,11 @@ public enum Setting {
     return description;
   }
 
+  /** Whether it belongs to the database, and so outlasts the connection that sets it. */
+  public boolean isDatabaseWide() {
+    return this == MEMORY_LIMIT || this == AUTO_ADVISE || this == AUTO_ADVISE_EVERY;
+  }
+
   /** Case and underscores do not count, so the usual {@code timeZone} works too. */
   public static Optional<Setting> find(String key) {
     String wanted = key.replace("_", "");

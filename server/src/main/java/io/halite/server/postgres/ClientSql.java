@@ -28,7 +28,8 @@ record ClientSql(
   private static final Set<String> QUERIES =
       Set.of("SELECT", "WITH", "FROM", "VALUES", "TABLE", "(");
   private static final Set<String> REPORTS = Set.of("SHOW", "DESCRIBE", "EXPLAIN", "VERIFY");
-  private static final Set<String> BEFORE_KIND = Set.of("OR", "REPLACE", "FORCE", "EXTERNAL");
+  private static final Set<String> BEFORE_KIND =
+      Set.of("OR", "REPLACE", "FORCE", "EXTERNAL", "ADVISED");
   private static final Set<String> NAMING_KIND =
       Set.of("CREATE", "DROP", "ALTER", "BUILD", "REFRESH");
 
@@ -47,6 +48,18 @@ record ClientSql(
       words.advance();
     }
     return words.at("APPLY");
+  }
+
+  /**
+   * Whether a change could lose something, or alter who sees what or how, were it to outlive a
+   * rollback.
+   */
+  boolean cannotBeLeftBehind() {
+    return switch (verb) {
+      case "DROP", "ALTER", "THAW", "GRANT", "REVOKE", "ADVISE", "SET" -> true;
+      case "CREATE" -> new CommandWords(this).acceptAny("OR", "USER", "GROUP", "ROW") != null;
+      default -> false;
+    };
   }
 
   /** Such as CREATE TABLE. */

@@ -1,6 +1,8 @@
 package io.halite.server.postgres;
 
 import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
+import io.halite.session.Setting;
 import io.halite.table.Names;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -69,8 +71,33 @@ final class Transaction {
     }
   }
 
-  boolean isReadOnly() {
-    return parameters.ofTransaction(SessionParameters.READ_ONLY).equals("on");
+  void checkNotOpen(String command) {
+    if (isOpen()) {
+      throw insideBlock(command);
+    }
+  }
+
+  /** Whether the database may be changed now. A block takes no change that must not outlive it. */
+  boolean allowsChange(boolean cannotBeLeftBehind) {
+    return !isReadOnly() && !(cannotBeLeftBehind && isOpen());
+  }
+
+  /** The error for a change that is not allowed. */
+  HaliteException refusal(String command) {
+    return isReadOnly()
+        ? ErrorCode.READ_ONLY.error("Cannot run " + command + " in a read-only transaction")
+        : insideBlock(command);
+  }
+
+  private static HaliteException insideBlock(String command) {
+    return ErrorCode.ACTIVE_TRANSACTION.error(
+        command
+            + " cannot run inside a transaction block, since ROLLBACK could not undo it;"
+            + " turn autocommit on");
+  }
+
+  private boolean isReadOnly() {
+    return parameters.ofTransaction(Parameter.READ_ONLY).equals("on");
   }
 
   void noteChange() {
@@ -79,11 +106,14 @@ final class Transaction {
 
   void set(String name, @Nullable String value, boolean local) {
     String key = SessionParameters.key(name);
-    boolean forBlock =
-        local || key.equals(SessionParameters.ISOLATION) || key.equals(SessionParameters.READ_ONLY);
+    boolean forBlock = local || Parameter.OF_BLOCK.contains(key);
     if (forBlock && !isOpen()) {
       out.warn("Outside a transaction, this SET has no effect");
       return;
+    }
+    if (Setting.find(key).filter(Setting::isDatabaseWide).isPresent()
+        && !allowsChange(/* cannotBeLeftBehind= */ true)) {
+      throw refusal("SET " + key);
     }
     Optional<String> before = Optional.ofNullable(parameters.snapshot().get(key));
     parameters.set(name, value);
@@ -92,11 +122,17 @@ final class Transaction {
     } else {
       afterCommit.remove(key);
     }
-    if (key.endsWith(SessionParameters.ISOLATION)
+    if (key.endsWith(Parameter.ISOLATION)
         && value != null
         && !Names.fold(value).endsWith("committed")) {
       out.warn("Each statement reads the latest version of the database, as under READ COMMITTED");
     }
+  }
+
+  /** It outlasts a commit, as SET does, and leaves the block's own modes alone. */
+  void resetAll() {
+    parameters.resetAll();
+    afterCommit.keySet().retainAll(Parameter.OF_BLOCK);
   }
 
   void begin() {

@@ -17,7 +17,7 @@ import { SchemaTree } from '../widgets/schema-tree.js';
 const MOST_ROWS = 5000;
 const MOST_FILE_BYTES = 4_000_000;
 /** These last by themselves. */
-const DATABASE_SETTINGS = /^(memory_limit|auto_advise.*)$/;
+const DATABASE_SETTINGS = /^(memory_?limit|auto_?advise.*)$/;
 const RUN_KEY = /Mac/.test(navigator.platform) ? '⌘' : 'Ctrl';
 
 const turnsIndexesOff = (settings) => /^(off|false)$/i.test(settings.indexes);

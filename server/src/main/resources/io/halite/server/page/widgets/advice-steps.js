@@ -61,7 +61,7 @@ export class AdviceSteps {
     ask({
       title: 'Apply the advice?',
       body: () =>
-        html`<p>It drops what no recent query has used. Answers stay the same.</p>
+        html`<p>It drops what is unused or over the budget. Answers stay the same.</p>
           <div class="code">${sqlText(drops.map((step) => step.statement).join(';\n'))}</div>`,
       confirm: 'Drop and apply',
       danger: true,
