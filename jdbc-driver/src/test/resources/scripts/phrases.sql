@@ -95,11 +95,40 @@ any: SELECT sales.amount AS a, -amount AS b FROM sales GROUP BY sales.amount, -a
 any: SELECT amount AS a, -amount AS amount FROM sales GROUP BY amount, -amount ORDER BY amount;
 any: SELECT region, COUNT (1) FROM sales WHERE day < DATE '2025-01-05' GROUP BY region ORDER BY (1) == SELECT region, COUNT(*) FROM sales WHERE day < DATE '2025-01-05' GROUP BY region ORDER BY 1;
 
+-- Aliases that hide columns, or that other phrases use.
+any: SELECT region, SUM(amount) AS amount, MAX(amount) FROM sales WHERE amount > 2 GROUP BY region ORDER BY amount DESC, region;
+any: SELECT SUM(amount) AS total, total + 1 AS more FROM sales == SELECT SUM(amount), SUM(amount) + 1 FROM sales;
+any: SELECT amount AS shop_id, shop_id AS amount, COUNT(*) FROM sales WHERE amount > 2 GROUP BY amount, shop_id ORDER BY amount, shop_id;
+any: SELECT -amount AS amount, COUNT(*) FROM sales GROUP BY 1 ORDER BY -amount == SELECT -amount, COUNT(*) FROM sales GROUP BY 1 ORDER BY 1;
+any: SELECT 0 - amount, COUNT(*) FROM sales GROUP BY 0 - amount, amount ORDER BY amount;
+any: SELECT region, 0 - MIN(day - DATE '2025-01-01') FROM sales GROUP BY region ORDER BY MIN(day - DATE '2025-01-01');
+any: SELECT -g AS g, COUNT(*) FROM (SELECT amount AS generate_series FROM sales) g WHERE g < -2 GROUP BY 1
+  == SELECT -amount, COUNT(*) FROM sales WHERE -amount < -2 GROUP BY 1;
+
+-- Words and commas that end no phrase, and an OR that the outline takes for part of a number.
+any: SELECT COUNT(*) FROM sales WHERE region = 'r1' AND amount = 1OR amount = 2
+  == SELECT COUNT(*) FROM sales WHERE region = 'r1' AND amount = 1 OR amount = 2;
+any: SELECT region || ', x FROM y' AS "a, GROUP BY b", COUNT(*) FROM sales WHERE region <> 'r0'' AND 1 = ''1' AND region <> ' OR ' GROUP BY 1 ORDER BY "a, GROUP BY b";
+any: SELECT COUNT(*) FROM sales WHERE amount BETWEEN CASE WHEN shop_id > 0 AND shop_id < 3 THEN 1 ELSE 3 END AND 5 AND amount NOT BETWEEN 2 AND 3 AND shop_id = 1;
+any: SELECT COUNT(*) FROM sales WHERE [amount > 1 AND amount < 4, FALSE][1] AND shop_id > 0;
+any: SELECT CASE WHEN amount > 2 THEN 1 END AS big, COUNT(*) FROM sales GROUP BY CASE WHEN amount > 2 THEN 1 END ORDER BY CASE WHEN amount > 2 THEN 1 END;
+
+-- Keys that are more than an expression, shared columns, and calls whose types or arguments are special.
+any: SELECT COUNT(*) FROM sales GROUP BY GROUPING SETS ((region), (region));
+any: SELECT COUNT(*) FROM sales GROUP BY (region, shop_id);
+any: SELECT id, COUNT(*) FROM (SELECT shop_id + 1 AS id FROM sales) s FULL JOIN shop USING (id) WHERE id < 4 GROUP BY id ORDER BY id;
+any: SELECT region, SUM(amount) AS a, SUM(amount) AS b, COUNT(1), COUNT(NULL), MEDIAN(amount), QUANTILE_CONT(amount, 0.25) FROM sales GROUP BY region;
+any: SELECT region, ARRAY_AGG(7), STRING_AGG(region, ', '), ARG_MAX(1, day) FROM sales WHERE day < DATE '2025-01-07' GROUP BY region;
+any: SELECT COALESCE(SUM(1), -1), MAX(3) IS NULL, COUNT(*) FROM sales WHERE amount > 99;
+error 22012: SELECT COUNT(*) FROM sales GROUP BY 6 // shop_id;
+any: SELECT COUNT(*) FROM sales WHERE 6 // shop_id > 2 AND shop_id <> 0;
+
 -- Known phrases do not make a wrong query right.
 error 42803: SELECT region, COUNT(*) FROM sales;
 error 42803: SELECT region, COUNT(*) FROM sales GROUP BY amount % 2;
 error 42803: SELECT region, COUNT(*) FROM sales GROUP BY 1, 2;
 error 42: SELECT region, COUNT(*) FROM sales GROUP BY region ORDER BY 3;
+error 42803: SELECT 0 - amount, COUNT(*) FROM sales GROUP BY 0 - amount ORDER BY amount;
 error 42601: SELECT COUNT(*), ALL region FROM sales GROUP BY region;
 error 42601: SELECT region, COUNT(*) FROM sales GROUP BY region WHERE amount > 2;
 
@@ -114,4 +143,20 @@ any: SELECT COUNT(*) FROM sales WHERE day > DATE '2020-01-01';
 as: ana;
 rows: SELECT COUNT(*) FROM sales WHERE day > DATE '2020-01-01' == 30;
 rows: SELECT  COUNT(*) FROM sales WHERE day > DATE '2020-01-01' == 30;
+rows: SELECT COUNT(*) FROM sales WHERE 6 // SUBSTR(region, 2)::INTEGER > 0 == 30;
+rows: SELECT  COUNT(*) FROM sales WHERE 6 // SUBSTR(region, 2)::INTEGER > 0 == 30;
 error 42: SELECT SUM(amount) FROM sales, shop WHERE shop_id = id AND city = 'nowhere';
+
+-- And what the connection's schema and time zone say.
+as;
+both: CREATE SCHEMA other;
+data: other.sales SELECT 5 AS amount, TIMESTAMPTZ '2025-01-01 20:00:00+00' AS sold_at;
+any: SELECT SUM(amount) FROM sales;
+halite: SET schema = other;
+rows: SELECT SUM(amount) FROM sales == 5;
+rows: SELECT  SUM(amount) FROM sales == 5;
+rows: SELECT MAX(sold_at::DATE) FROM sales == 2025-01-01;
+rows: SELECT  MAX(sold_at::DATE) FROM sales == 2025-01-01;
+halite: SET TIME ZONE 'Asia/Tokyo';
+rows: SELECT MAX(sold_at::DATE) FROM sales == 2025-01-02;
+true: SELECT phrases_cached FROM sys.last_query;

@@ -2,6 +2,8 @@ package io.halite.sql;
 
 import io.halite.error.HaliteException;
 import io.halite.sql.operator.HaliteRexBuilder;
+import io.halite.sql.operator.Operators;
+import io.halite.sql.parser.FromItems;
 import io.halite.sql.parser.Trees;
 import io.halite.sql.statement.Statement;
 import io.halite.sql.type.CalciteTypes;
@@ -33,6 +35,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +66,10 @@ final class PhraseReader {
       return null;
     }
     RelNode rows = filter.getInput();
-    return new Phrase.Tables(detached(rows), RelOptUtil.toString(rows), query.tables());
+    // A series' own name stands for its column only while no select item has that alias.
+    return rows.getRowType().getFieldNames().contains(FromItems.SERIES)
+        ? null
+        : new Phrase.Tables(detached(rows), RelOptUtil.toString(rows), query.tables());
   }
 
   @Nullable Phrase condition(Phrase.Tables rows, Outline.Condition condition) {
@@ -72,9 +78,19 @@ final class PhraseReader {
     AnalyzedQuery query =
         lifted.key().equals(start + condition.shape() + ")") ? analyze(lifted) : null;
     Filter filter = query == null ? null : filterUnder(query.rel());
-    return filter != null && reads(filter, rows) && readsFields(filter.getCondition())
+    return filter != null
+            && reads(filter, rows)
+            && readsFields(filter.getCondition())
+            && isConjunct(condition.text())
         ? new Phrase.Expression(filter.getCondition())
         : null;
+  }
+
+  /** The parser, unlike the outline, finds the OR in {@code a = 1OR b = 2}. */
+  private boolean isConjunct(String condition) {
+    return parse("SELECT 1" + from + "AND " + condition) instanceof SqlSelect select
+        && select.getWhere() instanceof SqlCall where
+        && where.getOperator().equals(Operators.AND);
   }
 
   /** Said twice, since a word such as ALL means something else at the start of the list. */
@@ -93,7 +109,8 @@ final class PhraseReader {
 
   /** It is also parsed after another, as a key is. */
   @Nullable Phrase item(Phrase.Tables rows, String item) {
-    AnalyzedQuery query = parses("SELECT 1, " + item) ? analyze("SELECT " + item + from) : null;
+    AnalyzedQuery query =
+        parse("SELECT 1, " + item) != null ? analyze("SELECT " + item + from) : null;
     if (query == null || query.columns().size() != 1 || !reads(filterUnder(query.rel()), rows)) {
       return null;
     }
@@ -130,7 +147,7 @@ final class PhraseReader {
         || sort.getCollation().getFieldCollations().size() != 1
         || sort.offset != null
         || sort.fetch != null
-        || !(StatementParser.parseQuery(sql).node() instanceof SqlOrderBy parsed)) {
+        || !(parse(sql) instanceof SqlOrderBy parsed)) {
       return null;
     }
     SqlNode key = parsed.orderList.get(0);
@@ -159,11 +176,11 @@ final class PhraseReader {
         : null;
   }
 
-  private static boolean parses(String sql) {
+  private static @Nullable SqlNode parse(String sql) {
     try {
-      return StatementParser.parse(sql) instanceof Statement.Query;
+      return StatementParser.parseQuery(sql).node();
     } catch (HaliteException notByItself) {
-      return false;
+      return null;
     }
   }
 
