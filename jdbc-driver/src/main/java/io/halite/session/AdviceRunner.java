@@ -104,7 +104,7 @@ final class AdviceRunner {
         edits.computeIfAbsent(alter.model(), absent -> new ArrayList<>()).addAll(alter.edits());
       } else if (!(statement instanceof Statement.CreateIndex
           || statement instanceof Statement.BuildModel)) {
-        edited = Dispatcher.edit(request, edited, statement);
+        edited = Definitions.edit(request, edited, statement);
       }
     }
     for (Map.Entry<String, List<ModelEdit>> model : edits.entrySet()) {

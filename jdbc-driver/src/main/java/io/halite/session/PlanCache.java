@@ -46,7 +46,7 @@ final class PlanCache {
       String schema,
       @Nullable String user,
       long definitionVersion) {
-    // A record's own two go through method handles, which took a twentieth of a cube query's time.
+    // A record's own two go through method handles, which are slow until they are compiled.
     @Override
     public boolean equals(Object other) {
       return other instanceof Key key

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A query's batches. It holds the catalog version that it reads, and writes its history. */
 final class RunningQuery implements Cursor<Batch> {
-
   private final Lease lease;
   private final QueryRecord record;
   private Cursor<Batch> batches = Result.NONE.batches();

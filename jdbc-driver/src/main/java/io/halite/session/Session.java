@@ -7,7 +7,6 @@ import io.halite.cluster.ClusterSettings;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Turns;
 import io.halite.engine.expr.Expr.Literal;
-import io.halite.engine.memory.MemoryPool;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.pgcatalog.Client;
@@ -31,8 +30,6 @@ import org.jspecify.annotations.Nullable;
  * A failure is a {@link HaliteException}.
  */
 public final class Session implements AutoCloseable {
-  private static final int MOST_THREADS = 1024;
-  private static final int MOST_BATCH_SIZE = 1 << 16;
   private static final String CLOSED = "The connection is closed";
 
   private final Database database;
@@ -171,7 +168,6 @@ public final class Session implements AutoCloseable {
    * @param parameters one for each {@code ?}; null for a NULL of whatever type fits
    */
   public Result execute(String sql, List<@Nullable Literal> parameters, Execution execution) {
-
     return execute(sql, parameters, execution, new Clearance(this));
   }
 
@@ -217,51 +213,7 @@ public final class Session implements AutoCloseable {
   /** Checks and changes a setting. Null, or the word DEFAULT, gives it its default. */
   public synchronized void set(Setting setting, @Nullable String value) {
     checkOpen();
-    String text = value == null || isDefault(value) ? defaultOf(setting) : value.strip();
-    settings =
-        switch (setting) {
-          case INDEXES -> settings.withIndexes(SettingValues.truth(setting, text));
-          case TIME_ZONE -> settings.withTimeZone(SettingValues.zone(setting, text));
-          case THREADS -> {
-            int threads = SettingValues.count(setting, text, MOST_THREADS);
-            // More would enlarge the pool that every session shares.
-            Authorization.require(
-                threads <= database.workers().size() || isAdmin(),
-                "ADMIN on the database, which has fewer threads");
-            yield settings.withThreads(threads);
-          }
-          case ENGINE -> settings.withEngine(SettingValues.engine(setting, text));
-          case MIN_SCANNED_PERCENT ->
-              settings.withScans(settings.scans().withMinScannedPercent(text));
-          case SPARK_MIN_ROWS -> settings.withScans(settings.scans().withSparkMinRows(text));
-          case SPARK_TREE_DEPTH -> settings.withScans(settings.scans().withTreeDepth(text));
-          case SCHEMA -> settings.withSchema(requireSchema(text));
-          case BATCH_SIZE ->
-              settings.withBatchSize(SettingValues.count(setting, text, MOST_BATCH_SIZE));
-          case HISTORY_LITERALS -> settings.withHistoryLiterals(SettingValues.truth(setting, text));
-          case READ_ONLY -> {
-            if (SettingValues.truth(setting, text) != database.key().readOnly()) {
-              throw ErrorCode.WRONG_STATE.error(
-                  "read_only is chosen on connecting; put it in the URL or the properties");
-            }
-            yield settings;
-          }
-          case AUTO_ADVISE -> {
-            Authorization.require(isAdmin(), "ADMIN on the database, whose setting it is");
-            database.advisor().setBudget(setting, text);
-            yield settings;
-          }
-          case AUTO_ADVISE_EVERY -> {
-            Authorization.require(isAdmin(), "ADMIN on the database, whose setting it is");
-            database.advisor().setInterval(setting, text);
-            yield settings;
-          }
-          case MEMORY_LIMIT -> {
-            Authorization.require(isAdmin(), "ADMIN on the database, whose limit it is");
-            database.storage().setMemoryLimit(SettingValues.bytes(setting, text));
-            yield settings;
-          }
-        };
+    settings = SettingCommands.apply(this, setting, isDefault(value) ? null : value);
     database.workers().allow(settings.threads());
   }
 
@@ -277,31 +229,6 @@ public final class Session implements AutoCloseable {
 
   private static boolean isDefault(@Nullable String value) {
     return value == null || value.equalsIgnoreCase("default");
-  }
-
-  private String requireSchema(String name) {
-    CatalogVersion version = current();
-    return Namespace.requireSchema(version, privileges(version), name);
-  }
-
-  private static String defaultOf(Setting setting) {
-    Settings defaults = Settings.defaults();
-    return String.valueOf(
-        switch (setting) {
-          case INDEXES -> defaults.indexes();
-          case TIME_ZONE -> defaults.timeZone();
-          case THREADS -> defaults.threads();
-          case ENGINE -> defaults.engine();
-          case MIN_SCANNED_PERCENT, SPARK_MIN_ROWS, SPARK_TREE_DEPTH ->
-              defaults.texts().get(setting.key());
-          case SCHEMA -> defaults.schema();
-          case AUTO_ADVISE -> "off";
-          case AUTO_ADVISE_EVERY -> AutoAdvisor.DEFAULT_INTERVAL;
-          case BATCH_SIZE -> defaults.batchSize();
-          case HISTORY_LITERALS -> defaults.historyLiterals();
-          case READ_ONLY -> false;
-          case MEMORY_LIMIT -> MemoryPool.defaultLimit();
-        });
   }
 
   /** For {@code pg_settings}, {@code pg_backend_pid} and their kind. */

@@ -133,7 +133,6 @@ public final class Planner {
       List<Literal> parameters,
       long nowMicros,
       Function<TableName, Source> otherTables) {
-
     Scans scans =
         new Scans(storage, version, query.usesIndexes ? version.indexes() : List.of(), otherTables);
     Binding run = new Binding(query, version, states, scans, parameters, nowMicros);

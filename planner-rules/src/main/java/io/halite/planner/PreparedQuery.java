@@ -12,7 +12,6 @@ import java.util.List;
  */
 public final class PreparedQuery {
   final Select select;
-
   final Matches matches;
   final boolean usesIndexes;
   final Templates templates = new Templates();

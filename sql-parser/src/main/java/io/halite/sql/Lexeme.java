@@ -6,7 +6,8 @@ import io.halite.type.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cursor over SQL's tokens that allocates nothing, and knows only what lifting literals needs.
+ * A cursor over SQL's tokens that allocates nothing, and knows only what {@link LiteralLifter} and
+ * {@link Outline} need.
  */
 final class Lexeme {
   enum Kind {
@@ -258,8 +259,7 @@ final class Lexeme {
         return (c | 0x20) == 'e' && isDigit(at(end - 1)) ? doubleValue() : null;
       }
     }
-    // Ids that are hashes have one digit more. Those past a BIGINT have wrapped round to below
-    // zero.
+    // Ids that are hashes have one digit more. Those past a BIGINT have wrapped below zero.
     boolean isLongestBigint =
         digits == DataType.BIGINT.precision() && point < 0 && unscaled > Integer.MAX_VALUE;
     if ((digits > DataType.MAX_LONG_PRECISION && !isLongestBigint) || point == digits) {

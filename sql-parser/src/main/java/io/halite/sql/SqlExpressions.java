@@ -40,13 +40,6 @@ public final class SqlExpressions {
         });
   }
 
-  /** The expression with column references replaced. The function gives null to keep one. */
-  public static SqlNode substitute(
-      SqlNode expression, Function<SqlIdentifier, @Nullable SqlNode> replacement) {
-    return Trees.replace(
-        expression, node -> node instanceof SqlIdentifier name ? replacement.apply(name) : null);
-  }
-
   public static boolean hasSubquery(String text) {
     SqlNode expression = Tokens.read(text, tokens -> tokens.grammar().WholeExpression());
     return !Trees.find(expression, node -> node.isA(SqlKind.QUERY)).isEmpty();

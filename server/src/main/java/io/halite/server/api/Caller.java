@@ -35,10 +35,6 @@ final class Caller implements AutoCloseable {
     this(core, exchange, Map.of());
   }
 
-  static String literal(String text) {
-    return "'" + text.replace("'", "''") + "'";
-  }
-
   ZoneId zone() {
     return session.settings().timeZone();
   }

@@ -2,6 +2,7 @@ package io.halite.server.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Longs;
+import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
 import io.halite.server.ServerCore;
 import io.halite.server.http.Exchange;
@@ -19,7 +20,7 @@ record Jobs(ServerCore core) {
     for (String bound : List.of("from", "to")) {
       String time = request.text(bound);
       if (time != null) {
-        clauses.append(' ').append(bound).append(' ').append(Caller.literal(time));
+        clauses.append(' ').append(bound).append(' ').append(TextForms.literal(time));
       }
     }
     clauses.append(request.flag("force") ? " FORCE ASYNC" : " ASYNC");

@@ -2,6 +2,7 @@ package io.halite.server.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.server.ServerCore;
@@ -34,7 +35,8 @@ record Models(ServerCore core) {
       throw ErrorCode.INVALID_ARGUMENT.error("The model's name is not the one in the path");
     }
     try (Caller caller = new Caller(core, exchange)) {
-      caller.objects("CREATE OR REPLACE MODEL FROM JSON " + Caller.literal(definition.toString()));
+      caller.objects(
+          "CREATE OR REPLACE MODEL FROM JSON " + TextForms.literal(definition.toString()));
       exchange.reply(describe(caller, name));
     }
   }

@@ -165,7 +165,7 @@ final class AccessReader {
     if (!tokens.accept("TABLE")) {
       tokens.accept("VIEW");
     }
-    return StatementReader.tableName(tokens.grammar().CompoundIdentifier(), schema);
+    return tokens.tableName(schema);
   }
 
   private List<String> names() throws ParseException {

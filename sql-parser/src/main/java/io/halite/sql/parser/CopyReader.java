@@ -16,18 +16,17 @@ import java.util.stream.Collectors;
 final class CopyReader {
   private CopyReader() {}
 
-  /** {@code value} reads an option's name or value. */
-  static Statement.Copy read(Tokens tokens, Tokens.Reader<String> value) throws ParseException {
+  static Statement.Copy read(Tokens tokens) throws ParseException {
     Statement.Query query;
     String sql;
     if (tokens.accept("(")) {
       Token first = tokens.next();
-      query = new Statement.Query(tokens.grammar().WholeQuery(), tokens.grammar().parameterCount());
+      query = tokens.query();
       sql = tokens.since(first);
       tokens.expect(")");
     } else {
       Token first = tokens.next();
-      StatementReader.tableName(tokens.grammar().CompoundIdentifier());
+      TableNames.of(tokens.grammar().CompoundIdentifier());
       String table = tokens.since(first);
       String columns =
           tokens.at("(")
@@ -50,7 +49,7 @@ final class CopyReader {
       tokens.expect("(");
       do {
         Token start = tokens.next();
-        String name = Names.fold(value.read(tokens));
+        String name = Names.fold(tokens.value());
         tokens.accept("=");
         String setting = "true";
         if (name.equals("partition_by")) {
@@ -58,7 +57,7 @@ final class CopyReader {
         } else if (tokens.accept("*")) {
           setting = "*";
         } else if (!tokens.at(",") && !tokens.at(")")) {
-          setting = value.read(tokens);
+          setting = tokens.value();
         }
         if (options.put(name, setting) != null) {
           throw SourceText.error(

@@ -41,7 +41,7 @@ final class IndexReader {
     IfExists ifExists = tokens.accept("IF", "NOT", "EXISTS") ? IfExists.KEEP : IfExists.FAIL;
     String name = tokens.name();
     tokens.expect("ON");
-    TableName table = StatementReader.tableName(tokens.grammar().CompoundIdentifier(), schema);
+    TableName table = tokens.tableName(schema);
     if (tokens.accept("USING")) {
       tokens.expect("BLOOM");
     }

@@ -166,7 +166,7 @@ final class ModelReader {
 
   private ShortForm from(String name, SqlNode from) {
     if (!(from instanceof SqlJoin join)) {
-      return new ShortForm(name, StatementReader.tableName(table(from), schema), alias(from));
+      return new ShortForm(name, TableNames.of(table(from), schema), alias(from));
     }
     ShortForm form = from(name, join.getLeft());
     if (join.getRight() instanceof UnnestItem unnest) {
@@ -182,9 +182,7 @@ final class ModelReader {
                   join.getRight(), "a model joins each table with JOIN … ON or LEFT JOIN … ON");
         };
     SqlNode table = join.getRight();
-    form.join(
-        new Join(
-            StatementReader.tableName(table(table), schema), alias(table), type, condition(join)));
+    form.join(new Join(TableNames.of(table(table), schema), alias(table), type, condition(join)));
     return form;
   }
 
@@ -247,7 +245,7 @@ final class ModelReader {
   private static String alias(SqlNode item) {
     return item instanceof SqlCall as && as.getKind() == SqlKind.AS
         ? as.<SqlIdentifier>operand(1).getSimple()
-        : StatementReader.tableName(table(item)).name();
+        : TableNames.of(table(item)).name();
   }
 
   private void groupItem(ShortForm form, SqlNode item) {

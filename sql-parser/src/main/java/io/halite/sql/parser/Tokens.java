@@ -10,7 +10,9 @@ import io.halite.sql.parser.generated.GrammarTokenManager;
 import io.halite.sql.parser.generated.ParseException;
 import io.halite.sql.parser.generated.Token;
 import io.halite.sql.parser.generated.TokenMgrError;
+import io.halite.sql.statement.Statement;
 import io.halite.table.Names;
+import io.halite.table.TableName;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -152,6 +154,33 @@ public final class Tokens {
       throw unexpected(next(), "text in single quotes");
     }
     return grammar.Text();
+  }
+
+  /** Text in quotes, a number, or any word. */
+  String value() throws ParseException {
+    Token first = next();
+    if (first.kind == GrammarConstants.QUOTED_STRING) {
+      return text();
+    }
+    if (first.kind == GrammarConstants.QUOTED_IDENTIFIER) {
+      return name();
+    }
+    accept("-");
+    String image = next().image;
+    if (next().kind == GrammarConstants.EOF || !Character.isLetterOrDigit(image.charAt(0))) {
+      throw unexpected(next(), "a word", "a number", "text in single quotes");
+    }
+    grammar.getNextToken();
+    return since(first);
+  }
+
+  /** A name with no schema is in this one. */
+  TableName tableName(String schema) throws ParseException {
+    return TableNames.of(grammar.CompoundIdentifier(), schema);
+  }
+
+  Statement.Query query() throws ParseException {
+    return new Statement.Query(grammar.WholeQuery(), grammar.parameterCount());
   }
 
   /** The text from a token to the last one read. */

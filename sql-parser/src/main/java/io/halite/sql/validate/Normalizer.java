@@ -11,7 +11,7 @@ import io.halite.sql.parser.Limits;
 import io.halite.sql.parser.Nodes;
 import io.halite.sql.parser.SelectedUnnests;
 import io.halite.sql.parser.SourceText;
-import io.halite.sql.parser.StatementReader;
+import io.halite.sql.parser.TableNames;
 import io.halite.sql.parser.Trees;
 import io.halite.sql.parser.Unions;
 import io.halite.sql.parser.Unsupported;
@@ -268,7 +268,7 @@ final class Normalizer {
 
   private SqlNode from(SqlNode item) {
     if (item instanceof SqlIdentifier name) {
-      StatementReader.tableName(name);
+      TableNames.of(name);
       SqlNode withItem = withItems.use(name);
       if (withItem != null) {
         return withItem;
