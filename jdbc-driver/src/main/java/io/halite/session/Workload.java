@@ -43,8 +43,11 @@ import org.jspecify.annotations.Nullable;
 final class Workload {
   private static final long MOST_FILE_BYTES = 64_000_000;
 
-  /** What decides a text's meaning. {@code user} is null for the asker. */
-  private record Context(String schema, ZoneId zone, @Nullable String user) {}
+  /**
+   * What decides a text's meaning. {@code user} is null for the asker, and for the program that
+   * opened the folder.
+   */
+  private record Context(String schema, ZoneId zone, @Nullable String user, boolean confidential) {}
 
   private record Key(String text, Context context) {}
 
@@ -74,7 +77,12 @@ final class Workload {
           "A file of queries may have 64 MB, and " + path + " is larger");
     }
     Workload workload = new Workload(request);
-    Context context = new Context(request.settings().schema(), request.settings().timeZone(), null);
+    Context context =
+        new Context(
+            request.settings().schema(),
+            request.settings().timeZone(),
+            null,
+            /* confidential= */ false);
     Script.read(file).steps().forEach(step -> workload.add(step.text(), step.line(), context));
     return workload;
   }
@@ -83,13 +91,15 @@ final class Workload {
   static Workload ofHistory(Request request, List<PastQuery> history) {
     Workload workload = new Workload(request);
     Identity asker = request.session().identity();
+    boolean hasUsers = !request.database().catalog().current().access().users().isEmpty();
     for (PastQuery query : history) {
       boolean own = asker != null && asker.owner().equals(query.owner());
       Context context =
           new Context(
               Objects.requireNonNullElse(query.schema(), TableName.DEFAULT_SCHEMA),
               query.timeZone() == null ? ZoneOffset.UTC : ZoneId.of(query.timeZone()),
-              own ? null : query.user());
+              own ? null : query.user(),
+              !own && (hasUsers || query.user() != null));
       workload.add(query.query(), query.id(), context);
     }
     return workload;
@@ -191,7 +201,7 @@ final class Workload {
     boolean knowsValues = types.isEmpty() && analyzed.attributes().isEmpty();
     advisor.observe(
         new WorkloadQuery(
-            lifted.sql(), same.labels, context.zone, knowsValues, context.user != null),
+            lifted.sql(), same.labels, context.zone, knowsValues, context.confidential),
         analyzed,
         values,
         request.startMicros());

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -332,8 +333,10 @@ class AdvisorTest {
     db.fails("42501", "ADVISE FOR " + cities);
     db.fails("42703", "ADVISE FOR " + BY_CHANNEL);
     db.actAs("", Map.of());
+    db.run("SELECT MAX(CASE WHEN quantity = amount THEN 'top secret' END) FROM sales");
     assertThat(advise("APPLY"))
         .extracting(Step::statement)
+        .filteredOn(Objects::nonNull)
         .isNotEmpty()
         .noneMatch(sql -> sql.contains("secret") || sql.contains("MODEL m "));
     db.actAs("bob", Map.of());
