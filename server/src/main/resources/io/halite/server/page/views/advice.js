@@ -26,10 +26,9 @@ class Advice {
   ask() {
     const clause = (word, text) => (text.trim() ? ` ${word} ${literal(text.trim())}` : '');
     this.advice.clear();
-    this.advice.run(
-      async (signal) =>
-        new AdviceSteps(await select(`ADVISE${clause('FROM', this.file)}${clause('BUDGET', this.budget)}`, { signal })),
-    );
+    const sql = `ADVISE${clause('FROM', this.file)}${clause('BUDGET', this.budget)}`;
+    const ask = (signal) => select(sql, { signal });
+    this.advice.run(async (signal) => new AdviceSteps(await ask(signal), { askAgain: ask }));
   }
 
   close() {

@@ -141,7 +141,7 @@ class Query {
     this.advice.run(async (signal) => {
       // The user may have gone on to another query while it built.
       const runAgain = () => this.advice.value === steps && this.#run([{ sql }], report);
-      const steps = new AdviceSteps(await select(`ADVISE FOR ${sql}`, { settings, signal }), runAgain);
+      const steps = new AdviceSteps(await select(`ADVISE FOR ${sql}`, { settings, signal }), { onApplied: runAgain });
       return steps;
     });
   }

@@ -1,4 +1,4 @@
-import { run } from '../core/api.js';
+import { Problem, run } from '../core/api.js';
 import { refreshCatalog } from '../core/catalog.js';
 import { bytes, clip, compact, plural, short, sum } from '../core/format.js';
 import { runJob } from '../core/jobs.js';
@@ -17,11 +17,13 @@ export class AdviceSteps {
   done = 0;
   job = null;
 
-  constructor(rows, onApplied = () => {}) {
+  /** `askAgain` gives the rows as they are now, and is needed if they may hold a drop. */
+  constructor(rows, { onApplied = () => {}, askAgain }) {
     this.steps = rows.filter((row) => row.statement !== null && row.action !== 'review');
     this.reviews = rows.filter((row) => row.action === 'review');
     this.skipped = rows.filter((row) => row.statement === null);
     this.onApplied = onApplied;
+    this.askAgain = askAgain;
   }
 
   get applied() {
@@ -43,6 +45,7 @@ export class AdviceSteps {
   async #apply() {
     update(this.applying, { error: null });
     const finished = await this.applying.run(async (signal) => {
+      await this.#checkDrops(signal);
       for (const { statement } of this.steps.slice(this.done)) {
         await (statement.startsWith('BUILD MODEL')
           ? runJob(statement, (job) => update(this, { job }), signal)
@@ -53,6 +56,14 @@ export class AdviceSteps {
     update(this, { job: null });
     refreshCatalog();
     if (finished) this.onApplied();
+  }
+
+  /** Since the advice was shown, a person may have added an index to a model that it drops. */
+  async #checkDrops(signal) {
+    const drops = this.steps.slice(this.done).filter((step) => step.action === 'drop model');
+    const advised = drops.length ? (await this.askAgain(signal)).map((row) => row.statement) : [];
+    const outdated = drops.find((step) => !advised.includes(step.statement));
+    if (outdated) throw new Problem(`${outdated.statement} is no longer advised. Ask for advice again.`, '40001');
   }
 
   #confirmDrops() {

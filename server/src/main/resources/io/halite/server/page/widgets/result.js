@@ -88,7 +88,10 @@ export class ResultView {
         <span class="spinner"></span> Cancel the download
       </button>`;
     // A file could not say that it was partial.
-    const whole = { ...this.outcome.settings, min_scanned_percent: 100 };
+    const whole = Object.fromEntries(
+      Object.entries(this.outcome.settings).filter(([name]) => name.replaceAll('_', '') !== 'minscannedpercent'),
+    );
+    whole.min_scanned_percent = 100;
     const save = async (signal) => {
       const url = URL.createObjectURL(await csv(this.outcome.sql, whole, signal));
       Object.assign(document.createElement('a'), { href: url, download: 'result.csv' }).click();
