@@ -143,7 +143,7 @@ final class Judge {
         || agreesWithScaleKept(query, halite)) {
       return counted(Event.ROUNDED_BY_DUCKDB);
     }
-    for (Query same : List.of(query, query.withEmptinessTested())) {
+    for (Query same : List.of(query, query.withEmptinessTested(), query.withWideDecimals())) {
       Answer second = unoptimized(same);
       if (!second.failed() && halite.rows.agreesWith(second.rows, query.ordered())) {
         return counted(Event.DUCKDB_DISAGREED_WITH_ITSELF);

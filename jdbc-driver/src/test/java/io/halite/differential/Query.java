@@ -86,6 +86,14 @@ record Query(String marked, boolean prepared, boolean ordered) {
     return character == '(' ? 1 : character == ')' ? -1 : 0;
   }
 
+  /** With the same values in a type that DuckDB's arithmetic does not stop at 18 digits. */
+  Query withWideDecimals() {
+    return new Query(
+        marked.replaceAll("\\w+\\.(amount|cost)\\b", "CAST($0 AS DECIMAL(28,4))"),
+        prepared,
+        ordered);
+  }
+
   /** Each IN, ANY and ALL says in so many words what it is when its subquery has no rows. */
   Query withEmptinessTested() {
     String sql = marked;
