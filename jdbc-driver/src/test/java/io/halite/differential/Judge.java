@@ -118,7 +118,10 @@ final class Judge {
   private String problemBesideDuckdb(Query query, Answer halite, Answer duckdb)
       throws SQLException {
     if (halite.failed()) {
-      if (!halite.state.equals(hazard.state)) {
+      // A crowd's numbers are larger, so their products may overflow in any trial.
+      boolean overflowsOnBoth =
+          halite.state.equals(Hazard.OVERFLOW.state) && duckdb.message.contains("Overflow");
+      if (!halite.state.equals(hazard.state) && !overflowsOnBoth) {
         return "an error that the query cannot raise";
       }
       if (duckdb.failed()) {
