@@ -114,3 +114,10 @@ error 0A000: SELECT * FROM t CROSS APPLY (SELECT 1);
 error 42601: SELECT k, order FROM t;
 message: put it in double quotes;
 error 42601: SELECT k FROM t ORDER BY k AS x;
+
+-- Keys with the same values are still two keys to GROUPING.
+data: twins FROM (VALUES (1::BIGINT, 'a', 5), (3, 'b', 7)) t(id, name, n);
+source: SELECT CAST(id AS BIGINT), id, GROUPING(id), GROUPING(CAST(id AS BIGINT)), COUNT(*) FROM twins GROUP BY ROLLUP(CAST(id AS BIGINT), id);
+source: SELECT UPPER(name), UCASE(name), GROUPING(UCASE(name), UPPER(name)), MAX(UPPER(name)) FROM twins WHERE UPPER(name) <> 'C' GROUP BY CUBE(UPPER(name), UCASE(name));
+cube: AS SELECT SUM(n) FROM twins GROUP BY id, UPPER(name);
+index: SELECT id, UPPER(name), GROUPING(id), SUM(n) FROM twins GROUP BY ROLLUP(UPPER(name), CAST(id AS BIGINT), id);

@@ -187,9 +187,27 @@ final class Converter extends SqlToRelConverter {
       enclosingGroups.forEach(groups -> groups.note(column, table));
       return column;
     }
-    if (!(node instanceof SqlCall call)) {
-      return null;
+    return node instanceof SqlCall call ? apartIfKey(call, convertCall(call, board), board) : null;
+  }
+
+  /**
+   * Calcite finds GROUPING's argument among the converted keys, where {@code x} and a needless cast
+   * of it are alike. So each key of grouping sets gets its own number of casts that do nothing.
+   */
+  private RexNode apartIfKey(SqlCall call, RexNode converted, Blackboard board) {
+    if (!(board.scope instanceof SelectScope from
+            && types.getSelectScope(from.getNode()) instanceof AggregatingSelectScope groups)
+        || groups.resolved.get().groupSets.size() < 2) {
+      return converted;
     }
+    RexNode key = converted;
+    for (int casts = groups.resolved.get().lookupGroupingExpr(call); casts >= 0; casts--) {
+      key = builder.makeAbstractCast(key.getType(), key, false);
+    }
+    return key;
+  }
+
+  private RexNode convertCall(SqlCall call, Blackboard board) {
     if (call.getOperator() instanceof OuterColumn outer) {
       return board.convertExpression(outer.column);
     }
