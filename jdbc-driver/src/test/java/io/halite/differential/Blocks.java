@@ -40,11 +40,7 @@ final class Blocks {
     return Rel.select(
         false,
         dice.times(1, 3, () -> expressions.any(scope)),
-        "FROM "
-            + table.name()
-            + " "
-            + alias
-            + Rel.clause("WHERE", queries.conditions(scope, outer)));
+        Rel.from(table.name() + " " + alias, queries.conditions(scope, outer)));
   }
 
   /** An aggregate over the fact table, with at most this many keys. */
@@ -81,7 +77,7 @@ final class Blocks {
     return grouped(
         dice.some(scope, 0, 3).stream().distinct().toList(),
         dice.times(1, 3, () -> call(cube, index, star, scope)),
-        "FROM " + star.from + Rel.clause("WHERE", dice.shuffled(where)),
+        Rel.from(star.from, dice.shuffled(where)),
         List.of());
   }
 
@@ -98,7 +94,7 @@ final class Blocks {
     if (dice.percent(4)) {
       where.add(expressions.condition(star.columns));
     }
-    return "FROM " + star.from + Rel.clause("WHERE", dice.shuffled(where));
+    return Rel.from(star.from, dice.shuffled(where));
   }
 
   private List<Term> dimensions(Cube cube, List<Term> index, Star star) {

@@ -155,9 +155,13 @@ final class Judge {
     return "other rows than DuckDB's";
   }
 
-  /** Halite runs an uncorrelated subquery even if no row needs it, and DuckDB only sometimes. */
+  /**
+   * Halite runs a subquery for each row of the block whose columns it reads, or once if there is
+   * none, even if no row needs it. DuckDB does so only sometimes.
+   */
   private boolean failsWhenThorough(Query query) throws SQLException {
-    for (Query part : Iterables.concat(List.of(query), query.subqueries())) {
+    for (Query part :
+        Iterables.concat(List.of(query), query.subqueries(), query.subqueriesForEachRow())) {
       Answer answer = unoptimized(part);
       if (answer.failed() && !answer.message.matches(".*(Binder|Catalog|Parser) Error.*")) {
         return true;

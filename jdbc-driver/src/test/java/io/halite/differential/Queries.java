@@ -80,7 +80,7 @@ final class Queries {
         Rel limited = sorted(exact(relation(outer)), limit(literals));
         String alias = alias();
         List<Term> scope = limited.terms(alias);
-        yield Rel.select(false, scope, "FROM " + limited.as(alias) + where(scope, List.of()));
+        yield Rel.select(false, scope, Rel.from(limited.as(alias), conditions(scope, List.of())));
       }
     };
   }
@@ -100,10 +100,6 @@ final class Queries {
       conjuncts.addAll(subqueryCondition(scope, concat(scope, outer)));
     }
     return conjuncts;
-  }
-
-  private String where(List<Term> scope, List<Term> outer) {
-    return Rel.clause("WHERE", conditions(scope, outer));
   }
 
   /** Compares a term of one side with one of the other, if they have a kind in common. */
@@ -182,7 +178,7 @@ final class Queries {
               : new Term("(" + subqueryTest(scope, scope) + ")", BOOLEAN));
     }
     boolean distinct = Term.exact(items).equals(items) && dice.percent(20);
-    return Rel.select(distinct, items, "FROM " + inner.as(alias) + where(scope, List.of()));
+    return Rel.select(distinct, items, Rel.from(inner.as(alias), conditions(scope, List.of())));
   }
 
   private Rel regrouped(List<Term> outer) {
@@ -192,7 +188,7 @@ final class Queries {
     return blocks.grouped(
         dice.some(scope, 0, 2),
         dice.times(1, 2, () -> Measure.of(dice.pick(scope), scope, values, dice).term()),
-        "FROM " + inner.as(alias) + where(scope, List.of()),
+        Rel.from(inner.as(alias), conditions(scope, List.of())),
         outer);
   }
 
@@ -201,7 +197,7 @@ final class Queries {
     String alias = alias();
     List<Term> scope = inner.terms(alias);
     Term call = dice.percent(60) ? Windows.positional(scope, dice) : Windows.call(scope, dice);
-    String rest = "FROM " + inner.as(alias) + where(scope, List.of());
+    String rest = Rel.from(inner.as(alias), conditions(scope, List.of()));
     return call.kind() != INEXACT && dice.percent(25)
         ? Rel.select(false, scope, rest + " QUALIFY " + expressions.fixedCondition(List.of(call)))
         : Rel.select(false, concat(scope, List.of(call)), rest);
@@ -216,7 +212,7 @@ final class Queries {
         Rel.select(
             false,
             left.kinds().stream().map(kind -> expressions.of(kind, scope)).toList(),
-            "FROM " + other.as(alias) + where(scope, List.of()));
+            Rel.from(other.as(alias), conditions(scope, List.of())));
     String operator = dice.spell(" {UNION;UNION;INTERSECT;EXCEPT}{; ALL} ");
     return new Rel("(" + left.sql() + ")" + operator + "(" + right.sql() + ")", left.kinds());
   }
@@ -255,7 +251,7 @@ final class Queries {
     return Rel.select(
         false,
         dice.some(scope, 2, 4),
-        "FROM " + left + kind + "JOIN " + right + " ON " + on + where(scope, outer));
+        Rel.from(left + kind + "JOIN " + right + " ON " + on, conditions(scope, outer)));
   }
 
   private Rel lateral(List<Term> outer) {
@@ -269,7 +265,9 @@ final class Queries {
             ? ", LATERAL " + right.as(second)
             : " LEFT JOIN LATERAL " + right.as(second) + " ON TRUE";
     return Rel.select(
-        false, dice.some(scope, 2, 4), "FROM " + left.as(first) + joined + where(scope, List.of()));
+        false,
+        dice.some(scope, 2, 4),
+        Rel.from(left.as(first) + joined, conditions(scope, List.of())));
   }
 
   /** Without the columns whose last digits may differ. */

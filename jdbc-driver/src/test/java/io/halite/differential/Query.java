@@ -1,6 +1,7 @@
 package io.halite.differential;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -14,14 +15,15 @@ import java.util.regex.Pattern;
  * A whole query.
  *
  * @param marked SQL in which {@code «»} surround a literal that may be a parameter, {@code ‹›} a
- *     divisor that may be zero, and {@code ⟦⟧} a comparison with the rows of a subquery
+ *     divisor that may be zero, {@code ⟦⟧} a comparison with the rows of a subquery, {@code ⟪⟫} a
+ *     block's FROM and WHERE, and {@code ⟨⟩} each conjunct of that WHERE
  * @param prepared whether those literals are parameters, where a script can write their values
  */
 record Query(String marked, boolean prepared, boolean ordered) {
   /** Ends a subquery that is used as a value. */
   static final String VALUE = " /* value */";
 
-  private static final CharMatcher MARKS = CharMatcher.anyOf("«»‹›⟦⟧");
+  private static final CharMatcher MARKS = CharMatcher.anyOf("«»‹›⟦⟧⟪⟫⟨⟩");
   private static final Pattern QUANTIFIED = Pattern.compile("⟦([^⟦⟧]*)⟧");
   private static final Pattern LITERAL = Pattern.compile("«(?:'([^']*)'|(-?[0-9.]{1,9}))»");
 
@@ -143,17 +145,53 @@ record Query(String marked, boolean prepared, boolean ordered) {
 
   /** Each subquery by itself. A correlated one is then not valid. */
   List<Query> subqueries() {
+    return pairs(marked, '(', ')').stream()
+        .filter(part -> part.startsWith("(SELECT "))
+        .map(part -> new Query(part.endsWith(VALUE + ")") ? "SELECT " + part : part, false, false))
+        .toList();
+  }
+
+  /**
+   * Each subquery, in full, for each row of each block that passes the conjuncts without one. That
+   * is valid only with the block whose columns it reads.
+   */
+  List<Query> subqueriesForEachRow() {
     List<Query> found = new ArrayList<>();
+    for (String block : pairs(marked, '⟪', '⟫')) {
+      String rows = withoutSubqueryConjuncts(block);
+      for (Query part : subqueries()) {
+        String all = "SELECT (SELECT LIST(part) FROM (" + part.marked + ") part) ";
+        found.add(new Query(all + rows, false, false));
+      }
+    }
+    return found;
+  }
+
+  private static String withoutSubqueryConjuncts(String block) {
+    String rows = block;
+    // From the outermost conjuncts in; those of a subquery in FROM decide its rows, and stay.
+    for (String conjunct : Lists.reverse(pairs(block, '⟨', '⟩'))) {
+      int at = rows.lastIndexOf(conjunct);
+      if (at >= 0 && conjunct.contains("(SELECT ") && depth(rows.substring(0, at)) == 0) {
+        rows = rows.substring(0, at) + "TRUE" + rows.substring(at + conjunct.length());
+      }
+    }
+    return rows;
+  }
+
+  private static int depth(String sql) {
+    return sql.chars().map(character -> nesting((char) character)).sum();
+  }
+
+  /** Each part from an opening mark to its closing one, after the parts within it. */
+  private static List<String> pairs(String sql, char open, char close) {
+    List<String> found = new ArrayList<>();
     Deque<Integer> opened = new ArrayDeque<>();
-    for (int i = 0; i < marked.length(); i++) {
-      if (marked.charAt(i) == '(') {
+    for (int i = 0; i < sql.length(); i++) {
+      if (sql.charAt(i) == open) {
         opened.push(i);
-      } else if (marked.charAt(i) == ')') {
-        int start = opened.pop();
-        if (marked.startsWith("(SELECT ", start)) {
-          String prefix = marked.startsWith(VALUE, i - VALUE.length()) ? "SELECT " : "";
-          found.add(new Query(prefix + marked.substring(start, i + 1), false, false));
-        }
+      } else if (sql.charAt(i) == close) {
+        found.add(sql.substring(opened.pop(), i + 1));
       }
     }
     return found;

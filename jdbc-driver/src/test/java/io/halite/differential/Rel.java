@@ -17,6 +17,14 @@ record Rel(String sql, List<Kind> kinds) {
         items.stream().map(Term::kind).toList());
   }
 
+  /** FROM and WHERE, with the marks that {@link Query} describes. */
+  static String from(String tables, List<String> conjuncts) {
+    return "⟪FROM "
+        + tables
+        + clause("WHERE", conjuncts.stream().map(conjunct -> "⟨" + conjunct + "⟩").toList())
+        + "⟫";
+  }
+
   static String clause(String keyword, List<String> conjuncts) {
     return conjuncts.isEmpty() ? "" : " " + keyword + " " + String.join(" AND ", conjuncts);
   }
