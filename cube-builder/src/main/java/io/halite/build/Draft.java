@@ -9,7 +9,7 @@ import io.halite.segment.Dataflow.FactFile;
 import io.halite.segment.Run;
 import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.table.FileVersion;
 import java.util.ArrayList;
 import java.util.Comparator;

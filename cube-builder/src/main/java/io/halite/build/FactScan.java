@@ -11,7 +11,7 @@ import io.halite.engine.vector.Vector;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.segment.SegmentRange;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.table.FileVersion;
 import java.util.ArrayList;
 import java.util.Arrays;

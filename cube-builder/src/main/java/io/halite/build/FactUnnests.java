@@ -1,8 +1,8 @@
 package io.halite.build;
 
-import io.halite.engine.exec.Unnester;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.pipeline.Unnester;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;

@@ -8,7 +8,7 @@ import io.halite.segment.Dataflow.FactFile;
 import io.halite.segment.Run;
 import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.table.FileVersion;
 import io.halite.table.RowSpan;
 import java.util.ArrayList;

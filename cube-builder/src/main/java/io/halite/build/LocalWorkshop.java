@@ -5,7 +5,7 @@ import io.halite.build.ScanSchedule.Step;
 import io.halite.engine.exec.BatchSink;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
-import io.halite.engine.exec.PlanRunner;
+import io.halite.engine.pipeline.PlanRunner;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.spill.Rows;
 import io.halite.model.IndexEntity;
@@ -13,8 +13,8 @@ import io.halite.planner.logical.Lists;
 import io.halite.planner.model.Freshness;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.segment.LayoutFiles;
-import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
+import io.halite.storage.file.SourceFile;
 import java.util.List;
 import java.util.function.Consumer;
 

@@ -1,9 +1,9 @@
 package io.halite.build;
 
 import io.halite.engine.exec.Execution;
-import io.halite.engine.exec.PlanRunner;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.memory.Reservation;
+import io.halite.engine.pipeline.PlanRunner;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.plan.Plan.JoinKind;

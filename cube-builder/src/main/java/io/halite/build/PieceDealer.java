@@ -1,7 +1,7 @@
 package io.halite.build;
 
 import io.halite.build.ScanSchedule.Piece;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,7 +2,7 @@ package io.halite.build;
 
 import io.halite.error.ErrorCode;
 import io.halite.planner.logical.Lists;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.storage.kept.Origin;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileVersion;

@@ -1,5 +1,6 @@
 package io.halite.build;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.Groups;
 import io.halite.engine.aggregate.Sum;
@@ -7,7 +8,6 @@ import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.model.IndexEntity;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.ResolvedModel;

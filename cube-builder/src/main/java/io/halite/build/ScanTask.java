@@ -14,7 +14,7 @@ import io.halite.planner.model.ResolvedModel;
 import io.halite.segment.DataFile;
 import io.halite.segment.Run;
 import io.halite.segment.SegmentRange;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.table.FileVersion;
 import java.io.Serializable;
 import java.util.ArrayList;

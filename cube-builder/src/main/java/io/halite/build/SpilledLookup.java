@@ -2,10 +2,10 @@ package io.halite.build;
 
 import io.halite.engine.exec.BatchSink;
 import io.halite.engine.exec.Execution;
-import io.halite.engine.exec.PlanRunner;
-import io.halite.engine.exec.RowsSource;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.pipeline.PlanRunner;
+import io.halite.engine.pipeline.RowsSource;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.plan.Plan.JoinKind;

@@ -1,6 +1,6 @@
 package io.halite.build;
 
-import io.halite.engine.exec.PlanRunner;
+import io.halite.engine.pipeline.PlanRunner;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.spill.BatchCodec;
 import io.halite.engine.spill.Rows;

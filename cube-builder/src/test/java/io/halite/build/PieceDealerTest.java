@@ -3,7 +3,7 @@ package io.halite.build;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.build.ScanSchedule.Piece;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.table.FileVersion;
 import java.util.List;
 import java.util.function.Supplier;

@@ -1,6 +1,6 @@
 package io.halite.remote;
 
-import io.halite.engine.aggregate.ValueCodec;
+import io.halite.engine.expr.value.ValueCodec;
 import io.halite.engine.spill.BatchCodec;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;

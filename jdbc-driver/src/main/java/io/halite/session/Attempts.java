@@ -1,7 +1,7 @@
 package io.halite.session;
 
 import io.halite.catalog.CatalogVersion;
-import io.halite.engine.exec.Inspection;
+import io.halite.engine.pipeline.Inspection;
 import io.halite.error.ErrorCode;
 import io.halite.planner.AnsweredBy;
 import io.halite.planner.BoundQuery;

@@ -8,7 +8,7 @@ import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Lease;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileVersion;
 import io.halite.type.Column;

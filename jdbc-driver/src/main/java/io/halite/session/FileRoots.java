@@ -2,7 +2,7 @@ package io.halite.session;
 
 import io.halite.catalog.CatalogVersion;
 import io.halite.error.ErrorCode;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.table.Locations;

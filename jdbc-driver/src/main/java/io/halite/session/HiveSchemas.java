@@ -5,7 +5,7 @@ import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.sql.statement.Statement.CreateHiveSchema;
 import io.halite.sql.statement.Statement.CreateSchema;
-import io.halite.storage.connector.ManagedTables.Found;
+import io.halite.storage.lake.ManagedTables.Found;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.table.HiveDatabase;

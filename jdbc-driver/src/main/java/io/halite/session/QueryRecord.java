@@ -8,7 +8,7 @@ import com.google.common.base.Ascii;
 import io.halite.catalog.PastQuery;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
-import io.halite.engine.exec.LargeScans;
+import io.halite.engine.tablet.LargeScans;
 import io.halite.engine.tablet.Quorum;
 import io.halite.error.ErrorCode;
 import io.halite.planner.AnsweredBy;

@@ -1,9 +1,9 @@
 package io.halite.session;
 
 import io.halite.catalog.Lease;
-import io.halite.engine.exec.Inspection;
-import io.halite.engine.exec.LargeScans;
-import io.halite.engine.exec.PlanRunner;
+import io.halite.engine.pipeline.Inspection;
+import io.halite.engine.pipeline.PlanRunner;
+import io.halite.engine.tablet.LargeScans;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.error.HaliteException;

@@ -1,7 +1,7 @@
 package io.halite.session;
 
 import io.halite.cluster.Engine;
-import io.halite.engine.exec.LargeScans;
+import io.halite.engine.tablet.LargeScans;
 import io.halite.engine.tablet.Quorum;
 import io.halite.engine.tablet.ScanPolicy;
 import io.halite.planner.AnsweredBy;

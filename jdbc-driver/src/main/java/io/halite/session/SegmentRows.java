@@ -18,7 +18,7 @@ import io.halite.segment.LookupSnapshot;
 import io.halite.segment.Run;
 import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.table.FileVersion;
 import io.halite.type.Column;
 import io.halite.type.DataType;

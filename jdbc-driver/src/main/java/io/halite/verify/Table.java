@@ -3,8 +3,8 @@ package io.halite.verify;
 import static java.util.stream.Collectors.joining;
 
 import io.halite.engine.exec.Execution;
-import io.halite.engine.exec.PlanRunner;
 import io.halite.engine.expr.TextForms;
+import io.halite.engine.pipeline.PlanRunner;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.SortKey;
 import io.halite.engine.sort.SpillingSort;

@@ -4,7 +4,7 @@ import static io.halite.testing.WithWarehouse.assertState;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.Halite;
-import io.halite.engine.exec.TabletWork;
+import io.halite.engine.tablet.TabletWork;
 import io.halite.testing.Client;
 import io.halite.testing.ManyFiles;
 import io.halite.testing.Rows;

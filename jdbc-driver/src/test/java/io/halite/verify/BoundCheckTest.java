@@ -4,12 +4,12 @@ import static io.halite.verify.Verdict.Outcome.DIFFERENT;
 import static io.halite.verify.Verdict.Outcome.SAME;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.Count;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.plan.MemorySource;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.summary.Estimate.Side;

@@ -3,6 +3,7 @@ package io.halite.storage;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.halite.error.ErrorCode;
+import io.halite.storage.file.SourceFile;
 import io.halite.table.ExternalTable;
 import io.halite.table.Roots;
 import java.nio.file.Path;

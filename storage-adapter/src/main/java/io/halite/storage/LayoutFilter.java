@@ -2,6 +2,7 @@ package io.halite.storage;
 
 import io.halite.engine.expr.ValueSet;
 import io.halite.segment.DataFile;
+import io.halite.storage.layout.LayoutShape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -10,6 +10,7 @@ import io.halite.segment.DataFile;
 import io.halite.storage.layout.IndexFiles;
 import io.halite.storage.layout.LayoutCache;
 import io.halite.storage.layout.LayoutScan;
+import io.halite.storage.layout.LayoutShape;
 import io.halite.storage.layout.TableFiles;
 import io.halite.type.DataType;
 import java.nio.file.Path;

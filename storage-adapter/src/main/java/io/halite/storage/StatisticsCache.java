@@ -2,9 +2,11 @@ package io.halite.storage;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.halite.storage.file.SourceFile;
 import io.halite.storage.kept.KeptSource;
 import io.halite.storage.scan.Estimates;
 import io.halite.storage.scan.TableReader;
+import io.halite.storage.scan.TableStatistics;
 import io.halite.table.ExternalTable;
 import java.util.ArrayList;
 import java.util.List;

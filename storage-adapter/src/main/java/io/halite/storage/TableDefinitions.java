@@ -2,8 +2,9 @@ package io.halite.storage;
 
 import io.halite.engine.exec.Execution;
 import io.halite.error.ErrorCode;
-import io.halite.storage.connector.ManagedTables;
 import io.halite.storage.file.Pinning;
+import io.halite.storage.file.SourceFile;
+import io.halite.storage.lake.ManagedTables;
 import io.halite.storage.scan.Inferred;
 import io.halite.storage.scan.TableFormat;
 import io.halite.table.ExternalTable;

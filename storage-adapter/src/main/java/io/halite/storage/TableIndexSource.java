@@ -1,13 +1,14 @@
 package io.halite.storage;
 
-import io.halite.engine.exec.Cutoff;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
 import io.halite.engine.expr.ValueSet;
+import io.halite.engine.plan.Cutoff;
 import io.halite.engine.plan.Source;
 import io.halite.engine.plan.Split;
 import io.halite.segment.DataFile;
 import io.halite.storage.layout.IndexFiles;
+import io.halite.storage.layout.LayoutShape;
 import io.halite.storage.layout.TableFiles;
 import io.halite.storage.layout.TableScan;
 import io.halite.type.DataType;

@@ -15,6 +15,7 @@ import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.segment.DataFile;
 import io.halite.storage.file.BlockChecksums;
+import io.halite.storage.layout.LayoutShape;
 import io.halite.storage.parquet.ParquetWriter;
 import io.halite.storage.parquet.ParquetWriter.WrittenFile;
 import io.halite.type.DataType;

@@ -6,6 +6,7 @@ import io.halite.engine.exec.Execution;
 import io.halite.engine.plan.Source;
 import io.halite.error.HaliteException;
 import io.halite.storage.file.Listing;
+import io.halite.storage.file.SourceFile;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.type.Column;

@@ -15,6 +15,7 @@ import io.halite.engine.vector.Sieve;
 import io.halite.engine.vector.Vector;
 import io.halite.error.HaliteException;
 import io.halite.storage.scan.Inferred;
+import io.halite.storage.scan.TableStatistics;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.table.TableName;

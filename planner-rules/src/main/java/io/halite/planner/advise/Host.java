@@ -2,6 +2,7 @@ package io.halite.planner.advise;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Cast;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.Call;
@@ -10,7 +11,6 @@ import io.halite.engine.expr.Logic;
 import io.halite.engine.expr.NestedFunction;
 import io.halite.engine.expr.TimeFunction;
 import io.halite.engine.expr.value.TimeUnit;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.model.Dimension;
 import io.halite.model.LayoutEntity;
 import io.halite.model.Measure;

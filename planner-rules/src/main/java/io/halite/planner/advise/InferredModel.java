@@ -15,7 +15,7 @@ import io.halite.planner.model.ModelResolver;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.segment.Granularity;
 import io.halite.sql.parser.Tokens;
-import io.halite.storage.TableStatistics;
+import io.halite.storage.scan.TableStatistics;
 import io.halite.table.Names;
 import io.halite.type.Bounds;
 import io.halite.type.DataType;

@@ -2,6 +2,7 @@ package io.halite.planner.advise;
 
 import static java.util.stream.Collectors.joining;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Arithmetic;
 import io.halite.engine.expr.Cast;
 import io.halite.engine.expr.Expr;
@@ -14,7 +15,6 @@ import io.halite.engine.expr.TextForms;
 import io.halite.engine.expr.TextFunction;
 import io.halite.engine.expr.TimeFunction;
 import io.halite.engine.expr.value.TimeFormat;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.summary.QuantileSketch;
 import io.halite.planner.logical.Calls;
 import io.halite.planner.logical.Lists;

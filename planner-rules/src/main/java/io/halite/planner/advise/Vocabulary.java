@@ -2,6 +2,7 @@ package io.halite.planner.advise;
 
 import static java.util.Objects.requireNonNull;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.Count;
 import io.halite.engine.aggregate.Distinct;
@@ -16,7 +17,6 @@ import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Logic;
 import io.halite.engine.expr.NestedFunction;
 import io.halite.engine.expr.Simplifier;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.error.HaliteException;
 import io.halite.model.ModelCompiler;
 import io.halite.model.ModelDefinition;

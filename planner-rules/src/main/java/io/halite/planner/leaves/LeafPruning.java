@@ -6,12 +6,12 @@ import static io.halite.planner.leaves.Pruned.picking;
 import static io.halite.planner.leaves.Pruned.unchanged;
 import static java.util.Objects.requireNonNull;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.Count;
 import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.plan.Source;

@@ -1,9 +1,9 @@
 package io.halite.planner.leaves;
 
 import io.halite.engine.aggregate.Count;
+import io.halite.engine.aggregate.ListAggregate;
 import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.Expr;
-import io.halite.engine.expr.ListAggregate;
 import io.halite.engine.expr.Logic;
 import io.halite.engine.expr.NestedFunction;
 import io.halite.engine.expr.ScalarFunction;

@@ -1,8 +1,8 @@
 package io.halite.planner.logical;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.Distinct;
 import io.halite.engine.expr.Expr;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.plan.WindowCall;
 import java.util.ArrayList;
 import java.util.List;

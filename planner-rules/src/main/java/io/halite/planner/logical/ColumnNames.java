@@ -1,8 +1,8 @@
 package io.halite.planner.logical;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.ExprPrinter;
-import io.halite.engine.plan.AggregateCall;
 
 /** Writes expressions over a block with the names of its tables' columns, for messages. */
 public record ColumnNames(Block block) {

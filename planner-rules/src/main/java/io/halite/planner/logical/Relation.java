@@ -1,12 +1,12 @@
 package io.halite.planner.logical;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.plan.Source;
 import io.halite.engine.plan.WindowCall;
-import io.halite.storage.TableStatistics;
+import io.halite.storage.scan.TableStatistics;
 import io.halite.table.TableName;
 import io.halite.type.DataType;
 import java.io.Serializable;

@@ -6,7 +6,7 @@ import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Logic;
 import io.halite.engine.expr.ValueSet;
-import io.halite.storage.TableStatistics;
+import io.halite.storage.scan.TableStatistics;
 import io.halite.type.Bounds;
 import java.util.BitSet;
 import java.util.HashMap;

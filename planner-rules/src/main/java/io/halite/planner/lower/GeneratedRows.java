@@ -2,10 +2,11 @@ package io.halite.planner.lower;
 
 import static java.util.Objects.requireNonNull;
 
-import io.halite.engine.exec.RecursiveSource;
 import io.halite.engine.expr.Evaluators;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.value.Progression;
+import io.halite.engine.pipeline.RecursiveSource;
 import io.halite.engine.plan.MemorySource;
 import io.halite.engine.plan.SeriesSource;
 import io.halite.engine.plan.Source;
@@ -49,9 +50,9 @@ final class GeneratedRows {
     if (step != null
         && value(series.start()) instanceof Long start
         && value(series.stop()) instanceof Long stop) {
-      SeriesSource source =
-          new SeriesSource(type, start, stop, series.withStop(), step, series.zone());
-      return rows(source, series, "a series", source.estimatedRows());
+      Progression values =
+          new Progression(type, start, stop, series.withStop(), step, series.zone());
+      return rows(new SeriesSource(values), series, "a series", values.estimatedLength());
     }
     return rows(new MemorySource(List.of(type), List.of()), series, "a series", 0);
   }

@@ -1,9 +1,9 @@
 package io.halite.planner.lower;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.plan.Plan;
 import io.halite.planner.logical.Calls;
 import io.halite.planner.logical.Lists;

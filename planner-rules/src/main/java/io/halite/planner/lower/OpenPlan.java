@@ -2,11 +2,11 @@ package io.halite.planner.lower;
 
 import static java.util.Objects.requireNonNull;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Constraints.Constraint;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Membership;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Source;
 import io.halite.engine.plan.WindowCall;

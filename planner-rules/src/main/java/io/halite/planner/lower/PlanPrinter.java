@@ -1,10 +1,10 @@
 package io.halite.planner.lower;
 
 import com.google.common.base.Ascii;
-import io.halite.engine.exec.RecursiveSource;
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.ExprPrinter;
-import io.halite.engine.plan.AggregateCall;
+import io.halite.engine.pipeline.RecursiveSource;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.SortKey;
 import io.halite.engine.plan.WindowCall;

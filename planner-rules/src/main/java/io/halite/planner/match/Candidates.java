@@ -1,6 +1,6 @@
 package io.halite.planner.match;
 
-import io.halite.engine.plan.AggregateCall;
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.ColumnIds;
 import io.halite.planner.logical.Input;

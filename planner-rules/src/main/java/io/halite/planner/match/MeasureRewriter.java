@@ -1,5 +1,6 @@
 package io.halite.planner.match;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.BitmapIntersection;
 import io.halite.engine.aggregate.Count;
@@ -12,7 +13,6 @@ import io.halite.engine.expr.Expr.Call;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Logic;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.summary.LatestSum;
 import io.halite.planner.logical.Lists;
 import io.halite.type.DataType;

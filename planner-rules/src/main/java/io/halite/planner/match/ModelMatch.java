@@ -1,8 +1,8 @@
 package io.halite.planner.match;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.Calls;
 import io.halite.planner.logical.ColumnIds;

@@ -1,7 +1,7 @@
 package io.halite.planner.match;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Expr;
-import io.halite.engine.plan.AggregateCall;
 import java.util.List;
 
 /**

@@ -1,11 +1,11 @@
 package io.halite.planner.match;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Simplifier;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.model.Dimension;
 import io.halite.model.Measure;
 import io.halite.planner.logical.Calls;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.ExprPrinter;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.model.LayoutEntity;
 import io.halite.model.ModelDefinition;
 import io.halite.storage.file.Pinning;

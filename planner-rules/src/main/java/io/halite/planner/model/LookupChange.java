@@ -1,15 +1,15 @@
 package io.halite.planner.model;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.Grouping;
 import io.halite.engine.aggregate.Sum;
 import io.halite.engine.exec.BatchSink;
 import io.halite.engine.exec.Execution;
-import io.halite.engine.exec.PlanRunner;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.RowFilter;
 import io.halite.engine.memory.Scratch;
-import io.halite.engine.plan.AggregateCall;
+import io.halite.engine.pipeline.PlanRunner;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.spill.Rows;
@@ -22,8 +22,8 @@ import io.halite.planner.logical.Lists;
 import io.halite.segment.DataFile;
 import io.halite.segment.LookupSnapshot;
 import io.halite.segment.Run;
-import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
+import io.halite.storage.file.SourceFile;
 import io.halite.type.Bounds;
 import io.halite.type.DataType;
 import io.halite.type.Values;

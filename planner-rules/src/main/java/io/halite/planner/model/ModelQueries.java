@@ -1,11 +1,11 @@
 package io.halite.planner.model;
 
 import io.halite.catalog.CatalogVersion;
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.BitmapIntersection;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.model.ModelDefinition;

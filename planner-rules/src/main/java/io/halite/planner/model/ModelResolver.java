@@ -1,12 +1,12 @@
 package io.halite.planner.model;
 
 import io.halite.catalog.CatalogVersion;
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Simplifier;
 import io.halite.engine.expr.TimeFunction;
 import io.halite.engine.expr.value.TimeFormat;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.model.DataModel;

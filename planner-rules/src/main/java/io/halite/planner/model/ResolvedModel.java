@@ -1,9 +1,9 @@
 package io.halite.planner.model;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.TextForms;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.model.DataModel;
 import io.halite.model.IndexEntity;
 import io.halite.model.LayoutEntity;
@@ -12,9 +12,9 @@ import io.halite.segment.LayoutFiles;
 import io.halite.segment.LookupSnapshot;
 import io.halite.segment.Run;
 import io.halite.segment.SegmentRange;
-import io.halite.storage.LayoutShape;
-import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
+import io.halite.storage.file.SourceFile;
+import io.halite.storage.layout.LayoutShape;
 import io.halite.type.DataType;
 import java.io.Serializable;
 import java.util.BitSet;

@@ -2,8 +2,8 @@ package io.halite.planner.model;
 
 import io.halite.planner.logical.Lists;
 import io.halite.segment.Dataflow;
-import io.halite.storage.SourceFile;
 import io.halite.storage.Storage;
+import io.halite.storage.file.SourceFile;
 import io.halite.table.FileVersion;
 import java.util.HashMap;
 import java.util.List;

@@ -22,7 +22,7 @@ import io.halite.planner.route.CubeState.Layout;
 import io.halite.planner.route.Request.Need;
 import io.halite.segment.DataFile;
 import io.halite.segment.LayoutFiles;
-import io.halite.storage.TableStatistics;
+import io.halite.storage.scan.TableStatistics;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

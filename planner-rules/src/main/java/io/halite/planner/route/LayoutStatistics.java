@@ -1,9 +1,9 @@
 package io.halite.planner.route;
 
 import io.halite.segment.DataFile;
-import io.halite.storage.LayoutShape;
-import io.halite.storage.TableStatistics;
-import io.halite.storage.TableStatistics.ColumnStatistics;
+import io.halite.storage.layout.LayoutShape;
+import io.halite.storage.scan.TableStatistics;
+import io.halite.storage.scan.TableStatistics.ColumnStatistics;
 import io.halite.type.Bounds;
 import java.util.ArrayList;
 import java.util.List;

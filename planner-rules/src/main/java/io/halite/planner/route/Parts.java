@@ -11,7 +11,7 @@ import io.halite.planner.logical.Relation;
 import io.halite.planner.lower.Routing.Part;
 import io.halite.planner.lower.Scans;
 import io.halite.planner.route.Route.Choice;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

@@ -1,7 +1,7 @@
 package io.halite.planner.route;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Expr;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.Output;
 import io.halite.planner.logical.Relation.Group;

@@ -8,7 +8,7 @@ import io.halite.planner.model.ResolvedModel.Partitioning;
 import io.halite.planner.route.CubeState.FreshRun;
 import io.halite.planner.route.Route.SourceRead;
 import io.halite.segment.SegmentRange;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -1,12 +1,12 @@
 package io.halite.planner.route;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Constraints;
 import io.halite.engine.expr.Constraints.Constraint;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Membership;
 import io.halite.engine.expr.ValueSet;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.planner.logical.Calls;
 import io.halite.planner.logical.ColumnNames;
 import io.halite.planner.logical.Conjuncts;

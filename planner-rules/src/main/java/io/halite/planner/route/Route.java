@@ -7,7 +7,7 @@ import io.halite.planner.lower.Routing.Part;
 import io.halite.planner.match.Mismatch;
 import io.halite.planner.match.ModelMatch;
 import io.halite.segment.SegmentRange;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
 package io.halite.planner.route;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.Sum;
 import io.halite.engine.expr.Arithmetic;
 import io.halite.engine.expr.Cast;
@@ -7,7 +8,6 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.Call;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.value.Decimals;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.planner.match.ModelMatch;
 import io.halite.planner.route.CubeState.FreshRun;
 import io.halite.planner.route.CubeState.Layout;

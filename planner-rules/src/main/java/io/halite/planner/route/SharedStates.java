@@ -1,8 +1,8 @@
 package io.halite.planner.route;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.ValueIds;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.lower.Routing.Part;
 import io.halite.planner.lower.Scans;

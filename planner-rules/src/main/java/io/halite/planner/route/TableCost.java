@@ -3,7 +3,7 @@ package io.halite.planner.route;
 import io.halite.engine.expr.ValueSet;
 import io.halite.segment.DataFile;
 import io.halite.storage.LayoutFilter;
-import io.halite.storage.LayoutShape;
+import io.halite.storage.layout.LayoutShape;
 import io.halite.storage.parquet.ParquetWriter.Lookups;
 import io.halite.type.Bounds;
 import io.halite.type.Values;

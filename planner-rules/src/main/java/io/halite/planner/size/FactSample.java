@@ -1,7 +1,7 @@
 package io.halite.planner.size;
 
 import io.halite.engine.exec.Execution;
-import io.halite.engine.exec.PlanRunner;
+import io.halite.engine.pipeline.PlanRunner;
 import io.halite.engine.plan.MemorySource;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Source;

@@ -1,10 +1,10 @@
 package io.halite.planner.size;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.TimeFunction;
 import io.halite.engine.expr.value.TimeUnit;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.model.LayoutEntity;
 import io.halite.model.Measure;
 import io.halite.model.ModelDefinition;

@@ -1,11 +1,11 @@
 package io.halite.planner.translate;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Logic;
 import io.halite.engine.expr.Simplifier;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.plan.SortKey;
 import io.halite.engine.summary.OrderedValues;
 import io.halite.planner.logical.Block;

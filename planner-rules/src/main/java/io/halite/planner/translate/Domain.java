@@ -1,12 +1,12 @@
 package io.halite.planner.translate;
 
 import io.halite.engine.aggregate.Accumulator;
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Arithmetic;
 import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.plan.WindowCall;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.Calls;

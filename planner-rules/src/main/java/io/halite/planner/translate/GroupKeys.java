@@ -1,10 +1,10 @@
 package io.halite.planner.translate;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.Extreme;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.IntervalFunction;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.planner.logical.ColumnIds;
 import io.halite.planner.logical.Output;
 import java.util.ArrayList;

@@ -1,15 +1,15 @@
 package io.halite.planner.translate;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.Count;
 import io.halite.engine.aggregate.Extreme;
 import io.halite.engine.aggregate.Sum;
+import io.halite.engine.aggregate.WithinRecord;
 import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.NestedFunction;
-import io.halite.engine.expr.WithinRecord;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.Calls;
 import io.halite.planner.logical.Lists;

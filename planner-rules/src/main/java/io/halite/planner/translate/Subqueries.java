@@ -1,5 +1,6 @@
 package io.halite.planner.translate;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.AnyValue;
 import io.halite.engine.aggregate.Count;
 import io.halite.engine.aggregate.SingleValue;
@@ -8,7 +9,6 @@ import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Logic;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.error.ErrorCode;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.ColumnIds;

@@ -3,8 +3,8 @@ package io.halite.server.driver;
 import static io.halite.remote.Wire.members;
 import static io.halite.remote.Wire.text;
 
-import io.halite.engine.aggregate.ValueCodec;
 import io.halite.engine.expr.Expr.Literal;
+import io.halite.engine.expr.value.ValueCodec;
 import io.halite.engine.spill.BatchCodec;
 import io.halite.engine.vector.Batch;
 import io.halite.error.ErrorCode;

@@ -1,8 +1,8 @@
 package io.halite.spark.query;
 
-import io.halite.engine.exec.TabletWork;
 import io.halite.engine.tablet.Tablet;
 import io.halite.engine.tablet.TabletResult;
+import io.halite.engine.tablet.TabletWork;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.spark.TaskExecutions;

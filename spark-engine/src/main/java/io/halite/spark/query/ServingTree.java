@@ -3,10 +3,10 @@ package io.halite.spark.query;
 import static java.util.Objects.requireNonNull;
 
 import io.halite.engine.exec.Execution;
-import io.halite.engine.exec.TabletWork;
 import io.halite.engine.tablet.Servers;
 import io.halite.engine.tablet.Tablet;
 import io.halite.engine.tablet.TabletResult;
+import io.halite.engine.tablet.TabletWork;
 import io.halite.engine.tablet.Tree;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;

@@ -1,8 +1,8 @@
 package io.halite.spark.query;
 
 import io.halite.engine.exec.Execution;
-import io.halite.engine.exec.TabletWork;
 import io.halite.engine.tablet.Servers;
+import io.halite.engine.tablet.TabletWork;
 import io.halite.spark.SparkCluster;
 
 /** A cluster's executors, for the scans of one statement. Closing it closes that use of them. */

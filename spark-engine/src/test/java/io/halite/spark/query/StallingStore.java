@@ -1,10 +1,10 @@
 package io.halite.spark.query;
 
 import io.halite.error.ErrorCode;
-import io.halite.storage.SourceFile;
-import io.halite.storage.connector.FileStore;
 import io.halite.storage.file.ByteRanges;
+import io.halite.storage.file.FileStore;
 import io.halite.storage.file.RangedFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.table.FileVersion;
 import java.io.File;
 import java.io.IOException;

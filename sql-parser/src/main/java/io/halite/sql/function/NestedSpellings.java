@@ -10,13 +10,13 @@ import static io.halite.sql.function.Overload.spelling;
 
 import io.halite.engine.aggregate.Count;
 import io.halite.engine.aggregate.Extreme;
+import io.halite.engine.aggregate.ListAggregate;
 import io.halite.engine.aggregate.Sum;
 import io.halite.engine.expr.Arithmetic;
 import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.expr.ListAggregate;
 import io.halite.engine.expr.Logic;
 import io.halite.engine.expr.NestedFunction;
 import io.halite.engine.expr.NestedTypes;

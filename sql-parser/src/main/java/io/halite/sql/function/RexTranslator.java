@@ -1,5 +1,6 @@
 package io.halite.sql.function;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Arithmetic;
 import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.Comparison;
@@ -12,7 +13,6 @@ import io.halite.engine.expr.Repeats;
 import io.halite.engine.expr.Simplifier;
 import io.halite.engine.expr.TextFunction;
 import io.halite.engine.expr.TupleIn;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.plan.WindowCall;
 import io.halite.error.ErrorCode;
 import io.halite.sql.operator.Operators;

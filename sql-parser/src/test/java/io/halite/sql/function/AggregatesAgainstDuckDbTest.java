@@ -4,12 +4,12 @@ import static io.halite.sql.function.EdgeTable.COLUMNS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.engine.aggregate.Accumulator;
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Evaluators;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.RowFilter;
 import io.halite.engine.expr.TextForms;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;

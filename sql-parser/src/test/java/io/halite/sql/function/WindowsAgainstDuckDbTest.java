@@ -4,10 +4,10 @@ import static io.halite.sql.function.EdgeTable.COLUMNS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.engine.exec.Execution;
-import io.halite.engine.exec.PlanRunner;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.TextForms;
+import io.halite.engine.pipeline.PlanRunner;
 import io.halite.engine.plan.MemorySource;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.SortKey;

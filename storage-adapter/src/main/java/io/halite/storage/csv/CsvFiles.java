@@ -2,7 +2,7 @@ package io.halite.storage.csv;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.storage.text.TextFile;
 import java.nio.file.FileSystem;
 

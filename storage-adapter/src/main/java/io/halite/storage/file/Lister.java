@@ -1,7 +1,6 @@
 package io.halite.storage.file;
 
 import io.halite.engine.exec.Execution;
-import io.halite.storage.SourceFile;
 import java.util.List;
 
 /** The current files at one location. */

@@ -3,7 +3,6 @@ package io.halite.storage.file;
 import static java.util.Objects.requireNonNull;
 
 import io.halite.engine.exec.Execution;
-import io.halite.storage.SourceFile;
 import io.halite.table.FileVersion;
 import java.io.EOFException;
 import java.io.IOException;

@@ -4,7 +4,6 @@ import com.google.common.base.CharMatcher;
 import com.google.common.collect.Maps;
 import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
-import io.halite.storage.SourceFile;
 import io.halite.table.Locations;
 import io.halite.table.PinnedFiles;
 import io.halite.type.DataType;

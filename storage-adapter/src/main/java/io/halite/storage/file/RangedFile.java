@@ -3,8 +3,6 @@ package io.halite.storage.file;
 import com.google.common.collect.Range;
 import io.halite.engine.exec.Execution;
 import io.halite.segment.DataFile;
-import io.halite.storage.SourceFile;
-import io.halite.storage.connector.FileStore;
 import io.halite.table.FileVersion;
 import io.halite.table.Locations;
 import java.io.InputStream;

@@ -4,8 +4,6 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import io.halite.engine.exec.Execution;
 import io.halite.error.ErrorCode;
-import io.halite.storage.SourceFile;
-import io.halite.storage.connector.FileStore;
 import io.halite.table.FileVersion;
 import io.halite.table.Locations;
 import java.net.URI;

@@ -3,7 +3,6 @@ package io.halite.storage.file;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.halite.engine.exec.Execution;
-import io.halite.storage.SourceFile;
 import io.halite.table.FileVersion;
 import java.nio.file.FileSystem;
 

@@ -1,7 +1,5 @@
 package io.halite.storage.file;
 
-import io.halite.storage.SourceFile;
-import io.halite.storage.connector.FileStore;
 import io.halite.table.FileVersion;
 import io.halite.table.Locations;
 import java.io.IOException;

@@ -2,7 +2,6 @@ package io.halite.storage.file;
 
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
-import io.halite.storage.connector.FileStore;
 import io.halite.table.FileVersion;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;

@@ -9,7 +9,6 @@ import io.halite.error.HaliteException;
 import io.halite.segment.KeptRows;
 import io.halite.storage.Storage;
 import io.halite.storage.connector.Connectors;
-import io.halite.storage.kept.Compactor;
 import io.halite.table.ExternalTable;
 import io.halite.table.Names;
 import java.time.Duration;

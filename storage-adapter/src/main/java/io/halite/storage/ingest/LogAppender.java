@@ -9,8 +9,6 @@ import io.halite.error.ErrorCode;
 import io.halite.segment.KeptRows;
 import io.halite.segment.KeptRows.Part;
 import io.halite.storage.Storage;
-import io.halite.storage.kept.KeptStore;
-import io.halite.storage.kept.KeptWriter;
 import io.halite.table.ExternalTable;
 import java.time.Duration;
 import java.time.Instant;

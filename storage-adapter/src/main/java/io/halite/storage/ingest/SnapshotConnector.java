@@ -3,7 +3,6 @@ package io.halite.storage.ingest;
 import io.halite.engine.exec.Execution;
 import io.halite.segment.KeptRows;
 import io.halite.storage.connector.Connector;
-import io.halite.storage.kept.KeptStore;
 import io.halite.table.ExternalTable;
 import io.halite.type.Column;
 import java.util.List;

@@ -9,7 +9,7 @@ import io.halite.catalog.CatalogVersion;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.segment.KeptRows;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.table.RowSpan;
@@ -73,12 +73,12 @@ public final class KeptListings {
   }
 
   /** The ordinary table that a kept one's own files are read as. */
-  static ExternalTable stored(ExternalTable table) {
+  public static ExternalTable stored(ExternalTable table) {
     List<Column> columns = Stream.concat(table.columns().stream(), Stream.of(APPEND)).toList();
     return new ExternalTable(table.name(), FileFormat.PARQUET, ".", Map.of(), columns);
   }
 
-  static SourceFile file(Path folder, String keptId, KeptRows.Part part) {
+  public static SourceFile file(Path folder, String keptId, KeptRows.Part part) {
     return new SourceFile(
         folder.resolve(part.file().path()).toString(),
         new RowSpan(keptId, part.firstRow(), part.endRow()).toVersion(part.file().bytes()));

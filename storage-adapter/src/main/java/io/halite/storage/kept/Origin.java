@@ -2,7 +2,7 @@ package io.halite.storage.kept;
 
 import static java.util.Objects.requireNonNull;
 
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.table.ExternalTable;
 import java.util.List;
 import java.util.Map;
@@ -21,5 +21,10 @@ public record Origin(ExternalTable table, SourceFile file, List<Window> windows)
   @Override
   public Map<String, @Nullable Object> constants() {
     return Map.of();
+  }
+
+  @Override
+  public SourceFile holder() {
+    return file;
   }
 }

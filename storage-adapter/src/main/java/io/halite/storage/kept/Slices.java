@@ -2,7 +2,7 @@ package io.halite.storage.kept;
 
 import static java.util.Objects.requireNonNull;
 
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.table.FileVersion;
 import io.halite.table.RowSpan;
 import java.util.ArrayList;

@@ -5,7 +5,6 @@ import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.segment.DataFile;
-import io.halite.storage.LayoutShape;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -10,7 +10,6 @@ import com.google.common.primitives.Ints;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.error.ErrorCode;
 import io.halite.segment.DataFile;
-import io.halite.storage.LayoutShape;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.function.Supplier;

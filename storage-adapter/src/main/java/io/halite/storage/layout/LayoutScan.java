@@ -7,7 +7,6 @@ import io.halite.engine.plan.Split;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
 import io.halite.segment.DataFile;
-import io.halite.storage.LayoutShape;
 import io.halite.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Comparator;

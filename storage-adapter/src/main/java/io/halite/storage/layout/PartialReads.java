@@ -3,7 +3,6 @@ package io.halite.storage.layout;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.halite.segment.DataFile;
-import io.halite.storage.LayoutShape;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**

@@ -10,7 +10,6 @@ import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.error.HaliteException;
 import io.halite.segment.DataFile;
-import io.halite.storage.LayoutShape;
 import io.halite.storage.file.RangedFile;
 import io.halite.storage.parquet.BufferPool;
 import io.halite.storage.parquet.RowGroups;

@@ -1,14 +1,13 @@
 package io.halite.storage.layout;
 
-import io.halite.engine.exec.Cutoff;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
 import io.halite.engine.expr.ValueSet;
+import io.halite.engine.plan.Cutoff;
 import io.halite.engine.plan.Split;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
 import io.halite.segment.DataFile;
-import io.halite.storage.LayoutShape;
 import io.halite.storage.parquet.RowGroups;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,8 +1,7 @@
 package io.halite.storage.scan;
 
 import io.halite.engine.expr.ValueSet;
-import io.halite.storage.TableStatistics;
-import io.halite.storage.TableStatistics.ColumnStatistics;
+import io.halite.storage.scan.TableStatistics.ColumnStatistics;
 import io.halite.type.Bounds;
 import java.util.ArrayList;
 import java.util.List;

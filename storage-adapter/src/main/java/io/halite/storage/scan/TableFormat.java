@@ -1,7 +1,7 @@
 package io.halite.storage.scan;
 
 import io.halite.engine.exec.Execution;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

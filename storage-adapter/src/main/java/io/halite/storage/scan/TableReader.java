@@ -1,8 +1,7 @@
 package io.halite.storage.scan;
 
 import io.halite.engine.plan.Split;
-import io.halite.storage.SourceFile;
-import io.halite.storage.TableStatistics;
+import io.halite.storage.file.SourceFile;
 import io.halite.type.Column;
 import java.util.List;
 import java.util.stream.IntStream;

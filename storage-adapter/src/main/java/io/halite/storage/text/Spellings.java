@@ -4,7 +4,7 @@ import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;

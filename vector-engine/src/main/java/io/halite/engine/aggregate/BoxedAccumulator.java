@@ -1,5 +1,6 @@
 package io.halite.engine.aggregate;
 
+import io.halite.engine.memory.Capacity;
 import io.halite.engine.vector.Footprint;
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Vector;

@@ -2,7 +2,7 @@ package io.halite.engine.aggregate;
 
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.plan.AggregateCall;
+import io.halite.engine.memory.Capacity;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.Vector;

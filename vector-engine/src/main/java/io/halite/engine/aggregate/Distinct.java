@@ -1,7 +1,6 @@
 package io.halite.engine.aggregate;
 
 import io.halite.engine.exec.Execution;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.vector.Vector;
 import io.halite.type.Bytes;
 import io.halite.type.DataType;

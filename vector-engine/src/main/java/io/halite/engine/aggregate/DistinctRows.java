@@ -1,6 +1,7 @@
 package io.halite.engine.aggregate;
 
 import io.halite.engine.exec.Execution;
+import io.halite.engine.expr.value.ValueCodec;
 import io.halite.engine.hash.GroupIndex;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.LongVector;

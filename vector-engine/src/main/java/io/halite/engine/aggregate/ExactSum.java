@@ -1,5 +1,6 @@
 package io.halite.engine.aggregate;
 
+import io.halite.engine.memory.Capacity;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.ObjectVector;

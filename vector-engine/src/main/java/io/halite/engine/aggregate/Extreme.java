@@ -1,7 +1,6 @@
 package io.halite.engine.aggregate;
 
 import io.halite.engine.expr.Expr;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind.Representation;
 import java.util.List;

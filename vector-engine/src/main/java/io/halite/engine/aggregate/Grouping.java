@@ -6,7 +6,6 @@ import io.halite.engine.exec.Parallel;
 import io.halite.engine.exec.SmallerBatches;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.memory.Reservation;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.spill.Rows;
 import io.halite.engine.spill.SpilledParts;
 import io.halite.engine.vector.Batch;

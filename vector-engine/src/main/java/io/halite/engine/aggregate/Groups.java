@@ -2,7 +2,6 @@ package io.halite.engine.aggregate;
 
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,7 @@
 package io.halite.engine.aggregate;
 
 import io.halite.engine.hash.EntryMemo;
+import io.halite.engine.memory.Capacity;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;

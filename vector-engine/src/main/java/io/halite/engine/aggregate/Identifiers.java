@@ -1,5 +1,6 @@
 package io.halite.engine.aggregate;
 
+import io.halite.engine.expr.value.ValueCodec;
 import io.halite.engine.hash.EntryMemo;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.ObjectVector;

@@ -3,7 +3,6 @@ package io.halite.engine.aggregate;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;

@@ -3,7 +3,6 @@ package io.halite.engine.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import io.halite.engine.exec.Execution;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Vector;

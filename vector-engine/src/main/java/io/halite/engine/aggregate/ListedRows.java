@@ -4,7 +4,7 @@ import io.halite.engine.exec.BatchSink;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.plan.AggregateCall;
+import io.halite.engine.expr.value.ValueCodec;
 import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;

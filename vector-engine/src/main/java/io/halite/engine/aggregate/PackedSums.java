@@ -1,7 +1,7 @@
 package io.halite.engine.aggregate;
 
 import com.google.common.base.Verify;
-import io.halite.engine.plan.AggregateCall;
+import io.halite.engine.memory.Capacity;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.Selection;

@@ -1,7 +1,9 @@
 package io.halite.engine.aggregate;
 
 import io.halite.engine.exec.Execution;
+import io.halite.engine.expr.value.ValueCodec;
 import io.halite.engine.hash.GroupIndex;
+import io.halite.engine.memory.Capacity;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.Selection;

@@ -1,21 +1,15 @@
 package io.halite.engine.aggregate;
 
+import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
-import io.halite.error.ErrorCode;
-import io.halite.error.HaliteException;
 import io.halite.type.DataType;
 import java.util.Collections;
 import java.util.List;
 
 /** A scalar subquery's value: that of its only row, NULL if it has none, an error if it has two. */
 public record SingleValue(DataType type) implements AggregateFunction {
-  public static HaliteException tooManyRows() {
-    return ErrorCode.TOO_MANY_ROWS.error(
-        "A subquery used as a value returned more than one row; aggregate it or add LIMIT 1");
-  }
-
   @Override
   public String name() {
     return "SINGLE_VALUE";
@@ -52,7 +46,7 @@ public record SingleValue(DataType type) implements AggregateFunction {
 
     @Override
     Object choose(Object current, Object next) {
-      throw tooManyRows();
+      throw ArrayFunction.tooManyRows();
     }
 
     @Override

@@ -6,12 +6,12 @@ import java.util.concurrent.TimeUnit;
  * One statement's turn at large work. Pages and batches in flight are not reserved, so only as many
  * statements as the heap can feed do such work at once. Its threads and nested plans share a turn.
  */
-final class Admission {
+public final class Admission {
   private static final long MILLIS_BETWEEN_CHECKS = 50;
 
   private int users;
 
-  synchronized void enter(Execution execution) {
+  public synchronized void enter(Execution execution) {
     // As elsewhere, an interrupt is kept for later: cancel to stop.
     boolean interrupted = false;
     try {
@@ -32,7 +32,7 @@ final class Admission {
     }
   }
 
-  synchronized void leave(Execution execution) {
+  public synchronized void leave(Execution execution) {
     if (--users == 0) {
       execution.pool().turns().release();
     }

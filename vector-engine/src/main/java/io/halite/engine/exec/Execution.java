@@ -147,7 +147,7 @@ public final class Execution {
   }
 
   /** The same run with a scratch of its own, which the caller closes. */
-  Execution newScope() {
+  public Execution newScope() {
     return new Execution(this, workers, threads, new Scratch(pool()));
   }
 
@@ -156,7 +156,7 @@ public final class Execution {
     return new Execution(Runnable::run, 1, batchSize, pool(), admission);
   }
 
-  Admission admission() {
+  public Admission admission() {
     return admission;
   }
 
@@ -169,7 +169,7 @@ public final class Execution {
     readAhead.set(rows);
   }
 
-  long readAhead() {
+  public long readAhead() {
     return readAhead.get();
   }
 
@@ -195,7 +195,7 @@ public final class Execution {
   }
 
   /** Forgets what was counted since. No other thread may be counting. */
-  void restoreCounts(long[] counts) {
+  public void restoreCounts(long[] counts) {
     for (int i = 0; i < COUNTERS; i++) {
       counters.set(i, counts[i]);
     }

@@ -95,7 +95,7 @@ public final class Parallel {
     }
   }
 
-  static void rethrow(@Nullable Throwable failure) {
+  public static void rethrow(@Nullable Throwable failure) {
     if (failure instanceof Error error) {
       throw error;
     }
@@ -139,7 +139,7 @@ public final class Parallel {
   }
 
   /** Waits on a monitor that the caller holds. An interrupt is kept for later: cancel to stop. */
-  static void await(Object monitor, BooleanSupplier condition) {
+  public static void await(Object monitor, BooleanSupplier condition) {
     boolean interrupted = false;
     while (!condition.getAsBoolean()) {
       try {

@@ -1,2 +1,2 @@
-/** Runs plans: pipelines of operators over splits, on one thread or on all. */
+/** What every operator works with: a statement's threads, memory, counters and cancellation. */
 package io.halite.engine.exec;

@@ -8,13 +8,13 @@ import static io.halite.engine.expr.Argument.TEXT;
 import static io.halite.engine.expr.Definition.define;
 import static io.halite.engine.expr.TextFunction.flag;
 
-import io.halite.engine.aggregate.SingleValue;
 import io.halite.engine.expr.kernel.Kernel;
 import io.halite.engine.expr.kernel.Kernels;
 import io.halite.engine.expr.kernel.NestedKernels;
+import io.halite.engine.expr.value.Progression;
 import io.halite.engine.expr.value.Times;
-import io.halite.engine.plan.SeriesSource;
 import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
 import io.halite.type.DataType;
 import io.halite.type.Values;
 import java.time.ZoneId;
@@ -135,9 +135,15 @@ public enum ArrayFunction implements LibraryFunction {
     return definition;
   }
 
+  /** The error of {@link #ONLY_ROW}, and of the aggregate that does its job over a join. */
+  public static HaliteException tooManyRows() {
+    return ErrorCode.TOO_MANY_ROWS.error(
+        "A subquery used as a value returned more than one row; aggregate it or add LIMIT 1");
+  }
+
   private static @Nullable Object onlyRow(@Nullable Object[] row) {
     if (row[1] instanceof Long count && count > 1) {
-      throw SingleValue.tooManyRows();
+      throw tooManyRows();
     }
     return row[0];
   }
@@ -190,7 +196,7 @@ public enum ArrayFunction implements LibraryFunction {
 
   private static List<Long> series(DataType type, Object[] row, boolean withStop, ZoneId zone) {
     List<Long> values =
-        new SeriesSource(type, (Long) row[0], (Long) row[1], withStop, row[2], zone)
+        new Progression(type, (Long) row[0], (Long) row[1], withStop, row[2], zone)
             .first(LONGEST_SERIES + 1);
     if (values.size() > LONGEST_SERIES) {
       throw ErrorCode.LIMIT_EXCEEDED.error(

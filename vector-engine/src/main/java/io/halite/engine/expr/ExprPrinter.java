@@ -81,8 +81,6 @@ public final class ExprPrinter {
       return arguments.stream()
           .map(argument -> operand(argument, call))
           .collect(joining(" " + INFIX.get(function) + " "));
-    } else if (function instanceof WithinRecord within) {
-      return within.title() + list(arguments);
     } else if (function == NestedFunction.FIELD) {
       return sql(call.argument(0)) + "." + NestedFunction.fieldName(arguments);
     } else if (function == ArrayFunction.ELEMENT || function == NestedFunction.MAP_VALUE) {
@@ -104,7 +102,7 @@ public final class ExprPrinter {
     } else if (isPostfix(function)) {
       return operand(call.argument(0), call) + " " + function.name().replace('_', ' ');
     }
-    return function == Logic.CASE ? choice(arguments) : function.name() + list(arguments);
+    return function == Logic.CASE ? choice(arguments) : function.title() + list(arguments);
   }
 
   private String list(List<Expr> exprs) {

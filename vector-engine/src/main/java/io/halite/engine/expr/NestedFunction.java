@@ -7,7 +7,11 @@ import static io.halite.engine.expr.Argument.TEXT;
 import static io.halite.engine.expr.Definition.define;
 import static java.util.Objects.requireNonNull;
 
+import io.halite.engine.expr.kernel.NestedKernel;
 import io.halite.engine.expr.kernel.NestedKernels;
+import io.halite.engine.vector.ListVector;
+import io.halite.engine.vector.StructVector;
+import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
@@ -24,8 +28,7 @@ public enum NestedFunction implements LibraryFunction {
   /** Of a struct, or of lists of structs, and the literal name of a field as the type spells it. */
   FIELD(
       define("", arguments -> fieldType(arguments.get(0).type(), fieldName(arguments)), ANY, TEXT)
-          .kernel(
-              call -> NestedKernels.field(call.argument(0).type(), fieldName(call.arguments())))),
+          .kernel(call -> field(call.argument(0).type(), fieldName(call.arguments())))),
   /** Of a map and a value of its keys' type. */
   MAP_VALUE(
       define("", arguments -> arguments.get(0).type().value(), MAP, ANY)
@@ -156,5 +159,19 @@ public enum NestedFunction implements LibraryFunction {
       }
     }
     return entries;
+  }
+
+  /** A field of a struct, or of each struct in a list of any depth. */
+  private static NestedKernel field(DataType type, String name) {
+    if (type.isRepeated()) {
+      NestedKernel inner = field(type.element(), name);
+      return (arguments, size) -> {
+        ListVector lists = ListVector.of(type, arguments[0]);
+        return lists.withElements(
+            inner.apply(new Vector[] {lists.elements()}, lists.offsets()[size]));
+      };
+    }
+    int index = NestedTypes.indexOf(type, name);
+    return (arguments, size) -> StructVector.of(type, arguments[0]).field(index);
   }
 }

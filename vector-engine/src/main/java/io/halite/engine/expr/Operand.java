@@ -12,12 +12,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An expression that is evaluated on some rows only, or whose errors are wanted row by row. */
-final class Operand {
+public final class Operand {
   private final Evaluator evaluator;
   private final DataType type;
   private final BitSet columns;
 
-  Operand(Expr expr) {
+  public Operand(Expr expr) {
     evaluator = Evaluators.compile(expr);
     type = expr.type();
     columns = Exprs.columns(expr);
@@ -27,12 +27,12 @@ final class Operand {
     return columns;
   }
 
-  Vector evaluate(Batch input) {
+  public Vector evaluate(Batch input) {
     return evaluator.evaluate(input);
   }
 
   /** The selected rows of just the columns that this operand reads. */
-  Batch narrow(Batch input, Selection rows) {
+  public Batch narrow(Batch input, Selection rows) {
     return narrow(input, columns, rows);
   }
 

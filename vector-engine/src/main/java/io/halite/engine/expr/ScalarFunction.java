@@ -9,6 +9,11 @@ public interface ScalarFunction extends Serializable {
   /** Stored fingerprints contain this name, so it never changes. */
   String name();
 
+  /** What EXPLAIN calls it. */
+  default String title() {
+    return name();
+  }
+
   Evaluator compile(Expr.Call call);
 
   /**

@@ -1,5 +1,6 @@
 package io.halite.engine.plan;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.type.DataType;

@@ -1,6 +1,5 @@
 package io.halite.engine.plan;
 
-import io.halite.engine.exec.Cutoff;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.ValueSet;

@@ -2,8 +2,8 @@ package io.halite.engine.spill;
 
 import static java.util.Objects.requireNonNull;
 
-import io.halite.engine.aggregate.ValueCodec;
 import io.halite.engine.exec.Execution;
+import io.halite.engine.expr.value.ValueCodec;
 import io.halite.engine.memory.SpillFile;
 import io.halite.engine.memory.SpillFile.Extent;
 import io.halite.engine.vector.Batch;

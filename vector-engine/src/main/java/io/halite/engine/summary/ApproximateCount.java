@@ -1,6 +1,6 @@
 package io.halite.engine.summary;
 
-import io.halite.engine.aggregate.ValueCodec;
+import io.halite.engine.expr.value.ValueCodec;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;
 import io.halite.type.Bytes;

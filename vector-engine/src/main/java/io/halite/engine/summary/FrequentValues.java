@@ -2,9 +2,9 @@ package io.halite.engine.summary;
 
 import static java.util.Objects.requireNonNull;
 
-import io.halite.engine.aggregate.ValueCodec;
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Expr;
-import io.halite.engine.plan.AggregateCall;
+import io.halite.engine.expr.value.ValueCodec;
 import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
 import io.halite.type.Bytes;

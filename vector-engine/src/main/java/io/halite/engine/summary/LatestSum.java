@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.halite.engine.aggregate.Accumulator;
 import io.halite.engine.aggregate.Sum;
-import io.halite.engine.aggregate.ValueCodec;
+import io.halite.engine.expr.value.ValueCodec;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.Vector;

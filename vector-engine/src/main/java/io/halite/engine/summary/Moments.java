@@ -1,12 +1,12 @@
 package io.halite.engine.summary;
 
 import io.halite.engine.aggregate.Accumulator;
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.AggregateFunction;
-import io.halite.engine.aggregate.Capacity;
-import io.halite.engine.exec.Projection;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.plan.AggregateCall;
+import io.halite.engine.expr.Projection;
+import io.halite.engine.memory.Capacity;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.Nulls;

@@ -1,7 +1,7 @@
 package io.halite.engine.summary;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Expr;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;

@@ -1,7 +1,7 @@
 package io.halite.engine.summary;
 
 import io.halite.engine.aggregate.Accumulator;
-import io.halite.engine.aggregate.Capacity;
+import io.halite.engine.memory.Capacity;
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;

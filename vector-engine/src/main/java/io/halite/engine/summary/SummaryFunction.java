@@ -1,9 +1,9 @@
 package io.halite.engine.summary;
 
 import io.halite.engine.aggregate.Accumulator;
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.expr.Expr;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.Vector;

@@ -2,7 +2,7 @@ package io.halite.engine.summary;
 
 import static java.util.Objects.requireNonNull;
 
-import io.halite.engine.aggregate.ValueCodec;
+import io.halite.engine.expr.value.ValueCodec;
 import io.halite.engine.vector.Vector;
 import io.halite.type.Bytes;
 import io.halite.type.DataType;

@@ -2,7 +2,6 @@ package io.halite.engine.tablet;
 
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
-import io.halite.engine.exec.TabletWork;
 import io.halite.engine.memory.Scratch;
 import java.util.ArrayDeque;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package io.halite.engine.tablet;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.FromValues;
 import io.halite.engine.aggregate.Groups;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;

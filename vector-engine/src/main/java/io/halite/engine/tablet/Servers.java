@@ -1,7 +1,6 @@
 package io.halite.engine.tablet;
 
 import io.halite.engine.exec.Execution;
-import io.halite.engine.exec.TabletWork;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.halite.engine.window;
 
-import io.halite.engine.exec.Projection;
 import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Projection;
 import io.halite.engine.plan.SortKey;
 import io.halite.engine.sort.SortCodes;
 import io.halite.engine.vector.Batch;

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.plan.AggregateCall;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;

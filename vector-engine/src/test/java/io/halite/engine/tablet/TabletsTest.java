@@ -2,6 +2,7 @@ package io.halite.engine.tablet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.halite.engine.expr.value.Progression;
 import io.halite.engine.plan.SeriesSource;
 import io.halite.engine.plan.TabletSource.DivisibleFile;
 import io.halite.type.DataType;
@@ -20,7 +21,9 @@ class TabletsTest {
         splitRows,
         leastSplits,
         (from, to) ->
-            new SeriesSource(DataType.BIGINT, first + from, first + to, false, 1L, ZoneOffset.UTC));
+            new SeriesSource(
+                new Progression(
+                    DataType.BIGINT, first + from, first + to, false, 1L, ZoneOffset.UTC)));
   }
 
   private static List<Tablet> tablets(Long... rows) {
@@ -44,7 +47,7 @@ class TabletsTest {
       for (Tablet tablet : tablets) {
         int before = seen.size();
         tablet.slices().stream()
-            .map(SeriesSource.class::cast)
+            .map(slice -> ((SeriesSource) slice).series())
             .forEach(slice -> LongStream.range(slice.start(), slice.stop()).forEach(seen::add));
         assertThat(seen.size()).isGreaterThan(before);
         if (trial % 2 == 0 && seen.size() > before + 1) {

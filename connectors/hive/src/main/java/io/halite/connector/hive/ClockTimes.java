@@ -9,7 +9,7 @@ import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.error.HaliteException;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.storage.scan.FileScan;
 import io.halite.storage.scan.TableFormat;
 import io.halite.type.Column;

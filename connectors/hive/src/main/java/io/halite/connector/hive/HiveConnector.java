@@ -1,8 +1,8 @@
 package io.halite.connector.hive;
 
-import io.halite.storage.connector.ManagedTables;
-import io.halite.storage.connector.SourceFiles;
-import io.halite.storage.connector.TableConnector;
+import io.halite.storage.lake.ManagedTables;
+import io.halite.storage.lake.SourceFiles;
+import io.halite.storage.lake.TableConnector;
 
 /** {@code CREATE SCHEMA … FROM HIVE}, and {@code STORED AS HIVE}. */
 public final class HiveConnector implements TableConnector {

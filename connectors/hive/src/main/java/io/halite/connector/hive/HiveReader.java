@@ -2,13 +2,13 @@ package io.halite.connector.hive;
 
 import io.halite.connector.hive.PartitionFiles.Details;
 import io.halite.engine.plan.Split;
-import io.halite.storage.SourceFile;
-import io.halite.storage.TableStatistics;
-import io.halite.storage.connector.SourceFiles;
+import io.halite.storage.file.SourceFile;
+import io.halite.storage.lake.SourceFiles;
 import io.halite.storage.scan.ColumnNames;
 import io.halite.storage.scan.FileScan;
 import io.halite.storage.scan.StoredField;
 import io.halite.storage.scan.TableReader;
+import io.halite.storage.scan.TableStatistics;
 import io.halite.storage.text.Pieces;
 import io.halite.table.FileFormat;
 import io.halite.type.Column;

@@ -1,6 +1,6 @@
 package io.halite.connector.iceberg;
 
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.table.FileFormat;
 import io.halite.type.Bounds;
 import java.io.Serializable;

@@ -1,7 +1,7 @@
 package io.halite.connector.iceberg;
 
 import io.halite.error.ErrorCode;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.storage.scan.StoredField;
 import io.halite.type.Column;
 import io.halite.type.DataType;

@@ -2,8 +2,8 @@ package io.halite.connector.iceberg;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import io.halite.storage.SourceFile;
-import io.halite.storage.connector.ManagedTables.Compaction;
+import io.halite.storage.file.SourceFile;
+import io.halite.storage.lake.ManagedTables.Compaction;
 import io.halite.table.FileVersion;
 import java.util.ArrayList;
 import java.util.Collections;

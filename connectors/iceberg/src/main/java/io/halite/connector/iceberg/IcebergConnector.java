@@ -1,8 +1,8 @@
 package io.halite.connector.iceberg;
 
-import io.halite.storage.connector.ManagedTables;
-import io.halite.storage.connector.SourceFiles;
-import io.halite.storage.connector.TableConnector;
+import io.halite.storage.lake.ManagedTables;
+import io.halite.storage.lake.SourceFiles;
+import io.halite.storage.lake.TableConnector;
 import java.util.List;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Schema;

@@ -1,14 +1,14 @@
 package io.halite.connector.iceberg;
 
 import io.halite.engine.plan.Split;
-import io.halite.storage.SourceFile;
-import io.halite.storage.TableStatistics;
-import io.halite.storage.TableStatistics.ColumnStatistics;
-import io.halite.storage.connector.SourceFiles;
+import io.halite.storage.file.SourceFile;
+import io.halite.storage.lake.SourceFiles;
 import io.halite.storage.scan.FileScan;
 import io.halite.storage.scan.StoredField;
 import io.halite.storage.scan.TableFormat;
 import io.halite.storage.scan.TableReader;
+import io.halite.storage.scan.TableStatistics;
+import io.halite.storage.scan.TableStatistics.ColumnStatistics;
 import io.halite.type.Bounds;
 import io.halite.type.Column;
 import java.util.List;

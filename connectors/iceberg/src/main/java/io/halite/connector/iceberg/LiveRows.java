@@ -7,7 +7,7 @@ import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.storage.scan.FileScan;
 import io.halite.storage.scan.PlacedChunk;
 import java.util.ArrayList;

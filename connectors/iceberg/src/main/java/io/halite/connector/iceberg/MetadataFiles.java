@@ -2,7 +2,7 @@ package io.halite.connector.iceberg;
 
 import com.google.common.base.CharMatcher;
 import io.halite.error.ErrorCode;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.MatchResult;

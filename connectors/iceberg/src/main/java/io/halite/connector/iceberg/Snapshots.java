@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.hash.Hashing;
 import io.halite.error.ErrorCode;
-import io.halite.storage.SourceFile;
+import io.halite.storage.file.SourceFile;
 import io.halite.storage.scan.StoredField;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;

@@ -1,9 +1,9 @@
 package io.halite.connector.iceberg;
 
 import io.halite.error.ErrorCode;
-import io.halite.storage.SourceFile;
-import io.halite.storage.connector.SourceFiles;
 import io.halite.storage.file.RangedFile;
+import io.halite.storage.file.SourceFile;
+import io.halite.storage.lake.SourceFiles;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileVersion;
 import io.halite.table.Locations;

@@ -10,7 +10,7 @@ import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
 import io.halite.model.Span;
 import io.halite.segment.KeptRows;
-import io.halite.storage.kept.KeptStore;
+import io.halite.storage.ingest.KeptStore;
 import io.halite.table.ExternalTable;
 import io.halite.type.Column;
 import io.halite.type.DataType;

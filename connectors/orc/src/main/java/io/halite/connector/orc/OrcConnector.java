@@ -1,8 +1,8 @@
 package io.halite.connector.orc;
 
 import com.google.protobuf.Message;
-import io.halite.storage.connector.FormatConnector;
-import io.halite.storage.connector.SourceFiles;
+import io.halite.storage.lake.FormatConnector;
+import io.halite.storage.lake.SourceFiles;
 import io.halite.storage.scan.TableFormat;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;

@@ -1,6 +1,5 @@
 package io.halite.engine.expr.kernel;
 
-import io.halite.engine.expr.NestedTypes;
 import io.halite.engine.vector.ConstantVector;
 import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.ListVector;
@@ -21,20 +20,6 @@ public final class NestedKernels {
   private static final int NONE = -1;
 
   private NestedKernels() {}
-
-  /** A field of a struct, or of each struct in a list of any depth. */
-  public static NestedKernel field(DataType type, String name) {
-    if (type.isRepeated()) {
-      NestedKernel inner = field(type.element(), name);
-      return (arguments, size) -> {
-        ListVector lists = ListVector.of(type, arguments[0]);
-        return lists.withElements(
-            inner.apply(new Vector[] {lists.elements()}, lists.offsets()[size]));
-      };
-    }
-    int index = NestedTypes.indexOf(type, name);
-    return (arguments, size) -> StructVector.of(type, arguments[0]).field(index);
-  }
 
   public static NestedKernel struct() {
     return (arguments, size) -> new StructVector(arguments, null, size);

@@ -1,7 +1,0 @@
-package io.halite.storage.connector;
-
-/** A system that itself says which columns and files a table has. */
-public interface TableConnector extends Connector {
-  /** One database's view of the system, which may keep caches. */
-  ManagedTables open(SourceFiles files);
-}

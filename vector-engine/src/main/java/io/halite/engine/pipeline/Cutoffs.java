@@ -1,0 +1,54 @@
+package io.halite.engine.pipeline;
+
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.ValueSet;
+import io.halite.engine.plan.Cutoff;
+import io.halite.engine.plan.Plan;
+import io.halite.engine.plan.Plan.JoinKind;
+import io.halite.engine.plan.SortKey;
+import java.util.IdentityHashMap;
+
+/** Tells the scans under a sort with a limit how far into its order they need still read. */
+final class Cutoffs {
+  private final Plan.Sort sort;
+  private final IdentityHashMap<Plan.Scan, Cutoff> byScan = new IdentityHashMap<>(2);
+  private volatile ValueSet wanted = ValueSet.ALL;
+
+  Cutoffs(Plan.Sort sort) {
+    this.sort = sort;
+    // A row that is skipped raises no error.
+    if (!Failures.anywhere(sort.input())) {
+      offer(sort.input(), sort.keys().get(0).column(), /* takesEveryRow= */ true);
+    }
+  }
+
+  IdentityHashMap<Plan.Scan, Cutoff> byScan() {
+    return byScan;
+  }
+
+  /** Some thread has enough rows, and only one with such a first key could displace any. */
+  synchronized void narrow(ValueSet better) {
+    wanted = wanted.intersect(better);
+  }
+
+  private void offer(Plan plan, int column, boolean takesEveryRow) {
+    if (plan instanceof Plan.Scan scan && scan.source().isOrdered()) {
+      SortKey first = sort.keys().get(0);
+      SortKey key = new SortKey(scan.columns().get(column), first.descending(), first.nullsFirst());
+      boolean all = takesEveryRow && scan.conjuncts().isEmpty();
+      byScan.put(scan, new Cutoff(key, sort.limit(), all, () -> wanted));
+    } else if (plan instanceof Plan.Project project
+        && project.expressions().get(column) instanceof Expr.ColumnRef input) {
+      offer(project.input(), input.index(), takesEveryRow);
+    } else if (plan instanceof Plan.Filter filter) {
+      offer(filter.input(), column, /* takesEveryRow= */ false);
+    } else if (plan instanceof Plan.Union union) {
+      union.inputs().forEach(input -> offer(input, column, takesEveryRow));
+    } else if (plan instanceof Plan.Join join
+        && join.kind() != JoinKind.RIGHT
+        && join.kind() != JoinKind.FULL
+        && join.outputs().get(column) < join.probe().types().size()) {
+      offer(join.probe(), join.outputs().get(column), /* takesEveryRow= */ false);
+    }
+  }
+}

@@ -1,0 +1,345 @@
+package io.halite.engine.pipeline;
+
+import io.halite.engine.aggregate.Grouping;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.exec.Operator;
+import io.halite.engine.expr.Cast;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Projection;
+import io.halite.engine.expr.RowFilter;
+import io.halite.engine.join.HashJoin;
+import io.halite.engine.memory.Reservation;
+import io.halite.engine.plan.Cutoff;
+import io.halite.engine.plan.Plan;
+import io.halite.engine.plan.Plan.JoinKind;
+import io.halite.engine.sort.SpillingSort;
+import io.halite.engine.sort.TopRows;
+import io.halite.engine.spill.Rows;
+import io.halite.engine.vector.Batch;
+import io.halite.type.DataType;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a plan into its last pipeline, by running every one that must end first: a join's build
+ * side, and the input of an aggregate, sort or window. A join's keys travel down to the scans.
+ */
+public final class Pipelines {
+  private static final long MAX_TOP_ROWS = 1 << 24;
+
+  /** A smaller input is read without waiting for a turn. */
+  private static final long MANY_ROWS = 1 << 16;
+
+  private final Execution execution;
+  private final @Nullable Profile profile;
+  private final @Nullable Pipeline onlyScan;
+  private final @Nullable Detour detour;
+  private final IdentityHashMap<Plan, Rows> shared = new IdentityHashMap<>(0);
+
+  /** For the scans under the sorts that are running. */
+  private final IdentityHashMap<Plan.Scan, Cutoff> cutoffs = new IdentityHashMap<>(0);
+
+  /** Each frees something that a pipeline which has not yet run will read. */
+  private final List<Runnable> releases = new ArrayList<>();
+
+  private boolean hasTurn;
+
+  /** {@code onlyScan} is that of a plan with one scan, whose splits have been found already. */
+  Pipelines(
+      Execution execution,
+      @Nullable Profile profile,
+      @Nullable Pipeline onlyScan,
+      @Nullable Detour detour) {
+    this.detour = detour;
+    this.onlyScan = onlyScan;
+    this.execution = execution;
+    this.profile = profile;
+  }
+
+  public Execution execution() {
+    return execution;
+  }
+
+  Pipeline start(Plan plan) {
+    try {
+      return start(plan, List.of());
+    } finally {
+      endTurn();
+    }
+  }
+
+  Rows collect(Plan plan) {
+    try {
+      return collect(plan, List.of());
+    } finally {
+      endTurn();
+    }
+  }
+
+  private void endTurn() {
+    if (hasTurn) {
+      hasTurn = false;
+      execution.admission().leave(execution);
+    }
+  }
+
+  private Pipeline start(Plan plan, List<PushedKeys> offered) {
+    List<PushedKeys> pushed =
+        offered.isEmpty() || Failures.inOperator(plan)
+            ? List.of()
+            : PushedKeys.within(plan, offered);
+    execution.checkCancelled();
+    return profile == null
+        ? dispatch(plan, pushed)
+        : profile.measure(plan, () -> dispatch(plan, pushed));
+  }
+
+  private Pipeline dispatch(Plan plan, List<PushedKeys> pushed) {
+    Pipeline other = detour == null ? null : detour.start(plan, pushed, this);
+    return other == null ? operator(plan, pushed) : other;
+  }
+
+  /** Starts an operator in the usual way, whatever a detour makes of its inputs. */
+  public Pipeline operator(Plan plan, List<PushedKeys> pushed) {
+    if (plan instanceof Plan.Scan scan) {
+      return onlyScan != null
+          ? onlyScan
+          : ScanReader.pipeline(scan, atSource(scan, pushed), cutoffs.remove(scan), execution);
+    }
+    if (plan instanceof Plan.Filter filter) {
+      return start(filter.input(), pushed).then(() -> filter(filter.conjuncts()));
+    }
+    if (plan instanceof Plan.Project project) {
+      List<Expr> expressions = project.expressions();
+      return start(project.input(), renumber(pushed, i -> columnOf(expressions.get(i))))
+          .then(() -> Operator.map(new Projection(expressions)::apply));
+    }
+    if (plan instanceof Plan.Join join) {
+      return join(join, pushed);
+    }
+    if (plan instanceof Plan.Unnest unnest) {
+      int width = unnest.input().types().size();
+      List<Integer> outputs = unnest.outputs();
+      return start(
+              unnest.input(), renumber(pushed, i -> outputs.get(i) < width ? outputs.get(i) : -1))
+          .then(() -> new Unnester(unnest.expansion(), width, outputs, execution.batchSize()));
+    }
+    if (plan instanceof Plan.Union union) {
+      List<Pipeline> parts = new ArrayList<>();
+      union.inputs().forEach(input -> parts.add(start(input, pushed)));
+      return Pipeline.concat(parts);
+    }
+    if (plan instanceof Plan.Limit limit) {
+      return limit(limit);
+    }
+    if (plan instanceof Plan.Shared common) {
+      Rows rows = shared.get(plan);
+      if (rows == null) {
+        rows = collect(common.input(), List.of());
+        shared.put(plan, rows);
+      }
+      return Pipeline.of(rows);
+    }
+    return holding(materialize(plan, pushed));
+  }
+
+  /** Frees the rows once they have been read. */
+  public Pipeline holding(Rows rows) {
+    releases.add(rows::close);
+    return Pipeline.of(rows);
+  }
+
+  public Rows materialize(Plan plan, List<PushedKeys> pushed) {
+    if (plan instanceof Plan.Aggregate aggregate) {
+      Grouping grouping = new Grouping(aggregate.keys(), aggregate.calls(), execution);
+      run(
+          aggregate.input(),
+          belowAggregate(aggregate, pushed),
+          input -> input.drain(execution, grouping::newSink));
+      return aggregate.partial() ? grouping.finishInPieces() : grouping.finish(false);
+    }
+    if (plan instanceof Plan.Window window) {
+      return SpillingWindow.run(window, collect(window.input(), List.of()), execution);
+    }
+    return sort((Plan.Sort) plan);
+  }
+
+  /** A join's keys can drop whole groups, by the columns that they are grouped by. */
+  public static List<PushedKeys> belowAggregate(Plan.Aggregate aggregate, List<PushedKeys> pushed) {
+    List<Expr> keys = aggregate.keys();
+    return pushed.isEmpty() || Failures.inGroup(aggregate)
+        ? List.of()
+        : renumber(pushed, i -> i < keys.size() ? columnOf(keys.get(i)) : -1);
+  }
+
+  /** Runs a plan's pipeline to its end, and then frees what it read. */
+  public <T> T run(Plan plan, List<PushedKeys> pushed, Function<Pipeline, T> reader) {
+    int others = releases.size();
+    Pipeline input = start(plan, pushed);
+    if (!hasTurn && input.estimatedRows() >= MANY_ROWS) {
+      execution.admission().enter(execution);
+      hasTurn = true;
+    }
+    T result = reader.apply(input);
+    while (releases.size() > others) {
+      releases.remove(releases.size() - 1).run();
+    }
+    return result;
+  }
+
+  private Rows collect(Plan plan, List<PushedKeys> pushed) {
+    return run(plan, pushed, input -> input.collect(execution));
+  }
+
+  private static Operator filter(List<Expr> conjuncts) {
+    RowFilter filter = new RowFilter(conjuncts);
+    return Operator.map(batch -> batch.select(filter.select(batch)));
+  }
+
+  private Pipeline limit(Plan.Limit limit) {
+    if (limit.count() == 0) {
+      return Pipeline.EMPTY;
+    }
+    Pipeline input = start(limit.input(), List.of());
+    Pipeline.Reader reader =
+        split ->
+            new LimitCursor(new OrderedCursor(input, execution), limit.offset(), limit.count());
+    return new Pipeline(1, Math.min(limit.count(), input.estimatedRows()), () -> reader);
+  }
+
+  private Rows sort(Plan.Sort sort) {
+    if (sort.limit() == 0) {
+      return new Rows(execution);
+    }
+    List<DataType> types = sort.types();
+    try (Rows rows = candidates(sort, types)) {
+      return SpillingSort.sort(types, rows, sort.keys(), sort.limit(), execution);
+    }
+  }
+
+  /** Rows among which are the sort's first. */
+  private Rows candidates(Plan.Sort sort, List<DataType> types) {
+    try (Reservation memory = execution.newReservation()) {
+      if (sort.limit() > MAX_TOP_ROWS
+          || sort.keys().isEmpty()
+          || !memory.tryKeep(execution.threads() * TopRows.workingBytes(types, sort.limit()))) {
+        return collect(sort.input(), List.of());
+      }
+      Cutoffs first = new Cutoffs(sort);
+      cutoffs.putAll(first.byScan());
+      int slack = first.byScan().isEmpty() ? execution.batchSize() : 0;
+      Supplier<TopRows> tops =
+          () -> new TopRows(types, sort.keys(), (int) sort.limit(), slack, first::narrow);
+      Rows rows = new Rows(execution);
+      run(sort.input(), List.of(), input -> input.drain(execution, () -> tops.get().into(rows)));
+      return rows;
+    }
+  }
+
+  private Pipeline join(Plan.Join plan, List<PushedKeys> pushed) {
+    boolean padsBuild = plan.kind() == JoinKind.LEFT || plan.kind() == JoinKind.FULL;
+    int width = plan.probe().types().size();
+    List<Integer> outputs = plan.outputs();
+    List<PushedKeys> toBuild = renumber(pushed, i -> padsBuild ? -1 : outputs.get(i) - width);
+
+    Rows build = collect(plan.build(), toBuild);
+    Reservation memory = execution.newReservation();
+    long bytes = HashJoin.workingBytes(plan, build);
+    if (build.batchCount() > 0
+        && !(plan.keys().isEmpty() ? memory.tryWork(bytes) : memory.tryKeep(bytes))) {
+      return spilledJoin(plan, build, toProbe(plan, pushed));
+    }
+    releases.add(memory::close);
+    return probe(plan, build(plan, build, memory, bytes), pushed);
+  }
+
+  private BuiltJoin build(Plan.Join plan, Rows build, Reservation memory, long workingBytes) {
+    List<Batch> rows = build.load();
+    HashJoin table = HashJoin.of(plan, rows, execution);
+    long bytes = build.bytes();
+    // The join has copied the columns, and keeps their boxed values alive.
+    memory.set(workingBytes - build.bytesToLoad() + bytes);
+    build.close();
+    BuiltJoin join = BuiltJoin.of(table, rows.isEmpty(), this::untilRead);
+    if (detour != null) {
+      detour.built(plan, join, rows, bytes);
+    }
+    return join;
+  }
+
+  private Reservation untilRead() {
+    Reservation memory = execution.newReservation();
+    releases.add(memory::close);
+    return memory;
+  }
+
+  public Pipeline probe(Plan.Join plan, BuiltJoin join, List<PushedKeys> pushed) {
+    if (join.isEmpty()
+        && join.table().ignoresUnmatchedProbeRows()
+        && !Failures.anywhere(plan.probe())) {
+      return Pipeline.EMPTY;
+    }
+    List<PushedKeys> keys = toProbe(plan, pushed);
+    keys.addAll(join.keys());
+    return start(plan.probe(), keys).through(join.table(), execution.batchSize());
+  }
+
+  /** Keys never go into a side that is padded with NULLs: dropping its rows would add others. */
+  private static List<PushedKeys> toProbe(Plan.Join plan, List<PushedKeys> pushed) {
+    boolean padded = plan.kind() == JoinKind.RIGHT || plan.kind() == JoinKind.FULL;
+    int width = plan.probe().types().size();
+    List<Integer> outputs = plan.outputs();
+    return renumber(pushed, i -> padded || outputs.get(i) >= width ? -1 : outputs.get(i));
+  }
+
+  private Pipeline spilledJoin(Plan.Join plan, Rows build, List<PushedKeys> toProbe) {
+    SpilledJoin join = new SpilledJoin(plan, execution);
+    if (!join.dealsSafely()) {
+      build.spill();
+      Rows probe = collect(plan.probe(), toProbe);
+      probe.spill();
+      releases.add(build::close);
+      releases.add(probe::close);
+      return join.divide(build, probe, 0, false);
+    }
+    List<Rows> buildParts = join.dealBuild(build, 0);
+    build.close();
+    return join.join(buildParts, run(plan.probe(), toProbe, probe -> join.dealProbe(probe, 0)), 0);
+  }
+
+  /** The keys by the numbers of the source's columns. */
+  public static List<PushedKeys> atSource(Plan.Scan scan, List<PushedKeys> pushed) {
+    return renumber(pushed, scan.columns()::get);
+  }
+
+  /** The keys at their columns' new numbers, less those whose number is negative. */
+  private static List<PushedKeys> renumber(List<PushedKeys> pushed, IntUnaryOperator numbers) {
+    List<PushedKeys> renumbered = new ArrayList<>();
+    for (PushedKeys keys : pushed) {
+      int column = numbers.applyAsInt(keys.column());
+      if (column >= 0) {
+        renumbered.add(keys.at(column));
+      }
+    }
+    return renumbered;
+  }
+
+  /** The column whose very values the expression yields, or -1. */
+  static int columnOf(Expr expr) {
+    if (expr instanceof Expr.Call call && call.function() instanceof Cast) {
+      // Widening an integer changes only its type.
+      DataType from = call.argument(0).type();
+      boolean widens =
+          from.isInteger()
+              && call.type().isInteger()
+              && from.precision() <= call.type().precision();
+      return widens ? columnOf(call.argument(0)) : -1;
+    }
+    return expr instanceof Expr.ColumnRef column ? column.index() : -1;
+  }
+}

@@ -1,0 +1,156 @@
+package io.halite.engine.pipeline;
+
+import io.halite.engine.exec.Execution;
+import io.halite.engine.expr.Constraints;
+import io.halite.engine.expr.Constraints.Constraint;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.RowFilter;
+import io.halite.engine.expr.ValueSet;
+import io.halite.engine.plan.Cutoff;
+import io.halite.engine.plan.Plan;
+import io.halite.engine.plan.Source;
+import io.halite.engine.plan.Split;
+import io.halite.engine.plan.TabletSource;
+import io.halite.engine.plan.TabletSource.DivisibleFile;
+import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Chunk;
+import io.halite.engine.vector.Cursor;
+import io.halite.engine.vector.Selection;
+import io.halite.engine.vector.Vector;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's part of a scan: turns a split's chunks into batches of the rows that pass. */
+public final class ScanReader implements Pipeline.Reader {
+  private final Plan.Scan scan;
+  private final List<Split> splits;
+
+  /** For each conjunct, the column whose constraint says all that it does, or -1. */
+  private final int[] constrained;
+
+  private final KeyFilter keys;
+
+  /** By the conjuncts that are left to test, which may differ between splits. */
+  private final Map<BitSet, RowFilter> filters = new HashMap<>();
+
+  private ScanReader(Plan.Scan scan, List<Split> splits, int[] constrained, List<PushedKeys> keys) {
+    this.scan = scan;
+    this.splits = splits;
+    this.constrained = constrained;
+    this.keys = new KeyFilter(keys);
+  }
+
+  /** The pushed keys use the source's column numbers. */
+  public static Pipeline pipeline(
+      Plan.Scan scan, List<PushedKeys> pushed, @Nullable Cutoff cutoff, Execution execution) {
+    Wanted wanted = wanted(scan, pushed);
+    Source source = scan.source().where(scan.conjuncts());
+    List<Split> splits =
+        cutoff == null
+            ? source.splits(wanted.columns, wanted.constraints, execution)
+            : source.firstSplits(wanted.columns, wanted.constraints, cutoff, execution);
+    return new Pipeline(
+        splits.size(),
+        Pipeline.rows(splits),
+        () -> new ScanReader(scan, splits, wanted.constrained, pushed));
+  }
+
+  /** The same splits of a {@link TabletSource}, for servers to read. */
+  public static List<DivisibleFile> divide(
+      Plan.Scan scan, List<PushedKeys> pushed, Execution execution) {
+    Wanted wanted = wanted(scan, pushed);
+    TabletSource source = (TabletSource) scan.source().where(scan.conjuncts());
+    return source.divide(wanted.columns, wanted.constraints, execution);
+  }
+
+  private record Wanted(
+      List<Integer> columns, Map<Integer, ValueSet> constraints, int[] constrained) {}
+
+  private static Wanted wanted(Plan.Scan scan, List<PushedKeys> pushed) {
+    Map<Integer, ValueSet> constraints = new HashMap<>();
+    BitSet read = new BitSet();
+    int[] constrained = new int[scan.conjuncts().size()];
+    for (int i = 0; i < constrained.length; i++) {
+      Expr conjunct = scan.conjuncts().get(i);
+      Constraint exact = Constraints.of(conjunct);
+      if (exact != null && exact.expression() instanceof Expr.ColumnRef column) {
+        constrained[i] = column.index();
+        read.set(column.index());
+        constraints.merge(column.index(), exact.values(), ValueSet::intersect);
+      } else {
+        constrained[i] = -1;
+        Exprs.addColumns(conjunct, read);
+        Constraints.byColumn(List.of(conjunct))
+            .forEach((column, values) -> constraints.merge(column, values, ValueSet::intersect));
+      }
+    }
+    for (PushedKeys keys : pushed) {
+      ValueSet values = keys.keys().constraint(scan.source().usefulKeys(keys.column()));
+      constraints.merge(keys.column(), values, ValueSet::intersect);
+    }
+    for (int i = 0; i < scan.columns().size(); i++) {
+      read.set(scan.columns().get(i));
+    }
+    List<Integer> columns = new ArrayList<>();
+    for (int column = read.nextSetBit(0); column >= 0; column = read.nextSetBit(column + 1)) {
+      columns.add(column);
+    }
+    return new Wanted(columns, constraints, constrained);
+  }
+
+  @Override
+  public Cursor<Batch> open(int number) {
+    Split split = splits.get(number);
+    RowFilter filter = filterFor(split);
+    Cursor<? extends Chunk> chunks = split.open();
+    return new Cursor<>() {
+      @Override
+      public @Nullable Batch next() {
+        Chunk chunk = chunks.next();
+        return chunk == null ? null : decode(keys.apply(chunk), filter);
+      }
+
+      @Override
+      public void close() {
+        chunks.close();
+      }
+    };
+  }
+
+  private Batch decode(Chunk chunk, @Nullable RowFilter filter) {
+    if (chunk.size() == 0) {
+      return Batch.EMPTY;
+    }
+    List<Integer> columns = scan.columns();
+    if (filter != null) {
+      Batch batch = filter.apply(chunk, columns);
+      keys.observeConjuncts(chunk.size(), batch.size());
+      return batch;
+    }
+    keys.observeConjuncts(chunk.size(), chunk.size());
+    Selection all = Selection.all(chunk.size());
+    Vector[] vectors = new Vector[columns.size()];
+    for (int i = 0; i < vectors.length; i++) {
+      int first = columns.indexOf(columns.get(i));
+      vectors[i] = first < i ? vectors[first] : chunk.read(columns.get(i), all);
+    }
+    return new Batch(vectors, chunk.size());
+  }
+
+  private @Nullable RowFilter filterFor(Split split) {
+    BitSet left = new BitSet();
+    List<Expr> conjuncts = new ArrayList<>();
+    for (int i = 0; i < constrained.length; i++) {
+      if (constrained[i] < 0 || !split.enforces(constrained[i])) {
+        left.set(i);
+        conjuncts.add(scan.conjuncts().get(i));
+      }
+    }
+    return left.isEmpty() ? null : filters.computeIfAbsent(left, key -> new RowFilter(conjuncts));
+  }
+}
