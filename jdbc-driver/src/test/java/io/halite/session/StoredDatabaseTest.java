@@ -3,22 +3,28 @@ package io.halite.session;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.halite.Halite;
 import io.halite.testing.Client;
+import io.halite.testing.Rows;
 import io.halite.testing.Shop;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
 import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * The resource {@code format-1} stands for users' databases, so it is never regenerated. Its model
- * {@code shop} has a frozen January, whose source file is gone, and a fresh February. Its model
- * {@code states} has every kind of measure over a pinned table. A merge is still queued.
+ * The resources {@code format-N} stand for users' databases, so they are never regenerated.
+ *
+ * <p>In the first, the model {@code shop} has a frozen January, whose source file is gone, and a
+ * fresh February. The model {@code states} has every kind of measure over a pinned table. A merge
+ * is still queued. The second has the advisor's indexes, a table index, a view and a restricted
+ * user.
  */
 class StoredDatabaseTest {
   /** The source files had this time when they were built, and git does not keep it. */
@@ -41,9 +47,8 @@ class StoredDatabaseTest {
 
   @TempDir Path folder;
 
-  @BeforeEach
-  void copyTheDatabase() throws Exception {
-    Shop.copy(Path.of(requireNonNull(getClass().getResource("/format-1")).toURI()), folder);
+  private void copy(int format) throws Exception {
+    Shop.copy(Path.of(requireNonNull(getClass().getResource("/format-" + format)).toURI()), folder);
     for (Path source : Shop.files(folder.resolve("sources"))) {
       Files.setLastModifiedTime(source, BUILT);
     }
@@ -51,6 +56,7 @@ class StoredDatabaseTest {
 
   @Test
   void itAnswersFromItsCubesAndRemembersItsJobsAndQueries() throws Exception {
+    copy(1);
     try (Client client = new Client(folder, Map.of("read_only", "true"))) {
       assertThat(client.run("SELECT query, answered_by, row_count FROM sys.query_history").lines())
           .containsExactly("SELECT SUM(amount) FROM sales, index, 1");
@@ -71,6 +77,7 @@ class StoredDatabaseTest {
 
   @Test
   void itGoesOnFromItsDictionariesSnapshotsAndQueue() throws Exception {
+    copy(1);
     Files.writeString(
         folder.resolve("sources/sales/late.csv"),
         """
@@ -92,6 +99,45 @@ class StoredDatabaseTest {
           .isEqualTo("1");
       checkStates(client);
     }
+  }
+
+  @Test
+  void itKnowsWhoseIndexesTheyAreAndWhatItsUsersMaySee() throws Exception {
+    copy(2);
+    try (Client client = new Client(folder)) {
+      // A commit writes the catalog again, and must carry everything over.
+      client.run("ALTER MODEL revenue ADD INDEX (region) MEASURES (SUM(amount))");
+    }
+    try (Client client = new Client(folder)) {
+      assertThat(client.run("SELECT dimensions, defined_by FROM sys.layouts").lines())
+          .containsExactlyInAnyOrder(
+              "shop_id, advisor",
+              "buyer, advisor",
+              "region, person",
+              "region, city, person",
+              "buyer, sold_on, amount, person");
+      assertThat(client.line("SELECT defined_by FROM sys.bloom_indexes")).isEqualTo("advisor");
+      checkFromIndex(
+          client,
+          "SELECT SUM(amount) FROM sales JOIN shops ON shop_id = id WHERE city = 'Oslo'",
+          "57.0");
+      checkFromIndex(client, "SELECT MAX(amount) FROM sales WHERE shop_id = 2", "20.5");
+      checkFromIndex(client, "SELECT buyer FROM big_sales WHERE sold_on = DATE '2025-02-11'", "cy");
+      assertThat(client.line("SELECT shop_id FROM sales WHERE buyer = 'cy'")).isEqualTo("1");
+    }
+    try (Halite owner = Halite.open(folder);
+        Halite reader = owner.as("reader", Map.of());
+        Connection connection = reader.getConnection();
+        Statement statement = connection.createStatement()) {
+      assertThat(Rows.read(statement.executeQuery("SELECT * FROM sales")).lines())
+          .containsExactlyInAnyOrder("N, 10.0", "N, 5.25", "N, 7.0");
+    }
+  }
+
+  private static void checkFromIndex(Client client, String query, String answer)
+      throws SQLException {
+    assertThat(client.line(query)).isEqualTo(answer);
+    assertThat(client.answeredBy()).isEqualTo("index");
   }
 
   private static void checkTotals(Client client, String answeredBy, String... totals)
