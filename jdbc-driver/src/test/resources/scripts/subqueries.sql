@@ -53,6 +53,27 @@ explain: Hash join;
 source: SELECT * FROM a, b WHERE (a.k = b.k AND x = 10 AND y = 5) OR (a.k = b.k AND x = 20);
 explain: Hash join;
 
+-- CASE, COALESCE, AND and OR keep a correlated subquery from the rows that do not need it.
+source: SELECT y, CASE WHEN y <> 0 THEN (SELECT SUM(x / y) FROM a) END FROM b;
+source: SELECT y, CASE WHEN y = 0 THEN -1 WHEN y > 9 THEN (SELECT MAX(x / y) FROM a) ELSE (SELECT MIN(x / y) FROM a) END FROM b;
+source: SELECT y, CASE WHEN y = 0 THEN 'none' WHEN EXISTS (SELECT 1 FROM a WHERE x / y > 9) THEN 'some' END FROM b;
+source: SELECT y, IF(y = 0, NULL, (SELECT x / y FROM a WHERE a.k = 5)) FROM b;
+source: SELECT y, COALESCE(CASE y WHEN 0 THEN 0 END, (SELECT SUM(x / y) FROM a)) FROM b;
+source: SELECT y FROM b WHERE y = 0 OR EXISTS (SELECT 1 FROM a WHERE x / y > 9);
+source: SELECT y FROM b WHERE 100 / (SELECT COUNT(*) FROM a WHERE x / y > 1) > 30 OR y = 0 OR y IS NULL;
+source: SELECT y, y <> 0 AND 10 IN (SELECT x / y FROM a) FROM b;
+source: SELECT k, SUM(CASE WHEN y <> 0 THEN (SELECT MAX(x / y) FROM a) END) FROM b GROUP BY k;
+source: SELECT k, CASE WHEN MIN(y) <> 0 THEN (SELECT MAX(x % (b.k - 4)) FROM a) END FROM b GROUP BY k
+  == SELECT k, CASE WHEN MIN(y) <> 0 THEN (SELECT MAX(x % NULLIF(b.k - 4, 0)) FROM a) END FROM b GROUP BY k;
+error 22012: SELECT CASE WHEN y < 9 THEN (SELECT SUM(x / y) FROM a) END FROM b;
+error 22012: SELECT CASE WHEN y <> 0 THEN 1 ELSE (SELECT SUM(x / y) FROM a) END FROM b;
+error 22012: SELECT y FROM b WHERE y > 9 OR EXISTS (SELECT 1 FROM a WHERE x / y > 9);
+-- A window, another use of the subquery and a random condition need it on all rows.
+source: SELECT y, CASE WHEN y > 9 THEN SUM((SELECT MAX(x) FROM a WHERE x > y)) OVER () END FROM b;
+source: SELECT y, CASE WHEN y > 9 THEN RANK() OVER (ORDER BY (SELECT COUNT(*) FROM a WHERE x > y)) END FROM b;
+source: SELECT y, (SELECT MAX(x) FROM a WHERE x > y) AS most, CASE WHEN y > 9 THEN (SELECT MAX(x) FROM a WHERE x > y) END FROM b;
+true: SELECT COUNT(*) = COUNT(CASE WHEN RANDOM() < 0.5 THEN (SELECT MAX(x) FROM a WHERE x > -n) ELSE 0 END) FROM range(99) r(n);
+
 -- Set operations.
 source: SELECT k FROM a UNION SELECT k FROM b;
 source: SELECT k FROM a INTERSECT SELECT k FROM b;

@@ -58,7 +58,8 @@ final class Attachment {
             && from.inputs().stream()
                 .allMatch(input -> input.isInner() && input.relation() instanceof Relation.Unnest);
     if (!walks && refersOutside(new Block(from.inputs(), List.of()), computedFirst)) {
-      Domain domain = domain(References.outer(rows), new UsedLeaves().add(from).add(rows.fields()));
+      Domain domain =
+          domain(References.outer(rows), new UsedLeaves().add(from).add(rows.fields()), List.of());
       Domain.Bound<Block> bound = domain.bind(from);
       Block matches = bound.value().where(Domain.same(domain.keys(), bound.columns()));
       return attach(
@@ -90,8 +91,11 @@ final class Attachment {
                     : field));
   }
 
-  /** The joined block, with the results of an aggregate that has one row for each outer row. */
-  Select attachScalar(Group scalar) {
+  /**
+   * The joined block, with the results of an aggregate that has one row for each outer row. They
+   * may be anything on a row that fails one of the {@link Guards}.
+   */
+  Select attachScalar(Group scalar, List<Expr> guards) {
     BitSet references = References.outer(scalar);
     if (!references.intersects(outerColumns)) {
       return new Select(
@@ -103,7 +107,7 @@ final class Attachment {
     }
     Input grouped = groupedByEqualities(scalar);
     if (grouped == null) {
-      Domain domain = domain(references, new UsedLeaves().add(Block.of(scalar)));
+      Domain domain = domain(references, new UsedLeaves().add(Block.of(scalar)), guards);
       Domain.Bound<Group> bound = domain.groupBy(scalar);
       grouped =
           new Input(Input.Kind.LEFT, bound.value(), Domain.same(domain.keys(), bound.columns()));
@@ -143,13 +147,15 @@ final class Attachment {
     return new Input(Input.Kind.LEFT, scalar.withBlock(inner).withKeys(keys), on);
   }
 
-  private Domain domain(BitSet references, UsedLeaves leaves) {
+  private Domain domain(BitSet references, UsedLeaves leaves, List<Expr> guards) {
     List<ColumnRef> values =
         Lists.filter(outer.columns(), column -> references.get(column.index()));
     // Sibling subqueries may hold copies of the block, which a domain of them all would copy again.
+    Block rows = origin.columns().containsAll(values) ? origin : outer;
+    BitSet known = Exprs.columns(rows.columns());
     return new Domain(
         ids,
-        origin.columns().containsAll(values) ? origin : outer,
+        rows.where(Lists.filter(guards, guard -> Conjuncts.isWithin(guard, known))),
         values,
         Lists.map(values, leaves::masked));
   }

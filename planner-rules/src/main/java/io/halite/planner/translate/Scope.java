@@ -29,6 +29,9 @@ final class Scope {
   private final Windows windows;
   private Subqueries subqueries;
 
+  /** The whole expressions that are being translated. */
+  private List<RexNode> roots = List.of();
+
   Scope(RelTranslator query, Select input) {
     this.query = query;
     this.row = input.fields();
@@ -53,12 +56,13 @@ final class Scope {
       return query.outerRow(outer.id).get(access.getField().getIndex());
     }
     if (rex instanceof RexSubQuery subquery) {
-      return subqueries.value(subquery);
+      return subqueries.value(subquery, Guards.of(subquery, roots, expressions::translate));
     }
     return rex instanceof RexOver over ? windows.value(over) : null;
   }
 
   Select project(List<RexNode> projects) {
+    roots = projects;
     List<Expr> fields = Lists.map(projects, this::translate);
     Select select = new Select(windows.over(subqueries.block()), fields);
     boolean inlines =
@@ -89,6 +93,7 @@ final class Scope {
       }
     }
     subqueries = new Subqueries(query, subqueries.block().where(plain), this::translate);
+    roots = nested;
     for (RexNode conjunct : nested) {
       if (!subqueries.tryFilter(conjunct)) {
         subqueries.where(Conjuncts.of(translate(conjunct)));

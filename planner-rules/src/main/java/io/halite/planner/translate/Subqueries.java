@@ -41,6 +41,9 @@ final class Subqueries {
   private final Block origin;
   private Block block;
 
+  /** The {@link Guards} of the subquery that is being joined. */
+  private List<Expr> guards = List.of();
+
   Subqueries(RelTranslator query, Block block, Function<RexNode, Expr> operands) {
     this.query = query;
     this.ids = query.ids();
@@ -80,7 +83,17 @@ final class Subqueries {
     block = new Attachment(ids, block, origin).attach(kind, new Select(rows, List.of())).block();
   }
 
-  Expr value(RexSubQuery subquery) {
+  /** The value is of no use on a row that fails one of the guards. */
+  Expr value(RexSubQuery subquery, List<Expr> guards) {
+    // The operand of an IN may be a subquery too.
+    List<Expr> enclosing = this.guards;
+    this.guards = guards;
+    Expr value = value(subquery);
+    this.guards = enclosing;
+    return value;
+  }
+
+  private Expr value(RexSubQuery subquery) {
     return switch (subquery.getKind()) {
       case SCALAR_QUERY -> scalar(query.translate(subquery.rel));
       case EXISTS -> exists(query.translate(subquery.rel).block());
@@ -177,7 +190,7 @@ final class Subqueries {
   }
 
   private List<Expr> results(Group scalar) {
-    Select joined = new Attachment(ids, block, origin).attachScalar(scalar);
+    Select joined = new Attachment(ids, block, origin).attachScalar(scalar, guards);
     block = joined.block();
     return joined.fields();
   }
