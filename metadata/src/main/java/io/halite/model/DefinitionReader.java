@@ -47,24 +47,22 @@ final class DefinitionReader {
     TableName fact = table(json.get("fact"));
     String alias = requireNonNullElse(json.get("fact_as").optional(JsonFields::text), fact.name());
     Set<String> aliases = new HashSet<>(List.of(Names.fold(alias)));
-    return new ModelDefinition(
-        name,
-        fact,
-        alias,
-        json.get("unnest").list(unnest -> unnest(unnest, aliases)),
-        json.get("joins").list(join -> join(join, aliases)),
-        json.get("filter").optional(JsonFields::text),
-        zone(json.get("time_zone")),
-        json.get("partition").optional(DefinitionReader::partition),
-        json.get("computed_columns").namedTexts(),
-        json.get("measures").namedTexts(),
-        json.get("aggregation_groups").list(DefinitionReader::group),
-        json.get("dim_cap").optional(JsonFields::positiveInteger),
-        json.get("base_index").flag(),
-        json.get("exclude").list(JsonFields::requiredTexts),
-        json.get("indexes").list(DefinitionReader::index),
-        policies(json.get("policies"), json.get("partition").isPresent()),
-        json.get("advised").flag());
+    return new DefinitionBuilder(name, fact, alias)
+        .unnests(json.get("unnest").list(unnest -> unnest(unnest, aliases)))
+        .joins(json.get("joins").list(join -> join(join, aliases)))
+        .filter(json.get("filter").optional(JsonFields::text))
+        .timeZone(zone(json.get("time_zone")))
+        .partition(json.get("partition").optional(DefinitionReader::partition))
+        .computedColumns(json.get("computed_columns").namedTexts())
+        .measures(json.get("measures").namedTexts())
+        .aggregationGroups(json.get("aggregation_groups").list(DefinitionReader::group))
+        .dimCap(json.get("dim_cap").optional(JsonFields::positiveInteger))
+        .baseIndex(json.get("base_index").flag())
+        .exclude(json.get("exclude").list(JsonFields::requiredTexts))
+        .indexes(json.get("indexes").list(DefinitionReader::index))
+        .policies(policies(json.get("policies"), json.get("partition").isPresent()))
+        .advised(json.get("advised").flag())
+        .build();
   }
 
   private static Join join(JsonFields json, Set<String> aliases) {

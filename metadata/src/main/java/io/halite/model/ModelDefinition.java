@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A model as its author wrote it. {@link ModelJson} reads and writes the JSON form, and {@link
- * ShortForm} builds one from the parts of a query.
+ * A model as its author wrote it. {@link ModelJson} reads and writes the JSON form, {@link
+ * ShortForm} builds one from the parts of a query, and all go through {@link DefinitionBuilder}.
  *
  * @param factAlias what expressions call the fact table: its own name unless one was given
  * @param computedColumns SQL by name, in the order written
@@ -56,57 +56,13 @@ public record ModelDefinition(
     indexes = List.copyOf(indexes);
   }
 
-  /** The same rows, with other measures and indexes. */
-  ModelDefinition storing(
-      Map<String, String> newMeasures,
-      List<AggregationGroup> groups,
-      boolean base,
-      List<List<String>> excluded,
-      List<Index> single) {
-    return new ModelDefinition(
-        name,
-        fact,
-        factAlias,
-        unnests,
-        joins,
-        filter,
-        timeZone,
-        partition,
-        computedColumns,
-        newMeasures,
-        groups,
-        dimCap,
-        base,
-        excluded,
-        single,
-        policies,
-        advised);
-  }
-
   public ModelDefinition withIndexes(List<Index> replacement) {
-    return storing(measures, aggregationGroups, baseIndex, exclude, replacement);
+    return DefinitionBuilder.copyOf(this).indexes(replacement).build();
   }
 
   /** The advisor's model of the same rows, with only these indexes. */
   public ModelDefinition asAdvised(List<Index> only) {
-    return new ModelDefinition(
-        name,
-        fact,
-        factAlias,
-        unnests,
-        joins,
-        filter,
-        timeZone,
-        partition,
-        computedColumns,
-        Map.of(),
-        List.of(),
-        null,
-        false,
-        List.of(),
-        only,
-        Policies.NONE,
-        /* advised= */ true);
+    return DefinitionBuilder.overRowsOf(this).indexes(only).advised(true).build();
   }
 
   /** The tables and views that it names. */

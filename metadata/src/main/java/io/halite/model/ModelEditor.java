@@ -202,8 +202,15 @@ public final class ModelEditor {
   }
 
   private DataModel compile(boolean base) {
-    return ModelCompiler.compile(
-        old.storing(measures, groups, base, exclude, indexes), resolver, model);
+    ModelDefinition edited =
+        DefinitionBuilder.copyOf(old)
+            .measures(measures)
+            .aggregationGroups(groups)
+            .baseIndex(base)
+            .exclude(exclude)
+            .indexes(indexes)
+            .build();
+    return ModelCompiler.compile(edited, resolver, model);
   }
 
   private List<LayoutEntity> lost(DataModel edited) {

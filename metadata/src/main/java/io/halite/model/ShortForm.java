@@ -92,23 +92,15 @@ public final class ShortForm {
     AggregationGroup group =
         new AggregationGroup(
             List.copyOf(includes), null, mandatory, hierarchies, joints, null, Arrangement.DEFAULT);
-    return new ModelDefinition(
-        name,
-        fact,
-        factAlias,
-        unnests,
-        joins,
-        filter,
-        timeZone,
-        partition,
-        computedColumns,
-        measures,
-        includes.isEmpty() ? List.of() : List.of(group),
-        null,
-        false,
-        List.of(),
-        List.of(),
-        Policies.NONE,
-        /* advised= */ false);
+    return new DefinitionBuilder(name, fact, factAlias)
+        .unnests(unnests)
+        .joins(joins)
+        .filter(filter)
+        .timeZone(timeZone)
+        .partition(partition)
+        .computedColumns(computedColumns)
+        .measures(measures)
+        .aggregationGroups(includes.isEmpty() ? List.of() : List.of(group))
+        .build();
   }
 }

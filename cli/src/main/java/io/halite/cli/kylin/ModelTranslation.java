@@ -6,6 +6,7 @@ import io.halite.catalog.CatalogVersion;
 import io.halite.cli.kylin.Project.Kind;
 import io.halite.error.ErrorCode;
 import io.halite.model.AggregationGroup;
+import io.halite.model.DefinitionBuilder;
 import io.halite.model.ExpressionResolver;
 import io.halite.model.ModelDefinition;
 import io.halite.model.ModelDefinition.AggregateIndex;
@@ -264,23 +265,16 @@ final class ModelTranslation {
       List<Index> indexes,
       Policies policies) {
     Scope.Member fact = scope.members().get(0);
-    return new ModelDefinition(
-        Json.name(json, "alias"),
-        fact.table(),
-        fact.alias(),
-        List.of(),
-        joins.precomputed(),
-        filter,
-        ModelDefinition.DEFAULT_ZONE,
-        partition,
-        computed,
-        measures,
-        groups,
-        null,
-        false,
-        exclude,
-        indexes,
-        policies,
-        /* advised= */ false);
+    return new DefinitionBuilder(Json.name(json, "alias"), fact.table(), fact.alias())
+        .joins(joins.precomputed())
+        .filter(filter)
+        .partition(partition)
+        .computedColumns(computed)
+        .measures(measures)
+        .aggregationGroups(groups)
+        .exclude(exclude)
+        .indexes(indexes)
+        .policies(policies)
+        .build();
   }
 }
