@@ -68,7 +68,7 @@ final class Benchmarks {
           entry(
               "stragglers",
               "An aggregate of 6 million rows in 100 files, of which one takes 5 s to open",
-              new OnSpark("io.halite.spark.query.StragglerTimes")),
+              new OnSpark("io.halite.spark.StragglerTimes")),
           entry("freshness", "Keeping up with new files", new Freshness()),
           entry(
               "memory", "SSB, 60 million rows, in a heap of 512 MB", new SmallHeap(), "-Xmx512m"));

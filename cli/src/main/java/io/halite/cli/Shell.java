@@ -1,8 +1,8 @@
 package io.halite.cli;
 
 import io.halite.jdbc.HaliteConnection;
-import io.halite.sql.Redaction;
-import io.halite.sql.Script;
+import io.halite.sql.text.Redaction;
+import io.halite.sql.text.Script;
 import java.io.IOException;
 import java.io.InputStream;
 import java.sql.Connection;

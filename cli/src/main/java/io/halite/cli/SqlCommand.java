@@ -2,7 +2,7 @@ package io.halite.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.halite.sql.Script;
+import io.halite.sql.text.Script;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;

@@ -2,8 +2,8 @@ package io.halite.cli;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.halite.planner.translate.RelTranslator;
-import io.halite.sql.QueryAnalyzer;
 import io.halite.sql.TableLookup;
+import io.halite.sql.validate.QueryAnalyzer;
 import io.halite.table.TableName;
 import io.halite.type.Column;
 import io.halite.type.DataType;

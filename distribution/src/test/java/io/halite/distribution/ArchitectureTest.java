@@ -18,7 +18,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -28,10 +28,6 @@ import org.junit.jupiter.api.Test;
 @Tag("cluster")
 class ArchitectureTest {
   private static final String DRIVER = "jdbc-driver";
-
-  /** In these, operators or formats name each other across packages. */
-  private static final Set<String> CYCLIC_WITHIN =
-      Set.of("vector-engine", "storage-adapter", "sql-parser", "server", "spark-engine");
 
   private static Modules modules;
   private static JavaClasses classes;
@@ -124,21 +120,25 @@ class ArchitectureTest {
 
   @Test
   void packagesFormNoCycles() {
-    noCyclesExceptWithin(CYCLIC_WITHIN).check(classes);
-    assertRefuses(noCyclesExceptWithin(Set.of("vector-engine", "storage-adapter")));
+    noCyclesAmong(JavaClass::getPackageName).check(classes);
+    // A type in the wrong package: the runner of plans, among what operators work with.
+    assertRefuses(
+        noCyclesAmong(
+            type ->
+                type.getSimpleName().equals("PlanRunner")
+                    ? "io.halite.engine.exec"
+                    : type.getPackageName()));
   }
 
-  private static ArchRule noCyclesExceptWithin(Set<String> excepted) {
+  private static ArchRule noCyclesAmong(Function<JavaClass, String> packageOf) {
     return slices()
         .assignedFrom(
             new SliceAssignment() {
               @Override
               public SliceIdentifier getIdentifierOf(JavaClass type) {
-                String module = modules.of(type);
-                if (module.isEmpty() || excepted.contains(module)) {
-                  return SliceIdentifier.ignore();
-                }
-                return SliceIdentifier.of(type.getPackageName());
+                return modules.of(type).isEmpty()
+                    ? SliceIdentifier.ignore()
+                    : SliceIdentifier.of(packageOf.apply(type));
               }
 
               @Override

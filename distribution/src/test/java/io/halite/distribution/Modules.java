@@ -34,7 +34,8 @@ final class Modules {
     try (Stream<Path> folders = Files.walk(ROOT, 2)) {
       classes =
           new ClassFileImporter()
-              // The generated parser is large, and is nobody's design.
+              // The one cycle: the generated grammar and sql.parser call each other, since a
+              // statement holds queries, and the grammar's actions build their nodes.
               .withImportOption(location -> !location.contains("/parser/generated/"))
               .importPaths(
                   folders

@@ -10,7 +10,7 @@ import io.halite.planner.advise.Advice;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.FrozenRows;
 import io.halite.segment.BloomIndex;
-import io.halite.sql.StatementParser;
+import io.halite.sql.parser.StatementParser;
 import io.halite.sql.statement.Statement;
 import java.util.ArrayList;
 import java.util.Collection;

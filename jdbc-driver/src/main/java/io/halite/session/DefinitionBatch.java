@@ -2,7 +2,7 @@ package io.halite.session;
 
 import io.halite.catalog.CatalogVersion;
 import io.halite.planner.model.FrozenRows;
-import io.halite.sql.StatementParser;
+import io.halite.sql.parser.StatementParser;
 import io.halite.sql.statement.Statement;
 import java.nio.file.Path;
 import java.util.ArrayList;

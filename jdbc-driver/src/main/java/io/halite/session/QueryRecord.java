@@ -14,7 +14,7 @@ import io.halite.error.ErrorCode;
 import io.halite.planner.AnsweredBy;
 import io.halite.planner.BoundQuery;
 import io.halite.planner.BoundQuery.LayoutUse;
-import io.halite.sql.Redaction;
+import io.halite.sql.text.Redaction;
 import io.halite.table.TableName;
 import io.halite.type.Column;
 import io.halite.type.DataType;

@@ -3,7 +3,7 @@ package io.halite.session;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.error.HaliteException;
-import io.halite.sql.StatementParser;
+import io.halite.sql.parser.StatementParser;
 import io.halite.sql.statement.AccessChange;
 import io.halite.sql.statement.Statement;
 import java.nio.file.Files;

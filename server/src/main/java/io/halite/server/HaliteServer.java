@@ -2,6 +2,8 @@ package io.halite.server;
 
 import io.halite.server.api.Api;
 import io.halite.server.avatica.AvaticaEndpoint;
+import io.halite.server.core.ServerCore;
+import io.halite.server.core.ServerSettings;
 import io.halite.server.driver.DriverEndpoint;
 import io.halite.server.http.BrowserLogins;
 import io.halite.server.http.Route;

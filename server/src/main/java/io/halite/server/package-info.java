@@ -1,5 +1,5 @@
 /**
- * What every protocol shares: settings, logins, the admission of statements, draining and metrics.
- * Each protocol has a package below this one.
+ * Starts and stops the server. Each protocol has a package below this one, and reaches the database
+ * through {@code core}.
  */
 package io.halite.server;

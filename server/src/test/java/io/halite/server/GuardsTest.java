@@ -8,7 +8,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.halite.server.ServerSettings.Listening;
+import io.halite.server.core.ServerLimits;
+import io.halite.server.core.ServerSettings;
+import io.halite.server.core.ServerSettings.Listening;
+import io.halite.server.core.Tls;
 import io.halite.server.testing.Served;
 import io.halite.server.testing.WithServer;
 import io.halite.testing.Client;

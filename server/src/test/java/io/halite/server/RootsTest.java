@@ -3,6 +3,7 @@ package io.halite.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.halite.server.core.ServerSettings;
 import io.halite.server.testing.Served;
 import java.nio.file.Files;
 import java.nio.file.Path;

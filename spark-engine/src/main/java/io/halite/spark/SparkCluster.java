@@ -8,7 +8,6 @@ import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.tablet.Servers;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
-import io.halite.spark.query.SparkServers;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -98,7 +97,7 @@ public final class SparkCluster implements Cluster {
    * For whoever waits on the cluster: fails if that is pointless, since Spark would wait for ever.
    * Returns whether there is a worker now.
    */
-  public boolean checkWorkers(Execution execution) {
+  boolean checkWorkers(Execution execution) {
     execution.checkCancelled();
     if (application.hasEnded()) {
       throw ErrorCode.CONNECTION_FAILED.error(
@@ -132,7 +131,7 @@ public final class SparkCluster implements Cluster {
   }
 
   /** A failed job's error: that of its task if Halite raised one. */
-  public static HaliteException explain(Throwable failure) {
+  static HaliteException explain(Throwable failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof HaliteException known) {
         return known;

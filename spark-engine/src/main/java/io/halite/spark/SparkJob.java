@@ -22,7 +22,7 @@ import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
 
 /** One Spark job with a task for each partition. Closing it ends those that are still running. */
-public final class SparkJob<R extends Serializable> implements AutoCloseable {
+final class SparkJob<R extends Serializable> implements AutoCloseable {
   private static final long POLL_MILLIS = 20;
   private static final String INTERRUPT_ON_CANCEL = "spark.job.interruptOnCancel";
 
@@ -33,13 +33,13 @@ public final class SparkJob<R extends Serializable> implements AutoCloseable {
   private record Arrival<R>(int position, Outcome<R> outcome) {}
 
   /** A task's result, and the number of its partition. */
-  public record Finished<R>(int position, R result) {}
+  record Finished<R>(int position, R result) {}
 
   private final SparkCluster cluster;
   private final BlockingQueue<Arrival<R>> arrivals = new LinkedBlockingQueue<>();
   private final SimpleFutureAction<BoxedUnit> job;
 
-  public <I> SparkJob(
+  <I> SparkJob(
       SparkCluster cluster,
       String name,
       JavaRDD<I> inputs,
@@ -72,7 +72,7 @@ public final class SparkJob<R extends Serializable> implements AutoCloseable {
   }
 
   /** Waits for the next task to end, and fails as {@link SparkCluster#checkWorkers} does. */
-  public Finished<R> next(Execution execution) {
+  Finished<R> next(Execution execution) {
     try {
       while (true) {
         cluster.checkWorkers(execution);

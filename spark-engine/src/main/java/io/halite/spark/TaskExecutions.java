@@ -14,7 +14,7 @@ import org.apache.spark.SparkFiles;
 import org.apache.spark.TaskContext;
 
 /** Gives each task in an executor its threads, memory and spill file. */
-public final class TaskExecutions {
+final class TaskExecutions {
   private static final long WATCH_MILLIS = 50;
   private static final ExecutorService HELPERS =
       Executors.newCachedThreadPool(TaskExecutions::daemon);
@@ -28,7 +28,7 @@ public final class TaskExecutions {
   private TaskExecutions() {}
 
   /** Runs work inside a Spark task. It is cancelled if Spark kills the task, and then freed. */
-  public static <T> T run(Function<Execution, T> work) {
+  static <T> T run(Function<Execution, T> work) {
     TaskContext task = TaskContext.get();
     Execution execution = new Execution(HELPERS, task.cpus(), Execution.DEFAULT_BATCH_SIZE, POOL);
     Runnable look =

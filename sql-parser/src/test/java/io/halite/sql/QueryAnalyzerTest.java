@@ -4,7 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.halite.sql.parser.StatementParser;
 import io.halite.sql.statement.Statement;
+import io.halite.sql.text.LiftedSql;
+import io.halite.sql.validate.QueryAnalyzer;
 import io.halite.table.TableName;
 import io.halite.type.Column;
 import io.halite.type.DataType;

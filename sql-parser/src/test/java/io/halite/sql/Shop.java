@@ -3,7 +3,10 @@ package io.halite.sql;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.halite.error.HaliteException;
+import io.halite.sql.parser.StatementParser;
 import io.halite.sql.statement.Statement;
+import io.halite.sql.text.LiteralLifter;
+import io.halite.sql.validate.QueryAnalyzer;
 import io.halite.table.TableName;
 import java.util.Collection;
 import java.util.HashMap;
@@ -12,7 +15,7 @@ import java.util.Map;
 import org.apache.calcite.plan.RelOptUtil;
 
 /** A few tables with awkward names, and ways to look at what a query over them means. */
-final class Shop implements TableLookup {
+public final class Shop implements TableLookup {
   /** Declarations that DuckDB reads too. */
   static final List<String> TABLES =
       List.of(
@@ -24,7 +27,7 @@ final class Shop implements TableLookup {
 
   private final Map<TableName, Entry> entries = new HashMap<>();
 
-  Shop() {
+  public Shop() {
     for (String table : TABLES) {
       var create =
           (Statement.CreateTable)
@@ -34,7 +37,7 @@ final class Shop implements TableLookup {
     }
   }
 
-  Shop withView(String definition) {
+  public Shop withView(String definition) {
     var create = (Statement.CreateView) StatementParser.parse("CREATE VIEW " + definition);
     entries.put(create.name(), new View(create.name(), create.sql()));
     return this;
@@ -50,11 +53,11 @@ final class Shop implements TableLookup {
     return entries.keySet();
   }
 
-  AnalyzedQuery analyze(String sql) {
+  public AnalyzedQuery analyze(String sql) {
     return new QueryAnalyzer(this).analyze(sql);
   }
 
-  AnalyzedQuery analyzeLifted(String sql) {
+  public AnalyzedQuery analyzeLifted(String sql) {
     return new QueryAnalyzer(this)
         .analyze(StatementParser.parseQuery(sql), LiteralLifter.lift(sql), List.of());
   }

@@ -1,6 +1,6 @@
 package io.halite.sql;
 
-import static io.halite.sql.StatementParser.parse;
+import static io.halite.sql.parser.StatementParser.parse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +10,7 @@ import io.halite.model.ModelDefinition;
 import io.halite.model.ModelDefinition.Join;
 import io.halite.model.ModelDefinition.JoinType;
 import io.halite.segment.Granularity;
+import io.halite.sql.parser.SqlExpressions;
 import io.halite.sql.statement.Statement;
 import io.halite.sql.statement.Statement.IfExists;
 import io.halite.table.FileFormat;

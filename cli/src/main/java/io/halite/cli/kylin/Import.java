@@ -15,7 +15,7 @@ import io.halite.planner.logical.Lists;
 import io.halite.planner.model.CatalogTables;
 import io.halite.segment.Granularity;
 import io.halite.session.DefinitionBatch;
-import io.halite.sql.QueryAnalyzer;
+import io.halite.sql.validate.QueryAnalyzer;
 import io.halite.table.Names;
 import io.halite.table.TableName;
 import io.halite.type.Column;

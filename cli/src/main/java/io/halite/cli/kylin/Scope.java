@@ -1,7 +1,7 @@
 package io.halite.cli.kylin;
 
 import io.halite.error.ErrorCode;
-import io.halite.sql.SqlExpressions;
+import io.halite.sql.parser.SqlExpressions;
 import io.halite.table.Names;
 import io.halite.table.TableName;
 import io.halite.type.Column;

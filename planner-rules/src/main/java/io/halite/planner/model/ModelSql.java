@@ -4,7 +4,7 @@ import io.halite.model.DataModel;
 import io.halite.model.LayoutEntity;
 import io.halite.model.ModelDefinition;
 import io.halite.planner.logical.Lists;
-import io.halite.sql.SqlExpressions;
+import io.halite.sql.parser.SqlExpressions;
 import io.halite.table.Names;
 import java.util.List;
 

@@ -6,8 +6,8 @@ import static io.halite.server.http.Route.Audience.USERS;
 import static io.halite.server.http.Route.Audience.USERS_BY_PASSWORD;
 
 import com.google.common.io.Resources;
-import io.halite.server.Metrics;
-import io.halite.server.ServerCore;
+import io.halite.server.core.Metrics;
+import io.halite.server.core.ServerCore;
 import io.halite.server.http.BrowserLogins;
 import io.halite.server.http.Exchange;
 import io.halite.server.http.Route;

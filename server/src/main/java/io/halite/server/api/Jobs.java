@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.Longs;
 import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
-import io.halite.server.ServerCore;
+import io.halite.server.core.ServerCore;
 import io.halite.server.http.Exchange;
 import io.halite.server.http.Refusal;
 import java.io.IOException;

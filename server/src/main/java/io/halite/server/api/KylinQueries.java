@@ -10,7 +10,7 @@ import io.halite.engine.vector.Batch;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.jdbc.JdbcTypes;
-import io.halite.server.ServerCore;
+import io.halite.server.core.ServerCore;
 import io.halite.server.http.Exchange;
 import io.halite.server.http.Problem;
 import io.halite.server.http.Route;

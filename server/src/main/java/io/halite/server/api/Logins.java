@@ -1,7 +1,7 @@
 package io.halite.server.api;
 
 import io.halite.access.User;
-import io.halite.server.ServerCore;
+import io.halite.server.core.ServerCore;
 import io.halite.server.http.BrowserLogins;
 import io.halite.server.http.Exchange;
 import java.io.IOException;

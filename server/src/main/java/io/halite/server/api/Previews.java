@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.halite.engine.expr.TextForms;
 import io.halite.engine.vector.Batch;
 import io.halite.error.ErrorCode;
-import io.halite.server.ServerCore;
+import io.halite.server.core.ServerCore;
 import io.halite.server.http.Exchange;
 import io.halite.server.http.Route;
 import io.halite.session.Result;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.halite.engine.vector.Batch;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
-import io.halite.server.ServerCore;
+import io.halite.server.core.ServerCore;
 import io.halite.server.http.Exchange;
 import io.halite.server.http.Problem;
 import io.halite.server.http.Route;

@@ -3,7 +3,7 @@ package io.halite.server.avatica;
 import io.halite.error.ErrorCode;
 import io.halite.jdbc.HaliteConnection;
 import io.halite.jdbc.HaliteDriver;
-import io.halite.server.ServerLimits;
+import io.halite.server.core.ServerLimits;
 import io.halite.session.Session;
 import io.halite.session.Setting;
 import java.sql.Connection;

@@ -2,9 +2,9 @@ package io.halite.server.avatica;
 
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.error.ErrorCode;
-import io.halite.server.Protocol;
-import io.halite.server.ServerCore;
 import io.halite.server.avatica.AvaticaCursor.Run;
+import io.halite.server.core.Protocol;
+import io.halite.server.core.ServerCore;
 import io.halite.server.http.Exchange;
 import io.halite.server.http.HeldSessions;
 import io.halite.session.Description;

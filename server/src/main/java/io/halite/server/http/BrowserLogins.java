@@ -7,7 +7,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.io.BaseEncoding;
 import io.halite.access.User;
 import io.halite.error.ErrorCode;
-import io.halite.server.ServerCore;
+import io.halite.server.core.ServerCore;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.LinkedHashMap;

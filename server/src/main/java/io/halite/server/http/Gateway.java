@@ -7,7 +7,7 @@ import com.google.common.io.BaseEncoding;
 import io.halite.access.User;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
-import io.halite.server.ServerCore;
+import io.halite.server.core.ServerCore;
 import io.halite.server.http.Route.Audience;
 import io.halite.server.http.Route.Endpoint;
 import io.halite.session.Failures;

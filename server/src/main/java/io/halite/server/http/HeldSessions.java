@@ -1,7 +1,7 @@
 package io.halite.server.http;
 
 import io.halite.error.ErrorCode;
-import io.halite.server.ServerCore;
+import io.halite.server.core.ServerCore;
 import io.halite.session.Session;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package io.halite.server.http;
 
 import com.google.common.net.InetAddresses;
 import io.halite.error.ErrorCode;
-import io.halite.server.ServerSettings;
+import io.halite.server.core.ServerSettings;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;

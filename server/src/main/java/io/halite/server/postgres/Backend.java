@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.halite.error.ErrorCode;
 import io.halite.pgcatalog.Client;
-import io.halite.server.Protocol;
-import io.halite.server.ServedStatement;
-import io.halite.server.ServerCore;
-import io.halite.server.ServerLimits;
+import io.halite.server.core.Protocol;
+import io.halite.server.core.ServedStatement;
+import io.halite.server.core.ServerCore;
+import io.halite.server.core.ServerLimits;
 import io.halite.session.Session;
 import java.net.Socket;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.halite.server.postgres;
 
-import io.halite.server.ServerCore;
+import io.halite.server.core.ServerCore;
 import io.halite.session.Session;
 import java.net.Socket;
 import java.security.SecureRandom;

@@ -6,7 +6,7 @@ import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.pgcatalog.Quoting;
 import io.halite.sql.parser.Literals;
-import io.halite.sql.parser.SourceText;
+import io.halite.sql.text.SourceText;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.parser.SqlParserPos;

@@ -1,9 +1,9 @@
 package io.halite.server.postgres;
 
 import io.halite.engine.expr.Expr.Literal;
-import io.halite.server.ServedStatement;
+import io.halite.server.core.ServedStatement;
 import io.halite.session.Result;
-import io.halite.sql.StatementParser;
+import io.halite.sql.parser.StatementParser;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package io.halite.server.postgres;
 import io.halite.access.PasswordVerifier;
 import io.halite.access.User;
 import io.halite.error.ErrorCode;
-import io.halite.server.ServerCore;
+import io.halite.server.core.ServerCore;
 import java.io.IOException;
 import java.net.Socket;
 import java.security.cert.X509Certificate;

@@ -1,7 +1,7 @@
 package io.halite.server.postgres;
 
 import io.halite.error.ErrorCode;
-import io.halite.server.ServerLimits;
+import io.halite.server.core.ServerLimits;
 import io.halite.table.Names;
 import java.util.HashMap;
 import java.util.Iterator;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.halite.error.HaliteException;
 import io.halite.session.Result;
-import io.halite.sql.StatementParser;
+import io.halite.sql.parser.StatementParser;
 import io.halite.table.Names;
 import io.halite.type.Column;
 import io.halite.type.DataType;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.vector.Batch;
 import io.halite.error.HaliteException;
-import io.halite.server.ServedStatement;
+import io.halite.server.core.ServedStatement;
 import io.halite.session.Result;
 import java.util.List;
 import java.util.function.LongFunction;

@@ -5,7 +5,7 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
-import io.halite.server.ServerCore;
+import io.halite.server.core.ServerCore;
 import io.halite.session.Session;
 import java.io.BufferedInputStream;
 import java.io.Closeable;

@@ -3,9 +3,9 @@ package io.halite.server.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.access.User;
-import io.halite.server.ServerCore;
-import io.halite.server.ServerLimits;
-import io.halite.server.ServerSettings;
+import io.halite.server.core.ServerCore;
+import io.halite.server.core.ServerLimits;
+import io.halite.server.core.ServerSettings;
 import io.halite.server.http.BrowserLogins.Secrets;
 import io.halite.session.Session;
 import java.nio.file.Path;

@@ -37,6 +37,11 @@ public final class HaliteOperators implements SqlOperatorTable {
   /** Starts the name of an aggregate whose last arguments stand for its ORDER BY. */
   public static final String ORDERED = "ordered:";
 
+  /** Words in the text that comes before each key of that ORDER BY. */
+  public static final String DESCENDING = "DESC";
+
+  public static final String NULLS_FIRST = "FIRST";
+
   /** Starts the name of a function that only an operator calls. */
   public static final String OPERATOR = "operator:";
 

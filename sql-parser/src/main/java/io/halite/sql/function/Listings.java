@@ -6,13 +6,10 @@ import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.SortKey;
 import io.halite.engine.summary.OrderedValues;
 import io.halite.sql.function.Aggregates.Aggregator;
-import io.halite.sql.parser.OrderedCalls;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * ARRAY_AGG and STRING_AGG. {@link OrderedCalls} has put any ORDER BY after their own arguments.
- */
+/** ARRAY_AGG and STRING_AGG. The parser has put any ORDER BY after their own arguments. */
 final class Listings {
   private Listings() {}
 
@@ -41,8 +38,8 @@ final class Listings {
       order.add(
           new SortKey(
               inputs.size(),
-              direction.contains(OrderedCalls.DESCENDING),
-              direction.contains(OrderedCalls.NULLS_FIRST)));
+              direction.contains(HaliteOperators.DESCENDING),
+              direction.contains(HaliteOperators.NULLS_FIRST)));
       inputs.add(arguments.get(i + 1));
     }
     return aggregator.apply(new OrderedValues(inputs.get(0).type(), order, ignoresNulls), inputs);

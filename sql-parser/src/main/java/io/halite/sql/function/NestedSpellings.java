@@ -21,7 +21,6 @@ import io.halite.engine.expr.Logic;
 import io.halite.engine.expr.NestedFunction;
 import io.halite.engine.expr.NestedTypes;
 import io.halite.error.ErrorCode;
-import io.halite.sql.parser.TypeNames;
 import io.halite.table.Names;
 import io.halite.type.Column;
 import io.halite.type.DataType;
@@ -132,7 +131,7 @@ final class NestedSpellings {
       }
       fields.add(new Column(name, value.type()));
     }
-    return new Expr.Call(ArrayFunction.MAKE_ROW, values, TypeNames.struct(fields));
+    return new Expr.Call(ArrayFunction.MAKE_ROW, values, NestedTypes.struct(fields));
   }
 
   private static Expr part(Arguments call, String field) {

@@ -5,7 +5,7 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.value.Decimals;
 import io.halite.error.HaliteException;
-import io.halite.sql.parser.SourceText;
+import io.halite.sql.text.SourceText;
 import io.halite.sql.type.CalciteTypes;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;

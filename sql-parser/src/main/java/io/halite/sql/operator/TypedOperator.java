@@ -1,7 +1,7 @@
 package io.halite.sql.operator;
 
 import io.halite.error.HaliteException;
-import io.halite.sql.parser.SourceText;
+import io.halite.sql.text.SourceText;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;

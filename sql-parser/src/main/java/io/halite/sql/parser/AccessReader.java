@@ -9,6 +9,7 @@ import io.halite.error.HaliteException;
 import io.halite.sql.parser.generated.ParseException;
 import io.halite.sql.parser.generated.Token;
 import io.halite.sql.statement.AccessChange;
+import io.halite.sql.text.SourceText;
 import io.halite.table.TableName;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,6 +5,7 @@ import io.halite.error.ErrorCode;
 import io.halite.sql.function.HaliteOperators;
 import io.halite.sql.operator.Operators;
 import io.halite.sql.operator.TupleInOperator;
+import io.halite.sql.text.SourceText;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;

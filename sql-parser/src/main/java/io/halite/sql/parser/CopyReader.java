@@ -1,10 +1,10 @@
 package io.halite.sql.parser;
 
 import io.halite.error.ErrorCode;
-import io.halite.sql.StatementParser;
 import io.halite.sql.parser.generated.ParseException;
 import io.halite.sql.parser.generated.Token;
 import io.halite.sql.statement.Statement;
+import io.halite.sql.text.SourceText;
 import io.halite.table.Names;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

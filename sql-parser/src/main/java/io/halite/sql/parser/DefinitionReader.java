@@ -12,6 +12,7 @@ import io.halite.sql.parser.generated.Token;
 import io.halite.sql.statement.Statement;
 import io.halite.sql.statement.Statement.IfExists;
 import io.halite.sql.statement.Statement.RelationKind;
+import io.halite.sql.text.SourceText;
 import io.halite.table.FileFormat;
 import io.halite.table.Names;
 import io.halite.table.TableName;

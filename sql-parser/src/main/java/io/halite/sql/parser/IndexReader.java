@@ -7,6 +7,7 @@ import io.halite.sql.parser.generated.ParseException;
 import io.halite.sql.parser.generated.Token;
 import io.halite.sql.statement.Statement;
 import io.halite.sql.statement.Statement.IfExists;
+import io.halite.sql.text.SourceText;
 import io.halite.table.TableName;
 import java.math.BigDecimal;
 import java.util.ArrayList;

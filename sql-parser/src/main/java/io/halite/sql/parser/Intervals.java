@@ -3,6 +3,7 @@ package io.halite.sql.parser;
 import io.halite.engine.expr.value.TimeUnit;
 import io.halite.error.ErrorCode;
 import io.halite.sql.operator.Operators;
+import io.halite.sql.text.SourceText;
 import io.halite.type.DataType;
 import java.util.List;
 import java.util.Locale;

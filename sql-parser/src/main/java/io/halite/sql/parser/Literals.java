@@ -6,6 +6,7 @@ import io.halite.error.HaliteException;
 import io.halite.sql.operator.Operators;
 import io.halite.sql.parser.generated.GrammarConstants;
 import io.halite.sql.parser.generated.Token;
+import io.halite.sql.text.SourceText;
 import io.halite.type.DataType;
 import java.util.HexFormat;
 import org.apache.calcite.sql.SqlLiteral;

@@ -13,6 +13,7 @@ import io.halite.model.ShortForm;
 import io.halite.segment.Granularity;
 import io.halite.sql.parser.generated.ParseException;
 import io.halite.sql.parser.generated.Token;
+import io.halite.sql.text.SourceText;
 import io.halite.table.Names;
 import java.time.DateTimeException;
 import java.time.ZoneId;

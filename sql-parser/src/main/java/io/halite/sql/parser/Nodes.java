@@ -4,6 +4,7 @@ import io.halite.error.ErrorCode;
 import io.halite.sql.function.HaliteOperators;
 import io.halite.sql.operator.Markers;
 import io.halite.sql.operator.Operators;
+import io.halite.sql.text.SourceText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -3,6 +3,7 @@ package io.halite.sql.parser;
 import io.halite.error.ErrorCode;
 import io.halite.sql.function.HaliteOperators;
 import io.halite.sql.operator.Operators;
+import io.halite.sql.text.SourceText;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -24,8 +25,6 @@ import org.jspecify.annotations.Nullable;
  * understands: a direction, as text, and then its key.
  */
 public final class OrderedCalls {
-  public static final String DESCENDING = "DESC";
-  public static final String NULLS_FIRST = "FIRST";
 
   private record Key(SqlNode value, boolean descending, boolean nullsFirst) {}
 
@@ -79,7 +78,8 @@ public final class OrderedCalls {
               "with DISTINCT can be ordered only by its own value",
               name);
           String direction =
-              (key.descending ? DESCENDING : "ASC") + (key.nullsFirst ? " " + NULLS_FIRST : "");
+              (key.descending ? HaliteOperators.DESCENDING : "ASC")
+                  + (key.nullsFirst ? " " + HaliteOperators.NULLS_FIRST : "");
           operands.add(SqlLiteral.createCharString(direction, position));
           operands.add(key.value);
         }

@@ -2,6 +2,7 @@ package io.halite.sql.parser;
 
 import io.halite.error.ErrorCode;
 import io.halite.sql.operator.Markers;
+import io.halite.sql.text.SourceText;
 import io.halite.table.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

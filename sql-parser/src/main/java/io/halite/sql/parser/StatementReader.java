@@ -4,6 +4,7 @@ import io.halite.error.ErrorCode;
 import io.halite.sql.parser.generated.ParseException;
 import io.halite.sql.statement.AccessChange;
 import io.halite.sql.statement.Statement;
+import io.halite.sql.text.SourceText;
 import io.halite.table.Names;
 import java.util.stream.Stream;
 

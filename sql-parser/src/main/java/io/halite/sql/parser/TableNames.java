@@ -1,6 +1,7 @@
 package io.halite.sql.parser;
 
 import io.halite.error.ErrorCode;
+import io.halite.sql.text.SourceText;
 import io.halite.table.Names;
 import io.halite.table.TableName;
 import java.util.List;

@@ -11,6 +11,7 @@ import io.halite.sql.parser.generated.ParseException;
 import io.halite.sql.parser.generated.Token;
 import io.halite.sql.parser.generated.TokenMgrError;
 import io.halite.sql.statement.Statement;
+import io.halite.sql.text.SourceText;
 import io.halite.table.Names;
 import io.halite.table.TableName;
 import java.util.Arrays;

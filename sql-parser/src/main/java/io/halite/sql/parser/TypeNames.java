@@ -1,21 +1,20 @@
 package io.halite.sql.parser;
 
 import com.google.common.collect.ImmutableMap;
+import io.halite.engine.expr.NestedTypes;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.error.NearMiss;
 import io.halite.sql.function.HaliteOperators;
 import io.halite.sql.operator.Operators;
 import io.halite.sql.parser.generated.Token;
-import io.halite.table.Names;
+import io.halite.sql.text.SourceText;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
@@ -104,7 +103,7 @@ public final class TypeNames {
     String upper = word.toUpperCase(Locale.ROOT);
     try {
       if (upper.equals("STRUCT") || upper.equals("ROW")) {
-        return shallow(struct(members));
+        return shallow(NestedTypes.struct(members));
       }
       if (members.size() != (upper.equals("MAP") ? 2 : 1)) {
         throw ErrorCode.SYNTAX_ERROR.error(
@@ -118,17 +117,6 @@ public final class TypeNames {
     } catch (HaliteException e) {
       throw e.at(SourceText.place(position));
     }
-  }
-
-  /** A struct, unless two of its fields have one spelling. */
-  public static DataType struct(List<Column> fields) {
-    Set<String> names = new HashSet<>();
-    for (Column field : fields) {
-      if (!names.add(field.name())) {
-        throw ErrorCode.DUPLICATE_COLUMN.error("two fields are named " + Names.quote(field.name()));
-      }
-    }
-    return DataType.struct(fields);
   }
 
   private static DataType shallow(DataType type) {

@@ -1,6 +1,7 @@
 package io.halite.sql.parser;
 
 import io.halite.error.ErrorCode;
+import io.halite.sql.text.SourceText;
 import org.apache.calcite.sql.SqlBinaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;

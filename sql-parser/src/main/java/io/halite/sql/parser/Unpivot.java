@@ -3,6 +3,7 @@ package io.halite.sql.parser;
 import io.halite.error.ErrorCode;
 import io.halite.sql.operator.Markers;
 import io.halite.sql.operator.Operators;
+import io.halite.sql.text.SourceText;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.JoinType;

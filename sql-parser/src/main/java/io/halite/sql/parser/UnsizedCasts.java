@@ -7,6 +7,7 @@ import io.halite.engine.expr.value.NumberText;
 import io.halite.error.HaliteException;
 import io.halite.sql.operator.Operators;
 import io.halite.sql.operator.UnsizedNumeric;
+import io.halite.sql.text.SourceText;
 import io.halite.table.Names;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;

@@ -3,6 +3,7 @@ package io.halite.sql.parser;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.sql.parser.generated.Token;
+import io.halite.sql.text.SourceText;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -7,7 +7,7 @@ import io.halite.error.HaliteException;
 import io.halite.error.NearMiss;
 import io.halite.sql.function.HaliteOperators;
 import io.halite.sql.parser.Nodes;
-import io.halite.sql.parser.SourceText;
+import io.halite.sql.text.SourceText;
 import io.halite.table.Names;
 import java.util.HashMap;
 import java.util.Map;

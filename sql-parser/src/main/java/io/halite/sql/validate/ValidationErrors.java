@@ -5,7 +5,7 @@ import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.error.NearMiss;
 import io.halite.sql.TableLookup;
-import io.halite.sql.parser.SourceText;
+import io.halite.sql.text.SourceText;
 import io.halite.table.Names;
 import io.halite.table.TableName;
 import java.util.Collection;

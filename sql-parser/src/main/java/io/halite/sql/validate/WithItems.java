@@ -2,9 +2,9 @@ package io.halite.sql.validate;
 
 import io.halite.error.ErrorCode;
 import io.halite.sql.parser.Nodes;
-import io.halite.sql.parser.SourceText;
 import io.halite.sql.parser.Unions;
 import io.halite.sql.parser.Unsupported;
+import io.halite.sql.text.SourceText;
 import io.halite.table.Names;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -29,8 +29,8 @@ public interface ManagedTables extends AutoCloseable {
   }
 
   /**
-   * As {@link io.halite.storage.Storage#list} promises. It fails if one of the table's columns no
-   * longer means what it did, or if its rows cannot be read correctly.
+   * As {@code Storage.list} promises. It fails if one of the table's columns no longer means what
+   * it did, or if its rows cannot be read correctly.
    */
   List<SourceFile> list(ExternalTable table);
 

@@ -1,13 +1,16 @@
 package io.halite.engine.expr;
 
 import io.halite.engine.vector.Selection;
+import io.halite.error.ErrorCode;
 import io.halite.table.Names;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +26,17 @@ public final class NestedTypes {
   private static final String UNNAMED = "EXPR$";
 
   private NestedTypes() {}
+
+  /** A struct, unless two of its fields have one spelling. */
+  public static DataType struct(List<Column> fields) {
+    Set<String> names = new HashSet<>();
+    for (Column field : fields) {
+      if (!names.add(field.name())) {
+        throw ErrorCode.DUPLICATE_COLUMN.error("two fields are named " + Names.quote(field.name()));
+      }
+    }
+    return DataType.struct(fields);
+  }
 
   /** A struct whose fields have only positions, as {@code ROW(1, 'a')} makes. */
   public static DataType tuple(List<DataType> types) {
