@@ -135,8 +135,8 @@ final class FlatColumns {
 
   /** Lays text or binary out as Arrow does. A small dictionary is encoded once. */
   private static TextVector pack(Vector source) {
-    if (source instanceof TextVector packed) {
-      return packed;
+    if (source instanceof TextVector texts) {
+      return texts.packed();
     }
     if (source instanceof DictionaryVector coded && coded.dictionary().size() < source.size()) {
       return pack(coded.dictionary()).copyRows(coded.codes(), coded.size());

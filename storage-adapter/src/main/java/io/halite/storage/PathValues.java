@@ -104,14 +104,15 @@ public final class PathValues {
     return values.get(column);
   }
 
+  Bounds bounds(int column) {
+    Object value = get(column);
+    return new Bounds(value, value, value == null, value != null);
+  }
+
   TableStatistics addTo(TableStatistics own) {
     List<ColumnStatistics> columns = new ArrayList<>(own.columns());
     columns.add(new ColumnStatistics(Bounds.UNKNOWN, 1));
-    values.forEach(
-        (column, value) ->
-            columns.set(
-                column,
-                new ColumnStatistics(new Bounds(value, value, value == null, value != null), 1)));
+    values.keySet().forEach(column -> columns.set(column, new ColumnStatistics(bounds(column), 1)));
     return new TableStatistics(own.rows(), columns);
   }
 

@@ -8,6 +8,7 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.memory.MemoryPool;
+import io.halite.engine.plan.Cutoff;
 import io.halite.engine.plan.Source;
 import io.halite.engine.plan.Split;
 import io.halite.engine.plan.TabletSource;
@@ -24,12 +25,14 @@ import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
 import io.halite.table.Locations;
 import io.halite.table.TableName;
+import io.halite.type.Bounds;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -123,6 +126,24 @@ final class TableSource implements TabletSource {
     List<Split> splits = new ArrayList<>();
     wanted(columns, constraints, execution).forEach(file -> splits.addAll(file.splits));
     return splits;
+  }
+
+  @Override
+  public boolean isOrdered() {
+    return table.format() == FileFormat.PARQUET;
+  }
+
+  /** Row groups come in the order of their best values, and are not opened past the cutoff. */
+  @Override
+  public List<Split> firstSplits(
+      List<Integer> columns,
+      Map<Integer, ValueSet> constraints,
+      Cutoff cutoff,
+      Execution execution) {
+    return splits(columns, constraints, execution).stream()
+        .sorted(Comparator.comparing(split -> split.bounds(cutoff.column()), cutoff.bestFirst()))
+        .<Split>map(split -> new UnlessCutOff(split, cutoff, execution))
+        .toList();
   }
 
   @Override
@@ -302,6 +323,11 @@ final class TableSource implements TabletSource {
     @Override
     public boolean enforces(int column) {
       return constants.has(column) || own.enforces(column);
+    }
+
+    @Override
+    public Bounds bounds(int column) {
+      return constants.has(column) ? constants.bounds(column) : own.bounds(column);
     }
 
     @Override

@@ -92,12 +92,7 @@ final class ColumnReader implements AutoCloseable {
     pages.setFrugal(false);
     TextVector bytes = entriesAsBytes();
     Vector all = bytes == null ? dictionary() : bytes;
-    for (int i = 0; all != null && i < all.size(); i++) {
-      if (wanted.contains(all.isNull(i) ? null : bytes == null ? all.get(i) : bytes.decode(i))) {
-        return false;
-      }
-    }
-    return all != null;
+    return all != null && !wanted.containsAny(all);
   }
 
   /**
@@ -277,7 +272,7 @@ final class ColumnReader implements AutoCloseable {
   /** Null unless the dictionary is of text, and not yet decoded. */
   private @Nullable TextVector entriesAsBytes() {
     if (texts == null && undecoded != null && isText()) {
-      texts = (TextVector) allOf(PlainValues.texts(unpadded(undecoded), entries));
+      texts = (TextVector) allOf(new PlainTexts(unpadded(undecoded), entries, () -> true));
     }
     return texts;
   }
@@ -347,7 +342,7 @@ final class ColumnReader implements AutoCloseable {
     }
     Encoding used = stored == 0 ? Encoding.PLAIN : encoding;
     return used == Encoding.PLAIN && isText()
-        ? PlainValues.texts(bytes, stored)
+        ? new PlainTexts(bytes, stored, spares::isLending)
         : Encodings.open(used, column, bytes, stored, spares);
   }
 

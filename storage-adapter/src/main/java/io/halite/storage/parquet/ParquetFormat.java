@@ -19,6 +19,7 @@ import io.halite.storage.scan.TableStatistics;
 import io.halite.storage.scan.TableStatistics.ColumnStatistics;
 import io.halite.storage.scan.TypeUnion;
 import io.halite.storage.text.TextCursor;
+import io.halite.type.Bounds;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.nio.file.FileSystem;
@@ -157,6 +158,11 @@ public final class ParquetFormat implements TableFormat {
     @Override
     public long estimatedRows() {
       return group.rows();
+    }
+
+    @Override
+    public Bounds bounds(int column) {
+      return columns.bounds(group, column);
     }
 
     @Override

@@ -6,7 +6,6 @@ import static io.halite.storage.parquet.LittleEndian.getLong;
 import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Selection;
-import io.halite.engine.vector.TextVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import org.apache.parquet.format.Type;
@@ -45,44 +44,8 @@ final class PlainValues {
     };
   }
 
-  /** Text of varying length, which stays as bytes. */
-  static PageValues texts(ByteInput input, int count) {
-    int[] starts = starts(input, count);
-    return (first, rows) -> {
-      TextVector texts = TextVector.copyOf(input.array, starts, Integer.BYTES, first, rows);
-      if (!texts.isAscii()) {
-        requireUtf8(texts);
-      }
-      return texts;
-    };
-  }
-
-  private static void requireUtf8(TextVector texts) {
-    int[] offsets = texts.offsets();
-    for (int row = 0; row < texts.size(); row++) {
-      ColumnType.requireUtf8(texts.bytes(), offsets[row], offsets[row + 1] - offsets[row]);
-    }
-  }
-
-  /** Where each value starts after its length, and then where one more would. */
-  private static int[] starts(ByteInput input, int count) {
-    Malformed.unless(count <= input.remaining(), "a page ends before its values do");
-    int[] starts = new int[count + 1];
-    byte[] bytes = input.array;
-    int at = input.position();
-    for (int i = 0; i < count; i++) {
-      int length = getInt(bytes, at);
-      starts[i] = at + Integer.BYTES;
-      Malformed.unless(
-          length >= 0 && length <= input.end - starts[i], "a page ends before its values do");
-      at = starts[i] + length;
-    }
-    starts[count] = at + Integer.BYTES;
-    return starts;
-  }
-
   private static PageValues variableWidth(ColumnType column, ByteInput input, int count) {
-    int[] starts = starts(input, count);
+    int[] starts = PlainTexts.starts(input, input.position(), count);
     byte[] bytes = input.array;
     return (first, rows) -> {
       VectorBuilder values = new VectorBuilder(column.type(), rows.count());

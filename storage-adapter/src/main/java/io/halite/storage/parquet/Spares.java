@@ -13,6 +13,10 @@ final class Spares {
     lending = lends;
   }
 
+  boolean isLending() {
+    return lending;
+  }
+
   long[] longs(int length) {
     if (!lending) {
       return new long[length];

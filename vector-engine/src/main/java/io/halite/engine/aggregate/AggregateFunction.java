@@ -26,6 +26,14 @@ public interface AggregateFunction extends Serializable {
     return true;
   }
 
+  /** The rows that have the highest or the lowest value, other than NULL, of an argument. */
+  record Frontier(int argument, boolean highest) {}
+
+  /** Those that alone decide the result, or null if any row may. */
+  default @Nullable Frontier frontier() {
+    return null;
+  }
+
   /** Whether a state holds the values that it has seen, and so costs more to move the more rows. */
   default boolean hasGrowingState() {
     return false;

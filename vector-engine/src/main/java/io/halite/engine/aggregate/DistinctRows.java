@@ -1,10 +1,7 @@
 package io.halite.engine.aggregate;
 
-import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.value.ValueCodec;
-import io.halite.engine.hash.GroupIndex;
 import io.halite.engine.vector.Batch;
-import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
@@ -21,11 +18,9 @@ import java.util.stream.IntStream;
  * sees a pair when a result is next read.
  */
 final class DistinctRows implements Accumulator {
-  private static final int STEP = Execution.DEFAULT_BATCH_SIZE;
-
   private final List<DataType> argumentTypes;
   private final Reducer inner;
-  private final GroupIndex pairs;
+  private final GroupedRows pairs;
   private int pairsAggregated;
 
   /** Each group's rows, made only for partial results, of the first {@code pairsListed} pairs. */
@@ -37,40 +32,18 @@ final class DistinctRows implements Accumulator {
   DistinctRows(List<DataType> argumentTypes, Reducer inner) {
     this.argumentTypes = argumentTypes;
     this.inner = inner;
-    List<DataType> types = new ArrayList<>(argumentTypes);
-    types.add(DataType.INTEGER);
-    pairs = new GroupIndex(types);
+    pairs = new GroupedRows(argumentTypes);
   }
 
   @Override
   public void ensureGroups(int count) {
     groupCount = Math.max(groupCount, count);
+    pairs.ensureGroups(count);
   }
 
   @Override
   public void add(Vector[] arguments, int[] groups, int count) {
-    Vector[] keys = Arrays.copyOf(arguments, argumentTypes.size() + 1);
-    keys[argumentTypes.size()] = owners(groups, count);
-    pairs.add(keys, count, new int[count]);
-  }
-
-  /** Group numbers as a column. */
-  static Vector owners(int[] groups, int count) {
-    long[] owners = new long[count];
-    for (int i = 0; i < count; i++) {
-      owners[i] = groups[i];
-    }
-    return new LongVector(owners, null, count);
-  }
-
-  /** The reverse of {@link #owners}. */
-  static int[] groupsOf(Vector owners) {
-    long[] numbers = ((LongVector) owners.flatten()).values();
-    int[] groups = new int[owners.size()];
-    for (int i = 0; i < groups.length; i++) {
-      groups[i] = (int) numbers[i];
-    }
-    return groups;
+    pairs.add(arguments, groups, count);
   }
 
   @Override
@@ -119,9 +92,9 @@ final class DistinctRows implements Accumulator {
   @Override
   public void absorb(Accumulator other, int[] groups, int count) {
     ((DistinctRows) other)
-        .replay(
+        .pairs.replay(
             0,
-            (arguments, owners) -> {
+            (first, arguments, owners) -> {
               Arrays.setAll(owners, i -> groups[owners[i]]);
               add(arguments, owners, owners.length);
             });
@@ -134,7 +107,7 @@ final class DistinctRows implements Accumulator {
 
   @Override
   public Vector states(int from, int to) {
-    pairsListed = replay(pairsListed, this::list);
+    pairsListed = pairs.replay(pairsListed, (first, arguments, owners) -> list(arguments, owners));
     return lists.states(from, to);
   }
 
@@ -150,7 +123,9 @@ final class DistinctRows implements Accumulator {
   public Vector results(int from, int to) {
     inner.ensureGroups(groupCount);
     pairsAggregated =
-        replay(pairsAggregated, (arguments, owners) -> inner.add(arguments, owners, owners.length));
+        pairs.replay(
+            pairsAggregated,
+            (first, arguments, owners) -> inner.add(arguments, owners, owners.length));
     return inner.results(from, to);
   }
 
@@ -177,20 +152,5 @@ final class DistinctRows implements Accumulator {
       Arrays.setAll(states, i -> of(from + i).toBytes());
       return new ObjectVector(states, states.length);
     }
-  }
-
-  private interface PairSink {
-    void accept(Vector[] arguments, int[] owners);
-  }
-
-  /** Passes on the pairs from this number on, and returns the number after the last. */
-  private int replay(int first, PairSink sink) {
-    int size = pairs.size();
-    for (int from = first; from < size; from += STEP) {
-      Vector[] keys = pairs.keys(from, Math.min(size, from + STEP));
-      int[] owners = groupsOf(keys[argumentTypes.size()]);
-      sink.accept(Arrays.copyOf(keys, argumentTypes.size()), owners);
-    }
-    return size;
   }
 }

@@ -6,9 +6,7 @@ import io.halite.engine.hash.TextIndex;
 import io.halite.engine.hash.TupleIndex;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
-import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Selection;
-import io.halite.engine.vector.TextVector;
 import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
 import java.util.Arrays;
@@ -25,7 +23,7 @@ final class DistinctTexts implements Accumulator {
   private static final int STEP = Execution.DEFAULT_BATCH_SIZE;
 
   private final TextIndex texts = new TextIndex();
-  private final EntryMemo memo = new EntryMemo(this::number);
+  private final EntryMemo memo = new EntryMemo((columns, count, ids) -> texts.add(columns[0], ids));
   private final DistinctRows.Lists lists = new DistinctRows.Lists();
   private int pairsListed;
   private int groupCount;
@@ -60,14 +58,6 @@ final class DistinctTexts implements Accumulator {
     if (ids.length > 0) {
       memo.map(new Vector[] {arguments[0].select(present)}, ids.length, ids);
       addPairs(ids, present.pick(groups), ids.length);
-    }
-  }
-
-  private void number(Vector[] columns, int count, int[] ids) {
-    if (columns[0] instanceof TextVector bytes) {
-      texts.add(bytes, ids);
-    } else {
-      texts.add(((ObjectVector) columns[0].flatten()).values(), count, ids);
     }
   }
 

@@ -36,6 +36,11 @@ public record Extreme(boolean isMax, DataType type) implements AggregateFunction
   }
 
   @Override
+  public Frontier frontier() {
+    return new Frontier(0, isMax);
+  }
+
+  @Override
   public AggregateCall overRepeats(List<Expr> arguments, Expr rowCount) {
     return AggregateCall.merge(this, arguments.get(0));
   }

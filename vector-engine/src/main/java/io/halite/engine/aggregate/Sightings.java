@@ -1,8 +1,6 @@
 package io.halite.engine.aggregate;
 
-import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.value.ValueCodec;
-import io.halite.engine.hash.GroupIndex;
 import io.halite.engine.memory.Capacity;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
@@ -17,13 +15,12 @@ import java.util.List;
  * it has met. A state lists a row for each id, with those bits as its conditions.
  */
 final class Sightings implements Accumulator {
-  private static final int STEP = Execution.DEFAULT_BATCH_SIZE;
-
   private final List<DataType> argumentTypes;
   private final int conditions;
-  private final GroupIndex pairs;
+  private final GroupedRows pairs;
   private long[] met = {};
   private long[] counts = {};
+  private boolean isCounted;
 
   /** Made for states, and again if any bit has been set since. */
   private DistinctRows.Lists lists = new DistinctRows.Lists();
@@ -38,11 +35,12 @@ final class Sightings implements Accumulator {
   Sightings(List<DataType> argumentTypes) {
     this.argumentTypes = argumentTypes;
     conditions = argumentTypes.size() - 1;
-    pairs = new GroupIndex(List.of(argumentTypes.get(0), DataType.INTEGER));
+    pairs = new GroupedRows(argumentTypes.subList(0, 1));
   }
 
   @Override
   public void ensureGroups(int groupCount) {
+    pairs.ensureGroups(groupCount);
     if (groupCount > counts.length) {
       counts = Arrays.copyOf(counts, Capacity.grow(counts.length, groupCount));
     }
@@ -74,17 +72,14 @@ final class Sightings implements Accumulator {
 
   private void note(Vector ids, int[] groups, long[] bits) {
     int count = ids.size();
-    int[] numbers = new int[count];
-    pairs.add(new Vector[] {ids, DistinctRows.owners(groups, count)}, count, numbers);
+    int[] numbers = pairs.add(new Vector[] {ids}, groups, count);
     if (pairs.size() > met.length) {
       met = Arrays.copyOf(met, Capacity.grow(met.length, pairs.size()));
     }
-    long all = -1L >>> (Long.SIZE - conditions);
     for (int row = 0; row < count; row++) {
-      long before = met[numbers[row]];
-      met[numbers[row]] = before | bits[row];
-      counts[groups[row]] += before != all && (before | bits[row]) == all ? 1 : 0;
+      met[numbers[row]] |= bits[row];
     }
+    isCounted = false;
     isListed = false;
   }
 
@@ -128,14 +123,25 @@ final class Sightings implements Accumulator {
 
   @Override
   public Vector results(int from, int to) {
+    if (!isCounted) {
+      Arrays.fill(counts, 0);
+      pairs.replay(0, (first, ids, groups) -> count(first, groups));
+      isCounted = true;
+    }
     return new LongVector(Arrays.copyOfRange(counts, from, to), null, to - from);
   }
 
-  private void replay(PairSink sink) {
-    for (int from = 0; from < pairs.size(); from += STEP) {
-      int to = Math.min(pairs.size(), from + STEP);
-      Vector[] keys = pairs.keys(from, to);
-      sink.accept(keys[0], DistinctRows.groupsOf(keys[1]), Arrays.copyOfRange(met, from, to));
+  private void count(int first, int[] groups) {
+    long all = -1L >>> (Long.SIZE - conditions);
+    for (int i = 0; i < groups.length; i++) {
+      counts[groups[i]] += met[first + i] == all ? 1 : 0;
     }
+  }
+
+  private void replay(PairSink sink) {
+    pairs.replay(
+        0,
+        (first, ids, groups) ->
+            sink.accept(ids[0], groups, Arrays.copyOfRange(met, first, first + groups.length)));
   }
 }

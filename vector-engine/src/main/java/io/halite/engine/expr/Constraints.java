@@ -25,6 +25,15 @@ public final class Constraints {
         : null;
   }
 
+  /**
+   * As {@link #of}, but of a bare column where a function of one keeps order: a condition on {@code
+   * YEAR(day)} is one on {@code day}.
+   */
+  public static @Nullable Constraint unwrapped(Expr condition) {
+    Constraint constraint = of(condition);
+    return constraint == null ? null : Preimages.innermostExact(constraint);
+  }
+
   /** For some columns, the values outside which the conjuncts are not all true. */
   public static Map<Integer, ValueSet> byColumn(List<Expr> conjuncts) {
     Map<Integer, ValueSet> columns = new HashMap<>();

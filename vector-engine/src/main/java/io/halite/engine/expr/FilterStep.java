@@ -131,7 +131,7 @@ final class FilterStep implements Sieve {
 
   private static @Nullable LongRange range(Expr condition) {
     Constraint constraint =
-        Exprs.isCall(condition, Comparison.IN) ? null : Constraints.of(condition);
+        Exprs.isCall(condition, Comparison.IN) ? null : Constraints.unwrapped(condition);
     if (constraint == null
         || !(constraint.expression() instanceof Expr.ColumnRef column)
         || constraint.values().hasNull()

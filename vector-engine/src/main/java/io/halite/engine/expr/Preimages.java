@@ -51,6 +51,18 @@ final class Preimages {
 
   /** The constraint, taken through as many functions that keep order as there are. */
   static Constraint innermost(Constraint constraint) {
+    return inwards(constraint, /* exactly= */ false);
+  }
+
+  /** The same, but only as far as the values found are just those that pass. */
+  static Constraint innermostExact(Constraint constraint) {
+    return inwards(constraint, /* exactly= */ true);
+  }
+
+  private static Constraint inwards(Constraint constraint, boolean exactly) {
+    if (exactly && constraint.values().ranges().size() > MOST_RANGES) {
+      return constraint;
+    }
     if (!(constraint.expression() instanceof Call call) || Exprs.canFail(call)) {
       return constraint;
     }
@@ -58,11 +70,16 @@ final class Preimages {
     Expr first = call.argument(0);
     if (function == TimeFunction.TO_LOCAL || function == TimeFunction.FROM_LOCAL) {
       long slack = "UTC".equals(Exprs.valueOf(call.argument(1))) ? 0 : Times.DAY;
-      return through(
-          constraint.values(),
-          first,
-          time -> Math.max(time, Long.MIN_VALUE + slack) - slack,
-          time -> Math.min(time, Long.MAX_VALUE - slack) + slack);
+      if (exactly && slack > 0) {
+        return constraint;
+      }
+      return inwards(
+          through(
+              constraint.values(),
+              first,
+              time -> Math.max(time, Long.MIN_VALUE + slack) - slack,
+              time -> Math.min(time, Long.MAX_VALUE - slack) + slack),
+          exactly);
     }
     LongUnaryOperator mapping = null;
     if (function == Cast.CAST && isCast(call, DataType.TIMESTAMP, DataType.DATE)) {
@@ -75,10 +92,10 @@ final class Preimages {
         && TimeField.YEAR.text().equals(Exprs.valueOf(first))) {
       mapping = TimeField.YEAR::of;
     }
+    Expr last = call.argument(call.arguments().size() - 1);
     return mapping == null
         ? constraint
-        : through(
-            constraint.values(), call.argument(call.arguments().size() - 1), mapping, mapping);
+        : inwards(through(constraint.values(), last, mapping, mapping), exactly);
   }
 
   private static boolean isCast(Call cast, DataType from, DataType to) {
@@ -109,6 +126,6 @@ final class Preimages {
         allowed = allowed.union(ValueSet.range(first.longValue(), true, last.longValue(), true));
       }
     }
-    return innermost(new Constraint(argument, allowed));
+    return new Constraint(argument, allowed);
   }
 }

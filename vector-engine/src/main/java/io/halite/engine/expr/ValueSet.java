@@ -1,5 +1,10 @@
 package io.halite.engine.expr;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.halite.engine.vector.TextVector;
+import io.halite.engine.vector.Vector;
 import io.halite.type.Bounds;
 import io.halite.type.Values;
 import java.io.Serializable;
@@ -14,6 +19,9 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
   public static final ValueSet NULL = new ValueSet(List.of(), true);
   public static final ValueSet NOT_NULL = range(null, false, null, false);
   public static final ValueSet ALL = new ValueSet(NOT_NULL.ranges, true);
+
+  /** Looking for each of this many texts takes less time than making a string of every row. */
+  private static final int FEW_POINTS = 16;
 
   /** The values between two ends. An absent end is unbounded. */
   public record Range(
@@ -93,6 +101,30 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
 
   public boolean contains(@Nullable Object value) {
     return value == null ? hasNull : overlaps(new Range(value, true, value, true));
+  }
+
+  /** Whether some row is in this set. It makes no strings that the vector would keep. */
+  public boolean containsAny(Vector rows) {
+    TextVector texts = rows instanceof TextVector utf8 ? utf8 : null;
+    if (texts != null && !hasNull && ranges.size() <= FEW_POINTS && isPoints()) {
+      return ranges.stream().anyMatch(point -> has(texts, (String) requireNonNull(point.low)));
+    }
+    for (int row = 0; row < rows.size(); row++) {
+      if (contains(rows.isNull(row) ? null : texts == null ? rows.get(row) : texts.decode(row))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean has(TextVector texts, String text) {
+    byte[] wanted = text.getBytes(UTF_8);
+    for (int row = 0; row < texts.size(); row++) {
+      if (texts.hasBytes(row, wanted) && !texts.isNull(row) && texts.decode(row).equals(text)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether some row within the bounds may be in this set. */

@@ -25,23 +25,35 @@ final class HashSlots {
 
   private int size;
 
+  /** Up to four words, which may overlap, are taken with no loop and in two chains at once. */
   static int hash(byte[] bytes, int start, int length) {
-    long hash = length;
+    long hash = length * MULTIPLIER;
     int end = start + length;
-    int at = start;
-    for (; end - at >= Long.BYTES; at += Long.BYTES) {
-      hash = (hash ^ (long) LONGS.get(bytes, at)) * MULTIPLIER;
-      hash ^= hash >>> 32;
-    }
-    long rest = 0;
-    if (length >= Long.BYTES) {
-      rest = (long) LONGS.get(bytes, end - Long.BYTES);
-    } else {
-      for (; at < end; at++) {
+    if (length < Long.BYTES) {
+      long rest = 0;
+      for (int at = start; at < end; at++) {
         rest = rest << Byte.SIZE | (bytes[at] & 0xFF);
       }
+      return finish(mix(hash, rest));
     }
-    return finish((hash ^ rest) * MULTIPLIER);
+    int at = start;
+    for (; end - at > 4 * Long.BYTES; at += 2 * Long.BYTES) {
+      hash = mix(mix(hash, word(bytes, at)), word(bytes, at + Long.BYTES));
+    }
+    int last = end - Long.BYTES;
+    int step = Math.min(Long.BYTES, last - at);
+    long head = mix(mix(hash, word(bytes, at)), word(bytes, at + step));
+    long tail = mix(mix(0, word(bytes, last - step)), word(bytes, last));
+    return finish(head + Long.rotateLeft(tail, 23));
+  }
+
+  private static long mix(long hash, long word) {
+    long product = (hash ^ word) * MULTIPLIER;
+    return product ^ (product >>> 32);
+  }
+
+  private static long word(byte[] bytes, int at) {
+    return (long) LONGS.get(bytes, at);
   }
 
   static int finish(long hash) {
@@ -62,18 +74,34 @@ final class HashSlots {
   }
 
   /**
-   * Writes the first number that has each hash, or else zero. Finding a value in a large index
-   * misses the caches several times in a row; taking each step for many lets their misses overlap.
+   * Writes the first number that has each hash, or else -1. Finding a value in a large index misses
+   * the caches several times in a row; taking each step for many lets their misses overlap, and
+   * leaves no branch to guess.
+   *
+   * @param pending scratch space for as many
    */
-  void guess(int[] hashes, int count, int[] ids) {
+  void guess(int[] hashes, int count, int[] ids, int[] pending) {
     for (int i = 0; i < count; i++) {
-      long entry = table[hashes[i] & (table.length - 1)];
+      pending[i] = i;
+    }
+    for (int step = 0, left = count; left > 0; step++) {
+      left = tryStep(step, hashes, ids, pending, left);
+    }
+  }
+
+  /** Keeps pending those whose slot has another hash, and counts them. */
+  private int tryStep(int step, int[] hashes, int[] ids, int[] pending, int count) {
+    long[] slots = table;
+    int left = 0;
+    for (int k = 0; k < count; k++) {
+      int i = pending[k];
+      long entry = slots[(hashes[i] + step) & (slots.length - 1)];
       int differs = hashOf(entry) ^ hashes[i];
-      ids[i] = (int) entry | ((differs | -differs) >> 31);
+      ids[i] = (int) entry - 1;
+      pending[left] = i;
+      left += ((differs | -differs) & -(int) entry) >>> 31;
     }
-    for (int i = 0; i < count; i++) {
-      ids[i] = Math.max(0, ids[i] < 0 ? idAt(first(hashes[i])) : ids[i] - 1);
-    }
+    return left;
   }
 
   /** The first slot that has this hash or is free. */

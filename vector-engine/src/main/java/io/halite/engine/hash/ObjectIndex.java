@@ -3,7 +3,6 @@ package io.halite.engine.hash;
 import static io.halite.engine.hash.HashSlots.MULTIPLIER;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.halite.engine.vector.TextVector;
 import io.halite.type.Bytes;
 import java.util.Arrays;
 import java.util.List;
@@ -69,36 +68,15 @@ final class ObjectIndex {
     prefetch(hashes, count);
   }
 
-  /** The same for texts of ASCII, which have the hashes of their strings. */
-  void prepare(TextVector wanted, int from, int to, int[] hashes) {
-    byte[] bytes = wanted.bytes();
-    int[] offsets = wanted.offsets();
-    for (int row = from; row < to; row++) {
-      hashes[row - from] = hashAscii(bytes, offsets[row], offsets[row + 1]);
-    }
-    prefetch(hashes, to - from);
-  }
-
-  private static int hashAscii(byte[] bytes, int start, int end) {
-    if (end - start > SHORT_TEXT) {
-      return HashSlots.hash(bytes, start, end - start);
-    }
-    long hash = 0;
-    for (int i = start; i < end; i++) {
-      hash = (hash + bytes[i] + 1) * MULTIPLIER;
-    }
-    return HashSlots.finish(hash);
-  }
-
   private void prefetch(int[] hashes, int count) {
     if (!slots.isLarge()) {
       return;
     }
     int[] ids = new int[count];
-    slots.guess(hashes, count, ids);
+    slots.guess(hashes, count, ids, new int[count]);
     @Nullable Object[] likely = new Object[count];
     for (int i = 0; i < count; i++) {
-      likely[i] = values[ids[i]];
+      likely[i] = values[Math.max(0, ids[i])];
     }
     int loaded = 0;
     for (Object value : likely) {
@@ -117,29 +95,6 @@ final class ObjectIndex {
       slot = slots.next(slot, hash);
     }
     return slots.idAt(slot);
-  }
-
-  /** The same for a row of ASCII texts. */
-  int find(TextVector texts, int row, int hash) {
-    int start = texts.offsets()[row];
-    int length = texts.offsets()[row + 1] - start;
-    int slot = slots.first(hash);
-    while (slots.idAt(slot) >= 0
-        && !(values[slots.idAt(slot)] instanceof String text
-            && text.length() == length
-            && isSpelled(text, texts.bytes(), start))) {
-      slot = slots.next(slot, hash);
-    }
-    return slots.idAt(slot);
-  }
-
-  /** Never stops early, since a text with the same hash is nearly always the same. */
-  private static boolean isSpelled(String text, byte[] ascii, int start) {
-    int differences = 0;
-    for (int i = 0; i < text.length(); i++) {
-      differences |= text.charAt(i) ^ ascii[start + i];
-    }
-    return differences == 0;
   }
 
   /** Gives a number to a value that has none. */

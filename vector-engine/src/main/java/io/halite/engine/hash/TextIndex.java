@@ -1,9 +1,7 @@
 package io.halite.engine.hash;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import io.halite.engine.vector.TextVector;
+import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -13,13 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers distinct texts, and keeps them as UTF-8 in a few large arrays. Millions of strings would
- * take four times the memory, and the garbage collector would copy each several times.
+ * take four times the memory, and the garbage collector would copy each several times. NULL is a
+ * text like any other.
  */
 public final class TextIndex {
   private static final VarHandle INTS =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
-  private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
   private static final int FIRST_PAGE_BYTES = 256;
   private static final int PAGE_BYTES = 256 << 10;
 
@@ -43,13 +40,7 @@ public final class TextIndex {
   /** By number. */
   private int[] places = new int[16];
 
-  /** The texts that are being added, as ranges of arrays. */
-  private final byte[][] arrays = new byte[HashSlots.TILE][];
-
-  private final int[] starts = new int[HashSlots.TILE];
-  private final int[] lengths = new int[HashSlots.TILE];
-  private final int[] hashes = new int[HashSlots.TILE];
-  private final int[] likely = new int[HashSlots.TILE];
+  private int nullId = -1;
 
   @SuppressWarnings("UnusedVariable") // The compiler would drop loads that have no effect.
   private int prefetched;
@@ -63,29 +54,17 @@ public final class TextIndex {
     return slots.bytes() + pageBytes + (long) Integer.BYTES * places.length;
   }
 
-  /** Writes the number of each string to {@code ids}, numbering new ones. None is null. */
-  public void add(@Nullable Object[] texts, int count, int[] ids) {
-    for (int from = 0; from < count; from += HashSlots.TILE) {
-      int tile = Math.min(HashSlots.TILE, count - from);
-      for (int i = 0; i < tile; i++) {
-        arrays[i] = ((String) requireNonNull(texts[from + i])).getBytes(UTF_8);
-        starts[i] = 0;
-        lengths[i] = arrays[i].length;
-      }
-      addTile(tile, ids, from);
-    }
+  /** The number of NULL, or -1 if none was added. */
+  int nullId() {
+    return nullId;
   }
 
-  /** The same for texts that are bytes already. */
-  public void add(TextVector texts, int[] ids) {
-    int[] offsets = texts.offsets();
-    for (int from = 0; from < texts.size(); from += HashSlots.TILE) {
-      int tile = Math.min(HashSlots.TILE, texts.size() - from);
-      Arrays.fill(arrays, 0, tile, texts.bytes());
-      for (int i = 0; i < tile; i++) {
-        starts[i] = offsets[from + i];
-        lengths[i] = offsets[from + i + 1] - starts[i];
-      }
+  /** Writes the number of each text to {@code ids}, numbering new ones in their order. */
+  public void add(Vector texts, int[] ids) {
+    Vector rows = asRows(texts);
+    TextTile tile = new TextTile(rows.size());
+    for (int from = 0; from < rows.size(); from += tile.count) {
+      tile.fill(rows, from);
       addTile(tile, ids, from);
     }
   }
@@ -93,71 +72,107 @@ public final class TextIndex {
   /** Adds another's texts, and gives the number here of each. */
   public int[] addAll(TextIndex other) {
     int[] ids = new int[other.size()];
-    for (int from = 0; from < ids.length; from += HashSlots.TILE) {
-      int tile = Math.min(HashSlots.TILE, ids.length - from);
-      for (int i = 0; i < tile; i++) {
-        int place = other.places[from + i];
-        arrays[i] = other.page(place);
-        starts[i] = offset(place) + HEADER;
-        lengths[i] = other.length(place);
-      }
+    TextTile tile = new TextTile(ids.length);
+    for (int from = 0; from < ids.length; from += tile.count) {
+      other.fill(tile, from);
       addTile(tile, ids, from);
     }
     return ids;
   }
 
-  public String text(int id) {
+  /** Writes the number of each text, or -1, to {@code ids}. Threads may call this at once. */
+  void find(Vector texts, int[] ids) {
+    Vector rows = asRows(texts);
+    TextTile tile = new TextTile(rows.size());
+    Arrays.fill(ids, 0, rows.size(), -1);
+    for (int from = 0; from < rows.size(); from += tile.count) {
+      tile.fill(rows, from);
+      verify(tile, guess(tile), ids, from);
+    }
+  }
+
+  public @Nullable String text(int id) {
     int place = places[id];
-    return new String(page(place), offset(place) + HEADER, length(place), UTF_8);
+    return TextTile.decode(page(place), offset(place) + HEADER, length(place));
   }
 
-  private void addTile(int count, int[] ids, int offset) {
-    for (int i = 0; i < count; i++) {
-      hashes[i] = HashSlots.hash(arrays[i], starts[i], lengths[i]);
-    }
-    if (slots.isLarge()) {
-      prefetch(count);
-    }
-    for (int i = 0; i < count; i++) {
-      ids[offset + i] = addOne(arrays[i], starts[i], lengths[i], hashes[i]);
-    }
-    Arrays.fill(arrays, 0, count, pages[0]);
+  private static Vector asRows(Vector texts) {
+    return texts instanceof TextVector ? texts : texts.flatten();
   }
 
-  private void prefetch(int count) {
-    slots.guess(hashes, count, likely);
+  /** With one or more of its own texts, which lie in one page, from this number on. */
+  private void fill(TextTile tile, int from) {
+    int most = Math.min(tile.starts.length, size() - from);
+    int page = places[from] >>> OFFSET_BITS;
+    int count = 0;
+    for (; count < most && places[from + count] >>> OFFSET_BITS == page; count++) {
+      tile.starts[count] = offset(places[from + count]) + HEADER;
+      tile.lengths[count] = length(places[from + count]);
+    }
+    tile.bytes = pages[page];
+    tile.count = count;
+    tile.hash();
+  }
+
+  /** Lists and counts the tile's rows whose hash some text has, and loads those texts. */
+  private int guess(TextTile tile) {
+    int[] likely = tile.places;
+    int[] rows = tile.rows;
+    slots.guess(tile.hashes, tile.count, likely, rows);
+    int found = 0;
+    for (int row = 0; row < tile.count; row++) {
+      rows[found] = row;
+      found += ~likely[row] >>> 31;
+    }
     int loaded = 0;
-    for (int i = 0; i < count; i++) {
-      loaded += page(likely[i])[offset(likely[i])];
+    for (int i = slots.isLarge() ? 0 : found; i < found; i++) {
+      loaded |= length(likely[rows[i]]);
     }
-    prefetched = loaded;
+    // Never, so that threads do not fight over the field.
+    if (loaded < TextTile.NULL) {
+      prefetched = loaded;
+    }
+    return found;
   }
 
-  private int addOne(byte[] array, int start, int length, int hash) {
-    int slot = slots.first(hash);
-    for (int place = slots.idAt(slot); place >= 0; place = slots.idAt(slot)) {
-      byte[] page = page(place);
-      if (length(place) == length && isSame(page, offset(place) + HEADER, array, start, length)) {
-        return (int) INTS.get(page, offset(place) + Integer.BYTES);
+  private void verify(TextTile tile, int guessed, int[] ids, int offset) {
+    for (int i = 0; i < guessed; i++) {
+      int row = tile.rows[i];
+      int place = tile.places[row];
+      ids[offset + row] = isAt(place, tile, row) ? idAt(place) : findOne(tile, row);
+    }
+  }
+
+  private void addTile(TextTile tile, int[] ids, int offset) {
+    if (slots.isLarge()) {
+      guess(tile);
+    }
+    for (int row = 0; row < tile.count; row++) {
+      int id = findOne(tile, row);
+      ids[offset + row] = id < 0 ? append(tile, row) : id;
+    }
+  }
+
+  private int findOne(TextTile tile, int row) {
+    int hash = tile.hashes[row];
+    for (int slot = slots.first(hash); slots.idAt(slot) >= 0; slot = slots.next(slot, hash)) {
+      if (isAt(slots.idAt(slot), tile, row)) {
+        return idAt(slots.idAt(slot));
       }
-      slot = slots.next(slot, hash);
     }
+    return -1;
+  }
+
+  private boolean isAt(int place, TextTile tile, int row) {
+    int length = tile.lengths[row];
+    return length(place) == length
+        && TextVector.areSame(
+            page(place), offset(place) + HEADER, tile.bytes, tile.starts[row], length);
+  }
+
+  private int append(TextTile tile, int row) {
     int id = size();
-    append(id, array, start, length);
-    slots.put(hash, places[id]);
-    return id;
-  }
-
-  private static boolean isSame(byte[] page, int own, byte[] array, int start, int length) {
-    if (length < Long.BYTES || length > 2 * Long.BYTES) {
-      return Arrays.equals(page, own, own + length, array, start, start + length);
-    }
-    int last = length - Long.BYTES;
-    return (long) LONGS.get(page, own) == (long) LONGS.get(array, start)
-        && (long) LONGS.get(page, own + last) == (long) LONGS.get(array, start + last);
-  }
-
-  private void append(int id, byte[] array, int start, int length) {
+    int length = tile.lengths[row];
     int needed = (2 * HEADER + length - 1) & -HEADER;
     if (needed > pages[lastPage].length - used) {
       addPage(Math.max(needed, 2 * Math.min(PAGE_BYTES / 2, pages[lastPage].length)));
@@ -167,15 +182,22 @@ public final class TextIndex {
     }
     INTS.set(pages[lastPage], used, length);
     INTS.set(pages[lastPage], used + Integer.BYTES, id);
-    System.arraycopy(array, start, pages[lastPage], used + HEADER, length);
+    if (length == TextTile.NULL) {
+      nullId = id;
+    } else {
+      System.arraycopy(tile.bytes, tile.starts[row], pages[lastPage], used + HEADER, length);
+    }
     places[id] = lastPage << OFFSET_BITS | used / HEADER;
     used += needed;
+    slots.put(tile.hashes[row], places[id]);
+    return id;
   }
 
   private void addPage(int size) {
     if (lastPage + 1 == MAX_PAGES) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
-          "COUNT(DISTINCT) holds at most 16 GB of text at once; lower memory_limit so that it spills");
+          "a join, GROUP BY or DISTINCT holds at most 16 GB of text at once; lower memory_limit"
+              + " so that it spills");
     }
     pages = ++lastPage < pages.length ? pages : Arrays.copyOf(pages, 2 * lastPage);
     pages[lastPage] = new byte[size];
@@ -193,5 +215,9 @@ public final class TextIndex {
 
   private int length(int place) {
     return (int) INTS.get(page(place), offset(place));
+  }
+
+  private int idAt(int place) {
+    return (int) INTS.get(page(place), offset(place) + Integer.BYTES);
   }
 }

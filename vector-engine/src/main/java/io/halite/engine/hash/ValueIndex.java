@@ -6,9 +6,9 @@ import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Selection;
-import io.halite.engine.vector.TextVector;
 import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
+import io.halite.type.TypeKind;
 import io.halite.type.TypeKind.Representation;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +21,10 @@ public final class ValueIndex {
   private final Representation representation;
   private final LongIndex numbers;
   private final ObjectIndex objects = new ObjectIndex();
+
+  /** If it is present, it holds all the values. */
+  private final @Nullable TextValues texts;
+
   private int nullId = -1;
   private long objectBytes;
 
@@ -28,26 +32,27 @@ public final class ValueIndex {
   public ValueIndex(DataType type, int slotsPerRow) {
     representation = type.kind().representation();
     numbers = new LongIndex(slotsPerRow, 0, 0);
+    texts = type.kind() == TypeKind.VARCHAR ? new TextValues() : null;
   }
 
   public int size() {
-    return numbers.size();
+    return texts != null ? texts.size() : numbers.size();
   }
 
   /** About how much heap it takes. */
   public long bytes() {
-    return numbers.bytes() + objectBytes;
+    return texts != null ? texts.bytes() : numbers.bytes() + objectBytes;
   }
 
   /** The number of NULL, or -1 if none was added. */
   public int nullId() {
-    return nullId;
+    return texts != null ? texts.nullId() : nullId;
   }
 
   /** Writes each value's number to {@code ids}, numbering new values. */
   public void add(Vector values, int[] ids) {
-    if (values instanceof TextVector texts && texts.isAscii()) {
-      mapAscii(texts, true, -1, ids);
+    if (texts != null) {
+      texts.add(values, ids);
       return;
     }
     Vector flat = values.flatten();
@@ -78,11 +83,11 @@ public final class ValueIndex {
 
   /** Writes each value's number, or -1, to {@code ids}. Threads may call this at once. */
   public void find(Vector values, boolean nullsEqual, int[] ids) {
-    int absent = nullsEqual ? nullId : -1;
-    if (values instanceof TextVector texts && texts.isAscii()) {
-      mapAscii(texts, false, absent, ids);
+    if (texts != null) {
+      texts.find(values, nullsEqual, ids);
       return;
     }
+    int absent = nullsEqual ? nullId : -1;
     Vector flat = values.flatten();
     int count = flat.size();
     if (flat instanceof ObjectVector boxed) {
@@ -108,6 +113,9 @@ public final class ValueIndex {
 
   /** The values by number, as a flat vector. */
   public Vector values() {
+    if (texts != null) {
+      return texts.values();
+    }
     int size = size();
     long[] keys = numbers.keys();
     if (representation == Representation.OBJECT || !objects.isEmpty()) {
@@ -132,21 +140,6 @@ public final class ValueIndex {
       doubles[id] = Double.longBitsToDouble(keys[id]);
     }
     return new DoubleVector(doubles, nulls, size);
-  }
-
-  /** Makes strings only of the texts that it adds. Unless it is adding, NULL is {@code absent}. */
-  private void mapAscii(TextVector texts, boolean adding, int absent, int[] ids) {
-    int[] hashes = new int[Math.min(texts.size(), HashSlots.TILE)];
-    for (int from = 0; from < texts.size(); from += hashes.length) {
-      int to = Math.min(texts.size(), from + hashes.length);
-      objects.prepare(texts, from, to, hashes);
-      for (int i = from; i < to; i++) {
-        ids[i] = texts.isNull(i) ? absent : objects.find(texts, i, hashes[i - from]);
-        if (ids[i] < 0 && adding) {
-          ids[i] = addBoxed(texts.isNull(i) ? null : texts.decode(i), hashes[i - from]);
-        }
-      }
-    }
   }
 
   private int addBoxed(@Nullable Object value, int hash) {

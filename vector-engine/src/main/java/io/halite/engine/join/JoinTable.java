@@ -2,14 +2,17 @@ package io.halite.engine.join;
 
 import io.halite.engine.expr.Evaluator;
 import io.halite.engine.expr.Evaluators;
+import io.halite.engine.expr.Expr;
 import io.halite.engine.hash.EntryMemo;
 import io.halite.engine.hash.TupleIndex;
 import io.halite.engine.hash.ValueIndex;
 import io.halite.engine.memory.Reservation;
 import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
+import io.halite.type.TypeKind;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +24,10 @@ final class JoinTable {
 
   private final List<JoinKey> keys;
   private final ValueIndex[] values;
+
+  /** For each key that has a {@link KeySet}, its values by number. */
+  private final @Nullable Vector[] sifted;
+
   private final @Nullable TupleIndex tuples;
   private final int[] keyOfRow;
   private final boolean unique;
@@ -33,16 +40,11 @@ final class JoinTable {
   JoinTable(List<JoinKey> keys, List<Batch> build, int rowCount) {
     this.keys = keys;
     values = new ValueIndex[keys.size()];
+    sifted = new Vector[values.length];
     int[][] codes = new int[values.length][rowCount];
     int[] cardinalities = new int[values.length];
     for (int i = 0; i < values.length; i++) {
-      Evaluator evaluator = Evaluators.compile(keys.get(i).build());
-      VectorBuilder column = new VectorBuilder(keys.get(i).build().type(), rowCount);
-      for (Batch batch : build) {
-        column.addAll(evaluator.evaluate(batch));
-      }
-      values[i] = new ValueIndex(keys.get(i).build().type(), SLOTS_PER_ROW);
-      values[i].add(column.build(), codes[i]);
+      values[i] = number(keys.get(i).build(), build, codes[i]);
       cardinalities[i] = values[i].size();
     }
     keyOfRow = values.length == 1 ? codes[0] : new int[rowCount];
@@ -56,6 +58,26 @@ final class JoinTable {
     if (!unique) {
       listRows(keyCount);
     }
+  }
+
+  private static ValueIndex number(Expr key, List<Batch> build, int[] ids) {
+    Evaluator evaluator = Evaluators.compile(key);
+    ValueIndex index = new ValueIndex(key.type(), SLOTS_PER_ROW);
+    if (key.type().kind() != TypeKind.VARCHAR) {
+      // Numbers get the best table if all are seen at once.
+      VectorBuilder column = new VectorBuilder(key.type(), ids.length);
+      build.forEach(batch -> column.addAll(evaluator.evaluate(batch)));
+      index.add(column.build(), ids);
+      return index;
+    }
+    int done = 0;
+    for (Batch batch : build) {
+      int[] part = new int[batch.size()];
+      index.add(evaluator.evaluate(batch), part);
+      System.arraycopy(part, 0, ids, done, part.length);
+      done += part.length;
+    }
+    return index;
   }
 
   /** Whether each key has one row, and that row's number is the key's. */
@@ -84,7 +106,9 @@ final class JoinTable {
   }
 
   KeySet keySet(int key, Reservation memory) {
-    return new KeySet(values[key], memory);
+    Vector byId = values[key].values();
+    sifted[key] = byId;
+    return new KeySet(values[key], byId, memory);
   }
 
   /** Writes the positions of the numbers that are not -1 to {@code rows}, and counts them. */
@@ -146,13 +170,23 @@ final class JoinTable {
       }
       int[][] codes = new int[values.length][count];
       for (int i = 0; i < codes.length; i++) {
-        memos[i].map(new Vector[] {evaluators[i].evaluate(probe)}, count, codes[i]);
+        find(i, evaluators[i].evaluate(probe), codes[i]);
       }
       int[] ids = codes.length == 1 ? codes[0] : new int[count];
       if (tuples != null) {
         tuples.find(codes, count, ids);
       }
       return ids;
+    }
+
+    /** Text that the key's set has sifted has its numbers for codes, and no NULL. */
+    @SuppressWarnings("ReferenceEquality") // Only that set gives out this dictionary.
+    private void find(int key, Vector wanted, int[] ids) {
+      if (wanted instanceof DictionaryVector coded && coded.dictionary() == sifted[key]) {
+        System.arraycopy(coded.codes(), 0, ids, 0, ids.length);
+      } else {
+        memos[key].map(new Vector[] {wanted}, ids.length, ids);
+      }
     }
   }
 }

@@ -30,9 +30,9 @@ public final class KeySet {
   private long low = Long.MAX_VALUE;
 
   /** It does without a bitmap if the memory for one is refused. */
-  KeySet(ValueIndex index, Reservation memory) {
+  KeySet(ValueIndex index, Vector byId, Reservation memory) {
     this.index = index;
-    byId = index.values();
+    this.byId = byId;
     keys = byId.select(Nulls.present(byId));
     ValueSet bounds = keys instanceof LongVector longs ? mapBits(longs, memory) : ValueSet.NOT_NULL;
     constraint = keys.size() <= MAX_POINTS ? points(keys) : bounds;

@@ -8,17 +8,22 @@ import io.halite.engine.plan.Plan.JoinKind;
 import io.halite.engine.plan.SortKey;
 import java.util.IdentityHashMap;
 
-/** Tells the scans under a sort with a limit how far into its order they need still read. */
+/**
+ * Tells the scans under a plan, of which only the first rows of an order are wanted, how far to
+ * read.
+ */
 final class Cutoffs {
-  private final Plan.Sort sort;
+  private final SortKey first;
+  private final long rows;
   private final IdentityHashMap<Plan.Scan, Cutoff> byScan = new IdentityHashMap<>(2);
   private volatile ValueSet wanted = ValueSet.ALL;
 
-  Cutoffs(Plan.Sort sort) {
-    this.sort = sort;
+  Cutoffs(Plan input, SortKey first, long rows) {
+    this.first = first;
+    this.rows = rows;
     // A row that is skipped raises no error.
-    if (!Failures.anywhere(sort.input())) {
-      offer(sort.input(), sort.keys().get(0).column(), /* takesEveryRow= */ true);
+    if (!Failures.anywhere(input)) {
+      offer(input, first.column(), /* takesEveryRow= */ true);
     }
   }
 
@@ -33,10 +38,9 @@ final class Cutoffs {
 
   private void offer(Plan plan, int column, boolean takesEveryRow) {
     if (plan instanceof Plan.Scan scan && scan.source().isOrdered()) {
-      SortKey first = sort.keys().get(0);
       SortKey key = new SortKey(scan.columns().get(column), first.descending(), first.nullsFirst());
       boolean all = takesEveryRow && scan.conjuncts().isEmpty();
-      byScan.put(scan, new Cutoff(key, sort.limit(), all, () -> wanted));
+      byScan.put(scan, new Cutoff(key, rows, all, () -> wanted));
     } else if (plan instanceof Plan.Project project
         && project.expressions().get(column) instanceof Expr.ColumnRef input) {
       offer(project.input(), input.index(), takesEveryRow);

@@ -41,7 +41,7 @@ public final class Pipelines {
   private final @Nullable Detour detour;
   private final IdentityHashMap<Plan, Rows> shared = new IdentityHashMap<>(0);
 
-  /** For the scans under the sorts that are running. */
+  /** For the scans under the sorts and aggregates that are running. */
   private final IdentityHashMap<Plan.Scan, Cutoff> cutoffs = new IdentityHashMap<>(0);
 
   /** Each frees something that a pipeline which has not yet run will read. */
@@ -157,10 +157,16 @@ public final class Pipelines {
   public Rows materialize(Plan plan, List<PushedKeys> pushed) {
     if (plan instanceof Plan.Aggregate aggregate) {
       Grouping grouping = new Grouping(aggregate.keys(), aggregate.calls(), execution);
+      ExtremeRows extreme = ExtremeRows.of(aggregate);
+      if (extreme != null) {
+        cutoffs.putAll(extreme.byScan());
+      }
       run(
           aggregate.input(),
           belowAggregate(aggregate, pushed),
-          input -> input.drain(execution, grouping::newSink));
+          input ->
+              (extreme == null ? input : input.then(extreme::newWatch))
+                  .drain(execution, grouping::newSink));
       return aggregate.partial() ? grouping.finishInPieces() : grouping.finish(false);
     }
     if (plan instanceof Plan.Window window) {
@@ -230,7 +236,7 @@ public final class Pipelines {
           || !memory.tryKeep(execution.threads() * TopRows.workingBytes(types, sort.limit()))) {
         return collect(sort.input(), List.of());
       }
-      Cutoffs first = new Cutoffs(sort);
+      Cutoffs first = new Cutoffs(sort.input(), sort.keys().get(0), sort.limit());
       cutoffs.putAll(first.byScan());
       int slack = first.byScan().isEmpty() ? execution.batchSize() : 0;
       Supplier<TopRows> tops =

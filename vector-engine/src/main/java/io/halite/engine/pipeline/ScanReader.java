@@ -1,5 +1,7 @@
 package io.halite.engine.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Constraints;
 import io.halite.engine.expr.Constraints.Constraint;
@@ -18,6 +20,7 @@ import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
+import io.halite.type.Bounds;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -33,15 +36,21 @@ public final class ScanReader implements Pipeline.Reader {
   /** For each conjunct, the column whose constraint says all that it does, or -1. */
   private final int[] constrained;
 
+  private final Map<Integer, ValueSet> constraints;
+
+  /** The constraints' complements, for the columns whose bounds have been known. */
+  private final Map<Integer, ValueSet> unwanted = new HashMap<>();
+
   private final KeyFilter keys;
 
   /** By the conjuncts that are left to test, which may differ between splits. */
   private final Map<BitSet, RowFilter> filters = new HashMap<>();
 
-  private ScanReader(Plan.Scan scan, List<Split> splits, int[] constrained, List<PushedKeys> keys) {
+  private ScanReader(Plan.Scan scan, List<Split> splits, Wanted wanted, List<PushedKeys> keys) {
     this.scan = scan;
     this.splits = splits;
-    this.constrained = constrained;
+    constrained = wanted.constrained;
+    constraints = wanted.constraints;
     this.keys = new KeyFilter(keys);
   }
 
@@ -55,9 +64,7 @@ public final class ScanReader implements Pipeline.Reader {
             ? source.splits(wanted.columns, wanted.constraints, execution)
             : source.firstSplits(wanted.columns, wanted.constraints, cutoff, execution);
     return new Pipeline(
-        splits.size(),
-        Pipeline.rows(splits),
-        () -> new ScanReader(scan, splits, wanted.constrained, pushed));
+        splits.size(), Pipeline.rows(splits), () -> new ScanReader(scan, splits, wanted, pushed));
   }
 
   /** The same splits of a {@link TabletSource}, for servers to read. */
@@ -77,7 +84,7 @@ public final class ScanReader implements Pipeline.Reader {
     int[] constrained = new int[scan.conjuncts().size()];
     for (int i = 0; i < constrained.length; i++) {
       Expr conjunct = scan.conjuncts().get(i);
-      Constraint exact = Constraints.of(conjunct);
+      Constraint exact = Constraints.unwrapped(conjunct);
       if (exact != null && exact.expression() instanceof Expr.ColumnRef column) {
         constrained[i] = column.index();
         read.set(column.index());
@@ -146,11 +153,23 @@ public final class ScanReader implements Pipeline.Reader {
     BitSet left = new BitSet();
     List<Expr> conjuncts = new ArrayList<>();
     for (int i = 0; i < constrained.length; i++) {
-      if (constrained[i] < 0 || !split.enforces(constrained[i])) {
+      if (constrained[i] < 0 || !allPass(split, constrained[i])) {
         left.set(i);
         conjuncts.add(scan.conjuncts().get(i));
       }
     }
     return left.isEmpty() ? null : filters.computeIfAbsent(left, key -> new RowFilter(conjuncts));
+  }
+
+  /** Only the bounds of whole numbers are believed so far: writers have cut and misordered text. */
+  private boolean allPass(Split split, int column) {
+    if (split.enforces(column)) {
+      return true;
+    }
+    Bounds bounds = split.bounds(column);
+    return bounds.min() instanceof Long
+        && !unwanted
+            .computeIfAbsent(column, key -> requireNonNull(constraints.get(key)).complement())
+            .overlaps(bounds);
   }
 }

@@ -8,7 +8,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a scan can know of the ORDER BY and LIMIT above it.
+ * What a scan can know of the ORDER BY and LIMIT above it, or of an aggregate that only the first
+ * rows of an order decide.
  *
  * @param key the first of the order, with the source's number for its column
  * @param rows how many are wanted

@@ -2,6 +2,7 @@ package io.halite.engine.plan;
 
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
+import io.halite.type.Bounds;
 
 /** A unit of parallel work in a scan. It holds no resource until it is opened. */
 public interface Split {
@@ -13,6 +14,11 @@ public interface Split {
    */
   default boolean enforces(int column) {
     return false;
+  }
+
+  /** What is known of a column's values before any is read. */
+  default Bounds bounds(int column) {
+    return Bounds.UNKNOWN;
   }
 
   /**

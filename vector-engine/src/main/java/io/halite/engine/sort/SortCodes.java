@@ -63,8 +63,8 @@ public final class SortCodes {
 
   /** Compares only the distinct values. */
   private static LongVector rank(ObjectVector values, Slices slices) {
-    // Any type whose values are boxed would do.
-    ValueIndex index = new ValueIndex(DataType.VARCHAR, 0);
+    // An index of this type takes any boxed values, and copies none.
+    ValueIndex index = new ValueIndex(DataType.VARBINARY, 0);
     int[] ids = new int[values.size()];
     index.add(values, ids);
     Object[] distinct = ((ObjectVector) index.values()).values();

@@ -13,6 +13,7 @@ import io.halite.type.Values;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The distinct values that are not NULL, sorted so that an index cannot change their order. */
 public record CollectSet(DataType type) implements SummaryFunction {
@@ -52,21 +53,25 @@ public record CollectSet(DataType type) implements SummaryFunction {
     private final Set<Object> values = new HashSet<>();
     private long bytes;
 
+    /** Those of the values that came in whole batches of numbers. */
+    private @Nullable ValueIndex index;
+
     @Override
     public void add(Vector[] arguments, int row) {
       keep(ValueCodec.canonical(requireNonNull(arguments[0].get(row))));
     }
 
-    /** Boxes only the batch's distinct numbers. */
+    /** Boxes only the numbers that are new. */
     @Override
     public boolean tryAddAll(Vector[] arguments, int count) {
       if (!(arguments[0] instanceof LongVector numbers)) {
         return false;
       }
-      ValueIndex index = new ValueIndex(DataType.BIGINT, 1);
+      index = index == null ? new ValueIndex(DataType.BIGINT, 1) : index;
+      int known = index.size();
       index.add(numbers, new int[count]);
       Vector distinct = index.values();
-      for (int i = 0; i < distinct.size(); i++) {
+      for (int i = known; i < distinct.size(); i++) {
         keep(requireNonNull(distinct.get(i)));
       }
       return true;
@@ -78,7 +83,7 @@ public record CollectSet(DataType type) implements SummaryFunction {
 
     @Override
     public long bytes() {
-      return bytes;
+      return bytes + (index == null ? 0 : index.bytes());
     }
 
     @Override

@@ -32,6 +32,11 @@ public record LatestSum(Sum sum) implements SummaryFunction {
     return sum.resultType();
   }
 
+  @Override
+  public Frontier frontier() {
+    return new Frontier(1, /* highest= */ true);
+  }
+
   /** A row with no value still says what the latest date is. */
   @Override
   public boolean @Nullable [] skipped(Vector[] arguments, int count) {

@@ -40,9 +40,14 @@ public final class Footprint {
     return flat(flat, DICTIONARY_SAMPLES);
   }
 
+  /** Of a string of this many characters. */
+  public static long ofText(int length) {
+    return HEADERS + length + length / 2;
+  }
+
   public static long ofValue(@Nullable Object value) {
     if (value instanceof String text) {
-      return HEADERS + text.length() + text.length() / 2;
+      return ofText(text.length());
     }
     if (value instanceof Bytes bytes) {
       return HEADERS + bytes.array().length;

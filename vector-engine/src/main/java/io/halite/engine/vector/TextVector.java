@@ -23,18 +23,32 @@ public final class TextVector implements Vector {
 
   private final byte[] bytes;
   private final int[] offsets;
+  private final int gap;
   private final boolean @Nullable [] nulls;
-
-  private boolean knownAscii;
 
   /** Threads may race to set it, as a record is safely published. */
   private transient @Nullable ObjectVector strings;
 
   /** Each row's bytes run from its offset to the next, and the first offset is zero. */
   public TextVector(byte[] bytes, int[] offsets, boolean @Nullable [] nulls) {
+    this(bytes, offsets, 0, nulls);
+  }
+
+  private TextVector(byte[] bytes, int[] offsets, int gap, boolean @Nullable [] nulls) {
     this.bytes = bytes;
     this.offsets = offsets;
+    this.gap = gap;
     this.nulls = nulls;
+  }
+
+  /**
+   * Texts where they lie in a padded array, which is valid only while that is.
+   *
+   * @param starts where each text starts, and then where one more would. It ends {@code gap} bytes
+   *     before the next does
+   */
+  public static TextVector within(byte[] source, int[] starts, int gap) {
+    return new TextVector(source, starts, gap, null);
   }
 
   /**
@@ -76,8 +90,20 @@ public final class TextVector implements Vector {
     return bytes;
   }
 
+  /** Where each row starts. They say where it ends only in a vector that is {@link #packed}. */
   public int[] offsets() {
     return offsets;
+  }
+
+  public int length(int row) {
+    return offsets[row + 1] - offsets[row] - gap;
+  }
+
+  /** The same texts from the start of an array, with nothing between them. */
+  public TextVector packed() {
+    return gap == 0 && offsets[0] == 0
+        ? this
+        : copyOf(bytes, offsets, gap, 0, Selection.all(size()));
   }
 
   public boolean @Nullable [] nulls() {
@@ -86,21 +112,16 @@ public final class TextVector implements Vector {
 
   /** The bytes of all the rows together. */
   public int byteCount() {
-    return offsets[size()];
+    return offsets[size()] - offsets[0] - gap * size();
   }
 
-  /** Whether each byte is a character. */
-  public boolean isAscii() {
-    knownAscii = knownAscii || hasNoHighBit();
-    return knownAscii;
-  }
-
-  private boolean hasNoHighBit() {
-    int end = byteCount();
+  /** True only if each byte is a character. What lies between the rows may make it false. */
+  public boolean isPlainlyAscii() {
+    int end = offsets[size()] - gap;
     long seen = 0;
-    int at = 0;
+    int at = offsets[0];
     for (; at <= end - Long.BYTES; at += Long.BYTES) {
-      seen |= (long) LONGS.get(bytes, at);
+      seen |= word(bytes, at);
     }
     for (; at < end; at++) {
       seen |= bytes[at];
@@ -109,23 +130,49 @@ public final class TextVector implements Vector {
   }
 
   public boolean hasBytes(int row, byte[] text) {
-    return offsets[row + 1] - offsets[row] == text.length
-        && Arrays.equals(bytes, offsets[row], offsets[row + 1], text, 0, text.length);
+    return length(row) == text.length && areSame(bytes, offsets[row], text, 0, text.length);
+  }
+
+  /** Quicker than the JDK's for keys, which are short and often differ only at their ends. */
+  public static boolean areSame(byte[] left, int from, byte[] right, int at, int length) {
+    if (length < Long.BYTES) {
+      int differences = 0;
+      for (int i = 0; i < length; i++) {
+        differences |= left[from + i] ^ right[at + i];
+      }
+      return differences == 0;
+    }
+    int last = length - Long.BYTES;
+    if (word(left, from + last) != word(right, at + last) || word(left, from) != word(right, at)) {
+      return false;
+    }
+    if (length > 4 * Long.BYTES) {
+      return Arrays.equals(left, from, from + last, right, at, at + last);
+    }
+    int second = Math.min(Long.BYTES, last);
+    int third = last - second;
+    return word(left, from + second) == word(right, at + second)
+        && word(left, from + third) == word(right, at + third);
+  }
+
+  private static long word(byte[] bytes, int at) {
+    return (long) LONGS.get(bytes, at);
   }
 
   /** One row that is not NULL, without making strings of the others. */
   public String decode(int row) {
-    return new String(bytes, offsets[row], offsets[row + 1] - offsets[row], UTF_8);
+    return new String(bytes, offsets[row], length(row), UTF_8);
   }
 
   /** The same texts, at those of {@code count} rows that are not NULL. */
   public TextVector spread(boolean[] absent, int count) {
+    TextVector packed = packed();
     int[] apart = new int[count + 1];
     for (int row = 0, next = 0; row < count; row++) {
       next += absent[row] ? 0 : 1;
-      apart[row + 1] = offsets[next];
+      apart[row + 1] = packed.offsets[next];
     }
-    return new TextVector(bytes, apart, absent);
+    return new TextVector(packed.bytes, apart, absent);
   }
 
   @Override
@@ -148,7 +195,7 @@ public final class TextVector implements Vector {
   public Vector gather(int[] rows, int count) {
     long wanted = 0;
     for (int i = 0; i < count; i++) {
-      wanted += offsets[rows[i] + 1] - offsets[rows[i]];
+      wanted += length(rows[i]);
     }
     return strings != null || wanted > byteCount()
         ? flatten().gather(rows, count)
@@ -157,7 +204,7 @@ public final class TextVector implements Vector {
 
   /** As {@link #gather}, but always as bytes. */
   public TextVector copyRows(int[] rows, int count) {
-    TextVector copy = copyOf(bytes, offsets, 0, 0, new Selection(rows, count));
+    TextVector copy = copyOf(bytes, offsets, gap, 0, new Selection(rows, count));
     return new TextVector(copy.bytes, copy.offsets, Nulls.gather(nulls, rows, count));
   }
 

@@ -190,6 +190,22 @@ class ExprPropertiesTest {
   }
 
   @Test
+  void anUnwrappedConstraintHoldsExactlyTheValuesThatPass() {
+    for (int seed = 0; seed < CASES; seed++) {
+      Case test = Case.of(seed);
+      Expr condition = Simplifier.simplify(test.random().condition(seed % 3));
+      Constraints.Constraint exact = Constraints.unwrapped(condition);
+      if (exact != null && exact.expression() instanceof Expr.ColumnRef column) {
+        for (List<Object> row : test.rows()) {
+          assertThat(exact.values().contains(row.get(column.index())))
+              .as(about(condition))
+              .isEqualTo(Long.valueOf(1).equals(Reference.outcome(condition, row)));
+        }
+      }
+    }
+  }
+
+  @Test
   void aConditionThatRejectsNullsIsNeverTrueOfThem() {
     for (int seed = 0; seed < CASES; seed++) {
       Case test = Case.of(seed);

@@ -35,14 +35,33 @@ class ValueIndexTest {
     }
   }
 
-  /** Of either side of the length at which the hash changes, and rarely beyond ASCII. */
+  /** Of every length that is hashed or compared in its own way, and rarely beyond ASCII. */
   private static String text(int number) {
-    return (number % 5000 == 0 ? "é" : "") + "user".repeat(number % 5) + number;
+    return (number % 5000 == 0 ? "é" : "")
+        + "u".repeat(number % 23)
+        + number
+        + "s".repeat(number % 31);
   }
 
   private static Vector inEitherForm(Object[] texts, Random random) {
     Vector strings = new ObjectVector(texts, texts.length);
     return random.nextBoolean() ? strings : TextVectors.of(strings);
+  }
+
+  @Test
+  void textsThatUtf8CannotTellApartHaveTheirOwnNumbers() {
+    Object[] texts = {"a?", "a\uD83D", null, "", "a\uD83D\uDE00", "a\uDE00"};
+    Vector strings = new ObjectVector(texts, texts.length);
+    int[] ids = new int[texts.length];
+    TextIndex index = new TextIndex();
+    index.add(strings, ids);
+    assertThat(ids).containsExactly(0, 1, 2, 3, 4, 5);
+    assertThat(IntStream.of(ids).mapToObj(index::text).toArray()).isEqualTo(texts);
+
+    ValueIndex values = new ValueIndex(DataType.VARCHAR, 1);
+    values.add(strings, ids);
+    values.find(strings, /* nullsEqual= */ false, ids);
+    assertThat(ids).containsExactly(0, 1, -1, 3, 4, 5);
   }
 
   /** So many that some have the same hash. */
@@ -54,9 +73,12 @@ class ValueIndexTest {
     TextIndex all = new TextIndex();
     TextIndex half = new TextIndex();
 
-    all.add(texts, texts.length, ids);
+    all.add(new ObjectVector(texts, texts.length), ids);
     assertThat(ids).isEqualTo(Selection.range(0, texts.length));
     half.add(TextVectors.of(new ObjectVector(texts, texts.length / 2)), ids);
+    half.find(new ObjectVector(texts, texts.length), ids);
+    assertThat(ids)
+        .isEqualTo(IntStream.range(0, ids.length).map(i -> i < ids.length / 2 ? i : -1).toArray());
     assertThat(half.addAll(all)).isEqualTo(Selection.range(0, texts.length));
     assertThat(IntStream.range(0, half.size()).mapToObj(half::text).toArray()).isEqualTo(texts);
   }

@@ -46,6 +46,19 @@ class TextVectorTest {
   }
 
   @Test
+  void aDifferenceInAnyByteShows() {
+    for (int length = 0; length < 50; length++) {
+      byte[] text = new byte[length];
+      assertThat(TextVector.areSame(text, 0, new byte[3 + length], 3, length)).isTrue();
+      for (int at = 0; at < length; at++) {
+        byte[] other = new byte[3 + length];
+        other[3 + at] = 1;
+        assertThat(TextVector.areSame(text, 0, other, 3, length)).isFalse();
+      }
+    }
+  }
+
+  @Test
   void aRowThatRepeatsIsNotCopiedEachTime() {
     Vector one = TextVectors.of(new ObjectVector(new Object[] {"long".repeat(1000)}, 1));
     Vector many = one.gather(new int[100], 100);
