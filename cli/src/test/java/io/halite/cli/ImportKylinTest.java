@@ -13,6 +13,7 @@ import io.halite.sample.Answer;
 import io.halite.sample.LastQuery;
 import io.halite.sample.SampleFiles;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -294,6 +296,37 @@ class ImportKylinTest {
     }
     assertThat(succeeds(project, "--data", data + "/warehouse/{db}.db/{table}", "--replace").out())
         .contains("its name cannot be part of a location");
+  }
+
+  @Test
+  void aReservedWordCanBeAnAlias() throws IOException {
+    Path project = copyOfShop();
+    Path model = project.resolve(MODEL);
+    Files.writeString(model, Files.readString(model).replace("\"LAND", "\"GROUP"));
+    assertThat(Files.readString(model)).contains("\"GROUP\"");
+    assertThat(succeeds(project, "--data", data.resolve("csv").toString()).out())
+        .contains("Model sales: 3 joins, 3 computed columns, 11 measures, 9 layouts");
+  }
+
+  @Test
+  void aTableGetsItsOwnFilesInTheirOwnFormat() throws IOException, SQLException {
+    Path project = copyOfShop();
+    Path other = project.resolve("table/OTHER.BUYER.json");
+    Files.copy(project.resolve("table/SHOP.BUYER.json"), other);
+    edit(other, table -> table.put("database", "OTHER"));
+    Path beside = Files.createDirectory(project.resolve("data"));
+    Files.writeString(beside.resolve("buyer.csv"), "1,20\n");
+    Files.writeString(beside.resolve("country.tsv"), "PL\tPolska, the\n");
+    try (OutputStream store =
+        new GZIPOutputStream(Files.newOutputStream(beside.resolve("store.json.gz")))) {
+      store.write("{\"id\": 1, \"city\": \"Lyon\"}".getBytes(StandardCharsets.UTF_8));
+    }
+    assertThat(succeeds(project).out())
+        .contains("Table SHOP.BUYER: empty", "Table OTHER.BUYER: empty");
+    try (Connection halite = connect()) {
+      assertThat(Answer.of(halite, "SELECT name || city FROM shop.country, shop.store").text(0))
+          .isEqualTo("Polska, theLyon");
+    }
   }
 
   @Test

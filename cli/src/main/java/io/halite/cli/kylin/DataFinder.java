@@ -2,9 +2,11 @@ package io.halite.cli.kylin;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
 import io.halite.error.ErrorCode;
 import io.halite.error.NearMiss;
+import io.halite.storage.file.FileNames;
 import io.halite.table.FileFormat;
 import io.halite.table.Locations;
 import io.halite.table.Names;
@@ -13,10 +15,10 @@ import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,8 +64,12 @@ public record DataFinder(
     return data != null || hive != null;
   }
 
-  /** Null if the folder has nothing of that name, or the user named no place. */
-  @Nullable Place find(TableName table) throws IOException {
+  /**
+   * Null if the folder has nothing of that name, or the user named no place.
+   *
+   * @param hasNamesake whether another of the project's databases has a table of that name
+   */
+  @Nullable Place find(TableName table, boolean hasNamesake) throws IOException {
     if (hive != null) {
       String address = CharMatcher.is('/').trimTrailingFrom(hive) + "/{db}/{table}";
       return new Place(FileFormat.HIVE, fill(address, table), Map.of());
@@ -74,7 +80,10 @@ public record DataFinder(
     if (Locations.isUrl(data)) {
       return at(table, fill(data, table), null);
     }
-    Path found = data.contains(TABLE) ? Path.of(fill(data, table)) : search(Path.of(data), table);
+    Path found =
+        data.contains(TABLE)
+            ? Path.of(fill(data, table))
+            : search(Path.of(data), table, hasNamesake);
     if (found == null || !Files.exists(found)) {
       return null;
     }
@@ -83,10 +92,12 @@ public record DataFinder(
 
   /** A location, with the format of this file unless the user chose one. */
   Place at(TableName table, String location, @Nullable Path file) {
-    FileFormat chosen =
-        Objects.requireNonNullElseGet(
-            format, () -> formatOf(file == null ? location : file.toString()));
+    String extension = FileNames.extension(file == null ? location : file.toString());
+    FileFormat chosen = format == null ? formatOf(extension) : format;
     Map<String, String> all = new HashMap<>(chosen == FileFormat.CSV ? HEADERLESS : Map.of());
+    if (chosen == FileFormat.CSV && extension.equals("tsv")) {
+      all.put("delimiter", "\\t");
+    }
     all.putAll(chosen.isText() ? optionsOf(table) : Map.of());
     return new Place(chosen, location, all);
   }
@@ -119,9 +130,9 @@ public record DataFinder(
     }
   }
 
-  private static FileFormat formatOf(String file) {
+  private static FileFormat formatOf(String extension) {
     return Stream.of(FileFormat.PARQUET, FileFormat.ORC, FileFormat.JSON)
-        .filter(each -> Ascii.toUpperCase(file).endsWith("." + each))
+        .filter(each -> Ascii.equalsIgnoreCase(extension, each.name()))
         .findFirst()
         .orElse(FileFormat.CSV);
   }
@@ -137,15 +148,24 @@ public record DataFinder(
   }
 
   /** Names are only compared with those that the folder lists, so none leads out of it. */
-  private static @Nullable Path search(Path folder, TableName table) throws IOException {
-    Path found = child(folder, table.schema() + "." + table.name());
-    for (String name : List.of(table.schema() + ".db", table.schema())) {
-      Path database = found == null ? child(folder, name) : null;
-      found =
-          database != null && Files.isDirectory(database) ? child(database, table.name()) : found;
+  private static @Nullable Path search(Path folder, TableName table, boolean hasNamesake)
+      throws IOException {
+    Path qualified = child(folder, table.schema() + "." + table.name());
+    if (qualified != null) {
+      return qualified;
     }
-    // Hive keeps the tables of its default database at the top of its warehouse.
-    return found == null ? child(folder, table.name()) : found;
+    Path inHive = child(folder, table.schema() + ".db");
+    for (Path database : Arrays.asList(inHive, child(folder, table.schema()))) {
+      Path found =
+          database != null && Files.isDirectory(database) ? child(database, table.name()) : null;
+      if (found != null) {
+        return found;
+      }
+    }
+    // A bare name may be another database's table: Hive keeps its default one's at the top.
+    boolean mayBeBare =
+        Names.same(table.schema(), KylinTable.DEFAULT_DATABASE) || (inHive == null && !hasNamesake);
+    return mayBeBare ? child(folder, table.name()) : null;
   }
 
   /** The folder of this name, or else the file that has it with an extension. Case is ignored. */
@@ -169,12 +189,13 @@ public record DataFinder(
   private static @Nullable Path firstFile(Path location) throws IOException {
     try (Stream<Path> files = Files.walk(location, FileVisitOption.FOLLOW_LINKS)) {
       return files
-          .filter(
-              file ->
-                  Files.isRegularFile(file)
-                      && !String.valueOf(file.getFileName()).matches("[._].*"))
+          .filter(file -> Files.isRegularFile(file) && !isHidden(location.relativize(file)))
           .findFirst()
           .orElse(null);
     }
+  }
+
+  private static boolean isHidden(Path relative) {
+    return Streams.stream(relative).anyMatch(name -> FileNames.isHidden(name.toString()));
   }
 }

@@ -2,6 +2,8 @@ package io.halite.cli.kylin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import io.halite.cli.kylin.DataFinder.Place;
 import io.halite.cli.kylin.Project.Kind;
 import io.halite.engine.expr.TextForms;
@@ -58,6 +60,7 @@ public final class Import {
   private final Report report;
   private final Set<String> folders = new HashSet<>();
   private final Set<String> modelNames = new HashSet<>();
+  private final Multiset<String> tableNames = HashMultiset.create();
   private int located;
 
   private Import(Project project, Settings settings, DefinitionBatch batch) {
@@ -65,6 +68,9 @@ public final class Import {
     this.settings = settings;
     this.batch = batch;
     report = new Report(project.name());
+    for (JsonNode table : project.all(Kind.TABLE)) {
+      tableNames.add(Names.fold(KylinTable.identity(Json.text(table, "name")).name()));
+    }
   }
 
   public static Report prepare(Project project, Settings settings, DefinitionBatch batch)
@@ -144,7 +150,7 @@ public final class Import {
     Place place =
         table.isStream() || (exists && !settings.replace)
             ? null
-            : settings.finder.find(table.name());
+            : settings.finder.find(table.name(), hasNamesake(table));
     if (place == null && exists) {
       located++;
       return "exists already, and is used as it is";
@@ -180,6 +186,10 @@ public final class Import {
         + place.format()
         + " in "
         + place.location();
+  }
+
+  private boolean hasNamesake(KylinTable table) {
+    return tableNames.count(Names.fold(table.name().name())) > 1;
   }
 
   private JsonNode kafkaOf(KylinTable table) {

@@ -2,6 +2,7 @@ package io.halite.cli.kylin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.halite.engine.expr.TextForms;
+import io.halite.sql.parser.Tokens;
 import io.halite.table.FileFormat;
 import io.halite.table.Names;
 import io.halite.table.TableName;
@@ -14,6 +15,8 @@ import java.util.stream.Collectors;
 
 /** Kylin's description of a source table, which does not say where its rows are. */
 record KylinTable(TableName name, JsonNode json) {
+  static final String DEFAULT_DATABASE = "DEFAULT";
+
   private static final int STREAMING = 1;
   private static final Pattern TYPE = Pattern.compile("(\\w+)\\s*(\\([\\d\\s,]+\\))?");
   private static final Pattern ARRAY = Pattern.compile("array<([^<]*)>");
@@ -32,7 +35,8 @@ record KylinTable(TableName name, JsonNode json) {
   /** A table as models name it: DATABASE.TABLE. */
   static TableName identity(String text) {
     int dot = text.indexOf('.');
-    return new TableName(dot < 0 ? "DEFAULT" : text.substring(0, dot), text.substring(dot + 1));
+    return new TableName(
+        dot < 0 ? DEFAULT_DATABASE : text.substring(0, dot), text.substring(dot + 1));
   }
 
   boolean isStream() {
@@ -50,7 +54,9 @@ record KylinTable(TableName name, JsonNode json) {
             .entrySet().stream()
                 .map(
                     option ->
-                        Sql.name(option.getKey()) + " " + TextForms.literal(option.getValue()))
+                        Tokens.quoteIfNeeded(option.getKey())
+                            + " "
+                            + TextForms.literal(option.getValue()))
                 .collect(Collectors.joining(", "));
     return "EXTERNAL TABLE %s%s STORED AS %s LOCATION %s%s"
         .formatted(

@@ -17,6 +17,7 @@ import io.halite.model.Policies;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.ModelResolver;
 import io.halite.segment.Granularity;
+import io.halite.sql.parser.Tokens;
 import io.halite.table.TableName;
 import io.halite.type.Column;
 import java.util.ArrayList;
@@ -149,7 +150,8 @@ final class ModelTranslation {
 
   private void checkComputedColumns() {
     for (String name : List.copyOf(computed.keySet())) {
-      if (notes.attempt("Computed column " + name, () -> resolver.dimension(Sql.name(name)))
+      if (notes.attempt(
+              "Computed column " + name, () -> resolver.dimension(Tokens.quoteIfNeeded(name)))
           == null) {
         computed.remove(name);
       }

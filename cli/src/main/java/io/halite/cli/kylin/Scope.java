@@ -2,6 +2,7 @@ package io.halite.cli.kylin;
 
 import io.halite.error.ErrorCode;
 import io.halite.sql.parser.SqlExpressions;
+import io.halite.sql.parser.Tokens;
 import io.halite.table.Names;
 import io.halite.table.TableName;
 import io.halite.type.Column;
@@ -44,18 +45,18 @@ record Scope(List<Member> members, Collection<String> computed) {
     String table = parts.size() > 1 ? parts.get(parts.size() - 2) : null;
     boolean isComputed = computed.stream().anyMatch(each -> Names.same(each, name));
     if (table == null && isComputed) {
-      return Sql.name(name);
+      return Tokens.quoteIfNeeded(name);
     }
     List<Member> byAlias =
         members.stream().filter(each -> table == null || Names.same(each.alias, table)).toList();
     for (Member member : byAlias.isEmpty() ? members : byAlias) {
       if (member.has(name) && (!byAlias.isEmpty() || member.table.name().equalsIgnoreCase(table))) {
         aliases.add(member.alias);
-        return Sql.name(member.alias) + "." + Sql.name(name);
+        return Tokens.quoteIfNeeded(member.alias) + "." + Tokens.quoteIfNeeded(name);
       }
     }
     if (isComputed) {
-      return Sql.name(name);
+      return Tokens.quoteIfNeeded(name);
     }
     throw ErrorCode.UNDEFINED_COLUMN.error("there is no column " + String.join(".", parts));
   }
