@@ -6,13 +6,13 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
 
-/** Keeps sqlline's editor, commands and formats, and lets a subclass run SQL and draw tables. */
+/** Keeps sqlline's editor and commands, and lets a subclass run SQL and print rows. */
 public abstract class ExtensibleSqlLine extends SqlLine {
   /** Runs text that is not one of sqlline's commands, and records the outcome in the callback. */
   protected abstract void runSql(String sql, DispatchCallback callback);
 
-  /** Prints rows in the {@code table} format, and returns how many there were. */
-  protected abstract int printTable(ResultSet rows) throws SQLException;
+  /** Prints rows in the user's format, and returns how many there were. */
+  protected abstract int printRows(ResultSet rows, DispatchCallback callback) throws SQLException;
 
   protected final Connection connect(String url, Properties login) throws SQLException {
     DatabaseConnection database =
@@ -41,10 +41,11 @@ public abstract class ExtensibleSqlLine extends SqlLine {
     return createStatement();
   }
 
-  /** Prints rows in the user's format, and returns how many there were. */
-  protected final int printRows(ResultSet rows, DispatchCallback callback) throws SQLException {
+  /** {@link #printRows}, as sqlline does it. */
+  protected final int printAsSqlLine(ResultSet rows, DispatchCallback callback)
+      throws SQLException {
     try {
-      return print(rows, callback);
+      return super.print(rows, callback);
     } catch (WrappedSqlException e) {
       throw (SQLException) e.getCause();
     }
@@ -63,9 +64,7 @@ public abstract class ExtensibleSqlLine extends SqlLine {
 
   @Override
   final int print(ResultSet rows, DispatchCallback callback) throws SQLException {
-    return getOpts().getOutputFormat().equals("table")
-        ? printTable(rows)
-        : super.print(rows, callback);
+    return printRows(rows, callback);
   }
 
   @Override

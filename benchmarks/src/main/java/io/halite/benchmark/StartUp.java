@@ -26,7 +26,7 @@ final class StartUp implements Benchmark {
       engines.buildModel();
       // This start also compiles and archives whatever is out of date.
       String first = SsbQueries.standard().values().iterator().next().sql();
-      if (!launch(engines, first + "; " + HOW).endsWith("\"index\"\n")) {
+      if (!launch(engines, first + "; " + HOW).endsWith("\nindex\n")) {
         throw new IllegalStateException("Not answered by index: " + first);
       }
       List<Double> times = new ArrayList<>();
@@ -46,9 +46,7 @@ final class StartUp implements Benchmark {
 
   private static List<String> sortedLines(Answer answer) {
     return answer.rows().stream()
-        .map(
-            row ->
-                Arrays.stream(row).map(cell -> "\"" + cell + "\"").collect(Collectors.joining(",")))
+        .map(row -> Arrays.stream(row).map(String::valueOf).collect(Collectors.joining(",")))
         .sorted()
         .toList();
   }

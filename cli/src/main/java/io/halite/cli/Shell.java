@@ -1,10 +1,14 @@
 package io.halite.cli;
 
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
 import io.halite.jdbc.HaliteConnection;
+import io.halite.jdbc.ResultBatches;
 import io.halite.sql.text.Redaction;
 import io.halite.sql.text.Script;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -12,7 +16,9 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import org.jline.reader.History;
 import org.jline.reader.LineReader;
 import org.jline.reader.impl.LineReaderImpl;
@@ -25,12 +31,15 @@ import sqlline.DispatchCallback;
 import sqlline.ExtensibleSqlLine;
 import sqlline.SqlLineOpts;
 
-/** sqlline on one database, with Halite's tables, error messages and progress bar. */
+/** sqlline on one database, with Halite's formats, error messages and progress bar. */
 final class Shell extends ExtensibleSqlLine implements AutoCloseable {
   private final Console console;
+  private final String formulas;
 
-  Shell(Console console, String format) {
+  /** {@code formulas} is COPY's option of that name, for CSV. */
+  Shell(Console console, String format, String formulas) {
     this.console = console;
+    this.formulas = formulas;
     setOutputStream(console.out());
     setErrorStream(console.err());
     SqlLineOpts options = getOpts();
@@ -111,20 +120,57 @@ final class Shell extends ExtensibleSqlLine implements AutoCloseable {
       }
       info(outcome);
       callback.setToSuccess();
-    } catch (SQLException e) {
+    } catch (SQLException | HaliteException e) {
       callback.setToFailure();
       handleException(e);
     }
   }
 
   @Override
-  protected int printTable(ResultSet rows) throws SQLException {
-    return new TablePrinter(this::output).print(rows);
+  protected int printRows(ResultSet rows, DispatchCallback callback) throws SQLException {
+    TablePrinter table = new TablePrinter(line -> emit(line, /* endsLine= */ true));
+    return switch (getOpts().getOutputFormat()) {
+      case "table" -> table.print(rows);
+      case "vertical" -> table.printVertically(rows);
+      // The results of commands such as !tables have no batches.
+      case "csv", "tsv", "json" ->
+          rows.isWrapperFor(ResultBatches.class)
+              ? export(rows.unwrap(ResultBatches.class))
+              : printAsSqlLine(rows, callback);
+      default -> printAsSqlLine(rows, callback);
+    };
+  }
+
+  private int export(ResultBatches rows) throws SQLException {
+    ExportPrinter printer = new ExportPrinter(rows, lines -> emit(lines, /* endsLine= */ false));
+    try {
+      return switch (getOpts().getOutputFormat()) {
+        case "csv" -> printer.csv(csvOptions(getOpts().getCsvDelimiter()));
+        case "tsv" -> printer.csv(csvOptions("\t"));
+        default -> printer.json();
+      };
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Map<String, String> csvOptions(String delimiter) {
+    return Map.of("delimiter", delimiter, "formulas", formulas);
+  }
+
+  /** A PrintStream keeps its failures to itself, which would pass off part of a result as all. */
+  private void emit(String text, boolean endsLine) {
+    output(text, endsLine, console.out());
+    if (console.out().checkError()) {
+      throw ErrorCode.IO_ERROR.error(
+          "Cannot write the result: standard output is closed, or its disk is full");
+    }
   }
 
   @Override
   public void handleException(Throwable failure) {
-    if (failure instanceof SQLException && !getOpts().getVerbose()) {
+    boolean isWorded = failure instanceof SQLException || failure instanceof HaliteException;
+    if (isWorded && !getOpts().getVerbose()) {
       error(Console.describe(failure));
     } else {
       super.handleException(failure);
@@ -133,9 +179,14 @@ final class Shell extends ExtensibleSqlLine implements AutoCloseable {
 
   /** Leaves out the lines that may hold a password. It writes each other to its file at once. */
   static final class DiscreetHistory extends DefaultHistory {
+    /**
+     * sqlline takes the first letters of a command for it, and {@code open} for {@code connect}.
+     */
+    private static final Pattern LOGIN = Pattern.compile("(?m)^\\s*!(con|op)");
+
     @Override
     public void add(Instant time, String line) {
-      if (!Redaction.mayHoldPassword(line) && !line.strip().startsWith("!connect")) {
+      if (!Redaction.mayHoldPassword(line) && !LOGIN.matcher(line).find()) {
         super.add(time, line);
       }
     }

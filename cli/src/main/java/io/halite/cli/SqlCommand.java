@@ -2,8 +2,11 @@ package io.halite.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.halite.error.ErrorCode;
 import io.halite.sql.text.Script;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -36,6 +39,13 @@ final class SqlCommand implements Callable<Integer> {
     json
   }
 
+  @SuppressWarnings("unused")
+  private enum Formulas {
+    refuse,
+    escape,
+    keep
+  }
+
   static final class Input {
     @Option(names = "-e", paramLabel = "SQL", description = "Run these statements.")
     String text = "";
@@ -64,6 +74,13 @@ final class SqlCommand implements Callable<Integer> {
       description = "One of ${COMPLETION-CANDIDATES}.")
   private Format format = Format.table;
 
+  @Option(
+      names = "--formulas",
+      paramLabel = "ACTION",
+      description =
+          "For text in csv and tsv that a spreadsheet would run: refuse (the default), escape or keep.")
+  private Formulas formulas = Formulas.refuse;
+
   private final Console console;
 
   SqlCommand(Console console) {
@@ -78,15 +95,24 @@ final class SqlCommand implements Callable<Integer> {
       scripts.add(input.file == null ? new Script(null, input.text) : Script.read(input.file));
     }
     if (scripts.isEmpty() && !console.isTerminal()) {
-      scripts.add(new Script("standard input", new String(console.in().readAllBytes(), UTF_8)));
+      scripts.add(piped());
     }
-    try (Shell shell = new Shell(console, format.name())) {
+    try (Shell shell = new Shell(console, format.name(), formulas.name())) {
       shell.open(database.startsWith(URL) ? database : URL + database, login());
       WarmUp.await();
       if (scripts.isEmpty()) {
         shell.converse();
       }
       return scripts.stream().allMatch(shell::run) ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+  }
+
+  private Script piped() throws IOException {
+    ByteBuffer bytes = ByteBuffer.wrap(console.in().readAllBytes());
+    try {
+      return new Script("standard input", UTF_8.newDecoder().decode(bytes).toString());
+    } catch (CharacterCodingException e) {
+      throw ErrorCode.INVALID_ENCODING.error("Standard input is not UTF-8 text", e);
     }
   }
 

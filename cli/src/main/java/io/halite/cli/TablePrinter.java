@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jline.utils.WCWidth;
 
-/** Draws rows in a box, with numbers to the right. It never cuts a value short. */
+/** Prints rows for a person. It never cuts a value short. */
 final class TablePrinter {
   /** Widths are measured a page at a time, so that a long result streams. */
   private static final int PAGE_ROWS = 1000;
@@ -36,7 +36,26 @@ final class TablePrinter {
     this.output = output;
   }
 
-  /** Returns the number of rows. */
+  /** One column a line, with a blank line after each row. Returns the number of rows. */
+  int printVertically(ResultSet results) throws SQLException {
+    ResultSetMetaData metadata = results.getMetaData();
+    List<String> labels = new ArrayList<>();
+    for (int i = 1; i <= metadata.getColumnCount(); i++) {
+      labels.add(String.join(" ", lines(metadata.getColumnLabel(i))));
+    }
+    int indent = labels.stream().mapToInt(TablePrinter::width).max().orElse(0) + 2;
+    int rows = 0;
+    for (; results.next(); rows++) {
+      for (int i = 0; i < labels.size(); i++) {
+        String value = String.join("\n" + " ".repeat(indent), cell(results, i));
+        output.accept(labels.get(i) + " ".repeat(indent - width(labels.get(i))) + value);
+      }
+      output.accept("");
+    }
+    return rows;
+  }
+
+  /** In a box, with numbers to the right. Returns the number of rows. */
   int print(ResultSet results) throws SQLException {
     ResultSetMetaData metadata = results.getMetaData();
     int count = metadata.getColumnCount();
@@ -69,12 +88,16 @@ final class TablePrinter {
     while (page.size() < PAGE_ROWS && results.next()) {
       List<List<String>> cells = new ArrayList<>();
       for (int i = 0; i < widths.length; i++) {
-        cells.add(lines(Objects.requireNonNullElse(results.getString(i + 1), "NULL")));
+        cells.add(cell(results, i));
       }
       widen(widths, cells);
       page.add(cells);
     }
     return page;
+  }
+
+  private static List<String> cell(ResultSet results, int column) throws SQLException {
+    return lines(Objects.requireNonNullElse(results.getString(column + 1), "NULL"));
   }
 
   /** Control characters in data would move the terminal's cursor, so they are shown as a mark. */

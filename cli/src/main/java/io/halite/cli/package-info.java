@@ -1,2 +1,4 @@
-/** The {@code halite} command: a SQL shell and a demonstration. */
+/**
+ * The {@code halite} command: a SQL shell, the server, the import from Kylin and a demonstration.
+ */
 package io.halite.cli;

@@ -1,12 +1,22 @@
 package io.halite.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandTest {
   @TempDir Path folder;
@@ -38,6 +48,66 @@ class CommandTest {
                 ""));
   }
 
+  /** Each time is one that some zone or calendar skips. */
+  private static final String AWKWARD =
+      """
+      SELECT CAST(NULL AS INT) AS n, CAST(NULL AS DATE) AS d, CAST(NULL AS VARCHAR) AS absent, '' AS blank,
+        'null' AS "a ""b"" c", CAST(0 AS DECIMAL(20, 10)) AS zero, DATE '1582-10-10' AS old,
+        TIMESTAMP '2025-03-09 02:30:00' AS spring, TIMESTAMP '2025-09-28 02:50:00.000001' AS south,
+        TIME '01:02:03.456789' AS clock, ARRAY[1, NULL] AS list, 'a,\tb' AS parts""";
+
+  @ParameterizedTest
+  @CsvSource({"csv, HEADER true", "tsv, HEADER true", "json, ARRAY true"})
+  void printsForProgramsWhatCopyWrites(String format, String option) throws IOException {
+    Path file = folder.resolve("rows." + format);
+    String query = "SELECT * FROM (" + AWKWARD + "), generate_series(1, 5000) s(i) ORDER BY i";
+    String copy = "COPY (" + query + ") TO '" + file + "' (" + option + ")";
+    assertThat(Run.of("sql", database(), "-e", copy).err()).isEmpty();
+    assertThat(Run.of("sql", database(), "--format", format, "-e", query))
+        .isEqualTo(new Run(0, Files.readString(file), ""));
+  }
+
+  @Test
+  void printsVerticallyWhatTheTableShows() {
+    String query =
+        "SELECT CAST(NULL AS INT) AS n, DATE '1582-10-10' AS \"日\", 'a\n' || CHR(27) AS note";
+    assertThat(Run.of("sql", database(), "--format", "vertical", "-e", query).out())
+        .isEqualTo("n     NULL\n日    1582-10-10\nnote  a\n      \uFFFD\n\n");
+  }
+
+  @Test
+  void aFormulaIsPrintedOnlyAsTheUserSays() {
+    Function<String, Run> printing =
+        option -> Run.of("sql", database(), "--format=csv", option, "-e", "SELECT '=1+1' AS f");
+    Run refused = printing.apply("-eSET threads = 1");
+    assertThat(refused.status()).isEqualTo(1);
+    assertThat(refused.out()).doesNotContain("=");
+    assertThat(refused.err()).startsWith("Error 22").contains("formula");
+    assertThat(printing.apply("--formulas=escape").out()).isEqualTo("f\n'=1+1\n");
+    assertThat(printing.apply("--formulas=keep").out()).isEqualTo("f\n=1+1\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"table", "csv"})
+  void aResultThatCannotBeWrittenStopsTheScript(String format) {
+    PrintStream closed = new PrintStream(OutputStream.nullOutputStream());
+    closed.close();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    Console console =
+        new Console(InputStream.nullInputStream(), closed, new PrintStream(err), false);
+    String script = "SELECT 1; CREATE VIEW after AS SELECT 1";
+    assertThat(Main.run(console, "sql", database(), "--format", format, "-e", script)).isEqualTo(1);
+    assertThat(err.toString(UTF_8)).startsWith("Error 58030: Cannot write the result");
+    assertThat(Run.of("sql", database(), "-e", "SELECT * FROM after").err()).contains("42P01");
+  }
+
+  @Test
+  void pipedTextMustBeUtf8() {
+    Run run = Run.withInput("SELECT 'Réunion'".getBytes(ISO_8859_1), "sql", database());
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.err()).contains("not UTF-8");
+  }
+
   @Test
   void runsTextAndFilesInTheOrderGiven() throws IOException {
     Path script =
@@ -54,7 +124,7 @@ class CommandTest {
             script.toString(),
             "-e",
             "SELECT n FROM b");
-    assertThat(run).isEqualTo(new Run(0, "\"n\"\n\"2\"\n", ""));
+    assertThat(run).isEqualTo(new Run(0, "n\n2\n", ""));
   }
 
   @Test
@@ -81,7 +151,7 @@ class CommandTest {
             database(),
             "--format",
             "csv");
-    assertThat(run.out()).isEqualTo("\"n\"\n\"9\"\n");
+    assertThat(run.out()).isEqualTo("n\n9\n");
     assertThat(run.err()).startsWith("Warning 01000: Partial result: it covers at least 75%");
   }
 
@@ -113,11 +183,7 @@ class CommandTest {
       assertThat(run.err()).isEmpty();
       assertThat(run.out())
           .containsSubsequence(
-              "\"France\",\"372.40\"",
-              "\"index\"",
-              "by_product",
-              "\"source\"",
-              "\"France\",\"372.40\"");
+              "France,372.40", "\nindex", "by_product", "\nsource", "France,372.40");
     }
   }
 

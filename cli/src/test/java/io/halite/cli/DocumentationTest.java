@@ -131,7 +131,7 @@ class DocumentationTest {
             .results()
             .map(block -> block.group(2))
             .toList();
-    assertThat(runSql(blocks.get(1))).contains("\"France\",\"19\"").endsWith("\"index\"\n");
+    assertThat(runSql(blocks.get(1))).contains("France,19\n").endsWith("\nindex\n");
     assertThat(runJava(blocks.get(2)).lines()).containsExactlyInAnyOrder("Lyon 9", "Paris 10");
     assertThat(runJava(blocks.get(3))).contains("Kraków\tPoland");
   }
@@ -146,7 +146,7 @@ class DocumentationTest {
             .filter(block -> block.group(1).equals("sql"))
             .map(block -> block.group(2))
             .collect(Collectors.joining());
-    assertThat(firstGroups("\"answered_by\"\n\"(.*)\"", runSql(sql)))
+    assertThat(firstGroups("(?m)^answered_by\n(.*)", runSql(sql)))
         .isNotEmpty()
         .isEqualTo(firstGroups("last_query; +-- (.*)", sql));
   }

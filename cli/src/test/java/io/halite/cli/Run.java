@@ -13,11 +13,15 @@ record Run(int status, String out, String err) {
   }
 
   static Run withInput(String input, String... args) {
+    return withInput(input.getBytes(UTF_8), args);
+  }
+
+  static Run withInput(byte[] input, String... args) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     Console console =
         new Console(
-            new ByteArrayInputStream(input.getBytes(UTF_8)),
+            new ByteArrayInputStream(input),
             new PrintStream(out, true, UTF_8),
             new PrintStream(err, true, UTF_8),
             false);

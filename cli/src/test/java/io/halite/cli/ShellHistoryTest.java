@@ -21,6 +21,8 @@ class ShellHistoryTest {
                 "CREATE EXTERNAL TABLE t STORED AS JDBC LOCATION 'jdbc:postgresql://h/d?password=secret';",
                 "CREATE EXTERNAL TABLE t STORED AS JDBC LOCATION 'x' OPTIONS (table 't', password 'secret');",
                 "CREATE EXTERNAL TABLE t STORED AS KAFKA LOCATION 'ana:secret@h:1/t';",
+                "!open jdbc:halite:db ana secret",
+                " !conn jdbc:halite:db ana secret",
                 "!connect jdbc:halite:db ana secret"))
         .forEach(history::add);
     assertThat(history).extracting(History.Entry::line).isEqualTo(kept);

@@ -28,7 +28,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Streams a result, holding one batch at a time and reading each cell from its vector. */
-final class HaliteResultSet extends ResultGetters {
+final class HaliteResultSet extends ResultGetters implements ResultBatches {
   private final @Nullable HaliteStatement statement;
   private final Result result;
   private final ZoneId zone;
@@ -115,6 +115,22 @@ final class HaliteResultSet extends ResultGetters {
       onRow = true;
     }
     return onRow;
+  }
+
+  @Override
+  public List<Column> columns() {
+    return result.columns();
+  }
+
+  @Override
+  public ZoneId zone() {
+    return zone;
+  }
+
+  @Override
+  public @Nullable Batch nextBatch() throws SQLException {
+    position = size - 1;
+    return next() ? new Batch(vectors.clone(), size) : null;
   }
 
   /** Replaces the batch with the next one that has rows, and stands before its first. */

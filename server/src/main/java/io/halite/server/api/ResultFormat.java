@@ -20,6 +20,7 @@ import java.io.OutputStreamWriter;
 import java.net.HttpURLConnection;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 
 /** The forms of a query's reply. */
 enum ResultFormat {
@@ -65,7 +66,11 @@ enum ResultFormat {
       case CSV, RAW_CSV ->
           new Csv(
               out,
-              TextResults.csv(new OutputStreamWriter(out, UTF_8), columns, zone, this == RAW_CSV));
+              TextResults.csv(
+                  new OutputStreamWriter(out, UTF_8),
+                  columns,
+                  zone,
+                  Map.of("formulas", this == RAW_CSV ? "keep" : "escape")));
       case ARROW -> new Arrow(new ArrowStreamWriter(out, result, zone));
     };
   }

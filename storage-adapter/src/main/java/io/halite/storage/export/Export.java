@@ -23,7 +23,6 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.parquet.format.CompressionCodec;
 
@@ -51,11 +50,8 @@ public final class Export {
       List<String> partitionBy,
       ZoneId zone) {
     this.target = target;
-    ColumnNames names = new ColumnNames(query.stream().map(Column::name).toList());
-    columns =
-        IntStream.range(0, query.size())
-            .mapToObj(i -> new Column(names.names().get(i), query.get(i).type()))
-            .toList();
+    columns = ColumnNames.distinct(query);
+    ColumnNames names = new ColumnNames(columns.stream().map(Column::name).toList());
     keys = partitionBy.stream().mapToInt(name -> key(names, name)).distinct().toArray();
     if (keys.length == columns.size()) {
       throw ErrorCode.INVALID_ARGUMENT.error("PARTITION_BY leaves no column for the files");
@@ -82,7 +78,7 @@ public final class Export {
         options = options("JSON", given, List.of("array"), TextOutput.OPTIONS);
         TextOutput output = new TextOutput(options, name, zone);
         boolean inArray = options.flag("array", false);
-        format = (file, own) -> new JsonExport(file, own, output, inArray);
+        format = (file, own) -> new JsonExport(output.create(file), own, output, inArray);
         extension = kind + output.suffix();
       }
       default ->

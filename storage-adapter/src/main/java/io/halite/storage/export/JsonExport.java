@@ -8,7 +8,6 @@ import io.halite.engine.vector.Batch;
 import io.halite.type.Column;
 import java.io.IOException;
 import java.io.Writer;
-import java.nio.file.Path;
 import java.util.List;
 
 /** JSON with an object for each row, each on its own line. Numbers keep all their digits. */
@@ -27,11 +26,11 @@ final class JsonExport implements RowWriter {
   private final JsonGenerator json;
   private boolean hasRows;
 
-  JsonExport(Path file, List<Column> columns, TextOutput output, boolean inArray)
+  JsonExport(Writer text, List<Column> columns, TextOutput output, boolean inArray)
       throws IOException {
     this.columns = columns;
     this.inArray = inArray;
-    text = output.create(file);
+    this.text = text;
     json = FACTORY.createGenerator(text);
     cells = new JsonCells(json, output);
   }

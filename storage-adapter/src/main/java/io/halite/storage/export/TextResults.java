@@ -2,6 +2,7 @@ package io.halite.storage.export;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.halite.storage.scan.ColumnNames;
 import io.halite.storage.scan.Options;
 import io.halite.type.Column;
 import io.halite.type.DataType;
@@ -19,10 +20,21 @@ public final class TextResults {
 
   private TextResults() {}
 
-  /** With a header, and by default with an apostrophe before text that looks like a formula. */
-  public static RowWriter csv(Writer text, List<Column> columns, ZoneId zone, boolean forProgram) {
-    Options options = options(Map.of("formulas", forProgram ? "keep" : "escape"));
+  /** {@code given} are COPY's options for CSV. */
+  public static RowWriter csv(
+      Writer text, List<Column> columns, ZoneId zone, Map<String, String> given) {
+    Options options = options(given);
     return new CsvExport(options, new TextOutput(options, "", zone), ',').create(text, columns);
+  }
+
+  /** An array with an object for each row. */
+  public static RowWriter jsonArray(Writer text, List<Column> columns, ZoneId zone)
+      throws IOException {
+    return new JsonExport(
+        text,
+        ColumnNames.distinct(columns),
+        new TextOutput(options(Map.of()), "", zone),
+        /* inArray= */ true);
   }
 
   public static JsonCells json(JsonGenerator json, ZoneId zone) {

@@ -3,12 +3,14 @@ package io.halite.storage.scan;
 import static io.halite.table.Names.fold;
 
 import com.google.common.base.Splitter;
+import io.halite.type.Column;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** A file's column names, made distinct, and found whatever their case. */
 public final class ColumnNames {
@@ -33,6 +35,14 @@ public final class ColumnNames {
       positions.put(fold(name), names.size());
       names.add(name);
     }
+  }
+
+  /** The same columns, with their names made distinct. */
+  public static List<Column> distinct(List<Column> columns) {
+    List<String> names = new ColumnNames(columns.stream().map(Column::name).toList()).names;
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> new Column(names.get(i), columns.get(i).type()))
+        .toList();
   }
 
   /** The name by which a scan asks for a field of a struct column, as a column of its own. */
