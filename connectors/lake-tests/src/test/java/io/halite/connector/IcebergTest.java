@@ -112,6 +112,19 @@ class IcebergTest extends LakeTest {
   }
 
   @Test
+  void aDeleteByNanosecondsIsRefused() throws Exception {
+    Schema schema = new Schema(optional(1, "at", Types.TimestampNanoType.withoutZone()));
+    String location = Store.LOCAL.url(unique());
+    Ice ice = new Ice(location, schema, PartitionSpec.unpartitioned(), 3);
+    LocalDateTime noon = JANUARY.atTime(12, 0);
+    DataFile file = ice.append(ice.row(noon), ice.row(noon.plusNanos(1)));
+    create(location);
+    assertThat(lake.rows("SELECT COUNT(*) FROM t")).containsExactly("2");
+    ice.deleteEqual(file, "at", noon);
+    assertThat(lake.error("SELECT COUNT(*) FROM t")).startsWith("0A000").contains("nanoseconds");
+  }
+
+  @Test
   void appliesEveryKindOfDelete() throws Exception {
     Ice ice = sales(2);
     DataFile file =

@@ -127,8 +127,10 @@ record TextSplit(
       InputStream stored = bytes.stream(from, bytes.size());
       CompressionCodec codec = codec(file);
       reader = new LineReader(codec == null ? stored : codec.createInputStream(stored));
-      for (int skipped = from > 0 ? 1 : layout.headerLines(); skipped > 0 && readLine(reader); ) {
-        skipped--;
+      // The line that is under way at a split's start belongs to the split before.
+      int toSkip = from > 0 ? 1 : layout.headerLines();
+      while (toSkip > 0 && readLine(reader)) {
+        toSkip--;
       }
       return reader;
     }

@@ -8,8 +8,6 @@ import io.halite.type.DataType;
 import io.halite.type.Values;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ByteBuffers;
@@ -40,14 +38,12 @@ final class IcebergTypes {
       case MAP ->
           DataType.map(
               toHalite(type.asMapType().keyType()), toHalite(type.asMapType().valueType()));
-      case STRUCT -> {
-        List<Types.NestedField> fields = type.asStructType().fields();
-        List<String> names = names(type.asStructType()).names();
-        yield DataType.struct(
-            IntStream.range(0, fields.size())
-                .mapToObj(i -> new Column(names.get(i), toHalite(fields.get(i).type())))
-                .toList());
-      }
+      case STRUCT ->
+          DataType.struct(
+              ColumnNames.distinct(
+                  type.asStructType().fields().stream()
+                      .map(field -> new Column(field.name(), toHalite(field.type())))
+                      .toList()));
       default ->
           throw ErrorCode.NOT_SUPPORTED.error(
               "values of the type " + type + " cannot be read; declare the other columns");

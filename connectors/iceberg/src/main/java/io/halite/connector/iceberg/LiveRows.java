@@ -7,6 +7,7 @@ import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
+import io.halite.error.ErrorCode;
 import io.halite.storage.file.SourceFile;
 import io.halite.storage.scan.FileScan;
 import io.halite.storage.scan.PlacedChunk;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
+import org.apache.iceberg.types.Type.TypeID;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64Bitmap;
@@ -86,6 +88,11 @@ final class LiveRows {
 
   private Equality equality(List<Integer> ids) {
     List<NestedField> fields = ids.stream().map(columns::field).toList();
+    // Cut to microseconds, a key would delete its neighbours too.
+    if (fields.stream().anyMatch(field -> field.type().typeId() == TypeID.TIMESTAMP_NANO)) {
+      throw ErrorCode.NOT_SUPPORTED.error(
+          "rows of " + path + " are deleted by a time in nanoseconds; compact the table");
+    }
     int[] numbers =
         fields.stream()
             .mapToInt(

@@ -1,5 +1,6 @@
 package io.halite.connector.orc;
 
+import com.google.common.collect.Streams;
 import com.google.common.primitives.Ints;
 import io.halite.error.ErrorCode;
 import io.halite.storage.scan.ColumnNames;
@@ -36,13 +37,14 @@ public final class OrcTypes {
       case TIMESTAMP_INSTANT -> DataType.TIMESTAMP_TZ;
       case LIST -> DataType.array(toHalite(children.get(0)));
       case MAP -> DataType.map(toHalite(children.get(0)), toHalite(children.get(1)));
-      case STRUCT -> {
-        List<String> names = new ColumnNames(type.getFieldNames()).names();
-        yield DataType.struct(
-            IntStream.range(0, names.size())
-                .mapToObj(i -> new Column(names.get(i), toHalite(children.get(i))))
-                .toList());
-      }
+      case STRUCT ->
+          DataType.struct(
+              ColumnNames.distinct(
+                  Streams.zip(
+                          type.getFieldNames().stream(),
+                          children.stream().map(OrcTypes::toHalite),
+                          Column::new)
+                      .toList()));
       default ->
           throw ErrorCode.NOT_SUPPORTED.error("values of the type " + type + " cannot be read");
     };
