@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** ADVISE in its forms, and the advice that EXPLAIN shows. */
 final class AdviseCommand {
-  private static final List<Column> COLUMNS =
+  static final List<Column> COLUMNS =
       List.of(
           new Column("step", DataType.INTEGER),
           Columns.text("action"),

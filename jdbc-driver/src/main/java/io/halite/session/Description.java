@@ -4,5 +4,5 @@ import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.util.List;
 
-/** What a statement would give and take, found without running it. Only a query has either. */
+/** What a statement would give and take, as far as that is known without running it. */
 public record Description(List<Column> columns, List<DataType> parameters) {}

@@ -5,6 +5,8 @@ import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Lease;
 import io.halite.session.PlanCache.Found;
 import io.halite.sql.statement.Statement;
+import io.halite.type.Column;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,21 @@ final class Dispatcher {
 
   static Result run(Request request) {
     return HiveSchemas.findingNewTables(request.session(), () -> runOnce(request));
+  }
+
+  /** The columns of a report that takes work to make; none for any other command. */
+  static List<Column> reportColumns(Statement statement) {
+    if (statement instanceof Statement.Explain) {
+      return ExplainCommand.COLUMNS;
+    } else if (statement instanceof Statement.ExplainBuild) {
+      return ExplainBuildCommand.COLUMNS;
+    } else if (statement instanceof Statement.Advise) {
+      return AdviseCommand.COLUMNS;
+    } else if (statement instanceof Statement.VerifyQuery
+        || statement instanceof Statement.VerifyModel) {
+      return VerifyCommands.COLUMNS;
+    }
+    return List.of();
   }
 
   private static Result runOnce(Request request) {

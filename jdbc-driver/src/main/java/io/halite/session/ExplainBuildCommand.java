@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** EXPLAIN BUILD MODEL gives a row for the total, then for each layout, then for each note. */
 final class ExplainBuildCommand {
-  private static final List<Column> COLUMNS =
+  static final List<Column> COLUMNS =
       List.of(
           text("kind"),
           count("layout_id"),

@@ -17,6 +17,7 @@ import io.halite.planner.BoundQuery;
 import io.halite.planner.advise.Advice;
 import io.halite.sql.AnalyzedQuery;
 import io.halite.sql.statement.Statement.Explain;
+import io.halite.type.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -24,6 +25,8 @@ import java.util.function.Supplier;
 
 /** EXPLAIN gives a row per line. With ANALYZE it runs the query, and keeps only the counts. */
 final class ExplainCommand {
+  static final List<Column> COLUMNS = List.of(Columns.text("plan"));
+
   private ExplainCommand() {}
 
   static Result run(Request request, Queries queries, Explain statement) {
@@ -48,10 +51,7 @@ final class ExplainCommand {
                 : lines;
           };
       return secrecy.run(
-          () ->
-              Result.of(
-                  List.of(Columns.text("plan")),
-                  attempts.run(attempt).stream().map(List::of).toList()));
+          () -> Result.of(COLUMNS, attempts.run(attempt).stream().map(List::of).toList()));
     }
   }
 

@@ -54,13 +54,14 @@ final class Queries {
   }
 
   Description describe() {
-    if (parse() instanceof Statement.Query query) {
+    Statement statement = parse();
+    if (statement instanceof Statement.Query query) {
       AnalyzedQuery analyzed =
           analyzer(request.catalog().current()).analyze(query, LiftedSql.NONE, parameterTypes);
       return new Description(analyzed.columns(), analyzed.parameterTypes());
     }
     return new Description(
-        List.of(),
+        Dispatcher.reportColumns(statement),
         parameterTypes.stream().map(type -> type == null ? DataType.VARCHAR : type).toList());
   }
 

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** VERIFY, for a query or for each layout of a model. */
 final class VerifyCommands {
-  private static final List<Column> COLUMNS =
+  static final List<Column> COLUMNS =
       List.of(text("subject"), text("outcome"), text("answered_by"), text("detail"));
 
   private VerifyCommands() {}

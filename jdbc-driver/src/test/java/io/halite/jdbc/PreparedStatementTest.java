@@ -12,6 +12,7 @@ import java.sql.Date;
 import java.sql.JDBCType;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -148,5 +149,23 @@ class PreparedStatementTest extends WithWarehouse {
     warehouse.table("t", "SELECT 'one' AS x, DATE '2025-01-01' AS day");
     assertThat(only(statement, Object.class)).isEqualTo("one");
     assertThat(connection.prepareStatement("CREATE SCHEMA s").getMetaData()).isNull();
+  }
+
+  @Test
+  void aReportIsDescribedWithoutBeingMade() throws SQLException {
+    warehouse.table("t", "SELECT 1 AS k, 1 AS x");
+    String query = "SELECT SUM(x) FROM t GROUP BY k";
+    for (String report :
+        List.of("EXPLAIN ANALYZE ", "EXPLAIN BUILD MODEL m AS ", "VERIFY ", "ADVISE FOR ")) {
+      // It would fail if it ran.
+      ResultSetMetaData told =
+          connection
+              .prepareStatement(report + query.replace("FROM t", "FROM absent"))
+              .getMetaData();
+      ResultSetMetaData given =
+          connection.prepareStatement(report + query).executeQuery().getMetaData();
+      assertThat(told.getColumnCount()).isEqualTo(given.getColumnCount());
+      assertThat(told.getColumnLabel(1)).isEqualTo(given.getColumnLabel(1));
+    }
   }
 }

@@ -27,7 +27,8 @@ record ClientSql(
 
   private static final Set<String> QUERIES =
       Set.of("SELECT", "WITH", "FROM", "VALUES", "TABLE", "(");
-  private static final Set<String> REPORTS = Set.of("SHOW", "DESCRIBE", "EXPLAIN", "VERIFY");
+  private static final Set<String> LISTINGS = Set.of("SHOW", "DESCRIBE");
+  private static final Set<String> REPORTS = Set.of("EXPLAIN", "VERIFY", "ADVISE");
   private static final Set<String> BEFORE_KIND =
       Set.of("OR", "REPLACE", "FORCE", "EXTERNAL", "ADVISED");
   private static final Set<String> NAMING_KIND =
@@ -37,12 +38,20 @@ record ClientSql(
     return QUERIES.contains(verb);
   }
 
+  /** Whether the engine knows its columns without running it. */
+  boolean isDescribable() {
+    return isQuery() || REPORTS.contains(verb);
+  }
+
   /** Whether it gives rows and changes nothing. */
   boolean onlyReads() {
-    return isQuery() || REPORTS.contains(verb) || (verb.equals("ADVISE") && !appliesAdvice());
+    return LISTINGS.contains(verb) || (isDescribable() && !appliesAdvice());
   }
 
   private boolean appliesAdvice() {
+    if (!verb.equals("ADVISE")) {
+      return false;
+    }
     SqlScanner words = new SqlScanner(sql);
     while (words.kind() != SqlScanner.Kind.END && !words.at("FOR") && !words.at("APPLY")) {
       words.advance();

@@ -41,7 +41,7 @@ final class Commands {
   /** A statement's columns, as far as they can be known with no effect on anything. */
   List<Column> columns(ClientSql statement, List<@Nullable Literal> placeholders) {
     checkAllowed(statement);
-    if (statement.isQuery()) {
+    if (statement.isDescribable()) {
       return backend.newStatement().describe(statement.sql(), placeholders).columns();
     }
     if (!statement.onlyReads() && !statement.verb().equals("FETCH")) {

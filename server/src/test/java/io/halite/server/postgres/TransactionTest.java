@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.server.testing.Served;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -39,6 +40,15 @@ class TransactionTest extends WithPostgres {
       assertRefusedInBlocks(change);
     }
     assertThat(lines(admin, "SHOW MODELS")).isEmpty();
+  }
+
+  @Test
+  void describingAReportDoesNotRunIt() throws SQLException {
+    for (String report : List.of("ADVISE FOR ", "ADVISE APPLY FOR ", "VERIFY ")) {
+      try (PreparedStatement failing = admin.prepareStatement(report + "SELECT * FROM absent")) {
+        assertThat(failing.getMetaData().getColumnLabel(1)).isIn("step", "subject");
+      }
+    }
   }
 
   @Test
