@@ -58,8 +58,7 @@ record GrantedTables(Namespace all, Privileges privileges, Predicate<TableName> 
 
   @Override
   public boolean lendsTables(View view) {
-    return !Dependents.namesIn(all.version().view(view.name()).orElseThrow(), all).stream()
-        .allMatch(privileges::readsEveryColumn);
+    return !privileges.readsAllBeneath(view.name());
   }
 
   @Override

@@ -46,6 +46,7 @@ final class Privileges {
   private final Map<TableName, Set<String>> columns = new HashMap<>();
 
   private final Map<String, Set<TableName>> modelTables = new ConcurrentHashMap<>();
+  private final Map<TableName, Boolean> transparentViews = new ConcurrentHashMap<>();
 
   private Privileges(
       CatalogVersion version,
@@ -192,6 +193,15 @@ final class Privileges {
   boolean readsEveryColumn(TableName table, Predicate<TableName> lent) {
     return Dependents.withHistories(Set.of(table), version).stream()
         .allMatch(each -> lent.test(each) || isGranted(each));
+  }
+
+  /** Whether the user may query every column of all that a view names. Finding out analyzes it. */
+  boolean readsAllBeneath(TableName view) {
+    return transparentViews.computeIfAbsent(
+        view,
+        name ->
+            Dependents.namesIn(version.view(name).orElseThrow(), new Namespace(version)).stream()
+                .allMatch(this::readsEveryColumn));
   }
 
   /** Each system table leaves out what the user may not see by itself. */
