@@ -19,6 +19,9 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.logging.Logger;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -30,7 +33,19 @@ class FailingDiskTest extends WithShop {
 
   private static final Map<String, String> ONE_THREAD = Map.of("threads", "1");
 
+  private static final Logger CLEAN_UP = Logger.getLogger(Catalog.class.getName());
+
   private final WatchedFileSystem files = new WatchedFileSystem();
+
+  @BeforeAll
+  static void hideWarningsOfFilesLeft() {
+    CLEAN_UP.setUseParentHandlers(false);
+  }
+
+  @AfterAll
+  static void showWarnings() {
+    CLEAN_UP.setUseParentHandlers(true);
+  }
 
   @Test
   void aBuild() throws Exception {

@@ -4,6 +4,7 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.halite.catalog.Catalog;
 import io.halite.jdbc.HaliteDriver;
 import io.halite.testing.Client;
 import io.halite.testing.Shop;
@@ -21,7 +22,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -129,11 +132,18 @@ class WindowsTest {
   void cleanUpLeavesOnlyWhatAnotherProgramHasOpen() throws Exception {
     client.run("BUILD MODEL con");
     Path held = cubeFiles().get(0);
+    List<String> warnings = new CopyOnWriteArrayList<>();
+    Logger log = Logger.getLogger(Catalog.class.getName());
+    log.setFilter(warning -> !warnings.add(warning.getMessage()));
     try (InputStream unused = Files.newInputStream(held)) {
       client.run("DROP MODEL con");
+      client.run("CREATE SCHEMA in_vain");
       client.close();
       assertThat(cubeFiles()).containsExactly(held);
+    } finally {
+      log.setFilter(null);
     }
+    assertThat(warnings).filteredOn(warning -> warning.contains(held.toString())).hasSize(1);
     client = new Client(folder);
     client.run("CREATE SCHEMA next_commit");
     assertThat(cubeFiles()).isEmpty();

@@ -3,6 +3,7 @@ package io.halite.catalog;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
@@ -20,6 +21,8 @@ public final class Catalog implements AutoCloseable {
 
   /** Has one reference of this catalog's own; null once closed. */
   private volatile @Nullable Snapshot latest;
+
+  private volatile boolean isCleanUpFailing;
 
   private Catalog(Folder folder, FolderLocks locks, boolean readOnly) {
     this.readOnly = readOnly;
@@ -286,6 +289,16 @@ public final class Catalog implements AutoCloseable {
     try {
       writing.check();
       new Collector(folder, store, locks).collect();
+      isCleanUpFailing = false;
+    } catch (FileSystemException refusal) {
+      // Every commit tries again, so a lasting cause is told only once.
+      if (!isCleanUpFailing) {
+        System.getLogger(Catalog.class.getName())
+            .log(
+                System.Logger.Level.WARNING,
+                "Files that nothing needs are left in " + folder.root() + ": " + refusal);
+      }
+      isCleanUpFailing = true;
     } catch (IOException | HaliteException postponed) {
       // Unneeded files do no harm, and the next commit tries again.
     }

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.NavigableSet;
 import java.util.OptionalLong;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Removes the files that no version, reader or job needs. It runs under the writer's lock. */
 final class Collector {
@@ -17,6 +18,7 @@ final class Collector {
   private final VersionStore store;
   private final FolderLocks locks;
   private final Set<Path> needed = new HashSet<>();
+  private @Nullable FileSystemException firstRefusal;
 
   Collector(Folder folder, VersionStore store, FolderLocks locks) {
     this.folder = folder;
@@ -24,6 +26,7 @@ final class Collector {
     this.locks = locks;
   }
 
+  /** Fails for a file that the system refuses to remove, but only once all the others are gone. */
   void collect() throws IOException {
     // An older version goes only once the latest is sure to outlast a power cut.
     Durable.syncDirectory(folder.versions());
@@ -37,6 +40,9 @@ final class Collector {
     sweepCatalog(folder.objects());
     sweepWorkspaces(folder.cubes());
     sweepWorkspaces(folder.tables());
+    if (firstRefusal != null) {
+      throw firstRefusal;
+    }
   }
 
   private void sweepWorkspaces(Path parent) throws IOException {
@@ -83,14 +89,13 @@ final class Collector {
     return empty && remove(path);
   }
 
-  /**
-   * Windows keeps a file that any program has open. It waits for the next sweep, and the rest go.
-   */
-  private static boolean remove(Path path) throws IOException {
+  /** Windows keeps a file that any program has open, and says so as vaguely as of a bad disk. */
+  private boolean remove(Path path) throws IOException {
     try {
       Files.deleteIfExists(path);
       return true;
-    } catch (FileSystemException inUse) {
+    } catch (FileSystemException refusal) {
+      firstRefusal = firstRefusal == null ? refusal : firstRefusal;
       return false;
     }
   }
