@@ -85,3 +85,20 @@ index: SELECT city, SUM(pages) FROM homes h, visits v WHERE till > day AND h.per
 index: SELECT SUM(pages) FROM visits;
 source: SELECT city, SUM(pages) FROM visits v JOIN homes h ON v.person = h.person AND day >= since AND day <= till GROUP BY city;
 source: SELECT city, SUM(pages) FROM visits v JOIN homes h ON v.person = h.person GROUP BY city;
+
+-- A table outside the model is a lookup only if it is smaller than the fact table.
+data: stores SELECT i AS id, 'zone ' || i % 3 AS zone FROM range(20) r(i);
+data: zones FROM (VALUES ('zone 0', 'cold'), ('zone 1', 'warm')) t(zone, climate);
+data: receipts SELECT i % 20 AS store, i AS total FROM range(2000) r(i);
+cube: AS SELECT COUNT(*) FROM stores GROUP BY id, zone;
+index: SELECT climate, COUNT(*) FROM stores JOIN zones USING (zone) GROUP BY climate;
+index+source: SELECT zone, COUNT(*) FROM receipts JOIN stores ON store = id GROUP BY zone;
+index+source: SELECT COUNT(*) FROM stores WHERE id IN (SELECT store FROM receipts WHERE total < 5);
+index+source: SELECT COUNT(*) FROM stores a JOIN stores b USING (zone);
+
+-- Equal keys of different types each keep their own.
+data: narrow FROM (VALUES (100::TINYINT, 1.5::DECIMAL(2, 1), DATE '2025-01-01', 1)) t(k, d, day, x);
+data: wide FROM (VALUES (100::BIGINT, 1.5::DECIMAL(9, 3), TIMESTAMP '2025-01-01 00:00:00')) t(id, e, moment);
+cube: AS SELECT SUM(x) FROM narrow JOIN wide ON k = id AND d = e AND day = moment GROUP BY k, d, day;
+any: SELECT id + id, CAST(e AS VARCHAR), CAST(moment AS VARCHAR), SUM(x), SUM(id * id)
+  FROM narrow JOIN wide ON k = id AND d = e AND day = moment GROUP BY 1, 2, 3;

@@ -8,6 +8,7 @@ import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.lower.PlanPrinter;
 import io.halite.planner.lower.Scans;
+import io.halite.planner.match.JoinMatch;
 import io.halite.planner.route.Route;
 import io.halite.planner.route.RoutePrinter;
 import io.halite.table.TableName;
@@ -64,7 +65,7 @@ public final class BoundQuery {
     return layouts;
   }
 
-  /** The tables that are joined to an index, or to the fact rows that top one up. */
+  /** The lookups that are joined to an index, or to the fact rows that top one up. */
   public Set<TableName> lookups() {
     Set<TableName> lookups = new HashSet<>();
     for (Route route : routes) {
@@ -72,12 +73,36 @@ public final class BoundQuery {
       for (Input input : route.question().block().inputs()) {
         if (choice != null
             && input.relation() instanceof Relation.Table table
-            && !table.equals(choice.match().joins().fact())) {
+            && !table.equals(choice.match().joins().fact())
+            && !isOtherFact(table, choice, scans)) {
           lookups.add(table.name());
         }
       }
     }
     return lookups;
+  }
+
+  /**
+   * Whether a table outside the model is too large to be a lookup of it. Reading that is then the
+   * query's main work, as when a cube of the shops is joined to all the sales.
+   */
+  private static boolean isOtherFact(Relation.Table table, Route.Choice choice, Scans scans) {
+    JoinMatch joins = choice.match().joins();
+    return !joins.tables().contains(table) && !scans.isSmaller(table, joins.fact());
+  }
+
+  private static boolean readsSource(Route route, Route.Choice choice, Scans scans) {
+    if (!choice.remainder().isEmpty()) {
+      return true;
+    }
+    for (Input input : route.question().block().inputs()) {
+      if (input.relation() instanceof Relation.Table table
+          && scans.isScanned(table)
+          && isOtherFact(table, choice, scans)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether it reads the layouts that an earlier run chose. */
@@ -108,7 +133,7 @@ public final class BoundQuery {
     for (Route route : routes) {
       if (route.choice() != null) {
         usesIndex = true;
-        usesSource |= !route.choice().remainder().isEmpty();
+        usesSource = usesSource || readsSource(route, route.choice(), scans);
       }
     }
     if (usesIndex) {

@@ -105,6 +105,26 @@ public final class Scans {
     return all.filtered(conjuncts).rows() / all.rows();
   }
 
+  /**
+   * Whether a table has fewer bytes or fewer rows than another, or there is no telling. The bytes
+   * come first, so that no footer is read of a table that is larger than the one being scanned.
+   */
+  public boolean isSmaller(Relation.Table table, Relation.Table other) {
+    try {
+      return bytes(table) < bytes(other)
+          || locate(table).statistics().get().rows() < locate(other).statistics().get().rows();
+    } catch (HaliteException unreadable) {
+      // A cube may outlive its source, and must not fail for the sake of a label.
+      return true;
+    }
+  }
+
+  private long bytes(Relation.Table table) {
+    return version.table(table.name()).map(this::files).orElse(List.of()).stream()
+        .mapToLong(file -> file.version().size())
+        .sum();
+  }
+
   /** The rows of some of a table's files. */
   public Relation.Rows locate(Relation.Table scan, ExternalTable table, List<SourceFile> files) {
     return rows(scan, table, files, storage.source(table, files, indexes));
@@ -128,6 +148,11 @@ public final class Scans {
   /** Whether the plan reads a table other than one that is joined to a layout or tops one up. */
   public boolean readsTableBesideIndexes() {
     return readsTable;
+  }
+
+  /** Whether the plan reads the table's own files, and not an index in their place. */
+  public boolean isScanned(Relation.Table table) {
+    return scanned.containsKey(sources.get(table.name()));
   }
 
   void noteScan(Relation.Rows rows) {
