@@ -4,13 +4,11 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.summary.Estimate;
-import io.halite.planner.logical.Calls;
 import io.halite.planner.logical.Lists;
-import java.util.ArrayList;
+import io.halite.planner.lower.Operators;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds which of a plan's columns an index may change, because they come from estimates. */
@@ -28,7 +26,8 @@ final class Estimates {
   private Estimates() {}
 
   static boolean areIn(Plan plan) {
-    return expressions(plan).anyMatch(expression -> Exprs.contains(expression, Estimates::isOne))
+    return Operators.expressions(plan).stream()
+            .anyMatch(expression -> Exprs.contains(expression, Estimates::isOne))
         || plan.inputs().stream().anyMatch(Estimates::areIn);
   }
 
@@ -88,26 +87,5 @@ final class Estimates {
 
   private static boolean isOne(Expr expression) {
     return expression instanceof Expr.Call call && call.function() instanceof Estimate;
-  }
-
-  private static Stream<Expr> expressions(Plan plan) {
-    List<Expr> found = new ArrayList<>();
-    if (plan instanceof Plan.Project project) {
-      found.addAll(project.expressions());
-    } else if (plan instanceof Plan.Filter filter) {
-      found.addAll(filter.conjuncts());
-    } else if (plan instanceof Plan.Join join) {
-      found.addAll(join.conjuncts());
-      join.keys().forEach(key -> Collections.addAll(found, key.probe(), key.build()));
-    } else if (plan instanceof Plan.Unnest unnest) {
-      found.add(unnest.expansion().list());
-      found.addAll(unnest.expansion().conjuncts());
-    } else if (plan instanceof Plan.Aggregate aggregate) {
-      found.addAll(aggregate.keys());
-      aggregate.calls().forEach(call -> found.addAll(Calls.expressions(call)));
-    } else if (plan instanceof Plan.Window window) {
-      window.calls().forEach(call -> found.addAll(Calls.expressions(call)));
-    }
-    return found.stream();
   }
 }

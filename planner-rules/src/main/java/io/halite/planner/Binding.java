@@ -46,7 +46,7 @@ record Binding(
 
   BoundQuery plan(Router router, UnaryOperator<Expr> binder) {
     return new BoundQuery(
-        new Lowering(scans, router, binder).lower(query.select), scans, router.routes());
+        Lowering.lower(query.select, scans, router, binder), scans, router.routes());
   }
 
   /** The same run on the same files, with nothing noted of what it reads. */

@@ -100,8 +100,8 @@ public final class Planner {
       long nowMicros,
       Function<Router, Routing> watcher) {
     Binding run = new Binding(query, version, states, scans, parameters, nowMicros);
-    new Lowering(scans, watcher.apply(run.newRouter()), expr -> Simplifier.bind(expr, run))
-        .lower(query.select);
+    Lowering.lower(
+        query.select, scans, watcher.apply(run.newRouter()), expr -> Simplifier.bind(expr, run));
   }
 
   /** As {@link CubeStates#isBuilt}. */

@@ -10,6 +10,7 @@ import io.halite.planner.logical.Conjuncts;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.logical.Select;
+import io.halite.planner.logical.SignedZeros;
 import io.halite.planner.logical.Substitution;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -26,18 +27,27 @@ public final class Lowering {
   private final Routing routing;
   private final UnaryOperator<Expr> binder;
   private final GeneratedRows generated = new GeneratedRows(this);
+  private final Select query;
+  private final RepeatedDraws draws;
   private int aggregates;
   private boolean scansNested;
 
-  /** {@code binder} puts this run's values in place of parameters, and simplifies. */
-  public Lowering(Scans scans, Routing routing, UnaryOperator<Expr> binder) {
+  private Lowering(Select query, Scans scans, Routing routing, UnaryOperator<Expr> binder) {
+    this.query = query;
+    this.draws = new RepeatedDraws(query);
     this.scans = scans;
     this.routing = routing;
     this.binder = binder;
   }
 
-  public Plan lower(Select select) {
-    Select bound = stored(select.block(), bind(select.fields()));
+  /** {@code binder} puts this run's values in place of parameters, and simplifies. */
+  public static Plan lower(Select query, Scans scans, Routing routing, UnaryOperator<Expr> binder) {
+    return new Lowering(query, scans, routing, binder).lower();
+  }
+
+  private Plan lower() {
+    draws.findIn(List.of(query.block()));
+    Select bound = stored(query.block(), bind(query.fields()));
     Plan plan = block(bound.block(), Exprs.columns(bound.fields())).project(bound.fields());
     return pruneLeaves(aggregates > 1 ? SharedPlans.share(plan) : plan);
   }
@@ -62,7 +72,11 @@ public final class Lowering {
 
   List<Routing.Part> route(Relation.Group group) {
     aggregates++;
-    return routing.route(group, this::bind);
+    List<Routing.Part> parts = routing.route(group, this::bind);
+    if (parts.size() > 1) {
+      draws.findIn(Lists.map(parts, Routing.Part::block));
+    }
+    return parts;
   }
 
   /** A plan of the block's rows that has at least the needed columns. */
@@ -87,15 +101,29 @@ public final class Lowering {
     }
     List<Expr> columns =
         List.copyOf(Lists.filter(block.columns(), column -> needed.get(column.index())));
-    return routing.routeColumns(block, new Demand(columns, List.of(), first), this::bind);
+    Block indexed = routing.routeColumns(block, new Demand(columns, List.of(), first), this::bind);
+    if (indexed != null) {
+      draws.findIn(List.of(indexed));
+    }
+    return indexed;
   }
 
   private Select stored(Block block, List<Expr> fields) {
-    return new StoredExpressions(this, routing).apply(new Select(block, fields));
+    Select stored = new StoredExpressions(this, routing).apply(new Select(block, fields));
+    if (routing.hasTableIndexes()) {
+      draws.findIn(List.of(stored.block()));
+    }
+    return stored;
   }
 
   /** A plan of the relation's rows that pass the conjuncts, which are bound already. */
   Planned relation(Relation relation, BitSet needed, List<Expr> conjuncts) {
+    return draws.has(relation)
+        ? draws.planOnce(relation, read -> planAnew(relation, read, List.of())).filter(conjuncts)
+        : planAnew(relation, needed, conjuncts);
+  }
+
+  private Planned planAnew(Relation relation, BitSet needed, List<Expr> conjuncts) {
     if (relation instanceof Relation.Table table) {
       Block indexed = indexed(Block.of(table).where(conjuncts), needed, null);
       if (indexed != null) {
@@ -115,7 +143,9 @@ public final class Lowering {
     List<Expr> kept = new ArrayList<>();
     for (Expr conjunct : conjuncts) {
       boolean passes =
-          Conjuncts.isMovable(conjunct) && Conjuncts.isWithin(conjunct, filterable(relation));
+          Conjuncts.isMovable(conjunct)
+              && Conjuncts.isWithin(conjunct, filterable(relation))
+              && !SignedZeros.matterTo(conjunct);
       (passes && !Exprs.isConstant(conjunct) ? pushed : kept).add(conjunct);
     }
     BitSet wanted = Exprs.columns(kept);

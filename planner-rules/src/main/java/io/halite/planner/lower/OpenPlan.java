@@ -2,15 +2,12 @@ package io.halite.planner.lower;
 
 import static java.util.Objects.requireNonNull;
 
-import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Constraints.Constraint;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Membership;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Source;
-import io.halite.engine.plan.WindowCall;
-import io.halite.planner.logical.Calls;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -57,36 +54,14 @@ public final class OpenPlan {
   }
 
   private static boolean isReusable(Plan operator) {
-    List<Expr> fixed = new ArrayList<>();
-    if (operator instanceof Plan.Scan scan) {
-      scan.conjuncts().stream().filter(each -> Membership.of(each) == null).forEach(fixed::add);
-    } else if (operator instanceof Plan.Filter filter) {
-      fixed.addAll(filter.conjuncts());
-    } else if (operator instanceof Plan.Project project) {
-      fixed.addAll(project.expressions());
-    } else if (operator instanceof Plan.Aggregate aggregate) {
-      fixed.addAll(aggregate.keys());
-      for (AggregateCall call : aggregate.calls()) {
-        // It holds the ids that one run gave to new values.
-        if (call.function().dictionary() != null) {
-          return false;
-        }
-        fixed.addAll(Calls.expressions(call));
-      }
-    } else if (operator instanceof Plan.Join join) {
-      fixed.addAll(join.conjuncts());
-      join.keys().forEach(key -> fixed.addAll(List.of(key.probe(), key.build())));
-    } else if (operator instanceof Plan.Window window) {
-      for (WindowCall call : window.calls()) {
-        fixed.addAll(Calls.expressions(call));
-      }
-    } else {
-      return operator instanceof Plan.Sort
-          || operator instanceof Plan.Limit
-          || operator instanceof Plan.Union
-          || operator instanceof Plan.Shared;
+    // A dictionary holds the ids that one run gave to new values.
+    if (operator instanceof Plan.Unnest
+        || (operator instanceof Plan.Aggregate aggregate
+            && aggregate.calls().stream().anyMatch(call -> call.function().dictionary() != null))) {
+      return false;
     }
-    return fixed.stream()
+    return Operators.expressions(operator).stream()
+        .filter(expr -> !(operator instanceof Plan.Scan && Membership.of(expr) != null))
         .noneMatch(expr -> Exprs.contains(expr, part -> Membership.of(part) != null));
   }
 
@@ -114,7 +89,7 @@ public final class OpenPlan {
     for (Plan input : plan.inputs()) {
       inputs.add(fill(input, constraints, shared));
     }
-    return SharedPlans.withInputs(plan, inputs);
+    return Operators.withInputs(plan, inputs);
   }
 
   private static Plan fill(Plan.Scan scan, @Nullable Constraint[] constraints) {

@@ -2,10 +2,10 @@ package io.halite.planner.lower;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.Plan;
 import io.halite.planner.logical.Lists;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /** Computes once each aggregate that a plan holds more than once, as from a WITH item. */
@@ -18,7 +18,8 @@ final class SharedPlans {
   static Plan share(Plan plan) {
     SharedPlans plans = new SharedPlans();
     plans.count(plan);
-    return plans.uses.size() == plans.uses.elementSet().size() ? plan : plans.rebuild(plan);
+    boolean repeats = plans.uses.size() > plans.uses.elementSet().size();
+    return repeats && isDeterministic(plan) ? plans.rebuild(plan) : plan;
   }
 
   /** Other operators are left apart, since each use may push its own join keys into their scans. */
@@ -34,24 +35,20 @@ final class SharedPlans {
 
   private Plan rebuild(Plan plan) {
     if (!isSharable(plan) || uses.count(plan) < 2) {
-      return withInputs(plan, Lists.map(plan.inputs(), this::rebuild));
+      return Operators.withInputs(plan, Lists.map(plan.inputs(), this::rebuild));
     }
     Plan once = shared.get(plan);
     if (once == null) {
-      Plan rebuilt = withInputs(plan, Lists.map(plan.inputs(), this::rebuild));
+      Plan rebuilt = Operators.withInputs(plan, Lists.map(plan.inputs(), this::rebuild));
       once = rebuilt instanceof Plan.Shared ? rebuilt : new Plan.Shared(rebuilt);
       shared.put(plan, once);
     }
     return once;
   }
 
-  static Plan withInputs(Plan plan, List<Plan> inputs) {
-    if (plan instanceof Plan.Join join) {
-      return join.withInputs(inputs.get(0), inputs.get(1));
-    }
-    if (plan instanceof Plan.Unary unary) {
-      return unary.withInput(inputs.get(0));
-    }
-    return plan instanceof Plan.Union ? new Plan.Union(inputs) : plan;
+  /** Each of two equal subqueries draws random values of its own. */
+  private static boolean isDeterministic(Plan plan) {
+    return Operators.expressions(plan).stream().allMatch(Exprs::isDeterministic)
+        && plan.inputs().stream().allMatch(SharedPlans::isDeterministic);
   }
 }

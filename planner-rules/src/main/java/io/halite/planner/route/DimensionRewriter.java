@@ -3,8 +3,10 @@ package io.halite.planner.route;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.Call;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.ValueSet;
 import io.halite.planner.logical.Conjuncts;
 import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.SignedZeros;
 import io.halite.planner.match.StoredColumns;
 import io.halite.planner.match.TimeGrain;
 import java.util.ArrayList;
@@ -15,14 +17,24 @@ import java.util.List;
  * Writes a query's expression over dimensions, in each way that it can be.
  *
  * @param inCube the query's columns whose tables the layout replaces; any other stays as it is
+ * @param grouped whether a layout's row stands for all the fact rows with equal dimensions
  */
-record DimensionRewriter(StoredColumns stored, Grains grains, BitSet inCube) {
+record DimensionRewriter(StoredColumns stored, Grains grains, BitSet inCube, boolean grouped) {
   static final int MAX_WAYS = 16;
 
   /** The most direct way first; none if the expression needs the fact rows. */
   List<Expr> rewrite(Expr expression) {
     // A random value is drawn for each fact row, not for each of the layout's.
-    return Exprs.isDeterministic(expression) ? ways(expression) : List.of();
+    List<Expr> ways = Exprs.isDeterministic(expression) ? ways(expression) : List.of();
+    return grouped && SignedZeros.matterTo(expression)
+        ? Lists.filter(ways, this::needsNoSignOfZero)
+        : ways;
+  }
+
+  private boolean needsNoSignOfZero(Expr way) {
+    ValueSet zero = ValueSet.of(List.of(0.0));
+    return stored.slots(SignedZeros.columnsThatMatterTo(way)).stream()
+        .noneMatch(slot -> zero.overlaps(grains.bounds().apply(slot)));
   }
 
   private List<Expr> ways(Expr expression) {

@@ -96,7 +96,7 @@ final class Request {
         input ->
             input.relation() instanceof Relation.Table table
                 && inCube.get(table.columns().get(0).index()));
-    this.rewriter = new DimensionRewriter(match.stored(), grains, inCube);
+    this.rewriter = new DimensionRewriter(match.stored(), grains, inCube, !question.isForTables());
     keys = Lists.map(question.keys(), key -> expression(bind.apply(key.value())));
     addFilters(conjuncts, inCube);
     calls = Lists.map(question.calls(), call -> call(call, bind));

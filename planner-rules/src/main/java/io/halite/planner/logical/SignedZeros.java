@@ -1,0 +1,62 @@
+package io.halite.planner.logical;
+
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Expr.Call;
+import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.MathFunction;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind;
+import java.util.BitSet;
+import java.util.function.Predicate;
+
+/**
+ * A group, a window's partition and a cube's row take -0.0 and 0.0 for one value. The few calls
+ * that tell them apart cannot move from one side of those to the other.
+ */
+public final class SignedZeros {
+  private SignedZeros() {}
+
+  public static boolean matterTo(Expr expression) {
+    return Exprs.contains(expression, SignedZeros::tellsApart);
+  }
+
+  /** The ids of the columns in which the sign of a zero may change the expression's value. */
+  public static BitSet columnsThatMatterTo(Expr expression) {
+    BitSet columns = new BitSet();
+    addColumns(expression, /* matters= */ false, columns);
+    return columns;
+  }
+
+  private static void addColumns(Expr expression, boolean matters, BitSet columns) {
+    boolean passesSign = matters && holds(expression.type(), DataType::isFloating);
+    if (expression instanceof Call call) {
+      boolean below = passesSign || tellsApart(call);
+      call.arguments().forEach(argument -> addColumns(argument, below, columns));
+    } else if (passesSign) {
+      Exprs.addColumns(expression, columns);
+    }
+  }
+
+  /**
+   * Text shows the sign, and these functions have a pole or a cut at zero. Division fails there.
+   */
+  private static boolean tellsApart(Expr expression) {
+    if (!(expression instanceof Call call)) {
+      return false;
+    }
+    if (call.function() == MathFunction.POWER) {
+      return !(Exprs.valueOf(call.argument(1)) instanceof Double exponent && exponent >= 0);
+    }
+    return call.function() == MathFunction.ATAN2
+        || call.function() == MathFunction.COT
+        || (holds(call.type(), type -> type.kind() == TypeKind.VARCHAR)
+            && call.arguments().stream()
+                .anyMatch(argument -> holds(argument.type(), DataType::isFloating)));
+  }
+
+  private static boolean holds(DataType type, Predicate<DataType> scalar) {
+    return type.isNested()
+        ? type.members().stream().anyMatch(member -> holds(member.type(), scalar))
+        : scalar.test(type);
+  }
+}
