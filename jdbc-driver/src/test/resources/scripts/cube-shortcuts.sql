@@ -31,3 +31,12 @@ index: SELECT country, SUM(amount) FROM visits WHERE day BETWEEN DATE '2025-02-0
 cube: PARTITION BY day EVERY MONTH AS SELECT SUM(amount) FROM visits GROUP BY country, CUBE(day);
 index: SELECT country, SUM(amount) FROM visits WHERE day BETWEEN DATE '2025-01-20' AND DATE '2025-03-10' GROUP BY country;
 explain: Partial aggregate;
+
+-- Cached files are grouped by their codes, whichever values each has, and the groups come in the order of their keys.
+cube: PARTITION BY day EVERY MONTH AS SELECT SUM(amount), MAX(amount) FROM visits GROUP BY day, country, hour, amount;
+index: SELECT COUNT(*) FROM visits;
+index: SELECT amount, day, MAX(amount), MIN(hour) FROM visits WHERE country <> 'c1' GROUP BY day, amount ORDER BY amount, day LIMIT 40 OFFSET 3;
+index: SELECT amount, day, AVG(amount) FROM visits WHERE hour = 1 GROUP BY day, amount ORDER BY amount NULLS FIRST, day;
+index: SELECT hour + 1 AS h, country, COUNT(*) AS n FROM visits GROUP BY country, hour ORDER BY n DESC, h, country LIMIT 5;
+index: SELECT SUM(amount), COUNT(*) FROM visits WHERE country = 'c0' AND hour = 1;
+index: SELECT day, COUNT(*) FROM visits WHERE country = 'c0' AND hour = 1 GROUP BY day;

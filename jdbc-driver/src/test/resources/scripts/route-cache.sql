@@ -16,6 +16,29 @@ rows: SELECT SUM(amount) FROM sales WHERE day >= DATE '2025-03-28' AND region = 
 true: SELECT route_cached FROM sys.last_query;
 index: SELECT SUM(amount) FROM sales WHERE day >= DATE '2026-01-01' AND region = 'r0';
 
+-- Ranges whose ends lie alike among the segments' bounds share their verdicts. An empty one does not, nor one that ends on a bound.
+index: SELECT SUM(amount) FROM sales WHERE day BETWEEN DATE '2025-02-11' AND DATE '2025-02-21';
+index: SELECT SUM(amount) FROM sales WHERE day BETWEEN DATE '2025-02-12' AND DATE '2025-02-22';
+index: SELECT SUM(amount) FROM sales WHERE day BETWEEN DATE '2025-02-10' AND DATE '2025-02-20';
+index: SELECT SUM(amount) FROM sales WHERE day BETWEEN DATE '2025-02-01' AND DATE '2025-02-28';
+index: SELECT SUM(amount) FROM sales WHERE day BETWEEN DATE '2025-02-02' AND DATE '2025-02-28';
+index: SELECT SUM(amount) FROM sales WHERE day BETWEEN DATE '2025-02-01' AND DATE '2025-02-27';
+index: SELECT SUM(amount) FROM sales WHERE day BETWEEN DATE '2025-01-31' AND DATE '2025-02-28';
+index: SELECT SUM(amount) FROM sales WHERE day BETWEEN DATE '2025-02-01' AND DATE '2025-03-01';
+rows: SELECT SUM(amount) FROM sales WHERE day BETWEEN DATE '2025-02-03' AND DATE '2025-02-04' == 67;
+true: SELECT route_cached FROM sys.last_query;
+index: SELECT SUM(amount) FROM sales WHERE day BETWEEN DATE '2025-02-20' AND DATE '2025-02-10';
+index: SELECT SUM(amount) FROM sales WHERE day BETWEEN DATE '2025-02-13' AND DATE '2025-02-23';
+
+-- An open comparison takes values of other types, NULL, and those that no row can have.
+index: SELECT COUNT(*) FROM sales WHERE YEAR(day) = ? AND size IN (?, ?) << [2025, 1, 2];
+index: SELECT COUNT(*) FROM sales WHERE YEAR(day) = ? AND size IN (?, ?) << [2025, 3, 3];
+index: SELECT COUNT(*) FROM sales WHERE YEAR(day) = ? AND size IN (?, ?) << [2024, 1, 9];
+index: SELECT COUNT(*) FROM sales WHERE YEAR(day) = ? AND size IN (?, ?) << [2025, 1, null];
+index: SELECT COUNT(*) FROM sales WHERE size < 2.5;
+index: SELECT COUNT(*) FROM sales WHERE size < 1.0;
+index: SELECT COUNT(*) FROM sales WHERE size < 3.1;
+
 -- A value that is no plain filter's is part of the plan.
 index: SELECT region FROM sales WHERE region LIKE 'r%' AND size < 3 GROUP BY region HAVING SUM(amount) > ? << [0];
 index: SELECT region FROM sales WHERE region LIKE 'r%' AND size < 1 GROUP BY region HAVING SUM(amount) > ? << [0];
@@ -81,3 +104,16 @@ index: SELECT SUM(id) FROM log WHERE kind = 2 AND day >= DATE '2025-01-05';
 -- With any other filter, its values decide between the index and the source.
 index: SELECT kind FROM log WHERE id < 3;
 true: SELECT NOT route_cached FROM sys.last_query;
+
+-- A kept route looks only at the query's own tables, since no other can change its answer.
+data: orders SELECT (x % 4)::INTEGER AS shop, (x % 3)::INTEGER AS kind, x::INTEGER AS amount FROM range(24) r(x);
+data: shops SELECT x::INTEGER AS id, 't' || x % 2 AS town FROM range(4) r(x);
+cube: AS SELECT SUM(amount) FROM orders JOIN shops ON shop = id GROUP BY kind, town;
+index: SELECT SUM(amount) FROM orders WHERE kind = 0;
+index: SELECT SUM(amount) FROM orders WHERE kind = 1;
+index: SELECT town, SUM(amount) FROM orders JOIN shops ON shop = id WHERE kind = 0 GROUP BY town;
+index: SELECT town, SUM(amount) FROM orders JOIN shops ON shop = id WHERE kind = 1 GROUP BY town;
+duckdb: COPY (SELECT 1 AS id, 'other' AS town FROM range(2)) TO '${dir}/shops.parquet';
+rows: SELECT SUM(amount) FROM orders WHERE kind = 2 == 100;
+true: SELECT route_cached FROM sys.last_query;
+source: SELECT town, SUM(amount) FROM orders JOIN shops ON shop = id WHERE kind = 2 GROUP BY town;

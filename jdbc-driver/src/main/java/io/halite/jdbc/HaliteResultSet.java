@@ -25,6 +25,7 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.Calendar;
 import java.util.List;
+import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
 /** Streams a result, holding one batch at a time and reading each cell from its vector. */
@@ -45,6 +46,7 @@ final class HaliteResultSet extends ResultGetters implements ResultBatches {
   private boolean released;
   private int fetchSize;
   private boolean warningsCleared;
+  private @Nullable TimeZone jvmZone;
 
   /** Over rows that are in memory. */
   HaliteResultSet(@Nullable HaliteStatement statement, Result result, ZoneId zone) {
@@ -177,10 +179,17 @@ final class HaliteResultSet extends ResultGetters implements ResultBatches {
   @Override
   public @Nullable Object getObject(int column) throws SQLException {
     // Spares the Long that would only be unboxed again.
-    if (vector(column) instanceof LongVector longs
-        && types[column - 1].kind() == TypeKind.INTEGER) {
-      wasNull = longs.isNull(position);
-      return wasNull ? null : (int) longs.values()[position];
+    if (vector(column) instanceof LongVector longs && !longs.isNull(position)) {
+      wasNull = false;
+      long number = longs.values()[position];
+      TypeKind kind = types[column - 1].kind();
+      if (kind == TypeKind.INTEGER) {
+        return (int) number;
+      }
+      Date date = kind == TypeKind.DATE ? LegacyTimes.plainDate(number, jvmZone()) : null;
+      if (date != null) {
+        return date;
+      }
     }
     Object value = cell(column);
     try {
@@ -198,6 +207,14 @@ final class HaliteResultSet extends ResultGetters implements ResultBatches {
     } catch (RuntimeException failure) {
       throw unreadable(column, failure);
     }
+  }
+
+  /** Asking the JVM makes a copy each time. */
+  private TimeZone jvmZone() {
+    if (jvmZone == null) {
+      jvmZone = TimeZone.getDefault();
+    }
+    return jvmZone;
   }
 
   private SQLException unreadable(int column, RuntimeException failure) {

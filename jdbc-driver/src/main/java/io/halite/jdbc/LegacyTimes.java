@@ -9,6 +9,8 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.temporal.ChronoField;
 import java.util.Calendar;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The java.sql date classes. With no calendar they stand for what they print, so a value reads the
@@ -18,7 +20,22 @@ import java.util.Calendar;
 final class LegacyTimes {
   private static final int NANOS_PER_MILLI = 1_000_000;
 
+  private static final long MILLIS_PER_DAY = 86_400_000;
+
+  /** From 1970 to this day, the old calendar is the ISO one. */
+  private static final long LAST_PLAIN_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+
   private LegacyTimes() {}
+
+  /** Midnight in the JVM's zone, found with no calendar; null if its clocks change about then. */
+  static @Nullable Date plainDate(long epochDay, TimeZone own) {
+    if (epochDay < 0 || epochDay > LAST_PLAIN_DAY) {
+      return null;
+    }
+    long millis = epochDay * MILLIS_PER_DAY;
+    int offset = own.getOffset(millis - MILLIS_PER_DAY);
+    return offset == own.getOffset(millis + MILLIS_PER_DAY) ? new Date(millis - offset) : null;
+  }
 
   /**
    * A Date, unless that would print another day: before the year 1, or one that a calendar skips.

@@ -1,8 +1,6 @@
 package io.halite.session;
 
 import io.halite.catalog.Lease;
-import io.halite.engine.pipeline.Inspection;
-import io.halite.engine.pipeline.PlanRunner;
 import io.halite.engine.tablet.LargeScans;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
@@ -58,9 +56,7 @@ final class RunningQuery implements Cursor<Batch> {
     LargeScans scans = ScanRun.of(request, bound);
     try {
       batches =
-          scans == null
-              ? PlanRunner.open(bound.plan(), request.execution())
-              : scans.open(request.execution(), null);
+          scans == null ? bound.open(request.execution()) : scans.open(request.execution(), null);
     } finally {
       record.setScans(scans, request.settings().scans());
     }
@@ -69,7 +65,7 @@ final class RunningQuery implements Cursor<Batch> {
       // spared the check of whole files, by being read to its end.
       if (readAhead(1)
           && !layouts.isEmpty()
-          && !Inspection.readsAllFirst(bound.plan())
+          && !bound.readsAllFirst()
           && readsOn(request.execution().batchSize())) {
         attempts.verify(bound);
       }

@@ -60,6 +60,9 @@ final class StreamTables {
   }
 
   static @Nullable TableName firstWithLoss(Set<TableName> tables, CatalogVersion version) {
+    if (version.kept().isEmpty()) {
+      return null;
+    }
     for (TableName table : tables) {
       KeptRows rows = version.kept().get(table);
       if (rows != null && rows.hasLoss()) {

@@ -37,7 +37,7 @@ final class Snapshot {
    * second test notices a lock that the OS has dropped, or a folder that has gone.
    */
   boolean isLatest() {
-    return !isEnded() && !Files.exists(successor) && Files.exists(file);
+    return !isEnded() && !Files.isRegularFile(successor) && Files.isRegularFile(file);
   }
 
   boolean isEnded() {

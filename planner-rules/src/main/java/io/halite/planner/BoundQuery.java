@@ -1,11 +1,20 @@
 package io.halite.planner;
 
+import static java.util.Objects.requireNonNull;
+
 import io.halite.catalog.HistoryStore;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.expr.Constraints.Constraint;
+import io.halite.engine.pipeline.Inspection;
+import io.halite.engine.pipeline.PlanRunner;
 import io.halite.engine.plan.Plan;
+import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Cursor;
 import io.halite.model.DataModel;
 import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Relation;
+import io.halite.planner.lower.OpenPlan;
 import io.halite.planner.lower.PlanPrinter;
 import io.halite.planner.lower.Scans;
 import io.halite.planner.match.JoinMatch;
@@ -17,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A plan for one run, with the choices that led to it. */
 public final class BoundQuery {
@@ -27,10 +37,16 @@ public final class BoundQuery {
    */
   public record LayoutUse(String model, long layoutId, String historyKey) {}
 
-  private final Plan plan;
+  /** A template's plan, and the values that one run gives it. */
+  private record Filled(OpenPlan plan, @Nullable Constraint[] constraints) {}
+
+  // Just one of these two is there.
+  private final @Nullable Plan plan;
+  private final @Nullable Filled filled;
+
   private final Scans scans;
   private final List<Route> routes;
-  private final boolean routeCached;
+
   private final AnsweredBy answeredBy;
   private final List<LayoutUse> layouts;
 
@@ -38,23 +54,35 @@ public final class BoundQuery {
     this.plan = plan;
     this.scans = scans;
     this.routes = routes;
-    this.routeCached = false;
+    this.filled = null;
     this.answeredBy = answeredBy(scans, routes);
     this.layouts = layouts(routes);
   }
 
   /** A template that has been filled in. */
-  BoundQuery(Plan plan, Scans scans, Template template) {
-    this.plan = plan;
+  BoundQuery(Template template, @Nullable Constraint[] constraints, Scans scans) {
+    this.plan = null;
     this.scans = scans;
     this.routes = List.of();
     this.answeredBy = AnsweredBy.INDEX;
     this.layouts = template.layouts;
-    this.routeCached = true;
+    this.filled = new Filled(template.plan, constraints);
   }
 
   public Plan plan() {
-    return plan;
+    return filled == null ? requireNonNull(plan) : filled.plan.fill(filled.constraints);
+  }
+
+  /** Runs the plan as {@link PlanRunner#open} does. */
+  public Cursor<Batch> open(Execution execution) {
+    return filled == null
+        ? PlanRunner.open(plan(), execution)
+        : filled.plan.open(filled.constraints, execution);
+  }
+
+  /** Whether it has read all that it will by the time of its first row. */
+  public boolean readsAllFirst() {
+    return filled == null ? Inspection.readsAllFirst(plan()) : filled.plan.readsAllFirst();
   }
 
   public AnsweredBy answeredBy() {
@@ -107,7 +135,7 @@ public final class BoundQuery {
 
   /** Whether it reads the layouts that an earlier run chose. */
   public boolean isRouteCached() {
-    return routeCached;
+    return filled != null;
   }
 
   /**
@@ -170,7 +198,7 @@ public final class BoundQuery {
     lines.add("Answered by: " + answeredBy().label());
     lines.addAll(RoutePrinter.print(routes));
     lines.add("Plan:");
-    lines.addAll(new PlanPrinter(scans, measured).print(plan));
+    lines.addAll(new PlanPrinter(scans, measured).print(plan()));
     return lines;
   }
 }

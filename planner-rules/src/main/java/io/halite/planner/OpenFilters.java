@@ -7,6 +7,7 @@ import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.expr.Expr.Parameter;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Membership;
+import io.halite.engine.expr.OpenComparison;
 import io.halite.engine.expr.Simplifier;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.route.Route;
@@ -21,8 +22,15 @@ import org.jspecify.annotations.Nullable;
 final class OpenFilters {
   private final Expr[] conjuncts;
 
+  /** For those of them that are no more than that. */
+  private final @Nullable OpenComparison[] comparisons;
+
   private OpenFilters(List<Expr> conjuncts) {
     this.conjuncts = conjuncts.toArray(Expr[]::new);
+    comparisons = new OpenComparison[conjuncts.size()];
+    for (int i = 0; i < comparisons.length; i++) {
+      comparisons[i] = OpenComparison.of(conjuncts.get(i));
+    }
   }
 
   static OpenFilters of(List<Route> routes) {
@@ -47,14 +55,19 @@ final class OpenFilters {
   @Nullable Constraint[] constraints(IntFunction<Literal> values) {
     @Nullable Constraint[] constraints = new Constraint[conjuncts.length];
     for (int i = 0; i < conjuncts.length; i++) {
-      // Most compare a bare column, and then there is nothing to simplify.
-      Constraint plain = Constraints.of(Simplifier.withValues(conjuncts[i], values));
-      constraints[i] =
-          plain != null && plain.expression() instanceof Expr.ColumnRef
-              ? plain
-              : ifSafe(Constraints.of(Simplifier.bind(conjuncts[i], values)));
+      OpenComparison comparison = comparisons[i];
+      Constraint direct = comparison == null ? null : comparison.with(values);
+      constraints[i] = direct != null ? direct : constraint(conjuncts[i], values);
     }
     return constraints;
+  }
+
+  private static @Nullable Constraint constraint(Expr conjunct, IntFunction<Literal> values) {
+    // If it compares only a bare column, there is nothing to simplify.
+    Constraint plain = Constraints.of(Simplifier.withValues(conjunct, values));
+    return plain != null && plain.expression() instanceof Expr.ColumnRef
+        ? plain
+        : ifSafe(Constraints.of(Simplifier.bind(conjunct, values)));
   }
 
   private static @Nullable Constraint ifSafe(@Nullable Constraint constraint) {

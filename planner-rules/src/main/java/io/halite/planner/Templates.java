@@ -31,7 +31,7 @@ final class Templates {
   /** A try costs more than plain planning, so this many runs pass after one that gained nothing. */
   private static final int RUNS_BETWEEN_TRIES = 16;
 
-  /** Templates that leave the same filters open, the newest first. */
+  /** Templates that leave the same filters open, the oldest first: its guard remembers most. */
   private record Known(OpenFilters filters, List<Template> templates) {}
 
   /** Absent until indexes have answered a run, so a query that runs once pays nothing. */
@@ -64,7 +64,7 @@ final class Templates {
           verdicts = verdicts(known.filters, judge, run, constraints);
         }
         if (verdicts.equals(template.verdicts)) {
-          return new BoundQuery(template.plan.fill(constraints), run.scans(), template);
+          return new BoundQuery(template, constraints, run.scans());
         }
       }
     }
@@ -145,14 +145,15 @@ final class Templates {
   }
 
   private void add(Template template, OpenFilters open, Binding run) {
-    List<Template> kept = new ArrayList<>(List.of(template));
+    List<Template> kept = new ArrayList<>();
     Known current = known.get();
     if (current != null && current.filters.equals(open)) {
       kept.addAll(
           Lists.filter(current.templates, old -> old.guard.isCurrent(run.version(), run.scans())));
     }
+    kept.add(template);
     if (kept.size() > MOST_TEMPLATES) {
-      kept.remove(MOST_TEMPLATES);
+      kept.remove(0);
       runsToWait = RUNS_BETWEEN_TRIES;
     }
     known = new SoftReference<>(new Known(open, kept));

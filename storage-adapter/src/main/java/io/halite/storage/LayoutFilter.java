@@ -1,5 +1,6 @@
 package io.halite.storage;
 
+import com.google.common.primitives.Ints;
 import io.halite.engine.expr.ValueSet;
 import io.halite.segment.DataFile;
 import io.halite.storage.layout.LayoutShape;
@@ -12,25 +13,28 @@ public final class LayoutFilter {
   /** More keys than this would hit every shard anyway. */
   private static final int MAX_SHARD_KEYS = 1 << 12;
 
+  private static final long[] NO_HASHES = {};
+
   private final int[] columns;
   private final ValueSet[] wanted;
   private final long[] hashes;
 
   public LayoutFilter(LayoutShape shape, Map<Integer, ValueSet> constraints) {
-    columns = new int[constraints.size()];
-    wanted = new ValueSet[columns.length];
-    int next = 0;
-    for (Map.Entry<Integer, ValueSet> constraint : constraints.entrySet()) {
-      columns[next] = constraint.getKey();
-      wanted[next++] = constraint.getValue();
-    }
-    hashes = shardHashes(shape, constraints);
+    this(shape, Ints.toArray(constraints.keySet()), constraints.values().toArray(ValueSet[]::new));
+  }
+
+  /** The same, with the values of each of these columns. */
+  LayoutFilter(LayoutShape shape, int[] columns, ValueSet[] wanted) {
+    this.columns = columns;
+    this.wanted = wanted;
+    hashes = shape.shardColumns().isEmpty() ? NO_HASHES : shardHashes(shape);
   }
 
   /** Those of the files that may hold a wanted row. */
   public List<DataFile> select(List<DataFile> files) {
     List<DataFile> selected = new ArrayList<>();
-    for (DataFile file : files) {
+    for (int i = 0; i < files.size(); i++) {
+      DataFile file = files.get(i);
       if (file.rows() > 0 && isInShard(file) && overlaps(file)) {
         selected.add(file);
       }
@@ -57,10 +61,11 @@ public final class LayoutFilter {
   }
 
   /** The hash of every wanted shard key; none unless each shard column has a list of values. */
-  private static long[] shardHashes(LayoutShape shape, Map<Integer, ValueSet> constraints) {
-    long[] hashes = new long[shape.shardColumns().isEmpty() ? 0 : 1];
+  private long[] shardHashes(LayoutShape shape) {
+    long[] hashes = new long[1];
     for (int column : shape.shardColumns()) {
-      ValueSet wanted = constraints.getOrDefault(column, ValueSet.ALL);
+      int position = Ints.indexOf(columns, column);
+      ValueSet wanted = position < 0 ? ValueSet.ALL : this.wanted[position];
       int values = wanted.ranges().size() + (wanted.hasNull() ? 1 : 0);
       if ((long) hashes.length * values > MAX_SHARD_KEYS) {
         return new long[0];

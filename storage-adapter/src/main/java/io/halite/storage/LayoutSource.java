@@ -4,9 +4,11 @@ import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.memory.MemoryPool;
+import io.halite.engine.plan.Grouper;
 import io.halite.engine.plan.Source;
 import io.halite.engine.plan.Split;
 import io.halite.segment.DataFile;
+import io.halite.storage.layout.CodeGrouping;
 import io.halite.storage.layout.IndexFiles;
 import io.halite.storage.layout.LayoutCache;
 import io.halite.storage.layout.LayoutScan;
@@ -17,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Some files of a layout. It rules files out by their bounds and shards before opening any. */
 final class LayoutSource implements Source {
@@ -50,9 +53,29 @@ final class LayoutSource implements Source {
     for (DataFile file : selected) {
       scan.addSplits(file, splits);
     }
+    count(selected, execution);
+    return splits;
+  }
+
+  @Override
+  public @Nullable Grouper grouper(Grouper.Columns columns) {
+    if (!CodeGrouping.suits(shape, columns)) {
+      return null;
+    }
+    return (wanted, admits, execution) -> {
+      List<DataFile> selected = new LayoutFilter(shape, columns.filtered(), wanted).select(files);
+      Grouper.Groups groups =
+          CodeGrouping.group(cache, shape, selected, columns, wanted, admits, execution);
+      if (groups != null) {
+        count(selected, execution);
+      }
+      return groups;
+    };
+  }
+
+  private void count(List<DataFile> selected, Execution execution) {
     execution.count(Counter.FILES_READ, selected.size());
     execution.count(Counter.FILES_SKIPPED, files.size() - selected.size());
-    return splits;
   }
 
   @Override

@@ -16,8 +16,6 @@ import io.halite.engine.vector.Vector;
 import io.halite.segment.DataFile;
 import io.halite.storage.file.BlockChecksums;
 import io.halite.storage.layout.LayoutShape;
-import io.halite.storage.parquet.ParquetWriter;
-import io.halite.storage.parquet.ParquetWriter.WrittenFile;
 import io.halite.type.DataType;
 import io.halite.type.Values;
 import java.nio.file.Files;
@@ -44,19 +42,6 @@ class LayoutSourceTest extends StorageFixture {
       List.of(DataType.BIGINT, DataType.VARCHAR, DataType.BIGINT, DataType.BIGINT);
   private static final LayoutShape BY_REGION = new LayoutShape(PLACES, 3, List.of());
 
-  private int fileCount;
-
-  private DataFile file(List<DataType> types, List<List<Object>> rows, int shard, int shardCount) {
-    String name = fileCount++ + ".parquet";
-    try (ParquetWriter writer =
-        new ParquetWriter(folder.resolve(name), RandomRows.columns(types), List.of())) {
-      writer.write(RandomRows.batch(types, rows, false));
-      WrittenFile done = writer.finish();
-      return new DataFile(
-          name, done.rows(), done.bytes(), done.checksum(), shard, shardCount, done.bounds());
-    }
-  }
-
   /** The same file, as one that can be read in parts. */
   private DataFile inParts(DataFile file) {
     String checksums = BlockChecksums.of(folder.resolve(file.path()), file.bytes());
@@ -72,7 +57,7 @@ class LayoutSourceTest extends StorageFixture {
         rows.add(List.of(city / 10, "city" + (city * 7 % 50), day, (long) rows.size()));
       }
     }
-    return file(PLACES, rows, 0, 1);
+    return layoutFile(PLACES, rows, 0, 1);
   }
 
   private static ValueSet only(Object... values) {
@@ -99,14 +84,14 @@ class LayoutSourceTest extends StorageFixture {
       List<List<Object>> rows = RandomRows.rows(types, size, distinct, 0.05, random);
       rows.sort(Values::compare);
       all.addAll(rows);
-      files.add(file(types, rows, 0, 1));
+      files.add(layoutFile(types, rows, 0, 1));
     }
     Source source = storage.layoutSource(new LayoutShape(types, 5, List.of()), files);
     for (int query = 0; query < 120; query++) {
       Map<Integer, ValueSet> constraints = new HashMap<>();
       for (int left = random.nextInt(4); left > 0; left--) {
         int column = random.nextInt(4);
-        constraints.put(column, randomSet(types.get(column), distinct, random));
+        constraints.put(column, RandomRows.valueSet(types.get(column), distinct, random));
       }
       List<List<Object>> expected = new ArrayList<>(all);
       constraints.forEach(
@@ -120,20 +105,6 @@ class LayoutSourceTest extends StorageFixture {
               .mapToObj(expected::get)
               .toList());
     }
-  }
-
-  private static ValueSet randomSet(DataType type, int distinct, Random random) {
-    ValueSet set = ValueSet.NONE.withNull(random.nextInt(4) == 0);
-    for (int left = random.nextInt(5); left >= 0; left--) {
-      Object low = RandomRows.value(type, distinct, random);
-      Object high = RandomRows.value(type, distinct, random);
-      set =
-          set.union(
-              random.nextBoolean()
-                  ? only(low)
-                  : ValueSet.range(low, random.nextBoolean(), high, random.nextBoolean()));
-    }
-    return random.nextInt(4) == 0 ? set.complement() : set;
   }
 
   @Test
@@ -209,7 +180,7 @@ class LayoutSourceTest extends StorageFixture {
         IntStream.range(0, 70_000).mapToObj(i -> List.<Object>of(i * 3L)).toList();
     Source source =
         storage.layoutSource(
-            new LayoutShape(types, 1, List.of()), List.of(file(types, rows, 0, 1)));
+            new LayoutShape(types, 1, List.of()), List.of(layoutFile(types, rows, 0, 1)));
     assertThat(rows(source, Map.of(0, only(1L, 3L, 209_997L))))
         .containsExactly(List.of(3L), List.of(209_997L));
     assertThat(execution.counted(Counter.ROWS_SCANNED)).isEqualTo(2);
@@ -227,7 +198,7 @@ class LayoutSourceTest extends StorageFixture {
     for (int i = 0; i < 8; i++) {
       int shard = i;
       files.add(
-          file(
+          layoutFile(
               types,
               IntStream.range(0, 400)
                   .filter(row -> shards[row] == shard)

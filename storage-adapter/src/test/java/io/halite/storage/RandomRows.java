@@ -1,5 +1,6 @@
 package io.halite.storage;
 
+import io.halite.engine.expr.ValueSet;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.Vector;
@@ -109,5 +110,19 @@ final class RandomRows {
               : builder.build();
     }
     return new Batch(vectors, rows.size());
+  }
+
+  static ValueSet valueSet(DataType type, int distinct, Random random) {
+    ValueSet set = ValueSet.NONE.withNull(random.nextInt(4) == 0);
+    for (int left = random.nextInt(5); left >= 0; left--) {
+      Object low = value(type, distinct, random);
+      Object high = value(type, distinct, random);
+      set =
+          set.union(
+              random.nextBoolean()
+                  ? ValueSet.of(List.of(low))
+                  : ValueSet.range(low, random.nextBoolean(), high, random.nextBoolean()));
+    }
+    return random.nextInt(4) == 0 ? set.complement() : set;
   }
 }

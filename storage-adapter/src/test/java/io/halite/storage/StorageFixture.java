@@ -14,6 +14,9 @@ import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Sieve;
 import io.halite.engine.vector.Vector;
 import io.halite.error.HaliteException;
+import io.halite.segment.DataFile;
+import io.halite.storage.parquet.ParquetWriter;
+import io.halite.storage.parquet.ParquetWriter.WrittenFile;
 import io.halite.storage.scan.Inferred;
 import io.halite.storage.scan.TableStatistics;
 import io.halite.table.ExternalTable;
@@ -57,6 +60,8 @@ abstract class StorageFixture {
 
   /** That of the latest scan. */
   Execution execution;
+
+  private int fileCount;
 
   @BeforeAll
   static void connect() throws SQLException {
@@ -137,6 +142,17 @@ abstract class StorageFixture {
       members.add(parse(member, type.members().get(type.isRepeated() ? 0 : members.size()).type()));
     }
     return members;
+  }
+
+  DataFile layoutFile(List<DataType> types, List<List<Object>> rows, int shard, int shardCount) {
+    String name = fileCount++ + ".parquet";
+    try (ParquetWriter writer =
+        new ParquetWriter(folder.resolve(name), RandomRows.columns(types), List.of())) {
+      writer.write(RandomRows.batch(types, rows, false));
+      WrittenFile done = writer.finish();
+      return new DataFile(
+          name, done.rows(), done.bytes(), done.checksum(), shard, shardCount, done.bounds());
+    }
   }
 
   Path write(String name, String content) throws IOException {

@@ -2,12 +2,21 @@ package io.halite.planner.lower;
 
 import static java.util.Objects.requireNonNull;
 
+import io.halite.engine.aggregate.AggregateCall;
+import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Constraints.Constraint;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Membership;
+import io.halite.engine.pipeline.CodedPlan;
+import io.halite.engine.pipeline.Inspection;
+import io.halite.engine.pipeline.PlanRunner;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Source;
+import io.halite.engine.plan.WindowCall;
+import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Cursor;
+import io.halite.planner.logical.Calls;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -22,10 +31,12 @@ import org.jspecify.annotations.Nullable;
 public final class OpenPlan {
   private final Plan plan;
   private final boolean sharesRows;
+  private final @Nullable CodedPlan coded;
 
   private OpenPlan(Plan plan, boolean sharesRows) {
     this.plan = plan;
     this.sharesRows = sharesRows;
+    coded = CodedPlan.of(plan);
   }
 
   /** Null unless the plan reads only these sources, and has nothing of one run's own. */
@@ -63,6 +74,17 @@ public final class OpenPlan {
     return Operators.expressions(operator).stream()
         .filter(expr -> !(operator instanceof Plan.Scan && Membership.of(expr) != null))
         .noneMatch(expr -> Exprs.contains(expr, part -> Membership.of(part) != null));
+  }
+
+  /** Runs it with these constraints' values, as {@link PlanRunner#open} would. */
+  public Cursor<Batch> open(@Nullable Constraint[] constraints, Execution execution) {
+    Cursor<Batch> rows = coded == null ? null : coded.run(constraints, execution);
+    return rows != null ? rows : PlanRunner.openUncoded(fill(constraints), execution);
+  }
+
+  /** Whether it has read all that it will by the time of its first row. */
+  public boolean readsAllFirst() {
+    return coded != null || Inspection.readsAllFirst(plan);
   }
 
   /** The plan with these constraints' values, by the number of each membership. */

@@ -63,12 +63,18 @@ public final class Scans {
   }
 
   public List<SourceFile> files(ExternalTable table) {
-    HaliteException earlier = unavailable.get(table.name());
+    List<SourceFile> files = listings.get(table);
+    if (files != null) {
+      return files;
+    }
+    HaliteException earlier = unavailable.isEmpty() ? null : unavailable.get(table.name());
     if (earlier != null) {
       throw earlier;
     }
     try {
-      return listings.computeIfAbsent(table, same -> storage.list(table, version));
+      files = storage.list(table, version);
+      listings.put(table, files);
+      return files;
     } catch (HaliteException e) {
       if (e.code() == ErrorCode.SOURCE_UNAVAILABLE) {
         unavailable.put(table.name(), e);

@@ -1,10 +1,13 @@
 package io.halite.planner.route;
 
+import com.google.common.base.Suppliers;
 import com.google.common.primitives.Ints;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.Source;
+import io.halite.engine.vector.Selection;
 import io.halite.model.LayoutEntity;
 import io.halite.planner.logical.Lists;
+import io.halite.planner.logical.Relation;
 import io.halite.planner.lower.Scans;
 import io.halite.planner.model.Freshness;
 import io.halite.planner.model.ResolvedModel;
@@ -17,8 +20,10 @@ import io.halite.segment.SegmentRange;
 import io.halite.storage.Storage;
 import io.halite.storage.file.SourceFile;
 import io.halite.table.ExternalTable;
+import io.halite.table.TableName;
 import io.halite.type.Bounds;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
@@ -30,6 +35,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,6 +105,7 @@ final class CubeState {
   private final List<SourceFile> unread = new ArrayList<>();
   private final Cells unfrozen;
   private final ValueSet unfrozenTimes;
+  private final Supplier<SegmentEdges> edges = Suppliers.memoize(() -> new SegmentEdges(runs));
   private final Map<Integer, Bounds> bounds = new ConcurrentHashMap<>();
 
   CubeState(ResolvedModel model, Dataflow dataflow, Scans scans, Storage storage) {
@@ -191,17 +198,31 @@ final class CubeState {
   // The catalog and the listings keep their objects for as long as nothing in them changes.
   @SuppressWarnings("ReferenceEquality")
   boolean isOf(ResolvedModel otherModel, Dataflow otherDataflow, Scans scans) {
-    return model == otherModel && dataflow == otherDataflow && hasSameFiles(scans);
+    return model == otherModel && dataflow == otherDataflow && hasSameFiles(everyTable(), scans);
+  }
+
+  /** The positions of all the model's tables. */
+  int[] everyTable() {
+    return Selection.range(0, tables.size());
+  }
+
+  /** The positions of those that a query names. */
+  int[] tablesAmong(List<Relation.Table> named) {
+    List<TableName> names = Lists.map(named, Relation.Table::name);
+    return Arrays.stream(everyTable()).filter(i -> names.contains(tables.get(i).name())).toArray();
   }
 
   /**
-   * Whether no source file has changed since, and no index file has been found damaged or whole.
+   * Whether no file of these tables has changed since, and no index file has been found damaged or
+   * whole.
    */
   @SuppressWarnings("ReferenceEquality")
-  boolean hasSameFiles(Scans scans) {
+  boolean hasSameFiles(int[] positions, Scans scans) {
     boolean same = damaged == storage.damagedFiles();
-    for (int i = 0; same && i < tables.size(); i++) {
-      same = listings.get(i) == Freshness.filesUnlessGone(scans::files, tables.get(i));
+    for (int i = 0; same && i < positions.length; i++) {
+      same =
+          listings.get(positions[i])
+              == Freshness.filesUnlessGone(scans::files, tables.get(positions[i]));
     }
     return same;
   }
@@ -221,6 +242,10 @@ final class CubeState {
 
   List<FreshRun> runs() {
     return runs;
+  }
+
+  SegmentEdges edges() {
+    return edges.get();
   }
 
   List<Layout> layouts() {

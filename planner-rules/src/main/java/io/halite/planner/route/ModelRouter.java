@@ -122,17 +122,37 @@ final class ModelRouter {
         partitioning == null ? new BitSet() : Exprs.columns(partitioning.expressions());
     boolean frozen = match.joins().tables().stream().anyMatch(history::concerns);
     BitSet deciding = new BitSet();
+    // Whether nothing but the bounds of runs is compared with the values, and with them as they
+    // are.
+    boolean byEdges =
+        partitioning != null
+            && partitioning.thenBy().isEmpty()
+            && partitioning.value() instanceof Expr.ColumnRef
+            && match.filter().isEmpty()
+            && state.unbuilt().isEmpty()
+            && state.unread().isEmpty();
     for (Expr conjunct : unjoinedConjuncts()) {
       Membership open = Membership.of(conjunct);
-      if (open != null
-          && (frozen
-              || !match.filter().isEmpty()
-              || Exprs.columns(match.stored().canonical(conjunct)).intersects(partitionColumns))) {
+      boolean onPartition =
+          Exprs.columns(match.stored().canonical(conjunct)).intersects(partitionColumns);
+      if (open != null && (frozen || !match.filter().isEmpty() || onPartition)) {
         deciding.set(open.number());
       }
+      if (partitioning != null && onPartition) {
+        byEdges &= open != null && ((Expr.Call) conjunct).argument(0).equals(partitioning.value());
+      }
     }
+    // A route that gave the source's answer still does, whatever becomes of the model's other
+    // tables.
+    int[] watched = frozen ? state.everyTable() : state.tablesAmong(match.joins().tables());
     return new RouteGuard.Asked(
-        match, state, question, !deciding.isEmpty(), frozen ? null : deciding);
+        match,
+        state,
+        question,
+        watched,
+        !deciding.isEmpty(),
+        frozen ? null : deciding,
+        byEdges && !deciding.isEmpty() ? state.edges() : null);
   }
 
   /** Adds every decision that {@link #route} takes from values before it ranks layouts. */

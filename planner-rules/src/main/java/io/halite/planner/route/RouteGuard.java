@@ -21,16 +21,20 @@ public final class RouteGuard {
   /**
    * A model that was asked.
    *
+   * @param watched the positions of its tables that the answer depends on
    * @param readsValues its filter, its partitions or frozen history make the filters' values matter
    * @param deciding the numbers of the open filters whose values alone settle its verdicts; null if
    *     frozen history has a say
+   * @param edges there if those values count only by where they lie among these
    */
   record Asked(
       ModelMatch match,
       CubeState state,
       Question question,
+      int[] watched,
       boolean readsValues,
-      @Nullable BitSet deciding) {}
+      @Nullable BitSet deciding,
+      @Nullable SegmentEdges edges) {}
 
   private static final int MOST_REMEMBERED = 64;
   private static final int MOST_RANGES = 4;
@@ -41,7 +45,7 @@ public final class RouteGuard {
   private final boolean readsValues;
 
   /** By the deciding filters' values. Dashboards ask for the same years and months again. */
-  private final Map<List<ValueSet>, List<Object>> remembered = new ConcurrentHashMap<>();
+  private final Map<List<Object>, List<Object>> remembered = new ConcurrentHashMap<>();
 
   RouteGuard(CubeStates states, CatalogVersion version, List<Asked> asked) {
     this.states = states;
@@ -50,14 +54,14 @@ public final class RouteGuard {
     this.readsValues = asked.stream().anyMatch(Asked::readsValues);
   }
 
-  /** Whether no commit, source file or damaged index has changed what the models can answer. */
+  /** Whether no commit, source file or damaged index has changed what the query must return. */
   public boolean isCurrent(CatalogVersion version, Scans scans) {
     if (version.number() != versionNumber) {
       return false;
     }
     try {
       for (Asked model : asked) {
-        if (!model.state.hasSameFiles(scans)) {
+        if (!model.state.hasSameFiles(model.watched, scans)) {
           return false;
         }
       }
@@ -74,6 +78,9 @@ public final class RouteGuard {
     for (int i = 0; same && i < asked.length; i++) {
       same =
           asked[i].match == other.asked[i].match
+              // Verdicts are by the runs of a state, which may differ once an unwatched table has
+              // changed.
+              && asked[i].state == other.asked[i].state
               && asked[i].question.kind() == other.asked[i].question.kind();
     }
     return same;
@@ -87,7 +94,7 @@ public final class RouteGuard {
   /** Equal for two runs if a route that is right for one is right for the other. */
   public List<Object> verdicts(
       CatalogVersion version, Scans scans, @Nullable Constraint[] open, UnaryOperator<Expr> bind) {
-    List<ValueSet> deciding = decidingValues(open);
+    List<Object> deciding = decidingValues(open);
     List<Object> verdicts = deciding == null ? null : remembered.get(deciding);
     if (verdicts == null) {
       verdicts = askAgain(version, scans, bind);
@@ -99,13 +106,14 @@ public final class RouteGuard {
   }
 
   /** Null if they do not settle the verdicts, or are too many to keep. */
-  private @Nullable List<ValueSet> decidingValues(@Nullable Constraint[] open) {
-    List<ValueSet> values = new ArrayList<>(2);
+  private @Nullable List<Object> decidingValues(@Nullable Constraint[] open) {
+    List<Object> all = new ArrayList<>(asked.length);
     for (Asked model : asked) {
       BitSet numbers = model.deciding;
       if (numbers == null) {
         return null;
       }
+      List<ValueSet> values = new ArrayList<>(2);
       for (int i = numbers.nextSetBit(0); i >= 0; i = numbers.nextSetBit(i + 1)) {
         ValueSet allowed = Objects.requireNonNull(open[i]).values();
         if (allowed.ranges().size() > MOST_RANGES) {
@@ -113,8 +121,10 @@ public final class RouteGuard {
         }
         values.add(allowed);
       }
+      String place = model.edges == null ? null : model.edges.place(values);
+      all.add(place == null ? values : place);
     }
-    return values;
+    return all;
   }
 
   private List<Object> askAgain(CatalogVersion version, Scans scans, UnaryOperator<Expr> bind) {

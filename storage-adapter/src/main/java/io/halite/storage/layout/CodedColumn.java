@@ -27,6 +27,9 @@ final class CodedColumn implements StoredColumn {
   /** Testing the rows of shorter stretches is as fast as searching them. */
   private static final int MIN_MEAN_STRETCH = 24;
 
+  /** One code is found sooner by looking at all of a stretch of this size than by searching it. */
+  private static final int SHORT_STRETCH_BYTES = 192;
+
   private static final int SLOTS_PER_ROW = 4;
 
   private final SortedDictionary dictionary;
@@ -51,8 +54,8 @@ final class CodedColumn implements StoredColumn {
           case 1 -> new UInt2Vector("", allocator);
           default -> new IntVector("", allocator);
         };
-    // A code of any width is moved as an int, so the last needs room after it.
-    vector.allocateNew(codes.length + Integer.BYTES);
+    // Codes of any width are moved as an int or a long, so the last needs room after it.
+    vector.allocateNew(codes.length + Long.BYTES);
     vector.setValueCount(codes.length);
     vector.getValidityBuffer().setOne(0L, (codes.length + 7L) / Byte.SIZE);
     address = vector.getDataBufferAddress();
@@ -126,6 +129,15 @@ final class CodedColumn implements StoredColumn {
         && (long) wanted.size() * vector.getValueCount() < (long) stretches() * rows.total()) {
       return runs.find(wanted, rows);
     }
+    if (wanted.size() == 1
+        && (long) vector.getValueCount() << shift <= (long) stretches() * SHORT_STRETCH_BYTES) {
+      RowRanges found =
+          new RowRanges(rows.count() + rows.total() / dictionary.values().size() * 5 / 4);
+      for (int range = 0; range < rows.count(); range++) {
+        findAll(wanted.start(0), rows.start(range), rows.end(range), found);
+      }
+      return found;
+    }
     RowRanges found = new RowRanges();
     int stretch = 0;
     for (int range = 0; range < rows.count(); range++) {
@@ -141,6 +153,23 @@ final class CodedColumn implements StoredColumn {
       searchStretch(wanted, from, rows.end(range), found);
     }
     return found;
+  }
+
+  /** Compares a long's worth of codes at a time. */
+  private void findAll(int code, int from, int to, RowRanges found) {
+    long ones = shift == 0 ? 0x0101010101010101L : shift == 1 ? 0x0001000100010001L : 0x100000001L;
+    long lowBits = ones * (mask >>> 1);
+    long pattern = ones * code;
+    int step = Long.BYTES >>> shift;
+    for (int first = from; first < to; first += step) {
+      long differences = MemoryUtil.getLong(address + ((long) first << shift)) ^ pattern;
+      // Only the top bit of each code that is equal.
+      long equal = ~(((differences & lowBits) + lowBits) | differences | lowBits);
+      for (; equal != 0; equal &= equal - 1) {
+        int row = first + (Long.numberOfTrailingZeros(equal) >>> (3 + shift));
+        found.add(row, Math.min(row + 1, to));
+      }
+    }
   }
 
   /** Skips ahead in the rows and in the wanted codes by turns, so the shorter sets the cost. */
@@ -179,6 +208,24 @@ final class CodedColumn implements StoredColumn {
       kept += (int) (bits[code >>> 6] >>> code) & 1;
     }
     return kept;
+  }
+
+  /**
+   * Makes each row's number {@code number * entries + code}, and sets the bit of that position.
+   *
+   * @param recoded if there is one, the code to take for each of the column's own
+   */
+  void extend(int[] rows, int[] numbers, int @Nullable [] recoded, int entries, long[] bits) {
+    int last = -1;
+    for (int i = 0; i < numbers.length; i++) {
+      int code = code(rows[i]);
+      int number = numbers[i] * entries + (recoded == null ? code : recoded[code]);
+      numbers[i] = number;
+      if (number != last) {
+        last = number;
+        bits[number >>> 6] |= 1L << number;
+      }
+    }
   }
 
   @Override

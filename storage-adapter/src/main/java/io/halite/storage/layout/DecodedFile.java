@@ -86,6 +86,11 @@ final class DecodedFile {
     return columns[index];
   }
 
+  /** One that {@link #isSearchable}. */
+  CodedColumn coded(int index) {
+    return (CodedColumn) columns[index];
+  }
+
   int rows() {
     return rowGroupEnds[rowGroupEnds.length - 1];
   }
@@ -104,7 +109,11 @@ final class DecodedFile {
 
   /** Takes a reference, unless the file has been freed. */
   boolean retain() {
-    return references.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+    int count = references.get();
+    while (count > 0 && !references.compareAndSet(count, count + 1)) {
+      count = references.get();
+    }
+    return count > 0;
   }
 
   void release() {

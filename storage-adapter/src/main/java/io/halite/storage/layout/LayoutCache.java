@@ -30,9 +30,13 @@ public final class LayoutCache implements AutoCloseable {
   /** A file that would displace others may take at most this part of the cache. */
   private static final int FILES_PER_CACHE = 4;
 
+  /** Merged dictionaries may take this part of the limit, and of the heap's. */
+  private static final int MERGED_SHARE = 32;
+
   private static final int BATCHES_IN_SMALL_FILE = 8;
 
   private final PartialReads partialReads = new PartialReads();
+  private final MergedDictionaries merged = new MergedDictionaries();
   private final IndexFiles reader;
   private final MemoryPool pool;
   private final Interner<SortedDictionary> dictionaries = Interners.newWeakInterner();
@@ -48,12 +52,14 @@ public final class LayoutCache implements AutoCloseable {
 
   private record Key(String path, long checksum, LayoutShape shape) {
     @Override
+    @SuppressWarnings("ReferenceEquality") // Usually one object, which spares comparing types.
     public boolean equals(Object other) {
       return other instanceof Key key
           && checksum == key.checksum
           && path.equals(key.path)
-          && shape.dimensions() == key.shape.dimensions()
-          && shape.types().equals(key.shape.types());
+          && (shape == key.shape
+              || (shape.dimensions() == key.shape.dimensions()
+                  && shape.types().equals(key.shape.types())));
     }
 
     /** Hashing the shape's types would cost more than the rest of a look-up. */
@@ -75,6 +81,7 @@ public final class LayoutCache implements AutoCloseable {
             .<Key, DecodedFile>removalListener(
                 (key, file, cause) -> {
                   if (file != null) {
+                    merged.clear();
                     pool.countCachedHeap(-file.heapBytes());
                     file.release();
                   }
@@ -92,7 +99,9 @@ public final class LayoutCache implements AutoCloseable {
   }
 
   public void setLimit(long bytes) {
-    files.policy().eviction().orElseThrow().setMaximum(bytes / UNIT);
+    long forMerged = Math.min(bytes, pool.heapLimit()) / MERGED_SHARE;
+    merged.setLimit(forMerged);
+    files.policy().eviction().orElseThrow().setMaximum((bytes - forMerged) / UNIT);
   }
 
   public long allocatedBytes() {
@@ -120,6 +129,10 @@ public final class LayoutCache implements AutoCloseable {
       return file.rows() <= (long) BATCHES_IN_SMALL_FILE * batchSize || partialReads.has(file);
     }
     return bytes <= limit / FILES_PER_CACHE && partialReads.spend(file);
+  }
+
+  MergedDictionaries merged() {
+    return merged;
   }
 
   PartialReads partialReads() {

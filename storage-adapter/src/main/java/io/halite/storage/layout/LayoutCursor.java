@@ -7,7 +7,6 @@ import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LayoutCursor implements Cursor<Chunk>, Chunk {
   private final RowRanges ranges;
-  private final List<LayoutScan.Test> tests;
+  private final FileSearch.Found found;
   private final Execution execution;
   private final int[] rows;
   private @Nullable DecodedFile file;
@@ -26,11 +25,11 @@ final class LayoutCursor implements Cursor<Chunk>, Chunk {
   private int size;
 
   /** Takes over the caller's reference to the file. */
-  LayoutCursor(DecodedFile file, LayoutScan.Found found, Execution execution) {
+  LayoutCursor(DecodedFile file, FileSearch.Found found, Execution execution) {
     this.file = file;
     this.execution = execution;
     ranges = found.rows();
-    tests = found.tests();
+    this.found = found;
     rows = new int[Math.min(execution.batchSize(), ranges.total())];
   }
 
@@ -42,11 +41,7 @@ final class LayoutCursor implements Cursor<Chunk>, Chunk {
     while (range < ranges.count() && size < rows.length - rows.length / 4) {
       int end = fill();
       scanned += end - size;
-      for (int i = 0; i < tests.size(); i++) {
-        LayoutScan.Test test = tests.get(i);
-        end = ((CodedColumn) file().column(test.column())).filter(test.codes(), rows, size, end);
-      }
-      size = end;
+      size = found.filter(file(), rows, size, end);
     }
     execution.count(Counter.ROWS_SCANNED, scanned);
     if (size == 0) {

@@ -1,52 +1,34 @@
 package io.halite.storage.layout;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Ints;
 import io.halite.engine.exec.Execution;
-import io.halite.engine.exec.Execution.Counter;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.Split;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
 import io.halite.segment.DataFile;
+import io.halite.storage.layout.FileSearch.Found;
 import io.halite.type.TypeKind;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
-/** One query's search of a layout's files: constraints become code ranges, and those row ranges. */
+/** One query's splits of a layout's files. */
 public final class LayoutScan {
   private static final int SPLIT_ROWS = 1 << 16;
-
-  /** Columns with the fewest stretches are the cheapest to search, and narrow it for the rest. */
-  private static final Comparator<Step> CHEAPEST_FIRST =
-      (left, right) ->
-          left.column.stretches() == right.column.stretches()
-              ? Double.compare(left.codes.share(), right.codes.share())
-              : Integer.compare(left.column.stretches(), right.column.stretches());
 
   private final LayoutCache cache;
   private final TableScan inParts;
   private final LayoutShape shape;
   private final Execution execution;
   private final boolean readsLargeStates;
-  private final int[] columns;
-  private final ValueSet[] wanted;
-
-  /** Each constraint's codes in the last file searched, which the next file most likely shares. */
-  private final AtomicReferenceArray<CodeSet> recent;
+  private final FileSearch search;
 
   /** What the files that its splits will load are to take in the cache. */
   private long promisedBytes;
-
-  /** A constraint that the search left to be tested on each row. */
-  record Test(int column, CodeSet codes) {}
-
-  /** Rows of a file, and what they have yet to pass. It holds no reference to decoded memory. */
-  record Found(RowRanges rows, List<Test> tests) {}
-
-  private record Step(int index, CodedColumn column, CodeSet codes) {}
 
   /** {@code read} are the columns that the query wants. */
   public LayoutScan(
@@ -66,14 +48,13 @@ public final class LayoutScan {
           column >= shape.dimensions() && shape.types().get(column).kind() == TypeKind.VARBINARY;
     }
     readsLargeStates = found;
-    columns = new int[constraints.size()];
-    wanted = new ValueSet[columns.length];
-    recent = new AtomicReferenceArray<>(columns.length);
-    int next = 0;
-    for (Map.Entry<Integer, ValueSet> constraint : constraints.entrySet()) {
-      columns[next] = constraint.getKey();
-      wanted[next++] = constraint.getValue();
+    List<Integer> searched = new ArrayList<>(constraints.keySet());
+    searched.removeIf(column -> !DecodedFile.isSearchable(shape, column));
+    ValueSet[] wanted = new ValueSet[searched.size()];
+    for (int i = 0; i < wanted.length; i++) {
+      wanted[i] = requireNonNull(constraints.get(searched.get(i)));
     }
+    search = new FileSearch(Ints.toArray(searched), wanted);
   }
 
   /**
@@ -93,12 +74,12 @@ public final class LayoutScan {
     } finally {
       decoded.release();
     }
-    RowRanges rows = found.rows;
+    RowRanges rows = found.rows();
     if (rows.total() > SPLIT_ROWS) {
       rows = divide(file, found, splits);
     }
     if (rows.total() > 0) {
-      splits.add(new FileSplit(file, new Found(rows, found.tests)));
+      splits.add(new FileSplit(file, new Found(rows, found.tests())));
     }
   }
 
@@ -116,13 +97,13 @@ public final class LayoutScan {
   /** Adds full splits, and returns the rows that are left. */
   private RowRanges divide(DataFile file, Found found, List<Split> splits) {
     RowRanges part = new RowRanges();
-    for (int range = 0; range < found.rows.count(); range++) {
-      for (int start = found.rows.start(range); start < found.rows.end(range); ) {
-        int length = Math.min(found.rows.end(range) - start, SPLIT_ROWS - part.total());
+    for (int range = 0; range < found.rows().count(); range++) {
+      for (int start = found.rows().start(range); start < found.rows().end(range); ) {
+        int length = Math.min(found.rows().end(range) - start, SPLIT_ROWS - part.total());
         part.add(start, start + length);
         start += length;
         if (part.total() == SPLIT_ROWS) {
-          splits.add(new FileSplit(file, new Found(part, found.tests)));
+          splits.add(new FileSplit(file, new Found(part, found.tests())));
           part = new RowRanges();
         }
       }
@@ -131,52 +112,9 @@ public final class LayoutScan {
   }
 
   private Found search(DecodedFile file) {
-    List<Step> steps = new ArrayList<>(columns.length);
-    boolean possible = true;
-    for (int i = 0; i < columns.length && possible; i++) {
-      if (DecodedFile.isSearchable(shape, columns[i])) {
-        CodedColumn column = (CodedColumn) file.column(columns[i]);
-        CodeSet codes = codes(i, column.dictionary());
-        possible = !codes.isEmpty();
-        if (!codes.isEverything()) {
-          steps.add(new Step(columns[i], column, codes));
-        }
-      }
-    }
-    steps.sort(CHEAPEST_FIRST);
-    RowRanges rows = new RowRanges();
-    rows.add(0, possible ? file.rows() : 0);
-    List<Test> tests = new ArrayList<>(steps.size());
-    for (Step step : steps) {
-      if (step.column.stretches() > 0) {
-        rows = step.column.search(step.codes, rows);
-      } else {
-        tests.add(new Test(step.index, step.codes));
-      }
-    }
-    countRowGroups(file.rowGroupEnds(), rows);
-    return new Found(rows, tests);
-  }
-
-  private CodeSet codes(int constraint, SortedDictionary dictionary) {
-    CodeSet codes = recent.get(constraint);
-    if (codes == null || !codes.isOf(dictionary)) {
-      codes = dictionary.codesOf(wanted[constraint]);
-      recent.set(constraint, codes);
-    }
-    return codes;
-  }
-
-  private void countRowGroups(int[] ends, RowRanges rows) {
-    int read = 0;
-    int start = 0;
-    for (int end : ends) {
-      int range = rows.firstEndingAfter(start);
-      read += range < rows.count() && rows.start(range) < end ? 1 : 0;
-      start = end;
-    }
-    execution.count(Counter.ROW_GROUPS_READ, read);
-    execution.count(Counter.ROW_GROUPS_SKIPPED, ends.length - read);
+    Found found = search.in(file);
+    found.countRowGroups(file, execution);
+    return found;
   }
 
   private final class FileSplit implements Split {
@@ -192,7 +130,7 @@ public final class LayoutScan {
 
     @Override
     public long estimatedRows() {
-      long rows = found == null ? file.rows() : found.rows.total();
+      long rows = found == null ? file.rows() : found.rows().total();
       // A few bitmaps or sketches are as much work as many numbers, and as worth another thread.
       return readsLargeStates ? rows * Math.max(1, file.bytes() / file.rows() / Long.BYTES) : rows;
     }

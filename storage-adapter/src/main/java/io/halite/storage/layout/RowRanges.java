@@ -4,9 +4,17 @@ import java.util.Arrays;
 
 /** Ascending half-open ranges of positions, none of them empty or touching another. */
 final class RowRanges {
-  private int[] edges = new int[4];
+  private int[] edges;
   private int count;
   private int total;
+
+  RowRanges() {
+    this(2);
+  }
+
+  RowRanges(int expectedRanges) {
+    edges = new int[2 * Math.max(1, expectedRanges)];
+  }
 
   /** Adds a range that starts at or after the end of the last. */
   void add(int start, int end) {
@@ -41,6 +49,21 @@ final class RowRanges {
 
   int end(int range) {
     return edges[2 * range + 1];
+  }
+
+  /** Every position. */
+  int[] toArray() {
+    int[] positions = new int[total];
+    int done = 0;
+    for (int range = 0; range < count; range++) {
+      int start = edges[2 * range];
+      int length = edges[2 * range + 1] - start;
+      for (int i = 0; i < length; i++) {
+        positions[done + i] = start + i;
+      }
+      done += length;
+    }
+    return positions;
   }
 
   /** The first range with this position or a later one; the count if there is none. */

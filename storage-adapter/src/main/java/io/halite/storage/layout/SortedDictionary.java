@@ -1,6 +1,7 @@
 package io.halite.storage.layout;
 
 import io.halite.engine.expr.ValueSet;
+import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Vector;
 import io.halite.type.Bytes;
@@ -20,11 +21,7 @@ final class SortedDictionary {
   private final long bytes;
 
   SortedDictionary(Vector values) {
-    // Nested values may compare as equal and yet differ, as the two zeros in them do.
-    this.values =
-        values instanceof ObjectVector boxed && boxed.get(0) instanceof String
-            ? new ObjectVector(boxed.values(), boxed.size(), /* ascending= */ true)
-            : values;
+    this.values = marked(values);
     nonNull = values.isNull(values.size() - 1) ? values.size() - 1 : values.size();
     int combined = 0;
     long size = 0;
@@ -40,6 +37,14 @@ final class SortedDictionary {
     bytes = size;
   }
 
+  /** Distinct ascending values, as a vector that says so if the engine can use that. */
+  static Vector marked(Vector values) {
+    // Nested values may compare as equal and yet differ, as the two zeros in them do.
+    return values instanceof ObjectVector boxed && boxed.get(0) instanceof String
+        ? new ObjectVector(boxed.values(), boxed.size(), /* ascending= */ true)
+        : values;
+  }
+
   Vector values() {
     return values;
   }
@@ -52,11 +57,17 @@ final class SortedDictionary {
   CodeSet codesOf(ValueSet wanted) {
     RowRanges codes = new RowRanges();
     int end = 0;
-    for (ValueSet.Range range : wanted.ranges()) {
+    for (int i = 0; i < wanted.ranges().size(); i++) {
+      ValueSet.Range range = wanted.ranges().get(i);
       Object low = range.low();
       Object high = range.high();
       int start = low == null ? 0 : firstAbove(low, range.includesLow(), end);
-      end = high == null ? nonNull : firstAbove(high, !range.includesHigh(), start);
+      if (low instanceof String && range.isPoint()) {
+        // Each step of a search of text misses the processor's caches several times.
+        end = start < nonNull && low.equals(values.get(start)) ? start + 1 : start;
+      } else {
+        end = high == null ? nonNull : firstAbove(high, !range.includesHigh(), start);
+      }
       codes.add(start, end);
     }
     if (wanted.hasNull()) {
@@ -68,9 +79,13 @@ final class SortedDictionary {
   private int firstAbove(Object value, boolean orEqual, int from) {
     int low = from;
     int high = nonNull;
+    long[] longs = values instanceof LongVector plain ? plain.values() : null;
     while (low < high) {
       int middle = (low + high) >>> 1;
-      int order = Values.compare(values.get(middle), value);
+      int order =
+          longs != null && value instanceof Long number
+              ? Long.compare(longs[middle], number)
+              : Values.compare(values.get(middle), value);
       if (order > 0 || (order == 0 && orEqual)) {
         high = middle;
       } else {
@@ -82,6 +97,9 @@ final class SortedDictionary {
 
   @Override
   public boolean equals(Object other) {
+    if (other == this) {
+      return true;
+    }
     // A column of nothing but NULL equals another only if both are held the same way.
     if (!(other instanceof SortedDictionary that)
         || hash != that.hash

@@ -100,8 +100,17 @@ final class Unwrapping {
     return value.compareTo(Decimals.min(type)) >= 0 && value.compareTo(Decimals.max(type)) <= 0;
   }
 
+  /** If not, no comparison of the expression is changed. */
+  static boolean mayApply(Expr expr) {
+    if (!Exprs.isCall(expr, Cast.CAST)) {
+      return false;
+    }
+    DataType from = ((Call) expr).argument(0).type();
+    return from.isExact() || from.kind() == TypeKind.DATE;
+  }
+
   private static @Nullable Run run(Expr expr, Object literal) {
-    if (!Exprs.isCall(expr, Cast.CAST) || !Exprs.isDeterministic(expr)) {
+    if (!mayApply(expr) || !Exprs.isDeterministic(expr)) {
       return null;
     }
     Expr x = ((Call) expr).argument(0);

@@ -11,6 +11,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Some values of one type, as ascending ranges that do not overlap, and perhaps NULL. */
@@ -27,8 +28,27 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
   public record Range(
       @Nullable Object low, boolean includesLow, @Nullable Object high, boolean includesHigh)
       implements Serializable {
+    @SuppressWarnings("ReferenceEquality") // Usually one object, which spares comparing text.
     public boolean isPoint() {
-      return low != null && includesLow && includesHigh && Values.compare(low, high) == 0;
+      return low != null
+          && includesLow
+          && includesHigh
+          && (low == high || Values.compare(low, high) == 0);
+    }
+
+    // Queries look these up, and a record's own methods are slow until they are compiled.
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Range range
+          && includesLow == range.includesLow
+          && includesHigh == range.includesHigh
+          && Objects.equals(low, range.low)
+          && Objects.equals(high, range.high);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * Objects.hashCode(low) + Objects.hashCode(high);
     }
 
     /** Whether all of this range is below all of the other. */
@@ -62,10 +82,12 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
 
   /** Just these values, of which none is null. */
   public static ValueSet of(Collection<?> values) {
-    List<Object> sorted = new ArrayList<>(values);
-    if (sorted.size() > 1) {
-      sorted.sort(Values::compare);
+    if (values.size() == 1) {
+      Object value = values.iterator().next();
+      return new ValueSet(List.of(new Range(value, true, value, true)), false);
     }
+    List<Object> sorted = new ArrayList<>(values);
+    sorted.sort(Values::compare);
     List<Range> points = new ArrayList<>(sorted.size());
     for (int i = 0; i < sorted.size(); i++) {
       if (i == 0 || Values.compare(sorted.get(i - 1), sorted.get(i)) != 0) {
@@ -79,6 +101,17 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
   public static ValueSet within(Bounds bounds) {
     ValueSet values = bounds.mayHaveValue() ? range(bounds.min(), true, bounds.max(), true) : NONE;
     return values.withNull(bounds.mayHaveNull());
+  }
+
+  // For the same reason as a range's.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof ValueSet set && hasNull == set.hasNull && ranges.equals(set.ranges);
+  }
+
+  @Override
+  public int hashCode() {
+    return 2 * ranges.hashCode() + (hasNull ? 1 : 0);
   }
 
   public ValueSet withNull(boolean included) {

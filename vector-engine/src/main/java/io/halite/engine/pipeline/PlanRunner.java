@@ -23,13 +23,20 @@ public final class PlanRunner {
    * that need all their input, such as a sort, have run by the time it returns.
    */
   public static Cursor<Batch> open(Plan plan, Execution execution) {
+    CodedPlan coded = CodedPlan.of(plan);
+    Cursor<Batch> rows = coded == null ? null : coded.run(null, execution);
+    return rows != null ? rows : openUncoded(plan, execution);
+  }
+
+  /** The same, where the caller has tried the plan's {@link CodedPlan}. */
+  public static Cursor<Batch> openUncoded(Plan plan, Execution execution) {
     Plan.Scan scan = SmallPlan.scanOf(plan);
     if (scan == null) {
       return open(plan, execution, null);
     }
     execution.checkCancelled();
     Pipeline input = ScanReader.pipeline(scan, List.of(), null, execution);
-    return SmallPlan.takes(input, execution)
+    return SmallPlan.takes(input.estimatedRows(), execution)
         ? SmallPlan.run(plan, input, execution)
         : open(plan, execution, null, input, null);
   }

@@ -6,6 +6,7 @@ import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Projection;
+import io.halite.engine.memory.Reservation;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.sort.Sorter;
 import io.halite.engine.vector.Batch;
@@ -24,16 +25,19 @@ final class SmallPlan implements Cursor<Batch> {
 
   private final Batch rows;
   private final int batchSize;
+  private final @Nullable Reservation memory;
   private int done;
 
-  private SmallPlan(@Nullable Batch rows, int batchSize) {
+  /** The rows are null if there are none. It gives the memory back after the last. */
+  SmallPlan(@Nullable Batch rows, int batchSize, @Nullable Reservation memory) {
+    this.memory = memory;
     this.rows = rows == null ? Batch.EMPTY : rows;
     this.batchSize = batchSize;
   }
 
   /** Whether the input of a plan's {@link #scanOf scan} is small enough. */
-  static boolean takes(Pipeline input, Execution execution) {
-    return input.estimatedRows() <= (long) MOST_BATCHES * execution.batchSize();
+  static boolean takes(long rows, Execution execution) {
+    return rows <= (long) MOST_BATCHES * execution.batchSize();
   }
 
   /** The plan's scan, if few rows from that would need little memory in every step; else null. */
@@ -84,7 +88,7 @@ final class SmallPlan implements Cursor<Batch> {
 
   /** {@code input} is that of the plan's {@link #scanOf scan}, which it {@link #takes}. */
   static Cursor<Batch> run(Plan plan, Pipeline input, Execution execution) {
-    return new SmallPlan(rowsOf(plan, input, execution), execution.batchSize());
+    return new SmallPlan(rowsOf(plan, input, execution), execution.batchSize(), null);
   }
 
   /** Null if there are none. */
@@ -93,9 +97,11 @@ final class SmallPlan implements Cursor<Batch> {
       return aggregate(aggregate, input);
     }
     Batch rows = rowsOf(((Plan.Unary) plan).input(), input, execution);
-    if (rows == null) {
-      return null;
-    }
+    return rows == null ? null : apply(plan, rows, execution);
+  }
+
+  /** Runs one of the steps above the aggregate. Null if it leaves no rows. */
+  static @Nullable Batch apply(Plan plan, Batch rows, Execution execution) {
     if (plan instanceof Plan.Project project) {
       return new Projection(project.expressions()).apply(rows);
     }
@@ -131,8 +137,16 @@ final class SmallPlan implements Cursor<Batch> {
     int from = done;
     done += Math.min(batchSize, rows.size() - from);
     if (done == from) {
+      close();
       return null;
     }
     return done - from == rows.size() ? rows : rows.slice(from, done);
+  }
+
+  @Override
+  public void close() {
+    if (memory != null) {
+      memory.close();
+    }
   }
 }

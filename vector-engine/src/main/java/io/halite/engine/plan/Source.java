@@ -57,6 +57,11 @@ public interface Source extends Serializable {
     return false;
   }
 
+  /** Null unless it can filter and group by these columns quicker than operators do. */
+  default @Nullable Grouper grouper(Grouper.Columns columns) {
+    return null;
+  }
+
   /** Whether {@link #firstSplits} can skip anything. */
   default boolean isOrdered() {
     return false;

@@ -6,13 +6,16 @@ import java.util.Arrays;
 
 /** Finds the rows that could be among the first few of an order, by its first key alone. */
 final class Contenders {
+  /** Room at first for the rows that are among the best when they come. */
+  private static final int ROWS_PER_PLACE = 4;
+
   private Contenders() {}
 
   /**
    * In their own order, the rows that are no worse than the one at the limit, which is not zero.
    */
   static int[] of(LongVector codes, SortKey key, int limit) {
-    long[] ranks = new long[codes.size()];
+
     long flip = key.descending() ? -1 : 0;
     long nullRank = key.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
     long[] values = codes.values();
@@ -20,20 +23,25 @@ final class Contenders {
     // The best so far, as a heap with the worst of them on top.
     long[] best = new long[limit];
     Arrays.fill(best, Long.MAX_VALUE);
-    for (int row = 0; row < ranks.length; row++) {
+    int[] rows = new int[Math.min(codes.size(), ROWS_PER_PLACE * limit)];
+    int count = 0;
+    for (int row = 0; row < codes.size(); row++) {
       long rank = nulls != null && nulls[row] ? nullRank : values[row] ^ flip;
-      ranks[row] = rank;
-      if (rank < best[0]) {
+      if (rank <= best[0]) {
+        if (count == rows.length) {
+          rows = Arrays.copyOf(rows, (int) Math.min(codes.size(), 2L * count));
+        }
+        rows[count++] = row;
         replaceTop(best, rank);
       }
     }
-    int[] rows = new int[ranks.length];
-    int count = 0;
-    for (int row = 0; row < ranks.length; row++) {
-      rows[count] = row;
-      count += ranks[row] <= best[0] ? 1 : 0;
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      rows[kept] = row;
+      kept += (nulls != null && nulls[row] ? nullRank : values[row] ^ flip) <= best[0] ? 1 : 0;
     }
-    return Arrays.copyOf(rows, count);
+    return Arrays.copyOf(rows, kept);
   }
 
   private static void replaceTop(long[] heap, long value) {

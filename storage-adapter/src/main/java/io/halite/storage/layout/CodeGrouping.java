@@ -1,0 +1,219 @@
+package io.halite.storage.layout;
+
+import io.halite.engine.exec.Execution;
+import io.halite.engine.exec.Execution.Counter;
+import io.halite.engine.expr.ValueSet;
+import io.halite.engine.plan.Grouper;
+import io.halite.engine.vector.DictionaryVector;
+import io.halite.engine.vector.Vector;
+import io.halite.segment.DataFile;
+import io.halite.storage.layout.FileSearch.Found;
+import java.util.List;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Groups the wanted rows of cached files by their codes, a key at a time. A row's group so far and
+ * its next code name one bit, and that bit's rank among those that are set is its new group. So
+ * nothing is hashed, and the groups are in the order of their keys.
+ */
+public final class CodeGrouping {
+  /** Clearing and counting this many bits takes about as long as hashing one row. */
+  private static final int BITS_PER_ROW = 256;
+
+  private static final int FREE_BITS = 1 << 20;
+
+  /** The rows of one file that pass, and their groups. */
+  private record Piece(DecodedFile file, int[] rows, int[] groups, int size) {}
+
+  private final LayoutCache cache;
+  private final LayoutShape shape;
+  private final Grouper.Columns columns;
+  private final Piece[] pieces;
+  private final Vector[] keys;
+  private int pieceCount;
+  private long rows;
+  private int groupCount = 1;
+
+  private CodeGrouping(LayoutCache cache, LayoutShape shape, Grouper.Columns columns, int files) {
+    this.cache = cache;
+    this.shape = shape;
+    this.columns = columns;
+    pieces = new Piece[files];
+    keys = new Vector[columns.keys().length];
+  }
+
+  /** Whether the filters and keys are all of columns that are kept as codes. */
+  public static boolean suits(LayoutShape shape, Grouper.Columns columns) {
+    for (int column : columns.filtered()) {
+      if (!DecodedFile.isSearchable(shape, column)) {
+        return false;
+      }
+    }
+    for (int column : columns.keys()) {
+      // Nested values may compare as equal and yet differ.
+      if (!DecodedFile.isSearchable(shape, column) || shape.types().get(column).isNested()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** As {@link Grouper#group}, on the files that their bounds and shards have left. */
+  public static Grouper.@Nullable Groups group(
+      LayoutCache cache,
+      LayoutShape shape,
+      List<DataFile> files,
+      Grouper.Columns columns,
+      ValueSet[] wanted,
+      LongPredicate admits,
+      Execution execution) {
+    DecodedFile[] decoded = new DecodedFile[files.size()];
+    int held = 0;
+    try {
+      for (; held < decoded.length; held++) {
+        DecodedFile file = cache.acquireIfCached(files.get(held), shape);
+        if (file == null) {
+          return null;
+        }
+        decoded[held] = file;
+      }
+      return new CodeGrouping(cache, shape, columns, held).run(decoded, wanted, admits, execution);
+    } finally {
+      for (int i = 0; i < held; i++) {
+        decoded[i].release();
+      }
+    }
+  }
+
+  private Grouper.@Nullable Groups run(
+      DecodedFile[] files, ValueSet[] wanted, LongPredicate admits, Execution execution) {
+    FileSearch search = new FileSearch(columns.filtered(), wanted);
+    Found[] found = new Found[files.length];
+    long scanned = 0;
+    for (int i = 0; i < files.length; i++) {
+      found[i] = search.in(files[i]);
+      scanned += found[i].rows().total();
+    }
+    if (!admits.test(scanned)) {
+      return null;
+    }
+    for (int i = 0; i < files.length; i++) {
+      int[] candidates = found[i].rows().toArray();
+      int size = found[i].filter(files[i], candidates, 0, candidates.length);
+      if (size > 0) {
+        pieces[pieceCount++] = new Piece(files[i], candidates, new int[size], size);
+        rows += size;
+      }
+    }
+    for (int key = 0; key < keys.length && rows > 0; key++) {
+      if (!divide(key)) {
+        return null;
+      }
+    }
+    for (int i = 0; i < files.length; i++) {
+      found[i].countRowGroups(files[i], execution);
+    }
+    execution.count(Counter.ROWS_SCANNED, scanned);
+    return rows == 0 && keys.length > 0
+        ? new Grouper.Groups(0, new Vector[0], new Grouper.Part[0])
+        : new Grouper.Groups(groupCount, keys, read());
+  }
+
+  /** Divides the groups by one more key, unless hashing would be quicker. */
+  @SuppressWarnings("ReferenceEquality") // Equal dictionaries are one object.
+  private boolean divide(int key) {
+    int column = columns.keys()[key];
+    SortedDictionary[] own = new SortedDictionary[pieceCount];
+    boolean differ = false;
+    for (int i = 0; i < pieceCount; i++) {
+      own[i] = pieces[i].file.coded(column).dictionary();
+      differ |= own[i] != own[0];
+    }
+    MergedDictionaries.Merged merged =
+        differ ? cache.merged().of(own, shape.types().get(column), rows) : null;
+    Vector values = merged == null ? own[0].values() : merged.values();
+    int entries = values.size();
+    long bits = (long) groupCount * entries;
+    if ((differ && merged == null)
+        || bits > Math.min(Integer.MAX_VALUE, FREE_BITS + rows * BITS_PER_ROW)) {
+      return false;
+    }
+    long[] used = new long[(int) (bits >>> 6) + 1];
+    for (int i = 0; i < pieceCount; i++) {
+      Piece piece = pieces[i];
+      piece
+          .file
+          .coded(column)
+          .extend(
+              piece.rows, piece.groups, merged == null ? null : merged.codes()[i], entries, used);
+    }
+    int[] before = new int[used.length];
+    groupCount = countBits(used, before);
+    for (int i = 0; i < pieceCount && groupCount < bits; i++) {
+      rank(pieces[i].groups, used, before);
+    }
+    noteKeys(key, values, used);
+    return true;
+  }
+
+  /** Writes how many are set before each word, and returns how many are in all. */
+  private static int countBits(long[] words, int[] before) {
+    int count = 0;
+    for (int i = 0; i < words.length; i++) {
+      if (words[i] != 0) {
+        before[i] = count;
+        count += Long.bitCount(words[i]);
+      }
+    }
+    return count;
+  }
+
+  private static void rank(int[] bits, long[] words, int[] before) {
+    int last = -1;
+    int rank = 0;
+    for (int i = 0; i < bits.length; i++) {
+      int bit = bits[i];
+      if (bit != last) {
+        last = bit;
+        rank = before[bit >>> 6] + Long.bitCount(words[bit >>> 6] & ~(-1L << bit));
+      }
+      bits[i] = rank;
+    }
+  }
+
+  /** Gives each new group its code of this key, and the earlier keys of the one that it is from. */
+  private void noteKeys(int key, Vector values, long[] used) {
+    int entries = values.size();
+    int[] codes = new int[groupCount];
+    int[] parents = new int[key == 0 ? 0 : groupCount];
+    int group = 0;
+    for (int i = 0; group < codes.length; i++) {
+      for (long word = used[i]; word != 0; word &= word - 1) {
+        int bit = (i << 6) + Long.numberOfTrailingZeros(word);
+        if (key > 0) {
+          parents[group] = bit / entries;
+          bit -= parents[group] * entries;
+        }
+        codes[group++] = bit;
+      }
+    }
+    for (int earlier = 0; earlier < key; earlier++) {
+      keys[earlier] = keys[earlier].gather(parents, groupCount);
+    }
+    keys[key] = new DictionaryVector(codes, values, groupCount);
+  }
+
+  private Grouper.Part[] read() {
+    Grouper.Part[] parts = new Grouper.Part[pieceCount];
+    for (int i = 0; i < pieceCount; i++) {
+      Piece piece = pieces[i];
+      Vector[] vectors = new Vector[columns.read().length];
+      for (int j = 0; j < vectors.length; j++) {
+        vectors[j] = piece.file.column(columns.read()[j]).gather(piece.rows, piece.size);
+      }
+      parts[i] = new Grouper.Part(vectors, piece.groups, piece.size);
+    }
+    return parts;
+  }
+}

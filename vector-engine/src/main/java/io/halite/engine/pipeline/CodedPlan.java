@@ -1,0 +1,246 @@
+package io.halite.engine.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Ints;
+import io.halite.engine.aggregate.Accumulator;
+import io.halite.engine.aggregate.AggregateCall;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.expr.Constraints;
+import io.halite.engine.expr.Constraints.Constraint;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Membership;
+import io.halite.engine.expr.ValueSet;
+import io.halite.engine.memory.Reservation;
+import io.halite.engine.plan.Grouper;
+import io.halite.engine.plan.Plan;
+import io.halite.engine.plan.SortKey;
+import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Cursor;
+import io.halite.engine.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link SmallPlan} whose filters, keys and arguments are bare columns of a source that groups
+ * its own rows. It needs no scan and no hash table, and no sort by the keys. Threads share it, and
+ * each run may give its {@link Membership}s other values.
+ */
+public final class CodedPlan {
+  /** More rows than this are worth other threads. */
+  private static final int MOST_BATCHES = 48;
+
+  /** What a row may take for each column: as a value, as a state, and while it is sorted. */
+  private static final int BYTES_PER_CELL = 32;
+
+  /** {@code membership} is the number of one, or -1. */
+  private record Filter(int position, int membership, ValueSet values) {}
+
+  /** {@code arguments} are positions among the columns that are read. */
+  private record Call(AggregateCall call, int[] arguments) {}
+
+  private final Grouper grouper;
+  private final Grouper.Columns columns;
+  private final Filter[] filters;
+  private final Call[] calls;
+
+  /** Which of the aggregate's keys each of the grouper's is. */
+  private final int[] keyOrder;
+
+  /** The operators above the aggregate, from the lowest. */
+  private final Plan[] steps;
+
+  private CodedPlan(
+      Grouper grouper,
+      Grouper.Columns columns,
+      List<Filter> filters,
+      List<Call> calls,
+      int[] keyOrder,
+      List<Plan> steps) {
+    this.grouper = grouper;
+    this.columns = columns;
+    this.filters = filters.toArray(Filter[]::new);
+    this.calls = calls.toArray(Call[]::new);
+    this.keyOrder = keyOrder;
+    this.steps = steps.toArray(Plan[]::new);
+  }
+
+  /** Null unless the plan is of that kind. */
+  public static @Nullable CodedPlan of(Plan plan) {
+    Plan.Scan scan = SmallPlan.scanOf(plan);
+    if (scan == null) {
+      return null;
+    }
+    List<Plan> steps = new ArrayList<>();
+    Plan lowest = plan;
+    for (; !(lowest instanceof Plan.Aggregate); lowest = ((Plan.Unary) lowest).input()) {
+      steps.add(0, lowest);
+    }
+    Plan.Aggregate aggregate = (Plan.Aggregate) lowest;
+    List<Integer> filtered = new ArrayList<>();
+    List<Filter> filters = new ArrayList<>();
+    for (Expr conjunct : scan.conjuncts()) {
+      Constraint exact = Constraints.of(conjunct);
+      if (exact == null || !(exact.expression() instanceof Expr.ColumnRef column)) {
+        return null;
+      }
+      Membership open = Membership.of(conjunct);
+      int position = include(filtered, column.index());
+      filters.add(new Filter(position, open == null ? -1 : open.number(), exact.values()));
+    }
+    List<Integer> read = new ArrayList<>();
+    List<Call> calls = new ArrayList<>();
+    for (AggregateCall call : aggregate.calls()) {
+      int[] arguments = new int[call.arguments().size()];
+      for (int i = 0; i < arguments.length; i++) {
+        int column = Pipelines.columnOf(call.arguments().get(i));
+        if (column < 0) {
+          return null;
+        }
+        arguments[i] = include(read, scan.columns().get(column));
+      }
+      calls.add(new Call(call, arguments));
+    }
+    int[] keyOrder = takeOrder(steps, aggregate.keys().size());
+    int[] keys = new int[keyOrder.length];
+    for (int i = 0; i < keys.length; i++) {
+      int column = Pipelines.columnOf(aggregate.keys().get(keyOrder[i]));
+      if (column < 0) {
+        return null;
+      }
+      keys[i] = scan.columns().get(column);
+    }
+    Grouper.Columns columns = new Grouper.Columns(Ints.toArray(filtered), keys, Ints.toArray(read));
+    Grouper grouper = scan.source().grouper(columns);
+    return grouper == null
+        ? null
+        : new CodedPlan(grouper, columns, filters, calls, keyOrder, steps);
+  }
+
+  /** The number's position in the list, to which it is added if it is new. */
+  private static int include(List<Integer> list, int number) {
+    if (!list.contains(number)) {
+      list.add(number);
+    }
+    return list.indexOf(number);
+  }
+
+  /**
+   * The order in which to group by the keys. Sorts are stable, so if the lowest ends with keys in
+   * ascending order, those come first here and it loses them.
+   */
+  private static int[] takeOrder(List<Plan> steps, int keyCount) {
+    List<Integer> order = new ArrayList<>();
+    int place = 0;
+    while (place < steps.size() && steps.get(place) instanceof Plan.Project) {
+      place++;
+    }
+    if (place < steps.size() && steps.get(place) instanceof Plan.Sort sort) {
+      int kept = sort.keys().size();
+      for (; kept > 0; kept--) {
+        SortKey key = sort.keys().get(kept - 1);
+        int column = key.column();
+        for (int i = place - 1; i >= 0 && column >= 0; i--) {
+          column = Pipelines.columnOf(((Plan.Project) steps.get(i)).expressions().get(column));
+        }
+        if (column < 0 || column >= keyCount || key.descending() || key.nullsFirst()) {
+          break;
+        }
+        order.remove(Integer.valueOf(column));
+        order.add(0, column);
+      }
+      if (kept > 0) {
+        steps.set(place, new Plan.Sort(sort.input(), sort.keys().subList(0, kept), sort.limit()));
+      } else if (sort.limit() < Long.MAX_VALUE) {
+        steps.set(place, new Plan.Limit(sort.input(), 0, sort.limit()));
+      } else {
+        steps.remove(place);
+      }
+    }
+    for (int key = 0; key < keyCount; key++) {
+      include(order, key);
+    }
+    return Ints.toArray(order);
+  }
+
+  /**
+   * Null if this run is better left to operators.
+   *
+   * @param open by the number of each membership, its values; null for those in the plan
+   */
+  public @Nullable Cursor<Batch> run(@Nullable Constraint @Nullable [] open, Execution execution) {
+    execution.checkCancelled();
+    ValueSet[] wanted = new ValueSet[columns.filtered().length];
+    for (Filter filter : filters) {
+      ValueSet values =
+          open == null || filter.membership < 0
+              ? filter.values
+              : requireNonNull(open[filter.membership]).values();
+      ValueSet earlier = wanted[filter.position];
+      wanted[filter.position] = earlier == null ? values : earlier.intersect(values);
+    }
+    Room room = new Room(execution);
+    Cursor<Batch> result = null;
+    try {
+      Grouper.Groups groups = grouper.group(wanted, room, execution);
+      if (groups != null) {
+        Batch rows = groups.count() == 0 ? null : aggregate(groups);
+        for (int i = 0; i < steps.length && rows != null; i++) {
+          rows = SmallPlan.apply(steps[i], rows, execution);
+        }
+        result = new SmallPlan(rows, execution.batchSize(), room.memory);
+      }
+      return result;
+    } finally {
+      if (result == null && room.memory != null) {
+        room.memory.close();
+      }
+    }
+  }
+
+  private Batch aggregate(Grouper.Groups groups) {
+    Vector[] results = new Vector[keyOrder.length + calls.length];
+    for (int i = 0; i < keyOrder.length; i++) {
+      results[keyOrder[i]] = groups.keys()[i];
+    }
+    int next = keyOrder.length;
+    for (Call call : calls) {
+      Accumulator states = call.call.function().newAccumulator();
+      states.ensureGroups(groups.count());
+      for (Grouper.Part part : groups.parts()) {
+        if (call.call.merging()) {
+          states.merge(part.columns()[call.arguments[0]], part.groups(), part.size());
+        } else {
+          Batch read = new Batch(part.columns(), part.size());
+          states.add(read.project(call.arguments).columns(), part.groups(), part.size());
+        }
+      }
+      results[next++] = states.results(0, groups.count());
+    }
+    return new Batch(results, groups.count());
+  }
+
+  /** Reserves memory for more rows than any small plan has. */
+  private final class Room implements LongPredicate {
+    private final Execution execution;
+    @Nullable Reservation memory;
+
+    Room(Execution execution) {
+      this.execution = execution;
+    }
+
+    @Override
+    public boolean test(long rows) {
+      if (SmallPlan.takes(rows, execution)) {
+        return true;
+      }
+      if (rows > (long) MOST_BATCHES * execution.batchSize()) {
+        return false;
+      }
+      memory = execution.newReservation();
+      return memory.tryKeep(rows * BYTES_PER_CELL * (1 + keyOrder.length + calls.length));
+    }
+  }
+}
