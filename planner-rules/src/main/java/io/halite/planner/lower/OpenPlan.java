@@ -2,7 +2,6 @@ package io.halite.planner.lower;
 
 import static java.util.Objects.requireNonNull;
 
-import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Constraints.Constraint;
 import io.halite.engine.expr.Expr;
@@ -13,10 +12,8 @@ import io.halite.engine.pipeline.Inspection;
 import io.halite.engine.pipeline.PlanRunner;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Source;
-import io.halite.engine.plan.WindowCall;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
-import io.halite.planner.logical.Calls;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
