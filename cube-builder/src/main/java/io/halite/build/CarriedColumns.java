@@ -1,17 +1,26 @@
 package io.halite.build;
 
+import com.google.common.base.Verify;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.exec.Parallel;
 import io.halite.engine.hash.GroupIndex;
 import io.halite.engine.hash.TupleIndex;
+import io.halite.engine.sort.Ranks;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.DictionaryVector;
+import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.type.DataType;
+import io.halite.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The columns of a lookup that later steps need, as codes over their distinct combinations. A
@@ -27,6 +36,27 @@ final class CarriedColumns {
 
   /** Each column's value for each code of its family, and then the NULL of an unmatched row. */
   private final Vector[] values;
+
+  /** For each column of text. */
+  private final @Nullable Ranked[] ranked;
+
+  /**
+   * A column's texts as numbers that are ordered as they are.
+   *
+   * @param entries the dictionary that the column's rows have
+   * @param ranks of each entry
+   * @param texts by rank, and then NULL
+   */
+  record Ranked(Vector entries, LongVector ranks, ObjectVector texts) {
+    @SuppressWarnings("ReferenceEquality") // Codes mean nothing under another dictionary.
+    Vector ranksOf(DictionaryVector rows) {
+      Verify.verify(rows.dictionary() == entries);
+      return new DictionaryVector(rows.codes(), ranks, rows.size());
+    }
+  }
+
+  /** One column's codes by row, as {@link Family#codes}; for text also its values by code. */
+  private record Numbered(int[] codes, int count, @Nullable ObjectVector texts) {}
 
   /** Columns with one array of codes. */
   private static final class Family {
@@ -99,10 +129,15 @@ final class CarriedColumns {
     }
   }
 
-  CarriedColumns(List<DataType> types, Batch rows) {
+  CarriedColumns(List<DataType> types, Batch rows, Execution execution) {
+    Numbered[] numbered = new Numbered[types.size()];
+    Parallel.run(
+        execution,
+        numbered.length,
+        i -> numbered[i] = number(types.get(i), rows.project(new int[] {i}), execution));
     List<Family> alone = new ArrayList<>();
-    for (int column = 0; column < types.size(); column++) {
-      alone.add(number(column, types.get(column), rows));
+    for (Numbered column : numbered) {
+      alone.add(new Family(alone.size(), column.codes, column.count));
     }
     alone.sort(Comparator.comparingInt(family -> -family.count));
     for (Family next : alone) {
@@ -111,6 +146,7 @@ final class CarriedColumns {
       }
     }
     values = new Vector[types.size()];
+    ranked = new Ranked[types.size()];
     for (Family family : families) {
       int[] examples = family.close();
       for (int column : family.columns) {
@@ -118,6 +154,16 @@ final class CarriedColumns {
         built.addAll(rows.column(column).gather(examples, examples.length));
         built.add(null);
         values[column] = built.build();
+        ObjectVector texts = numbered[column].texts;
+        if (texts != null) {
+          long[] ranks = new long[examples.length + 1];
+          for (int code = 0; code < examples.length; code++) {
+            ranks[code] = numbered[column].codes[examples[code]];
+          }
+          ranks[examples.length] = texts.size() - 1L;
+          ranked[column] =
+              new Ranked(values[column], new LongVector(ranks, null, ranks.length), texts);
+        }
       }
     }
   }
@@ -132,21 +178,45 @@ final class CarriedColumns {
     return false;
   }
 
-  private static Family number(int column, DataType type, Batch rows) {
+  private static Numbered number(DataType type, Batch rows, Execution execution) {
     int[] codes = Selection.range(0, rows.size() + 1);
     // Grouping takes -0.0 for 0.0, which an expression could tell apart.
     if (type.isFloating() || !type.members().isEmpty()) {
-      return new Family(column, codes, rows.size());
+      return new Numbered(codes, rows.size(), null);
     }
     GroupIndex index = new GroupIndex(List.of(type));
-    Batch all = rows.project(new int[] {column});
     int[] step = new int[Math.min(rows.size(), STEP)];
     for (int from = 0; from < rows.size(); from += STEP) {
-      Batch part = all.slice(from, Math.min(rows.size(), from + STEP));
+      Batch part = rows.slice(from, Math.min(rows.size(), from + STEP));
       index.add(part.columns(), part.size(), step);
       System.arraycopy(step, 0, codes, from, part.size());
     }
-    return new Family(column, codes, index.size());
+    return type.kind() == TypeKind.VARCHAR
+        ? inOrder(index, codes, execution)
+        : new Numbered(codes, index.size(), null);
+  }
+
+  /** Numbers texts again, by their order. */
+  private static Numbered inOrder(GroupIndex index, int[] codes, Execution execution) {
+    int count = index.size();
+    if (count == 0) {
+      return new Numbered(codes, 0, new ObjectVector(new Object[1], 1, true));
+    }
+    ObjectVector distinct = (ObjectVector) index.keys(0, count)[0].flatten();
+    Ranks ranks = Ranks.ofDistinct(distinct, execution);
+    int[] ofCode = ranks.ofRow();
+    for (int row = 0; row < codes.length - 1; row++) {
+      codes[row] = ofCode[codes[row]];
+    }
+    ObjectVector sorted = distinct.gather(ranks.examples(), count);
+    int size = sorted.isNull(count - 1) ? count : count + 1;
+    return new Numbered(
+        codes, count, new ObjectVector(Arrays.copyOf(sorted.values(), size), size, true));
+  }
+
+  /** Of a column of text. */
+  Ranked ranked(int column) {
+    return Objects.requireNonNull(ranked[column]);
   }
 
   int width() {

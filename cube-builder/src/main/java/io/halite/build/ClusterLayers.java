@@ -130,13 +130,18 @@ final class ClusterLayers {
                   (own, site) -> cuts.deal(load(List.of(own), site), site),
                   spread.rows()));
     }
+    IndexEntity index = spread.index;
     return crew
         .run(
             "layout " + layout.id(),
             (own, site) ->
                 Lists.map(
                     new LayoutWriter(site.model(), site, site.execution())
-                        .write(range, layout, load(own, site), anyWeight -> shards),
+                        .write(
+                            range,
+                            layout,
+                            new Parent(index, load(own, site), RankedTexts.NONE),
+                            anyWeight -> shards),
                     site::stage),
             ranges)
         .stream()

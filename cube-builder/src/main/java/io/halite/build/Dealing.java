@@ -76,11 +76,12 @@ final class Dealing {
 
   /** The dimensions of rows at even steps, encoded. */
   static byte[] sample(ResolvedModel model, Parent parent) {
+    Rows all = parent.rows();
     int[] dimensions = Selection.range(0, parent.index().dimensions().size());
     long count = Math.min(SAMPLE_ROWS, parent.rowCount());
     List<Batch> rows = new ArrayList<>();
     for (long i = 0; i < count; i++) {
-      rows.add(parent.rows().row(parent.rowCount() * i / count).project(dimensions));
+      rows.add(all.row(parent.rowCount() * i / count).project(dimensions));
     }
     return encode(dimensionTypes(model, parent.index()), rows);
   }

@@ -1,5 +1,8 @@
 package io.halite.build;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Ints;
 import io.halite.build.ScanSchedule.Piece;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
@@ -16,6 +19,7 @@ import io.halite.table.FileVersion;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +37,7 @@ final class FactScan {
   private final ResolvedModel model;
   private final Targets targets;
   private final RootInputs inputs;
+  private final RankedTexts texts;
   private final Flattening flattening;
   private final Execution execution;
   private final List<Integer> routingColumns;
@@ -42,7 +47,10 @@ final class FactScan {
   private final Map<FileVersion, Set<SegmentRange>> rangesByFile = new ConcurrentHashMap<>();
   private final LongAdder rows = new LongAdder();
 
-  /** If rows wait for a lookup on disk, they outlive their split, and these are their routes. */
+  /**
+   * The routes of one call of {@link #read}. They outlive a split, as do the keys that a thread has
+   * noted by them, and any rows that wait for a lookup on disk.
+   */
   private final Map<OpenRun, Integer> lastingRoutes = new LinkedHashMap<>();
 
   FactScan(
@@ -56,6 +64,7 @@ final class FactScan {
     this.inputs = inputs;
     this.flattening = flattening;
     this.execution = execution;
+    texts = inputs.textsIn(flattening);
     routingColumns = Router.columns(model);
     carriedColumns = flattening.factColumns();
   }
@@ -82,12 +91,10 @@ final class FactScan {
           }
           idle.add(pipeline);
         });
-    if (flattening.spills()) {
-      joinWaiting();
-    }
+    endRoutes();
   }
 
-  private void joinWaiting() {
+  private void endRoutes() {
     List<OpenRun> runs = List.copyOf(lastingRoutes.keySet());
     lastingRoutes.clear();
     flattening.joinWaiting(
@@ -125,9 +132,10 @@ final class FactScan {
     private final Piece piece;
     private final Flattening.Pipeline pipeline;
     private final Router router = Router.of(model);
-    private final boolean waits = flattening.spills();
     private final BitSet unwantedRoutes = new BitSet();
     private final List<OpenRun> runsByRoute = new ArrayList<>();
+    private final Map<Integer, OpenRun> runsByLastingRoute = new HashMap<>();
+    private int[] lasting = {};
 
     PieceScan(Piece piece, Flattening.Pipeline pipeline) {
       this.piece = piece;
@@ -150,13 +158,7 @@ final class FactScan {
       for (int route = 0; route < runsByRoute.size(); route++) {
         if (!unwantedRoutes.get(route)) {
           runsByRoute.get(route).note(file, route, router);
-          if (!waits) {
-            runsByRoute.get(route).noteKeys(route, pipeline.probes);
-          }
         }
-      }
-      if (!waits) {
-        pipeline.probes.forEach(LookupJoin.Probe::forgetRoutes);
       }
     }
 
@@ -182,25 +184,38 @@ final class FactScan {
       }
       int[] taken = wanted.pick(routes);
       pipeline.apply(
-          new RoutedRows(new Batch(columns, wanted.count()), waits ? lasting(taken) : taken),
-          flat -> flat.split((batch, route) -> runsByRoute.get(route).add(pipeline, batch)));
+          new RoutedRows(new Batch(columns, wanted.count()), lasting(taken, wanted.count())),
+          flat ->
+              flat.split(
+                  (batch, route) ->
+                      requireNonNull(runsByLastingRoute.get(route)).add(pipeline, batch)));
     }
 
-    private int[] lasting(int[] routes) {
-      int[] lasting = new int[runsByRoute.size()];
-      Arrays.setAll(
-          lasting, route -> unwantedRoutes.get(route) ? -1 : lastingRoute(runsByRoute.get(route)));
-      return new Selection(routes, routes.length).pick(lasting);
+    /** Changes the array, which is the chunk's own. */
+    private int[] lasting(int[] routes, int count) {
+      int[] ofRoute = lasting;
+      if (runsByRoute.size() == 1) {
+        Arrays.fill(routes, ofRoute[0]);
+        return routes;
+      }
+      for (int row = 0; row < count; row++) {
+        routes[row] = ofRoute[routes[row]];
+      }
+      return routes;
     }
 
     private void openNewRoutes() {
       for (int route = runsByRoute.size(); route < router.ranges().size(); route++) {
         SegmentRange range = router.ranges().get(route);
         if (targets.wants(piece.file().version(), range)) {
-          runsByRoute.add(
+          OpenRun run =
               open.computeIfAbsent(
                   targets.targetOf(piece.file().version(), range),
-                  key -> new OpenRun(key.range(), inputs)));
+                  key -> new OpenRun(key.range(), inputs, texts));
+          runsByRoute.add(run);
+          lasting = Ints.ensureCapacity(lasting, route + 1, route);
+          lasting[route] = lastingRoute(run);
+          runsByLastingRoute.put(lasting[route], run);
         } else {
           unwantedRoutes.set(route);
           runsByRoute.add(null);

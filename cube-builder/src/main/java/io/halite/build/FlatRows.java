@@ -20,11 +20,18 @@ final class FlatRows implements Parent.Maker {
   private final IndexEntity index;
   private final List<DataType> types;
   private final int[] columns;
+  private final RankedTexts texts;
   private final Rows rows;
   private final Queue<Sink> sinks = new ConcurrentLinkedQueue<>();
 
   /** {@code columns} are where the batches that are added have the index's. */
-  FlatRows(IndexEntity index, List<DataType> types, int[] columns, Execution execution) {
+  FlatRows(
+      IndexEntity index,
+      List<DataType> types,
+      int[] columns,
+      RankedTexts texts,
+      Execution execution) {
+    this.texts = texts;
     this.index = index;
     this.types = types;
     this.columns = columns;
@@ -41,7 +48,7 @@ final class FlatRows implements Parent.Maker {
   @Override
   public Parent finish() {
     sinks.forEach(Sink::finish);
-    return new Parent(index, rows);
+    return new Parent(index, rows, texts);
   }
 
   private final class Sink implements BatchSink {

@@ -7,6 +7,7 @@ import io.halite.engine.exec.Parallel;
 import io.halite.engine.expr.Evaluator;
 import io.halite.engine.expr.Evaluators;
 import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.RowFilter;
 import io.halite.engine.plan.Plan;
@@ -14,6 +15,8 @@ import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.plan.Plan.JoinKind;
 import io.halite.engine.plan.Source;
 import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.DictionaryVector;
+import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Vector;
 import io.halite.model.ModelDefinition.JoinType;
 import io.halite.planner.logical.Conjuncts;
@@ -22,10 +25,13 @@ import io.halite.planner.model.FlatTable;
 import io.halite.planner.model.FlatTable.Lookup;
 import io.halite.planner.model.FlatTable.Member;
 import io.halite.type.DataType;
+import io.halite.type.TypeKind;
 import io.halite.type.TypeKind.Representation;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.function.BiConsumer;
@@ -33,6 +39,7 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The way from fact rows to what the widest indexes aggregate: unnest, join, filter, compute. */
 final class Flattening {
@@ -47,10 +54,13 @@ final class Flattening {
   private final FactUnnests unnests;
   private final List<LookupJoin> joins;
 
+  /** By input, for those that come out as ranks. */
+  private final Map<Integer, CarriedColumns.Ranked> ranked = new HashMap<>();
+
   /** Reads the lookups, given the source of each by its position. */
-  Flattening(FlatTable flat, List<Input> inputs, IntFunction<Source> lookups, Execution execution) {
+  Flattening(FlatTable flat, List<Input> given, IntFunction<Source> lookups, Execution execution) {
     this.flat = flat;
-    this.inputs = inputs;
+    this.inputs = Lists.map(given, input -> fromLookup(flat, input));
     this.execution = execution;
     BitSet used = Exprs.columns(Lists.concat(flat.filter(), Lists.map(inputs, Input::expression)));
     for (Lookup lookup : flat.lookups()) {
@@ -63,6 +73,72 @@ final class Flattening {
             execution,
             IntStream.range(0, flat.lookups().size()).boxed().toList(),
             i -> join(flat.lookups().get(i), lookups.apply(i), execution));
+    // Rows that wait on disk lose their dictionaries.
+    for (int i = 0; i < inputs.size() && !spills(); i++) {
+      if (inputs.get(i).expression() instanceof ColumnRef column && isRanked(inputs.get(i))) {
+        ranked.put(i, ranksOf(column.index()));
+      }
+    }
+  }
+
+  /** Text that an inner join looks up is taken from the lookup, where it has codes already. */
+  private static Input fromLookup(FlatTable flat, Input input) {
+    Expr text = input.expression();
+    for (Lookup lookup : flat.lookups()) {
+      Member member = lookup.member();
+      BitSet before = new BitSet();
+      before.set(0, member.offset());
+      BitSet own = Exprs.columns(lookup.on());
+      own.andNot(before);
+      for (Expr conjunct : lookup.on()) {
+        JoinKey key = Conjuncts.asKey(conjunct, before, own);
+        if (key != null
+            && lookup.type() == JoinType.INNER
+            && isText(input)
+            && key.probe().equals(text)
+            && key.build() instanceof ColumnRef) {
+          text = key.build();
+        }
+      }
+    }
+    return new Input(text, input.key());
+  }
+
+  private static boolean isText(Input input) {
+    return input.key()
+        && input.expression() instanceof ColumnRef column
+        && column.type().kind() == TypeKind.VARCHAR;
+  }
+
+  /** A column that a later join looks at may come out of it under other codes. */
+  private boolean isRanked(Input input) {
+    if (!isText(input)) {
+      return false;
+    }
+    int column = ((ColumnRef) input.expression()).index();
+    boolean found = false;
+    for (Lookup lookup : flat.lookups()) {
+      if (found && Exprs.columns(lookup.on()).get(column)) {
+        return false;
+      }
+      found |= lookup.member().has(column);
+    }
+    return found;
+  }
+
+  private CarriedColumns.Ranked ranksOf(int column) {
+    int join = 0;
+    while (!flat.lookups().get(join).member().has(column)) {
+      join++;
+    }
+    List<Integer> own = Lists.filter(carried, flat.lookups().get(join).member()::has);
+    return ((HeldLookup) joins.get(join)).carriedColumns().ranked(own.indexOf(column));
+  }
+
+  /** If an input comes out as ranks, the texts that have them. */
+  @Nullable ObjectVector textsOf(int input) {
+    CarriedColumns.Ranked column = ranked.get(input);
+    return column == null ? null : column.texts();
   }
 
   /** The columns that {@link Pipeline#apply} takes. */
@@ -70,7 +146,7 @@ final class Flattening {
     return unnests.factColumns();
   }
 
-  /** Whether a pipeline keeps its rows until {@link #joinWaiting}, so that routes must last. */
+  /** Whether a pipeline keeps its rows until {@link #joinWaiting}. */
   boolean spills() {
     return joins.stream().anyMatch(SpilledLookup.class::isInstance);
   }
@@ -183,6 +259,11 @@ final class Flattening {
       Vector[] columns = new Vector[inputs.size()];
       for (int i = 0; i < columns.length; i++) {
         Vector values = evaluators.get(i).evaluate(rows);
+        CarriedColumns.Ranked texts = ranked.get(i);
+        if (texts != null) {
+          columns[i] = texts.ranksOf((DictionaryVector) values);
+          continue;
+        }
         Input input = inputs.get(i);
         boolean boxed = input.expression().type().kind().representation() == Representation.OBJECT;
         // Otherwise each index would decode a measure's numbers for itself.

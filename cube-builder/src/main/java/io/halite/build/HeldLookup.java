@@ -59,7 +59,7 @@ final class HeldLookup implements LookupJoin {
             ? new long[0]
             : new KeyCodes(Lists.map(condition.keys(), JoinKey::build)).of(lookup);
     List<DataType> types = Arrays.stream(carried).mapToObj(lookupTypes::get).toList();
-    carriedColumns = new CarriedColumns(types, lookup.project(carried));
+    carriedColumns = new CarriedColumns(types, lookup.project(carried), execution);
     List<Integer> outputs = new ArrayList<>(IntStream.rangeClosed(0, inputWidth).boxed().toList());
     outputs.add(inputWidth + 1 + lookupTypes.size());
     Plan.Join plan =
@@ -77,6 +77,10 @@ final class HeldLookup implements LookupJoin {
 
   private static Plan withNumbers(List<DataType> types) {
     return new MemorySource(LookupJoin.withNumbers(types), List.of()).scan();
+  }
+
+  CarriedColumns carriedColumns() {
+    return carriedColumns;
   }
 
   @Override
@@ -103,9 +107,13 @@ final class HeldLookup implements LookupJoin {
       try (Cursor<Batch> pairs =
           operator.apply(Cursor.of(LookupJoin.append(input.batch(), rowNumbers)))) {
         for (Batch batch = pairs.next(); batch != null; batch = pairs.next()) {
-          if (oneRoute && isEveryRowOnce(batch, size)) {
+          if (isEveryRowOnce(batch, size)) {
             matchedInOrder = true;
-            keysOf(input.routes()[0]).addMatches(lookupRows(batch), size);
+            if (oneRoute) {
+              keysOf(input.routes()[0]).addMatches(lookupRows(batch), size);
+            } else {
+              SeenKeys.addMatches(lookupRows(batch), input.routes(), size, this);
+            }
             next.accept(new RoutedRows(withCarried(batch), input.routes()));
           } else if (batch.size() > 0) {
             next.accept(

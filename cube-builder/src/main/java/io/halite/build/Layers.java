@@ -3,6 +3,8 @@ package io.halite.build;
 import io.halite.build.Workshop.Wanted;
 import io.halite.build.Workshop.Written;
 import io.halite.catalog.DataFolder;
+import io.halite.engine.aggregate.Groups;
+import io.halite.engine.aggregate.SortedGroups;
 import io.halite.engine.exec.BatchSink;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.plan.Plan;
@@ -35,16 +37,26 @@ final class Layers {
             wanted.indexes(),
             (layout, made) -> {
               if (!wanted.built().contains(layout.id())) {
-                written.accept(layout, writer.write(wanted.range(), layout, made.rows()));
+                written.accept(layout, writer.write(wanted.range(), layout, made));
               }
             });
   }
 
   private Parent rollUp(Parent parent, IndexEntity index) {
     int[] columns = positions(parent.index(), index);
-    Parent.Maker maker = Parent.Maker.merging(model, index, execution);
+    RankedTexts texts = parent.texts();
+    Groups groups = Parent.merging(model, index, texts);
+    SortedGroups from = parent.sorted();
+    SortedGroups rolled =
+        from != null && groups.suitSorting()
+            ? from.rollUp(columns, groups, Parent.keyOrder(index), execution)
+            : null;
+    if (rolled != null) {
+      return new Parent(index, rolled, texts);
+    }
+    Parent.Maker maker = Parent.Maker.merging(model, index, texts, execution);
     BatchSink sink = maker.newSink();
-    parent.rows().forEach(batch -> sink.add(batch.project(columns)));
+    parent.ranked().forEach(batch -> sink.add(batch.project(columns)));
     return maker.finish();
   }
 

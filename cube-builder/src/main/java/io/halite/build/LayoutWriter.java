@@ -77,18 +77,19 @@ final class LayoutWriter {
     return columns;
   }
 
-  /** Writes rows that have the index's dimensions and then its measures. */
-  List<DataFile> write(SegmentRange segment, LayoutEntity layout, Rows input) {
-    return write(segment, layout, input, weight -> shardCount(layout, input.rowCount(), weight));
+  List<DataFile> write(SegmentRange segment, LayoutEntity layout, Parent parent) {
+    return write(segment, layout, parent, weight -> shardCount(layout, parent.rowCount(), weight));
   }
 
   /** The same for some of a layout's rows, given the number of its shards by a row's weight. */
   List<DataFile> write(
-      SegmentRange segment, LayoutEntity layout, Rows input, DoubleToIntFunction shards) {
+      SegmentRange segment, LayoutEntity layout, Parent parent, DoubleToIntFunction shards) {
+    Rows input = parent.ranked();
+    RankedTexts texts = parent.texts();
     if (input.batchCount() == 0) {
       return List.of();
     }
-    IndexEntity index = model.model().indexPlan().indexOf(layout);
+    IndexEntity index = parent.index();
     List<Column> columns = columns(layout, index);
     int width = layout.dimensions().size();
 
@@ -96,6 +97,9 @@ final class LayoutWriter {
     Arrays.setAll(
         positions, i -> i < width ? index.dimensions().indexOf(layout.dimensions().get(i)) : i);
     List<DataType> types = new ArrayList<>(Lists.map(columns, Column::type));
+    for (int i = 0; i < width; i++) {
+      types.set(i, texts.typeOf(layout.dimensions().get(i), types.get(i)));
+    }
     double weight = weight(input, types, width);
     int shardCount = shards.applyAsInt(weight);
     List<SortKey> keys = new ArrayList<>(order(layout));
@@ -103,12 +107,16 @@ final class LayoutWriter {
       keys.add(0, SortKey.ascending(types.size()));
       types.add(DataType.INTEGER);
     }
-    Rows rows = input.map(batch -> withShards(layout, batch.project(positions), shardCount));
-    try (Rows sorted = SpillingSort.sort(types, rows, keys, Long.MAX_VALUE, execution)) {
+    Rows rows = input.map(batch -> withShards(layout, batch.project(positions), texts, shardCount));
+    try (Rows sorted =
+        shardCount == 1 && parent.isInOrderOf(layout)
+            ? rows
+            : SpillingSort.sort(types, rows, keys, Long.MAX_VALUE, execution)) {
       Cutter cutter = new Cutter(layout, shardCount > 1, lighter(ROWS_PER_FILE, weight));
       int cutting = layout.partitionBy().size() + (shardCount > 1 ? 1 : 0);
       List<Piece> pieces = cutter.cut(sorted, keys.subList(0, cutting));
-      return writeFiles(segment, layout, columns, sorted, pieces, shardCount);
+      Rows values = sorted.map(batch -> texts.decode(layout.dimensions(), batch));
+      return writeFiles(segment, layout, columns, values, pieces, shardCount);
     }
   }
 
@@ -171,12 +179,14 @@ final class LayoutWriter {
   }
 
   /** If there are several shards, each row's goes in one more column. */
-  private static Batch withShards(LayoutEntity layout, Batch rows, int shardCount) {
+  private static Batch withShards(
+      LayoutEntity layout, Batch rows, RankedTexts texts, int shardCount) {
     if (shardCount == 1) {
       return rows;
     }
+    Batch values = texts.decode(layout.dimensions(), rows);
     List<Vector> hashed =
-        Lists.map(layout.shardBy(), id -> rows.column(layout.dimensions().indexOf(id)));
+        Lists.map(layout.shardBy(), id -> values.column(layout.dimensions().indexOf(id)));
     long[] shards =
         Arrays.stream(Sharding.shards(hashed, rows.size(), shardCount)).asLongStream().toArray();
     Vector[] columns = Arrays.copyOf(rows.columns(), rows.columns().length + 1);

@@ -80,7 +80,7 @@ sealed interface LookupJoin permits HeldLookup, SpilledLookup {
       this.newKeys = newKeys;
     }
 
-    /** Each split numbers its routes afresh. */
+    /** Each step of a scan numbers its routes afresh. */
     final void forgetRoutes() {
       keysByRoute.clear();
     }

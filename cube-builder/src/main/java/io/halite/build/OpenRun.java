@@ -47,10 +47,10 @@ final class OpenRun {
     }
   }
 
-  OpenRun(SegmentRange range, RootInputs inputs) {
+  OpenRun(SegmentRange range, RootInputs inputs, RankedTexts texts) {
     this.range = range;
     this.inputs = inputs;
-    roots = Lists.map(inputs.roots(), inputs::newMaker);
+    roots = Lists.map(inputs.roots(), root -> inputs.newMaker(root, texts));
     inputs.sumArguments().keySet().forEach(id -> sumArguments.put(id, Bounds.EMPTY));
   }
 

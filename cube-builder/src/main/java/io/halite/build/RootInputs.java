@@ -8,6 +8,7 @@ import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.vector.ObjectVector;
 import io.halite.model.IndexEntity;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.ResolvedModel;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntFunction;
 
 /** The columns that the widest indexes take. Each is computed once, however many use it. */
@@ -65,18 +67,36 @@ final class RootInputs {
     return sumArguments;
   }
 
-  Parent.Maker newMaker(IndexEntity root) {
-    List<ColumnRef> columns = Lists.map(root.dimensions(), keys::get);
+  /** The dimensions whose inputs the flattening gives as ranks. */
+  RankedTexts textsIn(Flattening flattening) {
+    Map<Integer, ObjectVector> texts = new HashMap<>();
+    keys.forEach(
+        (id, column) -> {
+          ObjectVector ranked = flattening.textsOf(column.index());
+          if (ranked != null) {
+            texts.put(id, ranked);
+          }
+        });
+    return new RankedTexts(texts);
+  }
+
+  Parent.Maker newMaker(IndexEntity root, RankedTexts texts) {
+    List<ColumnRef> columns = new ArrayList<>();
+    for (int id : root.dimensions()) {
+      ColumnRef column = Objects.requireNonNull(keys.get(id));
+      columns.add(Exprs.column(column.index(), texts.typeOf(id, column.type())));
+    }
     if (root.isTable()) {
       return new FlatRows(
           root,
           Lists.map(columns, ColumnRef::type),
           columns.stream().mapToInt(ColumnRef::index).toArray(),
+          texts,
           execution);
     }
     List<Expr> grouped = List.copyOf(columns);
     return new Parent.Aggregation(
-        root, new Groups(grouped, Lists.map(root.measures(), calls::get)), execution);
+        root, new Groups(grouped, Lists.map(root.measures(), calls::get)), texts, execution);
   }
 
   private AggregateCall overColumns(int id, AggregateCall call) {

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * be open.
  */
 final class SeenKeys {
+  private static final int FEW_ROUTES = 128;
+
   private final long[] codeOfRow;
   private int[] listed = new int[16];
   private int listedCount;
@@ -51,6 +53,24 @@ final class SeenKeys {
       words[lookupRows[i] >>> 6] |= 1L << lookupRows[i];
     }
     words[codeOfRow.length >>> 6] &= ~(1L << codeOfRow.length);
+  }
+
+  /** Notes each row's match among the keys of its route. */
+  static void addMatches(int[] lookupRows, int[] routes, int count, LookupJoin.Probe probe) {
+    long[][] bitsByRoute = new long[FEW_ROUTES][];
+    for (int i = 0; i < count; i++) {
+      int route = routes[i];
+      long[] words = route < FEW_ROUTES ? bitsByRoute[route] : null;
+      if (words != null) {
+        words[lookupRows[i] >>> 6] |= 1L << lookupRows[i];
+      } else {
+        SeenKeys keys = probe.keysOf(route);
+        keys.addMatch(lookupRows[i]);
+        if (route < FEW_ROUTES) {
+          bitsByRoute[route] = keys.bits;
+        }
+      }
+    }
   }
 
   /** Takes the codes of keys that have no lookup row in memory. */

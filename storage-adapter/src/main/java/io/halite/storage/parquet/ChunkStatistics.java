@@ -2,6 +2,7 @@ package io.halite.storage.parquet;
 
 import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.type.Bounds;
@@ -50,7 +51,8 @@ final class ChunkStatistics {
     }
     Object min = values.get(0);
     Object max = min;
-    for (int i = 1; i < values.size(); i++) {
+    boolean ascends = values instanceof ObjectVector boxed && boxed.ascending();
+    for (int i = ascends ? values.size() - 1 : 1; i < values.size(); i++) {
       Object value = values.get(i);
       min = Values.compare(value, min) < 0 ? value : min;
       max = Values.compare(value, max) > 0 ? value : max;

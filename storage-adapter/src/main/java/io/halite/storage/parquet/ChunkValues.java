@@ -1,8 +1,11 @@
 package io.halite.storage.parquet;
 
 import io.halite.engine.hash.EntryMemo;
+import io.halite.engine.hash.Grid;
 import io.halite.engine.hash.ValueIndex;
+import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.Nulls;
+import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
@@ -22,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 record ChunkValues(int rows, Selection present, Vector values, int @Nullable [] codes) {
   private static final int SLOTS_PER_ROW = 4;
+  private static final int ENTRIES_PER_ROW = 256;
 
   /** If this many values hardly repeat, a dictionary is given up without hashing the rest. */
   private static final int SAMPLE = 2048;
@@ -76,6 +80,10 @@ record ChunkValues(int rows, Selection present, Vector values, int @Nullable [] 
 
   /** Null if a dictionary would not pay. Values that come as codes are hashed once per entry. */
   private static @Nullable ChunkValues coded(DataType type, List<Vector> pieces, int rows) {
+    ObjectVector sorted = sortedDictionary(pieces, rows);
+    if (sorted != null) {
+      return renumbered(sorted, pieces, rows);
+    }
     ValueIndex index = new ValueIndex(type, SLOTS_PER_ROW);
     EntryMemo memo = new EntryMemo((columns, count, ids) -> index.add(columns[0], ids));
     boolean numeric = type.kind().representation() == TypeKind.Representation.LONG;
@@ -93,8 +101,51 @@ record ChunkValues(int rows, Selection present, Vector values, int @Nullable [] 
       codes = codes.length == 0 ? new int[rows] : codes;
       System.arraycopy(ids, 0, codes, done - piece.size(), piece.size());
     }
-    Vector entries = index.values();
-    int absent = index.nullId();
+    return withoutNull(index.values(), index.nullId(), codes);
+  }
+
+  /** The one that all the pieces have, unless it is far longer than they are. */
+  @SuppressWarnings("ReferenceEquality") // Pieces of one column share the object.
+  private static @Nullable ObjectVector sortedDictionary(List<Vector> pieces, int rows) {
+    if (!(pieces.get(0) instanceof DictionaryVector first)
+        || !first.isSorted()
+        || first.dictionary().size() / ENTRIES_PER_ROW > rows) {
+      return null;
+    }
+    for (Vector piece : pieces) {
+      if (!(piece instanceof DictionaryVector coded) || coded.dictionary() != first.dictionary()) {
+        return null;
+      }
+    }
+    return (ObjectVector) first.dictionary();
+  }
+
+  /** Keeps the entries that rows use, in their order. None is hashed, or even read. */
+  private static @Nullable ChunkValues renumbered(
+      ObjectVector dictionary, List<Vector> pieces, int rows) {
+    int[] codes = new int[rows];
+    int done = 0;
+    for (Vector piece : pieces) {
+      System.arraycopy(((DictionaryVector) piece).codes(), 0, codes, done, piece.size());
+      done += piece.size();
+    }
+    Grid used = new Grid(new int[] {dictionary.size()});
+    used.occupy(codes, rows);
+    int count = used.size();
+    if (count > rows / 2) {
+      return null;
+    }
+    used.rank(codes);
+    ObjectVector entries = dictionary.gather(used.occupiedCells(), count);
+    return withoutNull(
+        new ObjectVector(entries.values(), count, true),
+        entries.isNull(count - 1) ? count - 1 : -1,
+        codes);
+  }
+
+  /** {@code absent} is the code of NULL, or -1. */
+  private static @Nullable ChunkValues withoutNull(Vector entries, int absent, int[] codes) {
+    int rows = codes.length;
     if (absent < 0) {
       return new ChunkValues(rows, Selection.all(rows), entries, codes);
     }

@@ -214,6 +214,10 @@ public final class ParquetWriter implements AutoCloseable {
 
   private static boolean isNarrow(Vector values) {
     Vector flat = values.flatten();
+    if (flat instanceof LongVector longs
+        && LongVector.magnitudeBits(longs.values(), longs.size()) < NINETEEN_DIGITS / 2) {
+      return true;
+    }
     for (int row = 0; row < flat.size(); row++) {
       long value =
           flat instanceof LongVector longs

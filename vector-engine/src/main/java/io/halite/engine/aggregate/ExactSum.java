@@ -115,21 +115,12 @@ final class ExactSum implements Accumulator {
 
   /** Whether no sum can reach 2^62 with these values, so that adding them needs no test. */
   private boolean reserveRoom(long[] values, int count) {
-    long bits = magnitudeBits(values, count);
+    long bits = LongVector.magnitudeBits(values, count);
     if (bits >= room / Math.max(1, count)) {
       return false;
     }
     room -= (bits + 1) * count;
     return true;
-  }
-
-  /** No value is further from zero than one more than this. */
-  static long magnitudeBits(long[] values, int count) {
-    long bits = 0;
-    for (int i = 0; i < count; i++) {
-      bits |= values[i] ^ (values[i] >> 63);
-    }
-    return bits;
   }
 
   private void addLong(long[] totals, int group, long value) {

@@ -13,10 +13,12 @@ final class GridReview {
 
   private static final int MAX_CELLS_PER_GROUP = 12;
   private static final int MAX_CELLS = 1 << 25;
+  private static final int AWAITED_CELLS = 1 << 22;
 
   private long rows;
   private long nextReview;
   private long lastCells;
+  private boolean settled;
 
   GridReview(int batchSize) {
     nextReview = (long) MIN_BATCHES * batchSize;
@@ -30,10 +32,15 @@ final class GridReview {
     return due;
   }
 
+  /** Whether the keys had settled at the last look, on few enough combinations to wait for. */
+  boolean expectsGrid() {
+    return settled && lastCells <= AWAITED_CELLS;
+  }
+
   /** The cells of the grid that would pay now, or zero. */
   long cellsWanted(GroupIndex index) {
     long cells = GridIndex.cellCount(index);
-    boolean settled = cells == lastCells;
+    settled = cells == lastCells;
     lastCells = cells;
     long most = Math.min(MAX_CELLS, (long) MAX_CELLS_PER_GROUP * index.size());
     return settled && cells <= most ? cells : 0;

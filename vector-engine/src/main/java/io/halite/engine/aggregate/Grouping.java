@@ -27,8 +27,9 @@ public final class Grouping {
   private final Groups groups;
   private final Execution execution;
   private final int level;
+  private boolean sorts;
   private final List<Part> parts = new ArrayList<>();
-  private @Nullable SpilledParts spilled;
+  private volatile @Nullable SpilledParts spilled;
 
   /** The key of every state that has been spilled, unless there are several. */
   private @Nullable List<@Nullable Object> onlyKey;
@@ -58,6 +59,34 @@ public final class Grouping {
     this.level = level;
   }
 
+  /** One that is to end in {@link #finishSorted}, which lets its tables stay small. */
+  public static Grouping sorting(Groups groups, Execution execution) {
+    Grouping grouping = new Grouping(groups.keys(), groups.calls(), execution);
+    grouping.sorts = groups.suitSorting();
+    return grouping;
+  }
+
+  /**
+   * The groups' states in the order of the keys at these positions. If the states do not suit that
+   * or do not fit, it gives null, and {@link #finish} still has them.
+   */
+  public @Nullable SortedGroups finishSorted(int[] order) {
+    if (!sorts || spilled != null) {
+      return null;
+    }
+    List<Batch> states = new ArrayList<>();
+    for (Part part : parts) {
+      states.addAll(part.shelf.batches());
+      part.table.results(true, Integer.MAX_VALUE, states::add);
+    }
+    SortedGroups sorted = SortedGroups.of(states, groups, order, execution);
+    if (sorted != null) {
+      parts.forEach(part -> part.memory.close());
+      parts.clear();
+    }
+    return sorted;
+  }
+
   /** Takes one thread's rows. */
   public synchronized BatchSink newSink() {
     Part part = new Part();
@@ -81,12 +110,16 @@ public final class Grouping {
     if (parts.isEmpty()) {
       parts.add(new Part());
     }
-    if (spilled == null && reserveToMerge()) {
+    if (spilled == null && !hasShelved() && reserveToMerge()) {
       return Rows.of(mergeInMemory(output), execution);
     }
     Rows results = Rows.onDisk(execution);
     mergeFromDisk(output, results);
     return results;
+  }
+
+  private boolean hasShelved() {
+    return sorts && parts.stream().anyMatch(part -> !part.shelf.isEmpty());
   }
 
   /** The largest table takes in the others, and so may grow by as much as they hold. */
@@ -194,6 +227,7 @@ public final class Grouping {
     final Reservation memory = execution.newReservation();
     HashAggregation table = groups.newTable();
     GridReview review = new GridReview(execution.batchSize());
+    final Shelf shelf = new Shelf(groups, execution.batchSize());
     long bytes;
 
     @Override
@@ -206,11 +240,15 @@ public final class Grouping {
       if (review.isDue(batch.size())) {
         table.considerGrid(review, more -> memory.tryKeep(HEADROOM * (table.bytes() + more)));
       }
-      bytes = HEADROOM * table.bytes();
+      if (sorts && spilled == null) {
+        shelf.relieve(table, review);
+      }
+      bytes = HEADROOM * table.bytes() + shelf.bytes();
       if (level == 0 ? memory.tryKeep(bytes) : memory.tryWork(bytes)) {
         return;
       }
-      if ((table.groupCount() > 1 || groups.isDivisible()) && level < SpilledParts.MAX_LEVELS) {
+      if ((table.groupCount() > 1 || groups.isDivisible() || !shelf.isEmpty())
+          && level < SpilledParts.MAX_LEVELS) {
         spill();
       } else {
         require(memory, bytes);
@@ -228,6 +266,12 @@ public final class Grouping {
             noteKeys(states);
             large.divide(states, writer::add);
           });
+      for (Batch states : shelf.batches()) {
+        for (int from = 0; from < states.size(); from += execution.batchSize()) {
+          writer.add(states.slice(from, Math.min(states.size(), from + execution.batchSize())));
+        }
+      }
+      shelf.clear();
       table = groups.newTable();
       review = new GridReview(execution.batchSize());
       writer.finish();

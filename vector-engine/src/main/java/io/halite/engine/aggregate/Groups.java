@@ -3,6 +3,7 @@ package io.halite.engine.aggregate;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.type.DataType;
+import io.halite.type.TypeKind.Representation;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -33,6 +34,16 @@ public record Groups(List<Expr> keys, List<AggregateCall> calls) {
     keys.forEach(key -> types.add(key.type()));
     calls.forEach(call -> types.add(call.function().stateType()));
     return types;
+  }
+
+  /** Whether they have keys, and states of a fixed size, as {@link SortedGroups} need. */
+  public boolean suitSorting() {
+    for (AggregateCall call : calls) {
+      if (call.function().stateType().kind().representation() == Representation.OBJECT) {
+        return false;
+      }
+    }
+    return !keys.isEmpty();
   }
 
   /** Whether one group can spill. */

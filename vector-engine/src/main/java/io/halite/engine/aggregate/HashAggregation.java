@@ -1,5 +1,6 @@
 package io.halite.engine.aggregate;
 
+import com.google.common.collect.ObjectArrays;
 import io.halite.engine.exec.BatchSink;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
@@ -17,8 +18,10 @@ import io.halite.type.TypeKind.Representation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A table of groups in memory. Each thread of a {@link Grouping} fills its own. */
@@ -140,6 +143,25 @@ public final class HashAggregation implements BatchSink {
     return grid != null;
   }
 
+  /** Whether {@link #setAside} would make it smaller, for good. */
+  boolean canSetAside(GridReview review) {
+    return grid == null && index != null && index.hasTuples() && !review.expectsGrid();
+  }
+
+  /** Takes out all the groups, as keys and states. Later rows make new groups of the same codes. */
+  Supplier<Batch> setAside() {
+    int count = groupCount();
+    Vector[] states = values(true, 0, count);
+    Supplier<Vector[]> taken = Objects.requireNonNull(index).takeKeys();
+    if (packed != null) {
+      packed.clear();
+    }
+    for (Call call : calls) {
+      call.accumulator = call.function.newAccumulator();
+    }
+    return () -> new Batch(ObjectArrays.concat(taken.get(), states, Vector.class), count);
+  }
+
   private void leaveGrid() {
     if (grid != null && packed != null) {
       packed.keepOnly(grid.cells());
@@ -243,27 +265,32 @@ public final class HashAggregation implements BatchSink {
     int from = 0;
     while (from < count) {
       int to = from + Math.min(batchSize, count - from);
-      Vector[] columns = keys(from, to);
-      int[] cells = packed == null ? NO_CELLS : cells(from, to);
-      int keyCount = columns.length;
-      columns = Arrays.copyOf(columns, keyCount + calls.length);
-      for (int i = 0; i < calls.length; i++) {
-        Accumulator accumulator = calls[i].accumulator;
-        columns[keyCount + i] =
-            packed != null
-                ? packed.sums(i, cells)
-                : partial ? accumulator.states(from, to) : accumulator.results(from, to);
-      }
+      Vector[] columns =
+          ObjectArrays.concat(keys(from, to), values(partial, from, to), Vector.class);
       consumer.accept(new Batch(columns, to - from));
       from = to;
     }
+  }
+
+  private Vector[] values(boolean partial, int from, int to) {
+    int[] cells = packed == null ? NO_CELLS : cells(from, to);
+    Vector[] values = new Vector[calls.length];
+    for (int i = 0; i < calls.length; i++) {
+      Accumulator accumulator = calls[i].accumulator;
+      values[i] =
+          packed != null
+              ? packed.sums(i, cells)
+              : partial ? accumulator.states(from, to) : accumulator.results(from, to);
+    }
+    return values;
   }
 
   /** The rows of a batch that pass a call's filter, and their arguments. */
   private record Input(Selection kept, Batch arguments) {}
 
   private static final class Call {
-    final Accumulator accumulator;
+    final AggregateFunction function;
+    Accumulator accumulator;
     final Projection arguments;
     private final @Nullable RowFilter filter;
     private final boolean merging;
@@ -271,7 +298,8 @@ public final class HashAggregation implements BatchSink {
     long inputBytes;
 
     Call(AggregateCall call) {
-      accumulator = call.function().newAccumulator();
+      function = call.function();
+      accumulator = function.newAccumulator();
       arguments = new Projection(call.arguments());
       filter = call.filter() == null ? null : new RowFilter(List.of(call.filter()));
       merging = call.merging();

@@ -71,6 +71,10 @@ final class PackedSums {
       for (; call + 4 <= width; call += 4) {
         addFour(call, groups, from, to);
       }
+      if (call + 3 == width) {
+        addThree(call, groups, from, to);
+        continue;
+      }
       for (; call < width; call++) {
         addOne(call, groups, from, to);
       }
@@ -93,6 +97,11 @@ final class PackedSums {
       }
     }
     return true;
+  }
+
+  void clear() {
+    Arrays.fill(cells, 0);
+    magnitude = 0;
   }
 
   boolean canHold(long groupCount) {
@@ -153,7 +162,7 @@ final class PackedSums {
         }
         if (sums) {
           addends[call] = ((LongVector) values).values();
-          bits |= ExactSum.magnitudeBits(addends[call], count);
+          bits |= LongVector.magnitudeBits(addends[call], count);
         }
       }
     }
@@ -186,6 +195,21 @@ final class PackedSums {
       totals[cell + 1] += second[row];
       totals[cell + 2] += third[row];
       totals[cell + 3] += fourth[row];
+    }
+  }
+
+  private void addThree(int call, int[] groups, int from, int to) {
+    long[] totals = cells;
+    long[] first = addends[call];
+    long[] second = addends[call + 1];
+    long[] third = addends[call + 2];
+    int base = cell(0, call);
+    int step = width;
+    for (int row = from; row < to; row++) {
+      int cell = base + groups[row] * step;
+      totals[cell] += first[row];
+      totals[cell + 1] += second[row];
+      totals[cell + 2] += third[row];
     }
   }
 

@@ -3,21 +3,21 @@ package io.halite.engine.hash;
 import java.util.Arrays;
 
 /** A cell for every combination of some columns' codes, and which of the cells have had a row. */
-final class Grid {
+public final class Grid {
   private final int[] sides;
   private final int cellCount;
   private final long[] occupied;
   private int size;
 
   /** Each column's codes are below its side. */
-  Grid(int[] sides) {
+  public Grid(int[] sides) {
     this.sides = sides;
     cellCount = Math.toIntExact(cellCount(sides));
     occupied = new long[cellCount / Long.SIZE + 1];
   }
 
   /** {@link Long#MAX_VALUE} if there are more. */
-  static long cellCount(int[] sides) {
+  public static long cellCount(int[] sides) {
     double cells = 1;
     for (int side : sides) {
       cells *= side;
@@ -30,7 +30,7 @@ final class Grid {
   }
 
   /** How many cells are occupied. */
-  int size() {
+  public int size() {
     return size;
   }
 
@@ -44,7 +44,7 @@ final class Grid {
   }
 
   /** Writes each row's cell to {@code cells}, without occupying it. */
-  void locate(int[][] codes, int count, int[] cells) {
+  public void locate(int[][] codes, int count, int[] cells) {
     System.arraycopy(codes[0], 0, cells, 0, count);
     for (int column = 1; column < sides.length; column++) {
       appendDigit(codes[column], sides[column], count, cells);
@@ -57,7 +57,7 @@ final class Grid {
     }
   }
 
-  void occupy(int[] cells, int count) {
+  public void occupy(int[] cells, int count) {
     if (size == cellCount) {
       return;
     }
@@ -72,8 +72,24 @@ final class Grid {
     size += added;
   }
 
+  /** Replaces each occupied cell by the number of those before it. */
+  public void rank(int[] cells) {
+    if (size == cellCount) {
+      return;
+    }
+    long[] words = occupied;
+    int[] before = new int[words.length];
+    for (int i = 1; i < before.length; i++) {
+      before[i] = before[i - 1] + Long.bitCount(words[i - 1]);
+    }
+    for (int row = 0; row < cells.length; row++) {
+      int cell = cells[row];
+      cells[row] = before[cell >>> 6] + Long.bitCount(words[cell >>> 6] & ((1L << cell) - 1));
+    }
+  }
+
   /** Ascending. */
-  int[] occupiedCells() {
+  public int[] occupiedCells() {
     int[] cells = new int[size];
     int count = 0;
     for (int i = 0; i < occupied.length; i++) {
@@ -85,7 +101,7 @@ final class Grid {
   }
 
   /** Each column's codes for the cells that are listed {@code from} up to {@code to}. */
-  int[][] codes(int[] cells, int from, int to) {
+  public int[][] codes(int[] cells, int from, int to) {
     int[][] codes = new int[sides.length][];
     codes[0] = Arrays.copyOfRange(cells, from, to);
     for (int column = sides.length - 1; column > 0; column--) {

@@ -8,6 +8,7 @@ import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,6 +90,22 @@ public final class GroupIndex {
     int[][] taken = requireNonNull(tuples).codes(0, size());
     tuples = new TupleIndex(bundles.size(), SLOTS_PER_ROW);
     return taken;
+  }
+
+  /** Whether its groups are combinations of several codes, as {@link #takeKeys} needs. */
+  public boolean hasTuples() {
+    return tuples != null;
+  }
+
+  /**
+   * Forgets the groups, but not the values that they had. Keys that are asked for after the last
+   * row has been added share their dictionaries.
+   */
+  public Supplier<Vector[]> takeKeys() {
+    int count = size();
+    int[][] taken = requireNonNull(tuples).codes(0, count);
+    tuples.clear();
+    return () -> decode(taken, count);
   }
 
   /** The keys of the groups {@code from} up to {@code to}, which are not none. */

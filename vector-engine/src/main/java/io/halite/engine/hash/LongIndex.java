@@ -69,6 +69,17 @@ final class LongIndex {
     return keys;
   }
 
+  /** Forgets the keys, and keeps the room that they took. */
+  void clear() {
+    size = 0;
+    consecutive = false;
+    if (array != null) {
+      Arrays.fill(array, 0);
+    } else {
+      Arrays.fill(table, 0);
+    }
+  }
+
   /** Gives a number to something that is not a long. */
   int reserve() {
     if (keyless == null) {

@@ -34,6 +34,13 @@ public final class TupleIndex {
     return stages.isEmpty() ? 0 : stages.get(stages.size() - 1).index.size();
   }
 
+  /** Forgets the tuples, and keeps the room that they took. */
+  void clear() {
+    for (Stage stage : stages) {
+      stage.index.clear();
+    }
+  }
+
   public long bytes() {
     long bytes = 0;
     for (Stage stage : stages) {

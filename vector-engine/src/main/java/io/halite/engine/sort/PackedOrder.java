@@ -10,14 +10,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class PackedOrder {
   private static final int RADIX_THRESHOLD = 192;
-  private static final int MAX_DIGIT_BITS = 11;
+  private static final int MAX_DIGIT_BITS = 12;
 
   private final int size;
   private final Slices slices;
   private final int positionBits;
   private final int room;
   private final long[] words;
-  private int[] order;
+
+  /** Absent while the rows are as they came. */
+  private int @Nullable [] order;
+
   private int used;
 
   PackedOrder(int size, Slices slices) {
@@ -26,31 +29,47 @@ final class PackedOrder {
     positionBits = Integer.SIZE - Integer.numberOfLeadingZeros(size);
     room = Long.SIZE - 1 - positionBits;
     words = new long[size];
-    order = Selection.range(0, size);
   }
 
-  /** Adds each row's unsigned field of this many bits: that at its code, if there are codes. */
-  void add(long[] fields, int @Nullable [] codes, int bits) {
+  /** Adds each row's code, which is below the count. */
+  void add(int[] codes, int count) {
+    int bits = Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(1, count) - 1);
+    if (used + bits > room) {
+      startAgain();
+    }
+    long[] target = words;
+    int shift = positionBits + used;
+    slices.run(
+        size,
+        (slice, from, to) -> {
+          for (int row = from; row < to; row++) {
+            target[row] |= (long) codes[row] << shift;
+          }
+        });
+    used += bits;
+  }
+
+  /** Adds each row's unsigned field of this many bits. */
+  void add(long[] fields, int bits) {
     int done = 0;
     while (done < bits) {
+      if (used == room) {
+        startAgain();
+      }
       int taken = Math.min(bits - done, room - used);
       long mask = (1L << taken) - 1;
-      int shift = used;
+      long[] target = words;
+      int shift = positionBits + used;
       int skipped = done;
       slices.run(
           size,
           (slice, from, to) -> {
             for (int row = from; row < to; row++) {
-              words[row] |=
-                  ((fields[codes == null ? row : codes[row]] >>> skipped) & mask) << shift;
+              target[row] |= ((fields[row] >>> skipped) & mask) << shift;
             }
           });
       done += taken;
       used += taken;
-      if (used == room) {
-        sort();
-        Arrays.fill(words, 0);
-      }
     }
   }
 
@@ -58,17 +77,23 @@ final class PackedOrder {
     if (used > 0) {
       sort();
     }
-    return order;
+    return order == null ? Selection.range(0, size) : order;
+  }
+
+  private void startAgain() {
+    sort();
+    Arrays.fill(words, 0);
   }
 
   private void sort() {
-    long[] packed = new long[size];
     int[] before = order;
+    long[] fields = words;
+    long[] packed = before == null ? fields : new long[size];
     slices.run(
         size,
         (slice, from, to) -> {
           for (int i = from; i < to; i++) {
-            packed[i] = words[before[i]] << positionBits | i;
+            packed[i] = fields[before == null ? i : before[i]] | i;
           }
         });
     if (!ascends(packed)) {
@@ -79,7 +104,8 @@ final class PackedOrder {
           size,
           (slice, from, to) -> {
             for (int i = from; i < to; i++) {
-              after[i] = before[(int) (sorted[i] & mask)];
+              int position = (int) (sorted[i] & mask);
+              after[i] = before == null ? position : before[position];
             }
           });
       order = after;

@@ -6,11 +6,9 @@ import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.OrderedBits;
+import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
-import io.halite.type.Values;
-import java.util.Arrays;
-import java.util.Comparator;
 
 /** Stands longs in for values of any type. */
 public final class SortCodes {
@@ -26,6 +24,9 @@ public final class SortCodes {
       return of(coded.dictionary(), slices).gather(coded.codes(), coded.size());
     }
     Vector flat = values.flatten();
+    if (flat instanceof ObjectVector objects && objects.ascending() && flat.size() > 0) {
+      return ownCodes(new DictionaryVector(Selection.range(0, flat.size()), flat, flat.size()));
+    }
     if (flat instanceof DoubleVector doubles) {
       long[] codes = new long[flat.size()];
       for (int i = 0; i < codes.length; i++) {
@@ -67,15 +68,7 @@ public final class SortCodes {
     ValueIndex index = new ValueIndex(DataType.VARBINARY, 0);
     int[] ids = new int[values.size()];
     index.add(values, ids);
-    Object[] distinct = ((ObjectVector) index.values()).values();
-    Integer[] order = new Integer[index.size()];
-    Arrays.setAll(order, id -> id);
-    Comparator<Integer> byValue = (a, b) -> Values.compare(distinct[a], distinct[b]);
-    if (slices.count(order.length) > 1) {
-      // The sort below finds the sorted slices, and only merges them.
-      slices.run(order.length, (slice, from, to) -> Arrays.sort(order, from, to, byValue));
-    }
-    Arrays.sort(order, byValue);
+    int[] order = TextOrder.of((ObjectVector) index.values(), slices);
     long[] ranks = new long[order.length];
     for (int rank = 0; rank < order.length; rank++) {
       ranks[order[rank]] = rank;

@@ -6,6 +6,7 @@ import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Batches;
 import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
 import java.util.List;
@@ -53,7 +54,7 @@ public final class Sorter {
     return order;
   }
 
-  private static int[] order(Batch batch, List<SortKey> keys, Slices slices) {
+  static int[] order(Batch batch, List<SortKey> keys, Slices slices) {
     PackedOrder order = new PackedOrder(batch.size(), slices);
     int to = batch.size() > 1 ? keys.size() : 0;
     while (to > 0) {
@@ -88,21 +89,10 @@ public final class Sorter {
     int size = coded.dictionary().size();
     Vector[] dictionaries = new Vector[batch.columns().length];
     for (SortKey key : keys) {
-      dictionaries[key.column()] =
-          SortCodes.of(((DictionaryVector) batch.column(key.column())).dictionary(), slices);
+      dictionaries[key.column()] = ((DictionaryVector) batch.column(key.column())).dictionary();
     }
-    int[] entries = order(new Batch(dictionaries, size), keys, slices);
-    boolean[] changes = new boolean[size];
-    for (SortKey key : keys) {
-      SortCodes.markChanges(dictionaries[key.column()].gather(entries, size), changes);
-    }
-    long[] ranks = new long[size];
-    long rank = 0;
-    for (int i = 0; i < size; i++) {
-      rank += changes[i] ? 1 : 0;
-      ranks[entries[i]] = rank;
-    }
-    order.add(ranks, coded.codes(), Long.SIZE - Long.numberOfLeadingZeros(rank));
+    Ranks ranks = Ranks.of(new Batch(dictionaries, size), keys, slices);
+    order.add(new Selection(coded.codes(), batch.size()).pick(ranks.ofRow()), ranks.count());
   }
 
   private static void addKey(LongVector codes, SortKey key, PackedOrder order) {
@@ -123,13 +113,13 @@ public final class Sorter {
         long distance = descending ? high - values[row] : values[row] - low;
         fields[row] = nulls != null && nulls[row] ? 0 : distance;
       }
-      order.add(fields, null, Long.SIZE - Long.numberOfLeadingZeros(high - low));
+      order.add(fields, Long.SIZE - Long.numberOfLeadingZeros(high - low));
     }
     if (nulls != null) {
       for (int row = 0; row < fields.length; row++) {
         fields[row] = nulls[row] == key.nullsFirst() ? 0 : 1;
       }
-      order.add(fields, null, 1);
+      order.add(fields, 1);
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.halite.engine.vector;
 
 import java.io.Serializable;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Rows as columns of equal size. There may be no columns. */
@@ -29,7 +30,7 @@ public record Batch(Vector[] columns, int size) implements Chunk, Serializable {
 
   /** The rows {@code from} up to {@code to}. */
   public Batch slice(int from, int to) {
-    return to - from == size ? this : gather(Selection.range(from, to), to - from);
+    return to - from == size ? this : transform(column -> column.slice(from, to), to - from);
   }
 
   /** These columns, in this order. */
@@ -43,12 +44,16 @@ public record Batch(Vector[] columns, int size) implements Chunk, Serializable {
 
   /** Columns that share an array of codes still share one afterwards. */
   public Batch gather(int[] rows, int count) {
+    return transform(column -> column.gather(rows, count), count);
+  }
+
+  private Batch transform(UnaryOperator<Vector> taking, int count) {
     Vector[] gathered = new Vector[columns.length];
     for (int i = 0; i < gathered.length; i++) {
       int first = firstSharingCodes(i);
       gathered[i] =
           first == i
-              ? columns[i].gather(rows, count)
+              ? taking.apply(columns[i])
               : new DictionaryVector(
                   ((DictionaryVector) gathered[first]).codes(),
                   ((DictionaryVector) columns[i]).dictionary(),

@@ -1,5 +1,6 @@
 package io.halite.engine.vector;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,11 @@ public record DictionaryVector(int[] codes, Vector dictionary, int size) impleme
       gathered[i] = from[rows[i]];
     }
     return new DictionaryVector(gathered, dictionary, count);
+  }
+
+  @Override
+  public Vector slice(int from, int to) {
+    return new DictionaryVector(Arrays.copyOfRange(codes, from, to), dictionary, to - from);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.halite.engine.vector;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,22 @@ public record LongVector(long[] values, boolean @Nullable [] nulls, int size) im
       gathered[i] = from[rows[i]];
     }
     return new LongVector(gathered, Nulls.gather(nulls, rows, count), count);
+  }
+
+  @Override
+  public Vector slice(int from, int to) {
+    return nulls == null
+        ? new LongVector(Arrays.copyOfRange(values, from, to), null, to - from)
+        : Vector.super.slice(from, to);
+  }
+
+  /** No value is further from zero than one more than this. */
+  public static long magnitudeBits(long[] values, int count) {
+    long bits = 0;
+    for (int i = 0; i < count; i++) {
+      bits |= values[i] ^ (values[i] >> 63);
+    }
+    return bits;
   }
 
   @Override

@@ -32,6 +32,11 @@ public sealed interface Vector extends Serializable
    */
   Vector gather(int[] rows, int count);
 
+  /** The values {@code from} up to {@code to}. */
+  default Vector slice(int from, int to) {
+    return gather(Selection.range(from, to), to - from);
+  }
+
   /** The same values as a long, double or object vector. */
   Vector flatten();
 

@@ -1,0 +1,111 @@
+package io.halite.engine.aggregate;
+
+import io.halite.engine.exec.Execution;
+import io.halite.engine.exec.Parallel;
+import io.halite.engine.memory.Reservation;
+import io.halite.engine.sort.SortedTuples;
+import io.halite.engine.spill.Rows;
+import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Batches;
+import io.halite.engine.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keys and states in memory, a row for each group, in the order of the keys. They are merged and
+ * sorted in one step and with no hashing: a group's number is the rank of its keys' codes.
+ */
+public final class SortedGroups {
+  /** An accumulator's, and those of the states that are copied out of it. */
+  private static final int BYTES_PER_STATE = 12;
+
+  private final Batch all;
+  private final Rows rows;
+
+  private SortedGroups(Batch all, Rows rows) {
+    this.all = all;
+    this.rows = rows;
+  }
+
+  /** Closing them frees the memory. */
+  public Rows rows() {
+    return rows;
+  }
+
+  /**
+   * Merges some of the columns into fewer groups; null if there is no memory to do it at once.
+   *
+   * @param columns where the new groups' keys and states are among these
+   * @param order the new keys' positions, from the one that is sorted by first
+   */
+  public @Nullable SortedGroups rollUp(
+      int[] columns, Groups groups, int[] order, Execution execution) {
+    return of(List.of(all.project(columns)), groups, order, execution);
+  }
+
+  /** From batches whose keys are dictionary vectors, as a table's results are. None is empty. */
+  static @Nullable SortedGroups of(
+      List<Batch> batches, Groups groups, int[] order, Execution execution) {
+    long rowCount = 0;
+    for (Batch batch : batches) {
+      rowCount += batch.size();
+    }
+    if (rowCount == 0 || rowCount > Batches.MAX_ROWS) {
+      return null;
+    }
+    Reservation memory = execution.newReservation();
+    List<OrderedKey> keys = OrderedKey.of(order, groups.stateTypes(), batches, execution);
+    SortedTuples tuples = number(keys, (int) rowCount, memory, execution);
+    int callCount = groups.calls().size();
+    long bytesPerGroup = (long) Integer.BYTES * keys.size() + (long) BYTES_PER_STATE * callCount;
+    if (tuples == null
+        || !memory.tryKeep(Integer.BYTES * rowCount + bytesPerGroup * tuples.count())) {
+      memory.close();
+      return null;
+    }
+    Vector[] columns = new Vector[order.length + callCount];
+    for (int i = 0; i < keys.size(); i++) {
+      keys.get(i).decode(tuples.codes()[i], columns);
+    }
+    Parallel.run(
+        execution,
+        callCount,
+        call -> {
+          int column = order.length + call;
+          columns[column] = merge(groups.calls().get(call).function(), batches, column, tuples);
+        });
+    Batch all = new Batch(columns, tuples.count());
+    return new SortedGroups(all, Rows.over(all, null, all.size(), memory, execution));
+  }
+
+  private static @Nullable SortedTuples number(
+      List<OrderedKey> keys, int rowCount, Reservation memory, Execution execution) {
+    int[] sides = new int[keys.size()];
+    Arrays.setAll(sides, i -> keys.get(i).codeCount());
+    long codeBytes = (long) Integer.BYTES * sides.length * rowCount;
+    if (!memory.tryKeep(codeBytes + SortedTuples.workingBytes(sides, rowCount))) {
+      return null;
+    }
+    int[][] codes = new int[sides.length][];
+    Arrays.setAll(codes, i -> keys.get(i).codes(rowCount));
+    execution.checkCancelled();
+    return SortedTuples.of(codes, sides, rowCount, execution);
+  }
+
+  private static Vector merge(
+      AggregateFunction function, List<Batch> batches, int column, SortedTuples tuples) {
+    Accumulator accumulator = function.newAccumulator();
+    accumulator.ensureGroups(tuples.count());
+    int done = 0;
+    for (Batch batch : batches) {
+      int[] groups =
+          batches.size() == 1
+              ? tuples.ofRow()
+              : Arrays.copyOfRange(tuples.ofRow(), done, done + batch.size());
+      accumulator.merge(batch.column(column), groups, batch.size());
+      done += batch.size();
+    }
+    return accumulator.states(0, tuples.count());
+  }
+}
