@@ -1,11 +1,13 @@
 package io.halite.engine.aggregate;
 
+import com.google.common.primitives.UnsignedInts;
 import io.halite.type.Bytes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.FastAggregation;
@@ -114,13 +116,21 @@ final class IdSet {
     if (idCount > 0) {
       int[] waiting = Arrays.copyOf(ids, idCount);
       idCount = 0;
-      if (waiting.length < FEW_IDS) {
-        Arrays.sort(waiting);
+      if (waiting.length < FEW_IDS || areSparse(waiting)) {
+        UnsignedInts.sort(waiting);
         include(RoaringBitmap.bitmapOf(waiting));
       } else {
         include(RoaringBitmap.bitmapOfUnordered(waiting));
       }
     }
+  }
+
+  private static boolean areSparse(int[] ids) {
+    BitSet containers = new BitSet();
+    for (int id : ids) {
+      containers.set(id >>> Short.SIZE);
+    }
+    return ids.length < SPARSE_CONTAINER * containers.cardinality();
   }
 
   private void takeStates() {
