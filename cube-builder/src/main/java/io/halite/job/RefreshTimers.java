@@ -75,17 +75,20 @@ public final class RefreshTimers implements AutoCloseable {
     long last = lastBuilds.computeIfAbsent(model.id(), id -> lastRecordedBuild(id, now));
     if (now - last >= MICROSECONDS.convert(interval) && !jobs.isBusy(model.id())) {
       lastBuilds.put(model.id(), now);
-      jobs.submit(
-          new Job.Order(
-              Job.Kind.BUILD,
-              model.name(),
-              model.id(),
-              null,
-              null,
-              null,
-              false,
-              Job.Origin.TIMER,
-              jobs.staysOnCluster(model.id())));
+      Job job =
+          jobs.submit(
+              new Job.Order(
+                  Job.Kind.BUILD,
+                  model.name(),
+                  model.id(),
+                  null,
+                  null,
+                  null,
+                  false,
+                  Job.Origin.TIMER,
+                  jobs.staysOnCluster(model.id())));
+      // A process that takes over counts from this too.
+      lastBuilds.put(model.id(), job.createdAt());
     }
   }
 
