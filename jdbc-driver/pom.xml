@@ -125,6 +125,12 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Many of these tests use one core, or wait for the disk. No two share a file or a port.
+               In this order, the longest classes do not come last. -->
+          <forkCount>2</forkCount>
+          <runOrder>alphabetical</runOrder>
+        </configuration>
         <executions>
           <execution>
             <id>test-the-jar</id>
