@@ -3,7 +3,7 @@ package io.halite.arrow;
 import io.halite.engine.vector.ListVector;
 import io.halite.engine.vector.StructVector;
 import io.halite.engine.vector.Vector;
-import io.halite.session.Result;
+import io.halite.session.result.Result;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;

@@ -3,7 +3,7 @@ package io.halite.arrow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.halite.engine.vector.Batch;
-import io.halite.session.Result;
+import io.halite.session.result.Result;
 import io.halite.type.Column;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -6,7 +6,7 @@ import io.halite.remote.RemoteBackend;
 import io.halite.remote.ServerAddress;
 import io.halite.session.Backend;
 import io.halite.session.Session;
-import io.halite.session.Setting;
+import io.halite.session.settings.Setting;
 import io.halite.table.Names;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package io.halite.jdbc;
 
 import io.halite.session.Backend;
-import io.halite.session.Result;
+import io.halite.session.result.Result;
 import io.halite.type.Column;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;

@@ -3,7 +3,7 @@ package io.halite.jdbc;
 import static java.util.Comparator.comparing;
 
 import io.halite.session.Backend;
-import io.halite.session.ListedTable;
+import io.halite.session.result.ListedTable;
 import io.halite.table.Names;
 import io.halite.type.Column;
 import io.halite.type.DataType;

@@ -2,7 +2,7 @@ package io.halite.jdbc;
 
 import io.halite.error.ErrorCode;
 import io.halite.session.Backend;
-import io.halite.session.Description;
+import io.halite.session.result.Description;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;

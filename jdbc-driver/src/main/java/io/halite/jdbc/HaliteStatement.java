@@ -2,7 +2,7 @@ package io.halite.jdbc;
 
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.error.ErrorCode;
-import io.halite.session.Result;
+import io.halite.session.result.Result;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;

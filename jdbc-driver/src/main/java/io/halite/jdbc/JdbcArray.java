@@ -2,7 +2,7 @@ package io.halite.jdbc;
 
 import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
-import io.halite.session.Result;
+import io.halite.session.result.Result;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.sql.Array;

@@ -4,7 +4,7 @@ import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.vector.Batch;
 import io.halite.error.ErrorCode;
 import io.halite.session.Backend;
-import io.halite.session.Result;
+import io.halite.session.result.Result;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;

@@ -1,6 +1,6 @@
 package io.halite.session;
 
-import static io.halite.session.Columns.text;
+import static io.halite.session.result.Columns.text;
 
 import com.google.common.base.Strings;
 import io.halite.access.Access;
@@ -8,6 +8,7 @@ import io.halite.access.Group;
 import io.halite.access.Right;
 import io.halite.access.Target;
 import io.halite.planner.logical.Lists;
+import io.halite.session.result.Result;
 import io.halite.table.Names;
 import io.halite.type.Column;
 import io.halite.type.DataType;

@@ -6,6 +6,7 @@ import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
+import io.halite.session.result.Result;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -9,6 +9,7 @@ import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.error.NearMiss;
 import io.halite.model.ModelDefinition;
+import io.halite.session.result.Result;
 import io.halite.table.Names;
 import io.halite.table.TableName;
 import io.halite.table.View;

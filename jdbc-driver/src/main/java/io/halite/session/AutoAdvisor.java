@@ -9,6 +9,8 @@ import io.halite.error.HaliteException;
 import io.halite.job.Chore;
 import io.halite.model.Span;
 import io.halite.planner.AnsweredBy;
+import io.halite.session.settings.Setting;
+import io.halite.session.settings.SettingValues;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

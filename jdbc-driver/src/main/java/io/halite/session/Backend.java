@@ -1,6 +1,9 @@
 package io.halite.session;
 
 import io.halite.engine.expr.Expr.Literal;
+import io.halite.session.result.Description;
+import io.halite.session.result.ListedTable;
+import io.halite.session.result.Result;
 import io.halite.table.TableName;
 import io.halite.type.Column;
 import java.time.ZoneId;

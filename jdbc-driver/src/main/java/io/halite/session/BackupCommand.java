@@ -1,13 +1,14 @@
 package io.halite.session;
 
-import static io.halite.session.Columns.count;
-import static io.halite.session.Columns.text;
+import static io.halite.session.result.Columns.count;
+import static io.halite.session.result.Columns.text;
 
 import io.halite.catalog.Backup;
 import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Lease;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
+import io.halite.session.result.Result;
 import io.halite.storage.file.SourceFile;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileVersion;

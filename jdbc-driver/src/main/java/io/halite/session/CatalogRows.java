@@ -1,7 +1,7 @@
 package io.halite.session;
 
-import static io.halite.session.Columns.count;
-import static io.halite.session.Columns.text;
+import static io.halite.session.result.Columns.count;
+import static io.halite.session.result.Columns.text;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Joiner;
@@ -15,6 +15,8 @@ import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
 import io.halite.segment.KeptRows;
 import io.halite.segment.LayoutFiles;
+import io.halite.session.result.ListedTable;
+import io.halite.session.result.Result;
 import io.halite.table.ExternalTable;
 import io.halite.table.Relation;
 import io.halite.type.Column;

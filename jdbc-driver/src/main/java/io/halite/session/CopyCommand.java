@@ -2,6 +2,8 @@ package io.halite.session;
 
 import io.halite.catalog.Lease;
 import io.halite.error.ErrorCode;
+import io.halite.session.result.Columns;
+import io.halite.session.result.Result;
 import io.halite.sql.AnalyzedQuery;
 import io.halite.sql.statement.Statement;
 import io.halite.storage.export.Export;

@@ -4,6 +4,7 @@ import io.halite.catalog.Catalog;
 import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Lease;
 import io.halite.session.PlanCache.Found;
+import io.halite.session.result.Result;
 import io.halite.sql.statement.Statement;
 import io.halite.type.Column;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.halite.session;
 
-import static io.halite.session.Columns.count;
-import static io.halite.session.Columns.text;
+import static io.halite.session.result.Columns.count;
+import static io.halite.session.result.Columns.text;
 
 import com.google.common.base.Ascii;
 import io.halite.catalog.CatalogVersion;
@@ -15,6 +15,7 @@ import io.halite.planner.model.ResolvedModel;
 import io.halite.planner.size.BuildEstimate;
 import io.halite.planner.size.Note;
 import io.halite.planner.size.Size;
+import io.halite.session.result.Result;
 import io.halite.sql.statement.Statement;
 import io.halite.type.Column;
 import java.util.ArrayList;

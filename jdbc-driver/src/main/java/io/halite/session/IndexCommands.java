@@ -1,7 +1,7 @@
 package io.halite.session;
 
-import static io.halite.session.Columns.count;
-import static io.halite.session.Columns.text;
+import static io.halite.session.result.Columns.count;
+import static io.halite.session.result.Columns.text;
 
 import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Lease;
@@ -11,6 +11,8 @@ import io.halite.error.NearMiss;
 import io.halite.index.IndexBuilder;
 import io.halite.index.IndexBuilder.Built;
 import io.halite.segment.BloomIndex;
+import io.halite.session.result.Columns;
+import io.halite.session.result.Result;
 import io.halite.sql.statement.Statement.CreateIndex;
 import io.halite.sql.statement.Statement.DropIndex;
 import io.halite.sql.statement.Statement.IfExists;

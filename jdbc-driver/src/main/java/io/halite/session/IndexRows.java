@@ -1,7 +1,7 @@
 package io.halite.session;
 
-import static io.halite.session.Columns.count;
-import static io.halite.session.Columns.text;
+import static io.halite.session.result.Columns.count;
+import static io.halite.session.result.Columns.text;
 
 import io.halite.catalog.CatalogVersion;
 import io.halite.error.ErrorCode;
@@ -11,6 +11,7 @@ import io.halite.model.LayoutEntity;
 import io.halite.segment.BloomIndex;
 import io.halite.segment.DataFile;
 import io.halite.segment.LayoutFiles;
+import io.halite.session.result.Result;
 import io.halite.storage.Storage;
 import io.halite.storage.file.SourceFile;
 import io.halite.type.Column;

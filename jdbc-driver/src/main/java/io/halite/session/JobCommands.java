@@ -1,7 +1,7 @@
 package io.halite.session;
 
-import static io.halite.session.Columns.count;
-import static io.halite.session.Columns.text;
+import static io.halite.session.result.Columns.count;
+import static io.halite.session.result.Columns.text;
 
 import io.halite.build.BuildProgress;
 import io.halite.build.BuildRequest;
@@ -14,6 +14,8 @@ import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
 import io.halite.job.JobQueue;
 import io.halite.segment.SegmentChoice;
+import io.halite.session.result.Columns;
+import io.halite.session.result.Result;
 import io.halite.sql.statement.Statement.BuildModel;
 import io.halite.sql.statement.Statement.ChangeSegments;
 import io.halite.sql.statement.Statement.MergeSegments;

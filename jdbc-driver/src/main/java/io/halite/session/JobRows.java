@@ -1,10 +1,11 @@
 package io.halite.session;
 
-import static io.halite.session.Columns.count;
-import static io.halite.session.Columns.text;
+import static io.halite.session.result.Columns.count;
+import static io.halite.session.result.Columns.text;
 
 import io.halite.catalog.Job;
 import io.halite.cluster.Engine;
+import io.halite.session.result.Result;
 import io.halite.table.Names;
 import io.halite.type.Column;
 import io.halite.type.DataType;

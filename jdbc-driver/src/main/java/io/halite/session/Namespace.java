@@ -7,6 +7,7 @@ import io.halite.error.NearMiss;
 import io.halite.pgcatalog.CatalogTable;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.CatalogTables;
+import io.halite.session.result.ListedTable;
 import io.halite.sql.TableLookup;
 import io.halite.sql.validate.QueryAnalyzer;
 import io.halite.table.ExternalTable;

@@ -1,7 +1,7 @@
 package io.halite.session;
 
-import static io.halite.session.Columns.count;
-import static io.halite.session.Columns.text;
+import static io.halite.session.result.Columns.count;
+import static io.halite.session.result.Columns.text;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -14,6 +14,11 @@ import io.halite.error.ErrorCode;
 import io.halite.planner.AnsweredBy;
 import io.halite.planner.BoundQuery;
 import io.halite.planner.BoundQuery.LayoutUse;
+import io.halite.session.result.Columns;
+import io.halite.session.result.Partial;
+import io.halite.session.result.Result;
+import io.halite.session.settings.ScanSettings;
+import io.halite.session.settings.Settings;
 import io.halite.sql.text.Redaction;
 import io.halite.table.TableName;
 import io.halite.type.Column;

@@ -4,6 +4,7 @@ import io.halite.catalog.Catalog;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.expr.value.Times;
+import io.halite.session.settings.Settings;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -6,6 +6,7 @@ import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.error.HaliteException;
 import io.halite.planner.BoundQuery;
+import io.halite.session.result.Result;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;

@@ -6,6 +6,8 @@ import io.halite.engine.tablet.Quorum;
 import io.halite.engine.tablet.ScanPolicy;
 import io.halite.planner.AnsweredBy;
 import io.halite.planner.BoundQuery;
+import io.halite.session.settings.ScanSettings;
+import io.halite.session.settings.Settings;
 import io.halite.table.Locations;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

@@ -4,6 +4,7 @@ import io.halite.catalog.CatalogVersion;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.error.ErrorCode;
+import io.halite.session.result.Result;
 import io.halite.table.Names;
 import io.halite.table.TableName;
 import java.util.EnumSet;

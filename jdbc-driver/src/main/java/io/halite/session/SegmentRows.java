@@ -1,7 +1,7 @@
 package io.halite.session;
 
-import static io.halite.session.Columns.count;
-import static io.halite.session.Columns.text;
+import static io.halite.session.result.Columns.count;
+import static io.halite.session.result.Columns.text;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Joiner;
@@ -18,6 +18,7 @@ import io.halite.segment.LookupSnapshot;
 import io.halite.segment.Run;
 import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
+import io.halite.session.result.Result;
 import io.halite.storage.file.SourceFile;
 import io.halite.table.FileVersion;
 import io.halite.type.Column;

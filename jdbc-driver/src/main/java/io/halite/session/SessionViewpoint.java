@@ -4,6 +4,7 @@ import io.halite.access.User;
 import io.halite.catalog.CatalogVersion;
 import io.halite.pgcatalog.Client;
 import io.halite.pgcatalog.Viewpoint;
+import io.halite.session.settings.Settings;
 import io.halite.sql.TableLookup;
 import io.halite.table.TableName;
 import io.halite.table.View;

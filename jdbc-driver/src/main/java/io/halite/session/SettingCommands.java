@@ -3,6 +3,9 @@ package io.halite.session;
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.error.ErrorCode;
+import io.halite.session.settings.Setting;
+import io.halite.session.settings.SettingValues;
+import io.halite.session.settings.Settings;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the new value of a setting, and the right to change it. */

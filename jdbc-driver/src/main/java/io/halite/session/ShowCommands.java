@@ -1,11 +1,12 @@
 package io.halite.session;
 
-import static io.halite.session.Columns.text;
+import static io.halite.session.result.Columns.text;
 import static java.util.stream.Collectors.joining;
 
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.expr.TextForms;
 import io.halite.model.ModelJson;
+import io.halite.session.result.Result;
 import io.halite.sql.TableLookup;
 import io.halite.sql.statement.Statement.Listing;
 import io.halite.sql.statement.Statement.ShowCreateRelation;

@@ -8,6 +8,7 @@ import io.halite.catalog.Job;
 import io.halite.model.DataModel;
 import io.halite.planner.logical.Lists;
 import io.halite.segment.BloomIndex;
+import io.halite.session.result.Result;
 import io.halite.table.TableName;
 import io.halite.type.Column;
 import java.util.ArrayList;

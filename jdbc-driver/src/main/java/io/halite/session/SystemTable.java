@@ -3,6 +3,7 @@ package io.halite.session;
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.plan.Source;
 import io.halite.pgcatalog.CatalogTable;
+import io.halite.session.result.Result;
 import io.halite.table.Names;
 import io.halite.table.TableName;
 import io.halite.type.Column;

@@ -1,6 +1,6 @@
 package io.halite.session;
 
-import static io.halite.session.Columns.text;
+import static io.halite.session.result.Columns.text;
 
 import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Lease;
@@ -12,6 +12,7 @@ import io.halite.planner.BoundQuery;
 import io.halite.planner.Planner;
 import io.halite.planner.model.ModelSql;
 import io.halite.segment.Dataflow;
+import io.halite.session.result.Result;
 import io.halite.sql.AnalyzedQuery;
 import io.halite.sql.statement.Statement;
 import io.halite.sql.validate.QueryAnalyzer;

@@ -7,6 +7,7 @@ import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
+import io.halite.session.result.Result;
 import io.halite.storage.Storage;
 import io.halite.testing.Rows;
 import io.halite.testing.WithWarehouse;

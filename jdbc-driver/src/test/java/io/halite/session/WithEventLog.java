@@ -7,6 +7,7 @@ import io.halite.engine.expr.value.Times;
 import io.halite.engine.vector.Batch;
 import io.halite.model.Span;
 import io.halite.segment.KeptRows;
+import io.halite.session.result.Result;
 import io.halite.storage.ingest.Compactor;
 import io.halite.storage.ingest.KeptStore;
 import io.halite.storage.ingest.KeptWriter;

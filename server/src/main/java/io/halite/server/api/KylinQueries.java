@@ -14,7 +14,7 @@ import io.halite.server.core.ServerCore;
 import io.halite.server.http.Exchange;
 import io.halite.server.http.Problem;
 import io.halite.server.http.Route;
-import io.halite.session.Result;
+import io.halite.session.result.Result;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;

@@ -8,7 +8,7 @@ import io.halite.error.ErrorCode;
 import io.halite.server.core.ServerCore;
 import io.halite.server.http.Exchange;
 import io.halite.server.http.Route;
-import io.halite.session.Result;
+import io.halite.session.result.Result;
 import java.io.IOException;
 import java.time.ZoneId;
 

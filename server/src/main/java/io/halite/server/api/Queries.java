@@ -9,7 +9,7 @@ import io.halite.server.core.ServerCore;
 import io.halite.server.http.Exchange;
 import io.halite.server.http.Problem;
 import io.halite.server.http.Route;
-import io.halite.session.Result;
+import io.halite.session.result.Result;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;

@@ -9,7 +9,7 @@ import io.halite.error.ErrorCode;
 import io.halite.server.http.Exchange;
 import io.halite.server.http.Problem;
 import io.halite.server.http.Refusal;
-import io.halite.session.Result;
+import io.halite.session.result.Result;
 import io.halite.storage.export.JsonCells;
 import io.halite.storage.export.RowWriter;
 import io.halite.storage.export.TextResults;

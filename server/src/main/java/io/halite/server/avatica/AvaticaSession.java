@@ -5,7 +5,7 @@ import io.halite.jdbc.HaliteConnection;
 import io.halite.jdbc.HaliteDriver;
 import io.halite.server.core.ServerLimits;
 import io.halite.session.Session;
-import io.halite.session.Setting;
+import io.halite.session.settings.Setting;
 import java.sql.Connection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

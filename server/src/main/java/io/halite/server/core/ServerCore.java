@@ -5,7 +5,7 @@ import io.halite.access.User;
 import io.halite.error.ErrorCode;
 import io.halite.session.Accounts;
 import io.halite.session.Session;
-import io.halite.session.Setting;
+import io.halite.session.settings.Setting;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.halite.server.postgres;
 
 import io.halite.engine.expr.Expr.Literal;
-import io.halite.session.Result;
+import io.halite.session.result.Result;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.util.Collections;

@@ -5,7 +5,7 @@ import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
-import io.halite.session.Result;
+import io.halite.session.result.Result;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package io.halite.server.postgres;
 
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.server.core.ServedStatement;
-import io.halite.session.Result;
+import io.halite.session.result.Result;
 import io.halite.sql.parser.StatementParser;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package io.halite.server.postgres;
 import static java.util.Objects.requireNonNull;
 
 import io.halite.error.HaliteException;
-import io.halite.session.Result;
+import io.halite.session.result.Result;
 import io.halite.sql.parser.StatementParser;
 import io.halite.table.Names;
 import io.halite.type.Column;

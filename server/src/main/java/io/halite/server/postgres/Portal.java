@@ -6,7 +6,7 @@ import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.vector.Batch;
 import io.halite.error.HaliteException;
 import io.halite.server.core.ServedStatement;
-import io.halite.session.Result;
+import io.halite.session.result.Result;
 import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package io.halite.server.postgres;
 
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
-import io.halite.session.Setting;
+import io.halite.session.settings.Setting;
 import io.halite.table.Names;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,4 +1,4 @@
-package io.halite.session;
+package io.halite.session.settings;
 
 import io.halite.error.ErrorCode;
 import io.halite.error.NearMiss;

@@ -1,4 +1,4 @@
-package io.halite.session;
+package io.halite.session.settings;
 
 import io.halite.cluster.Engine;
 import io.halite.engine.exec.Execution;
@@ -19,7 +19,7 @@ public record Settings(
     boolean historyLiterals,
     Engine engine,
     ScanSettings scans) {
-  static Settings defaults() {
+  public static Settings defaults() {
     return new Settings(
         true,
         ZoneOffset.UTC,
@@ -53,39 +53,39 @@ public record Settings(
     return texts;
   }
 
-  Settings withIndexes(boolean value) {
+  public Settings withIndexes(boolean value) {
     return new Settings(
         value, timeZone, threads, schema, batchSize, historyLiterals, engine, scans);
   }
 
-  Settings withTimeZone(ZoneId value) {
+  public Settings withTimeZone(ZoneId value) {
     return new Settings(indexes, value, threads, schema, batchSize, historyLiterals, engine, scans);
   }
 
-  Settings withThreads(int value) {
+  public Settings withThreads(int value) {
     return new Settings(
         indexes, timeZone, value, schema, batchSize, historyLiterals, engine, scans);
   }
 
-  Settings withSchema(String value) {
+  public Settings withSchema(String value) {
     return new Settings(
         indexes, timeZone, threads, value, batchSize, historyLiterals, engine, scans);
   }
 
-  Settings withBatchSize(int value) {
+  public Settings withBatchSize(int value) {
     return new Settings(indexes, timeZone, threads, schema, value, historyLiterals, engine, scans);
   }
 
-  Settings withHistoryLiterals(boolean value) {
+  public Settings withHistoryLiterals(boolean value) {
     return new Settings(indexes, timeZone, threads, schema, batchSize, value, engine, scans);
   }
 
-  Settings withEngine(Engine value) {
+  public Settings withEngine(Engine value) {
     return new Settings(
         indexes, timeZone, threads, schema, batchSize, historyLiterals, value, scans);
   }
 
-  Settings withScans(ScanSettings value) {
+  public Settings withScans(ScanSettings value) {
     return new Settings(
         indexes, timeZone, threads, schema, batchSize, historyLiterals, engine, value);
   }

@@ -1,4 +1,4 @@
-package io.halite.session;
+package io.halite.session.settings;
 
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
@@ -26,11 +26,11 @@ public record ScanSettings(double minScannedPercent, long sparkMinRows, int tree
             treeDepth == Tree.AUTO ? AUTO : Integer.toString(treeDepth));
   }
 
-  ScanSettings whole() {
+  public ScanSettings whole() {
     return new ScanSettings(Quorum.WHOLE, sparkMinRows, treeDepth);
   }
 
-  ScanSettings withMinScannedPercent(String text) {
+  public ScanSettings withMinScannedPercent(String text) {
     double percent = text.matches("\\d{1,3}(\\.\\d{1,2}0*)?") ? Double.parseDouble(text) : 0;
     if (percent <= 0 || percent > Quorum.WHOLE) {
       throw SettingValues.invalid(
@@ -41,7 +41,7 @@ public record ScanSettings(double minScannedPercent, long sparkMinRows, int tree
     return new ScanSettings(percent, sparkMinRows, treeDepth);
   }
 
-  ScanSettings withSparkMinRows(String text) {
+  public ScanSettings withSparkMinRows(String text) {
     Long rows = Longs.tryParse(text);
     if (rows == null || rows < 0) {
       throw SettingValues.invalid(Setting.SPARK_MIN_ROWS, text, "a whole number, 0 or more");
@@ -49,7 +49,7 @@ public record ScanSettings(double minScannedPercent, long sparkMinRows, int tree
     return new ScanSettings(minScannedPercent, rows, treeDepth);
   }
 
-  ScanSettings withTreeDepth(String text) {
+  public ScanSettings withTreeDepth(String text) {
     if (text.equalsIgnoreCase(AUTO)) {
       return new ScanSettings(minScannedPercent, sparkMinRows, Tree.AUTO);
     }

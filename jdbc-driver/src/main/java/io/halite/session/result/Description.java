@@ -1,4 +1,4 @@
-package io.halite.session;
+package io.halite.session.result;
 
 import io.halite.type.Column;
 import io.halite.type.DataType;

@@ -1,4 +1,4 @@
-package io.halite.session;
+package io.halite.session.settings;
 
 import com.google.common.primitives.Ints;
 import io.halite.cluster.Engine;
@@ -15,14 +15,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the text of a setting's value, or refuses it with what would do. */
-final class SettingValues {
+public final class SettingValues {
   private static final Pattern SIZE =
       Pattern.compile("(\\d{1,19}(?:\\.\\d{1,9})?) *(?:([KMGT])(I?)B?|B?)");
   private static final long LEAST_MEMORY = 1_000_000;
 
   private SettingValues() {}
 
-  static boolean truth(Setting setting, String text) {
+  public static boolean truth(Setting setting, String text) {
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "on", "true", "yes", "1" -> true;
       case "off", "false", "no", "0" -> false;
@@ -30,7 +30,7 @@ final class SettingValues {
     };
   }
 
-  static Engine engine(Setting setting, String text) {
+  public static Engine engine(Setting setting, String text) {
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "local" -> Engine.LOCAL;
       case "spark" -> Engine.SPARK;
@@ -38,7 +38,7 @@ final class SettingValues {
     };
   }
 
-  static int count(Setting setting, String text, int most) {
+  public static int count(Setting setting, String text, int most) {
     Integer count = Ints.tryParse(text);
     if (count == null || count < 1 || count > most) {
       throw invalid(setting, text, "a whole number from 1 to " + most);
@@ -46,7 +46,7 @@ final class SettingValues {
     return count;
   }
 
-  static long bytes(Setting setting, String text) {
+  public static long bytes(Setting setting, String text) {
     long bytes = size(text);
     if (bytes < LEAST_MEMORY) {
       throw invalid(setting, text, "a size of at least 1MB, such as '500MB' or '2GiB'");
@@ -55,7 +55,7 @@ final class SettingValues {
   }
 
   /** In bytes; -1 if the text is no size. */
-  static long size(String text) {
+  public static long size(String text) {
     Matcher size = SIZE.matcher(text.toUpperCase(Locale.ROOT));
     if (size.matches()) {
       int power = size.group(2) == null ? 0 : "KMGT".indexOf(size.group(2)) + 1;
@@ -66,7 +66,7 @@ final class SettingValues {
     return -1;
   }
 
-  static ZoneId zone(Setting setting, String text) {
+  public static ZoneId zone(Setting setting, String text) {
     Set<String> known = new TreeSet<>(ZoneId.getAvailableZoneIds());
     try {
       return ZoneId.of(known.stream().filter(text::equalsIgnoreCase).findFirst().orElse(text))
@@ -79,7 +79,7 @@ final class SettingValues {
     }
   }
 
-  static HaliteException invalid(Setting setting, String text, String wanted) {
+  public static HaliteException invalid(Setting setting, String text, String wanted) {
     return ErrorCode.INVALID_ARGUMENT.error(message(setting, text, wanted));
   }
 

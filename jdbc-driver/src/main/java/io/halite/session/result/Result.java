@@ -1,4 +1,4 @@
-package io.halite.session;
+package io.halite.session.result;
 
 import io.halite.engine.plan.MemorySource;
 import io.halite.engine.vector.Batch;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Result(List<Column> columns, Cursor<Batch> batches, @Nullable Partial partial)
     implements AutoCloseable {
-  static final Result NONE = new Result(List.of(), () -> null);
+  public static final Result NONE = new Result(List.of(), () -> null);
 
   public Result(List<Column> columns, Cursor<Batch> batches) {
     this(columns, batches, null);
@@ -37,7 +37,7 @@ public record Result(List<Column> columns, Cursor<Batch> batches, @Nullable Part
     return new Result(columns, () -> batches.hasNext() ? batches.next() : null);
   }
 
-  static MemorySource source(List<Column> columns, List<? extends List<?>> rows) {
+  public static MemorySource source(List<Column> columns, List<? extends List<?>> rows) {
     return MemorySource.ofRows(columns.stream().map(Column::type).toList(), rows);
   }
 
@@ -55,7 +55,7 @@ public record Result(List<Column> columns, Cursor<Batch> batches, @Nullable Part
   }
 
   /** The same rows, with NULL in the columns whose names fail a test. It reads them all. */
-  Result keeping(Predicate<String> shown) {
+  public Result keeping(Predicate<String> shown) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     try (batches) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
@@ -71,7 +71,7 @@ public record Result(List<Column> columns, Cursor<Batch> batches, @Nullable Part
     return hasRows() ? of(columns, rows) : this;
   }
 
-  static List<@Nullable Object> keeping(
+  public static List<@Nullable Object> keeping(
       List<Column> columns, List<@Nullable Object> row, Predicate<String> shown) {
     List<@Nullable Object> kept = new ArrayList<>(row);
     for (int i = 0; i < kept.size(); i++) {
