@@ -2,7 +2,7 @@ package io.halite.build;
 
 import io.halite.build.StagedRows.Block;
 import io.halite.engine.exec.Execution;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.sort.SpillingSort;
 import io.halite.engine.spill.BatchCodec;
 import io.halite.engine.spill.HashPartitioner;

@@ -4,7 +4,7 @@ import io.halite.engine.aggregate.Grouping;
 import io.halite.engine.exec.BatchSink;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.sort.SpillingSort;
 import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;

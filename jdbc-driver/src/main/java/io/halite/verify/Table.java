@@ -6,7 +6,7 @@ import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.TextForms;
 import io.halite.engine.pipeline.PlanRunner;
 import io.halite.engine.plan.Plan;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.sort.SpillingSort;
 import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;

@@ -9,7 +9,7 @@ import com.google.common.collect.Lists;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.plan.MemorySource;
 import io.halite.engine.plan.Plan;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
 import java.util.Arrays;

@@ -2,7 +2,7 @@ package io.halite.planner.leaves;
 
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.plan.Plan;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import io.halite.planner.logical.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;

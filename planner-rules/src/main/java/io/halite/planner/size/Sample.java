@@ -6,7 +6,7 @@ import io.halite.engine.exec.Parallel;
 import io.halite.engine.hash.GroupIndex;
 import io.halite.engine.pipeline.PlanRunner;
 import io.halite.engine.plan.Plan;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;

@@ -6,7 +6,7 @@ import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Logic;
 import io.halite.engine.expr.Simplifier;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.summary.OrderedValues;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.Calls;

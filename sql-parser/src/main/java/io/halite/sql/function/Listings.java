@@ -3,7 +3,7 @@ package io.halite.sql.function;
 import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.summary.OrderedValues;
 import io.halite.sql.function.Aggregates.Aggregator;
 import java.util.ArrayList;

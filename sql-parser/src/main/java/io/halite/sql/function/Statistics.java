@@ -6,7 +6,7 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.expr.Simplifier;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.summary.Estimate.Side;
 import io.halite.engine.summary.FrequentValues;
 import io.halite.engine.summary.ListStatistic;

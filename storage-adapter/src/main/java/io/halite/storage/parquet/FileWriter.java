@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 
 import com.google.common.io.CountingOutputStream;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.vector.Vector;
 import io.halite.storage.parquet.ParquetWriter.Lookups;
 import io.halite.storage.parquet.ParquetWriter.WrittenFile;

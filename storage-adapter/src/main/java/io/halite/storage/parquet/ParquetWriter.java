@@ -1,7 +1,7 @@
 package io.halite.storage.parquet;
 
 import io.halite.engine.memory.MemoryPool;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.Footprint;

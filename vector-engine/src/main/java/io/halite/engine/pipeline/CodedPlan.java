@@ -14,7 +14,7 @@ import io.halite.engine.expr.ValueSet;
 import io.halite.engine.memory.Reservation;
 import io.halite.engine.plan.Grouper;
 import io.halite.engine.plan.Plan;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.Vector;

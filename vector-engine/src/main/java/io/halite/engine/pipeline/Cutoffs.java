@@ -5,7 +5,7 @@ import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.Cutoff;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKind;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import java.util.IdentityHashMap;
 
 /**

@@ -9,7 +9,7 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.Cutoff;
 import io.halite.engine.plan.Plan;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Vector;
 import java.util.IdentityHashMap;

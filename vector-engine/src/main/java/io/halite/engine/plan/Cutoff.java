@@ -1,6 +1,7 @@
 package io.halite.engine.plan;
 
 import io.halite.engine.expr.ValueSet;
+import io.halite.engine.sort.SortKey;
 import io.halite.type.Bounds;
 import io.halite.type.Values;
 import java.util.Comparator;

@@ -3,6 +3,7 @@ package io.halite.engine.plan;
 import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.sort.SortKey;
 import io.halite.type.DataType;
 import java.io.Serializable;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package io.halite.engine.sort;
 
-import io.halite.engine.plan.SortKey;
 import io.halite.engine.vector.LongVector;
 import java.util.Arrays;
 

@@ -1,7 +1,6 @@
 package io.halite.engine.sort;
 
 import io.halite.engine.exec.Execution;
-import io.halite.engine.plan.SortKey;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Selection;

@@ -2,7 +2,6 @@ package io.halite.engine.sort;
 
 import io.halite.engine.exec.Execution;
 import io.halite.engine.memory.Reservation;
-import io.halite.engine.plan.SortKey;
 import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Batches;

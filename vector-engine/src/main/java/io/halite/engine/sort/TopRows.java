@@ -5,7 +5,6 @@ import io.halite.engine.expr.Constraints;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.RowFilter;
 import io.halite.engine.expr.ValueSet;
-import io.halite.engine.plan.SortKey;
 import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Footprint;

@@ -3,7 +3,7 @@ package io.halite.engine.summary;
 import static java.util.Objects.requireNonNull;
 
 import io.halite.engine.expr.value.ValueCodec;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.vector.Footprint;
 import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.Vector;

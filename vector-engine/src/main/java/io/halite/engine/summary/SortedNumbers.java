@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.halite.engine.aggregate.Divisible;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.memory.Capacity;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.sort.SpillingSort;
 import io.halite.engine.spill.Rows;
 import io.halite.engine.spill.SpilledValue;

@@ -2,11 +2,11 @@ package io.halite.engine.window;
 
 import static java.util.Objects.requireNonNull;
 
-import io.halite.engine.plan.SortKey;
 import io.halite.engine.plan.WindowCall.Edge;
 import io.halite.engine.plan.WindowCall.EdgeKind;
 import io.halite.engine.plan.WindowCall.Exclusion;
 import io.halite.engine.plan.WindowCall.Frame;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;

@@ -2,8 +2,8 @@ package io.halite.engine.window;
 
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Projection;
-import io.halite.engine.plan.SortKey;
 import io.halite.engine.sort.SortCodes;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.vector.Batch;
 import java.util.List;
 

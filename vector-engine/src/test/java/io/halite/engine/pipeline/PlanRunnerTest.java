@@ -13,7 +13,7 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.Plan;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.error.ErrorCode;

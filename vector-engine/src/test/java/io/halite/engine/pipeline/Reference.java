@@ -12,7 +12,7 @@ import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.MemorySource;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKind;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.vector.Batch;
 import io.halite.type.Values;
 import java.math.BigInteger;

@@ -1,11 +1,11 @@
 package io.halite.engine.pipeline;
 
 import io.halite.engine.plan.Plan;
-import io.halite.engine.plan.SortKey;
 import io.halite.engine.plan.WindowCall;
 import io.halite.engine.plan.WindowCall.Edge;
 import io.halite.engine.plan.WindowCall.EdgeKind;
 import io.halite.engine.plan.WindowCall.Frame;
+import io.halite.engine.sort.SortKey;
 import io.halite.type.Values;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,7 +1,7 @@
 package io.halite.engine.pipeline;
 
 import io.halite.engine.plan.Plan;
-import io.halite.engine.plan.SortKey;
+import io.halite.engine.sort.SortKey;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.List;

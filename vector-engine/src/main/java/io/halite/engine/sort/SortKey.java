@@ -1,4 +1,4 @@
-package io.halite.engine.plan;
+package io.halite.engine.sort;
 
 import java.io.Serializable;
 
