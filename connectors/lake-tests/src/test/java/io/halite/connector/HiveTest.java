@@ -193,6 +193,10 @@ class HiveTest extends LakeTest {
         "delta", "n int", "", Format.PARQUET, url("t"), "spark.sql.sources.provider", "delta");
     hive.createTable(
         "hbase", "n int", "", Format.TEXT, url("t"), "storage_handler", "HBaseStorageHandler");
+    String provider = "spark.sql.sources.provider";
+    hive.createTable("untracked", "n int", "k int", Format.PARQUET, url("u"), provider, "parquet");
+    hive.createTable("tracked", "n int", "k int", Format.PARQUET, url("u"), provider, "parquet");
+    hive.alter("tracked", table -> table.putToParameters("spark.sql.partitionProvider", "catalog"));
     hive.createTable("either", "n uniontype<int,string>", "", Format.ORC, url("t"));
     hive.createTable("mixed", "n int", "k int", Format.TEXT, url("mixed"));
     hive.addPartition("mixed", Format.AVRO, url("t"), "1");
@@ -200,12 +204,14 @@ class HiveTest extends LakeTest {
     hive.alter("shown", table -> table.setTableType("VIRTUAL_VIEW"));
     link();
     assertThat(lake.rows("SELECT n FROM h.fine")).containsExactly("1");
+    assertThat(lake.rows("SELECT COUNT(*) FROM h.tracked")).containsExactly("0");
     for (String refused :
         List.of(
             "acid transactional",
             "avro AvroSerDe",
             "delta delta",
             "hbase HBase",
+            "untracked MSCK",
             "either uniontype",
             "mixed AvroSerDe",
             "shown view")) {

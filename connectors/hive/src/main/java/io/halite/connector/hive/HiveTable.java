@@ -104,10 +104,20 @@ final class HiveTable {
       throw refusal("its rows come from " + parameters.get("storage_handler"));
     } else if (!provider.isEmpty() && !SPARK_FORMATS.contains(provider)) {
       throw refusal("Spark keeps it in the format " + provider);
+    } else if (isPartitionedBySparkAlone(provider)) {
+      throw refusal("the metastore need not have its partitions; run MSCK REPAIR TABLE in Spark");
     } else if (!table.isSetSd() || stored.isEmpty()) {
       throw refusal("the metastore does not have its columns");
     }
     encoding(table.getSd());
+  }
+
+  /** Spark then finds partitions by their folders, and writes new ones without a word to Hive. */
+  private boolean isPartitionedBySparkAlone(String provider) {
+    return !keys.isEmpty()
+        && !provider.isEmpty()
+        && !provider.equals("hive")
+        && !parameter("spark.sql.partitionProvider").equals("catalog");
   }
 
   /** Refuses a table in which one of a definition's columns is gone, or has another type. */
