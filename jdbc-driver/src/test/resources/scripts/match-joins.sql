@@ -102,3 +102,25 @@ data: wide FROM (VALUES (100::BIGINT, 1.5::DECIMAL(9, 3), TIMESTAMP '2025-01-01 
 cube: AS SELECT SUM(x) FROM narrow JOIN wide ON k = id AND d = e AND day = moment GROUP BY k, d, day;
 any: SELECT id + id, CAST(e AS VARCHAR), CAST(moment AS VARCHAR), SUM(x), SUM(id * id)
   FROM narrow JOIN wide ON k = id AND d = e AND day = moment GROUP BY 1, 2, 3;
+
+-- A key stands for its foreign key only on matched rows, so it rules out no segment of a left join.
+data: visits FROM (VALUES (DATE '2025-01-05', DATE '2025-01-05', 1), (DATE '2025-02-05', DATE '2025-01-05', 2),
+  (DATE '2025-03-05', DATE '2025-03-05', 4), (NULL, NULL, 8)) t(day, booked, x);
+data: days FROM (VALUES (DATE '2025-01-05', 'a'), (DATE '2025-03-05', 'b')) t(d, name);
+cube: PARTITION BY day EVERY MONTH AS SELECT SUM(x) FROM visits JOIN days ON day = d GROUP BY day, name;
+index+source: SELECT SUM(x) FROM visits LEFT JOIN days ON day = d WHERE d IS NULL OR d < DATE '2025-02-01';
+index+source: SELECT SUM(x) FROM visits LEFT JOIN days ON day = d WHERE d IS DISTINCT FROM DATE '2025-02-05';
+index+source: SELECT d, SUM(x) FROM visits LEFT JOIN days ON day = d GROUP BY d;
+index: SELECT SUM(x) FROM visits LEFT JOIN days ON day = d WHERE d >= DATE '2025-03-01';
+cube: PARTITION BY day EVERY MONTH AS SELECT SUM(x) FROM visits JOIN days ON day = d GROUP BY DATE_TRUNC('month', day);
+any: SELECT SUM(x) FROM visits LEFT JOIN days ON day = d WHERE d IS NULL OR (d >= DATE '2025-01-03' AND d < DATE '2025-02-01');
+-- Nor does it imply the model's filter.
+cube: AS SELECT SUM(x) FROM visits JOIN days ON day = d WHERE day IS DISTINCT FROM DATE '2025-02-05' AND day IS NOT NULL GROUP BY day;
+any: SELECT SUM(x) FROM visits LEFT JOIN days ON day = d WHERE d IS DISTINCT FROM DATE '2025-02-05' AND day IS NOT NULL;
+-- Two columns that are joined to one key are equal only in a query that makes the join.
+cube: PARTITION BY day EVERY MONTH AS SELECT SUM(x) FROM visits JOIN days ON booked = d AND day = d GROUP BY day, booked;
+any: SELECT SUM(x) FROM visits WHERE booked < DATE '2025-02-01';
+any: SELECT SUM(x) FROM visits WHERE day < DATE '2025-02-01';
+cube: PARTITION BY booked EVERY MONTH AS SELECT SUM(x) FROM visits JOIN days ON booked = d AND day = d GROUP BY day, booked;
+any: SELECT SUM(x) FROM visits WHERE day >= DATE '2025-02-01';
+index: SELECT d, SUM(x) FROM visits JOIN days ON booked = d AND day = d GROUP BY d;

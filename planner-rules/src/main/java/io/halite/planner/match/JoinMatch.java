@@ -20,7 +20,8 @@ public record JoinMatch(Relation.Table fact, List<Input> unnests, List<Lookup> l
    * @param condition that join's conjuncts
    * @param needsAllMatched the query and the model treat unmatched rows differently, so only runs
    *     with none can answer
-   * @param keysAreEqual every row that counts has a match, so a key is the same on both sides
+   * @param keysAreEqual every row that a layout gives has a match, so a key is the same on both
+   *     sides
    */
   public record Lookup(
       @Nullable Input input, List<Expr> condition, boolean needsAllMatched, boolean keysAreEqual) {}

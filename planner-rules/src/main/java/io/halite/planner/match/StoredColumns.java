@@ -17,6 +17,7 @@ import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,8 +33,11 @@ public final class StoredColumns {
   private final int firstId;
   private final ColumnMapping mapping = new ColumnMapping();
 
-  /** From a lookup's key to the column that it is joined to, where the two are equal. */
-  private final Map<Integer, Expr> equalKeys = new HashMap<>();
+  /** From a lookup's key to the column that it is joined to, where every layout has them equal. */
+  private final Map<Integer, Expr> equalInLayouts = new HashMap<>();
+
+  /** Those of inner joins. A row that a left join keeps, and no layout has, has a NULL key. */
+  private final Map<Integer, Expr> equalInQuery = new HashMap<>();
 
   private final Map<Expr, List<ColumnRef>> dimensions = new HashMap<>();
   private final Map<AggregateCall, ColumnRef> measures = new HashMap<>();
@@ -72,22 +76,37 @@ public final class StoredColumns {
     if (input != null) {
       mapping.put(lookup.member(), input.relation());
     }
-    for (Expr conjunct : use.keysAreEqual() ? lookup.on() : List.<Expr>of()) {
-      // Floating keys are left out: 0.0 equals -0.0, yet the two can be told apart.
-      if (Exprs.isCall(conjunct, Comparison.EQUAL)
-          && ((Expr.Call) conjunct).argument(0) instanceof ColumnRef a
-          && ((Expr.Call) conjunct).argument(1) instanceof ColumnRef b
-          && !a.type().isFloating()
-          && lookup.member().has(a.index()) != lookup.member().has(b.index())) {
-        equate(lookup.member().has(a.index()) ? a : b, lookup.member().has(a.index()) ? b : a);
-      }
+    if (use.keysAreEqual()) {
+      foreignKeys(lookup).forEach((key, foreignKey) -> equate(key, foreignKey, input));
     }
   }
 
-  private void equate(ColumnRef key, ColumnRef foreignKey) {
+  /** For each of a lookup's keys, the first column that its join sets equal to it. */
+  private static Map<ColumnRef, ColumnRef> foreignKeys(FlatTable.Lookup lookup) {
+    Map<ColumnRef, ColumnRef> byKey = new LinkedHashMap<>();
+    for (Expr conjunct : lookup.on()) {
+      // Floating keys are left out: 0.0 equals -0.0, yet the two can be told apart.
+      if (conjunct instanceof Expr.Call call
+          && call.function() == Comparison.EQUAL
+          && call.argument(0) instanceof ColumnRef left
+          && call.argument(1) instanceof ColumnRef right
+          && !left.type().isFloating()) {
+        boolean leftIsKey = lookup.member().has(left.index());
+        if (leftIsKey != lookup.member().has(right.index())) {
+          byKey.putIfAbsent(leftIsKey ? left : right, leftIsKey ? right : left);
+        }
+      }
+    }
+    return byKey;
+  }
+
+  private void equate(ColumnRef key, ColumnRef foreignKey, @Nullable Input join) {
     if (mapping.toQuery(foreignKey) instanceof ColumnRef same) {
-      if (mapping.toQuery(key) instanceof ColumnRef own) {
-        equalKeys.putIfAbsent(own.index(), same);
+      if (join != null && mapping.toQuery(key) instanceof ColumnRef own) {
+        equalInLayouts.put(own.index(), same);
+        if (join.isInner()) {
+          equalInQuery.put(own.index(), same);
+        }
       }
       mapping.put(key, same);
     }
@@ -107,10 +126,17 @@ public final class StoredColumns {
     return columns.get(firstId, firstId + model.slotCount());
   }
 
-  /**
-   * The expression with each lookup's key written as the equal foreign key, as stored columns are.
-   */
+  /** The expression with each lookup's key written as its foreign key, as stored columns are. */
+  public Expr asStored(Expr expression) {
+    return withForeignKeys(expression, equalInLayouts);
+  }
+
+  /** The same as far as it holds for all the query's rows, and so can rule some of them out. */
   public Expr canonical(Expr expression) {
+    return withForeignKeys(expression, equalInQuery);
+  }
+
+  private static Expr withForeignKeys(Expr expression, Map<Integer, Expr> equalKeys) {
     if (!Exprs.contains(
         expression,
         part -> part instanceof ColumnRef column && equalKeys.containsKey(column.index()))) {
@@ -124,7 +150,7 @@ public final class StoredColumns {
 
   /** The dimensions that are exactly this expression of the query. */
   public List<ColumnRef> dimensions(Expr expression) {
-    return dimensions.getOrDefault(canonical(expression), List.of());
+    return dimensions.getOrDefault(asStored(expression), List.of());
   }
 
   /** The query's columns that some dimension reads. */
@@ -134,7 +160,7 @@ public final class StoredColumns {
 
   /** Whether a dimension is a test of some column that a filter reads. */
   public boolean hasConditionOn(Expr filter) {
-    BitSet columns = Exprs.columns(canonical(filter));
+    BitSet columns = Exprs.columns(asStored(filter));
     return dimensions.keySet().stream()
         .anyMatch(
             dimension ->
@@ -149,7 +175,7 @@ public final class StoredColumns {
 
   /** The column that holds the state of exactly this call of the query. */
   public @Nullable ColumnRef measure(AggregateCall call) {
-    return measures.get(Calls.map(call, this::canonical));
+    return measures.get(Calls.map(call, this::asStored));
   }
 
   /** The names of the dictionaries that the stored measures in some expressions refer to. */

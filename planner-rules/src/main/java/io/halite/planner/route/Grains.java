@@ -23,10 +23,10 @@ record Grains(StoredColumns stored, IntFunction<Bounds> bounds) {
       return List.of();
     }
     List<TimeGrain> grains = new ArrayList<>();
-    Expr canonical = stored.canonical(time);
+    Expr asStored = stored.asStored(time);
     for (TimeDimension dimension : stored.timeDimensions()) {
       TimeGrain grain =
-          dimension.grainOf(canonical, () -> bounds.apply(stored.slot(dimension.column())));
+          dimension.grainOf(asStored, () -> bounds.apply(stored.slot(dimension.column())));
       if (grain != null) {
         grains.add(new TimeGrain(grain.buckets(), time, grain.start()));
       }
