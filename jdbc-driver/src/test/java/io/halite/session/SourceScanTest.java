@@ -57,6 +57,9 @@ class SourceScanTest extends WithWarehouse {
     assertAgree(
         "SELECT path, SUM(x) FROM t WHERE path = 'é7' GROUP BY path",
         "SELECT COUNT(*) FROM t WHERE path = '/none'",
+        "SELECT path, referrer FROM t WHERE x % 25 = 0 OR x % 1500 = 7",
+        "SELECT path, COUNT(*) FROM t WHERE x % 25 = 0 OR x > 15000 GROUP BY path",
+        "SELECT path, kind FROM t JOIN paths ON path = p WHERE x % 40 = 1",
         "SELECT path, referrer FROM t WHERE path IS NULL AND referrer LIKE '/1%'",
         "SELECT path, x FROM t WHERE path <> '/1' AND LENGTH(path) + x < 50",
         "SELECT path, SUM(x) FROM t JOIN paths ON path = p WHERE kind = 1 GROUP BY path",

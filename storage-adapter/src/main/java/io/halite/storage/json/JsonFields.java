@@ -9,12 +9,16 @@ import io.halite.type.Column;
 import io.halite.type.DataType;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Puts the wanted keys' values into cells, and passes over the others. */
 final class JsonFields {
   private final Cells cells;
   private final JsonValues values;
-  private final List<Column> columns;
+
+  /** For each slot, its type if that is nested. */
+  private final @Nullable DataType[] nested;
+
   private final KeyPositions slots;
 
   /** For each slot, the number of the latest row that had its key. */
@@ -24,7 +28,11 @@ final class JsonFields {
 
   /** {@code columns} has one for each slot. */
   JsonFields(List<Column> columns, Spelling spelling, Cells cells) {
-    this.columns = columns;
+    nested = new DataType[columns.size()];
+    for (int slot = 0; slot < nested.length; slot++) {
+      DataType type = columns.get(slot).type();
+      nested[slot] = type.isNested() ? type : null;
+    }
     this.cells = cells;
     values = new JsonValues(spelling, cells);
     slots = new KeyPositions(columns);
@@ -40,22 +48,29 @@ final class JsonFields {
       JsonToken token = parser.nextToken();
       int slot = key.position;
       if (slot < 0) {
-        parser.skipChildren();
+        if (token.isStructStart()) {
+          parser.skipChildren();
+        }
         continue;
       }
       if (seenIn[slot] == row) {
         throw JsonRows.repeatedKey(key.name());
       }
       seenIn[slot] = row;
-      DataType type = columns.get(slot).type();
-      if (type.isNested()) {
+      DataType type = nested[slot];
+      if (type != null) {
         cells.putObject(slot, values.read(parser, type));
       } else if (token.isStructStart()) {
         char[] json = JsonValues.text(parser).toCharArray();
         cells.put(slot, json, 0, json.length);
       } else if (token != JsonToken.VALUE_NULL) {
-        JsonValues.checkText(parser);
-        cells.put(slot, parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
+        char[] text = parser.getTextCharacters();
+        int start = parser.getTextOffset();
+        int length = parser.getTextLength();
+        if (token == JsonToken.VALUE_STRING) {
+          JsonValues.checkText(text, start, length);
+        }
+        cells.put(slot, text, start, length);
       }
     }
   }

@@ -75,9 +75,12 @@ final class JsonValues {
 
   /** JSON can escape half of a character, which no other format could then hold. */
   static void checkText(JsonParser parser) throws IOException {
-    char[] text = parser.getTextCharacters();
-    int end = parser.getTextOffset() + parser.getTextLength();
-    for (int i = parser.getTextOffset(); i < end; i++) {
+    checkText(parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
+  }
+
+  static void checkText(char[] text, int start, int length) {
+    int end = start + length;
+    for (int i = start; i < end; i++) {
       if (Character.isSurrogate(text[i])) {
         if (i + 1 == end || !Character.isSurrogatePair(text[i], text[i + 1])) {
           throw ErrorCode.INVALID_ENCODING.error(

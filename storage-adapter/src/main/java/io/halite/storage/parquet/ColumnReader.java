@@ -56,6 +56,10 @@ final class ColumnReader implements AutoCloseable {
   private @Nullable Vector substitute;
 
   private boolean sparse;
+
+  /** Whether, at the present rate, fewer rows will be read than the dictionary has entries. */
+  private boolean fewRows;
+
   private int picked;
   private int entries;
   private @Nullable PageHeader header;
@@ -132,7 +136,9 @@ final class ColumnReader implements AutoCloseable {
       throws IOException {
     levels.clear();
     DataPage page = pageOf(first + rows.row(0));
-    boolean inOnePage = first >= pageStart && first + rows.row(rows.count() - 1) < pageEnd;
+    long span = rows.row(rows.count() - 1) + 1L;
+    boolean inOnePage = first >= pageStart && first + span <= pageEnd;
+    fewRows = inOnePage && rows.count() * chunk.entries() < entries * span;
     spares.setLending(mayLend && inOnePage);
     return inOnePage
         ? page.read((int) (first - pageStart), rows, levels)
@@ -370,7 +376,10 @@ final class ColumnReader implements AutoCloseable {
       return new DictionaryVector(codes, substitute, codes.length);
     }
     if (undecoded == null || !sparse || codes.length > PICKED_ENTRIES - picked) {
-      return new DictionaryVector(codes, requireNonNull(dictionary()), codes.length);
+      TextVector bytes = fewRows ? entriesAsBytes() : null;
+      return bytes != null
+          ? bytes.gather(codes, codes.length)
+          : new DictionaryVector(codes, requireNonNull(dictionary()), codes.length);
     }
     picked += codes.length;
     VectorBuilder values = new VectorBuilder(column.type(), codes.length);

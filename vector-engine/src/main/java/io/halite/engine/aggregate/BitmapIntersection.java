@@ -1,5 +1,6 @@
 package io.halite.engine.aggregate;
 
+import io.halite.engine.expr.kernel.Selections;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Selection;
@@ -57,7 +58,7 @@ public record BitmapIntersection(BitmapCount ids, int conditions) implements Bit
     @Override
     public void add(Vector[] arguments, int[] groups, int count) {
       for (int i = 0; i < sets.length; i++) {
-        Selection met = IntersectCount.rowsMeeting(arguments[1 + i], count);
+        Selection met = Selections.whereTrue(arguments[1 + i]);
         sets[i].add(new Vector[] {arguments[0].select(met)}, met.pick(groups), met.count());
       }
     }

@@ -3,8 +3,6 @@ package io.halite.engine.aggregate;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
-import io.halite.engine.vector.LongVector;
-import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
 import io.halite.type.Bytes;
@@ -62,16 +60,5 @@ public record IntersectCount(DataType idType, int conditions) implements ListedR
         new Groups(id, everMet),
         AggregateCall.of(new Count(), id).withFilter(Exprs.and(met)),
         execution);
-  }
-
-  static Selection rowsMeeting(Vector condition, int count) {
-    LongVector flat = (LongVector) condition.flatten();
-    int[] rows = new int[count];
-    int met = 0;
-    for (int row = 0; row < count; row++) {
-      rows[met] = row;
-      met += flat.isNull(row) ? 0 : (int) flat.values()[row];
-    }
-    return Selection.of(rows, met, count);
   }
 }

@@ -1,5 +1,6 @@
 package io.halite.engine.aggregate;
 
+import io.halite.engine.expr.kernel.Selections;
 import io.halite.engine.expr.value.ValueCodec;
 import io.halite.engine.memory.Capacity;
 import io.halite.engine.vector.LongVector;
@@ -50,7 +51,7 @@ final class Sightings implements Accumulator {
   public void add(Vector[] arguments, int[] groups, int count) {
     long[] bits = new long[count];
     for (int condition = 0; condition < conditions; condition++) {
-      Selection meeting = IntersectCount.rowsMeeting(arguments[1 + condition], count);
+      Selection meeting = Selections.whereTrue(arguments[1 + condition]);
       for (int i = 0; i < meeting.count(); i++) {
         bits[meeting.row(i)] |= 1L << condition;
       }

@@ -25,8 +25,8 @@ final class JoinTable {
   private final List<JoinKey> keys;
   private final ValueIndex[] values;
 
-  /** For each key that has a {@link KeySet}, its values by number. */
-  private final @Nullable Vector[] sifted;
+  /** Those that have been made, by key. */
+  private final @Nullable KeySet[] sets;
 
   private final @Nullable TupleIndex tuples;
   private final int[] keyOfRow;
@@ -40,7 +40,7 @@ final class JoinTable {
   JoinTable(List<JoinKey> keys, List<Batch> build, int rowCount) {
     this.keys = keys;
     values = new ValueIndex[keys.size()];
-    sifted = new Vector[values.length];
+    sets = new KeySet[values.length];
     int[][] codes = new int[values.length][rowCount];
     int[] cardinalities = new int[values.length];
     for (int i = 0; i < values.length; i++) {
@@ -63,7 +63,7 @@ final class JoinTable {
   private static ValueIndex number(Expr key, List<Batch> build, int[] ids) {
     Evaluator evaluator = Evaluators.compile(key);
     ValueIndex index = new ValueIndex(key.type(), SLOTS_PER_ROW);
-    if (key.type().kind() != TypeKind.VARCHAR) {
+    if (!isText(key)) {
       // Numbers get the best table if all are seen at once.
       VectorBuilder column = new VectorBuilder(key.type(), ids.length);
       build.forEach(batch -> column.addAll(evaluator.evaluate(batch)));
@@ -78,6 +78,10 @@ final class JoinTable {
       done += part.length;
     }
     return index;
+  }
+
+  private static boolean isText(Expr key) {
+    return key.type().kind() == TypeKind.VARCHAR;
   }
 
   /** Whether each key has one row, and that row's number is the key's. */
@@ -106,9 +110,9 @@ final class JoinTable {
   }
 
   KeySet keySet(int key, Reservation memory) {
-    Vector byId = values[key].values();
-    sifted[key] = byId;
-    return new KeySet(values[key], byId, memory);
+    KeySet set = new KeySet(values[key], isText(keys.get(key).build()), memory);
+    sets[key] = set;
+    return set;
   }
 
   /** Writes the positions of the numbers that are not -1 to {@code rows}, and counts them. */
@@ -179,10 +183,9 @@ final class JoinTable {
       return ids;
     }
 
-    /** Text that the key's set has sifted has its numbers for codes, and no NULL. */
-    @SuppressWarnings("ReferenceEquality") // Only that set gives out this dictionary.
     private void find(int key, Vector wanted, int[] ids) {
-      if (wanted instanceof DictionaryVector coded && coded.dictionary() == sifted[key]) {
+      KeySet set = sets[key];
+      if (wanted instanceof DictionaryVector coded && set != null && set.hasNumbered(coded)) {
         System.arraycopy(coded.codes(), 0, ids, 0, ids.length);
       } else {
         memos[key].map(new Vector[] {wanted}, ids.length, ids);

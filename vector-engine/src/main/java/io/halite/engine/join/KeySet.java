@@ -1,5 +1,6 @@
 package io.halite.engine.join;
 
+import com.google.common.base.Suppliers;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.hash.EntryMemo;
 import io.halite.engine.hash.ValueIndex;
@@ -13,29 +14,46 @@ import io.halite.engine.vector.TextVector;
 import io.halite.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The values, other than NULL, that one key takes on a join's build side. */
 public final class KeySet {
   private static final int MAX_POINTS = 32;
+  private static final int KEYS_PER_ROW = 2;
   private static final long FREE_BITS = 1 << 17;
   private static final long BITS_PER_KEY = 1024;
   private static final long MAX_BITS = 1 << 28;
 
   private final ValueIndex index;
-  private final Vector byId;
-  private final Vector keys;
+  private final int count;
+
+  /** Text becomes strings only if this is asked for. */
+  private final Supplier<Vector> byId;
+
+  private volatile @Nullable Vector dictionary;
   private final ValueSet constraint;
   private long @Nullable [] bitmap;
   private long low = Long.MAX_VALUE;
 
   /** It does without a bitmap if the memory for one is refused. */
-  KeySet(ValueIndex index, Vector byId, Reservation memory) {
+  KeySet(ValueIndex index, boolean isText, Reservation memory) {
     this.index = index;
-    this.byId = byId;
-    keys = byId.select(Nulls.present(byId));
-    ValueSet bounds = keys instanceof LongVector longs ? mapBits(longs, memory) : ValueSet.NOT_NULL;
-    constraint = keys.size() <= MAX_POINTS ? points(keys) : bounds;
+    count = index.size() - (index.nullId() < 0 ? 0 : 1);
+    byId = Suppliers.memoize(index::values);
+    ValueSet bounds =
+        !isText && keys() instanceof LongVector longs ? mapBits(longs, memory) : ValueSet.NOT_NULL;
+    constraint = count <= MAX_POINTS ? points(keys()) : bounds;
+  }
+
+  private Vector keys() {
+    return byId.get().select(Nulls.present(byId.get()));
+  }
+
+  /** Whether a test of this set gave the vector, whose codes are then its keys' numbers. */
+  @SuppressWarnings("ReferenceEquality") // Nothing else gives out that dictionary.
+  boolean hasNumbered(DictionaryVector values) {
+    return values.dictionary() == dictionary;
   }
 
   /**
@@ -43,26 +61,39 @@ public final class KeySet {
    * up to {@code listed} keys, and always for a handful.
    */
   public ValueSet constraint(int listed) {
-    return keys.size() > MAX_POINTS && keys.size() <= listed ? points(keys) : constraint;
+    return count > MAX_POINTS && count <= listed ? points(keys()) : constraint;
   }
 
   /** For one thread: selects at least the rows whose value is a key. */
   public Sieve newTest() {
-    EntryMemo memo = new EntryMemo((columns, count, ids) -> index.find(columns[0], false, ids));
-    Sieve general = values -> sift(values, memo);
+    Sieve general = new Lookup();
     return bitmap == null ? general : new KeyBits(bitmap, low, general);
   }
 
-  /** Text that had no codes comes out with the keys', so that the join need not hash it again. */
-  private Sieve.Sifted sift(Vector values, EntryMemo memo) {
-    int count = values.size();
-    int[] ids = new int[count];
-    int[] rows = new int[count];
-    memo.map(new Vector[] {values}, count, ids);
-    Selection passed = Selection.of(rows, JoinTable.found(ids, count, rows), count);
-    return values instanceof TextVector
-        ? new Sieve.Sifted(passed, new DictionaryVector(passed.pick(ids), byId, passed.count()))
-        : Sieve.Sifted.of(values, passed);
+  private final class Lookup implements Sieve {
+    private final EntryMemo memo =
+        new EntryMemo((columns, size, ids) -> index.find(columns[0], false, ids));
+    private long textsPassed;
+
+    /**
+     * Text that had no codes comes out with the keys', so that the join need not hash it again,
+     * once enough of it has passed to repay making strings of all the keys.
+     */
+    @Override
+    public Sifted sift(Vector values) {
+      int size = values.size();
+      int[] ids = new int[size];
+      int[] rows = new int[size];
+      memo.map(new Vector[] {values}, size, ids);
+      Selection passed = Selection.of(rows, JoinTable.found(ids, size, rows), size);
+      textsPassed += values instanceof TextVector ? passed.count() : 0;
+      if (!(values instanceof TextVector) || textsPassed * KEYS_PER_ROW < count) {
+        return Sifted.of(values, passed);
+      }
+      Vector keys = byId.get();
+      dictionary = keys;
+      return new Sifted(passed, new DictionaryVector(passed.pick(ids), keys, passed.count()));
+    }
   }
 
   /** Fills the bitmap if it is small enough, and returns the keys' bounds. */

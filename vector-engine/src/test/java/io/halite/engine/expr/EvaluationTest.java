@@ -19,6 +19,7 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -42,6 +43,35 @@ class EvaluationTest {
         .mapToObj(
             row -> results.isNull(row) ? null : TextForms.format(results.get(row), expr.type()))
         .toList();
+  }
+
+  @Test
+  void divisionByAConstantIsExactOnBothSidesOf32Bits() {
+    Random random = new Random(1);
+    long most = (1L << 32) - 1;
+    for (long divisor : new long[] {1, 2, 3, 4, 7, 200, 1 << 16, most - 4, most, most + 1}) {
+      for (long last : new long[] {most, most + 1, -1, Long.MIN_VALUE, Long.MAX_VALUE}) {
+        long multiple = most / divisor * divisor;
+        List<Long> values =
+            LongStream.concat(
+                    random.longs(50, 0, most),
+                    LongStream.of(0, multiple, Math.max(0, multiple - 1), last))
+                .boxed()
+                .toList();
+        Batch rows = batch(VectorBuilder.of(DataType.BIGINT, values));
+        Expr constant = new Expr.Literal(divisor, DataType.BIGINT);
+        Vector quotients =
+            Evaluators.compile(Arithmetic.INTEGER_DIVIDE.call(DataType.BIGINT, NUMBER, constant))
+                .evaluate(rows);
+        Vector remainders =
+            Evaluators.compile(Arithmetic.MODULO.call(DataType.BIGINT, NUMBER, constant))
+                .evaluate(rows);
+        for (int row = 0; row < values.size(); row++) {
+          assertThat(quotients.get(row)).isEqualTo(values.get(row) / divisor);
+          assertThat(remainders.get(row)).isEqualTo(values.get(row) % divisor);
+        }
+      }
+    }
   }
 
   @Test

@@ -75,6 +75,9 @@ public final class ExactKernels {
             });
     if (canRaise(from, result)) {
       long factor = sign * Decimals.power(result.scale() - from.scale());
+      if (factor == 1 && holdsEvery(result, from)) {
+        return (arguments, size) -> arguments[0];
+      }
       return orElse(
           exact,
           (arguments, size) ->
@@ -120,11 +123,44 @@ public final class ExactKernels {
     return orElse(
         exact,
         (arguments, size) -> {
+          long constant =
+              arguments[1] instanceof ConstantVector ? Kernels.longConstant(arguments[1]) : 0;
+          if (constant > 0 && holdsEvery(result, left)) {
+            return byConstant((LongVector) arguments[0], constant, remainder);
+          }
           LongVector results = (LongVector) narrow.apply(arguments, size);
           // The one quotient that overflows a long wraps to its lowest value.
           long lowest = Math.max(Decimals.minLong(result), -Long.MAX_VALUE);
           return inRange(results, lowest, Decimals.maxLong(result));
         });
+  }
+
+  private static boolean holdsEvery(DataType wider, DataType integer) {
+    return integer.isInteger() && Decimals.maxLong(wider) >= Decimals.maxLong(integer);
+  }
+
+  /** Numbers of 32 bits are divided exactly by multiplying with the divisor's reciprocal. */
+  private static Vector byConstant(LongVector dividends, long divisor, boolean remainder) {
+    long[] values = dividends.values();
+    long[] results = new long[dividends.size()];
+    // It is 2^64 over the divisor, rounded up, which is below 2^63 only if that is above 2.
+    long reciprocal = Long.divideUnsigned(-1, divisor) + 1;
+    long bits = divisor > 2 ? divisor : -1;
+    for (int row = 0; row < results.length; row++) {
+      bits |= values[row];
+      results[row] = Math.multiplyHigh(values[row], reciprocal);
+    }
+    if (bits >>> Integer.SIZE != 0) {
+      for (int row = 0; row < results.length; row++) {
+        results[row] = values[row] / divisor;
+      }
+    }
+    if (remainder) {
+      for (int row = 0; row < results.length; row++) {
+        results[row] = values[row] - results[row] * divisor;
+      }
+    }
+    return new LongVector(results, dividends.nulls(), results.length);
   }
 
   private static boolean canRaise(DataType from, DataType to) {
