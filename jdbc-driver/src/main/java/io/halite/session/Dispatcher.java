@@ -66,7 +66,9 @@ final class Dispatcher {
 
   private static Result start(
       Request request, Queries queries, PlanCache.Entry plan, Found found, Lease lease) {
-    return plan.secrecy().run(() -> RunningQuery.start(request, queries, plan, found, lease));
+    return plan.secrecy() == Secrecy.NONE
+        ? RunningQuery.start(request, queries, plan, found, lease)
+        : plan.secrecy().run(() -> RunningQuery.start(request, queries, plan, found, lease));
   }
 
   private static <T extends @Nullable Object> T recordingFailure(

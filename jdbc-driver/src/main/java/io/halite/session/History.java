@@ -7,7 +7,9 @@ import io.halite.catalog.HistoryStore;
 import io.halite.catalog.PastQuery;
 import io.halite.error.HaliteException;
 import io.halite.job.Chore;
+import io.halite.planner.BoundQuery.LayoutUse;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,6 +34,10 @@ final class History implements AutoCloseable {
 
   private final ArrayDeque<QueryRecord> unwritten = new ArrayDeque<>();
   private final Map<String, Long> unwrittenHits = new HashMap<>();
+
+  /** The layouts of the latest queries, which have yet to be added to those. */
+  private final List<List<LayoutUse>> uncounted = new ArrayList<>();
+
   private long lastId;
 
   History(Catalog catalog, Chore.Clock clock) {
@@ -55,8 +61,18 @@ final class History implements AutoCloseable {
     }
   }
 
-  synchronized void hit(String layoutKey) {
-    unwrittenHits.merge(layoutKey, 1L, Long::sum);
+  synchronized void hit(List<LayoutUse> layouts) {
+    uncounted.add(layouts);
+    if (uncounted.size() == MOST_QUERIES) {
+      countHits();
+    }
+  }
+
+  private synchronized void countHits() {
+    for (List<LayoutUse> layouts : uncounted) {
+      layouts.forEach(use -> unwrittenHits.merge(use.historyKey(), 1L, Long::sum));
+    }
+    uncounted.clear();
   }
 
   /** Those of every process, oldest first. */
@@ -99,6 +115,7 @@ final class History implements AutoCloseable {
   }
 
   private synchronized Map<String, Long> unwrittenHits() {
+    countHits();
     return new HashMap<>(unwrittenHits);
   }
 

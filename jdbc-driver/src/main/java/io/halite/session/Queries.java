@@ -150,6 +150,9 @@ final class Queries {
 
   /** Those of the request's parameters, then of its lifted literals, then of these attributes. */
   List<Literal> values(List<String> attributes) {
+    if (parameterTypes.isEmpty() && attributes.isEmpty()) {
+      return lifted.literals();
+    }
     List<Literal> values = new ArrayList<>(parameterTypes.size() + lifted.literals().size());
     for (Literal parameter : request.parameters()) {
       values.add(parameter == null ? UNUSED : parameter);

@@ -91,7 +91,10 @@ final class QueryRecord {
   QueryRecord(Request request, PlanCache.Found found, Secrecy secrecy) {
     this.secrecy = secrecy;
     identity = request.session().identity();
-    sql = Ascii.truncate(request.sql(), LONGEST_TEXT, "...");
+    sql =
+        request.sql().length() > LONGEST_TEXT
+            ? Ascii.truncate(request.sql(), LONGEST_TEXT, "...")
+            : request.sql();
     execution = request.execution();
     startMicros = request.startMicros();
     startNanos = request.startNanos();

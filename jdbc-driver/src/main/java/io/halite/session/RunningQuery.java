@@ -75,9 +75,7 @@ final class RunningQuery implements Cursor<Batch> {
       endReading();
       throw failure;
     }
-    for (BoundQuery.LayoutUse use : layouts) {
-      request.database().history().hit(use.historyKey());
-    }
+    request.database().history().hit(layouts);
   }
 
   /** Reads this many more rows at least. Returns whether there may be others. */

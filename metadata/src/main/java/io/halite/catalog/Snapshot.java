@@ -46,7 +46,11 @@ final class Snapshot {
 
   /** Adds a reference, unless the last has gone. */
   boolean retain() {
-    return references.getAndUpdate(count -> count > 0 ? count + 1 : count) > 0;
+    int count = references.get();
+    while (count > 0 && !references.compareAndSet(count, count + 1)) {
+      count = references.get();
+    }
+    return count > 0;
   }
 
   void release() {

@@ -1,7 +1,6 @@
 package io.halite.planner;
 
 import io.halite.catalog.CatalogVersion;
-import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.expr.Simplifier;
 import io.halite.engine.plan.Source;
@@ -136,8 +135,8 @@ public final class Planner {
     Scans scans =
         new Scans(storage, version, query.usesIndexes ? version.indexes() : List.of(), otherTables);
     Binding run = new Binding(query, version, states, scans, parameters, nowMicros);
-    for (Expr filter : query.checkedFilters) {
-      RowFilters.check(Simplifier.bind(filter, run));
+    for (int i = 0; i < query.checkedFilters.size(); i++) {
+      RowFilters.check(Simplifier.bind(query.checkedFilters.get(i), run));
     }
     return query.templates.bind(run);
   }

@@ -16,7 +16,11 @@ final class Template {
   final OpenPlan plan;
   final List<LayoutUse> layouts;
   final RouteGuard guard;
-  final List<Object> verdicts;
+  final String verdicts;
+
+  /** The same object in templates whose guards {@link RouteGuard#asksAs ask alike}. */
+  final Object family;
+
   private final @Nullable Constraint[] constraints;
 
   /** By index, the parameters whose values are in the plan. */
@@ -26,13 +30,15 @@ final class Template {
       OpenPlan plan,
       List<LayoutUse> layouts,
       RouteGuard guard,
-      List<Object> verdicts,
+      String verdicts,
+      Object family,
       @Nullable Constraint[] constraints,
       Map<Integer, Literal> fixed) {
     this.plan = plan;
     this.layouts = layouts;
     this.guard = guard;
     this.verdicts = verdicts;
+    this.family = family;
     this.constraints = constraints;
     this.fixed = fixed;
   }

@@ -49,19 +49,20 @@ final class Templates {
     return filled != null ? filled : plan(run);
   }
 
+  @SuppressWarnings("ReferenceEquality") // A family is only an identity.
   private static @Nullable BoundQuery fill(Known known, Binding run) {
     @Nullable Constraint[] constraints = known.filters.constraints(run);
-    RouteGuard judge = null;
-    List<Object> verdicts = List.of();
+    Object judge = null;
+    String verdicts = "";
     for (int i = 0; i < known.templates.size(); i++) {
       Template template = known.templates.get(i);
-      boolean judged = judge != null && judge.asksAs(template.guard);
+      boolean judged = judge == template.family;
       if ((!judged || verdicts.equals(template.verdicts))
           && template.asksTheSame(run, constraints)
           && template.guard.isCurrent(run.version(), run.scans())) {
         if (!judged) {
-          judge = template.guard;
-          verdicts = verdicts(known.filters, judge, run, constraints);
+          judge = template.family;
+          verdicts = verdicts(known.filters, template.guard, run, constraints);
         }
         if (verdicts.equals(template.verdicts)) {
           return new BoundQuery(template, constraints, run.scans());
@@ -71,11 +72,11 @@ final class Templates {
     return null;
   }
 
-  private static List<Object> verdicts(
+  private static String verdicts(
       OpenFilters open, RouteGuard guard, Binding run, @Nullable Constraint[] constraints) {
     return guard.readsValues()
         ? guard.verdicts(run.version(), run.scans(), constraints, open.binder(constraints, run))
-        : List.of();
+        : "";
   }
 
   private BoundQuery plan(Binding run) {
@@ -123,12 +124,23 @@ final class Templates {
     if (plan == null || guard == null || fixed.containsKey(Parameter.NOW)) {
       return null;
     }
-    List<Object> verdicts = verdicts(open, guard, run, constraints);
+    String verdicts = verdicts(open, guard, run, constraints);
     add(
-        new Template(plan, bound.layouts(), guard, verdicts, constraints, Map.copyOf(fixed)),
+        new Template(
+            plan, bound.layouts(), guard, verdicts, family(guard), constraints, Map.copyOf(fixed)),
         open,
         run);
     return bound;
+  }
+
+  private Object family(RouteGuard guard) {
+    Known current = known.get();
+    for (Template other : current == null ? List.<Template>of() : current.templates) {
+      if (guard.asksAs(other.guard)) {
+        return other.family;
+      }
+    }
+    return new Object();
   }
 
   private static @Nullable OpenPlan openPlan(BoundQuery bound) {

@@ -14,6 +14,7 @@ import io.halite.engine.expr.Membership;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.pipeline.CodedPlan;
 import io.halite.engine.pipeline.PlanRunner;
+import io.halite.engine.plan.Grouper;
 import io.halite.engine.plan.MemorySource;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Source;
@@ -62,7 +63,7 @@ class CodedPlanTest extends StorageFixture {
   }
 
   /** Sums the last column, and counts the values of the second. */
-  private static Plan aggregate(Source source, List<Expr> filters, List<Integer> keys) {
+  private static Plan.Aggregate aggregate(Source source, List<Expr> filters, List<Integer> keys) {
     List<DataType> types = source.types();
     int last = types.size() - 1;
     return new Plan.Aggregate(
@@ -171,6 +172,41 @@ class CodedPlanTest extends StorageFixture {
         assertThat(run.counted(Counter.ROWS_SCANNED)).isEqualTo(wanted.length);
       }
     }
+  }
+
+  /** The first key leads and the second follows it. The largest sums do not fit a long. */
+  @ParameterizedTest
+  @ValueSource(longs = {1, 1L << 36, 1L << 51})
+  void sumsRunsOfOneGroupInPlace(long scale) {
+    List<DataType> types =
+        List.of(DataType.BIGINT, DataType.BIGINT, DataType.BIGINT, DataType.decimal(38, 0));
+    List<List<Object>> rows =
+        LongStream.range(0, 4000)
+            .mapToObj(i -> List.<Object>of(i / 1000, i / 100 * 7 % 40, i % 100, (i - 99) * scale))
+            .sorted(Values::compare)
+            .toList();
+    Source layout = cached(types, List.of(rows.subList(0, 3450), rows.subList(3450, 4000)));
+    Source memory = MemorySource.ofRows(types, rows);
+    for (ValueSet days : List.of(ValueSet.ALL, ValueSet.range(5L, true, 60L, false))) {
+      List<Expr> filters = List.of(among(0, 2, types, days));
+      for (List<Integer> keys :
+          List.<List<Integer>>of(List.of(), List.of(0), List.of(1), List.of(1, 0), List.of(2))) {
+        Function<Source, Plan> plan =
+            source -> {
+              Plan.Aggregate both = aggregate(source, filters, keys);
+              return new Plan.Aggregate(
+                  both.input(), both.keys(), both.calls().subList(0, 1), false);
+            };
+        assertThat(read(coded(plan.apply(layout), Execution.singleThreaded())))
+            .containsExactlyInAnyOrderElementsOf(
+                read(PlanRunner.open(plan.apply(memory), Execution.singleThreaded())));
+      }
+    }
+    Grouper.Groups groups =
+        layout
+            .grouper(new Grouper.Columns(new int[0], new int[] {1}, new int[] {3}, true))
+            .group(new ValueSet[0], any -> true, Execution.singleThreaded());
+    assertThat(groups.parts()[0].size()).isEqualTo(scale < 1L << 51 ? 35 : 3450);
   }
 
   @Test

@@ -45,7 +45,7 @@ public final class RouteGuard {
   private final boolean readsValues;
 
   /** By the deciding filters' values. Dashboards ask for the same years and months again. */
-  private final Map<List<Object>, List<Object>> remembered = new ConcurrentHashMap<>();
+  private final Map<List<Object>, String> remembered = new ConcurrentHashMap<>();
 
   RouteGuard(CubeStates states, CatalogVersion version, List<Asked> asked) {
     this.states = states;
@@ -92,10 +92,10 @@ public final class RouteGuard {
   }
 
   /** Equal for two runs if a route that is right for one is right for the other. */
-  public List<Object> verdicts(
+  public String verdicts(
       CatalogVersion version, Scans scans, @Nullable Constraint[] open, UnaryOperator<Expr> bind) {
     List<Object> deciding = decidingValues(open);
-    List<Object> verdicts = deciding == null ? null : remembered.get(deciding);
+    String verdicts = deciding == null ? null : remembered.get(deciding);
     if (verdicts == null) {
       verdicts = askAgain(version, scans, bind);
       if (deciding != null && remembered.size() < MOST_REMEMBERED) {
@@ -127,7 +127,7 @@ public final class RouteGuard {
     return all;
   }
 
-  private List<Object> askAgain(CatalogVersion version, Scans scans, UnaryOperator<Expr> bind) {
+  private String askAgain(CatalogVersion version, Scans scans, UnaryOperator<Expr> bind) {
     List<Object> verdicts = new ArrayList<>();
     FrozenHistory history = new FrozenHistory(version, states, scans);
     for (Asked model : asked) {
@@ -136,6 +136,7 @@ public final class RouteGuard {
             .addVerdicts(history, verdicts);
       }
     }
-    return verdicts;
+    // Truth values and lists of numbers, which are quicker to compare as one text.
+    return verdicts.toString();
   }
 }

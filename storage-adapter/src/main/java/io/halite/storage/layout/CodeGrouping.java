@@ -23,8 +23,18 @@ public final class CodeGrouping {
 
   private static final int FREE_BITS = 1 << 20;
 
-  /** The rows of one file that pass, and their groups. */
-  private record Piece(DecodedFile file, int[] rows, int[] groups, int size) {}
+  private static final int MIN_ROWS_IN_RUNS = 1024;
+
+  /** Shorter runs of one group are as quick to take row by row. */
+  private static final int MIN_MEAN_RUN = 8;
+
+  /**
+   * The rows of one file that pass, and their groups.
+   *
+   * @param ends if they are there, each row stands for all up to its end, which have the same keys
+   */
+  private record Piece(
+      DecodedFile file, int[] rows, int @Nullable [] ends, int[] groups, int size) {}
 
   private final LayoutCache cache;
   private final LayoutShape shape;
@@ -32,6 +42,7 @@ public final class CodeGrouping {
   private final Piece[] pieces;
   private final Vector[] keys;
   private int pieceCount;
+  private long scanned;
   private long rows;
   private int groupCount = 1;
 
@@ -90,7 +101,7 @@ public final class CodeGrouping {
       DecodedFile[] files, ValueSet[] wanted, LongPredicate admits, Execution execution) {
     FileSearch search = new FileSearch(columns.filtered(), wanted);
     Found[] found = new Found[files.length];
-    long scanned = 0;
+
     for (int i = 0; i < files.length; i++) {
       found[i] = search.in(files[i]);
       scanned += found[i].rows().total();
@@ -99,11 +110,15 @@ public final class CodeGrouping {
       return null;
     }
     for (int i = 0; i < files.length; i++) {
-      int[] candidates = found[i].rows().toArray();
-      int size = found[i].filter(files[i], candidates, 0, candidates.length);
-      if (size > 0) {
-        pieces[pieceCount++] = new Piece(files[i], candidates, new int[size], size);
-        rows += size;
+      Piece piece = inRuns(files[i], found[i]);
+      if (piece == null) {
+        int[] candidates = found[i].rows().toArray();
+        int size = found[i].filter(files[i], candidates, 0, candidates.length);
+        piece = new Piece(files[i], candidates, null, new int[size], size);
+      }
+      if (piece.size > 0) {
+        pieces[pieceCount++] = piece;
+        rows += piece.size;
       }
     }
     for (int key = 0; key < keys.length && rows > 0; key++) {
@@ -120,6 +135,45 @@ public final class CodeGrouping {
         : new Grouper.Groups(groupCount, keys, read());
   }
 
+  /** Null unless the rows come in long runs with the same keys, which can be summed in place. */
+  private @Nullable Piece inRuns(DecodedFile file, Found found) {
+    RowRanges ranges = found.rows();
+    int most = ranges.total() / MIN_MEAN_RUN;
+    if (ranges.total() < MIN_ROWS_IN_RUNS
+        || most < ranges.count()
+        || found.tests().length > 0
+        || !hasSummableRuns(file)) {
+      return null;
+    }
+    int[] starts = new int[most];
+    int[] ends = new int[most];
+    int count = 0;
+    for (int range = 0; range < ranges.count(); range++) {
+      for (int row = ranges.start(range); row < ranges.end(range); row = ends[count++]) {
+        if (count == most) {
+          return null;
+        }
+        starts[count] = row;
+        ends[count] = ranges.end(range);
+        for (int key : columns.keys()) {
+          ends[count] = file.coded(key).runEnd(row, ends[count]);
+        }
+      }
+    }
+    return new Piece(file, starts, ends, new int[count], count);
+  }
+
+  private boolean hasSummableRuns(DecodedFile file) {
+    boolean all = columns.additive();
+    for (int key : columns.keys()) {
+      all = all && file.coded(key).hasRuns();
+    }
+    for (int column : columns.read()) {
+      all = all && file.column(column) instanceof NumberColumn numbers && numbers.isSummable();
+    }
+    return all;
+  }
+
   /** Divides the groups by one more key, unless hashing would be quicker. */
   @SuppressWarnings("ReferenceEquality") // Equal dictionaries are one object.
   private boolean divide(int key) {
@@ -131,7 +185,7 @@ public final class CodeGrouping {
       differ |= own[i] != own[0];
     }
     MergedDictionaries.Merged merged =
-        differ ? cache.merged().of(own, shape.types().get(column), rows) : null;
+        differ ? cache.merged().of(own, shape.types().get(column), scanned) : null;
     Vector values = merged == null ? own[0].values() : merged.values();
     int entries = values.size();
     long bits = (long) groupCount * entries;
@@ -210,7 +264,11 @@ public final class CodeGrouping {
       Piece piece = pieces[i];
       Vector[] vectors = new Vector[columns.read().length];
       for (int j = 0; j < vectors.length; j++) {
-        vectors[j] = piece.file.column(columns.read()[j]).gather(piece.rows, piece.size);
+        StoredColumn column = piece.file.column(columns.read()[j]);
+        vectors[j] =
+            piece.ends == null
+                ? column.gather(piece.rows, piece.size)
+                : ((NumberColumn) column).sums(piece.rows, piece.ends, piece.size);
       }
       parts[i] = new Grouper.Part(vectors, piece.groups, piece.size);
     }

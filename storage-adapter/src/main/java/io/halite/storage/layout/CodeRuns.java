@@ -54,6 +54,11 @@ final class CodeRuns {
     return found;
   }
 
+  /** The row after the last that has this code. */
+  int end(int code) {
+    return (int) runs[code];
+  }
+
   long bytes() {
     return (long) Long.BYTES * runs.length;
   }

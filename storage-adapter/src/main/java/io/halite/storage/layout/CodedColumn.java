@@ -35,6 +35,7 @@ final class CodedColumn implements StoredColumn {
   private final SortedDictionary dictionary;
   private final BaseFixedWidthVector vector;
   private final long address;
+  private final int rowCount;
   private final int shift;
   private final int mask;
 
@@ -45,6 +46,7 @@ final class CodedColumn implements StoredColumn {
 
   private CodedColumn(SortedDictionary dictionary, int[] codes, BufferAllocator allocator) {
     this.dictionary = dictionary;
+    rowCount = codes.length;
     int entries = dictionary.values().size();
     shift = entries <= 1 << Byte.SIZE ? 0 : entries <= 1 << Short.SIZE ? 1 : 2;
     mask = (int) ((1L << (Byte.SIZE << shift)) - 1);
@@ -122,15 +124,24 @@ final class CodedColumn implements StoredColumn {
     return stretchEnds.length;
   }
 
+  /** Whether all the rows of each code lie side by side. */
+  boolean hasRuns() {
+    return runs != null || stretchEnds.length == 1;
+  }
+
+  /** The next row with another code than this one's, or else {@code to}, if it {@link #hasRuns}. */
+  int runEnd(int row, int to) {
+    return runs != null ? Math.min(to, runs.end(code(row))) : firstAtLeast(code(row) + 1, row, to);
+  }
+
   /** Those of the rows that have a wanted code. */
   RowRanges search(CodeSet wanted, RowRanges rows) {
     // Each takes about as long for one code as the other for one of the stretches that it visits.
-    if (runs != null
-        && (long) wanted.size() * vector.getValueCount() < (long) stretches() * rows.total()) {
+    if (runs != null && (long) wanted.size() * rowCount < (long) stretches() * rows.total()) {
       return runs.find(wanted, rows);
     }
     if (wanted.size() == 1
-        && (long) vector.getValueCount() << shift <= (long) stretches() * SHORT_STRETCH_BYTES) {
+        && (long) rowCount << shift <= (long) stretches() * SHORT_STRETCH_BYTES) {
       RowRanges found =
           new RowRanges(rows.count() + rows.total() / dictionary.values().size() * 5 / 4);
       for (int range = 0; range < rows.count(); range++) {

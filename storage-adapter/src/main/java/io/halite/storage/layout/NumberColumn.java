@@ -20,6 +20,12 @@ final class NumberColumn implements StoredColumn {
   /** Zero if no value is NULL. */
   private final long validity;
 
+  // Asking the vector would be one more miss of the processor's caches.
+  private final boolean floating;
+  private final boolean narrow;
+
+  private final boolean summable;
+
   NumberColumn(Vector values, BufferAllocator allocator) {
     int rows = values.size();
     if (values instanceof LongVector longs) {
@@ -31,8 +37,11 @@ final class NumberColumn implements StoredColumn {
     vector.setValueCount(rows);
     vector.getValidityBuffer().setOne(0L, (rows + 7L) / Byte.SIZE);
     address = vector.getDataBufferAddress();
+    floating = vector instanceof Float8Vector;
+    narrow = vector instanceof IntVector;
     copy(values);
     boolean[] nulls = Nulls.of(values);
+    summable = nulls == null && values instanceof LongVector longs && hasSmallSums(longs);
     validity = nulls == null ? 0 : vector.getValidityBufferAddress();
     for (int row = 0; nulls != null && row < rows; row++) {
       if (nulls[row]) {
@@ -44,7 +53,7 @@ final class NumberColumn implements StoredColumn {
   @Override
   public Vector gather(int[] rows, int count) {
     long start = address;
-    if (vector instanceof Float8Vector) {
+    if (floating) {
       double[] values = new double[count];
       for (int i = 0; i < count; i++) {
         values[i] = Double.longBitsToDouble(MemoryUtil.getLong(start + 8L * rows[i]));
@@ -52,7 +61,7 @@ final class NumberColumn implements StoredColumn {
       return new DoubleVector(values, nulls(rows, count), count);
     }
     long[] values = new long[count];
-    if (vector instanceof IntVector) {
+    if (narrow) {
       for (int i = 0; i < count; i++) {
         values[i] = MemoryUtil.getInt(start + 4L * rows[i]);
       }
@@ -62,6 +71,35 @@ final class NumberColumn implements StoredColumn {
       }
     }
     return new LongVector(values, nulls(rows, count), count);
+  }
+
+  /** Whether it has exact numbers and no NULL, and no sum of them overflows a long. */
+  boolean isSummable() {
+    return summable;
+  }
+
+  /** The sum of the rows from each start up to its end. It must be {@link #isSummable summable}. */
+  Vector sums(int[] starts, int[] ends, int count) {
+    long[] sums = new long[count];
+    for (int i = 0; i < count; i++) {
+      sums[i] = sum(starts[i], ends[i]);
+    }
+    return new LongVector(sums, null, count);
+  }
+
+  private long sum(int from, int to) {
+    long start = address;
+    long sum = 0;
+    if (narrow) {
+      for (int row = from; row < to; row++) {
+        sum += MemoryUtil.getInt(start + 4L * row);
+      }
+    } else {
+      for (int row = from; row < to; row++) {
+        sum += MemoryUtil.getLong(start + 8L * row);
+      }
+    }
+    return sum;
   }
 
   @Override
@@ -94,7 +132,7 @@ final class NumberColumn implements StoredColumn {
     }
     long[] longs = ((LongVector) values).values();
     int rows = values.size();
-    if (vector instanceof IntVector) {
+    if (narrow) {
       for (int row = 0; row < rows; row++) {
         MemoryUtil.putInt(address + 4L * row, (int) longs[row]);
       }
@@ -103,6 +141,17 @@ final class NumberColumn implements StoredColumn {
         MemoryUtil.putLong(address + 8L * row, longs[row]);
       }
     }
+  }
+
+  private static boolean hasSmallSums(LongVector longs) {
+    long[] values = longs.values();
+    long most = Long.MAX_VALUE / Math.max(1, longs.size());
+    for (int row = 0; row < longs.size(); row++) {
+      if (values[row] > most || values[row] < -most) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static boolean fitsInt(LongVector longs) {

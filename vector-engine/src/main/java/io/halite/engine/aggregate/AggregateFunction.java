@@ -39,6 +39,11 @@ public interface AggregateFunction extends Serializable {
     return false;
   }
 
+  /** Whether its states are exact numbers that merge by adding. */
+  default boolean addsExactly() {
+    return false;
+  }
+
   /** The function with the same arguments and result whose state a layout holds. */
   default AggregateFunction stored() {
     return this;

@@ -33,6 +33,11 @@ public record Count() implements AggregateFunction {
   }
 
   @Override
+  public boolean addsExactly() {
+    return true;
+  }
+
+  @Override
   public AggregateCall overRepeats(List<Expr> arguments, Expr rowCount) {
     Expr counted = Exprs.and(arguments.stream().map(Exprs::isNotNull).toList());
     return AggregateCall.merge(this, Exprs.when(counted, rowCount, Exprs.nullOf(stateType())));

@@ -44,9 +44,7 @@ final class PackedSums {
 
   static boolean suits(List<AggregateCall> calls) {
     for (AggregateCall call : calls) {
-      if (call.filter() != null
-          || !(call.function() instanceof Count
-              || (call.function() instanceof Sum sum && !sum.argument().isFloating()))) {
+      if (call.filter() != null || !call.function().addsExactly()) {
         return false;
       }
     }

@@ -35,6 +35,11 @@ public record Sum(DataType argument) implements AggregateFunction {
   }
 
   @Override
+  public boolean addsExactly() {
+    return !argument.isFloating();
+  }
+
+  @Override
   public @Nullable AggregateCall overRepeats(List<Expr> arguments, Expr rowCount) {
     return argument.isExact() || argument.isFloating()
         ? AggregateCall.merge(

@@ -92,7 +92,9 @@ public final class CodedPlan {
     }
     List<Integer> read = new ArrayList<>();
     List<Call> calls = new ArrayList<>();
+    boolean additive = true;
     for (AggregateCall call : aggregate.calls()) {
+      additive &= call.merging() && call.function().addsExactly();
       int[] arguments = new int[call.arguments().size()];
       for (int i = 0; i < arguments.length; i++) {
         int column = Pipelines.columnOf(call.arguments().get(i));
@@ -112,7 +114,8 @@ public final class CodedPlan {
       }
       keys[i] = scan.columns().get(column);
     }
-    Grouper.Columns columns = new Grouper.Columns(Ints.toArray(filtered), keys, Ints.toArray(read));
+    Grouper.Columns columns =
+        new Grouper.Columns(Ints.toArray(filtered), keys, Ints.toArray(read), additive);
     Grouper grouper = scan.source().grouper(columns);
     return grouper == null
         ? null

@@ -13,8 +13,10 @@ public interface Grouper {
    *
    * @param filtered no two the same
    * @param read those that the aggregates take
+   * @param additive whether those only add up exact numbers, so that one row may stand for several
+   *     of a group, with their sums
    */
-  record Columns(int[] filtered, int[] keys, int[] read) {}
+  record Columns(int[] filtered, int[] keys, int[] read, boolean additive) {}
 
   /** Some rows: the columns that are read, and the group of each. */
   record Part(Vector[] columns, int[] groups, int size) {}
