@@ -41,3 +41,38 @@ index+source: SELECT COUNT(*), COUNT(DISTINCT id) FROM parts WHERE id IN (SELECT
 index+source: SELECT COUNT(DISTINCT r) FROM parts, (SELECT SUM(RANDOM()) AS r FROM t) == SELECT 1;
 index+source: SELECT SUM(k) FROM parts WHERE id IN (SELECT id FROM t ORDER BY id DESC LIMIT 10);
 explain: Shared, as above;
+
+-- Threads decide the last digits of a sum, and ties, so what a query reads twice is computed once.
+duckdb: COPY (SELECT i % 50 AS k, i % 7 AS tie, i * 7919 % 10007 / 7 AS x FROM range(60000) r(i)) TO '${dir}/long.parquet' (ROW_GROUP_SIZE 2048);
+table: many parquet ${dir}/long.parquet;
+source: SELECT COUNT(*), MAX(n) FROM (SELECT k, COUNT(*) AS n, SUM(x) AS s FROM many GROUP BY k) a
+  WHERE k < 40 AND (SELECT COUNT(*) FROM t WHERE t.id < a.s) = 120 == SELECT 40, 1200;
+explain: Shared, as above;
+source: SELECT COUNT(*), COUNT(tie) FROM (FROM many QUALIFY ROW_NUMBER() OVER (PARTITION BY k ORDER BY tie) = 1) a
+  WHERE (SELECT COUNT(*) FROM t WHERE t.id < a.x + 120) = 120 == SELECT 50, 50;
+explain: Shared, as above;
+source: WITH w AS (SELECT k, COUNT(*) AS n, SUM(x) AS s FROM many GROUP BY k) SELECT k, n FROM w WHERE s = (SELECT MAX(s) FROM w)
+  == SELECT k, COUNT(*) FROM many GROUP BY k ORDER BY SUM(x) DESC LIMIT 1;
+explain: Shared, as above;
+both: CREATE VIEW sums AS SELECT k, COUNT(*) AS n, AVG(x) AS s FROM many GROUP BY k HAVING k > 0;
+source: SELECT COUNT(*), MIN(a.n) FROM sums a JOIN sums b ON a.s = b.s AND a.k = b.k WHERE b.k < 21 == SELECT 20, 1200;
+explain: Shared, as above;
+source: SELECT COUNT(*) FROM sums a WHERE s >= (SELECT MAX(s) FROM sums b WHERE b.k <= a.k AND b.k >= a.k) == SELECT 49;
+source: WITH w AS (SELECT k, x FROM many ORDER BY tie LIMIT 9) SELECT COUNT(*) FROM (SELECT x FROM w EXCEPT ALL SELECT x + 0 * k FROM w) == SELECT 0;
+source: WITH w AS (SELECT id FROM t ORDER BY -id LIMIT 3) SELECT (SELECT ARRAY_AGG(id) FROM w), (SELECT ARRAY_AGG(id + 1) FROM w)
+  == SELECT [119, 118, 117], [120, 119, 118];
+-- Rows that no reader wants are still spared, and those that one wants are kept.
+source: WITH w AS (SELECT k, SUM(x / k) AS s FROM many GROUP BY k) SELECT a.s - b.s FROM w a, w b WHERE a.k = 1 AND b.k = 2;
+source: WITH w AS (SELECT k, SUM(x) AS s FROM many GROUP BY k) SELECT a.k, b.k FROM w a LEFT JOIN w b ON b.k = 7 AND a.k = 1 WHERE a.k < 3;
+source: WITH w AS (SELECT k, SUM(x) AS s FROM many GROUP BY k), u AS (SELECT k + 1 AS k, s FROM w UNION ALL SELECT k, -s FROM w)
+  SELECT k, s FROM u WHERE k = 3 UNION ALL SELECT k, s FROM u WHERE k = 9 UNION ALL SELECT COUNT(*), MAX(s) FROM u WHERE s > 0;
+source: SELECT k FROM (SELECT k, SUM(x / k) AS s FROM many GROUP BY k) a WHERE k > 47 AND (SELECT COUNT(*) FROM t WHERE t.id < a.s) > 0;
+-- Not so an item that differs for each outer row or round, nor a view's random values.
+source: SELECT id, (WITH w AS (SELECT SUM(d) AS s FROM t b WHERE b.id < t.id) SELECT MAX(a.s + b.s) FROM w a, w b) FROM t WHERE id < 9;
+none: WITH RECURSIVE r(n) AS (SELECT 1.0::DOUBLE UNION ALL
+  (WITH w AS (SELECT SUM(n) AS s FROM r) SELECT a.s + b.s FROM w a, w b WHERE a.s < 9)) FROM r == FROM (VALUES (1), (2), (4), (8), (16));
+halite: CREATE VIEW lucky AS SELECT SUM(RANDOM()) AS s FROM t;
+source: SELECT a.s = b.s FROM lucky a, lucky b == SELECT false;
+-- Two layouts would add the numbers in two orders.
+cube: AS SELECT AVG(x) FROM many GROUP BY k, CUBE(tie);
+index: SELECT COUNT(*), MIN(a.n) FROM sums a JOIN sums b ON a.s = b.s AND a.k = b.k WHERE b.k < 21 == SELECT 20, 1200;

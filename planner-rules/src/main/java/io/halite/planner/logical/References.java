@@ -49,6 +49,31 @@ public final class References {
     return used;
   }
 
+  /** All that a relation and its blocks evaluate, but not the relations in those. */
+  public static List<Expr> evaluated(Relation relation) {
+    List<Expr> all = new ArrayList<>();
+    for (Block block : relation.blocks()) {
+      all.addAll(block.conjuncts());
+      block.inputs().forEach(input -> all.addAll(input.on()));
+    }
+    if (relation instanceof Relation.Union union) {
+      union.branches().forEach(branch -> all.addAll(branch.fields()));
+    } else if (relation instanceof Relation.Recursion recursion) {
+      all.addAll(Lists.concat(recursion.seed().fields(), recursion.step().fields()));
+    } else if (relation instanceof Relation.Group group) {
+      all.addAll(expressions(group));
+    } else if (relation instanceof Relation.Window window) {
+      all.addAll(expressions(window));
+    } else if (relation instanceof Relation.Top top) {
+      all.addAll(Lists.map(top.orderBy(), Relation.OrderKey::value));
+    } else if (relation instanceof Relation.Unnest unnest) {
+      all.add(unnest.list());
+    } else if (relation instanceof Relation.FullJoin join) {
+      all.addAll(join.on());
+    }
+    return all;
+  }
+
   /** All that a group evaluates on its block's rows. */
   public static List<Expr> expressions(Relation.Group group) {
     List<Expr> expressions = Output.values(group.keys());

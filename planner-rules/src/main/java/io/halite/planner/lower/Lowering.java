@@ -29,7 +29,7 @@ public final class Lowering {
   private final GeneratedRows generated = new GeneratedRows(this);
   private final Select query;
   private final RepeatedDraws draws;
-  private int aggregates;
+  private int sharables;
   private boolean scansNested;
 
   private Lowering(Select query, Scans scans, Routing routing, UnaryOperator<Expr> binder) {
@@ -46,10 +46,9 @@ public final class Lowering {
   }
 
   private Plan lower() {
-    draws.findIn(List.of(query.block()));
     Select bound = stored(query.block(), bind(query.fields()));
     Plan plan = block(bound.block(), Exprs.columns(bound.fields())).project(bound.fields());
-    return pruneLeaves(aggregates > 1 ? SharedPlans.share(plan) : plan);
+    return pruneLeaves(sharables > 1 ? SharedPlans.share(plan) : plan);
   }
 
   Plan pruneLeaves(Plan plan) {
@@ -71,10 +70,10 @@ public final class Lowering {
   }
 
   List<Routing.Part> route(Relation.Group group) {
-    aggregates++;
+    sharables++;
     List<Routing.Part> parts = routing.route(group, this::bind);
     if (parts.size() > 1) {
-      draws.findIn(Lists.map(parts, Routing.Part::block));
+      draws.findInRouted(Lists.map(parts, Routing.Part::block));
     }
     return parts;
   }
@@ -103,7 +102,7 @@ public final class Lowering {
         List.copyOf(Lists.filter(block.columns(), column -> needed.get(column.index())));
     Block indexed = routing.routeColumns(block, new Demand(columns, List.of(), first), this::bind);
     if (indexed != null) {
-      draws.findIn(List.of(indexed));
+      draws.findInRouted(List.of(indexed));
     }
     return indexed;
   }
@@ -111,16 +110,33 @@ public final class Lowering {
   private Select stored(Block block, List<Expr> fields) {
     Select stored = new StoredExpressions(this, routing).apply(new Select(block, fields));
     if (routing.hasTableIndexes()) {
-      draws.findIn(List.of(stored.block()));
+      draws.findInRouted(List.of(stored.block()));
     }
     return stored;
   }
 
   /** A plan of the relation's rows that pass the conjuncts, which are bound already. */
   Planned relation(Relation relation, BitSet needed, List<Expr> conjuncts) {
-    return draws.has(relation)
-        ? draws.planOnce(relation, read -> planAnew(relation, read, List.of())).filter(conjuncts)
-        : planAnew(relation, needed, conjuncts);
+    if (!draws.has(relation)) {
+      return planAnew(relation, needed, conjuncts);
+    }
+    return draws
+        .planOnce(
+            relation, (read, readers) -> planAnew(relation, read, wantedByAny(relation, readers)))
+        .filter(conjuncts);
+  }
+
+  /** Conjuncts that go below the relation, and keep each row that some reader would. */
+  private List<Expr> wantedByAny(Relation relation, List<List<Expr>> readers) {
+    List<Expr> alternatives = new ArrayList<>();
+    for (List<Expr> reader : readers) {
+      List<Expr> pushed = Lists.filter(bindConjuncts(reader), each -> goesBelow(each, relation));
+      if (pushed.isEmpty()) {
+        return List.of();
+      }
+      alternatives.add(Exprs.and(pushed));
+    }
+    return bindConjuncts(Conjuncts.of(Exprs.or(alternatives)));
   }
 
   private Planned planAnew(Relation relation, BitSet needed, List<Expr> conjuncts) {
@@ -142,15 +158,18 @@ public final class Lowering {
     List<Expr> pushed = new ArrayList<>();
     List<Expr> kept = new ArrayList<>();
     for (Expr conjunct : conjuncts) {
-      boolean passes =
-          Conjuncts.isMovable(conjunct)
-              && Conjuncts.isWithin(conjunct, filterable(relation))
-              && !SignedZeros.matterTo(conjunct);
-      (passes && !Exprs.isConstant(conjunct) ? pushed : kept).add(conjunct);
+      (goesBelow(conjunct, relation) ? pushed : kept).add(conjunct);
     }
     BitSet wanted = Exprs.columns(kept);
     wanted.or(needed);
     return operator(relation, wanted, pushed).filter(kept);
+  }
+
+  private static boolean goesBelow(Expr conjunct, Relation relation) {
+    return Conjuncts.isMovable(conjunct)
+        && Conjuncts.isWithin(conjunct, filterable(relation))
+        && !SignedZeros.matterTo(conjunct)
+        && !Exprs.isConstant(conjunct);
   }
 
   /** The columns on which filtering the relation's input is the same as filtering its output. */
@@ -179,6 +198,7 @@ public final class Lowering {
       return new OrderLowering(this).top(top, needed);
     }
     if (relation instanceof Relation.Window window) {
+      sharables++;
       return new OrderLowering(this).window(window, needed, pushed);
     }
     if (relation instanceof Relation.Union union) {

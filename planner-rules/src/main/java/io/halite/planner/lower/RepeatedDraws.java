@@ -5,123 +5,105 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.Plan;
 import io.halite.planner.logical.Block;
+import io.halite.planner.logical.Draws;
 import io.halite.planner.logical.Input;
-import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.References;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.logical.Select;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 
 /**
- * Computes once each subquery that the user wrote once, that a plan reads several times, and that
- * could give other rows each time: one with a LIMIT or a random value. A subquery is read again for
- * each part of a routed block, and for the values that a correlated subquery takes from it.
+ * Computes once each relation that the user wrote once, that a plan reads several times, and that
+ * {@link Draws could give other rows each time}. A relation is read again for each use of its name,
+ * for the values that a correlated subquery takes from it, and for each part of a routed block.
  */
 final class RepeatedDraws {
+  private static final List<List<Expr>> UNFILTERED = List.of(List.of());
+
   private final Select query;
-  private final Set<Relation> draws = Sets.newIdentityHashSet();
+
+  /** With the conjuncts that each of its readers applies. */
+  private final IdentityHashMap<Relation, List<List<Expr>>> draws = new IdentityHashMap<>(0);
+
   private final IdentityHashMap<Relation, Planned> planned = new IdentityHashMap<>(0);
 
   RepeatedDraws(Select query) {
     this.query = query;
+    find(List.of(query.block()), rows -> Draws.dependsOnOrder(rows) || Draws.isRandom(rows));
+    if (!draws.isEmpty()) {
+      ReaderFilters filters = new ReaderFilters(query.block());
+      draws.replaceAll((relation, none) -> filters.of(relation));
+    }
   }
 
-  /** Finds those of some blocks, which are about to be planned. */
-  void findIn(List<Block> blocks) {
-    find(blocks, new IdentityHashMap<>(4));
+  /**
+   * Finds those of some routed blocks, which are about to be planned. An aggregate or a window must
+   * get the filters that it would with indexes off, or its errors could differ. {@link SharedPlans}
+   * then finds their plans equal.
+   */
+  void findInRouted(List<Block> blocks) {
+    find(blocks, rows -> Draws.isLimited(rows) || Draws.isRandom(rows));
+  }
+
+  private void find(List<Block> blocks, Predicate<Relation> isDraw) {
+    find(blocks, isDraw, new IdentityHashMap<>(4));
   }
 
   /** On its second visit, all that a relation holds has its second too. */
-  private void find(List<Block> blocks, IdentityHashMap<Relation, Integer> visits) {
+  private void find(
+      List<Block> blocks, Predicate<Relation> isDraw, IdentityHashMap<Relation, Integer> visits) {
     for (Block block : blocks) {
       for (Input input : block.inputs()) {
         Relation relation = input.relation();
         List<Block> inner = relation.blocks();
         int visit = inner.isEmpty() ? 0 : visits.merge(relation, 1, Integer::sum);
-        if (visit == 2 && isDraw(relation)) {
-          draws.add(relation);
+        // Each plan of a recursion has rounds of its own, so nothing in it is shared with another.
+        if (visit == 2
+            && (relation instanceof Relation.Recursion
+                ? Draws.holds(relation, isDraw)
+                : isDraw.test(relation))) {
+          draws.putIfAbsent(relation, UNFILTERED);
         }
         if (visit <= 2) {
-          find(inner, visits);
+          find(inner, isDraw, visits);
         }
       }
     }
   }
 
-  private static boolean isDraw(Relation relation) {
-    // Each plan of a recursion has rounds of its own, so nothing in it can be shared with another.
-    return relation instanceof Relation.Recursion ? holdsDraw(relation) : drawsItself(relation);
-  }
-
-  private static boolean holdsDraw(Relation relation) {
-    return drawsItself(relation)
-        || relation.blocks().stream()
-            .flatMap(block -> block.inputs().stream())
-            .anyMatch(input -> holdsDraw(input.relation()));
-  }
-
-  private static boolean drawsItself(Relation relation) {
-    return (relation instanceof Relation.Top top && (top.fetch() != null || top.offset() != null))
-        || !expressions(relation).stream().allMatch(Exprs::isDeterministic);
-  }
-
   boolean has(Relation relation) {
-    return draws.contains(relation);
+    return draws.containsKey(relation);
   }
 
-  /** {@code planner} is given every column that some reader may need. */
-  Planned planOnce(Relation relation, Function<BitSet, Planned> planner) {
+  /**
+   * {@code planner} is given every column that some reader may need, and each reader's conjuncts,
+   * not yet bound.
+   */
+  Planned planOnce(Relation relation, BiFunction<BitSet, List<List<Expr>>, Planned> planner) {
     Planned known = planned.get(relation);
     if (known == null) {
-      BitSet read = Exprs.columns(Lists.concat(query.fields(), conditions(query.block())));
-      addColumnsRead(query.block(), read, Sets.newIdentityHashSet());
+      Relation whole = new Relation.Union(List.of(query), List.of());
+      BitSet read = new BitSet();
+      addColumnsRead(whole, read, Sets.newIdentityHashSet());
       read.and(relation.columnIds());
-      Planned rows = planner.apply(read);
+      Planned rows = planner.apply(read, draws.getOrDefault(relation, UNFILTERED));
       known = new Planned(new Plan.Shared(rows.plan()), rows.ids(), rows.estimate());
       planned.put(relation, known);
     }
     return known;
   }
 
-  private static void addColumnsRead(Block block, BitSet read, Set<Relation> visited) {
-    for (Input input : block.inputs()) {
-      if (visited.add(input.relation())) {
-        read.or(Exprs.columns(expressions(input.relation())));
-        input.relation().blocks().forEach(inner -> addColumnsRead(inner, read, visited));
+  private static void addColumnsRead(Relation relation, BitSet read, Set<Relation> visited) {
+    if (visited.add(relation)) {
+      read.or(Exprs.columns(References.evaluated(relation)));
+      for (Block block : relation.blocks()) {
+        block.inputs().forEach(input -> addColumnsRead(input.relation(), read, visited));
       }
     }
-  }
-
-  /** All that a relation and its blocks evaluate, but not the relations in those. */
-  private static List<Expr> expressions(Relation relation) {
-    List<Expr> all = new ArrayList<>();
-    relation.blocks().forEach(block -> all.addAll(conditions(block)));
-    if (relation instanceof Relation.Union union) {
-      union.branches().forEach(branch -> all.addAll(branch.fields()));
-    } else if (relation instanceof Relation.Recursion recursion) {
-      all.addAll(Lists.concat(recursion.seed().fields(), recursion.step().fields()));
-    } else if (relation instanceof Relation.Group group) {
-      all.addAll(References.expressions(group));
-    } else if (relation instanceof Relation.Window window) {
-      all.addAll(References.expressions(window));
-    } else if (relation instanceof Relation.Top top) {
-      all.addAll(Lists.map(top.orderBy(), Relation.OrderKey::value));
-    } else if (relation instanceof Relation.Unnest unnest) {
-      all.add(unnest.list());
-    } else if (relation instanceof Relation.FullJoin join) {
-      all.addAll(join.on());
-    }
-    return all;
-  }
-
-  private static List<Expr> conditions(Block block) {
-    List<Expr> all = new ArrayList<>(block.conjuncts());
-    block.inputs().forEach(input -> all.addAll(input.on()));
-    return all;
   }
 }

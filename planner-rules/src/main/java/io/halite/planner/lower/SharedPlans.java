@@ -8,7 +8,7 @@ import io.halite.planner.logical.Lists;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Computes once each aggregate that a plan holds more than once, as from a WITH item. */
+/** Computes once each aggregate or window that a plan holds more than once, as from a WITH item. */
 final class SharedPlans {
   private final Multiset<Plan> uses = HashMultiset.create();
   private final Map<Plan, Plan> shared = new HashMap<>();
@@ -24,7 +24,9 @@ final class SharedPlans {
 
   /** Other operators are left apart, since each use may push its own join keys into their scans. */
   private static boolean isSharable(Plan plan) {
-    return plan instanceof Plan.Aggregate || plan instanceof Plan.Shared;
+    return plan instanceof Plan.Aggregate
+        || plan instanceof Plan.Window
+        || plan instanceof Plan.Shared;
   }
 
   private void count(Plan plan) {

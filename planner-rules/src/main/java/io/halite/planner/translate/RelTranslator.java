@@ -15,6 +15,7 @@ import io.halite.planner.logical.Relation;
 import io.halite.planner.logical.Select;
 import io.halite.sql.FilteredTable;
 import io.halite.sql.LentRows;
+import io.halite.sql.NamedSelect;
 import io.halite.sql.RecursiveRel;
 import io.halite.sql.TableLookup;
 import io.halite.sql.operator.Markers;
@@ -61,6 +62,7 @@ public final class RelTranslator {
   private final AggregateRules rules;
   private final ColumnIds ids = new ColumnIds();
   private final RowFilters rowFilters;
+  private final NamedSelects namedSelects = new NamedSelects(ids);
   private final Map<CorrelationId, List<Expr>> outerRows = new HashMap<>();
   private final Map<Integer, BitSet> correlatedRecursions = new HashMap<>();
 
@@ -100,6 +102,9 @@ public final class RelTranslator {
     }
     if (rel instanceof LentRows view) {
       return rowFilters.guardView(translate(view.getInput()));
+    }
+    if (rel instanceof NamedSelect named) {
+      return namedSelects.use(named.written(), () -> translate(named.getInput()));
     }
     if (rel instanceof Project project) {
       RexNode first = project.getProjects().isEmpty() ? null : project.getProjects().get(0);
@@ -169,20 +174,24 @@ public final class RelTranslator {
   private Select filtered(FilteredTable table) {
     ZoneId users = zone;
     zone = ZoneOffset.UTC;
-    Select rows = rowFilters.guard(() -> translate(table.getInput()));
+    Select rows = rowFilters.guard(() -> translateApart(table.getInput()));
     zone = users;
     return rows;
   }
 
+  private Select translateApart(RelNode rel) {
+    return namedSelects.apart(() -> translate(rel));
+  }
+
   private Select recursion(RecursiveRel rel) {
     Select seed = translate(rel.getLeft());
-    Select step = translate(rel.getRight());
+    Select step = translateApart(rel.getRight());
     BitSet outer = References.outer(seed);
     outer.or(References.outer(step));
     if (!outer.isEmpty()) {
       // Only now is it known what the rows of the round before depend on.
       correlatedRecursions.put(rel.previous().recursion(), outer);
-      step = translate(rel.getRight());
+      step = translateApart(rel.getRight());
       correlatedRecursions.remove(rel.previous().recursion());
     }
     return Select.of(

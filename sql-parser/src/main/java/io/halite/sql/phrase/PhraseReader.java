@@ -3,6 +3,7 @@ package io.halite.sql.phrase;
 import io.halite.error.HaliteException;
 import io.halite.sql.AnalyzedQuery;
 import io.halite.sql.FilteredTable;
+import io.halite.sql.NamedSelect;
 import io.halite.sql.TableLookup;
 import io.halite.sql.operator.HaliteRexBuilder;
 import io.halite.sql.operator.Operators;
@@ -263,6 +264,7 @@ final class PhraseReader {
     boolean plain =
         rel instanceof TableScan
             || rel instanceof FilteredTable
+            || rel instanceof NamedSelect
             || (rel instanceof Join join && isPlain(join.getCondition()))
             || (rel instanceof Filter filter && isPlain(filter.getCondition()))
             || (rel instanceof Project project

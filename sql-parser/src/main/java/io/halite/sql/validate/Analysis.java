@@ -203,6 +203,11 @@ public final class Analysis {
     return condition == null ? rows : new FilteredTable(rows);
   }
 
+  /** A row filter is read as a view too. */
+  boolean isInView() {
+    return enclosures > 0;
+  }
+
   /** Works on SQL that the user did not write. Its names are no hints for the user's own. */
   private <T> T within(String place, Supplier<T> step) {
     List<String> outerNames = List.copyOf(columnNames);

@@ -3,6 +3,7 @@ package io.halite.sql.validate;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import io.halite.sql.NamedSelect;
 import io.halite.sql.RecursiveRel;
 import io.halite.sql.operator.Coercion;
 import io.halite.sql.operator.HaliteRexBuilder;
@@ -39,6 +40,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.AggregatingSelectScope;
 import org.apache.calcite.sql.validate.SelectScope;
@@ -77,6 +79,9 @@ final class Converter extends SqlToRelConverter {
   /** The grouped queries around the subquery that is being converted. */
   private final Deque<GroupReferences> enclosingGroups = new ArrayDeque<>();
 
+  /** How many WITH items the node that is being converted is inside. */
+  private int openItems;
+
   Converter(Analysis analysis, HaliteValidator validator, Schemas schemas, RelOptCluster cluster) {
     super(null, validator, schemas, cluster, call -> null, CONFIG);
     this.analysis = analysis;
@@ -95,10 +100,11 @@ final class Converter extends SqlToRelConverter {
     RelNode rel = super.convertSelect(select, top);
     // Under EXISTS Calcite strips projections, but not filters, and these projections make the
     // rows.
-    return rel instanceof Project project
-            && project.getProjects().stream().anyMatch(Markers::makesRows)
-        ? LogicalFilter.create(rel, builder.makeLiteral(true))
-        : rel;
+    if (rel instanceof Project project
+        && project.getProjects().stream().anyMatch(Markers::makesRows)) {
+      return LogicalFilter.create(rel, builder.makeLiteral(true));
+    }
+    return openItems > 0 || analysis.isInView() ? new NamedSelect(rel, select) : rel;
   }
 
   @Override
@@ -112,6 +118,8 @@ final class Converter extends SqlToRelConverter {
   @Override
   protected void convertFrom(
       Blackboard board, @Nullable SqlNode from, @Nullable List<String> fieldNames) {
+    int opened = from instanceof SqlWithItem ? 1 : 0;
+    openItems += opened;
     if (from instanceof WithItems.Recursive item) {
       RecursiveRel.Previous previous = previousRound(item.seed);
       List<RelDataType> columns = RelOptUtil.getFieldTypeList(previous.getRowType());
@@ -123,6 +131,7 @@ final class Converter extends SqlToRelConverter {
     } else {
       super.convertFrom(board, from, fieldNames);
     }
+    openItems -= opened;
   }
 
   private RecursiveRel.Previous previousRound(WithItems.Seed seed) {

@@ -19,6 +19,11 @@ public interface AggregateFunction extends Serializable {
   /** Whether seeing a row again leaves the result as it is, as for MIN or a distinct count. */
   boolean ignoresDuplicates();
 
+  /** Whether the same rows in another order might give another result, if only in a last digit. */
+  default boolean dependsOnOrder() {
+    return true;
+  }
+
   Accumulator newAccumulator();
 
   /** Whether a row whose only argument is NULL leaves the result as it is. */

@@ -16,4 +16,9 @@ interface BitmapFunction extends DistinctFunction {
   default @Nullable ValueIds dictionary() {
     return identifiers().dictionary();
   }
+
+  @Override
+  default boolean dependsOnOrder() {
+    return false;
+  }
 }

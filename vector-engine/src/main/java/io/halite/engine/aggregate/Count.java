@@ -28,6 +28,11 @@ public record Count() implements AggregateFunction {
   }
 
   @Override
+  public boolean dependsOnOrder() {
+    return false;
+  }
+
+  @Override
   public boolean ignoresDuplicates() {
     return false;
   }

@@ -31,6 +31,11 @@ public record Extreme(boolean isMax, DataType type) implements AggregateFunction
   }
 
   @Override
+  public boolean dependsOnOrder() {
+    return false;
+  }
+
+  @Override
   public boolean ignoresDuplicates() {
     return true;
   }

@@ -30,6 +30,11 @@ public record Sum(DataType argument) implements AggregateFunction {
   }
 
   @Override
+  public boolean dependsOnOrder() {
+    return argument.isFloating();
+  }
+
+  @Override
   public boolean ignoresDuplicates() {
     return false;
   }
