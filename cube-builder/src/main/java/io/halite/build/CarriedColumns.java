@@ -7,6 +7,7 @@ import io.halite.engine.hash.GroupIndex;
 import io.halite.engine.hash.TupleIndex;
 import io.halite.engine.sort.Ranks;
 import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Batches;
 import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.ObjectVector;
@@ -55,8 +56,11 @@ final class CarriedColumns {
     }
   }
 
-  /** One column's codes by row, as {@link Family#codes}; for text also its values by code. */
-  private record Numbered(int[] codes, int count, @Nullable ObjectVector texts) {}
+  /**
+   * One column's codes by row, as {@link Family#codes}, and its flat values by code. Texts ascend,
+   * and end in NULL even if no row has it.
+   */
+  private record Numbered(int[] codes, int count, Vector values) {}
 
   /** Columns with one array of codes. */
   private static final class Family {
@@ -129,12 +133,10 @@ final class CarriedColumns {
     }
   }
 
-  CarriedColumns(List<DataType> types, Batch rows, Execution execution) {
+  CarriedColumns(List<DataType> types, List<Batch> rows, Execution execution) {
     Numbered[] numbered = new Numbered[types.size()];
     Parallel.run(
-        execution,
-        numbered.length,
-        i -> numbered[i] = number(types.get(i), rows.project(new int[] {i}), execution));
+        execution, numbered.length, i -> numbered[i] = number(types.get(i), rows, i, execution));
     List<Family> alone = new ArrayList<>();
     for (Numbered column : numbered) {
       alone.add(new Family(alone.size(), column.codes, column.count));
@@ -150,21 +152,23 @@ final class CarriedColumns {
     for (Family family : families) {
       int[] examples = family.close();
       for (int column : family.columns) {
-        VectorBuilder built = new VectorBuilder(types.get(column), family.count + 1);
-        built.addAll(rows.column(column).gather(examples, examples.length));
-        built.add(null);
-        values[column] = built.build();
-        ObjectVector texts = numbered[column].texts;
-        if (texts != null) {
-          long[] ranks = new long[examples.length + 1];
-          for (int code = 0; code < examples.length; code++) {
-            ranks[code] = numbered[column].codes[examples[code]];
-          }
-          ranks[examples.length] = texts.size() - 1L;
-          ranked[column] =
-              new Ranked(values[column], new LongVector(ranks, null, ranks.length), texts);
-        }
+        carry(column, types.get(column), numbered[column], examples);
       }
+    }
+  }
+
+  /** Given a row that has each of its family's codes. */
+  private void carry(int column, DataType type, Numbered numbered, int[] examples) {
+    int[] own = new Selection(examples, examples.length).pick(numbered.codes);
+    VectorBuilder built = new VectorBuilder(type, own.length + 1);
+    built.addAll(numbered.values.gather(own, own.length));
+    built.add(null);
+    values[column] = built.build();
+    if (type.kind() == TypeKind.VARCHAR) {
+      ObjectVector texts = (ObjectVector) numbered.values;
+      long[] ranks = new long[own.length + 1];
+      Arrays.setAll(ranks, code -> code < own.length ? own[code] : texts.size() - 1);
+      ranked[column] = new Ranked(values[column], new LongVector(ranks, null, ranks.length), texts);
     }
   }
 
@@ -178,38 +182,39 @@ final class CarriedColumns {
     return false;
   }
 
-  private static Numbered number(DataType type, Batch rows, Execution execution) {
-    int[] codes = Selection.range(0, rows.size() + 1);
+  private static Numbered number(DataType type, List<Batch> rows, int column, Execution execution) {
+    int size = Batches.rowCount(rows);
+    int[] codes = Selection.range(0, size + 1);
     // Grouping takes -0.0 for 0.0, which an expression could tell apart.
     if (type.isFloating() || !type.members().isEmpty()) {
-      return new Numbered(codes, rows.size(), null);
+      return new Numbered(codes, size, Batches.values(type, rows, column, size).build());
     }
     GroupIndex index = new GroupIndex(List.of(type));
-    int[] step = new int[Math.min(rows.size(), STEP)];
-    for (int from = 0; from < rows.size(); from += STEP) {
-      Batch part = rows.slice(from, Math.min(rows.size(), from + STEP));
-      index.add(part.columns(), part.size(), step);
-      System.arraycopy(step, 0, codes, from, part.size());
+    int done = 0;
+    int[] step = {};
+    for (Batch batch : rows) {
+      step = step.length < batch.size() ? new int[batch.size()] : step;
+      index.add(new Vector[] {batch.column(column)}, batch.size(), step);
+      System.arraycopy(step, 0, codes, done, batch.size());
+      done += batch.size();
     }
+    Vector distinct =
+        size == 0 ? VectorBuilder.of(type, List.of()) : index.keys(0, index.size())[0].flatten();
     return type.kind() == TypeKind.VARCHAR
-        ? inOrder(index, codes, execution)
-        : new Numbered(codes, index.size(), null);
+        ? inOrder((ObjectVector) distinct, codes, execution)
+        : new Numbered(codes, distinct.size(), distinct);
   }
 
   /** Numbers texts again, by their order. */
-  private static Numbered inOrder(GroupIndex index, int[] codes, Execution execution) {
-    int count = index.size();
-    if (count == 0) {
-      return new Numbered(codes, 0, new ObjectVector(new Object[1], 1, true));
-    }
-    ObjectVector distinct = (ObjectVector) index.keys(0, count)[0].flatten();
+  private static Numbered inOrder(ObjectVector distinct, int[] codes, Execution execution) {
+    int count = distinct.size();
     Ranks ranks = Ranks.ofDistinct(distinct, execution);
     int[] ofCode = ranks.ofRow();
     for (int row = 0; row < codes.length - 1; row++) {
       codes[row] = ofCode[codes[row]];
     }
     ObjectVector sorted = distinct.gather(ranks.examples(), count);
-    int size = sorted.isNull(count - 1) ? count : count + 1;
+    int size = count > 0 && sorted.isNull(count - 1) ? count : count + 1;
     return new Numbered(
         codes, count, new ObjectVector(Arrays.copyOf(sorted.values(), size), size, true));
   }

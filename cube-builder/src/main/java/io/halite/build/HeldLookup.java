@@ -9,6 +9,7 @@ import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.plan.Plan.JoinKind;
 import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.Batches;
 import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.LongVector;
@@ -46,7 +47,7 @@ final class HeldLookup implements LookupJoin {
       Condition condition,
       List<DataType> inputTypes,
       List<DataType> lookupTypes,
-      Batch lookup,
+      List<Batch> lookup,
       int[] carried,
       Execution execution) {
     this.execution = execution;
@@ -54,12 +55,16 @@ final class HeldLookup implements LookupJoin {
     inputWidth = inputTypes.size();
     inner = condition.kind() == JoinKind.INNER;
     probeKey = Lists.map(condition.keys(), JoinKey::probe);
-    codeOfRow =
-        lookup.size() == 0
-            ? new long[0]
-            : new KeyCodes(Lists.map(condition.keys(), JoinKey::build)).of(lookup);
+    codeOfRow = new long[Batches.rowCount(lookup)];
+    KeyCodes keyCodes = new KeyCodes(Lists.map(condition.keys(), JoinKey::build));
+    int done = 0;
+    for (Batch batch : lookup) {
+      System.arraycopy(keyCodes.of(batch), 0, codeOfRow, done, batch.size());
+      done += batch.size();
+    }
     List<DataType> types = Arrays.stream(carried).mapToObj(lookupTypes::get).toList();
-    carriedColumns = new CarriedColumns(types, lookup.project(carried), execution);
+    carriedColumns =
+        new CarriedColumns(types, Lists.map(lookup, batch -> batch.project(carried)), execution);
     List<Integer> outputs = new ArrayList<>(IntStream.rangeClosed(0, inputWidth).boxed().toList());
     outputs.add(inputWidth + 1 + lookupTypes.size());
     Plan.Join plan =
@@ -71,8 +76,9 @@ final class HeldLookup implements LookupJoin {
             condition.conjuncts(),
             outputs);
     // The one lookup column that the join yields is there for its codes, which are row numbers.
+    long[] zeros = new long[batchSize];
     join =
-        HashJoin.of(plan, List.of(LookupJoin.append(lookup, new long[lookup.size()])), execution);
+        HashJoin.of(plan, Lists.map(lookup, batch -> LookupJoin.append(batch, zeros)), execution);
   }
 
   private static Plan withNumbers(List<DataType> types) {

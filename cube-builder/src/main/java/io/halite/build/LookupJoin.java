@@ -51,8 +51,7 @@ sealed interface LookupJoin permits HeldLookup, SpilledLookup {
         return new SpilledLookup(condition, inputTypes, lookup, carried, execution);
       }
       LookupJoin join =
-          new HeldLookup(
-              condition, inputTypes, types, Batches.concat(types, rows.load()), carried, execution);
+          new HeldLookup(condition, inputTypes, types, rows.load(), carried, execution);
       memory.set(held);
       return join;
     }

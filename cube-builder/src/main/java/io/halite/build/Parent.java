@@ -150,6 +150,7 @@ final class Parent implements SpanningForest.Node, AutoCloseable {
         if (!hasInput && batch.size() > 0) {
           hasInput = true;
         }
+        execution.checkCancelled();
         sink.add(batch);
       };
     }

@@ -24,7 +24,7 @@ class CarriedColumnsTest {
   /** Checks every row's values, and that the row after the last is NULL. */
   private static DictionaryVector[] carry(List<DataType> types, Vector... columns) {
     DictionaryVector[] carried = new DictionaryVector[columns.length];
-    new CarriedColumns(types, new Batch(columns, ROWS), Execution.singleThreaded())
+    new CarriedColumns(types, List.of(new Batch(columns, ROWS)), Execution.singleThreaded())
         .fill(Selection.range(0, ROWS + 1), ROWS + 1, carried, 0);
     for (int i = 0; i < columns.length; i++) {
       assertThat(IntStream.range(0, ROWS).mapToObj(carried[i]::get).toList())

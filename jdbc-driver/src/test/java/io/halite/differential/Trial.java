@@ -318,7 +318,7 @@ final class Trial {
 
   private void setSizes() throws SQLException, IOException {
     if (schema.values.crowded()) {
-      step("halite", "SET batch_size = " + dice.pick("250", "DEFAULT", "DEFAULT"));
+      step("halite", "SET batch_size = " + dice.pick("250", "16384", "DEFAULT"));
       step("halite", "SET memory_limit = " + dice.pick("'8MB'", "DEFAULT", "DEFAULT"));
     } else {
       step("halite", "SET batch_size = " + dice.pick("2", "7", "DEFAULT"));

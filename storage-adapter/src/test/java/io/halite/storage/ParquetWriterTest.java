@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import io.halite.engine.sort.SortKey;
+import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.DictionaryVector;
+import io.halite.engine.vector.ObjectVector;
+import io.halite.engine.vector.Vector;
 import io.halite.storage.parquet.ParquetWriter;
 import io.halite.storage.parquet.ParquetWriter.WrittenFile;
 import io.halite.table.FileFormat;
@@ -15,6 +19,8 @@ import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -116,6 +122,33 @@ class ParquetWriterTest extends StorageFixture {
     assertThat(duckRows(RandomRows.columns(types), "'" + file() + "' WHERE c1 < 0"))
         .containsExactly(rows.get(140_000));
     assertThat(folder.toFile().list()).containsExactly("out.parquet");
+  }
+
+  /** Rows that use few of the entries keep a dictionary, and others do not. */
+  @ParameterizedTest
+  @CsvSource({"2, 100", "7, 100", "7, 5000", "1, 1"})
+  void codesOfASortedDictionaryComeBack(int step, int used) throws Exception {
+    List<DataType> types = List.of(DataType.VARCHAR);
+    Object[] entries = new Object[step * used + 1];
+    Arrays.setAll(entries, i -> i == entries.length - 1 ? null : "é" + (100_000 + i));
+    int[] codes = new Random(step).ints(6000, 1, used + step % 2).map(i -> i * step).toArray();
+    Vector sorted = new ObjectVector(entries, entries.length, true);
+    WrittenFile written;
+    try (ParquetWriter writer = new ParquetWriter(file(), RandomRows.columns(types), List.of())) {
+      writer.write(new Batch(new Vector[] {new DictionaryVector(codes, sorted, 6000)}, 6000));
+      written = writer.finish();
+    }
+    List<Object> values = Arrays.stream(codes).mapToObj(code -> entries[code]).toList();
+    assertSameRows(
+        duckRows(RandomRows.columns(types), "'" + file() + "'"),
+        Lists.transform(values, Collections::singletonList));
+    List<Object> present = values.stream().filter(Objects::nonNull).sorted().toList();
+    assertThat(written.bounds().get(0))
+        .isEqualTo(
+            present.isEmpty()
+                ? new Bounds(null, null, true, false)
+                : new Bounds(
+                    present.get(0), present.get(present.size() - 1), present.size() < 6000, true));
   }
 
   @Test

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RangedFile implements AutoCloseable {
   private static final int BLOCK = 256 << 10;
+  private static final long LARGE_FILE = 64 << 20;
 
   private final String path;
   private final long size;
@@ -140,7 +141,11 @@ public final class RangedFile implements AutoCloseable {
 
   /** Passes on the whole file, in one buffer that is filled again and again. */
   void forEachBlock(Consumer<ByteBuffer> consumer) {
-    ByteBuffer block = ByteBuffer.allocate((int) Math.min(size, BLOCK));
+    // A direct buffer spares a copy, but only a collection frees it.
+    ByteBuffer block =
+        size >= LARGE_FILE
+            ? ByteBuffer.allocateDirect(BLOCK)
+            : ByteBuffer.allocate((int) Math.min(size, BLOCK));
     for (long position = 0; position < size; position += block.limit()) {
       read(position, block.clear().limit((int) Math.min(block.capacity(), size - position)));
       consumer.accept(block.flip());

@@ -135,8 +135,7 @@ record ChunkValues(int rows, Selection present, Vector values, int @Nullable [] 
     if (count > rows / 2) {
       return null;
     }
-    used.rank(codes);
-    ObjectVector entries = dictionary.gather(used.occupiedCells(), count);
+    ObjectVector entries = dictionary.gather(used.rank(codes), count);
     return withoutNull(
         new ObjectVector(entries.values(), count, true),
         entries.isNull(count - 1) ? count - 1 : -1,

@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
@@ -38,7 +37,7 @@ public final class ParquetWriter implements AutoCloseable {
   /** Each row group repeats its dictionaries, so it has twice the rows if one is this large. */
   private static final int MANY_TEXTS = 1 << 14;
 
-  private static final int PIECE_ROWS = 1 << 12;
+  private static final int PIECE_ROWS = 1 << 14;
   private static final long NINETEEN_DIGITS = 1_000_000_000_000_000_000L;
 
   private final Path path;
@@ -121,7 +120,7 @@ public final class ParquetWriter implements AutoCloseable {
     try {
       for (int done = 0; done < batch.size(); ) {
         int size = Math.min(Math.min(PIECE_ROWS, batch.size() - done), rowGroupRows - pendingRows);
-        add(size == batch.size() ? batch : slice(batch, done, size));
+        add(batch.slice(done, done + size));
         done += size;
       }
     } catch (IOException e) {
@@ -161,12 +160,6 @@ public final class ParquetWriter implements AutoCloseable {
   private FileWriter create() throws IOException {
     return new FileWriter(
         path, columns, new SchemaWriter(columns, wide::get), sortedBy, lookups, codec);
-  }
-
-  private static Batch slice(Batch batch, int from, int size) {
-    int[] rows = new int[size];
-    Arrays.setAll(rows, i -> from + i);
-    return batch.gather(rows, size);
   }
 
   private void add(Batch piece) throws IOException {

@@ -20,6 +20,11 @@ public interface Accumulator extends Reducer {
   /** The partial results of groups {@code from} up to {@code to}. */
   Vector states(int from, int to);
 
+  /** The partial results of all the groups, after which it is not used again. */
+  default Vector takeStates(int groupCount) {
+    return states(0, groupCount);
+  }
+
   /**
    * About how much heap it takes; by default that of a number and a flag for each group. It is
    * asked after every batch.

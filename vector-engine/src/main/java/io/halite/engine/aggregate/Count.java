@@ -94,6 +94,11 @@ public record Count() implements AggregateFunction {
     }
 
     @Override
+    public Vector takeStates(int groupCount) {
+      return new LongVector(counts, null, groupCount);
+    }
+
+    @Override
     public Vector results(int from, int to) {
       return states(from, to);
     }

@@ -148,7 +148,16 @@ final class ExactSum implements Accumulator {
 
   @Override
   public Vector states(int from, int to) {
-    long[] values = Arrays.copyOfRange(sums, from, to);
+    return states(Arrays.copyOfRange(sums, from, to), from);
+  }
+
+  @Override
+  public Vector takeStates(int groupCount) {
+    return groupCount == sums.length ? states(sums, 0) : states(0, groupCount);
+  }
+
+  /** Uses up the sums of the groups from this one on. */
+  private Vector states(long[] values, int from) {
     boolean[] nulls = null;
     for (int i = 0; i < values.length; i++) {
       if (values[i] == EMPTY) {

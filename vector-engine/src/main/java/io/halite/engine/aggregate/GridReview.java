@@ -1,5 +1,6 @@
 package io.halite.engine.aggregate;
 
+import io.halite.engine.exec.Execution;
 import io.halite.engine.hash.GridIndex;
 import io.halite.engine.hash.GroupIndex;
 
@@ -21,7 +22,7 @@ final class GridReview {
   private boolean settled;
 
   GridReview(int batchSize) {
-    nextReview = (long) MIN_BATCHES * batchSize;
+    nextReview = (long) MIN_BATCHES * Math.min(batchSize, Execution.DEFAULT_BATCH_SIZE);
   }
 
   /** Counts some more rows, and says whether it is time to look. */

@@ -39,6 +39,9 @@ public final class HashAggregation implements BatchSink {
   /** While there is one, it has the index's groups, and the packed states are by its cells. */
   private @Nullable GridIndex grid;
 
+  /** Whether only their counts tell of some of the grid's groups, which spares a row a write. */
+  private boolean hasUnmarkedCells;
+
   public HashAggregation(List<Expr> keys, List<AggregateCall> calls) {
     this.keys = new Projection(keys);
 
@@ -66,6 +69,7 @@ public final class HashAggregation implements BatchSink {
 
   /** With no keys there is always one group. */
   public int groupCount() {
+    markCells();
     return grid != null ? grid.size() : index == null ? 1 : index.size();
   }
 
@@ -106,7 +110,10 @@ public final class HashAggregation implements BatchSink {
         && packed != null
         && grid.locate(keyValues, count, groups)
         && packed.tryAdd(arguments, groups, count, grid.cellCount())) {
-      grid.occupy(groups, count);
+      hasUnmarkedCells = packed.countsRows();
+      if (!hasUnmarkedCells) {
+        grid.occupy(groups, count);
+      }
       return;
     }
     leaveGrid();
@@ -162,7 +169,19 @@ public final class HashAggregation implements BatchSink {
     return () -> new Batch(ObjectArrays.concat(taken.get(), states, Vector.class), count);
   }
 
+  private void markCells() {
+    if (hasUnmarkedCells && grid != null && packed != null) {
+      int[] cells = new int[Math.min(grid.cellCount(), Execution.DEFAULT_BATCH_SIZE)];
+      for (int from = 0; from < grid.cellCount(); from += cells.length) {
+        int to = Math.min(grid.cellCount(), from + cells.length);
+        grid.occupy(cells, packed.counted(from, to, cells));
+      }
+      hasUnmarkedCells = false;
+    }
+  }
+
   private void leaveGrid() {
+    markCells();
     if (grid != null && packed != null) {
       packed.keepOnly(grid.cells());
       grid.dissolve();

@@ -10,13 +10,18 @@ import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Neighbouring key columns that share their codes, as a hierarchy does, under new codes that are
  * ordered as the values are. All work on values is done once for each dictionary entry.
  */
 final class OrderedKey {
+  private static final int BYTES_PER_ENTRY = 64;
+
   private final int[] columns;
   private final List<Batch> batches;
 
@@ -38,6 +43,19 @@ final class OrderedKey {
       }
     }
     return keys;
+  }
+
+  /** About the most heap that it takes to make the keys. */
+  static long workingBytes(int[] columns, List<Batch> batches) {
+    Set<Vector> dictionaries = Collections.newSetFromMap(new IdentityHashMap<>());
+    long entries = 0;
+    for (Batch batch : batches) {
+      for (int column : columns) {
+        Vector dictionary = coded(batch, column).dictionary();
+        entries += dictionaries.add(dictionary) ? dictionary.size() : 0;
+      }
+    }
+    return BYTES_PER_ENTRY * entries;
   }
 
   private static boolean shareCodes(List<Batch> batches, int first, int second) {

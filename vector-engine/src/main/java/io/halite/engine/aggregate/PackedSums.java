@@ -26,6 +26,7 @@ final class PackedSums {
 
   private final List<AggregateCall> calls;
   private final int width;
+  private final int counter;
   private final long[][] addends;
   private long[] cells = {};
   private long[] ones = {};
@@ -40,6 +41,12 @@ final class PackedSums {
     this.calls = calls;
     width = calls.size();
     addends = new long[width][];
+    int found = -1;
+    for (int call = 0; call < width; call++) {
+      found =
+          calls.get(call).function() instanceof Count && !calls.get(call).merging() ? call : found;
+    }
+    counter = found;
   }
 
   static boolean suits(List<AggregateCall> calls) {
@@ -95,6 +102,23 @@ final class PackedSums {
       }
     }
     return true;
+  }
+
+  /** Whether a group that has had a row can be told by its count. */
+  boolean countsRows() {
+    return counter >= 0;
+  }
+
+  /**
+   * Writes those of the groups {@code from} up to {@code to} that have had a row, and counts them.
+   */
+  int counted(int from, int to, int[] groups) {
+    int count = 0;
+    for (int group = from; group < to; group++) {
+      groups[count] = group;
+      count += cells[cell(group, counter)] == 0 ? 0 : 1;
+    }
+    return count;
   }
 
   void clear() {

@@ -34,7 +34,7 @@ final class Shelf {
             Math.min((long) BATCHES_PER_TABLE * batchSize, CACHED_GROUPS + (long) batchSize),
             count / TABLES_PER_SHELF);
     // The next batch should not make it grow again.
-    if (table.groupCount() > most - batchSize && table.canSetAside(review)) {
+    if (table.canSetAside(review) && table.groupCount() > most - batchSize) {
       count += table.groupCount();
       pieces.add(table.setAside());
     }

@@ -17,8 +17,11 @@ import org.jspecify.annotations.Nullable;
  * sorted in one step and with no hashing: a group's number is the rank of its keys' codes.
  */
 public final class SortedGroups {
-  /** An accumulator's, and those of the states that are copied out of it. */
+  /** With room for those that are copied out of their accumulator. */
   private static final int BYTES_PER_STATE = 12;
+
+  /** Fewer rows are merged sooner than another thread wakes. */
+  private static final int BATCHES_FOR_THREADS = 8;
 
   private final Batch all;
   private final Rows rows;
@@ -46,7 +49,7 @@ public final class SortedGroups {
 
   /** From batches whose keys are dictionary vectors, as a table's results are. None is empty. */
   static @Nullable SortedGroups of(
-      List<Batch> batches, Groups groups, int[] order, Execution execution) {
+      List<Batch> batches, Groups groups, int[] order, Execution whole) {
     long rowCount = 0;
     for (Batch batch : batches) {
       rowCount += batch.size();
@@ -54,7 +57,12 @@ public final class SortedGroups {
     if (rowCount == 0 || rowCount > Batches.MAX_ROWS) {
       return null;
     }
+    Execution execution =
+        rowCount < (long) BATCHES_FOR_THREADS * whole.batchSize() ? whole.withThreads(1) : whole;
     Reservation memory = execution.newReservation();
+    if (!memory.tryKeep(OrderedKey.workingBytes(order, batches))) {
+      return null;
+    }
     List<OrderedKey> keys = OrderedKey.of(order, groups.stateTypes(), batches, execution);
     SortedTuples tuples = number(keys, (int) rowCount, memory, execution);
     int callCount = groups.calls().size();
@@ -73,7 +81,8 @@ public final class SortedGroups {
         callCount,
         call -> {
           int column = order.length + call;
-          columns[column] = merge(groups.calls().get(call).function(), batches, column, tuples);
+          columns[column] =
+              merge(groups.calls().get(call).function(), batches, column, tuples, execution);
         });
     Batch all = new Batch(columns, tuples.count());
     return new SortedGroups(all, Rows.over(all, null, all.size(), memory, execution));
@@ -94,11 +103,16 @@ public final class SortedGroups {
   }
 
   private static Vector merge(
-      AggregateFunction function, List<Batch> batches, int column, SortedTuples tuples) {
+      AggregateFunction function,
+      List<Batch> batches,
+      int column,
+      SortedTuples tuples,
+      Execution execution) {
     Accumulator accumulator = function.newAccumulator();
     accumulator.ensureGroups(tuples.count());
     int done = 0;
     for (Batch batch : batches) {
+      execution.checkCancelled();
       int[] groups =
           batches.size() == 1
               ? tuples.ofRow()
@@ -106,6 +120,6 @@ public final class SortedGroups {
       accumulator.merge(batch.column(column), groups, batch.size());
       done += batch.size();
     }
-    return accumulator.states(0, tuples.count());
+    return accumulator.takeStates(tuples.count());
   }
 }

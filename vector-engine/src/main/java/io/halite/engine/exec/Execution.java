@@ -78,10 +78,15 @@ public final class Execution {
   }
 
   private Execution(Execution whole, Executor workers, int threads, Scratch scratch) {
+    this(whole, workers, threads, whole.batchSize, scratch);
+  }
+
+  private Execution(
+      Execution whole, Executor workers, int threads, int batchSize, Scratch scratch) {
     this.workers = workers;
     this.threads = threads;
     this.scratch = scratch;
-    batchSize = whole.batchSize;
+    this.batchSize = batchSize;
     counters = whole.counters;
     cancellation = whole.cancellation;
     readAhead = whole.readAhead;
@@ -123,6 +128,11 @@ public final class Execution {
   /** The same run on other threads. They may be more than its memory feeds, if they only wait. */
   public Execution withWorkers(Executor others, int count) {
     return new Execution(this, others, count, scratch);
+  }
+
+  /** The same run in batches of another size. */
+  public Execution withBatchSize(int rows) {
+    return new Execution(this, workers, threads, rows, scratch);
   }
 
   /** The same run on at most this many threads in all, however its parallel calls nest. */

@@ -34,9 +34,9 @@ public final class Grid {
     return size;
   }
 
-  /** Its marks, and the list that {@link #occupiedCells} makes. */
+  /** Its marks, and the longest list that {@link #occupiedCells} can make. */
   long bytes() {
-    return (long) Long.BYTES * occupied.length + (long) Integer.BYTES * size;
+    return (long) Long.BYTES * occupied.length + (long) Integer.BYTES * cellCount;
   }
 
   boolean hasSides(int[] cardinalities) {
@@ -72,11 +72,28 @@ public final class Grid {
     size += added;
   }
 
-  /** Replaces each occupied cell by the number of those before it. */
-  public void rank(int[] cells) {
-    if (size == cellCount) {
-      return;
+  /** Replaces each occupied cell by its position in the list of them all, which it returns. */
+  public int[] rank(int[] cells) {
+    int[] listed = occupiedCells();
+    if (size < cellCount && cellCount <= cells.length) {
+      rankByTable(listed, cells);
+    } else if (size < cellCount) {
+      rankByCounting(cells);
     }
+    return listed;
+  }
+
+  private void rankByTable(int[] listed, int[] cells) {
+    int[] positions = new int[cellCount];
+    for (int i = 0; i < listed.length; i++) {
+      positions[listed[i]] = i;
+    }
+    for (int row = 0; row < cells.length; row++) {
+      cells[row] = positions[cells[row]];
+    }
+  }
+
+  private void rankByCounting(int[] cells) {
     long[] words = occupied;
     int[] before = new int[words.length];
     for (int i = 1; i < before.length; i++) {
@@ -89,7 +106,7 @@ public final class Grid {
   }
 
   /** Ascending. */
-  public int[] occupiedCells() {
+  int[] occupiedCells() {
     int[] cells = new int[size];
     int count = 0;
     for (int i = 0; i < occupied.length; i++) {

@@ -16,13 +16,13 @@ public record SortedTuples(int[] ofRow, int[][] codes) {
   private static final int CELLS_PER_ROW = 64;
 
   private static final int MAX_CELLS = 1 << 30;
-  private static final int BYTES_PER_MARKED_ROW = 8;
+  private static final int BYTES_PER_MARKED_ROW = 12;
   private static final int BYTES_PER_SORTED_ROW = 32;
 
   /** Each column's codes are below its side. */
   public static SortedTuples of(int[][] rows, int[] sides, int count, Execution execution) {
     return isDense(sides, count)
-        ? marking(rows, sides, count)
+        ? marking(rows, sides, count, execution)
         : sorting(rows, sides, count, execution);
   }
 
@@ -42,13 +42,16 @@ public record SortedTuples(int[] ofRow, int[][] codes) {
     return Grid.cellCount(sides) <= Math.min(MAX_CELLS, (long) CELLS_PER_ROW * count);
   }
 
-  private static SortedTuples marking(int[][] rows, int[] sides, int count) {
+  private static SortedTuples marking(int[][] rows, int[] sides, int count, Execution execution) {
     Grid grid = new Grid(sides);
     int[] cells = new int[count];
     grid.locate(rows, count, cells);
+    execution.checkCancelled();
     grid.occupy(cells, count);
-    grid.rank(cells);
-    return new SortedTuples(cells, grid.codes(grid.occupiedCells(), 0, grid.size()));
+    execution.checkCancelled();
+    int[] occupied = grid.rank(cells);
+    execution.checkCancelled();
+    return new SortedTuples(cells, grid.codes(occupied, 0, grid.size()));
   }
 
   private static SortedTuples sorting(int[][] rows, int[] sides, int count, Execution execution) {
