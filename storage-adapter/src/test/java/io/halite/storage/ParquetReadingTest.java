@@ -167,6 +167,18 @@ class ParquetReadingTest extends StorageFixture {
   }
 
   @Test
+  void countsTheValuesOfASortedColumnAcrossRowGroups() throws Exception {
+    parquet(
+        "a.parquet",
+        "SELECT i // 1000 * 7 AS sorted, i % 5 AS cycling, 'x' AS same FROM range(20000) t(i)",
+        "ROW_GROUP_SIZE 2048");
+    ExternalTable table = parquetTable("a.parquet");
+    assertThat(storage.statistics(table, storage.list(table)).columns())
+        .extracting(column -> column.distinct())
+        .startsWith(20L, 5L, 1L);
+  }
+
+  @Test
   void keepsARowGroupWhoseNaNIsAboveItsMaximum() throws Exception {
     parquet("a.parquet", "SELECT unnest([1, 'nan'::DOUBLE, 2]) AS x");
     ValueSet large = ValueSet.range(100.0, false, null, false);

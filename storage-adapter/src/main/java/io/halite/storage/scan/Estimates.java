@@ -23,18 +23,23 @@ public final class Estimates {
     Bounds bounds = Bounds.EMPTY;
     long largest = 0;
     long sum = 0;
+    long shared = 0;
     long largestPart = 0;
     boolean disjoint = true;
     for (TableStatistics part : parts) {
       ColumnStatistics next = part.columns().get(column);
-      disjoint &= !ValueSet.within(bounds).overlaps(next.bounds());
+      // In a sorted column, one part often ends with the value that starts the next.
+      boolean touches = bounds.max() != null && bounds.max().equals(next.bounds().min());
+      shared += touches ? 1 : 0;
+      disjoint &= touches || !ValueSet.within(bounds).withNull(false).overlaps(next.bounds());
       bounds = bounds.union(next.bounds());
       largest = Math.max(largest, next.distinct());
       sum += next.distinct();
       largestPart = Math.max(largestPart, part.rows());
     }
     // Values that repeat within one part most likely repeat in the others as well.
-    long distinct = disjoint || largest > largestPart / 2 ? sum : largest;
+    long distinct =
+        disjoint || largest > largestPart / 2 ? Math.max(largest, sum - shared) : largest;
     if (bounds.min() instanceof Long min && bounds.max() instanceof Long max && max - min >= 0) {
       distinct = Math.min(distinct - 1, max - min) + 1;
     }

@@ -101,8 +101,18 @@ final class LongIndex {
     for (int from = 0; from < count; from += TILE) {
       int to = Math.min(count, from + TILE);
       guess(values, from, to, ids);
-      addMissed(values, from, to, count, ids);
+      if (anyMissed(ids, from, to)) {
+        addMissed(values, from, to, count, ids);
+      }
     }
+  }
+
+  private static boolean anyMissed(int[] ids, int from, int to) {
+    int all = 0;
+    for (int i = from; i < to; i++) {
+      all |= ids[i];
+    }
+    return all < 0;
   }
 
   private void addMissed(long[] values, int from, int to, int count, int[] ids) {
