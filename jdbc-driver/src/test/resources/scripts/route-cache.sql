@@ -117,3 +117,18 @@ duckdb: COPY (SELECT 1 AS id, 'other' AS town FROM range(2)) TO '${dir}/shops.pa
 rows: SELECT SUM(amount) FROM orders WHERE kind = 2 == 100;
 true: SELECT route_cached FROM sys.last_query;
 source: SELECT town, SUM(amount) FROM orders JOIN shops ON shop = id WHERE kind = 2 GROUP BY town;
+
+-- So kept routes may be from times when other runs were fresh. March was the second of two then, and January is the first now.
+data: days SELECT DATE '2025-01-01' + x::INTEGER AS day, MONTH(DATE '2025-01-01' + x::INTEGER)::INTEGER AS desk, x::INTEGER AS amount FROM range(90) r(x);
+data: desks SELECT x::INTEGER AS id, 'same' AS room FROM range(1, 4) r(x);
+cube: PARTITION BY day EVERY MONTH AS SELECT SUM(amount) FROM days JOIN desks ON desk = id GROUP BY room;
+duckdb: COPY (SELECT x::INTEGER AS id, IF(x = 1, 'other', 'same') AS room FROM range(1, 4) r(x)) TO '${dir}/desks.parquet';
+index: SELECT SUM(amount) FROM days WHERE day BETWEEN DATE '2025-03-01' AND DATE '2025-03-31';
+index: SELECT SUM(amount) FROM days WHERE day BETWEEN DATE '2025-03-01' AND DATE '2025-04-01';
+rows: SELECT SUM(amount) FROM days WHERE day BETWEEN DATE '2025-03-01' AND DATE '2025-04-02' == 2294;
+true: SELECT route_cached FROM sys.last_query;
+duckdb: COPY (SELECT x::INTEGER AS id, IF(x = 3, 'other', 'same') AS room FROM range(1, 4) r(x)) TO '${dir}/desks.parquet';
+index: SELECT SUM(amount) FROM days WHERE day BETWEEN DATE '2025-01-01' AND DATE '2025-01-31';
+rows: SELECT SUM(amount) FROM days WHERE day BETWEEN DATE '2024-12-31' AND DATE '2025-01-31' == 465;
+true: SELECT route_cached FROM sys.last_query;
+index: SELECT SUM(amount) FROM days WHERE day BETWEEN DATE '2025-02-01' AND DATE '2025-02-28';

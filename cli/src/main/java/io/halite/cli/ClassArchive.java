@@ -7,17 +7,24 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
 /**
  * Prepares class-data sharing for the halite script: the JVM then maps classes that are already
  * parsed and verified. It only shares classes from jars, so the checkout's are packed first.
  */
 public final class ClassArchive {
+  private static final Pattern SIGNATURE = Pattern.compile("META-INF/[^/]+\\.(SF|DSA|RSA|EC)");
+
   private ClassArchive() {}
 
   /**
@@ -64,18 +71,40 @@ public final class ClassArchive {
   private static String packed(String classPath, Path folder) throws IOException {
     List<String> jars = new ArrayList<>();
     for (String entry : Splitter.on(File.pathSeparatorChar).split(classPath)) {
+      String jar = folder.resolve(jars.size() + ".jar").toString();
       if (Files.isDirectory(Path.of(entry))) {
-        String jar = folder.resolve(jars.size() + ".jar").toString();
         ToolProvider tool = ToolProvider.findFirst("jar").orElseThrow();
         if (tool.run(System.err, System.err, "-c0f", jar, "-C", entry, ".") != 0) {
           throw new IOException("Cannot write " + jar);
         }
         jars.add(jar);
-      } else {
-        jars.add(entry);
+      } else if (Files.exists(Path.of(entry))) {
+        jars.add(unsigned(entry, jar));
       }
     }
     return String.join(File.pathSeparator, jars);
+  }
+
+  /**
+   * The jar, or else a copy with no signature. The JVM shares no class of a signed jar, such as
+   * Janino's, and loads all its cryptography at each start to check one.
+   */
+  private static String unsigned(String jar, String copy) throws IOException {
+    List<String> signatures;
+    try (ZipFile zip = new ZipFile(jar)) {
+      signatures =
+          zip.stream().map(ZipEntry::getName).filter(SIGNATURE.asMatchPredicate()).toList();
+    }
+    if (signatures.isEmpty()) {
+      return jar;
+    }
+    try (FileSystem entries =
+        FileSystems.newFileSystem(Files.write(Path.of(copy), Files.readAllBytes(Path.of(jar))))) {
+      for (String signature : signatures) {
+        Files.delete(entries.getPath(signature));
+      }
+    }
+    return copy;
   }
 
   private static boolean java(Path scratch, String... arguments)

@@ -22,15 +22,23 @@ import org.jspecify.annotations.Nullable;
 final class OpenFilters {
   private final Expr[] conjuncts;
 
-  /** For those of them that are no more than that. */
-  private final @Nullable OpenComparison[] comparisons;
+  /** For those that are no more than that. A query that runs once never needs them. */
+  private volatile @Nullable OpenComparison @Nullable [] comparisons;
 
   private OpenFilters(List<Expr> conjuncts) {
     this.conjuncts = conjuncts.toArray(Expr[]::new);
-    comparisons = new OpenComparison[conjuncts.size()];
-    for (int i = 0; i < comparisons.length; i++) {
-      comparisons[i] = OpenComparison.of(conjuncts.get(i));
+  }
+
+  private @Nullable OpenComparison[] comparisons() {
+    @Nullable OpenComparison[] known = comparisons;
+    if (known == null) {
+      known = new OpenComparison[conjuncts.length];
+      for (int i = 0; i < known.length; i++) {
+        known[i] = OpenComparison.of(conjuncts[i]);
+      }
+      comparisons = known;
     }
+    return known;
   }
 
   static OpenFilters of(List<Route> routes) {
@@ -54,8 +62,9 @@ final class OpenFilters {
   /** What each allows with these values; null for one that does not only compare with constants. */
   @Nullable Constraint[] constraints(IntFunction<Literal> values) {
     @Nullable Constraint[] constraints = new Constraint[conjuncts.length];
+    @Nullable OpenComparison[] known = comparisons();
     for (int i = 0; i < conjuncts.length; i++) {
-      OpenComparison comparison = comparisons[i];
+      OpenComparison comparison = known[i];
       Constraint direct = comparison == null ? null : comparison.with(values);
       constraints[i] = direct != null ? direct : constraint(conjuncts[i], values);
     }
