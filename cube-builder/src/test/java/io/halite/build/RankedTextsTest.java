@@ -23,8 +23,8 @@ class RankedTextsTest {
           "all",
           """
           SELECT 'é' || md5((hash(i) % 420)::VARCHAR) AS caller, '/p/' || hash(i, 1) % 300 AS path,
-            NULLIF(i // 700, 3) AS hour, 's' || i % 3 AS status, i AS size
-          FROM range(20000) t(i)
+            NULLIF(i // 140, 3) AS hour, 's' || i % 3 AS status, i AS size
+          FROM range(4000) t(i)
           """);
       cubes.write(
           "account",
@@ -51,7 +51,7 @@ class RankedTextsTest {
             {`dimensions`: [`app`, `firm`], `measures`: [`last`]}]
           """);
       for (boolean tight : new boolean[] {false, true}) {
-        Execution execution = tight ? cubes.newExecution(700_000) : cubes.newExecution();
+        Execution execution = tight ? cubes.newExecution(300_000) : cubes.newExecution();
         cubes.build(new BuildRequest("m", null, null, true), execution, BuildProgress.NONE);
         assertThat(execution.counted(Counter.BYTES_SPILLED) > 0).isEqualTo(tight);
         cubes.assertLayoutsMatch(

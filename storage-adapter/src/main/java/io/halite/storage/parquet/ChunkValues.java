@@ -94,7 +94,9 @@ record ChunkValues(int rows, Selection present, Vector values, int @Nullable [] 
       ids = ids.length < piece.size() ? new int[piece.size()] : ids;
       memo.map(new Vector[] {piece}, piece.size(), ids);
       done += piece.size();
-      boolean unique = numeric && done >= SAMPLE && index.size() > done - done / 64;
+      // The longer the sample, the more of it repeats by chance.
+      int repeats = done / (done < 8 * SAMPLE ? 64 : 16);
+      boolean unique = numeric && done >= SAMPLE && index.size() > done - repeats;
       if (unique || index.size() > rows / (numeric ? 4 : 2)) {
         return null;
       }
