@@ -51,6 +51,9 @@ explain: Shared, as above;
 source: SELECT COUNT(*), COUNT(tie) FROM (FROM many QUALIFY ROW_NUMBER() OVER (PARTITION BY k ORDER BY tie) = 1) a
   WHERE (SELECT COUNT(*) FROM t WHERE t.id < a.x + 120) = 120 == SELECT 50, 50;
 explain: Shared, as above;
+source: SELECT id, (SELECT MAX(n) + COUNT(*) FROM (SELECT k, COUNT(*) AS n, SUM(x + o.id) AS s FROM many GROUP BY k) a
+  WHERE (SELECT COUNT(*) FROM t WHERE t.id < a.s) = 120) FROM t o WHERE id < 2 == FROM (VALUES (0, 1250), (1, 1250));
+explain: Shared, as above;
 source: WITH w AS (SELECT k, COUNT(*) AS n, SUM(x) AS s FROM many GROUP BY k) SELECT k, n FROM w WHERE s = (SELECT MAX(s) FROM w)
   == SELECT k, COUNT(*) FROM many GROUP BY k ORDER BY SUM(x) DESC LIMIT 1;
 explain: Shared, as above;

@@ -24,6 +24,7 @@ import io.halite.planner.logical.Substitution;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -41,6 +42,8 @@ final class Domain {
 
   /** The same without the nested fields that the subquery does not read. */
   private final List<Expr> keys;
+
+  private final IdentityHashMap<Relation, Bound<Relation>> boundRelations = new IdentityHashMap<>();
 
   Domain(ColumnIds ids, Block outer, List<ColumnRef> outerColumns, List<Expr> keys) {
     this.keys = keys;
@@ -142,7 +145,17 @@ final class Domain {
         Output.columns(added));
   }
 
+  /** A relation that is read twice stays one, since it might give other rows if computed again. */
   private Bound<Relation> bind(Relation relation) {
+    Bound<Relation> bound = boundRelations.get(relation);
+    if (bound == null) {
+      bound = bindAnew(relation);
+      boundRelations.put(relation, bound);
+    }
+    return bound;
+  }
+
+  private Bound<Relation> bindAnew(Relation relation) {
     if (relation instanceof Group group) {
       return group(group);
     }
