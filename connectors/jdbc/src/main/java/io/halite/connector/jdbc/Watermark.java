@@ -119,18 +119,19 @@ record Watermark(int index, Column column, BigInteger lookback, List<Integer> ke
     return tally;
   }
 
-  /** Whether the source has as many rows, with the same sum wherever its SQL can tell. */
+  /** Whether the source has as many rows, with the same sum. */
   boolean agrees(Tally tally, RemoteTable source) {
     String number = asNumber(source);
+    if (number == null) {
+      // A count alone would miss a change that was committed late.
+      Tally theirs = new Tally();
+      source.read(List.of(column), "", batch -> theirs.add(batch.column(0)));
+      return theirs.rows == tally.rows && theirs.sum.equals(tally.sum);
+    }
+    BigDecimal sum = new BigDecimal(tally.sum, column.type().scale());
     return source.aggregate(
-        number == null ? "COUNT(*)" : "COUNT(*), COALESCE(SUM(" + number + "), 0)",
-        result ->
-            result.getLong(1) == tally.rows
-                && (number == null
-                    || result
-                            .getBigDecimal(2)
-                            .compareTo(new BigDecimal(tally.sum, column.type().scale()))
-                        == 0));
+        "COUNT(*), COALESCE(SUM(" + number + "), 0)",
+        result -> result.getLong(1) == tally.rows && result.getBigDecimal(2).compareTo(sum) == 0);
   }
 
   Map<String, String> position(Tally tally) {
@@ -139,6 +140,7 @@ record Watermark(int index, Column column, BigInteger lookback, List<Integer> ke
         : Map.of(POSITION, TextForms.format(tally.highest, column.type()));
   }
 
+  /** Null for a time outside PostgreSQL: databases share no SQL that makes a number of one. */
   private @Nullable String asNumber(RemoteTable source) {
     String name = source.sql(column);
     if (column.type().isExact()) {
