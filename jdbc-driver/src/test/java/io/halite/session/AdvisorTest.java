@@ -169,6 +169,17 @@ class AdvisorTest {
   }
 
   @Test
+  void whatTellsTheTwoZerosApartGetsADimensionOfItsOwn() throws Exception {
+    for (String query :
+        List.of(
+            "SELECT weight, COUNT(*) FROM sales WHERE ATAN2(weight, -1) > 0 GROUP BY 1",
+            "SELECT weight, CAST(weight AS VARCHAR), MAX(buyer) FROM sales GROUP BY 1, 2")) {
+      advise("APPLY FOR " + query);
+      assertAnswered("index", query);
+    }
+  }
+
+  @Test
   void explainShowsTheSameStatementsBesideTheReason() throws Exception {
     db.cube("AS SELECT SUM(amount)" + SHOPS + " GROUP BY city");
     String query = "SELECT size, MAX(amount)" + SHOPS + " WHERE channel = 'ch2' GROUP BY size";

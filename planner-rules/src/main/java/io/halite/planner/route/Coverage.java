@@ -1,5 +1,6 @@
 package io.halite.planner.route;
 
+import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.Constraints;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.ValueSet;
@@ -11,6 +12,7 @@ import io.halite.type.Bounds;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -60,8 +62,10 @@ public record Coverage(List<Need> needs) {
     }
     List<Expr> filters =
         new ModelFilter(match, ModelRouter.unjoinedConjuncts(match, question, bind)).remaining();
-    Request request =
-        new Request(match, slot -> Bounds.EMPTY, question, filters, new BitSet(), bind);
+    // Times are taken to suit their zones, but a floating-point dimension may well hold a zero.
+    IntFunction<Bounds> bounds =
+        slot -> CommonTypes.isOnTimeLine(match.model().slotType(slot)) ? Bounds.EMPTY : Bounds.UNKNOWN;
+    Request request = new Request(match, bounds, question, filters, new BitSet(), bind);
     List<Need> needs = new ArrayList<>();
     for (Request.Need<?> need : request.all) {
       if (need.ways().isEmpty()) {
