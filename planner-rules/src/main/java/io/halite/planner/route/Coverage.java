@@ -64,7 +64,8 @@ public record Coverage(List<Need> needs) {
         new ModelFilter(match, ModelRouter.unjoinedConjuncts(match, question, bind)).remaining();
     // Times are taken to suit their zones, but a floating-point dimension may well hold a zero.
     IntFunction<Bounds> bounds =
-        slot -> CommonTypes.isOnTimeLine(match.model().slotType(slot)) ? Bounds.EMPTY : Bounds.UNKNOWN;
+        slot ->
+            CommonTypes.isOnTimeLine(match.model().slotType(slot)) ? Bounds.EMPTY : Bounds.UNKNOWN;
     Request request = new Request(match, bounds, question, filters, new BitSet(), bind);
     List<Need> needs = new ArrayList<>();
     for (Request.Need<?> need : request.all) {

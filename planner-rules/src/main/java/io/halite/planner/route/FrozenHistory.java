@@ -4,18 +4,23 @@ import io.halite.catalog.CatalogVersion;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.error.ErrorCode;
+import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.lower.Scans;
+import io.halite.planner.match.JoinMatch;
 import io.halite.planner.match.Mismatch;
 import io.halite.planner.match.ModelMatch;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.planner.model.ResolvedModel.Partitioning;
 import io.halite.planner.route.CubeState.FreshRun;
 import io.halite.segment.SegmentRange;
+import io.halite.table.FileVersion;
 import io.halite.table.Names;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -83,16 +88,55 @@ final class FrozenHistory {
         boolean sameRanges =
             table.equals(match.joins().fact())
                 && Objects.equals(keeper.partitioning(), match.model().partitioning());
-        for (SegmentRange range : lost(keeper, table, conjuncts)) {
-          if (!sameRanges
-              || state.runs().stream()
-                  .noneMatch(run -> run.frozen() && run.range().encloses(range))) {
+        if (sameRanges && keeper.name().equals(match.model().name())) {
+          continue;
+        }
+        for (SegmentRange range : lost(keeper, table, rulingOut(table, match, conjuncts))) {
+          if (!sameRanges || !holds(state, states.current(keeper, version, scans), range)) {
             return "the rows of segment " + range + " are left only in model " + keeper.name();
           }
         }
       }
     }
     return null;
+  }
+
+  /** A row that a left join finds counts even if WHERE rejects it: it keeps a row of NULLs away. */
+  private static List<Expr> rulingOut(
+      Relation.Table table, ModelMatch match, List<Expr> conjuncts) {
+    for (JoinMatch.Lookup lookup : match.joins().lookups()) {
+      Input input = lookup.input();
+      if (input != null && !input.isInner() && input.relation().equals(table)) {
+        return input.on();
+      }
+    }
+    return conjuncts;
+  }
+
+  /**
+   * Whether a model froze a range while it had the keeper's files. If each has files that the other
+   * never saw, as after a compaction, neither is the more complete.
+   */
+  private static boolean holds(CubeState model, CubeState keeper, SegmentRange range) {
+    return model.runs().stream().anyMatch(run -> run.frozen() && run.range().encloses(range))
+        && (!keepsMore(keeper, model, range) || keepsMore(model, keeper, range));
+  }
+
+  /** Whether one model's runs in a range stand for a file that is gone, and the other's do not. */
+  private static boolean keepsMore(CubeState one, CubeState other, SegmentRange range) {
+    for (FreshRun run : runsIn(one, range)) {
+      Set<FileVersion> gone = new HashSet<>(run.run().factFiles());
+      run.files().forEach(file -> gone.remove(file.version()));
+      runsIn(other, run.range()).forEach(same -> same.run().factFiles().forEach(gone::remove));
+      if (!gone.isEmpty()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static List<FreshRun> runsIn(CubeState state, SegmentRange range) {
+    return Lists.filter(state.runs(), run -> run.range().overlaps(range));
   }
 
   private List<SegmentRange> lost(
