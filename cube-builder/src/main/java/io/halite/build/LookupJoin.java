@@ -2,6 +2,7 @@ package io.halite.build;
 
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr;
+import io.halite.engine.join.KeyTexts;
 import io.halite.engine.memory.Reservation;
 import io.halite.engine.pipeline.PlanRunner;
 import io.halite.engine.plan.Plan;
@@ -44,7 +45,10 @@ sealed interface LookupJoin permits HeldLookup, SpilledLookup {
     List<DataType> types = lookup.types();
     try (Rows rows = PlanRunner.store(lookup, execution)) {
       Reservation memory = execution.newReservation();
-      long held = rows.bytes() + HeldLookup.BYTES_PER_ROW * rows.rowCount();
+      long held =
+          rows.bytes()
+              + HeldLookup.BYTES_PER_ROW * rows.rowCount()
+              + KeyTexts.extraBytes(condition.keys(), rows);
       long peak = rows.bytesToLoad() + 2 * held;
       if (rows.rowCount() > Batches.MAX_ROWS
           || (peak > Reservation.ALWAYS_GRANTED && !memory.tryKeep(peak))) {

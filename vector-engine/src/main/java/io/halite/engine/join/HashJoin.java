@@ -150,7 +150,9 @@ public final class HashJoin {
     }
     long perRow =
         (long) BYTES_PER_KEY * plan.keys().size() + Long.BYTES * (2L + plan.build().types().size());
-    return build.bytesToLoad() + build.rowCount() * perRow;
+    return build.bytesToLoad()
+        + build.rowCount() * perRow
+        + KeyTexts.extraBytes(plan.keys(), build);
   }
 
   /** Whether a probe row with no match has no effect, so that a scan may drop it. */

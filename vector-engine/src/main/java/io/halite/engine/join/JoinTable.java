@@ -80,7 +80,7 @@ final class JoinTable {
     return index;
   }
 
-  private static boolean isText(Expr key) {
+  static boolean isText(Expr key) {
     return key.type().kind() == TypeKind.VARCHAR;
   }
 

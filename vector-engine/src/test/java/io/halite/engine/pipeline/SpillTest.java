@@ -18,6 +18,7 @@ import io.halite.engine.exec.Execution.Counter;
 import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.TextFunction;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKey;
@@ -83,6 +84,21 @@ class SpillTest {
     Plan build = new CountingSource(32, 10_000).scan();
     JoinKey key = new JoinKey(column(probe, 1), column(build, 0), false);
     assertSameWhenSpilled(summary(join(kind, probe, build, key)), false);
+  }
+
+  @Test
+  void aJoinReservesRoomForTheTextOfItsKeys() {
+    Plan probe = Plans.of(DataType.BIGINT, 1L, 1L, 2L);
+    Plan build = new CountingSource(3, 200).scan();
+    for (int length : new int[] {1, 300}) {
+      Expr prefix = Exprs.literal("\u6f22".repeat(length));
+      Expr number = Exprs.cast(column(build, 0), DataType.VARCHAR);
+      Expr text = TextFunction.CONCAT.call(prefix, number);
+      Plan join = summary(join(JoinKind.INNER, probe, build, new JoinKey(text, text, false)));
+      Execution execution = new Execution(Plans.POOL, 2, 200, new MemoryPool(500_000, folder));
+      assertThat(Reference.rows(Plans.stream(join, execution))).isEqualTo(Plans.run(join));
+      assertThat(execution.counted(Counter.BYTES_SPILLED) > 0).isEqualTo(length == 300);
+    }
   }
 
   @Test
