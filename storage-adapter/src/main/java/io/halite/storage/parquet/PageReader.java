@@ -130,7 +130,9 @@ final class PageReader implements AutoCloseable {
         size > 0 && size <= largestPage && size / Codecs.bestRatio(codec) <= stored.remaining(),
         "a page's size is impossible");
     decompressed = buffers.fit(decompressed, size, 0, 0);
-    if (integers && codec == CompressionCodec.SNAPPY) {
+    // A page that has hardly shrunk has few runs, and the native decoder is then the faster.
+    boolean hasRuns = integers && stored.remaining() < size - size / 8;
+    if (hasRuns && codec == CompressionCodec.SNAPPY) {
       Malformed.unless(
           SnappyRuns.decompress(stored, decompressed, size), "a page cannot be decompressed");
     } else {
