@@ -91,3 +91,8 @@ explain: from model narrow;
 index: SELECT /*+ MODEL(wide) */ region, SUM(units) FROM sales GROUP BY region;
 explain: from model wide;
 error 42704: SELECT /*+ MODEL(wyde) */ region, SUM(units) FROM sales GROUP BY region;
+
+-- A dimension's sum becomes infinite as the rows' does, where multiplying it by their count would fail.
+data: huge SELECT i % 2 AS k, [1e308, -1e308, NULL][1 + i % 3]::DOUBLE AS d, (i % 2 / 2)::FLOAT AS f FROM range(12) r(i);
+cube: AS SELECT COUNT(*) FROM huge GROUP BY k, d, f;
+index: SELECT d, SUM(d), SUM(f), SUM(2e0), SUM(CASE WHEN k = 0 THEN 0.5e0 ELSE f END) FROM huge GROUP BY d;

@@ -46,7 +46,10 @@ public record Sum(DataType argument) implements AggregateFunction {
 
   @Override
   public @Nullable AggregateCall overRepeats(List<Expr> arguments, Expr rowCount) {
-    return argument.isExact() || argument.isFloating()
+    if (argument.isFloating()) {
+      return AggregateCall.merge(this, RepeatedSum.of(arguments.get(0), rowCount));
+    }
+    return argument.isExact()
         ? AggregateCall.merge(
             this, Arithmetic.MULTIPLY.call(stateType(), arguments.get(0), rowCount))
         : null;
