@@ -1,5 +1,8 @@
 package io.halite.planner.logical;
 
+import io.halite.engine.aggregate.AggregateCall;
+import io.halite.engine.aggregate.AnyValue;
+import io.halite.engine.aggregate.Extreme;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.Call;
 import io.halite.engine.expr.Exprs;
@@ -24,6 +27,15 @@ public final class SignedZeros {
   public static BitSet columnsThatMatterTo(Expr expression) {
     BitSet columns = new BitSet();
     addColumns(expression, /* matters= */ false, columns);
+    return columns;
+  }
+
+  /** The ids of the columns whose zeros an aggregate may return with their signs, as MIN does. */
+  public static BitSet columnsReturnedBy(AggregateCall call) {
+    BitSet columns = new BitSet();
+    if (call.function() instanceof Extreme || call.function() instanceof AnyValue) {
+      addColumns(call.arguments().get(0), /* matters= */ true, columns);
+    }
     return columns;
   }
 

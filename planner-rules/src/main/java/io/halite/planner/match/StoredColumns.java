@@ -121,6 +121,10 @@ public final class StoredColumns {
     return column.index() - firstId;
   }
 
+  public boolean isDimension(int slot) {
+    return model.measureId(slot) < 0;
+  }
+
   /** The slots among some column ids. */
   public BitSet slots(BitSet columns) {
     return columns.get(firstId, firstId + model.slotCount());

@@ -1,5 +1,6 @@
 package io.halite.planner.route;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.Call;
 import io.halite.engine.expr.Exprs;
@@ -31,10 +32,24 @@ record DimensionRewriter(StoredColumns stored, Grains grains, BitSet inCube, boo
         : ways;
   }
 
+  /** Whether a call over a layout's rows could return 0.0 where the fact rows have -0.0. */
+  boolean losesSignOfZero(AggregateCall onLayout) {
+    return grouped && mayHoldZero(SignedZeros.columnsReturnedBy(onLayout));
+  }
+
   private boolean needsNoSignOfZero(Expr way) {
-    ValueSet zero = ValueSet.of(List.of(0.0));
-    return stored.slots(SignedZeros.columnsThatMatterTo(way)).stream()
-        .noneMatch(slot -> zero.overlaps(grains.bounds().apply(slot)));
+    return !mayHoldZero(SignedZeros.columnsThatMatterTo(way));
+  }
+
+  private boolean mayHoldZero(BitSet columns) {
+    return !columns.isEmpty()
+        && stored.slots(columns).stream()
+            .anyMatch(slot -> stored.isDimension(slot) && mayHoldZero(slot));
+  }
+
+  private boolean mayHoldZero(int slot) {
+    return stored.column(slot).type().isNested()
+        || ValueSet.of(List.of(0.0)).overlaps(grains.bounds().apply(slot));
   }
 
   private List<Expr> ways(Expr expression) {

@@ -173,7 +173,9 @@ final class Request {
                 rewritten.subList(0, count),
                 call.filter() == null ? null : rewritten.get(count),
                 call.merging());
-        ways.add(way(new Rollup(onLayout, skipped), rewritten));
+        if (!rewriter.losesSignOfZero(onLayout)) {
+          ways.add(way(new Rollup(onLayout, skipped), rewritten));
+        }
       }
     }
     return need(ways, () -> names.print(output.value()));
