@@ -227,14 +227,18 @@ final class Trial {
         maintain("DROP", cube, someMonths());
         askBeforeCatchingUp();
       }
-      case 15 -> {
-        // The files stay as they are meanwhile, since frozen history may differ from them.
-        maintain("FREEZE", cube, dice.percent(50) ? someMonths() : ALL_DATES);
-        askOneShape();
-        askOneShape();
-        maintain("THAW", cube, ALL_DATES);
-      }
+      case 15 -> askWhileFrozen(cube);
       default -> buildAll();
+    }
+  }
+
+  /** Frozen history keeps the rows of a removed file, which DuckDB lacks, so it is built first. */
+  private void askWhileFrozen(Cube cube) throws SQLException, IOException {
+    if (build(cube, false)) {
+      maintain("FREEZE", cube, dice.percent(50) ? someMonths() : ALL_DATES);
+      askOneShape();
+      askOneShape();
+      maintain("THAW", cube, ALL_DATES);
     }
   }
 
@@ -365,7 +369,8 @@ final class Trial {
     return " FROM '" + start + "' TO '" + end + "'";
   }
 
-  private void build(Cube cube, boolean inPart) throws SQLException, IOException {
+  /** Returns whether it succeeded. */
+  private boolean build(Cube cube, boolean inPart) throws SQLException, IOException {
     LocalDate start = schema.values.day(dice);
     String build =
         "BUILD MODEL "
@@ -379,8 +384,9 @@ final class Trial {
     String refusal = attempt(build, Set.of(schema.values.hazard().state, "2BP01"));
     if (refusal.contains("DROP SEGMENTS")) {
       step("halite", refusal.substring(refusal.indexOf("DROP SEGMENTS")));
-      build(cube, inPart);
+      return build(cube, inPart);
     }
+    return refusal.isEmpty();
   }
 
   /** Runs a statement that may fail with one of these states, and gives its message if it does. */
