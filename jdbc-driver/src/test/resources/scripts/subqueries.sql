@@ -103,3 +103,10 @@ source: SELECT k FROM a WHERE x NOT IN (SELECT y + 1 FROM b WHERE b.k > a.k) AND
   AND x NOT IN (SELECT y + 6 FROM b WHERE b.k > a.k) AND x NOT IN (SELECT y + 7 FROM b WHERE b.k > a.k) AND x NOT IN (SELECT y + 8 FROM b WHERE b.k > a.k)
   AND x NOT IN (SELECT y + 9 FROM b WHERE b.k > a.k) AND x NOT IN (SELECT y + 10 FROM b WHERE b.k > a.k) AND x NOT IN (SELECT y + 11 FROM b WHERE b.k > a.k);
 source: (WITH w AS (SELECT k FROM a) SELECT k FROM w) UNION (SELECT k + 3000000000 FROM b);
+-- A key of ORDER BY may hold any kind of query.
+source: SELECT k, NOT EXISTS (WITH w AS (SELECT k FROM b) SELECT k FROM w WHERE w.k = a.k) FROM a ORDER BY 2, 1;
+source: SELECT DISTINCT k IN (WITH w AS (SELECT k FROM c) SELECT k FROM w) AS found FROM a ORDER BY found DESC;
+source: SELECT k AS n FROM a ORDER BY n * (WITH w AS (SELECT k FROM c) SELECT -MAX(k) FROM w);
+source: SELECT k, SUM(x) AS s FROM a GROUP BY k ORDER BY SUM(x) - (WITH w AS (SELECT y FROM b) SELECT MAX(y) FROM w) DESC, k;
+source: SELECT k, EXISTS ((WITH w AS (SELECT k FROM c) SELECT k FROM w) INTERSECT SELECT a.k) FROM a ORDER BY 2, 1;
+source: SELECT k, x IN (VALUES (10), (50)) FROM a ORDER BY 2, 1;

@@ -51,9 +51,14 @@ record Query(String marked, boolean prepared, boolean ordered) {
     return digits.contains(".") ? new BigDecimal(digits) : (Object) Integer.valueOf(digits);
   }
 
-  /** For a DuckDB whose macro {@code nonzero} makes division by zero an error, as it is here. */
+  /**
+   * For a DuckDB whose macro {@code nonzero} makes division by zero an error, as it is here. Its
+   * macro {@code remainder} looks at the divisor first, which it would skip if a whole batch had
+   * NULL to divide.
+   */
   Query withCheckedDivisors() {
-    return new Query(marked.replace("‹", "nonzero(").replace("›", ")"), false, ordered);
+    String calls = asCalls(marked, " % ‹", "remainder", ", ‹");
+    return new Query(calls.replace("‹", "nonzero(").replace("›", ")"), false, ordered);
   }
 
   /** For a DuckDB whose macros {@code scaled_floor} and the like give six decimal places. */
@@ -125,12 +130,17 @@ record Query(String marked, boolean prepared, boolean ordered) {
    * Halite and PostgreSQL evaluate.
    */
   Query withDisjunctionsAsValues() {
-    StringBuilder sql = new StringBuilder(marked);
-    for (int at = sql.indexOf(" OR "); at >= 0; at = sql.indexOf(" OR ", at + 1)) {
-      sql.replace(at, at + " OR ".length(), ", ");
-      sql.insert(opening(sql, at), "or_else");
+    return new Query(asCalls(marked, " OR ", "or_else", ", "), prepared, ordered);
+  }
+
+  /** Makes each {@code (a operator b)} into {@code function(a separator b)}. */
+  private static String asCalls(String text, String operator, String function, String separator) {
+    StringBuilder sql = new StringBuilder(text);
+    for (int at = sql.indexOf(operator); at >= 0; at = sql.indexOf(operator, at + 1)) {
+      sql.replace(at, at + operator.length(), separator);
+      sql.insert(opening(sql, at), function);
     }
-    return new Query(sql.toString(), prepared, ordered);
+    return sql.toString();
   }
 
   /** Where the parenthesis opens that is still open just before {@code end}. */

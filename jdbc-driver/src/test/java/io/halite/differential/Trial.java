@@ -99,6 +99,7 @@ final class Trial {
   private void setUp() throws SQLException, IOException {
     step("duckdb", "SET threads = 1");
     step("duckdb", "CREATE MACRO nonzero(x) AS CASE WHEN x = 0 THEN error('zero') ELSE x END");
+    step("duckdb", "CREATE MACRO remainder(x, y) AS CASE WHEN y IS NOT NULL THEN x % y END");
     step("duckdb", "CREATE MACRO or_else(x, y) AS CASE WHEN x THEN TRUE ELSE x OR y END");
     for (String rounding : List.of("floor", "ceil", "round")) {
       step("duckdb", "CREATE MACRO scaled_%1$s(x) AS %1$s(x) + 0.000000".formatted(rounding));

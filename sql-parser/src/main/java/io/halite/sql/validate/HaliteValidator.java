@@ -220,6 +220,15 @@ final class HaliteValidator extends SqlValidatorImpl {
     super.validateQualifyClause(select);
   }
 
+  /** Calcite's own leaves a SELECT alone, but takes the names in any other subquery for columns. */
+  @Override
+  public SqlNode expandOrderExpr(SqlSelect select, SqlNode key) {
+    boolean hasOtherQuery =
+        Trees.find(key, node -> node.isA(SqlKind.QUERY)).stream()
+            .anyMatch(query -> !(query instanceof SqlSelect));
+    return hasOtherQuery ? expand(key, getWhereScope(select)) : super.expandOrderExpr(select, key);
+  }
+
   /** A bare NULL or parameter is a BOOLEAN here. */
   private static SqlNode condition(SqlNode node) {
     boolean bare =
