@@ -22,7 +22,6 @@ class BenchmarksTest {
   @ParameterizedTest
   @CsvSource({
     "ssb, 0.01, 8",
-    "choice, 1, 2",
     "tpch, 0.002, 8",
     "skewed, 0.003, 8",
     "measures, 0.002, 33",
@@ -38,6 +37,14 @@ class BenchmarksTest {
     assertThat(Brief.rows(name, scale, data))
         .hasSize(rows)
         .allMatch(row -> row.halite().value() > 0);
+  }
+
+  /** Its figures are differences of times, which may have either sign. */
+  @Test
+  void everyChoiceIsRightAndReported() throws Exception {
+    assertThat(Brief.rows("choice", 1, data))
+        .hasSize(2)
+        .allMatch(row -> Double.isFinite(row.halite().value()));
   }
 
   @ParameterizedTest
