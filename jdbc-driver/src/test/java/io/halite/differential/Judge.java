@@ -161,7 +161,11 @@ final class Judge {
    */
   private boolean failsWhenThorough(Query query) throws SQLException {
     for (Query part :
-        Iterables.concat(List.of(query), query.subqueries(), query.subqueriesForEachRow())) {
+        Iterables.concat(
+            List.of(query, query.withVaryingScalars()),
+            query.subqueries(),
+            query.subqueriesForEachRow(),
+            query.joins())) {
       Answer answer = unoptimized(part);
       if (answer.failed() && !answer.message.matches(".*(Binder|Catalog|Parser) Error.*")) {
         return true;
@@ -189,7 +193,8 @@ final class Judge {
 
   /** The types do not show such rounding where it feeds an AVG or a comparison. */
   private boolean agreesWithScaleKept(Query query, Answer halite) {
-    return Stream.of(query.withScaleKept(), query.withScaleOfSumsKept())
+    return Stream.of(
+            query.withScaleKept(), query.withScaleOfSumsKept(), query.withScaleOfCastsKept())
         .map(same -> ask(warehouse::duckdb, same))
         .anyMatch(
             scaled -> !scaled.failed() && halite.rows.agreesWith(scaled.rows, query.ordered()));

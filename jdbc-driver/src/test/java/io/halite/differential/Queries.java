@@ -163,7 +163,7 @@ final class Queries {
     Rel single = Rel.select(false, List.of(column), "FROM " + inner.as(alias));
     String limit = oneRow || mayHaveMany ? "" : dice.spell(" ORDER BY 1{; DESC} LIMIT 1");
     return new Term(
-        "(" + single.sql() + limit + (mayHaveMany ? Query.VALUE : "") + ")", column.kind());
+        "⌊(" + single.sql() + limit + (mayHaveMany ? Query.VALUE : "") + ")⌋", column.kind());
   }
 
   private Rel projected(List<Term> outer) {

@@ -15,16 +15,19 @@ import java.util.regex.Pattern;
  * A whole query.
  *
  * @param marked SQL in which {@code «»} surround a literal that may be a parameter, {@code ‹›} a
- *     divisor that may be zero, {@code ⟦⟧} a comparison with the rows of a subquery, {@code ⟪⟫} a
- *     block's FROM and WHERE, and {@code ⟨⟩} each conjunct of that WHERE
+ *     divisor that may be zero, {@code ⟦⟧} a comparison with the rows of a subquery, {@code ⌊⌋} a
+ *     scalar subquery, {@code ⟪⟫} a block's FROM and WHERE, and {@code ⟨⟩} each conjunct of that
+ *     WHERE
  * @param prepared whether those literals are parameters, where a script can write their values
  */
 record Query(String marked, boolean prepared, boolean ordered) {
   /** Ends a subquery that is used as a value. */
   static final String VALUE = " /* value */";
 
-  private static final CharMatcher MARKS = CharMatcher.anyOf("«»‹›⟦⟧⟪⟫⟨⟩");
+  private static final CharMatcher MARKS = CharMatcher.anyOf("«»‹›⟦⟧⌊⌋⟪⟫⟨⟩");
   private static final Pattern QUANTIFIED = Pattern.compile("⟦([^⟦⟧]*)⟧");
+  private static final Pattern END_OF_JOIN =
+      Pattern.compile("( LEFT| RIGHT| FULL)? JOIN | WHERE |⟫");
   private static final Pattern LITERAL = Pattern.compile("«(?:'([^']*)'|(-?[0-9.]{1,9}))»");
 
   static String withoutParameters(String marked) {
@@ -59,6 +62,18 @@ record Query(String marked, boolean prepared, boolean ordered) {
   Query withCheckedDivisors() {
     String calls = asCalls(marked, " % ‹", "remainder", ", ‹");
     return new Query(calls.replace("‹", "nonzero(").replace("›", ")"), false, ordered);
+  }
+
+  /** No scalar subquery is a constant, beside whose NULL DuckDB would skip the other operand. */
+  Query withVaryingScalars() {
+    String sql = marked.replace("⌊", "[").replace("⌋", "][1 + (RANDOM() > 2)::INT]");
+    return new Query(sql, prepared, ordered);
+  }
+
+  /** What is cast to one decimal place keeps its value, in a type that has room for six. */
+  Query withScaleOfCastsKept() {
+    String cast = " AS DECIMAL(30,1))";
+    return new Query(marked.replace(cast, cast + "::DECIMAL(30,6)"), prepared, ordered);
   }
 
   /** For a DuckDB whose macros {@code scaled_floor} and the like give six decimal places. */
@@ -172,6 +187,20 @@ record Query(String marked, boolean prepared, boolean ordered) {
       for (Query part : subqueries()) {
         String all = "SELECT (SELECT LIST(part) FROM (" + part.marked + ") part) ";
         found.add(new Query(all + rows, false, false));
+      }
+    }
+    return found;
+  }
+
+  /** Each join with those before it, which Halite makes even if a later one leaves no row. */
+  List<Query> joins() {
+    List<Query> found = new ArrayList<>();
+    for (String block : pairs(marked, '⟪', '⟫')) {
+      for (MatchResult end : END_OF_JOIN.matcher(block).results().toList()) {
+        String joins = block.substring(0, end.start());
+        if (depth(joins) == 0) {
+          found.add(new Query("SELECT COUNT(*) " + joins, false, false));
+        }
       }
     }
     return found;
