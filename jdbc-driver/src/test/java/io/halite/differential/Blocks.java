@@ -69,7 +69,8 @@ final class Blocks {
     List<Term> scope =
         stored.isEmpty() || dice.percent(20) ? dimensions(cube, index, star) : stored;
     List<String> where = new ArrayList<>(star.conjuncts);
-    where.addAll(dice.times(1, 2, () -> expressions.filter(dice.pick(scope))));
+    where.addAll(
+        dice.times(schema.values.crowded() ? 0 : 1, 2, () -> expressions.filter(dice.pick(scope))));
     cube.filter.stream().filter(star::has).map(star::bind).forEach(where::add);
     cube.partition.stream()
         .filter(time -> star.has(time.sql()) && dice.percent(15))
@@ -141,7 +142,8 @@ final class Blocks {
     List<Term> items = new ArrayList<>(keys);
     calls.forEach(call -> items.add(dice.percent(12) ? computed(call, calls) : call));
     String groupBy = keys.isEmpty() ? "" : " GROUP BY " + Term.list(keys);
-    if (!keys.isEmpty() && dice.percent(12)) {
+    boolean hasSets = !keys.isEmpty() && dice.percent(12);
+    if (hasSets) {
       groupBy = " GROUP BY " + groupingSets(keys, !outer.isEmpty());
       if (dice.percent(60)) {
         items.add(grouping(dice.some(keys, 1, 2), !outer.isEmpty()));
@@ -164,7 +166,8 @@ final class Blocks {
     if (dice.percent(3)) {
       having.addAll(queries.subqueryCondition(calls, List.of()));
     }
-    return Rel.select(false, items, rest + groupBy + Rel.clause("HAVING", having));
+    Rel rel = Rel.select(false, items, rest + groupBy + Rel.clause("HAVING", having));
+    return keys.isEmpty() || hasSets ? rel : rel.keyedByFirst(keys.size());
   }
 
   /**

@@ -23,6 +23,11 @@ final class Crowd {
 
   private Crowd() {}
 
+  /** Whether it is one of the fact table's columns that have more values than the few. */
+  static boolean hasManyValues(Term column) {
+    return SPREAD.containsKey(column.sql().replace("f#.", "sales."));
+  }
+
   /** A query for the rows of one file, given one for the few. Most tables stay as they are. */
   static String of(Table table, String few, Dice dice) {
     int rows =

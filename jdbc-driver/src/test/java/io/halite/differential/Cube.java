@@ -49,10 +49,15 @@ final class Cube {
     this.expressions = new Expressions(dice, dice, values, dice.percent(10));
     columns.addAll(schema.fact.terms("f"));
     definition.putAll(Map.of("name", name, "fact", "sales", "fact_as", "f", "time_zone", zone));
-    if (dice.percent(65)) {
+    boolean large = values.crowded() && dice.percent(50);
+    if (dice.percent(large ? 25 : 65)) {
       partition();
     }
     join(schema);
+    if (large) {
+      addLargeIndex();
+      return;
+    }
     if (dice.percent(20)) {
       filter.add(Query.withoutParameters(expressions.condition(columns)));
       definition.put("filter", text(filter.get(0)));
@@ -141,6 +146,10 @@ final class Cube {
       measure =
           new Measure(measure.form() + " FILTER (WHERE " + condition + ")", measure.argument());
     }
+    store(measure);
+  }
+
+  private void store(Measure measure) {
     measures.add(measure);
     storedMeasures.put("m" + measures.size(), text(measure.term().sql()));
   }
@@ -206,6 +215,28 @@ final class Cube {
     if (dice.percent(15)) {
       index.put("measures", dice.some(List.copyOf(storedMeasures.keySet()), 1, 3));
     }
+    singleIndexes.add(index);
+  }
+
+  /**
+   * Sums by bare columns, sorted by a few with few values and then by some with many. Queries aim
+   * at its first columns too, and since no smaller index has those, they roll up thousands of rows.
+   */
+  private void addLargeIndex() {
+    List<Term> exactNumbers =
+        columns.stream().filter(term -> Measure.isExactNumber(term.kind())).toList();
+    for (Term column : dice.some(exactNumbers, 3, 4)) {
+      store(new Measure(dice.pick("SUM($)", "SUM($)", "COUNT($)"), column));
+    }
+    addMeasure();
+    List<Term> first = dice.some(columns, 1, 3);
+    List<Term> varied = columns.stream().filter(Crowd::hasManyValues).toList();
+    List<Term> dimensions =
+        Stream.concat(first.stream(), dice.some(varied, 2, 3).stream()).distinct().toList();
+    indexes.addAll(List.of(first.subList(0, 1), first, dimensions));
+    List<String> names = names(dimensions);
+    Map<String, Object> index = arrangement(names);
+    index.put("dimensions", names);
     singleIndexes.add(index);
   }
 

@@ -54,7 +54,7 @@ record Measure(String form, Term argument) {
     return new Measure(form.replace("@", other.sql()), argument);
   }
 
-  private static boolean isExactNumber(Kind kind) {
+  static boolean isExactNumber(Kind kind) {
     return kind == INTEGER || kind == Kind.DECIMAL;
   }
 

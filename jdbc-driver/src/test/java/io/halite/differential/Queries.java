@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /**
  * Puts blocks together into one query: nested, joined, combined and correlated. Each query has one
- * right answer, so a LIMIT or a row number always follows an order over every column.
+ * right answer, so a LIMIT or a row number always follows an order that leaves no tie.
  */
 final class Queries {
   private final Dice dice;
@@ -293,7 +293,7 @@ final class Queries {
 
   private Rel sorted(Rel rel, String limit) {
     List<Term> ordinals =
-        IntStream.rangeClosed(1, rel.kinds().size())
+        IntStream.rangeClosed(1, dice.percent(50) ? rel.keys() : rel.kinds().size())
             .mapToObj(ordinal -> new Term(String.valueOf(ordinal), Kind.INTEGER))
             .toList();
     return new Rel(

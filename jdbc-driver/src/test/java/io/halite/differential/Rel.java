@@ -4,8 +4,16 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** A query whose columns are named c0, c1 and so on. */
-record Rel(String sql, List<Kind> kinds) {
+/**
+ * A query whose columns are named c0, c1 and so on.
+ *
+ * @param keys how many of its first columns decide the others
+ */
+record Rel(String sql, List<Kind> kinds, int keys) {
+  Rel(String sql, List<Kind> kinds) {
+    this(sql, kinds, kinds.size());
+  }
+
   /** {@code rest} starts with FROM. */
   static Rel select(boolean distinct, List<Term> items, String rest) {
     String list =
@@ -27,6 +35,10 @@ record Rel(String sql, List<Kind> kinds) {
 
   static String clause(String keyword, List<String> conjuncts) {
     return conjuncts.isEmpty() ? "" : " " + keyword + " " + String.join(" AND ", conjuncts);
+  }
+
+  Rel keyedByFirst(int count) {
+    return new Rel(sql, kinds, count);
   }
 
   List<Term> terms(String alias) {
