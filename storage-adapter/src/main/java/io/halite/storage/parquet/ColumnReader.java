@@ -1,7 +1,5 @@
 package io.halite.storage.parquet;
 
-import static java.util.Objects.requireNonNull;
-
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.ObjectVector;
@@ -31,25 +29,13 @@ final class ColumnReader implements AutoCloseable {
   /** Numbers stay as codes if entries are this much fewer than rows, so work per entry pays. */
   private static final int ROWS_PER_NUMERIC_ENTRY = 32;
 
-  /** Up to this many values are picked out of a dictionary of text before all of it is decoded. */
-  private static final int PICKED_ENTRIES = 4;
-
-  /** A dictionary of this many texts stays as bytes, until a row's value is read. */
-  private static final int MANY_TEXTS = 1024;
-
   private final Field.Leaf leaf;
   private final ColumnType column;
   private final Footer.ChunkInfo chunk;
   private final PageReader pages;
   private final Spares spares = new Spares();
 
-  /** Ends with a NULL if the chunk may have one. */
-  private @Nullable Vector dictionary;
-
-  /** The bytes of a dictionary that is not yet decoded, and padding. */
-  private byte @Nullable [] undecoded;
-
-  private @Nullable TextVector texts;
+  private @Nullable ChunkDictionary dictionary;
   private @Nullable SiftedEntries siftedEntries;
 
   /** While rows are sifted by their entries, this takes the dictionary's place. */
@@ -60,8 +46,6 @@ final class ColumnReader implements AutoCloseable {
   /** Whether, at the present rate, fewer rows will be read than the dictionary has entries. */
   private boolean fewRows;
 
-  private int picked;
-  private int entries;
   private @Nullable PageHeader header;
   private @Nullable DataPage current;
   private long pageStart;
@@ -94,9 +78,7 @@ final class ColumnReader implements AutoCloseable {
     pages.setFrugal(true);
     seek(0);
     pages.setFrugal(false);
-    TextVector bytes = entriesAsBytes();
-    Vector all = bytes == null ? dictionary() : bytes;
-    return all != null && !wanted.containsAny(all);
+    return dictionary != null && !dictionary.containsAny(wanted);
   }
 
   /**
@@ -110,7 +92,7 @@ final class ColumnReader implements AutoCloseable {
   /** As {@link #read}, but it looks up the codes, and keeps the values, of only those that pass. */
   Sieve.Sifted sift(long first, Selection rows, Levels levels, Sieve sieve) throws IOException {
     seek(first + rows.row(0));
-    TextVector bytes = chunk.coded() && !sparse ? entriesAsBytes() : null;
+    TextVector bytes = chunk.coded() && !sparse && dictionary != null ? dictionary.asBytes() : null;
     if (bytes != null) {
       return siftByEntry(bytes, first, rows, levels, sieve);
     }
@@ -138,7 +120,7 @@ final class ColumnReader implements AutoCloseable {
     DataPage page = pageOf(first + rows.row(0));
     long span = rows.row(rows.count() - 1) + 1L;
     boolean inOnePage = first >= pageStart && first + span <= pageEnd;
-    fewRows = inOnePage && rows.count() * chunk.entries() < entries * span;
+    fewRows = inOnePage && rows.count() * chunk.entries() < dictionarySize() * span;
     spares.setLending(mayLend && inOnePage);
     return inOnePage
         ? page.read((int) (first - pageStart), rows, levels)
@@ -149,7 +131,7 @@ final class ColumnReader implements AutoCloseable {
   Vector finish(Vector values) {
     return values instanceof DictionaryVector coded
             && !(coded.dictionary() instanceof ObjectVector)
-            && entries > chunk.entries() / ROWS_PER_NUMERIC_ENTRY
+            && dictionarySize() > chunk.entries() / ROWS_PER_NUMERIC_ENTRY
         ? values.flatten()
         : values;
   }
@@ -206,7 +188,7 @@ final class ColumnReader implements AutoCloseable {
         coded += part.size();
       }
     }
-    Vector shared = substitute == null ? dictionary : substitute;
+    Vector shared = substitute == null ? decodedDictionary() : substitute;
     if (shared != null && coded == count) {
       return new DictionaryVector(codes, shared, count);
     }
@@ -250,55 +232,23 @@ final class ColumnReader implements AutoCloseable {
   }
 
   private void readDictionary(PageHeader page) throws IOException {
-    Malformed.unless(dictionary == null && undecoded == null, "a column has two dictionaries");
-    entries = page.dictionary_page_header.num_values;
-    ByteInput bytes = pages.decompress(pages.body(page), page.uncompressed_page_size, false);
-    if (column.physical() == Type.BYTE_ARRAY && (sparse || (isText() && entries >= MANY_TEXTS))) {
-      undecoded = new byte[bytes.remaining() + LittleEndian.PADDING];
-      System.arraycopy(bytes.array, bytes.position(), undecoded, 0, bytes.remaining());
-    } else {
-      dictionary = allOf(PlainValues.open(column, bytes, entries));
-    }
+    Malformed.unless(dictionary == null, "a column has two dictionaries");
+    dictionary =
+        new ChunkDictionary(
+            column,
+            pages.decompress(pages.body(page), page.uncompressed_page_size, false),
+            page.dictionary_page_header.num_values,
+            chunk.bounds().mayHaveNull(),
+            sparse);
   }
 
   /** The dictionary, if one has been read and decoded. */
   @Nullable Vector decodedDictionary() {
-    return dictionary;
+    return dictionary == null ? null : dictionary.ifDecoded();
   }
 
-  private @Nullable Vector dictionary() {
-    if (undecoded != null) {
-      dictionary = texts != null ? texts.flatten() : allOf(entriesIn(undecoded));
-      undecoded = null;
-      texts = null;
-    }
-    return dictionary;
-  }
-
-  /** Null unless the dictionary is of text, and not yet decoded. */
-  private @Nullable TextVector entriesAsBytes() {
-    if (texts == null && undecoded != null && isText()) {
-      texts = (TextVector) allOf(new PlainTexts(unpadded(undecoded), entries, () -> true));
-    }
-    return texts;
-  }
-
-  private PageValues entriesIn(byte[] padded) {
-    return PlainValues.open(column, unpadded(padded), entries);
-  }
-
-  private static ByteInput unpadded(byte[] padded) {
-    return new ByteInput(padded, 0, padded.length - LittleEndian.PADDING);
-  }
-
-  private Vector allOf(PageValues stored) {
-    Vector all = stored.read(0, Selection.all(entries));
-    if (!chunk.bounds().mayHaveNull()) {
-      return all;
-    }
-    boolean[] nulls = new boolean[entries + 1];
-    nulls[entries] = true;
-    return NullableValues.spread(all, nulls, nulls.length);
+  private int dictionarySize() {
+    return dictionary == null ? 0 : dictionary.size();
   }
 
   private DataPage open(PageHeader page) throws IOException {
@@ -333,10 +283,6 @@ final class ColumnReader implements AutoCloseable {
                 stored));
   }
 
-  private boolean isText() {
-    return column.form() == ColumnType.Form.TEXT && column.physical() == Type.BYTE_ARRAY;
-  }
-
   private boolean isIntegers(Encoding encoding) {
     return encoding == Encoding.PLAIN
         && (column.physical() == Type.INT32 || column.physical() == Type.INT64);
@@ -347,19 +293,20 @@ final class ColumnReader implements AutoCloseable {
       return codes(bytes, stored);
     }
     Encoding used = stored == 0 ? Encoding.PLAIN : encoding;
-    return used == Encoding.PLAIN && isText()
+    return used == Encoding.PLAIN && column.isText()
         ? new PlainTexts(bytes, stored, spares::isLending)
         : Encodings.open(used, column, bytes, stored, spares);
   }
 
   private PageValues codes(ByteInput bytes, int stored) {
-    if (dictionary == null && undecoded == null) {
+    ChunkDictionary entries = dictionary;
+    if (entries == null) {
       Malformed.unless(stored == 0, "a page refers to a dictionary that is missing");
       return PlainValues.open(column, bytes, 0);
     }
     int width = stored == 0 ? 0 : bytes.readByte();
     HybridDecoder decoder = new HybridDecoder(bytes, width);
-    int last = entries - 1;
+    int last = entries.size() - 1;
     return (first, rows) -> {
       int[] codes = decoder.read(first, rows, spares.ints(rows.count()));
       int outside = 0;
@@ -367,25 +314,9 @@ final class ColumnReader implements AutoCloseable {
         outside |= (last - code) | code;
       }
       Malformed.unless(outside >= 0, "a page refers to an entry beyond its dictionary");
-      return lookUp(codes);
+      return substitute == null
+          ? entries.lookUp(codes, fewRows)
+          : new DictionaryVector(codes, substitute, codes.length);
     };
-  }
-
-  private Vector lookUp(int[] codes) {
-    if (substitute != null) {
-      return new DictionaryVector(codes, substitute, codes.length);
-    }
-    if (undecoded == null || !sparse || codes.length > PICKED_ENTRIES - picked) {
-      TextVector bytes = fewRows ? entriesAsBytes() : null;
-      return bytes != null
-          ? bytes.gather(codes, codes.length)
-          : new DictionaryVector(codes, requireNonNull(dictionary()), codes.length);
-    }
-    picked += codes.length;
-    VectorBuilder values = new VectorBuilder(column.type(), codes.length);
-    for (int code : codes) {
-      values.addAll(entriesIn(undecoded).read(code, Selection.all(1)));
-    }
-    return values.build();
   }
 }

@@ -58,6 +58,11 @@ record ColumnType(DataType type, Type physical, int width, Form form, int scale)
     return physical == Type.BYTE_ARRAY || physical == Type.FIXED_LEN_BYTE_ARRAY;
   }
 
+  /** Whether it is text of varying length, which can stay as its bytes. */
+  boolean isText() {
+    return form == Form.TEXT && physical == Type.BYTE_ARRAY;
+  }
+
   /** Converts INT32 or INT64 values, in place where it can. */
   Vector fromLongs(long[] values) {
     if (form == Form.MILLISECONDS) {
