@@ -3,7 +3,6 @@ package io.halite.catalog;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** A loaded version, pinned on disk by one OS lock for as long as anyone here refers to it. */
 final class Snapshot {
@@ -12,7 +11,7 @@ final class Snapshot {
   private final Path successor;
   private final FolderLocks.Hold pin;
   private final Set<Snapshot> live;
-  private final AtomicInteger references = new AtomicInteger(1);
+  private final References references = new References();
 
   /** Starts with one reference, and is a member of {@code live} until it has none. */
   Snapshot(VersionStore.Stored stored, Folder folder, FolderLocks.Hold pin, Set<Snapshot> live) {
@@ -41,27 +40,23 @@ final class Snapshot {
   }
 
   boolean isEnded() {
-    return references.get() <= 0;
+    return references.isEmpty();
   }
 
   /** Adds a reference, unless the last has gone. */
   boolean retain() {
-    int count = references.get();
-    while (count > 0 && !references.compareAndSet(count, count + 1)) {
-      count = references.get();
-    }
-    return count > 0;
+    return references.retain();
   }
 
   void release() {
-    if (references.decrementAndGet() == 0) {
+    if (references.release()) {
       end();
     }
   }
 
   /** Drops every reference. */
   void end() {
-    references.set(0);
+    references.releaseAll();
     live.remove(this);
     pin.close();
   }

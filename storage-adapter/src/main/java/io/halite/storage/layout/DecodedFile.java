@@ -1,6 +1,7 @@
 package io.halite.storage.layout;
 
 import com.google.common.collect.Interner;
+import io.halite.catalog.References;
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
@@ -9,7 +10,6 @@ import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** A layout file in memory. Its columns may be read only while a reference to it is held. */
@@ -19,7 +19,7 @@ final class DecodedFile {
   /** The row after the last of each row group. */
   private final int[] rowGroupEnds;
 
-  private final AtomicInteger references = new AtomicInteger(1);
+  private final References references = new References();
 
   private DecodedFile(StoredColumn[] columns, int[] rowGroupEnds) {
     this.columns = columns;
@@ -109,15 +109,11 @@ final class DecodedFile {
 
   /** Takes a reference, unless the file has been freed. */
   boolean retain() {
-    int count = references.get();
-    while (count > 0 && !references.compareAndSet(count, count + 1)) {
-      count = references.get();
-    }
-    return count > 0;
+    return references.retain();
   }
 
   void release() {
-    if (references.decrementAndGet() == 0) {
+    if (references.release()) {
       for (StoredColumn column : columns) {
         column.close();
       }
