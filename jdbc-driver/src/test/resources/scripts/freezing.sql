@@ -57,3 +57,14 @@ halite: BUILD MODEL m;
 halite: MERGE SEGMENTS OF m;
 rows: SELECT segment FROM sys.segments WHERE runs > 0 == 2025-01-01_2025-06-01;
 rows: SELECT city, SUM(qty) FROM sales JOIN shop ON shop = id GROUP BY city == Oslo, 15;
+
+-- Merging frozen months does not freeze an empty one between them.
+duckdb: COPY (FROM f WHERE qty IN (1, 4)) TO '${dir}/gaps' (FORMAT parquet, PER_THREAD_OUTPUT);
+table: gaps parquet ${dir}/gaps;
+halite: CREATE MODEL gapped PARTITION BY sold EVERY MONTH AS SELECT SUM(qty) FROM gaps;
+halite: FREEZE SEGMENTS OF gapped FROM '2025-01-01' TO '2025-02-01';
+halite: FREEZE SEGMENTS OF gapped FROM '2025-03-01' TO '2025-04-01';
+halite: MERGE SEGMENTS OF gapped;
+duckdb: COPY (FROM f WHERE qty = 2) TO '${dir}/gaps/february.parquet';
+halite: BUILD MODEL gapped;
+index: SELECT SUM(qty) FROM gaps;

@@ -33,16 +33,35 @@ duckdb: COPY (FROM history WHERE day >= '2025-02-01') TO '${dir}/sales/lima.parq
 rows: SELECT SUM(amount) FROM sales == 70;
 error 58P01: SELECT MAX(amount) FROM sales;
 
--- Two models that froze the same rows in different files do not lock each other out.
+-- Nothing shows whether two models that froze different files have the same rows, so the query must choose.
 duckdb: COPY (SELECT DATE '2025-01-05' AS day, 3 AS n) TO '${dir}/visits' (FORMAT parquet, PER_THREAD_OUTPUT, FILENAME_PATTERN 'small');
 table: visits parquet ${dir}/visits;
 halite: CREATE MODEL sums PARTITION BY day EVERY MONTH AS SELECT SUM(n) FROM visits;
 halite: BUILD MODEL sums;
 halite: FREEZE SEGMENTS OF sums TO '2025-02-01';
-duckdb: COPY (FROM visits) TO '${dir}/visits/compacted.parquet';
+duckdb: COPY (SELECT day, 5 AS n FROM visits) TO '${dir}/visits/other.parquet';
 remove: ${dir}/visits/small0.parquet;
 halite: CREATE MODEL peaks PARTITION BY day EVERY MONTH AS SELECT MAX(n) FROM visits;
 halite: BUILD MODEL peaks;
 halite: FREEZE SEGMENTS OF peaks TO '2025-02-01';
-remove: ${dir}/visits/compacted.parquet;
-rows: SELECT (SELECT SUM(n) FROM visits), (SELECT MAX(n) FROM visits) == 3, 3;
+rows: SELECT SUM(n) FROM visits == 3;
+error 58P01: SELECT MAX(n) FROM visits;
+remove: ${dir}/visits/other.parquet;
+error 58P01: SELECT MAX(n) FROM visits;
+error 58P01: SELECT SUM(n) FROM visits;
+message: from different files;
+rows: SELECT /*+ MODEL(sums) */ SUM(n) FROM visits == 3;
+rows: SELECT /*+ MODEL(peaks) */ MAX(n) FROM visits == 5;
+
+-- Models that froze the same files both answer, whatever their segments' sizes.
+data: days FROM (VALUES (DATE '2025-01-05', 1), (DATE '2025-01-06', 2), (DATE '2025-03-05', 4)) t(day, n);
+halite: CREATE MODEL monthly PARTITION BY day EVERY MONTH AS SELECT SUM(n) FROM days;
+halite: CREATE MODEL daily PARTITION BY day EVERY DAY AS SELECT MAX(n) FROM days;
+halite: FREEZE SEGMENTS OF monthly TO '2025-04-01';
+halite: MERGE SEGMENTS OF monthly;
+halite: FREEZE SEGMENTS OF daily TO '2025-04-01';
+remove: ${dir}/days.parquet;
+rows: SELECT (SELECT SUM(n) FROM days), (SELECT MAX(n) FROM days) == 7, 4;
+halite: DROP SEGMENTS OF daily FROM '2025-01-06' TO '2025-01-07' FORCE;
+error 58P01: SELECT MAX(n) FROM days;
+rows: SELECT SUM(n) FROM days == 7;

@@ -7,9 +7,11 @@ import io.halite.cluster.Cluster;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
 import io.halite.error.ErrorCode;
+import io.halite.model.LayoutEntity;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.FlatTable;
 import io.halite.planner.model.Freshness;
+import io.halite.planner.model.FrozenRows;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
@@ -21,6 +23,7 @@ import io.halite.storage.Storage;
 import io.halite.storage.file.SourceFile;
 import io.halite.table.Names;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One try at a build: from a model's dataflow and today's files to the dataflow to publish. */
@@ -72,6 +75,7 @@ final class Build {
     this.scope = scope;
     this.tools = tools;
     Stage stage = new Stage(tools.progress, BuildProgress.DETECT, 1);
+    spareUnrecognized(latest);
     // Runs of another definition may have ranges of another size, so they go even if not asked for.
     base = latest.fingerprint().equals(model.fingerprint()) ? latest : Dataflow.EMPTY;
     discardedRuns = runCount(latest) - runCount(base);
@@ -164,6 +168,29 @@ final class Build {
         throw ErrorCode.CONCURRENT_CHANGE.error(
             lookup.member().table().name() + " changed as the build began; build again");
       }
+    }
+  }
+
+  /**
+   * An edit that leaves a frozen run nothing drops it or fails. So this one's SQL has come to mean
+   * something else by itself, as under another release or other time zone rules.
+   */
+  private void spareUnrecognized(Dataflow dataflow) {
+    List<LayoutEntity> layouts = model.model().indexPlan().layouts();
+    Predicate<Run> unrecognized =
+        run ->
+            !run.layouts().isEmpty()
+                && (!run.fingerprint().equals(model.fingerprint())
+                    || layouts.stream().allMatch(layout -> model.filesOf(run, layout) == null));
+    List<Segment> lost =
+        Lists.filter(
+            dataflow.segments(), s -> s.frozen() && s.runs().stream().anyMatch(unrecognized));
+    if (!lost.isEmpty()) {
+      throw FrozenRows.refusal(
+          "building under another meaning of the definitions",
+          model.name(),
+          lost,
+          "use the release that froze them, or THAW or DROP SEGMENTS");
     }
   }
 

@@ -72,7 +72,10 @@ final class BuildPlan {
         Lists.filter(dataflow.segments(), s -> !s.isEmpty() && scope.expires(s.range())).size();
     for (Segment old : dataflow.without(segment -> scope.expires(segment.range())).segments()) {
       // Building a segment that has lost a file would lose the rows that freezing is to keep.
-      boolean frozen = old.frozen() || (scope.freezes(old.range()) && hasLostFile(old));
+      boolean frozen = old.frozen() || (scope.freezes(old.range()) && sources.hasLostFile(old));
+      if (frozen) {
+        spareBitmaps(old);
+      }
       Segment segment = old.withRuns(Lists.map(old.runs(), this::carriedOver)).withFrozen(frozen);
       segments.put(segment.range(), segment);
       if (scope.builds(segment.range())) {
@@ -146,10 +149,18 @@ final class BuildPlan {
     }
   }
 
-  private boolean hasLostFile(Segment segment) {
-    return sources.hasEmptiedLookup()
-        || segment.runs().stream()
-            .anyMatch(run -> run.factFiles().stream().anyMatch(sources::hasVanished));
+  /** A backup may bring the dictionary back, but nothing would the layouts that went with it. */
+  private void spareBitmaps(Segment frozen) {
+    for (LayoutEntity layout : model.model().indexPlan().layouts()) {
+      if (damage.orphans(layout)
+          && frozen.runs().stream().anyMatch(run -> model.filesOf(run, layout) != null)) {
+        throw FrozenRows.refusal(
+            "building without the damaged " + damage.dictionaryFilesOf(layout).get(0),
+            model.name(),
+            List.of(frozen),
+            "put that file back from a backup, or THAW or DROP SEGMENTS");
+      }
+    }
   }
 
   /** The snapshots and dictionaries move on, so a run keeps only what stays true under the new. */

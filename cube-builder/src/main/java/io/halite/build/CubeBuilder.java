@@ -169,20 +169,15 @@ public final class CubeBuilder {
     }
     Scope scope = new Scope(action, request, chosen, model.model().definition(), clock);
     Dataflow dataflow = base.dataflow(model.name());
-    Dataflow.Successor begun = dataflow.successor();
-    boolean resumed = false;
-    if (begun != null && begun.job().equals(request.job())) {
-      dataflow = begun.dataflow();
-      resumed = true;
-    }
     Publisher publisher = new Publisher(catalog, base, model, workspace, execution);
     Build.Tools tools =
         new Build.Tools(storage, workspace, execution, progress, publisher, cluster);
     Function<ExternalTable, List<SourceFile>> listing = table -> storage.list(table, base);
-    Freshness sources = new Freshness(model, dataflow, listing, storage);
+    Freshness begun = resumable(model, dataflow, scope, listing);
+    Freshness sources = begun != null ? begun : new Freshness(model, dataflow, listing, storage);
     Build build;
     try {
-      build = new Build(model, resumed, sources, scope, tools);
+      build = new Build(model, begun != null, sources, scope, tools);
       build.run();
     } catch (HaliteException failure) {
       execution.checkCancelled();
@@ -190,6 +185,24 @@ public final class CubeBuilder {
       return findChange(model, sources, listing).orElseThrow(() -> failure);
     }
     return findChange(model, sources, listing).orElseGet(() -> new Published(build.commit()));
+  }
+
+  /** The work that this job has recorded beside a dataflow, if it can go on from that. */
+  private @Nullable Freshness resumable(
+      ResolvedModel model,
+      Dataflow dataflow,
+      Scope scope,
+      Function<ExternalTable, List<SourceFile>> listing) {
+    Dataflow.Successor begun = dataflow.successor();
+    if (begun == null || !begun.job().equals(scope.request.job())) {
+      return null;
+    }
+    Freshness sources = new Freshness(model, begun.dataflow(), listing, storage);
+    // A segment that is frozen as it is has bitmaps of the old dictionaries.
+    boolean keepsOldRun =
+        dataflow.segments().stream()
+            .anyMatch(segment -> scope.freezes(segment.range()) && sources.hasLostFile(segment));
+    return keepsOldRun ? null : sources;
   }
 
   /** Finds a file that is no longer as it was listed. One that has been added harms no run. */

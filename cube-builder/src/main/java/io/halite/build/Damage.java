@@ -55,9 +55,16 @@ final class Damage {
 
   /** Whether a layout's bitmaps have lost the dictionary that gave them their meaning. */
   boolean orphans(LayoutEntity layout) {
-    return !lostDictionaries.isEmpty()
-        && model.model().indexPlan().indexOf(layout).measures().stream()
-            .filter(id -> model.measure(id).function().dictionaryType() != null)
-            .anyMatch(id -> lostDictionaries.containsKey(model.dictionaryName(id)));
+    return !lostDictionaries.isEmpty() && !dictionaryFilesOf(layout).isEmpty();
+  }
+
+  /** The paths of the damaged files among those of a layout's dictionaries. */
+  List<String> dictionaryFilesOf(LayoutEntity layout) {
+    return model.model().indexPlan().indexOf(layout).measures().stream()
+        .filter(id -> model.measure(id).function().dictionaryType() != null)
+        .flatMap(id -> lostDictionaries.getOrDefault(model.dictionaryName(id), List.of()).stream())
+        .map(DataFile::path)
+        .filter(paths::contains)
+        .toList();
   }
 }

@@ -120,7 +120,9 @@ final class Merges {
       return false;
     }
     SegmentRange between = SegmentRange.of(before.end(), after.start()).withValues(before.values());
-    if (!first.frozen() && frozenEmpty.stream().anyMatch(s -> s.range().overlaps(between))) {
+    if (first.frozen()
+        ? !isFrozen(between, frozenEmpty)
+        : frozenEmpty.stream().anyMatch(s -> s.range().overlaps(between))) {
       return false;
     }
     // A merged run answers for its whole range, so no unbuilt rows may lie between the two.
@@ -131,6 +133,13 @@ final class Merges {
         && layoutIds(first).equals(layoutIds(next))
         && target != null
         && target.equals(target(after));
+  }
+
+  /** A merged segment freezes its gaps too, which would shut late rows out of an open one. */
+  private boolean isFrozen(SegmentRange gap, List<Segment> frozenEmpty) {
+    return gap.start() == gap.end()
+        || scope.freezes(gap)
+        || gap.minus(Lists.map(frozenEmpty, Segment::range)).isEmpty();
   }
 
   /** The range whose segments a segment is merged with; null if it is left alone. */

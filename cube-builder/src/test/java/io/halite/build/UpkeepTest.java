@@ -145,6 +145,66 @@ class UpkeepTest {
   }
 
   @Test
+  void frozenLayoutsWaitForTheirDictionary() throws IOException {
+    define(DISTINCT, "`freeze_after`: `1 day`");
+    cubes.build();
+    List<Run> frozen = cubes.runs();
+    DataFile entries = cubes.dataflow().dictionaryFiles().get(0);
+    byte[] backup = Files.readAllBytes(path(entries));
+    Files.write(path(entries), new byte[0]);
+    assertThatThrownBy(cubes::build).hasMessageContainingAll("frozen rows", entries.path());
+
+    Files.write(path(entries), backup);
+    cubes.build();
+    assertThat(cubes.runs()).isEqualTo(frozen);
+    cubes.assertNoStrayFiles();
+  }
+
+  @Test
+  void aBuildSparesFrozenRunsWhoseFingerprintsItDoesNotKnow() {
+    String model =
+        """
+        `fact`: `sales`, `partition`: {`column`: `sold_on`}, `filter`: `qty < %d`,
+        `computed_columns`: {`x`: `qty + %d`}, `measures`: {`total`: `SUM(x)`},
+        `policies`: {`freeze_after`: `1 day`}
+        """;
+    cubes.define(model.formatted(9, 1));
+    cubes.build();
+    List<Run> frozen = cubes.runs();
+    // These edits pass no guard, and so stand for SQL whose meaning has moved by itself.
+    for (String moved : List.of(model.formatted(8, 1), model.formatted(9, 2))) {
+      cubes.define(moved);
+      assertThatThrownBy(cubes::build).hasMessageContaining("would lose frozen rows");
+      assertThat(cubes.runs()).isEqualTo(frozen);
+    }
+  }
+
+  @Test
+  void aResumedForcedBuildKeepsTheDictionaryOfARunThatItMustFreeze() throws IOException {
+    define(DISTINCT, "`freeze_after`: `1 month`");
+    cubes.setToday("2025-02-05");
+    cubes.build();
+    List<DataFile> dictionary = cubes.dataflow().dictionaryFiles();
+    BuildRequest request = new BuildRequest("m", null, null, true, "job");
+    Execution execution = Execution.singleThreaded();
+    BuildProgress stopping =
+        (stage, done, total) -> {
+          if (cubes.dataflow().successor() != null) {
+            execution.cancel("enough");
+          }
+        };
+    assertThatThrownBy(() -> cubes.build(request, execution, stopping)).hasMessage("enough");
+
+    List<Run> before = cubes.runs();
+    Files.delete(folder.resolve("sales/a.parquet"));
+    Files.delete(folder.resolve("sales/b.parquet"));
+    cubes.setToday("2025-04-01");
+    cubes.build(request, cubes.newExecution(), BuildProgress.NONE);
+    assertThat(cubes.dataflow().dictionaryFiles()).isEqualTo(dictionary);
+    assertThat(cubes.runs()).isEqualTo(before);
+  }
+
+  @Test
   void aLookupRowThatNoFactUsesRebuildsNothing() {
     define(SUM, "");
     cubes.build();

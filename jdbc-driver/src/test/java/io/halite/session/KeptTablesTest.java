@@ -6,6 +6,8 @@ import io.halite.engine.exec.Execution;
 import io.halite.error.ErrorCode;
 import io.halite.segment.Dataflow;
 import io.halite.segment.KeptRows;
+import io.halite.table.ExternalTable;
+import io.halite.table.TableName;
 import io.halite.testing.Client;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -134,6 +136,46 @@ class KeptTablesTest extends WithEventLog {
     assertThat(tableFiles()).isEmpty();
     assertThat(warehouse.run(TOTALS).agreesWith(warehouse.duckdb(TOTALS), false)).isTrue();
     warehouse.fails("58P01", "SELECT MAX(id) FROM events");
+  }
+
+  @Test
+  void modelsShareTheFrozenRowsThatBothSawHoweverTheyCutTheLog() throws Exception {
+    String peaks = "CREATE MODEL %s PARTITION BY sold_on EVERY DAY AS SELECT %s(id) FROM events";
+    append(30);
+    warehouse.cube(MODEL);
+    append(30);
+    compactAll(null);
+    warehouse.run(peaks.formatted("highest", "MAX"));
+    warehouse.run("FREEZE SEGMENTS OF m TO '2025-01-04'");
+    warehouse.run("FREEZE SEGMENTS OF highest TO '2025-01-04'");
+    compactAll("1 day");
+    assertThat(warehouse.run("SELECT MAX(id) FROM events").lines()).containsExactly("59");
+
+    append(30);
+    warehouse.run(peaks.formatted("lowest", "MIN"));
+    warehouse.run("FREEZE SEGMENTS OF lowest TO '2025-01-04'");
+    compactAll("1 day");
+    warehouse.fails("58P01", "SELECT MIN(id) FROM events");
+  }
+
+  @Test
+  void frozenRowsDoNotPassToAnotherLogWithTheSameColumns() throws Exception {
+    append(10);
+    warehouse.cube(MODEL);
+    warehouse.run("FREEZE SEGMENTS OF m TO '2025-01-04'");
+    ExternalTable events = catalog.current().table(EVENTS).orElseThrow();
+    ExternalTable twin =
+        new ExternalTable(
+            TableName.of("twin"),
+            events.format(),
+            "127.0.0.1:1/twin",
+            events.options(),
+            events.columns());
+    catalog.commit(version -> StreamTables.define(version, twin, Map.of()));
+    String moved = " MODEL m " + MODEL.replace("events", "twin");
+    assertState("2BP01", () -> warehouse.run("CREATE OR REPLACE" + moved));
+    warehouse.run("CREATE OR REPLACE FORCE" + moved);
+    assertThat(warehouse.run("SELECT COUNT(*) FROM twin").lines()).containsExactly("0");
   }
 
   @Test

@@ -164,6 +164,13 @@ public final class Freshness {
     return (!format.isKept() || format.isStream()) && !factFilesByPath.containsKey(recorded.path());
   }
 
+  /** Whether building a segment again would lose the rows of a file that is gone. */
+  public boolean hasLostFile(Segment segment) {
+    return hasEmptiedLookup()
+        || segment.runs().stream()
+            .anyMatch(run -> run.factFiles().stream().anyMatch(this::hasVanished));
+  }
+
   /** Whether a segment's runs stand for its range, fresh or not, and the source does not. */
   public boolean isFrozen(Segment segment) {
     return segment.frozen() && sameDefinition;

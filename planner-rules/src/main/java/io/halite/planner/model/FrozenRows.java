@@ -33,7 +33,8 @@ public final class FrozenRows {
         continue;
       }
       ResolvedModel old = resolve(model, before);
-      ResolvedModel now = resolve(model, after);
+      ResolvedModel edited = resolve(model, after);
+      ResolvedModel now = hasOtherKeptFact(old, edited) ? null : edited;
       if (!force) {
         List<Segment> lost =
             Lists.filter(frozen, s -> s.runs().stream().anyMatch(run -> loses(run, old, now)));
@@ -62,6 +63,15 @@ public final class FrozenRows {
             + SegmentRange.describe(Lists.map(frozen, Segment::range))
             + "; "
             + remedy);
+  }
+
+  /** A fingerprint does not tell two kept tables with the same columns apart. */
+  private static boolean hasOtherKeptFact(
+      @Nullable ResolvedModel old, @Nullable ResolvedModel now) {
+    return old != null
+        && now != null
+        && old.fact().table().format().isKept()
+        && !old.fact().table().name().equals(now.fact().table().name());
   }
 
   private static boolean loses(Run run, @Nullable ResolvedModel old, @Nullable ResolvedModel now) {

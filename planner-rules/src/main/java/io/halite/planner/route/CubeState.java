@@ -106,6 +106,7 @@ final class CubeState {
   private final Cells unfrozen;
   private final ValueSet unfrozenTimes;
   private final Supplier<SegmentEdges> edges = Suppliers.memoize(() -> new SegmentEdges(runs));
+  private final Supplier<FrozenFiles> frozenFiles;
   private final Map<Integer, Bounds> bounds = new ConcurrentHashMap<>();
 
   CubeState(ResolvedModel model, Dataflow dataflow, Scans scans, Storage storage) {
@@ -155,6 +156,7 @@ final class CubeState {
     }
     model.model().indexPlan().layouts().forEach(this::addLayout);
     index = new LayoutIndex(layouts, model.slotCount());
+    frozenFiles = Suppliers.memoize(() -> new FrozenFiles(freshness.dataflow().files(), runs));
   }
 
   private void addLayout(LayoutEntity entity) {
@@ -242,6 +244,10 @@ final class CubeState {
 
   List<FreshRun> runs() {
     return runs;
+  }
+
+  FrozenFiles frozenFiles() {
+    return frozenFiles.get();
   }
 
   SegmentEdges edges() {

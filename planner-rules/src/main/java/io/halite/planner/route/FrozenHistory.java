@@ -15,12 +15,9 @@ import io.halite.planner.model.ResolvedModel;
 import io.halite.planner.model.ResolvedModel.Partitioning;
 import io.halite.planner.route.CubeState.FreshRun;
 import io.halite.segment.SegmentRange;
-import io.halite.table.FileVersion;
 import io.halite.table.Names;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +30,11 @@ final class FrozenHistory {
   private final CubeStates states;
   private final Scans scans;
   private final List<ResolvedModel> keepers;
+  private final boolean hinted;
 
-  FrozenHistory(CatalogVersion version, CubeStates states, Scans scans) {
+  /** A query that is {@code hinted} has named the model whose history it wants. */
+  FrozenHistory(CatalogVersion version, CubeStates states, Scans scans, boolean hinted) {
+    this.hinted = hinted;
     this.version = version;
     this.states = states;
     this.scans = scans;
@@ -54,7 +54,8 @@ final class FrozenHistory {
   /** Fails if a scan of the table's files would miss rows that pass the conjuncts. */
   void requireRawRows(Relation.Table table, List<Expr> conjuncts, List<Route> routes) {
     for (ResolvedModel keeper : keepersOf(table)) {
-      List<SegmentRange> lost = lost(keeper, table, conjuncts);
+      List<SegmentRange> lost =
+          lost(keeper, table, conjuncts).stream().map(FreshRun::range).distinct().toList();
       if (!lost.isEmpty()) {
         String reason =
             routes.stream()
@@ -91,9 +92,21 @@ final class FrozenHistory {
         if (sameRanges && keeper.name().equals(match.model().name())) {
           continue;
         }
-        for (SegmentRange range : lost(keeper, table, rulingOut(table, match, conjuncts))) {
-          if (!sameRanges || !holds(state, states.current(keeper, version, scans), range)) {
-            return "the rows of segment " + range + " are left only in model " + keeper.name();
+        for (FreshRun run : lost(keeper, table, rulingOut(table, match, conjuncts))) {
+          if (sameRanges && state.frozenFiles().haveLostRowsOf(run)) {
+            continue;
+          }
+          if (!sameRanges || !keepsOtherRows(state, keeper, run.range())) {
+            return "the rows of segment "
+                + run.range()
+                + " are left only in model "
+                + keeper.name();
+          } else if (!hinted) {
+            return "it and model "
+                + keeper.name()
+                + " froze segment "
+                + run.range()
+                + " from different files; choose one with a MODEL hint";
           }
         }
       }
@@ -114,33 +127,16 @@ final class FrozenHistory {
   }
 
   /**
-   * Whether a model froze a range while it had the keeper's files. If each has files that the other
-   * never saw, as after a compaction, neither is the more complete.
+   * Whether a model has rows in a range that the keeper lacks in turn. Their files may have been
+   * the same rows compacted, or other rows, and only the user knows.
    */
-  private static boolean holds(CubeState model, CubeState keeper, SegmentRange range) {
-    return model.runs().stream().anyMatch(run -> run.frozen() && run.range().encloses(range))
-        && (!keepsMore(keeper, model, range) || keepsMore(model, keeper, range));
+  private boolean keepsOtherRows(CubeState model, ResolvedModel keeper, SegmentRange range) {
+    FrozenFiles kept = states.current(keeper, version, scans).frozenFiles();
+    return model.runs().stream()
+        .anyMatch(run -> run.range().overlaps(range) && !kept.haveLostRowsOf(run));
   }
 
-  /** Whether one model's runs in a range stand for a file that is gone, and the other's do not. */
-  private static boolean keepsMore(CubeState one, CubeState other, SegmentRange range) {
-    for (FreshRun run : runsIn(one, range)) {
-      Set<FileVersion> gone = new HashSet<>(run.run().factFiles());
-      run.files().forEach(file -> gone.remove(file.version()));
-      runsIn(other, run.range()).forEach(same -> same.run().factFiles().forEach(gone::remove));
-      if (!gone.isEmpty()) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static List<FreshRun> runsIn(CubeState state, SegmentRange range) {
-    return Lists.filter(state.runs(), run -> run.range().overlaps(range));
-  }
-
-  private List<SegmentRange> lost(
-      ResolvedModel keeper, Relation.Table table, List<Expr> conjuncts) {
+  private List<FreshRun> lost(ResolvedModel keeper, Relation.Table table, List<Expr> conjuncts) {
     Partitioning own = keeper.partitioning();
     Partitioning inQuery =
         own == null
@@ -148,10 +144,8 @@ final class FrozenHistory {
             : Partitioning.of(
                 Lists.map(own.expressions(), e -> Exprs.substitute(e, table.columns())));
     PartitionFilter filter = new PartitionFilter(inQuery, UnaryOperator.identity(), conjuncts);
-    return states.current(keeper, version, scans).runs().stream()
-        .filter(run -> run.lacksFiles() && filter.undecided(run) != null)
-        .map(FreshRun::range)
-        .distinct()
-        .toList();
+    return Lists.filter(
+        states.current(keeper, version, scans).runs(),
+        run -> run.lacksFiles() && filter.undecided(run) != null);
   }
 }

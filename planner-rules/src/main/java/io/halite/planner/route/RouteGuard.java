@@ -43,12 +43,14 @@ public final class RouteGuard {
   private final long versionNumber;
   private final Asked[] asked;
   private final boolean readsValues;
+  private final boolean hinted;
 
   /** By the deciding filters' values. Dashboards ask for the same years and months again. */
   private final Map<List<Object>, String> remembered = new ConcurrentHashMap<>();
 
-  RouteGuard(CubeStates states, CatalogVersion version, List<Asked> asked) {
+  RouteGuard(CubeStates states, CatalogVersion version, List<Asked> asked, boolean hinted) {
     this.states = states;
+    this.hinted = hinted;
     this.versionNumber = version.number();
     this.asked = asked.toArray(Asked[]::new);
     this.readsValues = asked.stream().anyMatch(Asked::readsValues);
@@ -129,7 +131,7 @@ public final class RouteGuard {
 
   private String askAgain(CatalogVersion version, Scans scans, UnaryOperator<Expr> bind) {
     List<Object> verdicts = new ArrayList<>();
-    FrozenHistory history = new FrozenHistory(version, states, scans);
+    FrozenHistory history = new FrozenHistory(version, states, scans, hinted);
     for (Asked model : asked) {
       if (model.readsValues) {
         new ModelRouter(model.match, model.state, model.question, bind)

@@ -46,7 +46,7 @@ public final class Router implements Routing {
     this.version = version;
     this.states = states;
     this.scans = scans;
-    this.history = new FrozenHistory(version, states, scans);
+    this.history = new FrozenHistory(version, states, scans, matches.hinted());
   }
 
   /** The decisions so far, for the blocks that the rules looked at. */
@@ -71,7 +71,7 @@ public final class Router implements Routing {
       }
       again.add(question);
     }
-    return missedAListing ? null : new RouteGuard(states, version, again);
+    return missedAListing ? null : new RouteGuard(states, version, again, matches.hinted());
   }
 
   @Override
