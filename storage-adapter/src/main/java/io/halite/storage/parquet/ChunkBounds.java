@@ -14,21 +14,30 @@ import org.jspecify.annotations.Nullable;
 final class ChunkBounds {
   private ChunkBounds() {}
 
-  /** {@code ordered} is whether the writer is trusted to have compared values as SQL does. */
-  static Bounds of(
-      @Nullable Statistics statistics, Field.Leaf leaf, boolean ordered, long entries) {
+  static Bounds of(@Nullable Statistics statistics, Field.Leaf leaf, Trust trust, long entries) {
     ColumnType column = leaf.stored();
     boolean optional = leaf.definition() > 0;
     if (statistics == null) {
       return new Bounds(null, null, optional, true);
     }
-    boolean counted = optional && statistics.isSetNull_count() && statistics.null_count >= 0;
+    boolean counted =
+        optional
+            && trust.nullCounts()
+            && statistics.isSetNull_count()
+            && statistics.null_count >= 0;
     // Some writers do not count a value as NULL when it is its parent that is.
     boolean mayHaveNull = leaf.nested() || (optional && !(counted && statistics.null_count == 0));
-    boolean mayHaveValue = !(counted && statistics.null_count == entries);
+    // Others count too many, and then the bounds show that there is a value.
+    boolean mayHaveValue =
+        !(counted && statistics.null_count == entries)
+            || statistics.isSetMin_value()
+            || statistics.isSetMin();
+    if (!trust.bounds()) {
+      return new Bounds(null, null, mayHaveNull, mayHaveValue);
+    }
     Object min = null;
     Object max = null;
-    if (ordered && statistics.isSetMin_value() && statistics.isSetMax_value()) {
+    if (statistics.isSetMin_value() && statistics.isSetMax_value()) {
       min = decode(statistics.getMin_value(), column);
       max = decode(statistics.getMax_value(), column);
     } else if (isSigned(column) && statistics.isSetMin() && statistics.isSetMax()) {
@@ -62,7 +71,7 @@ final class ChunkBounds {
       if (column.physical() == Type.BYTE_ARRAY) {
         return column.fromBytes(bytes, 0, bytes.length);
       }
-      if (column.physical() == Type.INT96 || bytes.length != Math.max(1, column.width())) {
+      if (bytes.length != Math.max(1, column.width())) {
         return null;
       }
       byte[] padded = Arrays.copyOf(bytes, bytes.length + LittleEndian.PADDING);

@@ -7,8 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where a file keeps a column chunk's Bloom filter and page index. An absent one's start is zero.
- *
- * @param ordered whether the writer is trusted to have compared values as SQL does
  */
 record ChunkIndexes(
     long bloomStart,
@@ -16,21 +14,20 @@ record ChunkIndexes(
     int offsetsLength,
     long boundsStart,
     int boundsLength,
-    boolean ordered) {
-  static final ChunkIndexes NONE = new ChunkIndexes(0, 0, 0, 0, 0, false);
+    Trust trust) {
+  static final ChunkIndexes NONE = new ChunkIndexes(0, 0, 0, 0, 0, new Trust(false, false, false));
 
-  /** A writer that has mismeasured a chunk is not trusted with its pages either. */
-  static ChunkIndexes of(ColumnChunk chunk, boolean ordered, boolean mismeasured) {
+  static ChunkIndexes of(ColumnChunk chunk, Trust trust) {
     long bloom = chunk.meta_data.bloom_filter_offset;
-    return bloom == 0 && chunk.offset_index_offset == 0
+    return !trust.indexes() || (bloom == 0 && chunk.offset_index_offset == 0)
         ? NONE
         : new ChunkIndexes(
             bloom,
             chunk.offset_index_offset,
             chunk.offset_index_length,
-            mismeasured ? 0 : chunk.column_index_offset,
+            trust.bounds() || trust.nullCounts() ? chunk.column_index_offset : 0,
             chunk.column_index_length,
-            ordered);
+            trust);
   }
 
   /** Null if the range is absent, or lies outside the file. */

@@ -16,7 +16,6 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.PageType;
-import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
@@ -153,9 +152,8 @@ record Footer(Field.Struct schema, List<RowGroup> rowGroups, @Nullable String wr
     Malformed.unless(
         leaf.repetition() == 0 ? entries == group.num_rows : entries >= group.num_rows,
         "a column does not have as many rows as its row group");
-    boolean ordered = faults.isOrdered(leaf);
-    Statistics statistics = faults.isMismeasured(column) ? null : column.statistics;
-    Bounds bounds = ChunkBounds.of(statistics, leaf, ordered, entries);
+    Trust trust = faults.trust(leaf, column);
+    Bounds bounds = ChunkBounds.of(column.statistics, leaf, trust, entries);
     boolean coded = isCoded(column);
     // Without a count, the size of the dictionary page gives the order of magnitude.
     long dictionaryBytes = coded ? column.data_page_offset - start : 0;
@@ -172,7 +170,7 @@ record Footer(Field.Struct schema, List<RowGroup> rowGroups, @Nullable String wr
         bounds,
         coded,
         Math.min(entries, distinct),
-        ChunkIndexes.of(chunk, ordered, faults.isMismeasured(column)));
+        ChunkIndexes.of(chunk, trust));
   }
 
   private static boolean isCoded(ColumnMetaData column) {

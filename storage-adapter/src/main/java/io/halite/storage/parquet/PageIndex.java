@@ -101,7 +101,7 @@ final class PageIndex {
     List<Bounds> decoded = new ArrayList<>();
     for (int page = 0; index != null && page < offsets.length - 1; page++) {
       long rows = firstRows[page + 1] - firstRows[page];
-      decoded.add(ChunkBounds.of(statistics(index, page), leaf, chunk.indexes().ordered(), rows));
+      decoded.add(ChunkBounds.of(statistics(index, page), leaf, chunk.indexes().trust(), rows));
     }
     return decoded;
   }
