@@ -148,6 +148,24 @@ class ListingTest extends StorageFixture {
     assertThat(paths("t")).containsExactly("x/b.csv");
   }
 
+  /** The folders are made within a moment, so that some neighbours share all their times. */
+  @Test
+  void seesALinkTurnToATwin() throws Exception {
+    for (int i = 0; i < 10; i++) {
+      write("v" + i + "/a.csv", "a\n" + i + "\n");
+    }
+    Thread.sleep(50);
+    Path link = folder.resolve("current");
+    List<SourceFile> before = List.of();
+    for (int i = 0; i < 10; i++) {
+      Files.deleteIfExists(link);
+      Files.createSymbolicLink(link, folder.resolve("v" + i));
+      List<SourceFile> after = storage.list(at("current"));
+      assertThat(after).isNotEqualTo(before);
+      before = after;
+    }
+  }
+
   @Test
   void followsLinksButNotInCircles() throws IOException {
     write("t/a.csv", "a\n");

@@ -17,8 +17,10 @@ import java.util.Map;
  *
  * @param changedNanos the time of the last change of any kind. Where the file system keeps one, no
  *     program can set it back; elsewhere it is the modification time
+ * @param inode tells apart twins that were made in one tick, when a link or a rename above them
+ *     gives one the other's path. Zero where there is none
  */
-record Stamp(long size, long modifiedNanos, long changedNanos) {
+record Stamp(long size, long modifiedNanos, long changedNanos, long inode) {
   private static final long FINE_TICK = MILLISECONDS.toNanos(20);
   private static final long COARSE_TICK = SECONDS.toNanos(2) + FINE_TICK;
 
@@ -35,13 +37,14 @@ record Stamp(long size, long modifiedNanos, long changedNanos) {
     if (!keepsChangeTimes(path.getFileSystem())) {
       BasicFileAttributes basic = Files.readAttributes(path, BasicFileAttributes.class);
       long modified = basic.lastModifiedTime().to(NANOSECONDS);
-      return new Stamp(basic.size(), modified, modified);
+      return new Stamp(basic.size(), modified, modified, 0);
     }
-    Map<String, Object> unix = Files.readAttributes(path, "unix:size,lastModifiedTime,ctime");
+    Map<String, Object> unix = Files.readAttributes(path, "unix:size,lastModifiedTime,ctime,ino");
     if (unix.get("size") instanceof Long size
         && unix.get("lastModifiedTime") instanceof FileTime modified
-        && unix.get("ctime") instanceof FileTime changed) {
-      return new Stamp(size, modified.to(NANOSECONDS), changed.to(NANOSECONDS));
+        && unix.get("ctime") instanceof FileTime changed
+        && unix.get("ino") instanceof Long inode) {
+      return new Stamp(size, modified.to(NANOSECONDS), changed.to(NANOSECONDS), inode);
     }
     throw new IOException("the file system gives no size or times");
   }
@@ -52,7 +55,8 @@ record Stamp(long size, long modifiedNanos, long changedNanos) {
     return other instanceof Stamp stamp
         && size == stamp.size
         && modifiedNanos == stamp.modifiedNanos
-        && changedNanos == stamp.changedNanos;
+        && changedNanos == stamp.changedNanos
+        && inode == stamp.inode;
   }
 
   @Override
