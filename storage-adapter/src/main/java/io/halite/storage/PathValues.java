@@ -1,7 +1,9 @@
 package io.halite.storage;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Utf8;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.RowFilter;
@@ -191,7 +193,10 @@ public final class PathValues {
 
   private static String unescape(String name) {
     try {
-      return URLDecoder.decode(name.replace("+", "%2B"), UTF_8);
+      // ISO 8859-1 gives each byte as a character, where UTF-8 would hide a bad one.
+      String escaped = new String(name.replace("+", "%2B").getBytes(UTF_8), ISO_8859_1);
+      byte[] bytes = URLDecoder.decode(escaped, ISO_8859_1).getBytes(ISO_8859_1);
+      return Utf8.isWellFormed(bytes) ? new String(bytes, UTF_8) : name;
     } catch (IllegalArgumentException notEscaped) {
       return name;
     }

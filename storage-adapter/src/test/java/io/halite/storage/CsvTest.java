@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.github.luben.zstd.Zstd;
+import com.google.common.primitives.Bytes;
 import io.halite.engine.expr.TextForms;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
@@ -17,6 +19,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPOutputStream;
@@ -254,6 +257,54 @@ class CsvTest extends StorageFixture {
     assertThat(describe(csv("town,2024\nÅ,5\n", Map.of("header", "true"))))
         .containsExactly("town VARCHAR", "2024 BIGINT");
     assertThat(describe(csv("y\ntrue\n"))).containsExactly("y BOOLEAN");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        ",0\nname,Bob\nage,31\n",
+        "\"\",\"x\"\n\"a\",\"n/a\"\n\"b\",1\n",
+        ",a,b\r\r\nx,y,z\r\r\np,q,r\r\r\n"
+      })
+  void headerWithAnUnnamedIndexIsNotSilentlyTakenForATitle(String content) throws IOException {
+    assertFails(() -> csv(content), "22P04", "a.csv", "could be line 1", "header 'true'", "skip");
+    assertThat(rows(csv(content, Map.of("header", "true")))).hasSize(2);
+    assertThat(rows(csv(content, Map.of("skip", content.contains("\r") ? "2" : "1")))).hasSize(1);
+  }
+
+  @Test
+  void fileOfOnlyNullsAndNoHeaderKeepsItsRows() throws IOException {
+    List<Column> two = List.of(new Column("a", DataType.INTEGER), new Column("b", DataType.DATE));
+    Map<String, String> options = Map.of("header", "false", "skip", "1");
+    write("a.csv", "title\n\"\",\n\n\"\",\n");
+    assertThat(rows(declare(FileFormat.CSV, "a.csv", options, two))).hasSize(2);
+    write("a.csv", "title\n\n\n\n");
+    assertThat(rows(declare(FileFormat.CSV, "a.csv", options, two))).isEmpty();
+    assertThat(rows(declare(FileFormat.CSV, "a.csv", options, two.subList(0, 1)))).hasSize(3);
+  }
+
+  @Test
+  void numbersAreDatesOnlyIfAllFitThePattern() throws IOException {
+    String content = "day,id\n01022024,31012024\n31012024,99999999\n";
+    assertThat(describe(csv(content, Map.of("dateformat", "%d%m%Y"))))
+        .containsExactly("day DATE", "id BIGINT");
+  }
+
+  @Test
+  void pointsPutTheMonthFirstWhereThatIsSaid() throws IOException {
+    assertThat(rows(csv("day\n01.02.2024\n", Map.of("date_order", "mdy"))))
+        .containsExactly(List.of(LocalDate.of(2024, 1, 2).toEpochDay()));
+  }
+
+  @Test
+  void readsParallelZstandardAndNamesOtherCompressions() throws IOException {
+    byte[] skippable = HexFormat.of().parseHex("502a4d180400000000000000");
+    byte[] frame = Zstd.compress("id,town\n1,Å\n2,\n".getBytes(UTF_8));
+    Path file = Files.write(folder.resolve("a.csv"), Bytes.concat(skippable, frame));
+    assertThat(rows(infer(FileFormat.CSV, "a.csv", Map.of()))).isEqualTo(TOWNS);
+    Files.write(file, HexFormat.of().parseHex("fd377a585a000004e6d6b446"));
+    assertFails(() -> infer(FileFormat.CSV, "a.csv", Map.of()), "0A000", "a.csv", "xz");
+    assertFails(() -> csv("BZh91AY&SY\n"), "0A000", "a.csv", "bzip2");
   }
 
   @Test

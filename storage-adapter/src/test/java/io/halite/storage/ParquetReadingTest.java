@@ -187,6 +187,13 @@ class ParquetReadingTest extends StorageFixture {
   }
 
   @Test
+  void folderWhoseEscapesAreNotUtf8KeepsItsName() throws Exception {
+    parquet("t/k=%E8/a.parquet", "SELECT 1 AS n");
+    parquet("t/k=%E9/a.parquet", "SELECT 2 AS n");
+    assertThat(rows(parquetTable("t"))).containsExactly(List.of(1L, "%E8"), List.of(2L, "%E9"));
+  }
+
+  @Test
   void foldersBecomeColumnsAndPrune() throws Exception {
     parquet("t/year=2024/city=S%C3%A3o+P/zip=007/a.parquet", "SELECT 1 AS n");
     parquet("t/year=2025/city=__HIVE_DEFAULT_PARTITION__/zip=8/a.parquet", "SELECT 2 AS n");

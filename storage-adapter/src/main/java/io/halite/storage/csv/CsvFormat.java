@@ -81,8 +81,12 @@ public final class CsvFormat implements TableFormat {
 
   /** The slot of each of the file's fields, or -1. */
   private int[] slots(CsvFile file, FileScan scan) {
-    int[] fields = matchFields(file, scan);
-    int[] slots = new int[file.layout().width()];
+    int[] own = IntStream.range(0, scan.table().size()).filter(scan.inFolders().negate()).toArray();
+    // A file of nothing but rows of NULLs has shown no width.
+    int width =
+        file.layout().width() == 0 && !options.header() ? own.length : file.layout().width();
+    int[] fields = matchFields(file, scan.table(), own, width);
+    int[] slots = new int[width];
     Arrays.fill(slots, -1);
     List<Integer> columns = TextCursor.columns(scan);
     for (int slot = 0; slot < columns.size(); slot++) {
@@ -95,18 +99,16 @@ public final class CsvFormat implements TableFormat {
 
   /**
    * Each column's field, or -1 if the file lacks it. Declared names may also replace the file's,
-   * unless shared ones show a new order.
+   * unless shared ones show a new order. {@code own} are the columns that no folder gives.
    */
-  private int[] matchFields(CsvFile file, FileScan scan) {
+  private int[] matchFields(CsvFile file, List<Column> table, int[] own, int width) {
     CsvLayout layout = file.layout();
-    List<Column> table = scan.table();
     int[] fields = table.stream().map(Column::name).mapToInt(layout.names()::indexOf).toArray();
-    int[] own = IntStream.range(0, fields.length).filter(scan.inFolders().negate()).toArray();
     boolean noName = IntStream.of(own).allMatch(column -> fields[column] < 0);
     boolean inOrder =
         IntStream.range(0, own.length).allMatch(i -> fields[own[i]] < 0 || fields[own[i]] == i);
     boolean sameWidth =
-        own.length == layout.width() || (options.header() && own.length == layout.namedWidth());
+        own.length == width || (options.header() && own.length == layout.namedWidth());
     if (sameWidth && inOrder && !byNameOnly) {
       for (int i = 0; i < own.length; i++) {
         fields[own[i]] = i;

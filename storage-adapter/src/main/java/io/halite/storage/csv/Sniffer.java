@@ -113,9 +113,20 @@ final class Sniffer {
       return null;
     }
     if (reading.rows.isEmpty()) {
-      return new CsvLayout(reading.delimiter, false, 0, List.of(), new ColumnNames(List.of()));
+      return new CsvLayout(
+          reading.delimiter, false, skipped, List.of(), new ColumnNames(List.of()));
     }
     Row first = reading.rows.get(header(reading));
+    if (first.line > reading.rows.get(0).line && namesAllButAnIndex(reading)) {
+      throw ErrorCode.BAD_FILE_FORMAT.error(
+          "the header could be line "
+              + (skipped + reading.rows.get(0).line + 1)
+              + " or line "
+              + (skipped + first.line + 1)
+              + "; say which with OPTIONS (header 'true') or OPTIONS (skip '"
+              + (skipped + first.line)
+              + "')");
+    }
     List<String> fields = first.fields;
     if (options.header() && fields.stream().anyMatch(name -> name.indexOf('\0') >= 0)) {
       throw ErrorCode.INVALID_ENCODING.error(
@@ -244,6 +255,15 @@ final class Sniffer {
       }
     }
     return header;
+  }
+
+  /** Whether the first row is like a header from pandas or R, which leave an index unnamed. */
+  private static boolean namesAllButAnIndex(Reading reading) {
+    Row first = reading.rows.get(0);
+    return first.fields.size() == reading.width
+        && first.fields.get(0).isBlank()
+        && !first.fields.get(reading.width - 1).isBlank()
+        && 2 * first.filled() >= reading.width;
   }
 
   /** Whether some name stands above nothing but numbers, dates or the like. */

@@ -44,8 +44,8 @@ final class DateSpellings {
     if (date.matches()) {
       int first = Integer.parseInt(date.group("day"));
       int second = Integer.parseInt(date.group("month"));
-      // Nobody who writes points puts the month first.
-      if (order == Order.DMY || date.group("mark").equals(".")) {
+      // Those who write points put the day first, unless they say otherwise.
+      if (order == Order.DMY || (order == Order.UNKNOWN && date.group("mark").equals("."))) {
         return iso(date, second, first);
       }
       return order == Order.MDY ? iso(date, first, second) : null;

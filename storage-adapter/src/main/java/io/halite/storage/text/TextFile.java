@@ -1,5 +1,6 @@
 package io.halite.storage.text;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -19,6 +20,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.FileSystem;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
@@ -30,9 +32,16 @@ public final class TextFile {
   static final int BUFFER = 128 << 10;
   private static final int GZIP = 0x1F8B;
   private static final int ZSTANDARD = 0x28B52FFD;
+  private static final int SKIPPABLE_FRAME = 0x502A4D18;
+  private static final int XZ = 0xFD377A58;
   private static final int ZIP = 0x504B0304;
   private static final int OLD_WORKBOOK = 0xD0CF11E0;
   private static final int UTF_8_MARK = 0xEFBBBF;
+
+  /** Its first four bytes are letters and a digit, so it takes those of a block as well. */
+  private static final Pattern BZIP2 = Pattern.compile("BZh[1-9]1AY&SY");
+
+  private static final int SIGNATURE_BYTES = 10;
 
   /** The bytes of some whole records. */
   public record Range(long from, long to) {}
@@ -69,7 +78,7 @@ public final class TextFile {
         encoding.equals(UTF_8)
             || encoding.name().startsWith("ISO-8859-")
             || encoding.name().startsWith("windows-125");
-    return asciiSafe && head >>> 16 != GZIP && head != ZSTANDARD && !isUtf16(head);
+    return asciiSafe && head >>> 16 != GZIP && !isZstandard(head) && !isUtf16(head);
   }
 
   /** Where the text starts in a file of plain bytes. */
@@ -91,15 +100,21 @@ public final class TextFile {
       int head = head(file);
       if (head >>> 16 == GZIP) {
         bytes = new WholeGzip(bytes, file, buffer);
-      } else if (head == ZSTANDARD) {
+      } else if (isZstandard(head)) {
         bytes = new ZstdInputStreamNoFinalizer(bytes);
       }
-      PushbackInputStream text = new PushbackInputStream(bytes, Integer.BYTES);
-      byte[] first = text.readNBytes(Integer.BYTES);
+      PushbackInputStream text = new PushbackInputStream(bytes, SIGNATURE_BYTES);
+      byte[] first = text.readNBytes(SIGNATURE_BYTES);
       head = toInt(first);
       if (head == ZIP || head == OLD_WORKBOOK) {
         throw ErrorCode.BAD_FILE_FORMAT.error(
             "this is a workbook or a zip archive, not text; save the sheet as CSV, or unpack it");
+      }
+      if (head == XZ || BZIP2.matcher(new String(first, ISO_8859_1)).matches()) {
+        throw ErrorCode.NOT_SUPPORTED.error(
+            "this file is compressed with "
+                + (head == XZ ? "xz" : "bzip2")
+                + "; unpack it, or use gzip or Zstandard");
       }
       int mark = head >>> 8 == UTF_8_MARK ? 3 : 0;
       text.unread(first, mark, first.length - mark);
@@ -177,6 +192,11 @@ public final class TextFile {
 
   private static int toInt(byte[] first) {
     return Ints.fromByteArray(Arrays.copyOf(first, Integer.BYTES));
+  }
+
+  /** pzstd starts with a frame that has no content. */
+  private static boolean isZstandard(int head) {
+    return head == ZSTANDARD || head == SKIPPABLE_FRAME;
   }
 
   private static boolean isUtf16(int head) {

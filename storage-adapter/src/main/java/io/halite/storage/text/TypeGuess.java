@@ -45,6 +45,10 @@ public final class TypeGuess {
   /** Of the values that are not numbers. */
   private @Nullable DataType other;
 
+  /** Of the numbers that also fit an option's pattern, as 20240131 may. */
+  private @Nullable DataType numberedTime;
+
+  private boolean hasUntimedNumber;
   private @Nullable String example;
   private boolean hasComma;
   private boolean hasNumber;
@@ -119,7 +123,12 @@ public final class TypeGuess {
       return;
     }
     String text = field.strip();
-    if (spelling.formatted(text) == null && !isIsoDate(text) && isNumber(spelling.number(text))) {
+    if (!isIsoDate(text) && isNumber(spelling.number(text))) {
+      if (spelling.formatted(text) == null) {
+        hasUntimedNumber = true;
+      } else {
+        numberedTime = unify(numberedTime, typeOf(text, spelling));
+      }
       addNumber(Objects.requireNonNull(spelling.number(text)));
       others.removeIf(spelt -> !spelt.isOfNumbers() || !spelt.fits(text));
     } else if (!isIsoDate(text) && NOT_FINITE.matcher(text).matches()) {
@@ -171,15 +180,19 @@ public final class TypeGuess {
   /** Takes in a value of this type, which is not a number's. */
   public void addType(DataType type) {
     others.clear();
-    unify(type);
+    other = unify(other, type);
   }
 
   /** Takes in the values that another guess has seen. */
   public void addAll(TypeGuess more) {
     others.retainAll(more.others);
     if (more.other != null) {
-      unify(more.other);
+      other = unify(other, more.other);
     }
+    if (more.numberedTime != null) {
+      numberedTime = unify(numberedTime, more.numberedTime);
+    }
+    hasUntimedNumber |= more.hasUntimedNumber;
     example = example == null ? more.example : example;
     hasComma |= more.hasComma;
     hasNumber |= more.hasNumber;
@@ -202,6 +215,9 @@ public final class TypeGuess {
   }
 
   public DataType type() {
+    if (numberedTime != null && !hasUntimedNumber && !hasNotFinite) {
+      return unify(other, numberedTime);
+    }
     if (other != null || !hasNumber) {
       return other == null || hasNumber || hasNotFinite ? DataType.VARCHAR : other;
     }
@@ -274,7 +290,7 @@ public final class TypeGuess {
   }
 
   private void addOther(String text, DataType type) {
-    unify(type);
+    other = unify(other, type);
     if (type.kind() == TypeKind.VARCHAR) {
       others.removeIf(spelt -> !spelt.fits(text));
       example = example == null && !others.isEmpty() ? text : example;
@@ -287,8 +303,8 @@ public final class TypeGuess {
     }
   }
 
-  private void unify(DataType type) {
-    other = other == null ? type : Conversions.unify(other, type);
+  private static DataType unify(@Nullable DataType earlier, DataType type) {
+    return earlier == null ? type : Conversions.unify(earlier, type);
   }
 
   /** Whether the nearest double, printed with as many digits, gives the number back. */
