@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;
+import io.halite.error.ErrorCode;
 import io.halite.type.Bytes;
 import io.halite.type.Values;
 import java.math.BigInteger;
@@ -54,6 +55,11 @@ final class PlainEncoder {
       case FIXED_LEN_BYTE_ARRAY -> {
         for (int i = 0; i < count; i++) {
           BigInteger unscaled = Values.toBigInteger(requireNonNull(values.get(i)));
+          // Only a partial sum can be so large, since no other value has more than 38 digits.
+          if (unscaled.bitLength() >= 2 * Long.SIZE) {
+            throw ErrorCode.NUMERIC_OVERFLOW.error(
+                "a group's SUM has more than 38 digits, and cannot be stored; add it up as a DOUBLE");
+          }
           output.write(Long.reverseBytes(unscaled.shiftRight(Long.SIZE).longValue()), Long.BYTES);
           output.write(Long.reverseBytes(unscaled.longValue()), Long.BYTES);
         }
