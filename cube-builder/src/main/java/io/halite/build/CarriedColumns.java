@@ -3,6 +3,7 @@ package io.halite.build;
 import com.google.common.base.Verify;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
+import io.halite.engine.exec.SmallerBatches;
 import io.halite.engine.hash.GroupIndex;
 import io.halite.engine.hash.TupleIndex;
 import io.halite.engine.sort.Ranks;
@@ -190,14 +191,10 @@ final class CarriedColumns {
       return new Numbered(codes, size, Batches.values(type, rows, column, size).build());
     }
     GroupIndex index = new GroupIndex(List.of(type));
-    int done = 0;
-    int[] step = {};
-    for (Batch batch : rows) {
-      step = step.length < batch.size() ? new int[batch.size()] : step;
-      index.add(new Vector[] {batch.column(column)}, batch.size(), step);
-      System.arraycopy(step, 0, codes, done, batch.size());
-      done += batch.size();
-    }
+    SmallerBatches.number(
+        rows,
+        (batch, ids) -> index.add(new Vector[] {batch.column(column)}, ids.length, ids),
+        codes);
     Vector distinct =
         size == 0 ? VectorBuilder.of(type, List.of()) : index.keys(0, index.size())[0].flatten();
     return type.kind() == TypeKind.VARCHAR

@@ -91,7 +91,7 @@ final class FactUnnests {
             new RoutedRows(new Batch(Arrays.copyOf(rows.columns(), last), rows.size()), routes));
         return;
       }
-      try (Cursor<Batch> batches = operators.get(step).expand(rows)) {
+      try (Cursor<Batch> batches = operators.get(step).apply(Cursor.of(rows))) {
         for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
           if (batch.size() > 0) {
             expand(step + 1, batch, next);

@@ -3,6 +3,9 @@ package io.halite.engine.exec;
 import io.halite.engine.expr.kernel.OversizedBatch;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
+import java.nio.IntBuffer;
+import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,21 @@ public final class SmallerBatches implements Cursor<Batch> {
       for (int from = 0; from < batch.size(); from += step) {
         forEach(batch.slice(from, Math.min(batch.size(), from + step)), action);
       }
+    }
+  }
+
+  /** Fills {@code numbers} for all the rows, given a way to fill an array for some of them. */
+  public static void number(
+      List<Batch> batches, BiConsumer<Batch, int[]> numbering, int[] numbers) {
+    IntBuffer all = IntBuffer.wrap(numbers);
+    for (Batch batch : batches) {
+      forEach(
+          batch,
+          rows -> {
+            int[] part = new int[rows.size()];
+            numbering.accept(rows, part);
+            all.put(part);
+          });
     }
   }
 

@@ -1,8 +1,6 @@
 package io.halite.engine.hash;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import static io.halite.engine.vector.TextVector.word;
 
 /**
  * The numbers of values by their hashes. The values are kept elsewhere, and a probe leaves the
@@ -14,8 +12,6 @@ final class HashSlots {
 
   static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
-  private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final int CACHED_VALUES = 1 << 14;
   private static final int MAX_SLOTS = 1 << 30;
   private static final long[] NO_TABLE = new long[1];
@@ -50,10 +46,6 @@ final class HashSlots {
   private static long mix(long hash, long word) {
     long product = (hash ^ word) * MULTIPLIER;
     return product ^ (product >>> 32);
-  }
-
-  private static long word(byte[] bytes, int at) {
-    return (long) LONGS.get(bytes, at);
   }
 
   static int finish(long hash) {

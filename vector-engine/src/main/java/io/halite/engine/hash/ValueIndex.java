@@ -44,6 +44,11 @@ public final class ValueIndex {
     return texts != null ? texts.bytes() : numbers.bytes() + objectBytes;
   }
 
+  /** The same for boxed values that an index holds equal, in any process. */
+  public static int hash(Object value) {
+    return ObjectIndex.hash(value);
+  }
+
   /** The number of NULL, or -1 if none was added. */
   public int nullId() {
     return texts != null ? texts.nullId() : nullId;

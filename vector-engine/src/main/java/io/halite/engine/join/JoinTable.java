@@ -1,5 +1,6 @@
 package io.halite.engine.join;
 
+import io.halite.engine.exec.SmallerBatches;
 import io.halite.engine.expr.Evaluator;
 import io.halite.engine.expr.Evaluators;
 import io.halite.engine.expr.Expr;
@@ -63,20 +64,16 @@ final class JoinTable {
   private static ValueIndex number(Expr key, List<Batch> build, int[] ids) {
     Evaluator evaluator = Evaluators.compile(key);
     ValueIndex index = new ValueIndex(key.type(), SLOTS_PER_ROW);
-    if (!isText(key)) {
-      // Numbers get the best table if all are seen at once.
-      VectorBuilder column = new VectorBuilder(key.type(), ids.length);
-      build.forEach(batch -> column.addAll(evaluator.evaluate(batch)));
-      index.add(column.build(), ids);
+    if (isText(key)) {
+      SmallerBatches.number(build, (rows, part) -> index.add(evaluator.evaluate(rows), part), ids);
       return index;
     }
-    int done = 0;
+    // Numbers get the best table if all are seen at once.
+    VectorBuilder column = new VectorBuilder(key.type(), ids.length);
     for (Batch batch : build) {
-      int[] part = new int[batch.size()];
-      index.add(evaluator.evaluate(batch), part);
-      System.arraycopy(part, 0, ids, done, part.length);
-      done += part.length;
+      SmallerBatches.forEach(batch, rows -> column.addAll(evaluator.evaluate(rows)));
     }
+    index.add(column.build(), ids);
     return index;
   }
 

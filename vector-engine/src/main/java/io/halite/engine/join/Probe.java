@@ -113,7 +113,12 @@ final class Probe implements Operator {
     private int pairsOfRow;
 
     Pairs(Cursor<Batch> input) {
-      this.input = input;
+      this.input = Operator.map(this::findKeys).apply(input);
+    }
+
+    private Batch findKeys(Batch rows) {
+      ids = find(rows);
+      return rows;
     }
 
     @Override
@@ -124,7 +129,6 @@ final class Probe implements Operator {
           return batch;
         }
         probe = batch;
-        ids = find(batch);
         hasMatch = new boolean[batch.size()];
         settled = false;
         row = 0;

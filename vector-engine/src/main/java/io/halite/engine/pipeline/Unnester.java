@@ -56,7 +56,13 @@ public final class Unnester implements Operator {
   @Override
   public Cursor<Batch> apply(Cursor<Batch> input) {
     return new Cursor<>() {
+      private final Cursor<Batch> begun = Operator.map(this::begin).apply(input);
       private Cursor<Batch> open = () -> null;
+
+      private Batch begin(Batch rows) {
+        open = new Walk(rows);
+        return rows;
+      }
 
       @Override
       public @Nullable Batch next() {
@@ -64,11 +70,10 @@ public final class Unnester implements Operator {
         if (expanded != null) {
           return expanded;
         }
-        Batch rows = input.next();
+        Batch rows = begun.next();
         if (rows == null || rows.size() == 0) {
           return rows;
         }
-        open = expand(rows);
         return Objects.requireNonNullElse(open.next(), Batch.EMPTY);
       }
 
@@ -80,10 +85,6 @@ public final class Unnester implements Operator {
   }
 
   /** The rows that one batch yields, in batches of which some may be empty. */
-  public Cursor<Batch> expand(Batch rows) {
-    return new Walk(rows);
-  }
-
   private final class Walk implements Cursor<Batch> {
     private final Batch rows;
     private final ListVector lists;

@@ -1,9 +1,9 @@
 package io.halite.engine.spill;
 
+import io.halite.engine.hash.ValueIndex;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Deals rows into parts, so that rows whose keys SQL holds equal share one. */
@@ -66,14 +66,8 @@ public final class HashPartitioner {
     if (value instanceof Double number) {
       return Double.doubleToLongBits(number + 0.0);
     }
-    if (value instanceof List<?> members) {
-      long hash = members.size();
-      for (Object member : members) {
-        hash = mix(hash + bits(member));
-      }
-      return hash;
-    }
-    return value == null ? NULL_BITS : value.hashCode();
+    // No level would part two keys that Java's own hashes confuse, as they do "Aa" and "BB".
+    return value == null ? NULL_BITS : ValueIndex.hash(value);
   }
 
   private static long mix(long bits) {

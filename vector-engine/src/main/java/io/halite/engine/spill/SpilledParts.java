@@ -2,6 +2,7 @@ package io.halite.engine.spill;
 
 import io.halite.engine.exec.BatchSink;
 import io.halite.engine.exec.Execution;
+import io.halite.engine.exec.SmallerBatches;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Batches;
 import io.halite.engine.vector.Footprint;
@@ -66,10 +67,14 @@ public final class SpilledParts {
           Batch all = Batches.concat(types, buffer);
           buffer.clear();
           bytes = 0;
-          Batch[] dealt = HashPartitioner.deal(all, keys.apply(all), parts.size(), level);
-          for (int part = 0; part < dealt.length; part++) {
-            parts.get(part).add(dealt[part]);
-          }
+          SmallerBatches.forEach(all, this::deal);
+        }
+      }
+
+      private void deal(Batch rows) {
+        Batch[] dealt = HashPartitioner.deal(rows, keys.apply(rows), parts.size(), level);
+        for (int part = 0; part < dealt.length; part++) {
+          parts.get(part).add(dealt[part]);
         }
       }
     };

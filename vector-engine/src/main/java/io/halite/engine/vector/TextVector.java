@@ -155,7 +155,8 @@ public final class TextVector implements Vector {
         && word(left, from + third) == word(right, at + third);
   }
 
-  private static long word(byte[] bytes, int at) {
+  /** Eight bytes, the first of them lowest. */
+  public static long word(byte[] bytes, int at) {
     return (long) LONGS.get(bytes, at);
   }
 
