@@ -78,3 +78,7 @@ rows: SELECT MIN({n: length, id: id}).id, MAX({n: length, id: id}).id FROM span 
 rows: SELECT list_contains([length], INTERVAL 1 DAY), list_position([NULL, length], INTERVAL 1 DAY), len(list_distinct([length, INTERVAL 1 DAY])),
   list_has_any([length], [INTERVAL 1 DAY]), MAP([length], [length])[INTERVAL 1 DAY]::TEXT FROM span WHERE id = 2 == true, 2, 1, true, 24:00:00;
 error 22023: SELECT MAP([length, INTERVAL 1 DAY], [1, 2]) FROM span;
+
+-- Equal lengths tie in a list's order, and leave it to the next key.
+rows: SELECT STRING_AGG(s, '' ORDER BY span, s), MAX(running) FROM (SELECT *, STRING_AGG(s, '') OVER (ORDER BY span, s) AS running
+  FROM (VALUES ('a', INTERVAL '1' DAY), ('b', INTERVAL '24' HOUR), ('c', INTERVAL '1' DAY)) v(s, span)) == abc, abc;

@@ -94,3 +94,14 @@ error 22023: SELECT APPROX_TOP_K(name, 0) FROM log;
 error 42804: SELECT QUANTILE_CONT(name, 0.5) FROM log;
 error 42601: SELECT ARRAY_AGG(DISTINCT name ORDER BY serial) FROM log;
 error 0A000: SELECT SUM_LC(amount, day) FILTER (WHERE region = 1) OVER () FROM log;
+
+-- A wide decimal is interpolated as a narrow one is.
+rows: SELECT QUANTILE_CONT(CAST(x AS DECIMAL(9,1)), 0.6), QUANTILE_CONT(CAST(x AS DECIMAL(38,1)), 0.6) FROM range(3) r(x) == 1.2, 1.2;
+
+-- A sum that a file cannot hold is not stored with its top cut off.
+data: vast FROM (SELECT i % 2 AS side, CAST(CASE WHEN i % 2 = 0 THEN '' ELSE '-' END || repeat('9', 38) AS DECIMAL(38,0)) AS x FROM range(6) r(i));
+halite: CREATE MODEL sides AS SELECT SUM(x) FROM vast GROUP BY side;
+error 22003: BUILD MODEL sides;
+message: cannot be stored;
+error 22003: SELECT SUM(x) FROM vast WHERE side = 0;
+rows: SELECT SUM(x) FROM vast == 0;

@@ -68,6 +68,9 @@ class MemoryTest extends WithWarehouse {
         List.of(
             "SELECT visitor, SUM(cost), COUNT(*) FROM log GROUP BY visitor",
             "SELECT page, COUNT(DISTINCT visitor), MEDIAN(cost), MAX(visitor) FROM log GROUP BY 1",
+            // These two keys have one hashCode.
+            "SELECT IF(part = 0, 'Aa', 'BB'), COUNT(DISTINCT visitor) FROM log GROUP BY 1",
+            "SELECT MEDIAN(page) OVER (ORDER BY visitor) FROM log WHERE page < 500",
             "SELECT visitor FROM log ORDER BY cost DESC NULLS FIRST, visitor LIMIT 9 OFFSET 30000",
             "SELECT a.visitor, b.visitor FROM log a FULL JOIN log b ON a.page = b.page + 9000",
             "SELECT visitor FROM log WHERE 'v' || page NOT IN (SELECT visitor FROM log WHERE part ="

@@ -46,6 +46,9 @@ class SmallHeapTest extends WithWarehouse {
       SELECT SUM(id) OVER (ORDER BY name) FROM t => 53200
       SELECT LISTAGG(name ORDER BY id) OVER (ORDER BY id) FROM t WHERE id < 9000 => 53200
       SELECT MAX(REPEAT(name, 5000)) OVER (ORDER BY id) FROM t WHERE id < 4096 => 53200
+      SELECT MAX(REPEAT(name, 1000)) OVER (PARTITION BY id) FROM t WHERE id < 1000 => 1000
+      SELECT 1 FROM few a JOIN few b ON REPEAT(a.id || '', 500) = REPEAT(b.id || '', 500) AND a.id <= b.id => 5000
+      SELECT 1 FROM few, UNNEST(STRING_SPLIT(REPEAT('x,', 30) || id, ',')) => 155000
       BUILD MODEL m => 1
       VERIFY SELECT name, COUNT(*) FROM t WHERE id < 200000 GROUP BY name => 1
       """

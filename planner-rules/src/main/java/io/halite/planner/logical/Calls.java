@@ -3,6 +3,7 @@ package io.halite.planner.logical;
 import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.Distinct;
 import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.WindowCall;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +28,10 @@ public final class Calls {
       return new WindowCall.Aggregated(
           aggregated.function(),
           Lists.map(aggregated.arguments(), rule),
-          map(aggregated.frame(), rule));
+          map(aggregated.frame(), rule),
+          // Its one column is the call's own, and not the input's.
+          Exprs.replace(
+              aggregated.readout(), part -> Exprs.isConstant(part) ? rule.apply(part) : null));
     }
     WindowCall.Positional positional = (WindowCall.Positional) call;
     return new WindowCall.Positional(

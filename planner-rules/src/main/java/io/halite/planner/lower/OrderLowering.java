@@ -17,9 +17,11 @@ import io.halite.planner.logical.References;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.logical.Relation.OrderKey;
 import io.halite.type.DataType;
+import io.halite.type.TypeKind.Representation;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the two relations that put rows in order: ORDER BY with LIMIT, and windows. */
@@ -88,25 +90,35 @@ final class OrderLowering {
         Exprs.columns(
             References.expressions(new Relation.Window(block, List.of(), List.of(), calls)));
     wanted.or(needed);
-    Keyed input =
-        new Keyed(
-            block,
-            wanted,
-            Lists.concat(whole.partitionBy(), Lists.map(whole.orderBy(), OrderKey::value)),
-            null);
+    List<Expr> keys =
+        Lists.concat(whole.partitionBy(), Lists.map(whole.orderBy(), OrderKey::value));
+    List<Expr> large = new ArrayList<>();
+    calls.forEach(
+        call -> large.addAll(Lists.filter(call.value().arguments(), OrderLowering::mayBeLarge)));
+    Keyed input = new Keyed(block, wanted, Lists.concat(keys, large), null);
+    UnaryOperator<Expr> localize =
+        part ->
+            large.contains(part)
+                ? Exprs.column(
+                    input.keyPositions.get(keys.size() + large.indexOf(part)), part.type())
+                : Planned.localize(lowering.bind(part), input.ids);
     int partitionKeys = whole.partitionBy().size();
     Plan plan =
         new Plan.Window(
             input.plan,
             input.keyPositions.subList(0, partitionKeys),
             input.sortKeys(whole.orderBy(), partitionKeys),
-            Lists.map(
-                calls,
-                call ->
-                    Calls.map(
-                        call.value(), part -> Planned.localize(lowering.bind(part), input.ids))));
+            Lists.map(calls, call -> Calls.map(call.value(), localize)));
     return new Planned(
         plan, Lists.concat(input.ids, Planned.ids(Output.columns(calls))), input.rows.estimate());
+  }
+
+  /** Such an argument is computed below its window, a batch at a time, and spills with its row. */
+  private static boolean mayBeLarge(Expr argument) {
+    return argument instanceof Expr.Call
+        && argument.type().kind().representation() == Representation.OBJECT
+        && !Exprs.columns(argument).isEmpty()
+        && Exprs.isDeterministic(argument);
   }
 
   /** A block's needed columns, and a column for each key that is not one of them. */

@@ -170,7 +170,10 @@ public final class PlanPrinter {
 
   private static String text(WindowCall call, List<String> names) {
     if (call instanceof WindowCall.Aggregated aggregated) {
-      return text(AggregateCall.of(aggregated.function(), aggregated.arguments()), names);
+      String result = text(AggregateCall.of(aggregated.function(), aggregated.arguments()), names);
+      return aggregated.readout() instanceof Expr.Call readout
+          ? text(readout, List.of(result))
+          : result;
     }
     WindowCall.Positional positional = (WindowCall.Positional) call;
     return positional.function()

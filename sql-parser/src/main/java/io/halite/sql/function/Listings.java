@@ -3,6 +3,7 @@ package io.halite.sql.function;
 import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.sort.SortKey;
 import io.halite.engine.summary.OrderedValues;
 import io.halite.sql.function.Aggregates.Aggregator;
@@ -40,7 +41,7 @@ final class Listings {
               inputs.size(),
               direction.contains(HaliteOperators.DESCENDING),
               direction.contains(HaliteOperators.NULLS_FIRST)));
-      inputs.add(arguments.get(i + 1));
+      inputs.add(IntervalFunction.comparable(arguments.get(i + 1)));
     }
     return aggregator.apply(new OrderedValues(inputs.get(0).type(), order, ignoresNulls), inputs);
   }

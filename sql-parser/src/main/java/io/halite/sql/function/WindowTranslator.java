@@ -9,6 +9,7 @@ import io.halite.engine.expr.Simplifier;
 import io.halite.engine.expr.value.TimeUnit;
 import io.halite.engine.expr.value.Times;
 import io.halite.engine.plan.WindowCall;
+import io.halite.engine.plan.WindowCall.Aggregated;
 import io.halite.engine.plan.WindowCall.Edge;
 import io.halite.engine.plan.WindowCall.EdgeKind;
 import io.halite.engine.plan.WindowCall.Exclusion;
@@ -17,6 +18,7 @@ import io.halite.engine.sort.SortKey;
 import io.halite.engine.summary.OrderedValues;
 import io.halite.sql.type.CalciteTypes;
 import io.halite.type.DataType;
+import io.halite.type.TypeKind.Representation;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,28 +67,7 @@ final class WindowTranslator {
             exclusion(window));
     List<Expr> arguments = new ArrayList<>(translator.translate(over.getOperands()));
     if (!OPERATORS.contains(over.getOperator())) {
-      return Aggregates.expand(
-          over.getOperator(),
-          arguments,
-          over.isDistinct(),
-          (function, inputs) -> {
-            if (function instanceof OrderedValues list
-                && list.order().isEmpty()
-                && !window.orderKeys.isEmpty()) {
-              List<Expr> keyed = new ArrayList<>(inputs);
-              List<SortKey> order = new ArrayList<>();
-              for (RexFieldCollation key : window.orderKeys) {
-                order.add(
-                    new SortKey(
-                        keyed.size(),
-                        key.getDirection().isDescending(),
-                        key.getValue().contains(SqlKind.NULLS_FIRST)));
-                keyed.add(translator.translate(key.getKey()));
-              }
-              return results.apply(new WindowCall.Aggregated(list.orderedBy(order), keyed, frame));
-            }
-            return results.apply(new WindowCall.Aggregated(function, inputs, frame));
-          });
+      return aggregate(over, arguments, frame, results);
     }
     WindowCall.Function function = WindowCall.Function.valueOf(over.getOperator().getName());
     DataType type = CalciteTypes.toDataType(over.getType());
@@ -96,6 +77,43 @@ final class WindowTranslator {
     }
     return results.apply(
         new WindowCall.Positional(function, arguments, frame, over.ignoreNulls(), type));
+  }
+
+  private Expr aggregate(
+      RexOver over, List<Expr> arguments, Frame frame, Function<WindowCall, Expr> results) {
+    List<Aggregated> calls = new ArrayList<>();
+    Expr value =
+        Aggregates.expand(
+            over.getOperator(),
+            arguments,
+            over.isDistinct(),
+            (function, inputs) -> {
+              calls.add(inOrderOf(over.getWindow(), new Aggregated(function, inputs, frame)));
+              return Exprs.column(calls.size() - 1, function.resultType());
+            });
+    if (calls.size() == 1 && calls.get(0).type().kind().representation() == Representation.OBJECT) {
+      Aggregated only = calls.get(0);
+      return results.apply(new Aggregated(only.function(), only.arguments(), frame, value));
+    }
+    return Exprs.substitute(value, calls.stream().map(results).toList());
+  }
+
+  /** A list with no order of its own has its window's. */
+  private Aggregated inOrderOf(RexWindow window, Aggregated call) {
+    if (!(call.function() instanceof OrderedValues list) || !list.order().isEmpty()) {
+      return call;
+    }
+    List<Expr> keyed = new ArrayList<>(call.arguments());
+    List<SortKey> order = new ArrayList<>();
+    for (RexFieldCollation key : window.orderKeys) {
+      order.add(
+          new SortKey(
+              keyed.size(),
+              key.getDirection().isDescending(),
+              key.getValue().contains(SqlKind.NULLS_FIRST)));
+      keyed.add(IntervalFunction.comparable(translator.translate(key.getKey())));
+    }
+    return new Aggregated(list.orderedBy(order), keyed, call.frame());
   }
 
   private static Exclusion exclusion(RexWindow window) {
@@ -134,6 +152,14 @@ final class WindowTranslator {
 
   /** A limit between two dates is rounded towards the inside of the frame. */
   private Expr timeLimit(Expr key, Expr offset, boolean adds, boolean down) {
+    if (key.type().equals(DataType.TIME)) {
+      // A frame ends at midnight, where a TIME would go round the clock.
+      return numberLimit(
+          TimeArithmetic.micros(key),
+          IntervalFunction.comparable(Exprs.cast(offset, DataType.INTERVAL)),
+          adds,
+          down);
+    }
     Expr limit =
         adds ? TimeArithmetic.plus(key, offset, zone) : TimeArithmetic.minus(key, offset, zone);
     if (!down && !limit.type().equals(key.type())) {

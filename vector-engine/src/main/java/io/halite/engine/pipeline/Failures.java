@@ -67,7 +67,9 @@ final class Failures {
   }
 
   private static boolean inCall(WindowCall call) {
-    return inAny(call.arguments());
+    return inAny(call.arguments())
+        || (call instanceof WindowCall.Aggregated aggregated
+            && Exprs.canFail(aggregated.readout()));
   }
 
   private static boolean inAny(List<Expr> expressions) {

@@ -2,6 +2,7 @@ package io.halite.engine.plan;
 
 import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
 import io.halite.type.DataType;
 import java.io.Serializable;
 import java.util.List;
@@ -13,12 +14,21 @@ public sealed interface WindowCall extends Serializable {
 
   List<Expr> arguments();
 
-  /** An aggregate of each row's frame. */
-  record Aggregated(AggregateFunction function, List<Expr> arguments, Frame frame)
+  /**
+   * An aggregate of each row's frame.
+   *
+   * @param readout what is wanted of the function's result, which is its only column. A result may
+   *     be as large as its frame, as a median's is, and so cannot be kept for every row
+   */
+  record Aggregated(AggregateFunction function, List<Expr> arguments, Frame frame, Expr readout)
       implements WindowCall {
+    public Aggregated(AggregateFunction function, List<Expr> arguments, Frame frame) {
+      this(function, arguments, frame, Exprs.column(0, function.resultType()));
+    }
+
     @Override
     public DataType type() {
-      return function.resultType();
+      return readout.type();
     }
   }
 

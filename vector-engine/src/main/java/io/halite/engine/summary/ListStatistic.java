@@ -7,8 +7,8 @@ import io.halite.engine.expr.Evaluators;
 import io.halite.engine.expr.Expr.Call;
 import io.halite.engine.expr.ScalarFunction;
 import io.halite.engine.expr.kernel.Kernels;
+import io.halite.type.DataType;
 import io.halite.type.Values;
-import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ public enum ListStatistic implements ScalarFunction {
 
   @Override
   public Evaluator compile(Call call) {
-    return Evaluators.of(call, Kernels.rows(call.type(), this::read));
+    return Evaluators.of(call, Kernels.rows(call.type(), row -> read(row, call.type())));
   }
 
   @Override
@@ -31,7 +31,7 @@ public enum ListStatistic implements ScalarFunction {
     return this != LIST_MODE;
   }
 
-  private @Nullable Object read(Object[] row) {
+  private @Nullable Object read(Object[] row, DataType type) {
     List<?> sorted = (List<?>) row[0];
     if (sorted.isEmpty() || this == LIST_MODE) {
       return mode(sorted);
@@ -42,14 +42,9 @@ public enum ListStatistic implements ScalarFunction {
       return sorted.get((int) SortedNumbers.discretePosition(fraction, sorted.size() - 1L));
     }
     double position = SortedNumbers.continuousPosition(fraction, sorted.size() - 1L);
-    BigDecimal low = unscaled(sorted.get((int) Math.floor(position)));
-    BigDecimal high = unscaled(sorted.get((int) Math.ceil(position)));
-    BigDecimal share = BigDecimal.valueOf(position - Math.floor(position));
-    return Values.unscaled(low.add(high.subtract(low).multiply(share)).toBigInteger());
-  }
-
-  private static BigDecimal unscaled(@Nullable Object value) {
-    return new BigDecimal(Values.toBigInteger(requireNonNull(value)));
+    Object low = requireNonNull(sorted.get((int) Math.floor(position)));
+    Object high = requireNonNull(sorted.get((int) Math.ceil(position)));
+    return SortedNumbers.exactlyBetween(low, high, position - Math.floor(position), type);
   }
 
   private static @Nullable Object mode(List<?> sorted) {

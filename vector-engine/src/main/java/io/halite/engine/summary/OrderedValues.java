@@ -2,6 +2,7 @@ package io.halite.engine.summary;
 
 import static java.util.Objects.requireNonNull;
 
+import io.halite.engine.aggregate.ValuesInOrder;
 import io.halite.engine.expr.value.ValueCodec;
 import io.halite.engine.sort.SortKey;
 import io.halite.engine.vector.Footprint;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * tie are in their own order, so that an index cannot change it.
  */
 public record OrderedValues(DataType type, List<SortKey> order, boolean ignoresNulls)
-    implements SummaryFunction {
+    implements SummaryFunction, ValuesInOrder {
   public OrderedValues {
     order = List.copyOf(order);
   }

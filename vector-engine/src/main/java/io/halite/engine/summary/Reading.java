@@ -18,7 +18,7 @@ public interface Reading extends ScalarFunction {
   /** {@code setting} is the second argument, if there is one. */
   @Nullable Object read(Bytes state, @Nullable Object setting, DataType type);
 
-  /** The same of a state in any form; only a divisible function's may be other than bytes. */
+  /** The same of a state in any form: one that has spilled, or a window's list of values, too. */
   default @Nullable Object readAny(Object state, @Nullable Object setting, DataType type) {
     return read((Bytes) state, setting, type);
   }

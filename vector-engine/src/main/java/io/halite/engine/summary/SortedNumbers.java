@@ -3,6 +3,7 @@ package io.halite.engine.summary;
 import static java.util.Objects.requireNonNull;
 
 import io.halite.engine.aggregate.Divisible;
+import io.halite.engine.aggregate.ValuesInOrder;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.memory.Capacity;
 import io.halite.engine.sort.SortKey;
@@ -18,6 +19,7 @@ import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
 import io.halite.type.Bytes;
 import io.halite.type.DataType;
+import io.halite.type.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
@@ -30,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Every value of a column that is held as longs or doubles, for exact quantiles to be read from.
  */
-public record SortedNumbers() implements SummaryFunction, Divisible {
+public record SortedNumbers() implements SummaryFunction, Divisible, ValuesInOrder {
   private static final int MAX_VALUES = 1 << 27;
 
   @Override
@@ -41,6 +43,11 @@ public record SortedNumbers() implements SummaryFunction, Divisible {
   @Override
   public boolean hasGrowingState() {
     return true;
+  }
+
+  @Override
+  public List<SortKey> order() {
+    return List.of();
   }
 
   @Override
@@ -93,6 +100,16 @@ public record SortedNumbers() implements SummaryFunction, Divisible {
     return (Math.copySign(1, signed) < 0 ? 1 + signed : signed) * (double) last;
   }
 
+  /** Of two boxed exact numbers or times. A DECIMAL is cut to its scale, and a time is rounded. */
+  static Object exactlyBetween(Object low, Object high, double share, DataType type) {
+    BigDecimal start = new BigDecimal(Values.toBigInteger(low));
+    BigDecimal gap = new BigDecimal(Values.toBigInteger(high)).subtract(start);
+    // A few digits short of a double's, so that a share of 0.3 is not 0.2999….
+    BigDecimal part = BigDecimal.valueOf(share).setScale(12, RoundingMode.HALF_UP);
+    RoundingMode mode = type.isExact() ? RoundingMode.DOWN : RoundingMode.HALF_UP;
+    return Values.unscaled(start.add(gap.multiply(part)).setScale(0, mode).toBigInteger());
+  }
+
   /** The value at a fraction of the way through; a negative fraction counts from the end. */
   public enum Quantile implements Reading {
     /** The first value that has at least that fraction of all at or before it. */
@@ -113,6 +130,10 @@ public record SortedNumbers() implements SummaryFunction, Divisible {
 
     @Override
     public @Nullable Object readAny(Object state, @Nullable Object setting, DataType type) {
+      if (state instanceof List<?> values) {
+        return read(
+            position -> bits(values.get((int) position)), values.size() - 1L, setting, type);
+      }
       if (!(state instanceof SpilledValue spilled)) {
         return Reading.super.readAny(state, setting, type);
       }
@@ -122,6 +143,10 @@ public record SortedNumbers() implements SummaryFunction, Divisible {
           sorted.rowCount() - 1,
           setting,
           type);
+    }
+
+    private static long bits(Object value) {
+      return value instanceof Double number ? OrderedBits.of(number + 0.0) : (Long) value;
     }
 
     private Object read(
@@ -140,12 +165,7 @@ public record SortedNumbers() implements SummaryFunction, Divisible {
 
     private static Object between(long low, long high, double share, DataType type) {
       if (!type.isFloating()) {
-        BigDecimal start = BigDecimal.valueOf(low);
-        BigDecimal gap = BigDecimal.valueOf(high).subtract(start);
-        // A few digits short of a double's, so that a share of 0.3 is not 0.2999….
-        BigDecimal part = BigDecimal.valueOf(share).setScale(12, RoundingMode.HALF_UP);
-        RoundingMode mode = type.isExact() ? RoundingMode.DOWN : RoundingMode.HALF_UP;
-        return start.add(gap.multiply(part)).setScale(0, mode).longValueExact();
+        return exactlyBetween(low, high, share, type);
       }
       double value =
           low == high

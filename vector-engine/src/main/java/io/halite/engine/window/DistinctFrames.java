@@ -24,15 +24,13 @@ final class DistinctFrames {
     Accumulator above = null;
     for (int level = Math.max(0, additions.size() - 1); ; level--) {
       execution.checkCancelled();
-      int blocks = FrameAggregates.blockCount(size, level);
+      int blocks = SegmentTree.blockCount(size, level);
       Accumulator accumulator = function.inner().newAccumulator();
       accumulator.ensureGroups(blocks);
       if (above != null) {
-        Vector states = above.states(0, FrameAggregates.blockCount(size, level + 1));
+        Vector states = above.states(0, SegmentTree.blockCount(size, level + 1));
         accumulator.merge(
-            states.gather(FrameAggregates.parents(blocks), blocks),
-            Selection.range(0, blocks),
-            blocks);
+            states.gather(SegmentTree.parents(blocks), blocks), Selection.range(0, blocks), blocks);
       }
       Pairs pairs = Pairs.at(additions, level);
       accumulator.add(
@@ -62,7 +60,7 @@ final class DistinctFrames {
         passed++;
       }
       int source = row;
-      FrameAggregates.cover(
+      SegmentTree.cover(
           Math.max(reached, firstWithout[values[row]]),
           passed,
           (level, block) -> Pairs.at(additions, level).add(source, block));
