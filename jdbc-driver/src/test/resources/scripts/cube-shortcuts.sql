@@ -9,6 +9,13 @@ index: SELECT town, COUNT(*) AS n FROM visits GROUP BY town ORDER BY n, town LIM
 index: SELECT town FROM visits GROUP BY town ORDER BY town DESC LIMIT 4;
 index: SELECT town, SUM(amount) AS s FROM visits GROUP BY town ORDER BY s, town LIMIT 590;
 
+-- Groups come in the order of their keys, so a sort by those is only a limit, also through projections.
+index: SELECT country, hour, MIN(day), MAX(town) FROM visits GROUP BY country, hour ORDER BY hour, country LIMIT 5;
+index: SELECT town AS a, town AS b, SUM(amount) / COUNT(*) FROM visits GROUP BY town ORDER BY a, b LIMIT 5 OFFSET 7;
+index: SELECT hour + 1 AS next, country, SUM(amount) / COUNT(*) FROM visits GROUP BY country, hour ORDER BY next, country;
+index: SELECT hour, COUNT(*) FROM visits WHERE day > DATE '2025-02-01' AND day <> DATE '2025-03-01' GROUP BY hour ORDER BY hour NULLS FIRST;
+index: SELECT hour, COUNT(*) FROM visits GROUP BY hour ORDER BY hour LIMIT 2 OFFSET 4;
+
 -- A town's rows lie side by side, so a few towns are found with no search of each country. Many are searched for.
 index: SELECT day, SUM(amount) FROM visits WHERE town = 't77' GROUP BY day;
 true: SELECT rows_scanned = 4 FROM sys.last_query;

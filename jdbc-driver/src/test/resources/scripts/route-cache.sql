@@ -116,6 +116,10 @@ index: SELECT town, SUM(amount) FROM orders JOIN shops ON shop = id WHERE kind =
 duckdb: COPY (SELECT 1 AS id, 'other' AS town FROM range(2)) TO '${dir}/shops.parquet';
 rows: SELECT SUM(amount) FROM orders WHERE kind = 2 == 100;
 true: SELECT route_cached FROM sys.last_query;
+-- Once any routing has met the change, as that of EXPLAIN does, the query goes where that would send it.
+halite: EXPLAIN SELECT SUM(amount) FROM orders WHERE kind = 2;
+source: SELECT SUM(amount) FROM orders WHERE kind = 2;
+explain: Answered by: source;
 source: SELECT town, SUM(amount) FROM orders JOIN shops ON shop = id WHERE kind = 2 GROUP BY town;
 
 -- So kept routes may be from times when other runs were fresh. March was the second of two then, and January is the first now.

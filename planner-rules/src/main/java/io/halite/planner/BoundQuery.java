@@ -65,8 +65,8 @@ public final class BoundQuery {
     this.scans = scans;
     this.routes = List.of();
     this.answeredBy = AnsweredBy.INDEX;
-    this.layouts = template.layouts;
-    this.filled = new Filled(template.plan, constraints);
+    this.layouts = template.layouts();
+    this.filled = new Filled(template.plan(), constraints);
   }
 
   public Plan plan() {

@@ -5,11 +5,13 @@ import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.expr.Expr.Parameter;
 import io.halite.engine.plan.Source;
 import io.halite.error.HaliteException;
+import io.halite.planner.Template.Family;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.lower.OpenPlan;
 import io.halite.planner.route.Route;
 import io.halite.planner.route.RouteGuard;
 import io.halite.planner.route.Router;
+import io.halite.planner.route.Verdicts;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -31,7 +33,7 @@ final class Templates {
   /** A try costs more than plain planning, so this many runs pass after one that gained nothing. */
   private static final int RUNS_BETWEEN_TRIES = 16;
 
-  /** Templates that leave the same filters open, the oldest first: its guard remembers most. */
+  /** Templates that leave the same filters open, the oldest first. */
   private record Known(OpenFilters filters, List<Template> templates) {}
 
   /** Absent until indexes have answered a run, so a query that runs once pays nothing. */
@@ -49,34 +51,29 @@ final class Templates {
     return filled != null ? filled : plan(run);
   }
 
-  @SuppressWarnings("ReferenceEquality") // A family is only an identity.
+  @SuppressWarnings("ReferenceEquality") // Equal families and equal verdicts are one object.
   private static @Nullable BoundQuery fill(Known known, Binding run) {
     @Nullable Constraint[] constraints = known.filters.constraints(run);
-    Object judge = null;
-    String verdicts = "";
+    Family family = null;
+    Verdicts verdicts = null;
     for (int i = 0; i < known.templates.size(); i++) {
       Template template = known.templates.get(i);
-      boolean judged = judge == template.family;
-      if ((!judged || verdicts.equals(template.verdicts))
-          && template.asksTheSame(run, constraints)
-          && template.guard.isCurrent(run.version(), run.scans())) {
-        if (!judged) {
-          judge = template.family;
-          verdicts = verdicts(known.filters, template.guard, run, constraints);
-        }
-        if (verdicts.equals(template.verdicts)) {
-          return new BoundQuery(template, constraints, run.scans());
-        }
+      if (template.family() != family && template.family().fits(run, constraints)) {
+        family = template.family();
+        verdicts = verdicts(known.filters, family.guard(), run, constraints);
+      }
+      if (template.family() == family && template.verdicts() == verdicts) {
+        return new BoundQuery(template, constraints, run.scans());
       }
     }
     return null;
   }
 
-  private static String verdicts(
+  private static Verdicts verdicts(
       OpenFilters open, RouteGuard guard, Binding run, @Nullable Constraint[] constraints) {
     return guard.readsValues()
         ? guard.verdicts(run.version(), run.scans(), constraints, open.binder(constraints, run))
-        : "";
+        : Verdicts.NONE;
   }
 
   private BoundQuery plan(Binding run) {
@@ -124,23 +121,34 @@ final class Templates {
     if (plan == null || guard == null || fixed.containsKey(Parameter.NOW)) {
       return null;
     }
-    String verdicts = verdicts(open, guard, run, constraints);
-    add(
-        new Template(
-            plan, bound.layouts(), guard, verdicts, family(guard), constraints, Map.copyOf(fixed)),
-        open,
-        run);
+    List<Template> kept = stillCurrent(open, run);
+    Family family = sharedWith(kept, new Family(guard, constraints, Map.copyOf(fixed)));
+    Verdicts verdicts = verdicts(open, family.guard(), run, constraints);
+    kept.add(new Template(plan, bound.layouts(), family, verdicts));
+    if (kept.size() > MOST_TEMPLATES) {
+      kept.remove(0);
+      runsToWait = RUNS_BETWEEN_TRIES;
+    }
+    known = new SoftReference<>(new Known(open, kept));
     return bound;
   }
 
-  private Object family(RouteGuard guard) {
+  /** A new list. */
+  private List<Template> stillCurrent(OpenFilters open, Binding run) {
     Known current = known.get();
-    for (Template other : current == null ? List.<Template>of() : current.templates) {
-      if (guard.asksAs(other.guard)) {
-        return other.family;
+    return current != null && current.filters.equals(open)
+        ? Lists.filter(current.templates, old -> old.family().isCurrent(run))
+        : new ArrayList<>();
+  }
+
+  /** An earlier family if one will do, since its guard remembers more. */
+  private static Family sharedWith(List<Template> templates, Family own) {
+    for (Template other : templates) {
+      if (other.family().canStandFor(own)) {
+        return other.family();
       }
     }
-    return new Object();
+    return own;
   }
 
   private static @Nullable OpenPlan openPlan(BoundQuery bound) {
@@ -154,20 +162,5 @@ final class Templates {
       choice.reads().forEach(read -> layouts.add(read.source()));
     }
     return routes.isEmpty() ? null : OpenPlan.of(bound.plan(), layouts);
-  }
-
-  private void add(Template template, OpenFilters open, Binding run) {
-    List<Template> kept = new ArrayList<>();
-    Known current = known.get();
-    if (current != null && current.filters.equals(open)) {
-      kept.addAll(
-          Lists.filter(current.templates, old -> old.guard.isCurrent(run.version(), run.scans())));
-    }
-    kept.add(template);
-    if (kept.size() > MOST_TEMPLATES) {
-      kept.remove(0);
-      runsToWait = RUNS_BETWEEN_TRIES;
-    }
-    known = new SoftReference<>(new Known(open, kept));
   }
 }

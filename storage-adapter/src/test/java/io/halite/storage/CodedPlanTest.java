@@ -3,7 +3,7 @@ package io.halite.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.engine.aggregate.AggregateCall;
-import io.halite.engine.aggregate.Count;
+import io.halite.engine.aggregate.Extreme;
 import io.halite.engine.aggregate.Sum;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
@@ -62,7 +62,7 @@ class CodedPlanTest extends StorageFixture {
     return Membership.test(number, new Constraint(Exprs.column(column, types.get(column)), values));
   }
 
-  /** Sums the last column, and counts the values of the second. */
+  /** Sums the last column, and takes the greatest of the second. */
   private static Plan.Aggregate aggregate(Source source, List<Expr> filters, List<Integer> keys) {
     List<DataType> types = source.types();
     int last = types.size() - 1;
@@ -72,7 +72,7 @@ class CodedPlanTest extends StorageFixture {
         List.of(
             AggregateCall.merge(
                 new Sum(DataType.decimal(18, 0)), Exprs.column(last, types.get(last))),
-            AggregateCall.of(new Count(), List.of(Exprs.column(1, types.get(1))))),
+            AggregateCall.merge(new Extreme(true, types.get(1)), Exprs.column(1, types.get(1)))),
         false);
   }
 
@@ -137,7 +137,7 @@ class CodedPlanTest extends StorageFixture {
     Expr filter = among(0, 0, LONGS, ValueSet.NONE);
     CodedPlan plan = CodedPlan.of(aggregate(source, List.of(filter), List.of()));
     Constraint[] values = {new Constraint(filter, ValueSet.of(List.of(3L, 4L)))};
-    assertThat(read(plan.run(values, Execution.singleThreaded()))).containsExactly(List.of(7L, 2L));
+    assertThat(read(plan.run(values, Execution.singleThreaded()))).containsExactly(List.of(7L, 4L));
   }
 
   /** Codes of one, two and four bytes, in stretches too short to be worth a search. */
@@ -167,8 +167,9 @@ class CodedPlanTest extends StorageFixture {
         Execution run = Execution.singleThreaded();
         assertThat(read(coded(aggregate(source, filters, List.of()), run)))
             .containsExactly(
-                Arrays.asList(
-                    wanted.length == 0 ? null : LongStream.of(wanted).sum(), (long) wanted.length));
+                wanted.length == 0
+                    ? Arrays.asList(null, null)
+                    : List.of(LongStream.of(wanted).sum(), code));
         assertThat(run.counted(Counter.ROWS_SCANNED)).isEqualTo(wanted.length);
       }
     }
@@ -237,7 +238,7 @@ class CodedPlanTest extends StorageFixture {
     assertThat(read(coded(plan, Execution.singleThreaded())))
         .isEqualTo(
             LongStream.range(850, 950)
-                .mapToObj(key -> key < 900 ? List.of(key, key, 1L) : List.of(key, 2 * key, 2L))
+                .mapToObj(key -> List.of(key, key < 900 ? key : 2 * key, key))
                 .toList());
   }
 

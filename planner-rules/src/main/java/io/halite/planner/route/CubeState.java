@@ -108,6 +108,7 @@ final class CubeState {
   private final Supplier<SegmentEdges> edges = Suppliers.memoize(() -> new SegmentEdges(runs));
   private final Supplier<FrozenFiles> frozenFiles;
   private final Map<Integer, Bounds> bounds = new ConcurrentHashMap<>();
+  private volatile boolean replaced;
 
   CubeState(ResolvedModel model, Dataflow dataflow, Scans scans, Storage storage) {
     this.model = model;
@@ -201,6 +202,15 @@ final class CubeState {
   @SuppressWarnings("ReferenceEquality")
   boolean isOf(ResolvedModel otherModel, Dataflow otherDataflow, Scans scans) {
     return model == otherModel && dataflow == otherDataflow && hasSameFiles(everyTable(), scans);
+  }
+
+  /** Whether routing has gone on to another state of the model. */
+  boolean isReplaced() {
+    return replaced;
+  }
+
+  void markReplaced() {
+    replaced = true;
   }
 
   /** The positions of all the model's tables. */

@@ -63,7 +63,10 @@ public final class CubeStates {
     if (state == null || !state.isOf(model, version.dataflow(model.name()), scans)) {
       state = new CubeState(model, version.dataflow(model.name()), scans, storage);
       byModel.keySet().removeIf(name -> version.model(name).isEmpty());
-      byModel.put(model.name(), state);
+      CubeState earlier = byModel.put(model.name(), state);
+      if (earlier != null) {
+        earlier.markReplaced();
+      }
     }
     return state;
   }

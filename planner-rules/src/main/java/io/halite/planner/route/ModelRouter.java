@@ -155,26 +155,26 @@ final class ModelRouter {
         byEdges && !deciding.isEmpty() ? state.edges() : null);
   }
 
-  /** Adds every decision that {@link #route} takes from values before it ranks layouts. */
-  void addVerdicts(FrozenHistory history, List<Object> verdicts) {
+  /** What {@link #route} decides from values before it ranks layouts; null if it refuses. */
+  Verdicts.@Nullable OfModel verdicts(FrozenHistory history) {
     List<Expr> conjuncts = unjoinedConjuncts();
     ModelFilter modelFilter = new ModelFilter(match, conjuncts);
-    boolean refused =
-        state.runs().isEmpty()
-            || modelFilter.unimplied() != null
-            || history.objection(match, state, conjuncts) != null;
-    verdicts.add(refused);
-    if (refused) {
-      return;
+    if (state.runs().isEmpty()
+        || modelFilter.unimplied() != null
+        || history.objection(match, state, conjuncts) != null) {
+      return null;
     }
     List<Expr> remaining = modelFilter.remaining();
     PartitionFilter partitions = partitions(remaining);
-    verdicts.add(new Remainder(match, state, partitions).isEmpty());
-    verdicts.add(Lists.map(remaining, conjuncts::indexOf));
+    List<@Nullable List<Integer>> byRun = new ArrayList<>();
     for (FreshRun run : state.runs()) {
       List<Expr> undecided = partitions.undecided(run);
-      verdicts.add(undecided == null ? false : Lists.map(undecided, conjuncts::indexOf));
+      byRun.add(undecided == null ? null : Lists.map(undecided, conjuncts::indexOf));
     }
+    return new Verdicts.OfModel(
+        new Remainder(match, state, partitions).isEmpty(),
+        Lists.map(remaining, conjuncts::indexOf),
+        byRun);
   }
 
   /** The block's conjuncts other than the model's joins, with this run's values. */

@@ -36,6 +36,27 @@ public final class RouteGuard {
       @Nullable BitSet deciding,
       @Nullable SegmentEdges edges) {}
 
+  /**
+   * What settles the verdicts.
+   *
+   * @param places for each model, where its deciding filters lie; null if their values count
+   * @param values the deciding filters of the models with no place
+   */
+  private record Grounds(List<SegmentEdges.@Nullable Place> places, List<ValueSet> values) {
+    // Queries look these up, and a record's own methods are slow until they are compiled.
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Grounds grounds
+          && places.equals(grounds.places)
+          && values.equals(grounds.values);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * places.hashCode() + values.hashCode();
+    }
+  }
+
   private static final int MOST_REMEMBERED = 64;
   private static final int MOST_RANGES = 4;
 
@@ -45,8 +66,8 @@ public final class RouteGuard {
   private final boolean readsValues;
   private final boolean hinted;
 
-  /** By the deciding filters' values. Dashboards ask for the same years and months again. */
-  private final Map<List<Object>, String> remembered = new ConcurrentHashMap<>();
+  /** Dashboards ask for the same years and months again. */
+  private final Map<Grounds, Verdicts> remembered = new ConcurrentHashMap<>();
 
   RouteGuard(CubeStates states, CatalogVersion version, List<Asked> asked, boolean hinted) {
     this.states = states;
@@ -56,14 +77,18 @@ public final class RouteGuard {
     this.readsValues = asked.stream().anyMatch(Asked::readsValues);
   }
 
-  /** Whether no commit, source file or damaged index has changed what the query must return. */
+  /**
+   * Whether no commit, source file or damaged index has changed what the query must return. A
+   * change to a model's other tables cannot, and counts only once some routing has met it, so that
+   * a query does what EXPLAIN has said.
+   */
   public boolean isCurrent(CatalogVersion version, Scans scans) {
     if (version.number() != versionNumber) {
       return false;
     }
     try {
       for (Asked model : asked) {
-        if (!model.state.hasSameFiles(model.watched, scans)) {
+        if (model.state.isReplaced() || !model.state.hasSameFiles(model.watched, scans)) {
           return false;
         }
       }
@@ -80,36 +105,33 @@ public final class RouteGuard {
     for (int i = 0; same && i < asked.length; i++) {
       same =
           asked[i].match == other.asked[i].match
-              // Verdicts are by the runs of a state, which may differ once an unwatched table has
-              // changed.
               && asked[i].state == other.asked[i].state
               && asked[i].question.kind() == other.asked[i].question.kind();
     }
     return same;
   }
 
-  /** If not, all values have the same {@link #verdicts}: none. */
+  /** If not, all values have {@link Verdicts#NONE}. */
   public boolean readsValues() {
     return readsValues;
   }
 
-  /** Equal for two runs if a route that is right for one is right for the other. */
-  public String verdicts(
+  public Verdicts verdicts(
       CatalogVersion version, Scans scans, @Nullable Constraint[] open, UnaryOperator<Expr> bind) {
-    List<Object> deciding = decidingValues(open);
-    String verdicts = deciding == null ? null : remembered.get(deciding);
+    Grounds grounds = grounds(open);
+    Verdicts verdicts = grounds == null ? null : remembered.get(grounds);
     if (verdicts == null) {
       verdicts = askAgain(version, scans, bind);
-      if (deciding != null && remembered.size() < MOST_REMEMBERED) {
-        remembered.put(deciding, verdicts);
+      if (grounds != null && remembered.size() < MOST_REMEMBERED) {
+        remembered.put(grounds, verdicts);
       }
     }
     return verdicts;
   }
 
-  /** Null if they do not settle the verdicts, or are too many to keep. */
-  private @Nullable List<Object> decidingValues(@Nullable Constraint[] open) {
-    List<Object> all = new ArrayList<>(asked.length);
+  /** Null if the open filters do not settle the verdicts, or have too many values to keep. */
+  private @Nullable Grounds grounds(@Nullable Constraint[] open) {
+    Grounds grounds = new Grounds(new ArrayList<>(), new ArrayList<>());
     for (Asked model : asked) {
       BitSet numbers = model.deciding;
       if (numbers == null) {
@@ -123,22 +145,24 @@ public final class RouteGuard {
         }
         values.add(allowed);
       }
-      String place = model.edges == null ? null : model.edges.place(values);
-      all.add(place == null ? values : place);
+      SegmentEdges.Place place = model.edges == null ? null : model.edges.place(values);
+      grounds.places.add(place);
+      if (place == null) {
+        grounds.values.addAll(values);
+      }
     }
-    return all;
+    return grounds;
   }
 
-  private String askAgain(CatalogVersion version, Scans scans, UnaryOperator<Expr> bind) {
-    List<Object> verdicts = new ArrayList<>();
+  private Verdicts askAgain(CatalogVersion version, Scans scans, UnaryOperator<Expr> bind) {
+    List<Verdicts.@Nullable OfModel> models = new ArrayList<>();
     FrozenHistory history = new FrozenHistory(version, states, scans, hinted);
     for (Asked model : asked) {
       if (model.readsValues) {
-        new ModelRouter(model.match, model.state, model.question, bind)
-            .addVerdicts(history, verdicts);
+        models.add(
+            new ModelRouter(model.match, model.state, model.question, bind).verdicts(history));
       }
     }
-    // Truth values and lists of numbers, which are quicker to compare as one text.
-    return verdicts.toString();
+    return Verdicts.of(models);
   }
 }

@@ -3,6 +3,7 @@ package io.halite.planner.route;
 import io.halite.engine.expr.ValueSet;
 import io.halite.planner.route.CubeState.FreshRun;
 import io.halite.type.Bounds;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,6 +14,27 @@ import org.jspecify.annotations.Nullable;
  * the same runs if their ends lie between the same two of these.
  */
 final class SegmentEdges {
+  /**
+   * Equal for filters that a {@link PartitionFilter} cannot tell apart.
+   *
+   * @param ranges each filter's, with its ends' positions among the edges in place of their values
+   * @param isEmpty whether no value passes them all
+   */
+  record Place(List<ValueSet.Range> ranges, boolean isEmpty) {
+    // Queries look these up, and a record's own methods are slow until they are compiled.
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Place place
+          && isEmpty == place.isEmpty
+          && ranges.equals(place.ranges);
+    }
+
+    @Override
+    public int hashCode() {
+      return ranges.hashCode();
+    }
+  }
+
   private final long[] edges;
 
   SegmentEdges(List<FreshRun> runs) {
@@ -27,34 +49,35 @@ final class SegmentEdges {
             .toArray();
   }
 
-  /**
-   * Equal for filters that a {@link PartitionFilter} cannot tell apart. Null unless each is one
-   * range of longs.
-   */
-  @Nullable String place(List<ValueSet> filters) {
-    StringBuilder place = new StringBuilder();
+  /** Null unless each filter is one range of longs. */
+  @Nullable Place place(List<ValueSet> filters) {
+    List<ValueSet.Range> ranges = new ArrayList<>(filters.size());
     ValueSet shared = null;
     for (ValueSet filter : filters) {
       if (filter.hasNull() || filter.ranges().size() != 1) {
         return null;
       }
       ValueSet.Range range = filter.ranges().get(0);
-      if (!add(range.low(), range.includesLow(), place)
-          || !add(range.high(), range.includesHigh(), place)) {
+      if (!isLongOrAbsent(range.low()) || !isLongOrAbsent(range.high())) {
         return null;
       }
+      ranges.add(
+          new ValueSet.Range(
+              position(range.low()),
+              range.includesLow(),
+              position(range.high()),
+              range.includesHigh()));
       shared = shared == null ? filter : shared.intersect(filter);
     }
-    return place.append(shared != null && shared.isEmpty() ? 'e' : 'f').toString();
+    return new Place(ranges, shared != null && shared.isEmpty());
   }
 
-  private boolean add(@Nullable Object end, boolean included, StringBuilder place) {
-    if (end instanceof Long value) {
-      int position = Arrays.binarySearch(edges, value);
-      place.append(included ? '[' : '(').append((char) (position >>> 16)).append((char) position);
-      return true;
-    }
-    place.append('*');
-    return end == null;
+  private static boolean isLongOrAbsent(@Nullable Object end) {
+    return end == null || end instanceof Long;
+  }
+
+  /** As {@link Arrays#binarySearch} gives it. */
+  private @Nullable Long position(@Nullable Object end) {
+    return end == null ? null : Long.valueOf(Arrays.binarySearch(edges, (Long) end));
   }
 }

@@ -3,6 +3,7 @@ package io.halite.storage.layout;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
 import io.halite.engine.expr.ValueSet;
+import io.halite.engine.hash.Grid;
 import io.halite.engine.plan.Grouper;
 import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.Vector;
@@ -14,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Groups the wanted rows of cached files by their codes, a key at a time. A row's group so far and
- * its next code name one bit, and that bit's rank among those that are set is its new group. So
- * nothing is hashed, and the groups are in the order of their keys.
+ * its next code name a cell of a {@link Grid}, and that cell's rank among the occupied ones is its
+ * new group. So nothing is hashed, and the groups are in the order of their keys.
  */
 public final class CodeGrouping {
   /** Clearing and counting this many bits takes about as long as hashing one row. */
@@ -193,69 +194,26 @@ public final class CodeGrouping {
         || bits > Math.min(Integer.MAX_VALUE, FREE_BITS + rows * BITS_PER_ROW)) {
       return false;
     }
-    long[] used = new long[(int) (bits >>> 6) + 1];
+    Grid grid = new Grid(new int[] {groupCount, entries});
+    int[][] cells = new int[pieceCount][];
     for (int i = 0; i < pieceCount; i++) {
       Piece piece = pieces[i];
-      piece
-          .file
-          .coded(column)
-          .extend(
-              piece.rows, piece.groups, merged == null ? null : merged.codes()[i], entries, used);
+      int[] recoded = merged == null ? null : merged.codes()[i];
+      piece.file.coded(column).extend(piece.rows, piece.groups, recoded, entries);
+      grid.occupy(piece.groups, piece.size);
+      cells[i] = piece.groups;
     }
-    int[] before = new int[used.length];
-    groupCount = countBits(used, before);
-    for (int i = 0; i < pieceCount && groupCount < bits; i++) {
-      rank(pieces[i].groups, used, before);
-    }
-    noteKeys(key, values, used);
-    return true;
-  }
-
-  /** Writes how many are set before each word, and returns how many are in all. */
-  private static int countBits(long[] words, int[] before) {
-    int count = 0;
-    for (int i = 0; i < words.length; i++) {
-      if (words[i] != 0) {
-        before[i] = count;
-        count += Long.bitCount(words[i]);
+    int[] codes = grid.rank(cells);
+    groupCount = codes.length;
+    if (key > 0) {
+      int[][] parentsAndCodes = grid.codes(codes, 0, groupCount);
+      for (int earlier = 0; earlier < key; earlier++) {
+        keys[earlier] = keys[earlier].gather(parentsAndCodes[0], groupCount);
       }
-    }
-    return count;
-  }
-
-  private static void rank(int[] bits, long[] words, int[] before) {
-    int last = -1;
-    int rank = 0;
-    for (int i = 0; i < bits.length; i++) {
-      int bit = bits[i];
-      if (bit != last) {
-        last = bit;
-        rank = before[bit >>> 6] + Long.bitCount(words[bit >>> 6] & ~(-1L << bit));
-      }
-      bits[i] = rank;
-    }
-  }
-
-  /** Gives each new group its code of this key, and the earlier keys of the one that it is from. */
-  private void noteKeys(int key, Vector values, long[] used) {
-    int entries = values.size();
-    int[] codes = new int[groupCount];
-    int[] parents = new int[key == 0 ? 0 : groupCount];
-    int group = 0;
-    for (int i = 0; group < codes.length; i++) {
-      for (long word = used[i]; word != 0; word &= word - 1) {
-        int bit = (i << 6) + Long.numberOfTrailingZeros(word);
-        if (key > 0) {
-          parents[group] = bit / entries;
-          bit -= parents[group] * entries;
-        }
-        codes[group++] = bit;
-      }
-    }
-    for (int earlier = 0; earlier < key; earlier++) {
-      keys[earlier] = keys[earlier].gather(parents, groupCount);
+      codes = parentsAndCodes[1];
     }
     keys[key] = new DictionaryVector(codes, values, groupCount);
+    return true;
   }
 
   private Grouper.Part[] read() {

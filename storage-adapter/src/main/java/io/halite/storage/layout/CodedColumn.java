@@ -222,20 +222,14 @@ final class CodedColumn implements StoredColumn {
   }
 
   /**
-   * Makes each row's number {@code number * entries + code}, and sets the bit of that position.
+   * Makes each row's number {@code number * entries + code}.
    *
    * @param recoded if there is one, the code to take for each of the column's own
    */
-  void extend(int[] rows, int[] numbers, int @Nullable [] recoded, int entries, long[] bits) {
-    int last = -1;
+  void extend(int[] rows, int[] numbers, int @Nullable [] recoded, int entries) {
     for (int i = 0; i < numbers.length; i++) {
       int code = code(rows[i]);
-      int number = numbers[i] * entries + (recoded == null ? code : recoded[code]);
-      numbers[i] = number;
-      if (number != last) {
-        last = number;
-        bits[number >>> 6] |= 1L << number;
-      }
+      numbers[i] = numbers[i] * entries + (recoded == null ? code : recoded[code]);
     }
   }
 

@@ -73,35 +73,43 @@ public final class Grid {
   }
 
   /** Replaces each occupied cell by its position in the list of them all, which it returns. */
-  public int[] rank(int[] cells) {
+  public int[] rank(int[]... parts) {
     int[] listed = occupiedCells();
-    if (size < cellCount && cellCount <= cells.length) {
-      rankByTable(listed, cells);
+    long rows = 0;
+    for (int[] cells : parts) {
+      rows += cells.length;
+    }
+    if (size < cellCount && cellCount <= rows) {
+      rankByTable(listed, parts);
     } else if (size < cellCount) {
-      rankByCounting(cells);
+      rankByCounting(parts);
     }
     return listed;
   }
 
-  private void rankByTable(int[] listed, int[] cells) {
+  private void rankByTable(int[] listed, int[][] parts) {
     int[] positions = new int[cellCount];
     for (int i = 0; i < listed.length; i++) {
       positions[listed[i]] = i;
     }
-    for (int row = 0; row < cells.length; row++) {
-      cells[row] = positions[cells[row]];
+    for (int[] cells : parts) {
+      for (int row = 0; row < cells.length; row++) {
+        cells[row] = positions[cells[row]];
+      }
     }
   }
 
-  private void rankByCounting(int[] cells) {
+  private void rankByCounting(int[][] parts) {
     long[] words = occupied;
     int[] before = new int[words.length];
     for (int i = 1; i < before.length; i++) {
       before[i] = before[i - 1] + Long.bitCount(words[i - 1]);
     }
-    for (int row = 0; row < cells.length; row++) {
-      int cell = cells[row];
-      cells[row] = before[cell >>> 6] + Long.bitCount(words[cell >>> 6] & ((1L << cell) - 1));
+    for (int[] cells : parts) {
+      for (int row = 0; row < cells.length; row++) {
+        int cell = cells[row];
+        cells[row] = before[cell >>> 6] + Long.bitCount(words[cell >>> 6] & ((1L << cell) - 1));
+      }
     }
   }
 
@@ -109,7 +117,7 @@ public final class Grid {
   int[] occupiedCells() {
     int[] cells = new int[size];
     int count = 0;
-    for (int i = 0; i < occupied.length; i++) {
+    for (int i = 0; count < cells.length; i++) {
       for (long word = occupied[i]; word != 0; word &= word - 1) {
         cells[count++] = i * Long.SIZE + Long.numberOfTrailingZeros(word);
       }

@@ -30,9 +30,21 @@ public final class ValueIndex {
 
   /** {@code slotsPerRow} is how many slots of a lookup array each added row is worth. */
   public ValueIndex(DataType type, int slotsPerRow) {
-    representation = type.kind().representation();
+    this(
+        type.kind().representation(),
+        slotsPerRow,
+        type.kind() == TypeKind.VARCHAR ? new TextValues() : null);
+  }
+
+  private ValueIndex(Representation representation, int slotsPerRow, @Nullable TextValues texts) {
+    this.representation = representation;
+    this.texts = texts;
     numbers = new LongIndex(slotsPerRow, 0, 0);
-    texts = type.kind() == TypeKind.VARCHAR ? new TextValues() : null;
+  }
+
+  /** For the values of an {@link ObjectVector} of any type. It keeps them, and copies no text. */
+  public static ValueIndex ofBoxed() {
+    return new ValueIndex(Representation.OBJECT, 0, null);
   }
 
   public int size() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.primitives.Ints;
 import io.halite.engine.aggregate.Accumulator;
 import io.halite.engine.aggregate.AggregateCall;
+import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Constraints;
 import io.halite.engine.expr.Constraints.Constraint;
@@ -24,9 +25,9 @@ import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link SmallPlan} whose filters, keys and arguments are bare columns of a source that groups
- * its own rows. It needs no scan and no hash table, and no sort by the keys. Threads share it, and
- * each run may give its {@link Membership}s other values.
+ * A {@link SmallPlan} whose filters, keys and merged states are bare columns of a source that
+ * groups its own rows. It needs no scan and no hash table, and no sort by the keys. Threads share
+ * it, and each run may give its {@link Membership}s other values.
  */
 public final class CodedPlan {
   /** More rows than this are worth other threads. */
@@ -38,8 +39,8 @@ public final class CodedPlan {
   /** {@code membership} is the number of one, or -1. */
   private record Filter(int position, int membership, ValueSet values) {}
 
-  /** {@code arguments} are positions among the columns that are read. */
-  private record Call(AggregateCall call, int[] arguments) {}
+  /** {@code states} is a position among the columns that are read. */
+  private record Call(AggregateFunction function, int states) {}
 
   private final Grouper grouper;
   private final Grouper.Columns columns;
@@ -49,8 +50,8 @@ public final class CodedPlan {
   /** Which of the aggregate's keys each of the grouper's is. */
   private final int[] keyOrder;
 
-  /** The operators above the aggregate, from the lowest. */
-  private final Plan[] steps;
+  /** Its sort has lost the keys that the groups are in the order of. */
+  private final SmallPlan plan;
 
   private CodedPlan(
       Grouper grouper,
@@ -58,27 +59,24 @@ public final class CodedPlan {
       List<Filter> filters,
       List<Call> calls,
       int[] keyOrder,
-      List<Plan> steps) {
+      SmallPlan plan) {
     this.grouper = grouper;
     this.columns = columns;
     this.filters = filters.toArray(Filter[]::new);
     this.calls = calls.toArray(Call[]::new);
     this.keyOrder = keyOrder;
-    this.steps = steps.toArray(Plan[]::new);
+    this.plan = plan;
   }
 
   /** Null unless the plan is of that kind. */
   public static @Nullable CodedPlan of(Plan plan) {
-    Plan.Scan scan = SmallPlan.scanOf(plan);
-    if (scan == null) {
-      return null;
-    }
-    List<Plan> steps = new ArrayList<>();
-    Plan lowest = plan;
-    for (; !(lowest instanceof Plan.Aggregate); lowest = ((Plan.Unary) lowest).input()) {
-      steps.add(0, lowest);
-    }
-    Plan.Aggregate aggregate = (Plan.Aggregate) lowest;
+    SmallPlan small = SmallPlan.of(plan);
+    return small == null ? null : of(small);
+  }
+
+  static @Nullable CodedPlan of(SmallPlan plan) {
+    Plan.Scan scan = plan.scan();
+    Plan.Aggregate aggregate = plan.aggregate();
     List<Integer> filtered = new ArrayList<>();
     List<Filter> filters = new ArrayList<>();
     for (Expr conjunct : scan.conjuncts()) {
@@ -94,17 +92,14 @@ public final class CodedPlan {
     List<Call> calls = new ArrayList<>();
     boolean additive = true;
     for (AggregateCall call : aggregate.calls()) {
-      additive &= call.merging() && call.function().addsExactly();
-      int[] arguments = new int[call.arguments().size()];
-      for (int i = 0; i < arguments.length; i++) {
-        int column = Pipelines.columnOf(call.arguments().get(i));
-        if (column < 0) {
-          return null;
-        }
-        arguments[i] = include(read, scan.columns().get(column));
+      int column = call.merging() ? Pipelines.columnOf(call.arguments().get(0)) : -1;
+      if (column < 0) {
+        return null;
       }
-      calls.add(new Call(call, arguments));
+      additive &= call.function().addsExactly();
+      calls.add(new Call(call.function(), include(read, scan.columns().get(column))));
     }
+    List<Plan> steps = new ArrayList<>(plan.steps());
     int[] keyOrder = takeOrder(steps, aggregate.keys().size());
     int[] keys = new int[keyOrder.length];
     for (int i = 0; i < keys.length; i++) {
@@ -119,7 +114,8 @@ public final class CodedPlan {
     Grouper grouper = scan.source().grouper(columns);
     return grouper == null
         ? null
-        : new CodedPlan(grouper, columns, filters, calls, keyOrder, steps);
+        : new CodedPlan(
+            grouper, columns, filters, calls, keyOrder, new SmallPlan(scan, aggregate, steps));
   }
 
   /** The number's position in the list, to which it is added if it is new. */
@@ -189,11 +185,8 @@ public final class CodedPlan {
     try {
       Grouper.Groups groups = grouper.group(wanted, room, execution);
       if (groups != null) {
-        Batch rows = groups.count() == 0 ? null : aggregate(groups);
-        for (int i = 0; i < steps.length && rows != null; i++) {
-          rows = SmallPlan.apply(steps[i], rows, execution);
-        }
-        result = new SmallPlan(rows, execution.batchSize(), room.memory);
+        result =
+            plan.finish(groups.count() == 0 ? null : aggregate(groups), room.memory, execution);
       }
       return result;
     } finally {
@@ -210,15 +203,10 @@ public final class CodedPlan {
     }
     int next = keyOrder.length;
     for (Call call : calls) {
-      Accumulator states = call.call.function().newAccumulator();
+      Accumulator states = call.function.newAccumulator();
       states.ensureGroups(groups.count());
       for (Grouper.Part part : groups.parts()) {
-        if (call.call.merging()) {
-          states.merge(part.columns()[call.arguments[0]], part.groups(), part.size());
-        } else {
-          Batch read = new Batch(part.columns(), part.size());
-          states.add(read.project(call.arguments).columns(), part.groups(), part.size());
-        }
+        states.merge(part.columns()[call.states], part.groups(), part.size());
       }
       results[next++] = states.results(0, groups.count());
     }

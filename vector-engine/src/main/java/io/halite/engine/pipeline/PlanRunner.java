@@ -23,21 +23,26 @@ public final class PlanRunner {
    * that need all their input, such as a sort, have run by the time it returns.
    */
   public static Cursor<Batch> open(Plan plan, Execution execution) {
-    CodedPlan coded = CodedPlan.of(plan);
+    SmallPlan small = SmallPlan.of(plan);
+    CodedPlan coded = small == null ? null : CodedPlan.of(small);
     Cursor<Batch> rows = coded == null ? null : coded.run(null, execution);
-    return rows != null ? rows : openUncoded(plan, execution);
+    return rows != null ? rows : openUncoded(plan, small, execution);
   }
 
-  /** The same, where the caller has tried the plan's {@link CodedPlan}. */
+  /** The same, where the caller keeps the plan's {@link CodedPlan}, and has tried it. */
   public static Cursor<Batch> openUncoded(Plan plan, Execution execution) {
-    Plan.Scan scan = SmallPlan.scanOf(plan);
-    if (scan == null) {
+    return openUncoded(plan, SmallPlan.of(plan), execution);
+  }
+
+  private static Cursor<Batch> openUncoded(
+      Plan plan, @Nullable SmallPlan small, Execution execution) {
+    if (small == null) {
       return open(plan, execution, null);
     }
     execution.checkCancelled();
-    Pipeline input = ScanReader.pipeline(scan, List.of(), null, execution);
+    Pipeline input = ScanReader.pipeline(small.scan(), List.of(), null, execution);
     return SmallPlan.takes(input.estimatedRows(), execution)
-        ? SmallPlan.run(plan, input, execution)
+        ? small.run(input, execution)
         : open(plan, execution, null, input, null);
   }
 

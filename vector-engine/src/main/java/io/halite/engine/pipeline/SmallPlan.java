@@ -12,48 +12,45 @@ import io.halite.engine.sort.Sorter;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.type.TypeKind;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs an aggregate of no more rows than a few batches hold, and the steps above it, one after
- * another on the calling thread. That is most queries of a cube, and for them the means to share,
- * spill and stream the work take longer than the work.
+ * An aggregate of a scan and the steps above it, none of which needs much memory for few rows. If
+ * there are no more than a few batches hold, they run one after another on the calling thread. That
+ * is most queries of a cube, and for them the means to share, spill and stream the work take longer
+ * than the work.
+ *
+ * @param steps from the lowest
  */
-final class SmallPlan implements Cursor<Batch> {
+record SmallPlan(Plan.Scan scan, Plan.Aggregate aggregate, List<Plan> steps) {
   private static final int MOST_BATCHES = 4;
 
-  private final Batch rows;
-  private final int batchSize;
-  private final @Nullable Reservation memory;
-  private int done;
-
-  /** The rows are null if there are none. It gives the memory back after the last. */
-  SmallPlan(@Nullable Batch rows, int batchSize, @Nullable Reservation memory) {
-    this.memory = memory;
-    this.rows = rows == null ? Batch.EMPTY : rows;
-    this.batchSize = batchSize;
+  /** Null unless the plan is of that kind. */
+  static @Nullable SmallPlan of(Plan plan) {
+    List<Plan> steps = new ArrayList<>();
+    Plan lowest = plan;
+    for (; isSmallStep(lowest); lowest = ((Plan.Unary) lowest).input()) {
+      steps.add(0, lowest);
+    }
+    return lowest instanceof Plan.Aggregate aggregate
+            && aggregate.input() instanceof Plan.Scan scan
+            && scan.source().countsExactly()
+            && staysSmall(aggregate)
+        ? new SmallPlan(scan, aggregate, steps)
+        : null;
   }
 
-  /** Whether the input of a plan's {@link #scanOf scan} is small enough. */
+  /** Whether the scan's input is small enough. */
   static boolean takes(long rows, Execution execution) {
     return rows <= (long) MOST_BATCHES * execution.batchSize();
   }
 
-  /** The plan's scan, if few rows from that would need little memory in every step; else null. */
-  static Plan.@Nullable Scan scanOf(Plan plan) {
-    if (plan instanceof Plan.Aggregate aggregate) {
-      return aggregate.input() instanceof Plan.Scan scan
-              && scan.source().countsExactly()
-              && staysSmall(aggregate)
-          ? scan
-          : null;
-    }
-    boolean small =
-        (plan instanceof Plan.Project project && staySmall(project.expressions()))
-            || (plan instanceof Plan.Sort sort && sort.limit() > 0)
-            || (plan instanceof Plan.Limit limit && limit.count() > 0);
-    return small ? scanOf(((Plan.Unary) plan).input()) : null;
+  private static boolean isSmallStep(Plan plan) {
+    return (plan instanceof Plan.Project project && staySmall(project.expressions()))
+        || (plan instanceof Plan.Sort sort && sort.limit() > 0)
+        || (plan instanceof Plan.Limit limit && limit.count() > 0);
   }
 
   private static boolean staysSmall(Plan.Aggregate aggregate) {
@@ -86,22 +83,27 @@ final class SmallPlan implements Cursor<Batch> {
         && (kind == TypeKind.VARCHAR || kind == TypeKind.VARBINARY || part.type().isNested());
   }
 
-  /** {@code input} is that of the plan's {@link #scanOf scan}, which it {@link #takes}. */
-  static Cursor<Batch> run(Plan plan, Pipeline input, Execution execution) {
-    return new SmallPlan(rowsOf(plan, input, execution), execution.batchSize(), null);
+  /** {@code input} is the scan's, which it {@link #takes}. */
+  Cursor<Batch> run(Pipeline input, Execution execution) {
+    return finish(groups(input), null, execution);
   }
 
-  /** Null if there are none. */
-  private static @Nullable Batch rowsOf(Plan plan, Pipeline input, Execution execution) {
-    if (plan instanceof Plan.Aggregate aggregate) {
-      return aggregate(aggregate, input);
+  /**
+   * Runs the steps.
+   *
+   * @param groups the aggregate's rows; null if there are none
+   * @param memory given back after the last row
+   */
+  Cursor<Batch> finish(@Nullable Batch groups, @Nullable Reservation memory, Execution execution) {
+    Batch rows = groups;
+    for (int i = 0; i < steps.size() && rows != null; i++) {
+      rows = apply(steps.get(i), rows, execution);
     }
-    Batch rows = rowsOf(((Plan.Unary) plan).input(), input, execution);
-    return rows == null ? null : apply(plan, rows, execution);
+    return new Output(rows == null ? Batch.EMPTY : rows, execution.batchSize(), memory);
   }
 
-  /** Runs one of the steps above the aggregate. Null if it leaves no rows. */
-  static @Nullable Batch apply(Plan plan, Batch rows, Execution execution) {
+  /** Null if the step leaves no rows. */
+  private static @Nullable Batch apply(Plan plan, Batch rows, Execution execution) {
     if (plan instanceof Plan.Project project) {
       return new Projection(project.expressions()).apply(rows);
     }
@@ -118,8 +120,8 @@ final class SmallPlan implements Cursor<Batch> {
     return rows.slice(from, from + (int) Math.min(limit.count(), rows.size() - from));
   }
 
-  private static @Nullable Batch aggregate(Plan.Aggregate plan, Pipeline input) {
-    HashAggregation groups = new HashAggregation(plan.keys(), plan.calls());
+  private @Nullable Batch groups(Pipeline input) {
+    HashAggregation groups = new HashAggregation(aggregate.keys(), aggregate.calls());
     Pipeline.Reader reader = input.readers().get();
     for (int split = 0; split < input.splitCount(); split++) {
       try (Cursor<Batch> batches = reader.open(split)) {
@@ -132,21 +134,34 @@ final class SmallPlan implements Cursor<Batch> {
     return results.isEmpty() ? null : results.get(0);
   }
 
-  @Override
-  public @Nullable Batch next() {
-    int from = done;
-    done += Math.min(batchSize, rows.size() - from);
-    if (done == from) {
-      close();
-      return null;
-    }
-    return done - from == rows.size() ? rows : rows.slice(from, done);
-  }
+  private static final class Output implements Cursor<Batch> {
+    private final Batch rows;
+    private final int batchSize;
+    private final @Nullable Reservation memory;
+    private int done;
 
-  @Override
-  public void close() {
-    if (memory != null) {
-      memory.close();
+    Output(Batch rows, int batchSize, @Nullable Reservation memory) {
+      this.rows = rows;
+      this.batchSize = batchSize;
+      this.memory = memory;
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      int from = done;
+      done += Math.min(batchSize, rows.size() - from);
+      if (done == from) {
+        close();
+        return null;
+      }
+      return done - from == rows.size() ? rows : rows.slice(from, done);
+    }
+
+    @Override
+    public void close() {
+      if (memory != null) {
+        memory.close();
+      }
     }
   }
 }

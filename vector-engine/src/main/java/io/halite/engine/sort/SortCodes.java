@@ -8,7 +8,6 @@ import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.OrderedBits;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
-import io.halite.type.DataType;
 
 /** Stands longs in for values of any type. */
 public final class SortCodes {
@@ -64,8 +63,7 @@ public final class SortCodes {
 
   /** Compares only the distinct values. */
   private static LongVector rank(ObjectVector values, Slices slices) {
-    // An index of this type takes any boxed values, and copies none.
-    ValueIndex index = new ValueIndex(DataType.VARBINARY, 0);
+    ValueIndex index = ValueIndex.ofBoxed();
     int[] ids = new int[values.size()];
     index.add(values, ids);
     int[] order = TextOrder.of((ObjectVector) index.values(), slices);
