@@ -129,6 +129,7 @@ public final class BatchCodec {
         codes, new ObjectVector(Arrays.copyOf(values, count), count), codes.length);
   }
 
+  /** A NULL is written as zero, since what lies under it may be a value that a view masks. */
   private void putNumbers(Vector flat) {
     int size = flat.size();
     boolean[] nulls = Nulls.of(flat);
@@ -138,10 +139,24 @@ public final class BatchCodec {
     }
     if (flat instanceof DoubleVector doubles) {
       buffer.asDoubleBuffer().put(doubles.values(), 0, size);
+      for (int row = 0; nulls != null && row < size; row++) {
+        if (nulls[row]) {
+          buffer.putLong(buffer.position() + row * Double.BYTES, 0);
+        }
+      }
       buffer.position(buffer.position() + size * Double.BYTES);
     } else {
-      putLongs(((LongVector) flat).values(), size);
+      long[] values = ((LongVector) flat).values();
+      putLongs(nulls == null ? values : erased(values, nulls, size), size);
     }
+  }
+
+  private static long[] erased(long[] values, boolean[] nulls, int size) {
+    long[] erased = new long[size];
+    for (int row = 0; row < size; row++) {
+      erased[row] = nulls[row] ? 0 : values[row];
+    }
+    return erased;
   }
 
   private void putLongs(long[] values, int size) {
