@@ -1,10 +1,12 @@
 package io.halite;
 
 import io.halite.arrow.ArrowResultReader;
+import io.halite.engine.expr.Expr.Literal;
 import io.halite.error.ErrorCode;
+import io.halite.jdbc.Arguments;
 import io.halite.jdbc.HaliteConnection;
 import io.halite.jdbc.HaliteDriver;
-import io.halite.jdbc.Parameters;
+import io.halite.jdbc.LocalBackend;
 import io.halite.jdbc.SqlErrors;
 import io.halite.session.Session;
 import java.io.PrintWriter;
@@ -97,7 +99,10 @@ public final class Halite implements DataSource, AutoCloseable {
       @Nullable BufferAllocator allocator, String sql, @Nullable Object[] parameters)
       throws SQLException {
     return SqlErrors.call(
-        () -> ArrowResultReader.open(session.fork(), sql, Parameters.of(parameters), allocator));
+        () -> {
+          List<@Nullable Literal> values = Arguments.of(new LocalBackend(session), sql, parameters);
+          return ArrowResultReader.open(session.fork(), sql, values, allocator);
+        });
   }
 
   @Override

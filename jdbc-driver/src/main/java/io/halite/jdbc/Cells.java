@@ -6,6 +6,7 @@ import com.google.common.primitives.Primitives;
 import io.halite.engine.expr.Cast;
 import io.halite.engine.expr.JavaValues;
 import io.halite.engine.expr.TextForms;
+import io.halite.engine.expr.value.Times;
 import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
 import io.halite.type.Interval;
@@ -16,7 +17,6 @@ import java.io.Reader;
 import java.io.StringReader;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.RoundingMode;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Date;
@@ -42,6 +42,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The engine's values as the classes that a JDBC caller asks for, all in the session's zone. */
 final class Cells {
+  /** Text such as 1e999999999 would take minutes to write out. */
+  private static final int MOST_DIGITS = 10_000;
+
   /** A value that is not NULL. */
   private record Cell(Object value, DataType type, ZoneId zone) {
     <T> T as(DataType target, Class<T> java) {
@@ -51,10 +54,31 @@ final class Cells {
 
     /** A fraction is cut off, as Java's own narrowing does, but a value never wraps. */
     long whole(DataType target) {
-      if (type.scale() > 0 || type.isFloating()) {
-        return (Long) JavaValues.fromBigDecimal(decimal().setScale(0, RoundingMode.DOWN), target);
+      if (type.scale() > 0 || type.isFloating() || type.kind() == TypeKind.VARCHAR) {
+        return (Long) JavaValues.fromBigDecimal(new BigDecimal(integer()), target);
       }
       return (Long) cast(value, type, target, zone);
+    }
+
+    /** The shortest text of a large floating-point number lacks its last digits. */
+    BigInteger integer() {
+      BigDecimal number =
+          value instanceof Double real && Double.isFinite(real) ? new BigDecimal(real) : decimal();
+      long digits = (long) number.precision() - number.scale();
+      if (digits <= 0 || number.signum() == 0) {
+        return BigInteger.ZERO;
+      }
+      if (digits > MOST_DIGITS) {
+        throw ErrorCode.NUMERIC_OVERFLOW.error(
+            TextForms.excerpt(text()) + " has more than " + MOST_DIGITS + " digits");
+      }
+      return number.toBigInteger();
+    }
+
+    /** A LocalTime has no 24:00, and would put it at the day's start. */
+    LocalTime time() {
+      long micros = (Long) cast(value, type, DataType.TIME, zone);
+      return micros == Times.DAY ? LocalTime.MAX : Times.toTime(micros);
     }
 
     BigDecimal decimal() {
@@ -82,7 +106,7 @@ final class Cells {
 
     LocalDateTime dateTime() {
       return type.kind() == TypeKind.TIME
-          ? as(type, LocalTime.class).atDate(LocalDate.EPOCH)
+          ? time().atDate(LocalDate.EPOCH)
           : as(DataType.TIMESTAMP, LocalDateTime.class);
     }
 
@@ -120,14 +144,14 @@ final class Cells {
           reader(Float.class, cell -> cell.as(DataType.FLOAT, Float.class)),
           reader(Double.class, cell -> cell.as(DataType.DOUBLE, Double.class)),
           reader(BigDecimal.class, Cell::decimal),
-          reader(BigInteger.class, cell -> cell.decimal().toBigInteger()),
+          reader(BigInteger.class, Cell::integer),
           reader(byte[].class, Cell::bytes),
           reader(InputStream.class, cell -> new ByteArrayInputStream(cell.bytes())),
           reader(Reader.class, cell -> new StringReader(cell.text())),
           reader(Blob.class, cell -> cell.large(true)),
           reader(Clob.class, cell -> cell.large(false)),
           reader(LocalDate.class, Cell::date),
-          reader(LocalTime.class, cell -> cell.as(DataType.TIME, LocalTime.class)),
+          reader(LocalTime.class, Cell::time),
           reader(LocalDateTime.class, Cell::dateTime),
           reader(Instant.class, cell -> cell.zoned().toInstant()),
           reader(OffsetDateTime.class, cell -> cell.zoned().toOffsetDateTime()),
@@ -135,7 +159,7 @@ final class Cells {
           reader(Period.class, cell -> cell.as(DataType.INTERVAL, Interval.class).toPeriod()),
           reader(Duration.class, cell -> cell.as(DataType.INTERVAL, Interval.class).toDuration()),
           reader(Date.class, cell -> Date.valueOf(cell.date())),
-          reader(Time.class, cell -> LegacyTimes.time(cell.as(DataType.TIME, LocalTime.class))),
+          reader(Time.class, cell -> LegacyTimes.time(cell.time())),
           reader(Timestamp.class, Cell::timestamp));
 
   private Cells() {}
@@ -154,7 +178,8 @@ final class Cells {
       case BIGINT, DOUBLE, VARCHAR -> value;
       case TINYINT, SMALLINT, INTEGER -> ((Long) value).intValue();
       case DECIMAL -> JavaValues.toBigDecimal(value, type);
-      case BOOLEAN, FLOAT, VARBINARY, TIME, INTERVAL -> JavaValues.toJava(value, type);
+      case BOOLEAN, FLOAT, VARBINARY, INTERVAL -> JavaValues.toJava(value, type);
+      case TIME -> new Cell(value, type, zone).time();
       case DATE -> LegacyTimes.dateIfExact(new Cell(value, type, zone).date());
       case TIMESTAMP -> LegacyTimes.timestampIfExact(new Cell(value, type, zone).dateTime());
       case TIMESTAMP_TZ -> new Cell(value, type, zone).zoned().toOffsetDateTime();
@@ -192,8 +217,7 @@ final class Cells {
       LocalDateTime local = new Cell(value, from, zone).zoned().toLocalDateTime();
       return Objects.requireNonNull(JavaValues.fromJava(local, to));
     } else if (to.kind() == TypeKind.TIMESTAMP_TZ && Cast.isPossible(from, DataType.TIMESTAMP)) {
-      ZonedDateTime zoned = new Cell(value, from, zone).dateTime().atZone(zone);
-      return Objects.requireNonNull(JavaValues.fromJava(zoned, to));
+      return Times.fromLocal((Long) cast(value, from, DataType.TIMESTAMP, zone), zone.getRules());
     }
     return Objects.requireNonNull(Cast.convert(value, from, to));
   }

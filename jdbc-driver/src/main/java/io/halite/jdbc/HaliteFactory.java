@@ -2,6 +2,7 @@ package io.halite.jdbc;
 
 import io.halite.session.Backend;
 import io.halite.session.result.Result;
+import io.halite.table.Names;
 import io.halite.type.Column;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -39,8 +40,9 @@ final class HaliteFactory implements AvaticaFactory {
       UnregisteredDriver driver, AvaticaFactory factory, String url, @Nullable Properties info)
       throws SQLException {
     Backend backend = HaliteDriver.open(url, info);
-    // Tools show and log a connection's URL, and a server's may hold passwords.
-    String shown = backend.isLocal() ? url : url.split(";", 2)[0];
+    // Tools show and log a connection's URL, and it may hold passwords.
+    String shown =
+        backend.isLocal() && !Names.fold(url).contains("password") ? url : url.split(";", 2)[0];
     return new HaliteConnection(driver, factory, shown, backend);
   }
 

@@ -1,5 +1,6 @@
 package io.halite.jdbc;
 
+import io.halite.engine.expr.value.Times;
 import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -9,6 +10,8 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.temporal.ChronoField;
 import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.Locale;
 import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("JavaUtilDate") // JDBC's signatures require these classes.
 final class LegacyTimes {
-  private static final int NANOS_PER_MILLI = 1_000_000;
 
   private static final long MILLIS_PER_DAY = 86_400_000;
 
@@ -56,12 +58,22 @@ final class LegacyTimes {
     return new Time(Time.valueOf(time).getTime() + time.get(ChronoField.MILLI_OF_SECOND));
   }
 
-  static LocalTime local(Time time) {
-    return time.toLocalTime().withNano(Math.floorMod(time.getTime(), 1000) * NANOS_PER_MILLI);
-  }
-
-  static LocalDateTime local(java.util.Date value, Calendar calendar) {
-    return LocalDateTime.ofInstant(instant(value), calendar.getTimeZone().toZoneId());
+  /** What the calendar shows at the value's instant; with none, what the value prints. */
+  static LocalDateTime local(java.util.Date value, @Nullable Calendar calendar) {
+    Calendar fields = gregorian(calendar);
+    fields.setTimeInMillis(value.getTime());
+    int year = fields.get(Calendar.YEAR);
+    long day =
+        Times.makeDate(
+            fields.get(Calendar.ERA) == GregorianCalendar.BC ? 1 - year : year,
+            fields.get(Calendar.MONTH) + 1L,
+            fields.get(Calendar.DAY_OF_MONTH));
+    return LocalDate.ofEpochDay(day)
+        .atTime(
+            fields.get(Calendar.HOUR_OF_DAY),
+            fields.get(Calendar.MINUTE),
+            fields.get(Calendar.SECOND),
+            instant(value).get(ChronoField.NANO_OF_SECOND));
   }
 
   static Instant instant(java.util.Date value) {
@@ -71,6 +83,29 @@ final class LegacyTimes {
   }
 
   static Instant instant(LocalDateTime local, Calendar calendar) {
-    return local.atZone(calendar.getTimeZone().toZoneId()).toInstant();
+    Calendar fields = gregorian(calendar);
+    fields.clear();
+    fields.set(Calendar.ERA, local.getYear() > 0 ? GregorianCalendar.AD : GregorianCalendar.BC);
+    fields.set(
+        local.get(ChronoField.YEAR_OF_ERA),
+        local.getMonthValue() - 1,
+        local.getDayOfMonth(),
+        local.getHour(),
+        local.getMinute(),
+        local.getSecond());
+    return fields.toInstant().plusNanos(local.getNano());
+  }
+
+  /**
+   * These classes differ from java.time in their offsets before 1900, and their days before 1582.
+   */
+  private static Calendar gregorian(@Nullable Calendar given) {
+    GregorianCalendar calendar =
+        new GregorianCalendar(
+            given == null ? TimeZone.getDefault() : given.getTimeZone(), Locale.ROOT);
+    if (given instanceof GregorianCalendar own) {
+      calendar.setGregorianChange(own.getGregorianChange());
+    }
+    return calendar;
   }
 }

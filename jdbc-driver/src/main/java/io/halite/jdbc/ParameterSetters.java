@@ -1,7 +1,6 @@
 package io.halite.jdbc;
 
 import io.halite.engine.expr.Expr.Literal;
-import io.halite.error.ErrorCode;
 import io.halite.session.Backend;
 import java.math.BigDecimal;
 import java.net.URL;
@@ -19,9 +18,9 @@ import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
-import java.util.Arrays;
 import java.util.Calendar;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** A prepared statement's setters of values. */
 abstract class ParameterSetters extends HaliteStatement implements PreparedStatement {
   private final Backend backend;
-  private final @Nullable Literal[] values;
-  private final boolean[] bound;
+  private final Arguments arguments;
 
   ParameterSetters(
       HaliteConnection connection,
@@ -39,47 +37,47 @@ abstract class ParameterSetters extends HaliteStatement implements PreparedState
       int holdability) {
     super(connection, handle, holdability);
     backend = connection.backend();
-    values = new Literal[signature.parameters.size()];
-    bound = new boolean[values.length];
+    arguments = new Arguments(backend, signature.sql, signature.parameters.size());
   }
 
-  /** With a NULL of no type for each parameter that is not bound yet. */
   final List<@Nullable Literal> valuesSoFar() {
-    return Arrays.asList(values.clone());
+    return arguments.soFar();
   }
 
   final List<@Nullable Literal> allValues() throws SQLException {
     checkOpen();
-    for (int i = 0; i < bound.length; i++) {
-      if (!bound[i]) {
-        throw SqlErrors.of(ErrorCode.UNDEFINED_PARAMETER, "Parameter " + (i + 1) + " has no value");
-      }
-    }
-    return valuesSoFar();
+    return SqlErrors.call(arguments::all);
+  }
+
+  private void bindWith(int index, IntConsumer setter) throws SQLException {
+    checkOpen();
+    SqlErrors.checkNumber("parameter", index, arguments.count());
+    SqlErrors.run(() -> setter.accept(index - 1));
   }
 
   private void bind(int index, Supplier<@Nullable Literal> value) throws SQLException {
-    checkOpen();
-    SqlErrors.checkNumber("parameter", index, values.length);
-    values[index - 1] = SqlErrors.call(value);
-    bound[index - 1] = true;
+    bindWith(index, at -> arguments.set(at, value.get()));
   }
 
   @Override
   public void clearParameters() throws SQLException {
     checkOpen();
-    Arrays.fill(values, null);
-    Arrays.fill(bound, false);
+    arguments.clear();
   }
 
   @Override
   public void setObject(int index, @Nullable Object value) throws SQLException {
-    bind(index, () -> Parameters.literal(value));
+    bindWith(index, at -> arguments.setObject(at, value));
   }
 
   @Override
   public void setObject(int index, @Nullable Object value, int sqlType) throws SQLException {
-    bind(index, () -> Parameters.literal(value, sqlType, backend.timeZone()));
+    // Frameworks give this code with any Timestamp, whatever column it meets.
+    if (value instanceof Timestamp && sqlType == Types.TIMESTAMP) {
+      setObject(index, value);
+    } else {
+      bind(index, () -> Parameters.literal(value, sqlType, backend.timeZone()));
+    }
   }
 
   @Override
@@ -228,27 +226,32 @@ abstract class ParameterSetters extends HaliteStatement implements PreparedState
   @Override
   public void setDate(int index, @Nullable Date value, @Nullable Calendar calendar)
       throws SQLException {
-    setObject(
+    bind(
         index,
-        value == null || calendar == null
-            ? value
-            : LegacyTimes.local(value, calendar).toLocalDate());
+        () ->
+            value == null
+                ? null
+                : Parameters.literal(LegacyTimes.local(value, calendar).toLocalDate()));
   }
 
   @Override
   public void setTime(int index, @Nullable Time value, @Nullable Calendar calendar)
       throws SQLException {
-    setObject(
+    bind(
         index,
-        value == null || calendar == null
-            ? value
-            : LegacyTimes.local(value, calendar).toLocalTime());
+        () ->
+            value == null
+                ? null
+                : Parameters.literal(LegacyTimes.local(value, calendar).toLocalTime()));
   }
 
   @Override
   public void setTimestamp(int index, @Nullable Timestamp value, @Nullable Calendar calendar)
       throws SQLException {
-    setObject(
-        index, value == null || calendar == null ? value : LegacyTimes.local(value, calendar));
+    if (value == null) {
+      setObject(index, null);
+    } else {
+      bindWith(index, at -> arguments.setTimestamp(at, value, calendar));
+    }
   }
 }

@@ -10,6 +10,7 @@ import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.expr.JavaValues;
 import io.halite.engine.expr.NestedFunction;
 import io.halite.engine.expr.NestedTypes;
+import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.error.NearMiss;
@@ -18,6 +19,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
 import java.net.URL;
 import java.sql.Array;
 import java.sql.Blob;
@@ -69,13 +72,32 @@ public final class Parameters {
     return JavaValues.literal(plain);
   }
 
+  /** As a literal in SQL is, a number of more than 38 digits is a DOUBLE. */
+  private static Number number(BigDecimal number) {
+    BigDecimal digits = number.stripTrailingZeros();
+    long whole = Math.max(0, (long) digits.precision() - digits.scale());
+    if (whole + Math.max(0, digits.scale()) <= DataType.MAX_PRECISION) {
+      return number;
+    }
+    return (Double)
+        TextForms.parse(number.round(MathContext.DECIMAL128).toString(), DataType.DOUBLE);
+  }
+
+  /** A Timestamp is an instant where one is asked for. */
+  private static @Nullable Literal literal(@Nullable Object value, @Nullable DataType target) {
+    return literal(
+        value instanceof Timestamp stamp && DataType.TIMESTAMP_TZ.equals(target)
+            ? stamp.toInstant()
+            : value);
+  }
+
   /** The value in the type of a JDBC code, or in its own where the code leaves that open. */
   static @Nullable Literal literal(@Nullable Object value, int code, ZoneId zone) {
-    Literal own = literal(value);
-    if (own != null && (code == Types.DECIMAL || code == Types.NUMERIC)) {
-      return JavaValues.literal(toDecimal(own));
-    }
     DataType target = JdbcTypes.of(code);
+    Literal own = literal(value, target);
+    if (own != null && (code == Types.DECIMAL || code == Types.NUMERIC)) {
+      return JavaValues.literal(value instanceof BigDecimal ? value : toDecimal(own));
+    }
     return own == null || target == null ? own : new Literal(cast(own, target, zone), target);
   }
 
@@ -84,13 +106,21 @@ public final class Parameters {
       throw ErrorCode.INVALID_ARGUMENT.error("A scale must be from 0 to 38, not " + scale);
     }
     DataType type = DataType.decimal(DataType.MAX_PRECISION, scale);
-    return new Literal(cast(literal(value), type, ZoneOffset.UTC), type);
+    return new Literal(
+        value instanceof BigDecimal number
+            ? JavaValues.fromBigDecimal(number, type)
+            : cast(literal(value), type, ZoneOffset.UTC),
+        type);
   }
 
   static JdbcArray array(String typeName, Object[] elements, ZoneId zone) {
-    List<@Nullable Literal> literals = of(elements);
     boolean decimal = typeName.equalsIgnoreCase("DECIMAL") || typeName.equalsIgnoreCase("NUMERIC");
-    return array(decimal ? commonType(literals) : named(typeName), literals, zone);
+    DataType named = decimal ? null : named(typeName);
+    List<@Nullable Literal> literals = new ArrayList<>();
+    for (Object element : elements) {
+      literals.add(literal(element, named));
+    }
+    return array(named == null ? commonType(literals) : named, literals, zone);
   }
 
   private static JdbcArray array(DataType element, List<@Nullable Literal> literals, ZoneId zone) {
@@ -122,13 +152,17 @@ public final class Parameters {
   private static Object plain(Object value) {
     try {
       if (value instanceof Timestamp stamp) {
-        return stamp.toLocalDateTime();
+        return LegacyTimes.local(stamp, null);
       } else if (value instanceof Date date) {
-        return date.toLocalDate();
+        return LegacyTimes.local(date, null).toLocalDate();
       } else if (value instanceof Time time) {
-        return LegacyTimes.local(time);
+        return LegacyTimes.local(time, null).toLocalTime();
       } else if (value instanceof java.util.Date date) {
         return LegacyTimes.instant(date);
+      } else if (value instanceof BigDecimal decimal) {
+        return number(decimal);
+      } else if (value instanceof BigInteger whole) {
+        return number(new BigDecimal(whole));
       } else if (value instanceof UUID || value instanceof URL || value instanceof CharSequence) {
         return value.toString();
       } else if (value instanceof List<?> list) {

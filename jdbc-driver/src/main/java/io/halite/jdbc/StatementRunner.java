@@ -1,5 +1,7 @@
 package io.halite.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.vector.Batch;
 import io.halite.error.ErrorCode;
@@ -151,6 +153,10 @@ final class StatementRunner {
     int done = 0;
     try {
       for (; done < counts.length; done++) {
+        if (done > 0) {
+          // A short statement ends without seeing that it was cancelled.
+          requireNonNull(latest).checkCancelled();
+        }
         counts[done] = update(statement, batch.get(done).sql(), batch.get(done).parameters());
       }
       return counts;

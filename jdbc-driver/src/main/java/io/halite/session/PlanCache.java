@@ -6,6 +6,7 @@ import com.google.common.primitives.Ints;
 import io.halite.engine.memory.CacheShare;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.planner.PreparedQuery;
+import io.halite.session.result.Description;
 import io.halite.sql.phrase.Phrase;
 import io.halite.sql.phrase.Phrasebook;
 import io.halite.table.TableName;
@@ -15,15 +16,17 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The plans of recent queries, and their phrases. Those of older definitions are never found, and
- * so age out.
+ * The plans of recent queries, their phrases and their descriptions. Those of older definitions are
+ * never found, and so age out.
  */
 final class PlanCache {
   private static final long MAX_BYTES = 64 << 20;
   private static final long MAX_PHRASE_BYTES = 16 << 20;
+  private static final long MAX_DESCRIPTION_BYTES = 1 << 20;
 
   /** A plan grows with its text and its columns. */
   private static final int BYTES_PER_PLAN = 4096;
@@ -34,7 +37,7 @@ final class PlanCache {
   /**
    * All that a plan depends on. Segments are not here, since they are chosen for each run.
    *
-   * @param text the statement with its filter literals lifted out
+   * @param text the statement, for a plan with its filter literals lifted out
    * @param parameterTypes null where the value is NULL
    * @param user the id of one whose grants and row filters shape it; null for any admin
    */
@@ -100,6 +103,13 @@ final class PlanCache {
           .weigher(Phrasebook::bytes)
           .build();
 
+  private final Cache<Key, Description> descriptions =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(MAX_DESCRIPTION_BYTES)
+          .weigher(PlanCache::descriptionBytes)
+          .build();
+
   private final Phrasebook phrasebook = new Phrasebook(phrases.asMap());
 
   PlanCache(MemoryPool pool) {
@@ -125,6 +135,24 @@ final class PlanCache {
         BYTES_PER_PLAN
             + (long) BYTES_PER_CHARACTER * key.text().length()
             + (long) BYTES_PER_COLUMN * entry.columns().size());
+  }
+
+  private static int descriptionBytes(Key key, Description description) {
+    long parts = 1L + description.columns().size() + description.parameters().size();
+    return Ints.saturatedCast(2L * key.text().length() + BYTES_PER_COLUMN * parts);
+  }
+
+  /** Drivers ask before each run for the types that parameters should have. */
+  Description describe(Key key, Supplier<Description> analysis) {
+    Description description = descriptions.getIfPresent(key);
+    if (description == null) {
+      description = analysis.get();
+      // The text of a command, which has no columns, may hold a password.
+      if (!description.columns().isEmpty()) {
+        descriptions.put(key, description);
+      }
+    }
+    return description;
   }
 
   @Nullable Entry find(Key key) {

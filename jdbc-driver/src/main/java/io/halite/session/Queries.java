@@ -57,15 +57,35 @@ final class Queries {
   }
 
   Description describe() {
+    CatalogVersion version = request.catalog().current();
+    return request
+        .database()
+        .plans()
+        .describe(key(request.sql(), version), () -> describe(version));
+  }
+
+  private Description describe(CatalogVersion version) {
     Statement statement = parse();
     if (statement instanceof Statement.Query query) {
-      AnalyzedQuery analyzed =
-          analyzer(request.catalog().current()).analyze(query, LiftedSql.NONE, parameterTypes);
+      AnalyzedQuery analyzed = analyzer(version).analyze(query, LiftedSql.NONE, parameterTypes);
       return new Description(analyzed.columns(), analyzed.parameterTypes());
     }
+    Statement.Query inner = queryInside(statement);
     return new Description(
         Dispatcher.reportColumns(statement),
-        parameterTypes.stream().map(type -> type == null ? DataType.VARCHAR : type).toList());
+        inner != null && parameterTypes.contains(null)
+            ? analyzer(version).analyze(inner, LiftedSql.NONE, parameterTypes).parameterTypes()
+            : parameterTypes.stream().map(type -> type == null ? DataType.VARCHAR : type).toList());
+  }
+
+  private static Statement.@Nullable Query queryInside(Statement statement) {
+    if (statement instanceof Statement.Explain explain) {
+      return explain.query();
+    }
+    if (statement instanceof Statement.VerifyQuery verify) {
+      return verify.query();
+    }
+    return statement instanceof Statement.Copy copy ? copy.query() : null;
   }
 
   /** Null also if one of its streams has lost events, which {@link #analyze} then reports. */
@@ -176,9 +196,13 @@ final class Queries {
   }
 
   private PlanCache.Key key(CatalogVersion version) {
+    return key(lifted.key(), version);
+  }
+
+  private PlanCache.Key key(String text, CatalogVersion version) {
     Settings settings = request.settings();
     return new PlanCache.Key(
-        lifted.key(),
+        text,
         parameterTypes,
         settings.indexes(),
         settings.timeZone(),

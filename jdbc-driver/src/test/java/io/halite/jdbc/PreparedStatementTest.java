@@ -168,4 +168,73 @@ class PreparedStatementTest extends WithWarehouse {
       assertThat(told.getColumnLabel(1)).isEqualTo(given.getColumnLabel(1));
     }
   }
+
+  /** The tests' JVM is in Kathmandu, and the connection in UTC. */
+  @Test
+  void aTimestampFindsTheRowThatItWasReadFrom() throws Exception {
+    warehouse.table(
+        "t",
+        "SELECT TIMESTAMPTZ '2025-01-01 00:00:00+00' AS moment, TIMESTAMP '2025-01-01' AS stamp");
+    ResultSet row = firstRow("FROM t");
+    Calendar tokyo = Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo"), Locale.ROOT);
+    PreparedStatement query =
+        connection.prepareStatement("SELECT COUNT(*) FROM t WHERE moment IN (?, ?) AND stamp = ?");
+    query.setNull(2, Types.TIMESTAMP);
+    query.setTimestamp(1, row.getTimestamp(1));
+    query.setTimestamp(3, row.getTimestamp(2));
+    assertThat(only(query, Long.class)).isOne();
+    query.setTimestamp(1, row.getTimestamp(1, tokyo), tokyo);
+    query.setTimestamp(3, row.getTimestamp(2, tokyo), tokyo);
+    assertThat(only(query, Long.class)).isOne();
+    for (int code : new int[] {Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE}) {
+      query.setObject(1, row.getTimestamp(1), code);
+      assertThat(only(query, Long.class)).isOne();
+    }
+    PreparedStatement copy =
+        connection.prepareStatement(
+            "COPY (FROM t WHERE moment = ?) TO '" + folder.resolve("copy.csv") + "'");
+    copy.setTimestamp(1, row.getTimestamp(1));
+    assertThat(only(copy, Long.class)).isOne();
+    PreparedStatement any = connection.prepareStatement("SELECT moment = ANY (?) FROM t");
+    any.setArray(
+        1,
+        connection.createArrayOf("TIMESTAMP WITH TIME ZONE", new Object[] {row.getTimestamp(1)}));
+    assertThat(only(any, Boolean.class)).isTrue();
+
+    query.setTimestamp(1, row.getTimestamp(2));
+    warehouse.table("t", "SELECT TIMESTAMP '2025-01-01' AS moment, moment AS stamp");
+    assertThat(only(query, Long.class)).isOne();
+  }
+
+  @Test
+  void anOldDayIsTheSameWithACalendarAsWithNone() throws Exception {
+    PreparedStatement echo = connection.prepareStatement("SELECT ?, ?");
+    Calendar own = Calendar.getInstance();
+    for (LocalDate day :
+        List.of(LocalDate.of(-43, 3, 15), LocalDate.of(1, 1, 1), LocalDate.of(1850, 1, 1))) {
+      for (Calendar calendar : new Calendar[] {own, null}) {
+        echo.setDate(1, Date.valueOf(day), calendar);
+        echo.setTimestamp(2, Timestamp.valueOf(day.atStartOfDay()), calendar);
+        ResultSet row = echo.executeQuery();
+        assertThat(row.next()).isTrue();
+        assertThat(row.getObject(1, LocalDate.class)).isEqualTo(day);
+        assertThat(row.getObject(2, LocalDateTime.class)).isEqualTo(day.atStartOfDay());
+        assertThat(row.getDate(1, calendar)).isEqualTo(Date.valueOf(day));
+        assertThat(row.getTimestamp(2, calendar)).isEqualTo(Timestamp.valueOf(day.atStartOfDay()));
+      }
+    }
+  }
+
+  @Test
+  void aNumberOfMoreThan38DigitsIsADouble() throws Exception {
+    PreparedStatement echo = connection.prepareStatement("SELECT ?");
+    for (String number : List.of("1e-50", "-1e300")) {
+      echo.setBigDecimal(1, new BigDecimal(number));
+      assertThat(only(echo, Object.class)).isEqualTo(Double.valueOf(number));
+    }
+    echo.setBigDecimal(1, BigDecimal.TEN.setScale(60));
+    assertThat(only(echo, Object.class)).isEqualTo(BigDecimal.TEN.setScale(36));
+    assertState("22003", () -> echo.setBigDecimal(1, new BigDecimal("1e400")));
+    assertState("22003", () -> echo.setObject(1, new BigDecimal("1e40"), Types.DECIMAL));
+  }
 }

@@ -4,15 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.testing.WithWarehouse;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.sql.Array;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
+import java.sql.Statement;
 import java.sql.Struct;
 import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.util.Calendar;
 import java.util.List;
@@ -142,5 +145,33 @@ class ResultSetTest extends WithWarehouse {
 
     ResultSet none = connection.createStatement().executeQuery("SELECT x FROM t WHERE x < 0");
     assertThat(List.of(none.isBeforeFirst(), none.next(), none.isAfterLast())).containsOnly(false);
+  }
+
+  @Test
+  void aGetterChangesNoMoreThanItsClassMakesIt() throws Exception {
+    warehouse.run("SET time_zone = 'Europe/Paris'");
+    ResultSet row =
+        firstRow(
+            "SELECT 4611686018427387904::DOUBLE, 123456792::FLOAT, '7.9', '1e999999999',"
+                + " '24:00:00'::TIME, stamp, stamp::TIMESTAMPTZ"
+                + " FROM (SELECT TIMESTAMP '2025-10-26 02:30:00' AS stamp)");
+    assertThat(row.getLong(1)).isEqualTo(1L << 62);
+    assertThat(row.getInt(2)).isEqualTo(123_456_792);
+    assertThat(row.getInt(3)).isEqualTo(7);
+    assertState("22003", () -> row.getObject(4, BigInteger.class));
+    assertThat(row.getObject(5)).isEqualTo(LocalTime.MAX);
+    assertThat(row.getObject(6, Instant.class)).isEqualTo(row.getObject(7, Instant.class));
+  }
+
+  @Test
+  void batchesStartAtTheFirstRowAndStopAtTheLimit() throws Exception {
+    warehouse.table("t", "FROM range(5) r(x)");
+    Statement statement = connection.createStatement();
+    statement.setMaxRows(3);
+    ResultSet rows = statement.executeQuery("FROM t");
+    assertThat(rows.isBeforeFirst()).isTrue();
+    ResultBatches batches = rows.unwrap(ResultBatches.class);
+    assertThat(batches.nextBatch().column(0).size()).isEqualTo(3);
+    assertThat(batches.nextBatch()).isNull();
   }
 }

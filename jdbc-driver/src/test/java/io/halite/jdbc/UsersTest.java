@@ -83,7 +83,10 @@ class UsersTest extends WithWarehouse {
       ana.createStatement().execute("ALTER USER ana PASSWORD 'second secret'");
     }
     assertState("28P01", () -> DriverManager.getConnection(warehouse.url(), "ana", "first secret"));
-    DriverManager.getConnection(warehouse.url() + ";user=ana;password=second secret").close();
+    try (Connection ana =
+        DriverManager.getConnection(warehouse.url() + ";user=ana;password=second secret")) {
+      assertThat(ana.getMetaData().getURL()).doesNotContain("secret");
+    }
     warehouse.reopen();
     for (Path file : Shop.files(folder.resolve("db"))) {
       assertThat(Files.readString(file, ISO_8859_1)).doesNotContain(" secret");
