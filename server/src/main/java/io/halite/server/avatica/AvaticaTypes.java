@@ -1,21 +1,16 @@
 package io.halite.server.avatica;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.expr.JavaValues;
 import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
 import io.halite.jdbc.JdbcTypes;
 import io.halite.jdbc.Parameters;
-import io.halite.server.http.Exchange;
 import io.halite.storage.export.TextResults;
 import io.halite.table.Names;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.sql.ResultSetMetaData;
 import java.sql.Types;
 import java.time.Instant;
@@ -151,18 +146,8 @@ final class AvaticaTypes {
       case TIME -> (int) ((Long) value / 1000);
       case TIMESTAMP -> Math.floorDiv((Long) value, 1000);
       case TIMESTAMP_TZ, INTERVAL -> TextForms.format(value, type, zone);
-      case ARRAY, MAP, STRUCT -> json(value, type, zone);
+      case ARRAY, MAP, STRUCT -> TextResults.json(value, type, zone);
     };
-  }
-
-  private static String json(Object value, DataType type, ZoneId zone) {
-    StringWriter text = new StringWriter();
-    try (JsonGenerator json = Exchange.JSON.createGenerator(text)) {
-      TextResults.json(json, zone).write(value, type);
-    } catch (IOException impossible) {
-      throw new UncheckedIOException(impossible);
-    }
-    return text.toString();
   }
 
   static List<@Nullable Literal> parameters(@Nullable List<@Nullable TypedValue> values) {
@@ -180,6 +165,11 @@ final class AvaticaTypes {
   private static @Nullable Object plain(
       @Nullable Object value, @Nullable Rep rep, @Nullable Rep element) {
     if (value instanceof TypedValue typed) {
+      if (rep == Rep.NUMBER && typed.type == Rep.NUMBER && typed.value != null) {
+        throw ErrorCode.NOT_SUPPORTED.error(
+            "Avatica's protobuf cuts the fractions off an array of decimals. Bind an array of"
+                + " VARCHAR and cast it, or use Halite's driver");
+      }
       return plain(typed.value, typed.type, typed.componentType);
     } else if (value instanceof List<?> list) {
       return list.stream().map(each -> plain(each, element, null)).toList();
@@ -193,6 +183,13 @@ final class AvaticaTypes {
       return clock(number).toLocalTime();
     } else if (rep == Rep.JAVA_SQL_TIMESTAMP || rep == Rep.JAVA_UTIL_DATE) {
       return clock(number);
+    } else if (rep == Rep.DOUBLE) {
+      // JSON gives an array's numbers the classes that their digits suggest.
+      return number.doubleValue();
+    } else if (rep == Rep.FLOAT) {
+      return number.floatValue();
+    } else if (rep == Rep.LONG) {
+      return number.longValue();
     }
     return value;
   }

@@ -57,7 +57,8 @@ final class BinaryValues {
       case DECIMAL -> numeric(out, Values.toBigInteger(value), type.scale());
       case VARCHAR -> out.raw((String) value);
       case VARBINARY -> out.raw(((Bytes) value).array());
-      case DATE -> out.int32((int) Math.max(Integer.MIN_VALUE, (Long) value - EPOCH_DAY));
+      case DATE ->
+          out.int32((int) within((Long) value - EPOCH_DAY, Integer.MIN_VALUE, Integer.MAX_VALUE));
       case TIMESTAMP, TIMESTAMP_TZ -> out.int64(Times.add((Long) value, -EPOCH_MICROS, 1));
       case INTERVAL -> {
         Interval interval = (Interval) value;

@@ -90,12 +90,11 @@ final class CommandWords {
   /** Text, a word or a signed number. A quoted name keeps its quotes only if asked to. */
   String value(boolean withQuotes) {
     String sign = token.atSymbol("+-") ? take() : "";
-    String image = token.image();
     return switch (token.kind()) {
       case WORD, NUMBER -> sign + take();
       case QUOTED_NAME -> withQuotes ? take() : name();
       case TEXT -> {
-        if (!image.matches("(?s)[eE]?'.*'")) {
+        if (!token.isClosedText()) {
           throw unexpected("a closing quote");
         }
         yield Literals.text(take(), SqlParserPos.ZERO);

@@ -53,7 +53,7 @@ final class Commands {
     }
   }
 
-  /** The types that the places of a query's parameters imply; none for another statement. */
+  /** The types that the places of a statement's parameters imply. */
   List<DataType> impliedTypes(ClientSql statement, List<@Nullable Literal> placeholders) {
     ClientSql query = statement;
     CommandWords words = new CommandWords(statement);
@@ -61,11 +61,8 @@ final class Commands {
       words.name();
       CursorCommands.readOptions(words);
       query = words.rest();
-    } else if (statement.verb().equals("EXPLAIN")) {
-      words.accept("ANALYZE");
-      query = words.rest();
     }
-    return query.isQuery()
+    return query.isQuery() || !placeholders.isEmpty()
         ? backend.newStatement().describe(query.sql(), placeholders).parameters()
         : List.of();
   }

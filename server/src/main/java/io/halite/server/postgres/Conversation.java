@@ -14,7 +14,6 @@ import java.net.SocketTimeoutException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the messages of a client that has logged in, simple queries and extended ones. */
@@ -145,7 +144,7 @@ final class Conversation {
           new Portal(new Prepared(statement, List.of()), List.of(), Formats.TEXT, 0)) {
         List<Column> columns = start(portal).result().columns();
         if (!columns.isEmpty()) {
-          new RowWriter(out, columns, portal.formats).describe();
+          new RowWriter(out, columns, portal.formats).describe(/* scalesVary= */ false);
         }
         send(portal, 0);
       }
@@ -213,9 +212,17 @@ final class Conversation {
     boolean starts =
         statement != null && (portal.run() != null || statement.onlyReads() || in.peek() == 'E');
     List<Column> columns = starts ? start(portal).result().columns() : columns(portal.prepared);
-    new RowWriter(out, columns, portal.formats).describe();
-    portal.prepared.tell(columns);
     portal.isDescribed = starts;
+    if (starts && portal.hasNull() && portal.prepared.isAnalyzed()) {
+      // The client may keep these columns for later runs, in which no NULL narrows them.
+      List<Column> usual = columns(portal.prepared);
+      if (portal.prepared.fits(columns, usual, /* hasNull= */ true)) {
+        columns = usual;
+        portal.isDescribed = false;
+      }
+    }
+    new RowWriter(out, columns, portal.formats).describe(portal.prepared.scalesVary());
+    portal.prepared.tell(columns);
   }
 
   private void describe(Prepared prepared) {
@@ -224,7 +231,7 @@ final class Conversation {
     out.begin('t').int16(types.size());
     types.forEach(type -> out.int32(type.oid()));
     out.end();
-    new RowWriter(out, columns, Formats.TEXT).describe();
+    new RowWriter(out, columns, Formats.TEXT).describe(prepared.scalesVary());
     prepared.tell(columns);
   }
 
@@ -290,8 +297,9 @@ final class Conversation {
     }
     justStarted = null;
     List<Column> columns = run.result().columns();
-    boolean hasNull = portal.values.stream().anyMatch(Objects::isNull);
-    List<Column> told = portal.isDescribed ? columns : portal.prepared.expected(columns, hasNull);
+
+    List<Column> told =
+        portal.isDescribed ? columns : portal.prepared.expected(columns, portal.hasNull());
     RowWriter rows = new RowWriter(out, told, portal.formats);
     long most = limit > 0 ? limit : Long.MAX_VALUE;
     long sent = 0;

@@ -16,6 +16,7 @@ final class Holdings {
   private final Map<String, Prepared> statements = new HashMap<>();
   private final Map<String, Portal> portals = new HashMap<>();
   private final long mostBytes;
+  private long portalsMade;
 
   Holdings(ServerLimits limits) {
     mostBytes = (long) LARGEST_MESSAGES * limits.requestBytes();
@@ -40,7 +41,12 @@ final class Holdings {
     } else {
       checkRoom();
     }
+    portal.serial = portalsMade++;
     portals.put(name, portal);
+  }
+
+  long portalsMade() {
+    return portalsMade;
   }
 
   private void checkRoom() {

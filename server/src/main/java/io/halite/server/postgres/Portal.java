@@ -8,6 +8,7 @@ import io.halite.error.HaliteException;
 import io.halite.server.core.ServedStatement;
 import io.halite.session.result.Result;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,9 @@ final class Portal implements AutoCloseable {
   /** A cursor WITH HOLD outlives its transaction. */
   boolean isHeld;
 
+  /** How many portals its connection had before it. */
+  long serial;
+
   boolean isDescribed;
 
   /** Its own COMMIT or DISCARD must not close it before it has been answered. */
@@ -60,6 +64,10 @@ final class Portal implements AutoCloseable {
     this.values = values;
     this.formats = formats;
     this.bytes = bytes;
+  }
+
+  boolean hasNull() {
+    return values.stream().anyMatch(Objects::isNull);
   }
 
   @Nullable Run run() {

@@ -13,6 +13,8 @@ final class PosixZones {
   /** Only in TimeZone is this westward, and a plain number of hours is eastward even there. */
   private static final Pattern BARE_OFFSET = Pattern.compile("([-+])(\\d\\d:.*)");
 
+  private static final Pattern ANY_OFFSET = Pattern.compile("(?i)(?:GMT|UTC)?([-+])(\\d.*)");
+
   private PosixZones() {}
 
   /** Halite's text for the zone that a client gives under this name of the setting. */
@@ -20,6 +22,12 @@ final class PosixZones {
     boolean isBare =
         Names.same(name, Parameter.TIME_ZONE) && BARE_OFFSET.matcher(value.strip()).matches();
     Matcher offset = (isBare ? BARE_OFFSET : NAMED_OFFSET).matcher(value.strip());
+    return offset.matches() ? opposite(offset.group(1) + offset.group(2)) : value;
+  }
+
+  /** The same in an expression, where any offset is westward. */
+  static String eastward(String value) {
+    Matcher offset = ANY_OFFSET.matcher(value.strip());
     return offset.matches() ? opposite(offset.group(1) + offset.group(2)) : value;
   }
 

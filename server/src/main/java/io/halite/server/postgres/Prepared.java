@@ -29,6 +29,8 @@ final class Prepared {
   /** What the client was last told of the result, and may have kept. */
   private @Nullable List<Column> told;
 
+  private boolean isAnalyzed;
+
   /**
    * @param statement null if the text has none
    */
@@ -74,11 +76,22 @@ final class Prepared {
    * From the types that the places of its {@code ?} imply. Text says the least, so any other wins.
    */
   void infer(List<DataType> implied) {
+    isAnalyzed = true;
     for (int i = 0; i < implied.size(); i++) {
       if (types.get(uses().get(i)) == null && !implied.get(i).equals(DataType.VARCHAR)) {
         types.set(uses().get(i), PgType.Use.of(implied.get(i)));
       }
     }
+  }
+
+  /** Whether it is known to make sense with its parameters' types. */
+  boolean isAnalyzed() {
+    return isAnalyzed;
+  }
+
+  /** A NUMERIC parameter has the digits of its value, and so has whatever is computed from it. */
+  boolean scalesVary() {
+    return types.stream().anyMatch(type -> type != null && type.base() == PgType.NUMERIC);
   }
 
   List<PgType.Use> types() {
@@ -150,19 +163,26 @@ final class Prepared {
     if (told == null || told.isEmpty()) {
       return told == null ? actual : told;
     }
-    boolean fits = told.size() == actual.size();
-    for (int i = 0; fits && i < actual.size(); i++) {
-      DataType from = actual.get(i).type();
-      DataType to = told.get(i).type();
-      // The client would show a value under the name that it was told.
-      fits =
-          actual.get(i).name().equals(told.get(i).name())
-              && (lookAlike(from, to) || (hasNull && isSafeCast(from, to)));
-    }
-    if (!fits) {
+    if (!fits(actual, told, hasNull)) {
       throw ErrorCode.NOT_SUPPORTED.error(CHANGED_COLUMNS);
     }
     return told;
+  }
+
+  /** Whether a run's rows can be sent to a client that expects these columns. */
+  boolean fits(List<Column> actual, List<Column> expected, boolean hasNull) {
+    boolean fits = expected.size() == actual.size();
+    for (int i = 0; fits && i < actual.size(); i++) {
+      DataType from = actual.get(i).type();
+      DataType to = expected.get(i).type();
+      // The client would show a value under the name, and round it to the scale, that it was told.
+      fits =
+          actual.get(i).name().equals(expected.get(i).name())
+              && (lookAlike(from, to)
+                  ? scalesVary() || hasNull || PgType.modifier(from) == PgType.modifier(to)
+                  : hasNull && isSafeCast(from, to));
+    }
+    return fits;
   }
 
   /** A column of nothing but the NULL is an INTEGER. */

@@ -30,7 +30,10 @@ record RowWriter(Outbox out, List<Column> told, Formats formats) {
     }
   }
 
-  void describe() {
+  /**
+   * @param scalesVary whether another run's decimals may have other digits than these
+   */
+  void describe(boolean scalesVary) {
     if (told.isEmpty()) {
       out.send('n');
       return;
@@ -40,7 +43,8 @@ record RowWriter(Outbox out, List<Column> told, Formats formats) {
       Column column = told.get(i);
       PgType.Use type = PgType.Use.of(column.type());
       out.text(column.name()).int32(0).int16(0).int32(type.oid()).int16(type.length());
-      out.int32(PgType.modifier(column.type())).int16(formats.isBinary(i) ? 1 : 0);
+      out.int32(scalesVary ? -1 : PgType.modifier(column.type()))
+          .int16(formats.isBinary(i) ? 1 : 0);
     }
     out.end();
   }

@@ -25,6 +25,7 @@ final class SqlScanner {
   private Kind kind = Kind.END;
   private int start;
   private int end;
+  private boolean isClosed;
 
   SqlScanner(String text) {
     this.text = text;
@@ -74,6 +75,11 @@ final class SqlScanner {
   String dollarContent() {
     int mark = text.indexOf('$', start + 1) + 1 - start;
     return text.substring(start + mark, end - mark);
+  }
+
+  /** Whether a {@link Kind#TEXT} has its closing quote. */
+  boolean isClosedText() {
+    return isClosed;
   }
 
   void advance() {
@@ -148,6 +154,7 @@ final class SqlScanner {
     while (end < text.length() && (peek(end) != quote || peek(end + 1) == quote)) {
       end += peek(end) == quote || (escapes && peek(end) == '\\') ? 2 : 1;
     }
+    isClosed = end < text.length();
     end = Math.min(end + 1, text.length());
   }
 

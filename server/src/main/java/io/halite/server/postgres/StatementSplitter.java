@@ -2,7 +2,6 @@ package io.halite.server.postgres;
 
 import com.google.common.primitives.Ints;
 import io.halite.error.ErrorCode;
-import io.halite.pgcatalog.Quoting;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -17,15 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts a client's text into statements, and respells what PostgreSQL writes differently: {@code
- * $1}, text between dollars, nested comments, bytes in hexadecimal, {@link TypeWords}, and the
- * backslash that escapes in a LIKE pattern.
+ * $1}, nested comments, {@link TextLiterals}, {@link TypeWords}, and the backslash that escapes in
+ * a LIKE pattern.
  */
 final class StatementSplitter {
   private static final int MOST_PARAMETERS = 0xFFFF;
 
-  /** To Halite's own cast, only the first two of these digits would be a byte's. */
-  private static final Pattern HEX_BYTES =
-      Pattern.compile("(?i)'\\\\x(\\p{XDigit}*+)'\\s*+(?:::|AS\\s)\\s*+(?:pg_catalog\\.)?bytea\\b");
+  private static final Pattern LIKE_SYMBOL = Pattern.compile("!?~~\\*?");
 
   /** A LIKE whose pattern has not ended yet. */
   private static final class OpenLike {
@@ -41,6 +38,7 @@ final class StatementSplitter {
   private final String source;
   private final SqlScanner token;
   private final TypeWords types;
+  private final TextLiterals texts;
   private final StringBuilder sql = new StringBuilder();
   private final Deque<OpenLike> likes = new ArrayDeque<>();
   private NavigableMap<Integer, Integer> anchors = new TreeMap<>();
@@ -52,6 +50,7 @@ final class StatementSplitter {
     this.source = source;
     token = new SqlScanner(source);
     types = new TypeWords(source);
+    texts = new TextLiterals(source);
   }
 
   /** Null after the last. */
@@ -75,7 +74,7 @@ final class StatementSplitter {
         replace(token.start(), token.end(), " ");
       } else {
         follow(isName);
-        respell(parameters);
+        respell(parameters, isName);
         isName = token.atSymbol(".") || token.at("AS");
       }
       previousEnd = token.end();
@@ -86,16 +85,16 @@ final class StatementSplitter {
         source, sql.append(source, copied, previousEnd).toString(), verb, parameters, anchors);
   }
 
-  private void respell(List<Integer> parameters) {
+  private void respell(List<Integer> parameters, boolean isName) {
     String type = types.respelling(token);
-    if (type != null) {
-      replace(token.start(), token.end(), type);
-    } else if (token.kind() == SqlScanner.Kind.DOLLAR_TEXT) {
-      replace(token.start(), token.end(), Quoting.literal(token.dollarContent()));
-    } else if (token.kind() == SqlScanner.Kind.TEXT && source.startsWith("'\\x", token.start())) {
-      Matcher bytes = HEX_BYTES.matcher(source).region(token.start(), source.length());
-      if (bytes.lookingAt()) {
-        replace(token.start(), token.end(), "x'" + bytes.group(1) + "'");
+    String text = texts.respelling(token);
+    String respelling = type != null ? type : text;
+    if (respelling != null) {
+      replace(token.start(), token.end(), respelling);
+    } else if (token.atSymbol("!~") && !isName && token.start() >= copied) {
+      Matcher like = LIKE_SYMBOL.matcher(source).region(token.start(), source.length());
+      if (like.lookingAt()) {
+        replace(token.start(), like.end(), " OPERATOR(pg_catalog." + like.group() + ")");
       }
     } else if (token.kind() == SqlScanner.Kind.PARAMETER) {
       Integer number = Ints.tryParse(token.image().substring(1));

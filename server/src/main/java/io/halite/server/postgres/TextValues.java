@@ -2,6 +2,7 @@ package io.halite.server.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
 import io.halite.engine.expr.TextForms;
 import io.halite.engine.expr.value.NumberText;
 import io.halite.error.ErrorCode;
@@ -137,10 +138,12 @@ final class TextValues {
     return common.length() == text.length() ? own : DATE.matcher(own).replaceFirst("$0" + OWN_ERA);
   }
 
-  private static @Nullable Bytes bytes(String text) {
+  /** Null if it is in neither of the two forms. */
+  static @Nullable Bytes bytes(String text) {
     try {
       if (text.startsWith("\\x")) {
-        return new Bytes(HexFormat.of().parseHex(text, 2, text.length()));
+        return new Bytes(
+            HexFormat.of().parseHex(CharMatcher.whitespace().removeFrom(text.substring(2))));
       }
       String octets = new String(text.getBytes(UTF_8), StandardCharsets.ISO_8859_1);
       return new Bytes(

@@ -27,7 +27,8 @@ final class Transaction {
       @Nullable String name,
       Map<String, String> parameters,
       Map<String, Optional<String>> afterCommit,
-      long changes) {}
+      long changes,
+      long portals) {}
 
   private final SessionParameters parameters;
   private final Holdings holdings;
@@ -144,7 +145,9 @@ final class Transaction {
   }
 
   private void mark(@Nullable String name) {
-    marks.push(new Mark(name, parameters.snapshot(), Map.copyOf(afterCommit), changes));
+    marks.push(
+        new Mark(
+            name, parameters.snapshot(), Map.copyOf(afterCommit), changes, holdings.portalsMade()));
   }
 
   /** Gives the tag of what it did, since a block that has failed can only be rolled back. */
@@ -169,6 +172,7 @@ final class Transaction {
     failed = false;
     parameters.restore(mark.parameters);
     afterCommit = new HashMap<>(mark.afterCommit);
+    holdings.closePortals(portal -> portal.serial >= mark.portals);
     if (changes > mark.changes) {
       out.warn(
           "Each statement commits by itself, so the changes to the database were not rolled back");

@@ -53,6 +53,7 @@ class StockClientTest extends WithServer {
     try (Connection connection = served.avatica(ADMIN, serialization)) {
       checkTypes(connection);
       checkParameters(connection);
+      checkArraysOfNumbers(connection, serialization);
       checkMetadata(connection.getMetaData());
     }
   }
@@ -125,6 +126,19 @@ class StockClientTest extends WithServer {
     sum.setInt(2, 2);
     assertThat(Rows.read(sum.executeQuery()).lines()).containsExactly("3");
     assertThat(connection.prepareStatement("CREATE SCHEMA s").execute()).isFalse();
+  }
+
+  private static void checkArraysOfNumbers(Connection connection, String serialization)
+      throws SQLException {
+    PreparedStatement echo = connection.prepareStatement("SELECT CAST(? AS VARCHAR)");
+    echo.setArray(1, connection.createArrayOf("DOUBLE", new Object[] {0.25, 0.5, 1e-30}));
+    assertThat(Rows.read(echo.executeQuery()).only()).isEqualTo("[0.25, 0.5, 1e-30]");
+    echo.setArray(1, connection.createArrayOf("DECIMAL", new Object[] {new BigDecimal("1.5")}));
+    if (serialization.equals("json")) {
+      assertThat(Rows.read(echo.executeQuery()).only()).isEqualTo("[1.5]");
+    } else {
+      assertState("0A000", echo::executeQuery);
+    }
   }
 
   private static void checkMetadata(DatabaseMetaData metadata) throws SQLException {

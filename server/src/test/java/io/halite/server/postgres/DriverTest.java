@@ -168,6 +168,29 @@ class DriverTest extends WithPostgres {
     assertThat(column(query.executeQuery(), "b")).containsExactly("1.5");
   }
 
+  /** The driver keeps the first description, and rounds a number in text to the scale there. */
+  @Test
+  void theFirstRunOfAStatementDoesNotNarrowTheLaterOnes() throws SQLException {
+    execute(admin, "CREATE VIEW v AS SELECT 1.5 AS a");
+    try (Connection connection =
+        connect(Served.ADMIN, "prepareThreshold=1", "binaryTransfer=false")) {
+      PreparedStatement view = connection.prepareStatement("SELECT a FROM v");
+      assertThat(Rows.read(view.executeQuery()).lines()).containsExactly("1.5");
+      execute(admin, "CREATE OR REPLACE VIEW v AS SELECT 1.125 AS a");
+      assertThat(Rows.read(view.executeQuery()).lines()).containsExactly("1.125");
+
+      // Here the driver cannot prepare a statement again.
+      connection.setAutoCommit(false);
+      PreparedStatement query = connection.prepareStatement("SELECT 1.5 * ?, COALESCE(?, 1)");
+      query.setBigDecimal(1, BigDecimal.ONE);
+      query.setNull(2, Types.BIGINT);
+      assertThat(Rows.read(query.executeQuery()).lines()).containsExactly("1.5, 1");
+      query.setBigDecimal(1, new BigDecimal("0.001"));
+      query.setLong(2, 5_000_000_000L);
+      assertThat(Rows.read(query.executeQuery()).lines()).containsExactly("0.0015, 5000000000");
+    }
+  }
+
   @Test
   void rowsComeInPartsFromPortalsAndCursors() throws SQLException {
     admin.setAutoCommit(false);
@@ -201,6 +224,15 @@ class DriverTest extends WithPostgres {
   void backslashesMeanWhatTheyDoInPostgres() throws SQLException {
     assertThat(lines(admin, "SELECT hex('\\x00ff'::bytea), length('\\x00ff')"))
         .containsExactly("00FF, 6");
+    for (String bytes :
+        List.of("bytea '\\x00 ff'", "E'\\\\x00ff'::bytea", "CAST($$\\000\\377$$ AS bytea)")) {
+      assertThat(lines(admin, "SELECT hex(" + bytes + ")")).as(bytes).containsExactly("00FF");
+    }
+    assertThat(
+            lines(
+                admin,
+                "SELECT 'a_'~~'a\\_', 'A_' !~~* ('a' || '\\_'), 'a_' OPERATOR(pg_catalog.~~) 'a\\_'"))
+        .containsExactly("true, false, true");
     assertThat(
             lines(
                 admin,

@@ -75,6 +75,12 @@ class PostgresMeaningsTest extends WithPostgres {
     try (Connection admin = connect(Served.ADMIN)) {
       execute(admin, "SET TIME ZONE '+02:00'; BEGIN; SET TIME ZONE 'UTC'; ROLLBACK");
       assertThat(lines(admin, midnight)).containsExactly("2025-01-01 22:00:00-02");
+      assertThat(
+              lines(
+                  admin,
+                  "SELECT (t AT TIME ZONE 'UTC+02:00')::text, timezone('-03', t)::text"
+                      + " FROM (SELECT TIMESTAMPTZ '2025-01-02 00:00Z' AS t)"))
+          .containsExactly("2025-01-01 22:00:00, 2025-01-02 03:00:00");
       execute(admin, "SET TIME ZONE +2");
       assertThat(lines(admin, midnight)).containsExactly("2025-01-02 02:00:00+02");
       execute(admin, "SET time_zone = '+03:00'");

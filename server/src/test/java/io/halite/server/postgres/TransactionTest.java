@@ -87,6 +87,18 @@ class TransactionTest extends WithPostgres {
     assertThat(lines(admin, "SHOW min_scanned_percent")).containsExactly("100");
   }
 
+  @Test
+  void aRollbackClosesTheCursorsThatWereDeclaredSince() throws SQLException {
+    String declare = "DECLARE %s CURSOR WITH HOLD FOR SELECT 1";
+    execute(admin, declare.formatted("kept") + "; BEGIN; " + declare.formatted("early"));
+    execute(admin, "SAVEPOINT s; " + declare.formatted("late") + "; ROLLBACK TO s");
+    assertThat(lines(admin, "FETCH early")).containsExactly("1");
+    refusal("34000", () -> execute(admin, "FETCH late"));
+    execute(admin, "ROLLBACK");
+    refusal("34000", () -> execute(admin, "FETCH early"));
+    assertThat(lines(admin, "FETCH kept")).containsExactly("1");
+  }
+
   private void assertRefusedInBlocks(String change) throws SQLException {
     execute(admin, "BEGIN");
     refusal("25001", () -> execute(admin, change));
