@@ -228,7 +228,9 @@ final class Cube {
     for (Term column : dice.some(exactNumbers, 3, 4)) {
       store(new Measure(dice.pick("SUM($)", "SUM($)", "COUNT($)"), column));
     }
-    addMeasure();
+    if (dice.percent(40)) {
+      addMeasure();
+    }
     List<Term> first = dice.some(columns, 1, 3);
     List<Term> varied = columns.stream().filter(Crowd::hasManyValues).toList();
     List<Term> dimensions =

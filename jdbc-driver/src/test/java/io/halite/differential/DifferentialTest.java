@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs seeds from {@code -Dseed} on, one to a core, until {@code -Dqueries} have been asked. */
 class DifferentialTest {
-  private static final long QUERIES = Long.getLong("queries", 1_200);
+  private static final long QUERIES = Long.getLong("queries", 1_300);
   private static final long FIRST_SEED = Long.getLong("seed", 1);
 
   /** Shares mean little over fewer queries than this. */
@@ -35,7 +35,7 @@ class DifferentialTest {
   void indexesChangeNoAnswerAndDuckdbAgrees(@TempDir Path scratch) throws Exception {
     Tally tally = new Tally();
     AtomicLong next = new AtomicLong(FIRST_SEED);
-    long end = FIRST_SEED + Trial.seedsFor(QUERIES);
+    long end = Size.endOfSeeds(FIRST_SEED, QUERIES);
     Callable<Void> worker =
         () -> {
           for (long seed = next.getAndIncrement(); seed < end; seed = next.getAndIncrement()) {

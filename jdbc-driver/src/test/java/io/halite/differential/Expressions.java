@@ -14,8 +14,10 @@ import static io.halite.differential.Kind.TIMESTAMP;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Scalar expressions and conditions over the terms in scope. One {@link Dice} decides their shape
@@ -170,8 +172,21 @@ final class Expressions {
       case 2 ->
           "(" + condition(exact) + " AND " + condition(exact) + " OR " + condition(exact) + ")";
       case 3 -> dice.spell("{NOT ($);($) IS NOT TRUE}").replace("$", condition(exact));
+      case 4 -> dice.percent(30) ? tuples(dice.some(exact, 2, 3)) : filter(dice.pick(exact));
       default -> test(any(exact), exact, literals);
     };
+  }
+
+  /** IN with a short list of tuples, or with one that is long enough to be hashed. */
+  private String tuples(List<Term> terms) {
+    Supplier<String> tuple =
+        () ->
+            terms.stream()
+                .map(term -> values.literal(term.kind(), literals))
+                .collect(Collectors.joining(", ", "(", ")"));
+    return "((%s) IN (%s))"
+        .formatted(
+            Term.list(terms), String.join(", ", dice.times(1, dice.percent(50) ? 40 : 3, tuple)));
   }
 
   /** Tests the term itself, nearly always against literals. */

@@ -43,9 +43,9 @@ final class Schema {
 
   private final Dice dice;
 
-  Schema(Dice dice, boolean crowded) {
+  Schema(Dice dice, Size size) {
     this.dice = dice;
-    values = Values.random(dice, crowded);
+    values = Values.random(dice, size);
     Kind shopKey = dice.pick(List.of(INTEGER, INTEGER, INTEGER, TEXT, DECIMAL, DOUBLE));
     fact =
         table(

@@ -22,8 +22,6 @@ import java.util.Set;
  * change is a step of an SQL script, so the steps so far and a query reproduce a fault.
  */
 final class Trial {
-  private static final int QUERIES = 400;
-  private static final int SEEDS_PER_CROWD = 4;
   private static final int MOST_FAULTS = 5;
   private static final String ALL_DATES = " TO '2100-01-01'";
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -55,17 +53,11 @@ final class Trial {
     this.seed = seed;
     this.tally = tally;
     dice = new Dice(seed);
-    schema = new Schema(dice, seed % SEEDS_PER_CROWD == 0);
-    queries = schema.values.crowded() ? QUERIES / 4 : QUERIES;
+    schema = new Schema(dice, Size.of(seed));
+    queries = Size.of(seed).queries;
     script = new Script(warehouse);
     judge = new Judge(warehouse, schema.values.hazard(), tally);
     usualZone = dice.pick(schema.values.zones());
-  }
-
-  /** How many seeds in a row ask about so many queries. */
-  static long seedsFor(long queries) {
-    long perRound = (SEEDS_PER_CROWD - 1) * QUERIES + QUERIES / 4;
-    return (queries * SEEDS_PER_CROWD + perRound - 1) / perRound;
   }
 
   /** The queries are those of a user with row filters, and DuckDB has only the rows that pass. */
@@ -305,7 +297,7 @@ final class Trial {
 
   private String rows(Table table) {
     String few = table.rows(dice);
-    return schema.values.crowded() ? Crowd.of(table, few, dice) : few;
+    return schema.values.crowded() ? Crowd.of(table, few, schema.values.size(), dice) : few;
   }
 
   private void load(Table table) throws SQLException, IOException {
@@ -325,6 +317,7 @@ final class Trial {
     if (schema.values.crowded()) {
       step("halite", "SET batch_size = " + dice.pick("250", "16384", "DEFAULT"));
       step("halite", "SET memory_limit = " + dice.pick("'8MB'", "DEFAULT", "DEFAULT"));
+      step("halite", "SET threads = " + dice.pick("1", "4", "DEFAULT"));
     } else {
       step("halite", "SET batch_size = " + dice.pick("2", "7", "DEFAULT"));
     }

@@ -8,10 +8,8 @@ import java.util.List;
  * meet equal values.
  *
  * @param days those that the times gather around
- * @param crowded whether tables are a {@link Crowd}, too large for nested queries and exact
- *     sketches
  */
-record Values(Hazard hazard, List<LocalDate> days, List<String> zones, boolean crowded) {
+record Values(Hazard hazard, List<LocalDate> days, List<String> zones, Size size) {
   private record Occasion(String day, String zone) {}
 
   /** Clocks change, at midnight or by half an hour among others; or a year, month or era ends. */
@@ -28,13 +26,18 @@ record Values(Hazard hazard, List<LocalDate> days, List<String> zones, boolean c
           new Occasion("2024-03-01", "Asia/Kolkata"),
           new Occasion("1970-01-01", "Asia/Tokyo"));
 
-  static Values random(Dice dice, boolean crowded) {
+  static Values random(Dice dice, Size size) {
     List<Occasion> occasions = dice.some(OCCASIONS, 2, 2);
     return new Values(
         dice.pick(List.of(Hazard.values())),
         occasions.stream().map(occasion -> LocalDate.parse(occasion.day)).toList(),
         List.of("UTC", occasions.get(0).zone, occasions.get(1).zone),
-        crowded);
+        size);
+  }
+
+  /** Whether tables are a {@link Crowd}, too large for nested queries and exact sketches. */
+  boolean crowded() {
+    return size != Size.FEW;
   }
 
   String literal(Kind kind, Dice dice) {
