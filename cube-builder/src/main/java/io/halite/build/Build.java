@@ -180,8 +180,7 @@ final class Build {
     Predicate<Run> unrecognized =
         run ->
             !run.layouts().isEmpty()
-                && (!run.fingerprint().equals(model.fingerprint())
-                    || layouts.stream().allMatch(layout -> model.filesOf(run, layout) == null));
+                && layouts.stream().allMatch(layout -> model.filesOf(run, layout) == null);
     List<Segment> lost =
         Lists.filter(
             dataflow.segments(), s -> s.frozen() && s.runs().stream().anyMatch(unrecognized));

@@ -111,7 +111,7 @@ final class AdviceRunner {
       edited =
           ModelCommands.alter(edited, new Statement.AlterModel(model.getKey(), model.getValue()));
     }
-    return FrozenRows.guard(latest, edited, /* force= */ false);
+    return FrozenRows.guard(latest, edited, /* force= */ false, request.database().storage());
   }
 
   /** An index that cannot be built would fail every later build of its model too. */
@@ -134,7 +134,8 @@ final class AdviceRunner {
                   before.isEmpty()
                       ? latest.withoutModel(model.name())
                       : ModelCommands.alter(latest, new Statement.AlterModel(model.name(), drops));
-              return FrozenRows.guard(latest, undone, /* force= */ false);
+              return FrozenRows.guard(
+                  latest, undone, /* force= */ false, request.database().storage());
             });
     Set<Advice.Action> adding =
         Set.of(Advice.Action.CREATE_MODEL, Advice.Action.ADD_INDEX, Advice.Action.ADD_TABLE_INDEX);

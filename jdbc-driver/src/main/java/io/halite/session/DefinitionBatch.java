@@ -61,7 +61,11 @@ public final class DefinitionBatch implements AutoCloseable {
               for (UnaryOperator<CatalogVersion> edit : edits) {
                 edited = edit.apply(edited);
               }
-              return FrozenRows.guard(latest, StreamTables.guard(latest, edited), false);
+              return FrozenRows.guard(
+                  latest,
+                  StreamTables.guard(latest, edited),
+                  /* force= */ false,
+                  session.database().storage());
             });
   }
 

@@ -66,7 +66,11 @@ final class Definitions {
                   if (identity != null && !(statement instanceof Statement.RefreshTable)) {
                     edited = identity.roots().confine(version, edited);
                   }
-                  return FrozenRows.guard(version, StreamTables.guard(version, edited), force);
+                  return FrozenRows.guard(
+                      version,
+                      StreamTables.guard(version, edited),
+                      force,
+                      request.database().storage());
                 });
     request.database().ingestion().notice(committed);
   }

@@ -171,9 +171,13 @@ public final class Freshness {
             .anyMatch(run -> run.factFiles().stream().anyMatch(this::hasVanished));
   }
 
-  /** Whether a segment's runs stand for its range, fresh or not, and the source does not. */
+  /**
+   * Whether a segment's runs stand for its range, fresh or not, and the source does not. Layouts
+   * outlast their fingerprint only if no edit changed it, and their rows are then still wanted.
+   */
   public boolean isFrozen(Segment segment) {
-    return segment.frozen() && sameDefinition;
+    return segment.frozen()
+        && (sameDefinition || segment.runs().stream().anyMatch(run -> !run.layouts().isEmpty()));
   }
 
   /** Whether building the run again from today's files and definitions would give the same rows. */

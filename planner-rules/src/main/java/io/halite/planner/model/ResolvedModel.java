@@ -180,10 +180,17 @@ public final class ResolvedModel implements Serializable {
         layout.id(), id -> Fingerprints.ofLayout(this, layout));
   }
 
-  /** The run's files for a layout, unless it has none or they hold other columns than today's. */
+  /**
+   * The run's files for a layout, unless it has none or they hold other rows or columns than
+   * today's.
+   */
   public @Nullable LayoutFiles filesOf(Run run, LayoutEntity layout) {
     LayoutFiles files = run.layouts().get(layout.id());
-    return files != null && files.fingerprint().equals(fingerprint(layout)) ? files : null;
+    return files != null
+            && run.fingerprint().equals(fingerprint)
+            && files.fingerprint().equals(fingerprint(layout))
+        ? files
+        : null;
   }
 
   /** The positions in a lookup's table of the columns that decide what the layouts hold. */
