@@ -37,3 +37,21 @@ rows: SELECT COUNT(*) OVER (ORDER BY tz RANGE INTERVAL 24 HOUR PRECEDING), COUNT
 -- A comparison does not hide the overflow of a cast.
 data: wide SELECT 99999999999999999999999999999999999999::DECIMAL(38, 0) AS n;
 error 22003: SELECT CAST(n AS DECIMAL(38, 5)) > 1 FROM wide;
+
+-- Instants are written as text, and their hours are counted, on the connection's clock.
+any: SELECT STRING_AGG(tz, ',' ORDER BY n), ARRAY_TO_STRING(ARRAY_AGG(tz ORDER BY n), ',') FROM z;
+any: SELECT STRING_AGG(tz, ',') OVER (ORDER BY n) FROM z;
+halite: SET TIME ZONE 'Asia/Kolkata';
+duckdb: SET TimeZone = 'Asia/Kolkata';
+any: SELECT DATE_DIFF('hour', TIMESTAMPTZ '2024-03-09 20:40:00', tz), DATE_DIFF(?, tz, tz + INTERVAL 30 MINUTE) FROM z << ["hour"];
+
+-- A parameter does what its value would, written out. Text is not rounded to fit its neighbour.
+any: SELECT ROUND(9.99, ?) + k, GREATEST(k, ?) FROM u << [1, "2"];
+any: SELECT TO_CHAR(ts, ?), UNIX_TIMESTAMP('1970-01-01 01:00 +01', ?) FROM t
+  == SELECT STRFTIME(ts, '%H:%M'), 0::BIGINT FROM t WHERE ? <> ? << ["HH:mm", "yyyy-MM-dd HH:mm X"];
+any: SELECT k * '2.0', k / '0.5', d + ? FROM t == SELECT k * 2, k / 0.5, d + CAST(? AS DECIMAL(2,1)) FROM t << ["0.5"];
+error 22P02: SELECT k + '1.5' FROM t;
+rows: SELECT COUNT(*) OVER (ORDER BY x RANGE 0.29e0 PRECEDING) FROM (VALUES (1.00), (1.29)) v(x) ORDER BY x == 1 | 2;
+
+-- A long list that every row shares is not copied for each.
+rows: SELECT COUNT(*) FROM range(5000) r(k) WHERE k::TEXT = ANY (STRING_SPLIT(REPEAT('7,', 200000), ',')) == 1;

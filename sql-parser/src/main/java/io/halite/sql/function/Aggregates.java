@@ -31,6 +31,7 @@ import io.halite.engine.summary.ValueAtExtreme;
 import io.halite.error.ErrorCode;
 import io.halite.sql.type.CalciteTypes;
 import io.halite.type.DataType;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
@@ -166,9 +167,13 @@ final class Aggregates {
   }
 
   static Expr expand(
-      SqlOperator operator, List<Expr> arguments, boolean distinct, Aggregator aggregator) {
+      SqlOperator operator,
+      List<Expr> arguments,
+      boolean distinct,
+      ZoneId zone,
+      Aggregator aggregator) {
     Expansion expansion =
-        operator instanceof Operator own ? own::expand : STANDARD.get(operator.getKind());
+        operator instanceof Operator own ? own.expansion(zone) : STANDARD.get(operator.getKind());
     if (expansion == null) {
       throw ErrorCode.NOT_SUPPORTED.error(
           "the aggregate " + operator.getName() + " is not supported");
@@ -320,11 +325,13 @@ final class Aggregates {
       this.entry = entry;
     }
 
-    Expr expand(List<Expr> arguments, Aggregator aggregator) {
-      Overload overload =
-          new Overload(entry.signature, fitted -> entry.expansion.apply(fitted.all(), aggregator));
-      return Overload.best(getName(), List.of(overload), arguments)
-          .apply(arguments, ZoneOffset.UTC);
+    Expansion expansion(ZoneId zone) {
+      return (arguments, aggregator) -> {
+        Overload overload =
+            new Overload(
+                entry.signature, fitted -> entry.expansion.apply(fitted.all(), aggregator));
+        return Overload.best(getName(), List.of(overload), arguments).apply(arguments, zone);
+      };
     }
 
     @Override
@@ -332,7 +339,8 @@ final class Aggregates {
       return Placeholders.typeOf(
           binding,
           arguments ->
-              expand(arguments, (function, inputs) -> Exprs.column(0, function.resultType())));
+              expansion(ZoneOffset.UTC)
+                  .apply(arguments, (function, inputs) -> Exprs.column(0, function.resultType())));
     }
   }
 }

@@ -5,6 +5,7 @@ import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.IntervalFunction;
+import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
 import java.time.ZoneId;
 import java.util.List;
@@ -33,7 +34,16 @@ record Arguments(List<Expr> all, ZoneId zone) {
             .map(Expr::type)
             .reduce(CommonTypes::of)
             .orElseGet(() -> exprs.get(0).type());
-    return exprs.stream().map(expr -> cast(expr, type)).toList();
+    return exprs.stream().map(expr -> cast(unrounded(expr, type), type)).toList();
+  }
+
+  /** The value, unless it is a text column that the type would round, as '1.4' to 1. */
+  static Expr unrounded(Expr value, DataType type) {
+    if (type.isExact() && value.type().equals(DataType.VARCHAR) && !Exprs.isConstant(value)) {
+      throw ErrorCode.TYPE_MISMATCH.error(
+          "cannot combine a VARCHAR column and an exact number; add a CAST");
+    }
+    return value;
   }
 
   List<Expr> unified() {

@@ -5,13 +5,12 @@ import static io.halite.engine.expr.Argument.MOMENT;
 import static io.halite.engine.expr.Argument.TEXT;
 import static io.halite.engine.expr.TimeFunction.PARSE_TIME;
 import static io.halite.engine.expr.TimeFunction.TRY_PARSE_TIME;
-import static io.halite.engine.expr.value.TimeFormat.Dialect.JAVA;
-import static io.halite.engine.expr.value.TimeFormat.Dialect.POSTGRES;
-import static io.halite.engine.expr.value.TimeFormat.Dialect.STRFTIME;
 import static io.halite.sql.function.Overload.spelling;
 
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.Simplifier;
+import io.halite.engine.expr.TextFunction;
 import io.halite.engine.expr.TimeFunction;
 import io.halite.engine.expr.value.TimeFormat.Dialect;
 import io.halite.engine.expr.value.TimeUnit;
@@ -21,13 +20,12 @@ import io.halite.type.TypeKind;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** The functions that write and read times by a pattern. */
 final class FormatSpellings {
-  /** Fields that mean nothing to PostgreSQL, or that nobody would write so there. */
-  private static final Pattern ONLY_JAVA =
-      Pattern.compile("[Hh]:?mm|mm:?ss|MMM|EEE|SSS|'T'|\\bM\\b");
+  private static final Expr STRFTIME = Exprs.literal(Dialect.STRFTIME.name());
+  private static final Expr POSTGRES = Exprs.literal(Dialect.POSTGRES.name());
+  private static final Expr JAVA = Exprs.literal(Dialect.JAVA.name());
 
   private FormatSpellings() {}
 
@@ -84,12 +82,8 @@ final class FormatSpellings {
             TEXT));
   }
 
-  /**
-   * PostgreSQL and Spark share these functions' names. Where both can read a pattern, they agree.
-   */
-  private static Dialect dialect(Arguments call) {
-    String pattern = call.text(1);
-    return pattern != null && ONLY_JAVA.matcher(pattern).find() ? JAVA : POSTGRES;
+  private static Expr dialect(Arguments call) {
+    return folded(TimeFunction.PATTERN_DIALECT.call(call.get(1)));
   }
 
   private static Expr dateFormat(Arguments call) {
@@ -102,30 +96,40 @@ final class FormatSpellings {
     return format(call.get(0), call.get(1), JAVA, call.zone());
   }
 
-  private static Expr format(Expr time, Expr pattern, Dialect dialect, ZoneId zone) {
-    boolean zoned = time.type().kind() == TypeKind.TIMESTAMP_TZ && !lacksZone(pattern, dialect);
+  private static Expr format(Expr time, Expr pattern, Expr dialect, ZoneId zone) {
+    boolean zoned =
+        time.type().kind() == TypeKind.TIMESTAMP_TZ
+            && !hasZone(pattern, dialect).equals(Exprs.FALSE);
     return TimeFunction.FORMAT_TIME.call(
         zoned ? time : ZonedCasts.cast(time, DataType.TIMESTAMP, zone),
         pattern,
-        Exprs.literal(dialect.name()),
+        dialect,
         TimeFunction.literal(zoned ? zone : ZoneOffset.UTC));
   }
 
-  /** Text with a zone gives an instant. */
-  private static Expr parse(TimeFunction function, Arguments call, Dialect dialect) {
-    Expr parsed = function.call(call.get(0), call.get(1), Exprs.literal(dialect.name()));
-    return call.text(1) == null || lacksZone(call.get(1), dialect)
-        ? parsed
-        : TimeFunction.fromLocal(parsed, ZoneOffset.UTC);
+  /** Text with a zone gives an instant, or its local time if the pattern is not written out. */
+  private static Expr parse(TimeFunction function, Arguments call, Expr dialect) {
+    // That function also reads partition columns, so it takes Java's patterns space for space.
+    Expr text =
+        function == TRY_PARSE_TIME && !dialect.equals(STRFTIME) && !dialect.equals(POSTGRES)
+            ? TextFunction.TRIM.call(call.get(0), Exprs.literal(" \t\r\n"))
+            : call.get(0);
+    Expr parsed = function.call(text, call.get(1), dialect);
+    Expr instant = TimeFunction.fromLocal(parsed, ZoneOffset.UTC);
+    Expr zoned = hasZone(call.get(1), dialect);
+    if (call.text(1) != null) {
+      return zoned.equals(Exprs.TRUE) ? instant : parsed;
+    }
+    return Exprs.when(zoned, call.cast(instant, DataType.TIMESTAMP), parsed);
   }
 
-  private static boolean lacksZone(Expr pattern, Dialect dialect) {
-    String zoneField =
-        switch (dialect) {
-          case STRFTIME -> "(?:[^%]|%[^zZ])*+%[zZ].*";
-          case JAVA -> "(?:'[^']*'|[^'zZxXOVv])*+[zZxXOVv].*";
-          case POSTGRES -> "(?i)(?:\"[^\"]*\"|(?!TZ|OF).)*+(?:TZ|OF).*";
-        };
-    return Exprs.valueOf(pattern) instanceof String text && !text.matches(zoneField);
+  private static Expr hasZone(Expr pattern, Expr dialect) {
+    return folded(TimeFunction.PATTERN_HAS_ZONE.call(pattern, dialect));
+  }
+
+  private static Expr folded(Expr.Call ofPattern) {
+    return ofPattern.argument(0) instanceof Expr.Literal
+        ? Simplifier.simplify(ofPattern)
+        : ofPattern;
   }
 }

@@ -25,6 +25,7 @@ import io.halite.engine.expr.TextFunction;
 import io.halite.engine.expr.TimeFunction;
 import io.halite.engine.expr.value.TimeField;
 import io.halite.type.DataType;
+import io.halite.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -61,6 +62,13 @@ final class OtherSpellings {
                     PatternFunction.REGEXP_EXTRACT_ALL.call(
                         call.get(0), call.get(1), Exprs.literal(0), Exprs.literal(""))),
             TEXT,
+            TEXT),
+        spelling("concat", OtherSpellings::concat, ANY).repeating(),
+        spelling("concat_ws", OtherSpellings::separated, TEXT, ANY).repeating(),
+        spelling(
+            "array_to_string array_join",
+            call -> joined(call, call.get(0), call.get(1)),
+            ARRAY,
             TEXT),
         spelling("regexp_substr", OtherSpellings::firstMatch, TEXT, TEXT),
         spelling("overlay", OtherSpellings::overlay, TEXT, TEXT, INTEGER),
@@ -183,6 +191,39 @@ final class OtherSpellings {
         Arithmetic.DIVIDE.call(DataType.DOUBLE, call.get(0), call.get(1)));
   }
 
+  /** Lists give a list, and anything else gives text. */
+  private static Expr concat(Arguments call) {
+    List<Expr> values = call.all().stream().filter(value -> !Overload.isNull(value)).toList();
+    return !values.isEmpty() && values.stream().allMatch(OtherSpellings::isList)
+        ? ArrayFunction.ARRAY_CONCAT.call(call.unified())
+        : TextFunction.CONCAT.call(
+            call.all().stream().map(value -> call.cast(value, DataType.VARCHAR)).toList());
+  }
+
+  /** A list stands for its elements. */
+  private static Expr separated(Arguments call) {
+    List<Expr> texts = new ArrayList<>();
+    for (Expr value : call.all()) {
+      texts.add(
+          isList(value)
+              ? Exprs.when(
+                  Exprs.equal(ArrayFunction.CARDINALITY.call(value), Exprs.literal(0)),
+                  Exprs.nullOf(DataType.VARCHAR),
+                  joined(call, value, call.get(0)))
+              : call.cast(value, DataType.VARCHAR));
+    }
+    return TextFunction.CONCAT_WS.call(texts);
+  }
+
+  private static boolean isList(Expr value) {
+    return value.type().kind() == TypeKind.ARRAY;
+  }
+
+  private static Expr joined(Arguments call, Expr list, Expr separator) {
+    return ArrayFunction.ARRAY_TO_STRING.call(
+        ZonedCasts.withInstantsAsText(list, call.zone()), separator);
+  }
+
   private static Expr firstMatch(Arguments call) {
     Expr none = Exprs.literal("");
     return Exprs.when(
@@ -211,7 +252,10 @@ final class OtherSpellings {
   }
 
   private static Expr append(Arguments call) {
-    Expr last = ArrayFunction.MAKE_ARRAY.call(call.cast(call.get(1), elementType(call)));
+    DataType type = elementType(call);
+    Arguments.unrounded(ArrayFunction.ELEMENT.call(call.get(0), Exprs.literal(1)), type);
+    Expr last =
+        ArrayFunction.MAKE_ARRAY.call(call.cast(Arguments.unrounded(call.get(1), type), type));
     return ArrayFunction.ARRAY_CONCAT.call(call.cast(call.get(0), last.type()), last);
   }
 }

@@ -62,6 +62,10 @@ final class Placeholders {
     if (node instanceof SqlCharStringLiteral text) {
       return Exprs.literal(text.getValueAs(String.class));
     }
+    if (type.equals(DataType.VARCHAR)) {
+      // It may be a constant, and only a column is ever refused.
+      return new Expr.Parameter(position, type);
+    }
     return node instanceof SqlNumericLiteral number && type.isExact()
         ? Exprs.literal(Decimals.fit(number.getValueAs(BigDecimal.class), type), type)
         : Exprs.column(position, type);

@@ -87,6 +87,7 @@ public final class RexTranslator {
             call.getAggregation(),
             arguments,
             call.isDistinct(),
+            zone,
             (function, operands) ->
                 results.apply(new AggregateCall(function, operands, filter, false)));
     return Simplifier.simplify(Exprs.cast(value, CalciteTypes.toDataType(call.getType())));
@@ -144,6 +145,9 @@ public final class RexTranslator {
     }
     if (call.getOperator().equals(Operators.BETWEEN)) {
       return Repeats.expand(operands, RexTranslator::between);
+    }
+    if (call.getOperator().equals(Operators.EXACT_CAST)) {
+      return TextFunction.UNROUNDED.call(operands.get(0), Exprs.literal(type.scale()));
     }
     int width = TupleInOperator.width(call.getOperator());
     return width > 0

@@ -10,6 +10,7 @@ import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.IntervalFunction;
+import io.halite.engine.expr.Logic;
 import io.halite.engine.expr.TimeFunction;
 import io.halite.engine.expr.value.TimeField;
 import io.halite.engine.expr.value.TimeUnit;
@@ -17,11 +18,16 @@ import io.halite.engine.expr.value.Times;
 import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Moves, measures and takes apart times. Days and longer follow the zone's calendar. */
 final class TimeArithmetic {
@@ -79,19 +85,54 @@ final class TimeArithmetic {
   }
 
   /** DATE_DIFF or TIMESTAMP_DIFF of a unit, a start and an end. */
-  static Expr difference(TimeFunction function, Arguments arguments) {
-    TimeUnit unit = literalUnit(arguments, 0);
-    List<Expr> ends = arguments.unify(arguments.all().subList(1, 3));
-    ZoneId zone = unit == null || unit.isWholeDays() ? arguments.zone() : ZoneOffset.UTC;
-    return function.call(
-        unit == null ? arguments.get(0) : Exprs.literal(unit.text()),
-        ZonedCasts.cast(ends.get(0), TIMESTAMP, zone),
-        ZonedCasts.cast(ends.get(1), TIMESTAMP, zone));
+  static Expr difference(TimeFunction function, Arguments call) {
+    List<Expr> ends = call.unify(call.all().subList(1, 3));
+    return byUnit(
+        call.get(0),
+        unit ->
+            function.call(
+                Exprs.literal(unit.text()),
+                onClock(function, unit, ends.get(0), call.zone()),
+                onClock(function, unit, ends.get(1), call.zone())));
   }
 
-  static @Nullable TimeUnit literalUnit(Arguments arguments, int position) {
-    String name = arguments.text(position);
-    return name == null ? null : TimeFunction.unit(name);
+  /** A time as the TIMESTAMP by which its units are counted. */
+  private static Expr onClock(TimeFunction function, TimeUnit unit, Expr time, ZoneId zone) {
+    if (unit.isWholeDays()) {
+      return ZonedCasts.cast(time, TIMESTAMP, zone);
+    }
+    if (function != TimeFunction.DATE_DIFF
+        || unit != TimeUnit.HOUR
+        || startsHoursWithUtc(calendar(time, zone).getRules())) {
+      return ZonedCasts.utc(time);
+    }
+    Expr minutes = Arithmetic.NEGATE.call(BIGINT, extract("minute", time, zone));
+    return move(TimeUnit.MINUTE, minutes, ZonedCasts.utc(time), ZoneOffset.UTC);
+  }
+
+  private static boolean startsHoursWithUtc(ZoneRules zone) {
+    return Stream.concat(
+            Stream.of(zone.getOffset(Instant.EPOCH)),
+            zone.getTransitions().stream().map(ZoneOffsetTransition::getOffsetAfter))
+        .allMatch(offset -> offset.getTotalSeconds() * Times.SECOND % Times.HOUR == 0);
+  }
+
+  /**
+   * The translation for the unit that some text names. A column or a parameter chooses among those
+   * of all the units, since each meets a change of clocks in its own way.
+   */
+  static Expr byUnit(Expr name, Function<TimeUnit, Expr> translation) {
+    if (Exprs.valueOf(name) instanceof String text) {
+      return translation.apply(TimeFunction.unit(text));
+    }
+    List<Expr> choices = new ArrayList<>();
+    for (TimeUnit unit : TimeUnit.values()) {
+      choices.add(Exprs.equal(TimeFunction.UNIT_NAME.call(name), Exprs.literal(unit.text())));
+      choices.add(translation.apply(unit));
+    }
+    DataType type = choices.get(1).type();
+    choices.add(Exprs.nullOf(type));
+    return new Expr.Call(Logic.CASE, choices, type);
   }
 
   static Expr truncate(TimeUnit unit, Expr time, ZoneId zone) {
@@ -101,7 +142,7 @@ final class TimeArithmetic {
   }
 
   /** Applies a function of a local TIMESTAMP, keeping an instant an instant. */
-  static Expr locally(Expr time, ZoneId zone, UnaryOperator<Expr> function) {
+  private static Expr locally(Expr time, ZoneId zone, UnaryOperator<Expr> function) {
     return time.type().kind() == TypeKind.TIMESTAMP_TZ
         ? TimeFunction.fromLocal(function.apply(TimeFunction.toLocal(time, zone)), zone)
         : function.apply(time);

@@ -9,10 +9,9 @@ import static io.halite.engine.expr.Argument.TEXT;
 import static io.halite.engine.expr.Argument.TIME;
 import static io.halite.engine.expr.TimeFunction.retype;
 import static io.halite.sql.function.Overload.spelling;
+import static io.halite.sql.function.TimeArithmetic.byUnit;
 import static io.halite.sql.function.TimeArithmetic.difference;
 import static io.halite.sql.function.TimeArithmetic.extract;
-import static io.halite.sql.function.TimeArithmetic.literalUnit;
-import static io.halite.sql.function.TimeArithmetic.locally;
 import static io.halite.sql.function.TimeArithmetic.micros;
 import static io.halite.sql.function.TimeArithmetic.minus;
 import static io.halite.sql.function.TimeArithmetic.move;
@@ -21,11 +20,13 @@ import static io.halite.sql.function.TimeArithmetic.quotient;
 import static io.halite.sql.function.TimeArithmetic.times;
 
 import io.halite.engine.expr.Argument;
+import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.TimeFunction;
 import io.halite.engine.expr.value.TimeUnit;
 import io.halite.engine.expr.value.Times;
+import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import java.time.ZoneOffset;
@@ -191,28 +192,30 @@ final class TimeSpellings {
 
   private static Expr datePart(Arguments call) {
     String field = call.text(0);
-    return field == null
-        ? TimeFunction.EXTRACT.call(call.get(0), call.cast(call.get(1), DataType.TIMESTAMP))
-        : extract(field, call.get(1), call.zone());
+    if (field != null) {
+      return extract(field, call.get(1), call.zone());
+    }
+    if (!CommonTypes.isOnTimeLine(call.get(1).type())) {
+      throw ErrorCode.NOT_SUPPORTED.error(
+          "the field of a TIME or an INTERVAL must be written out, as in DATE_PART('hour', x)");
+    }
+    return TimeFunction.EXTRACT.call(call.get(0), call.cast(call.get(1), DataType.TIMESTAMP));
   }
 
   private static Expr truncate(Arguments call, int unitPosition, int timePosition) {
-    TimeUnit unit = literalUnit(call, unitPosition);
-    Expr time = call.get(timePosition);
-    return unit != null
-        ? TimeArithmetic.truncate(unit, time, call.zone())
-        : locally(
-            time,
-            call.zone(),
-            local ->
-                TimeFunction.DATE_TRUNC.call(
-                    call.get(unitPosition), call.cast(local, DataType.TIMESTAMP)));
+    return byUnit(
+        call.get(unitPosition),
+        unit -> TimeArithmetic.truncate(unit, call.get(timePosition), call.zone()));
   }
 
   private static Expr ceiling(Arguments call) {
-    Expr floor = truncate(call, 1, 0);
-    Expr next = addUnits(new Arguments(List.of(call.get(1), Exprs.literal(1), floor), call.zone()));
-    return Exprs.when(Exprs.equal(floor, call.get(0)), floor, next);
+    return byUnit(
+        call.get(1),
+        unit -> {
+          Expr floor = TimeArithmetic.truncate(unit, call.get(0), call.zone());
+          Expr next = move(unit, Exprs.literal(1), floor, call.zone());
+          return Exprs.when(Exprs.equal(floor, call.get(0)), floor, next);
+        });
   }
 
   /** As in DuckDB, instants are bucketed in UTC. */
@@ -222,15 +225,9 @@ final class TimeSpellings {
   }
 
   private static Expr addUnits(Arguments call) {
-    TimeUnit unit = literalUnit(call, 0);
     Expr time = call.get(2);
     Expr start = time.type().kind() == TypeKind.DATE ? Exprs.cast(time, DataType.TIMESTAMP) : time;
-    return unit != null
-        ? move(unit, call.get(1), start, call.zone())
-        : locally(
-            start,
-            call.zone(),
-            local -> TimeFunction.DATE_ADD.call(call.get(0), call.get(1), local));
+    return byUnit(call.get(0), unit -> move(unit, call.get(1), start, call.zone()));
   }
 
   private static Expr addMonths(Arguments call) {

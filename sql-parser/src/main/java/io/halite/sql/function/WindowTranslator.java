@@ -49,6 +49,9 @@ final class WindowTranslator {
           SqlStdOperatorTable.LAST_VALUE,
           SqlStdOperatorTable.NTH_VALUE);
 
+  /** How much finer than its key a floating-point offset is read. */
+  private static final int SPARE_DIGITS = 4;
+
   private final RexTranslator translator;
   private final ZoneId zone;
 
@@ -87,6 +90,7 @@ final class WindowTranslator {
             over.getOperator(),
             arguments,
             over.isDistinct(),
+            zone,
             (function, inputs) -> {
               calls.add(inOrderOf(over.getWindow(), new Aggregated(function, inputs, frame)));
               return Exprs.column(calls.size() - 1, function.resultType());
@@ -182,7 +186,14 @@ final class WindowTranslator {
     if (!key.isExact()) {
       return offset;
     }
-    Expr rounded = rounding.call(offset, Exprs.literal(key.scale()));
+    // The DOUBLE 0.29 is a little less than that, and must not lose a step.
+    int scale =
+        Math.max(key.scale(), Math.min(key.scale() + SPARE_DIGITS, DataType.MAX_LONG_PRECISION));
+    Expr exact =
+        offset.type().isFloating()
+            ? Exprs.cast(offset, DataType.decimal(DataType.MAX_PRECISION, scale))
+            : offset;
+    Expr rounded = rounding.call(exact, Exprs.literal(key.scale()));
     return Exprs.cast(rounded, DataType.decimal(DataType.MAX_PRECISION, key.scale()));
   }
 }

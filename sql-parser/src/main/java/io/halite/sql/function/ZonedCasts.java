@@ -27,13 +27,7 @@ final class ZonedCasts {
       return nested(expr, type, Cast.CAST, (member, wanted) -> cast(member, wanted, zone));
     }
     if (from.isNested() && type.kind() == TypeKind.VARCHAR) {
-      return Exprs.cast(
-          cast(
-              expr,
-              NestedTypes.withLeaves(
-                  from, leaf -> leaf.kind() == TypeKind.TIMESTAMP_TZ ? type : leaf),
-              zone),
-          type);
+      return Exprs.cast(withInstantsAsText(expr, zone), type);
     }
     if (from.equals(NestedTypes.UNTYPED)) {
       return Exprs.cast(expr, type);
@@ -51,6 +45,14 @@ final class ZonedCasts {
         ? Repeats.expand(
             List.of(expr), text -> Exprs.coalesce(tryCast(text.get(0), type, zone), text.get(0)))
         : TimeFunction.fromLocal(Exprs.cast(expr, DataType.TIMESTAMP), zone);
+  }
+
+  /** A nested value that is written as text in the same way in every zone. */
+  static Expr withInstantsAsText(Expr nested, ZoneId zone) {
+    DataType type =
+        NestedTypes.withLeaves(
+            nested.type(), leaf -> leaf.kind() == TypeKind.TIMESTAMP_TZ ? DataType.VARCHAR : leaf);
+    return cast(nested, type, zone);
   }
 
   /** Member by member. Text is first cut into the texts of its members. */

@@ -25,8 +25,8 @@ final class ArithmeticRules {
   static RexNode binary(HaliteRexBuilder builder, SqlOperator operator, List<RexNode> operands) {
     DataType left = typeBeside(operands.get(0), operands.get(1), operator);
     DataType right = typeBeside(operands.get(1), operands.get(0), operator);
-    RexNode first = builder.coerce(operands.get(0), left);
-    RexNode second = builder.coerce(operands.get(1), right);
+    RexNode first = read(builder, operands.get(0), left);
+    RexNode second = read(builder, operands.get(1), right);
     if (CommonTypes.isNumber(left) && CommonTypes.isNumber(right)) {
       if (left.isExact() && right.isExact()) {
         Coercion.refuseTextColumns(builder, operands, "apply " + operator.getName() + " to");
@@ -44,6 +44,13 @@ final class ArithmeticRules {
     return call;
   }
 
+  /** A plain cast would make 0.08 of the text in {@code price * '0.075'}. */
+  private static RexNode read(HaliteRexBuilder builder, RexNode operand, DataType type) {
+    return type.isExact() && DataType.VARCHAR.equals(Coercion.typeOf(operand))
+        ? builder.strict(Operators.EXACT_CAST, type, List.of(operand))
+        : builder.coerce(operand, type);
+  }
+
   /**
    * An untyped NULL, and text beside a number, time or interval, take a type from the other side.
    */
@@ -54,7 +61,7 @@ final class ArithmeticRules {
       return own;
     }
     if (other != null && CommonTypes.isNumber(other)) {
-      return other;
+      return is(operator, DIVIDE) && other.isExact() ? DataType.DOUBLE : other;
     }
     if (other != null && isInterval(other)) {
       return is(operator, MULTIPLY) || is(operator, DIVIDE) ? DataType.DOUBLE : DataType.TIMESTAMP;

@@ -61,6 +61,10 @@ public final class Operators {
   public static final TypedOperator AS_LIST_OF =
       new TypedOperator("AS LIST OF", Operators::asListOf);
 
+  /** Of text, as an operand of exact arithmetic: a cast that fails where it would round. */
+  public static final TypedOperator EXACT_CAST =
+      new TypedOperator("EXACT CAST", (builder, operands) -> operands.get(0));
+
   private static final Map<SqlKind, TypedOperator> COMPARISONS =
       Map.of(
           SqlKind.IS_DISTINCT_FROM,

@@ -73,12 +73,58 @@ class RexTranslatorTest {
           DATE_FORMAT(d, '%Y')              | 22023 | STRFTIME
           STRFTIME(DATE '2020-01-01', '%Q') | 22023 | %Q is not a field
           REPEAT('ab', 9000000000)          | 54000 | limited to
+          RLIKE('', '((a{999}){999}){999}') | 54000 | repeats written out
+          100.00 * '0.075'                  | 22P02 | add a CAST
+          GREATEST(numeral, 1)              | 42804 | add a CAST
+          [numeral, 1]                      | 42804 | add a CAST
+          ARRAY_APPEND([numeral], 1)        | 42804 | add a CAST
+          DATE_DIFF(LOWER('X'), NULL, NULL) | 22023 | unknown time unit
+          DATE_PART(s, clock)               | 0A000 | written out
+          TO_CHAR(DATE '2020-01-01', 'RM')  | 22023 | RM is not supported
           """)
   void errorsNameTheirCause(String expression, String state, String message) {
     assertThatThrownBy(() -> Evaluators.evaluate(translate(expression)))
         .hasMessageContaining(message)
         .isInstanceOfSatisfying(
             HaliteException.class, e -> assertThat(e.code().sqlState()).isEqualTo(state));
+  }
+
+  /** The texts are PostgreSQL's. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          FMMM/FMDD/YYYY            | 3/2/2024
+          HH12:MI am A.M. p.m.      | 03:04 pm P.M. p.m.
+          FMDDth DDTH Mon           | 2nd 02ND Mar
+          SS.FF1 FF3 FF6            | 05.0 067 067891
+          W J YYY Y IYY IY I        | 1 2460372 024 4 024 24 4
+          TZH:TZM FXYYYY TMMonth DD | -05:00 2024 March 02
+          "a\\"b SUMMM" DD          | a"b SUMMM 02
+          """)
+  void writesByPostgresPatterns(String pattern, String text) {
+    assertThat(translate("TO_CHAR(TIMESTAMPTZ '2024-03-02 15:04:05.067891', '" + pattern + "')"))
+        .isEqualTo(Exprs.literal(text));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          2nd  3 69 01:30 p.m.    | DDth FMMM YY HH24:MI A.M. | 2069-03-02 13:30:00
+          2024-03-02T12:04:05.5   | YYYY-MM-DDTHH:MI:SS.FF3   | 2024-03-02 00:04:05.5
+          2024-03-02 15:04 -03:30 | YYYY-MM-DD HH24:MI TZH:TZM | 2024-03-02 13:34:00-05
+          ~ 2024-03-02 15:04 ~    | yyyy-MM-dd HH:mm          | 2024-03-02 15:04:00
+          """)
+  void readsAlikeWithAndWithoutTry(String text, String pattern, String time) {
+    for (String function : List.of("TO_TIMESTAMP", "TRY_TO_TIMESTAMP")) {
+      assertThat(translate("%s('%s', '%s') || ''".formatted(function, text, pattern)))
+          .isEqualTo(Exprs.literal(time));
+    }
   }
 
   @Test

@@ -11,6 +11,7 @@ import static io.halite.engine.expr.TextFunction.flag;
 import io.halite.engine.expr.kernel.Kernel;
 import io.halite.engine.expr.kernel.Kernels;
 import io.halite.engine.expr.kernel.NestedKernels;
+import io.halite.engine.expr.value.ListSearch;
 import io.halite.engine.expr.value.Progression;
 import io.halite.engine.expr.value.Times;
 import io.halite.error.ErrorCode;
@@ -59,12 +60,8 @@ public enum ArrayFunction implements LibraryFunction {
       define("cardinality array_length size array_size len length", DataType.BIGINT, ARRAY)
           .kernel(call -> NestedKernels.cardinality())),
   /** Of an array and a value of its elements' type. */
-  ARRAY_CONTAINS(
-      define("", DataType.BOOLEAN, ARRAY, ANY)
-          .kernel(call -> NestedKernels.contains(call.argument(0).type()))),
-  ARRAY_POSITION(
-      define("", DataType.INTEGER, ARRAY, ANY)
-          .rowsWithNulls(row -> row[0] == null ? null : position(list(row), row[1]))),
+  ARRAY_CONTAINS(define("", DataType.BOOLEAN, ARRAY, ANY).kernel(call -> NestedKernels.contains())),
+  ARRAY_POSITION(define("", DataType.INTEGER, ARRAY, ANY).kernel(call -> position()).withNulls()),
   /** Of arrays of one type, skipping any that is NULL. */
   ARRAY_CONCAT(
       define("", Definition::ofFirst, ARRAY).repeating().rowsWithNulls(ArrayFunction::concat)),
@@ -81,14 +78,10 @@ public enum ArrayFunction implements LibraryFunction {
       define("array_distinct list_distinct", Definition::ofFirst, ARRAY)
           .rows(row -> distinct(list(row)))),
   /** Of two arrays of one type. Neither counts a NULL element. */
-  ARRAY_HAS_ANY(
-      define("", DataType.BOOLEAN, ARRAY, ARRAY)
-          .rows(row -> flag(sought(row).anyMatch(found -> found)))),
-  ARRAY_HAS_ALL(
-      define("", DataType.BOOLEAN, ARRAY, ARRAY)
-          .rows(row -> flag(sought(row).allMatch(found -> found)))),
+  ARRAY_HAS_ANY(define("", DataType.BOOLEAN, ARRAY, ARRAY).kernel(call -> overlap())),
+  ARRAY_HAS_ALL(define("", DataType.BOOLEAN, ARRAY, ARRAY).kernel(call -> inclusion())),
   ARRAY_TO_STRING(
-      define("array_to_string array_join", DataType.VARCHAR, ARRAY, TEXT)
+      define("", DataType.VARCHAR, ARRAY, TEXT)
           .kernel(
               call ->
                   Kernels.rows(
@@ -164,20 +157,37 @@ public enum ArrayFunction implements LibraryFunction {
     return position < 0 ? list.size() + position : position - 1;
   }
 
-  /** Whether each element of the second array is in the first. */
-  private static Stream<Boolean> sought(Object[] row) {
-    Set<Object> present = new TreeSet<>(Values::compareByLength);
-    present.addAll(list(row));
-    return ((List<?>) row[1]).stream().filter(Objects::nonNull).map(present::contains);
+  private static Kernel overlap() {
+    ListSearch search = ListSearch.ofElements();
+    return Kernels.rows(
+        DataType.BOOLEAN,
+        row -> {
+          int longer = list(row).size() < ((List<?>) row[1]).size() ? 1 : 0;
+          return flag(
+              present(row[1 - longer])
+                  .anyMatch(value -> search.find((List<?>) row[longer], value) >= 0));
+        });
   }
 
-  private static @Nullable Long position(List<?> list, @Nullable Object sought) {
-    for (int i = 0; i < list.size(); i++) {
-      if (Values.compare(list.get(i), sought) == 0) {
-        return i + 1L;
-      }
-    }
-    return null;
+  private static Kernel inclusion() {
+    ListSearch search = ListSearch.ofElements();
+    return Kernels.rows(
+        DataType.BOOLEAN,
+        row -> flag(present(row[1]).allMatch(value -> search.find(list(row), value) >= 0)));
+  }
+
+  private static Stream<?> present(Object list) {
+    return ((List<?>) list).stream().filter(Objects::nonNull);
+  }
+
+  private static Kernel position() {
+    ListSearch search = ListSearch.ofElements();
+    return Kernels.rowsWithNulls(
+        DataType.INTEGER,
+        row -> {
+          int index = row[0] == null ? -1 : search.find(list(row), row[1]);
+          return index < 0 ? null : (Long) (index + 1L);
+        });
   }
 
   private static List<?> slice(List<?> list, long first, long last) {

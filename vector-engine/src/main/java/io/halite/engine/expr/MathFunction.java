@@ -52,7 +52,7 @@ public enum MathFunction implements LibraryFunction {
   LOG10(unary("log10 log", StrictMath::log10)),
   LOG2(unary("log2", MathFunction::log2)),
   LOG(binary("log", (base, value) -> StrictMath.log10(value) / StrictMath.log10(base))),
-  POWER(binary("power pow", (base, power) -> base == 1 ? 1 : StrictMath.pow(base, power))),
+  POWER(binary("power pow", MathFunction::power)),
   SIN(unary("sin", StrictMath::sin)),
   COS(unary("cos", StrictMath::cos)),
   TAN(unary("tan", StrictMath::tan)),
@@ -158,7 +158,7 @@ public enum MathFunction implements LibraryFunction {
 
   /** Of a number and the digits to keep after its point. */
   private static Definition rounding(String names, RoundingMode mode) {
-    return define(names, MathFunction::roundedType, NUMBER, INTEGER)
+    return define(names, arguments -> roundedType(arguments, mode), NUMBER, INTEGER)
         .orElse(Exprs.literal(0))
         .prepared(
             1,
@@ -166,20 +166,31 @@ public enum MathFunction implements LibraryFunction {
             (call, settings) ->
                 RoundingKernels.of(
                     call.argument(0).type(), (Long) settings.get(0), mode, call.type()))
-        .failingIf(
-            call ->
-                call.type().isExact()
-                    && mode != RoundingMode.DOWN
-                    && Exprs.valueOf(call.argument(1)) instanceof Long digits
-                    && digits < 0);
+        .failingIf(call -> mode != RoundingMode.DOWN && lacksRoomToCarry(call));
   }
 
-  /** A DECIMAL loses the digits that a literal drops. */
-  private static DataType roundedType(List<Expr> arguments) {
+  private static boolean lacksRoomToCarry(Call call) {
+    DataType from = call.argument(0).type();
+    DataType to = call.type();
+    return to.isExact()
+        && Exprs.valueOf(call.argument(1)) instanceof Long digits
+        && digits < from.scale()
+        && to.precision() - to.scale() <= from.precision() - from.scale();
+  }
+
+  /** A DECIMAL loses the digits that a literal drops, and has room for 9.9 to become 10. */
+  private static DataType roundedType(List<Expr> arguments, RoundingMode mode) {
     DataType type = arguments.get(0).type();
-    return type.kind() == TypeKind.DECIMAL && Exprs.valueOf(arguments.get(1)) instanceof Long digits
-        ? DataType.decimal(type.precision(), (int) Math.max(0, Math.min(type.scale(), digits)))
-        : type;
+    if (type.kind() != TypeKind.DECIMAL) {
+      return type;
+    }
+    if (Exprs.valueOf(arguments.get(1)) instanceof Long digits
+        && (digits >= 0 || type.scale() > 0)) {
+      return DataType.decimal(type.precision(), (int) Math.max(0, Math.min(type.scale(), digits)));
+    }
+    int carry = mode == RoundingMode.DOWN ? 0 : 1;
+    return DataType.decimal(
+        Math.min(type.precision() + carry, DataType.MAX_PRECISION), type.scale());
   }
 
   private static Kernel abs(Call call) {
@@ -200,6 +211,12 @@ public enum MathFunction implements LibraryFunction {
               }
               return Math.abs(value);
             });
+  }
+
+  /** As in C, where Java gives NaN. */
+  private static double power(double base, double exponent) {
+    boolean isOne = base == 1 || (base == -1 && Double.isInfinite(exponent));
+    return isOne ? 1 : StrictMath.pow(base, exponent);
   }
 
   /** Exact for powers of two. */

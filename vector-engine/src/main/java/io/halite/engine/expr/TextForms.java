@@ -200,6 +200,6 @@ public final class TextForms {
     return element.isEmpty()
         || element.equalsIgnoreCase("null")
         || !element.equals(element.strip())
-        || element.chars().anyMatch(next -> "[]{}(),:='\"".indexOf(next) >= 0);
+        || element.chars().anyMatch(next -> "[]{}(),:='\"\\".indexOf(next) >= 0);
   }
 }

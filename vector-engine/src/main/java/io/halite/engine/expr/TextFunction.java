@@ -14,6 +14,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.halite.engine.expr.kernel.Kernels;
 import io.halite.engine.expr.value.Decimals;
 import io.halite.engine.expr.value.NumberPattern;
+import io.halite.engine.expr.value.NumberText;
 import io.halite.engine.expr.value.Texts;
 import io.halite.error.ErrorCode;
 import io.halite.type.Bytes;
@@ -95,9 +96,9 @@ public enum TextFunction implements LibraryFunction {
           .rows(row -> Texts.splitPart(text(row, 0), text(row, 1), (Long) row[2]))),
   /** The operator {@code ||}. */
   APPEND(define("", VARCHAR, PRINTED, PRINTED).rows(row -> text(row, 0).concat(text(row, 1)))),
-  CONCAT(define("concat", VARCHAR, PRINTED).repeating().rowsWithNulls(row -> join("", row, 0))),
+  CONCAT(define("", VARCHAR, PRINTED).repeating().rowsWithNulls(row -> join("", row, 0))),
   CONCAT_WS(
-      define("concat_ws", VARCHAR, TEXT, PRINTED)
+      define("", VARCHAR, TEXT, PRINTED)
           .repeating()
           .rowsWithNulls(row -> row[0] == null ? null : join(text(row, 0), row, 1))),
   ASCII(define("ascii", DataType.INTEGER, TEXT).rows(row -> firstCodePoint(text(row, 0), 0))),
@@ -153,6 +154,11 @@ public enum TextFunction implements LibraryFunction {
                             ? pattern.format(number)
                             : pattern.format(Decimals.toBigDecimal(value, scale)));
               })),
+  /** Of text and a scale: the text, unless it is a number that the scale would round. */
+  UNROUNDED(
+      define("", VARCHAR, TEXT, INTEGER)
+          .rows(row -> unrounded(text(row, 0), (Long) row[1]))
+          .failing()),
   MD5(digest("md5", "MD5")),
   SHA1(digest("sha1", "SHA-1")),
   SHA256(digest("sha256", "SHA-256"));
@@ -186,6 +192,16 @@ public enum TextFunction implements LibraryFunction {
       throw ErrorCode.INVALID_TEXT.error(
           "cannot read " + TextForms.excerpt(text) + " as " + encoding, invalid);
     }
+  }
+
+  private static String unrounded(String text, long scale) {
+    BigDecimal number = NumberText.decimal(NumberText.plain(text, DataType.DOUBLE));
+    if (number != null && number.stripTrailingZeros().scale() > scale) {
+      throw ErrorCode.INVALID_TEXT.error(
+          TextForms.excerpt(text)
+              + " has more digits after the point than the number beside it; add a CAST");
+    }
+    return text;
   }
 
   static Long flag(boolean value) {

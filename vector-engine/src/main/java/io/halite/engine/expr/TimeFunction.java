@@ -44,6 +44,8 @@ public enum TimeFunction implements LibraryFunction {
   DATE_TRUNC(
       define("", DataType.TIMESTAMP, TEXT, TIMESTAMP)
           .prepared(0, 1, (call, settings) -> TimeKernels.truncate(unit(text(settings, 0))))),
+  /** The canonical name of the {@link TimeUnit} that some text names. */
+  UNIT_NAME(define("", DataType.VARCHAR, TEXT).rows(row -> unit((String) row[0]).text()).failing()),
   /** Of an instant and a zone. */
   TO_LOCAL(
       define("", DataType.TIMESTAMP, MOMENT, TEXT)
@@ -134,6 +136,14 @@ public enum TimeFunction implements LibraryFunction {
                 ZoneId zone = zone(settings, 2);
                 return Kernels.values(call.type(), value -> format.format((Long) value, zone));
               })),
+  /** The {@link Dialect} that a pattern seems to be in. */
+  PATTERN_DIALECT(
+      define("", DataType.VARCHAR, TEXT).rows(row -> Dialect.guess((String) row[0]).name())),
+  /** Of a pattern and its {@link Dialect}. */
+  PATTERN_HAS_ZONE(
+      define("", DataType.BOOLEAN, TEXT, TEXT)
+          .rows(
+              row -> TextFunction.flag(Dialect.valueOf((String) row[1]).hasZone((String) row[0])))),
   /** Of text, a pattern and its {@link Dialect}. */
   PARSE_TIME(
       define("", DataType.TIMESTAMP, TEXT, TEXT, TEXT)
@@ -214,6 +224,9 @@ public enum TimeFunction implements LibraryFunction {
   }
 
   public static TimeField field(String name) {
+    if (name.equalsIgnoreCase("epoch")) {
+      throw ErrorCode.INVALID_ARGUMENT.error("the field 'epoch' must be written out; use EPOCH(x)");
+    }
     TimeField field = TimeField.find(name);
     if (field == null) {
       throw unknown("field", name, TimeField.values());

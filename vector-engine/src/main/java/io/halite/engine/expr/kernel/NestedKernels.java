@@ -1,5 +1,6 @@
 package io.halite.engine.expr.kernel;
 
+import io.halite.engine.expr.value.ListSearch;
 import io.halite.engine.vector.ConstantVector;
 import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.ListVector;
@@ -76,8 +77,19 @@ public final class NestedKernels {
 
   /** The value of a map's first entry with a key. */
   public static NestedKernel lookup(DataType type) {
+    ListSearch keys = ListSearch.ofKeys();
+    Kernel boxed =
+        Kernels.rows(
+            type.value(),
+            row -> {
+              List<?> entries = (List<?>) row[0];
+              int found = keys.find(entries, row[1]);
+              return found == NONE ? null : ((List<?>) entries.get(found)).get(1);
+            });
     return (arguments, size) -> {
-      ListVector maps = ListVector.of(type, arguments[0]);
+      if (!(arguments[0] instanceof ListVector maps)) {
+        return boxed.apply(arguments, size);
+      }
       StructVector entries = StructVector.of(type.element(), maps.elements());
       return pick(
           type.value(),
@@ -86,10 +98,16 @@ public final class NestedKernels {
     };
   }
 
-  /** Whether a list holds a value. */
-  public static NestedKernel contains(DataType type) {
+  /** Whether a list holds a value. Boxed lists stay so, since all the rows may share a long one. */
+  public static NestedKernel contains() {
+    ListSearch elements = ListSearch.ofElements();
+    Kernel boxed =
+        Kernels.rows(
+            DataType.BOOLEAN, row -> elements.find((List<?>) row[0], row[1]) == NONE ? 0L : 1L);
     return (arguments, size) -> {
-      ListVector lists = ListVector.of(type, arguments[0]);
+      if (!(arguments[0] instanceof ListVector lists)) {
+        return boxed.apply(arguments, size);
+      }
       int[] found = search(lists.offsets(), lists.elements(), arguments[1], size);
       long[] flags = new long[size];
       for (int row = 0; row < size; row++) {

@@ -31,8 +31,10 @@ public final class Regex {
       }
     }
     global = options.contains("g");
+    String expression = options.contains("l") ? Pattern.quote(source) : source;
+    RegexSize.check(expression);
     try {
-      pattern = Pattern.compile(options.contains("l") ? Pattern.quote(source) : source, flags);
+      pattern = Pattern.compile(expression, flags);
     } catch (PatternSyntaxException e) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "invalid regular expression '" + source + "': " + e.getDescription(), e);

@@ -13,6 +13,7 @@ import static java.time.temporal.ChronoField.SECOND_OF_MINUTE;
 import static java.time.temporal.ChronoField.YEAR;
 import static java.time.temporal.ChronoField.YEAR_OF_ERA;
 
+import com.google.common.base.CharMatcher;
 import io.halite.error.ErrorCode;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
@@ -24,6 +25,7 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A pattern by which timestamps are written and read, with English names. */
@@ -31,19 +33,43 @@ public final class TimeFormat {
   /** The languages of patterns. */
   public enum Dialect {
     /** {@code %Y-%m-%d}, as in C and DuckDB. */
-    STRFTIME,
+    STRFTIME("(?:[^%]|%[^zZ])*+%[zZ]"),
     /** {@code yyyy-MM-dd}, as in Java and Spark. */
-    JAVA,
+    JAVA("(?:'[^']*'|[^'zZxXOVv])*+[zZxXOVv]"),
     /** {@code YYYY-MM-DD}, as in PostgreSQL. */
-    POSTGRES
+    POSTGRES("(?i)(?:\"[^\"]*\"|(?!TZ|OF).)*+(?:TZ|OF)");
+
+    /** Fields that mean nothing to PostgreSQL, or that nobody would write so there. */
+    private static final Pattern ONLY_JAVA =
+        Pattern.compile("[Hh]:?mm|mm:?ss|MMM|EEE|SSS|'T'|\\bM\\b");
+
+    /** What would pass for one of those, as the MMM of FMMM would. */
+    private static final Pattern POSTGRES_LOOKALIKE =
+        Pattern.compile("\"(?:\\\\.|[^\"])*+\"|FM|[AP]\\.M\\.");
+
+    private final Pattern upToZone;
+
+    Dialect(String upToZone) {
+      this.upToZone = Pattern.compile(upToZone, Pattern.DOTALL);
+    }
+
+    /** For the functions whose names PostgreSQL and Spark share. */
+    public static Dialect guess(String pattern) {
+      String telling = POSTGRES_LOOKALIKE.matcher(pattern).replaceAll(" ");
+      return ONLY_JAVA.matcher(telling).find() ? JAVA : POSTGRES;
+    }
+
+    public boolean hasZone(String pattern) {
+      return upToZone.matcher(pattern).lookingAt();
+    }
   }
 
   private final DateTimeFormatter formatter;
-  private final int defaultYear;
+  private final Dialect dialect;
 
   private TimeFormat(DateTimeFormatter formatter, Dialect dialect) {
     this.formatter = formatter;
-    defaultYear = dialect == Dialect.STRFTIME ? 1900 : 1970;
+    this.dialect = dialect;
   }
 
   public static TimeFormat forWriting(String pattern, Dialect dialect) {
@@ -57,7 +83,7 @@ public final class TimeFormat {
   private static TimeFormat of(String pattern, Dialect dialect, boolean reading) {
     DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
     try {
-      TimePatterns.append(builder, pattern, dialect, reading);
+      TimePatterns.append(builder, reading ? spaced(pattern, dialect) : pattern, dialect, reading);
     } catch (IllegalArgumentException e) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "invalid time format '" + pattern + "': " + e.getMessage(), e);
@@ -65,12 +91,18 @@ public final class TimeFormat {
     return new TimeFormat(builder.toFormatter(Locale.ENGLISH), dialect);
   }
 
+  /** Only Java's patterns are read space for space. */
+  private static String spaced(String text, Dialect dialect) {
+    return dialect == Dialect.JAVA ? text : CharMatcher.whitespace().trimAndCollapseFrom(text, ' ');
+  }
+
   public String format(long instant, ZoneId zone) {
     return formatter.format(Times.toInstant(instant).atZone(zone));
   }
 
   /** The timestamp, in UTC if the text has a zone, or null if the text does not fit. */
-  public @Nullable Long parse(String text) {
+  public @Nullable Long parse(String written) {
+    String text = spaced(written, dialect);
     ParsePosition position = new ParsePosition(0);
     try {
       TemporalAccessor fields = formatter.parseUnresolved(text, position);
@@ -81,6 +113,7 @@ public final class TimeFormat {
   }
 
   private @Nullable Long resolve(TemporalAccessor fields) {
+    int defaultYear = dialect == Dialect.STRFTIME ? 1900 : 1970;
     long year = get(fields, YEAR, get(fields, YEAR_OF_ERA, defaultYear));
     Long day =
         TimeParser.epochDay(year, get(fields, MONTH_OF_YEAR, 1), get(fields, DAY_OF_MONTH, 1));
@@ -90,10 +123,9 @@ public final class TimeFormat {
     if (fields.isSupported(DAY_OF_YEAR)) {
       day = Year.of((int) year).atDay((int) get(fields, DAY_OF_YEAR, 1)).toEpochDay();
     }
-    long halfDayHour = get(fields, CLOCK_HOUR_OF_AMPM, 0) % 12 + 12 * get(fields, AMPM_OF_DAY, 0);
     long local =
         day * Times.DAY
-            + get(fields, HOUR_OF_DAY, halfDayHour) * Times.HOUR
+            + hour(fields) * Times.HOUR
             + get(fields, MINUTE_OF_HOUR, 0) * Times.MINUTE
             + get(fields, SECOND_OF_MINUTE, 0) * Times.SECOND
             + get(fields, NANO_OF_SECOND, 0) / 1000;
@@ -101,6 +133,15 @@ public final class TimeFormat {
     return zone == null
         ? local - get(fields, OFFSET_SECONDS, 0) * Times.SECOND
         : Times.fromLocal(local, zone.getRules());
+  }
+
+  /** With no AM or PM, 12 o'clock is noon in DuckDB and midnight in the others. */
+  private long hour(TemporalAccessor fields) {
+    long onDial = get(fields, CLOCK_HOUR_OF_AMPM, 0);
+    long hour = get(fields, HOUR_OF_DAY, dialect == Dialect.STRFTIME ? onDial : onDial % 12);
+    return fields.isSupported(AMPM_OF_DAY) && hour <= 12
+        ? hour % 12 + 12 * get(fields, AMPM_OF_DAY, 0)
+        : hour;
   }
 
   private static long get(TemporalAccessor fields, ChronoField field, long absent) {
