@@ -29,3 +29,12 @@ error 22: SELECT name FROM both_ids JOIN codes USING (id) LEFT JOIN items ON CAS
 data: texts FROM (SELECT 1 AS id, CASE WHEN x = 299 THEN 'x' ELSE '1000' END AS code FROM range(300) r(x));
 error 22: SELECT 1 FROM many WHERE EXISTS (SELECT 1 FROM texts WHERE texts.id = many.id AND CAST(code AS INT) > amount);
 error 22: SELECT 1 FROM one WHERE EXISTS (SELECT 1 FROM texts WHERE texts.id = one.id AND CAST(code AS INT) > amount);
+
+-- An empty side spares the other neither a sum's overflow nor a window's error.
+data: large SELECT 1 AS id, 6e37::DECIMAL(38) AS amount, -1 AS steps FROM range(500);
+error 22003: SELECT total FROM (SELECT id, steps, SUM(amount) AS total FROM large GROUP BY 1, 2) l
+  JOIN (SELECT id FROM one WHERE amount < 0) o USING (id);
+error 22003: SELECT total FROM (SELECT id, SUM(amount) OVER () AS total FROM large) l JOIN (SELECT id FROM one WHERE amount < 0) o USING (id);
+error 22023: SELECT tile FROM (SELECT id, NTILE(0) OVER () AS tile FROM large) l JOIN (SELECT id FROM one WHERE amount < 0) o USING (id);
+error 22023: SELECT n FROM (SELECT id, COUNT(*) OVER (ORDER BY id ROWS steps PRECEDING) AS n FROM large) l
+  JOIN (SELECT id FROM one WHERE amount < 0) o USING (id);

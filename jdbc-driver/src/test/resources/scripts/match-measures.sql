@@ -96,3 +96,14 @@ error 42704: SELECT /*+ MODEL(wyde) */ region, SUM(units) FROM sales GROUP BY re
 data: huge SELECT i % 2 AS k, [1e308, -1e308, NULL][1 + i % 3]::DOUBLE AS d, (i % 2 / 2)::FLOAT AS f FROM range(12) r(i);
 cube: AS SELECT COUNT(*) FROM huge GROUP BY k, d, f;
 index: SELECT d, SUM(d), SUM(f), SUM(2e0), SUM(CASE WHEN k = 0 THEN 0.5e0 ELSE f END) FROM huge GROUP BY d;
+
+-- One row of a cube may stand for more than 38 digits' worth, which the others cancel.
+data: wide SELECT 1 AS k, ((i % 2 * 2 - 1) * 6e37::DECIMAL(38))::DECIMAL(38) AS d, 1 AS x, (i % 2 * 4 - 2)::INT AS sign,
+  3e37::DECIMAL(38) AS y FROM range(4) r(i);
+cube: AS SELECT SUM(x), COUNT(x), SUM(y) FROM wide GROUP BY k, d, sign;
+index: SELECT k, SUM(d), AVG(d), SUM(x * d), SUM(x + d), SUM(d - x), SUM(y * sign), SUM(-(y * sign)) FROM wide GROUP BY k
+  == SELECT 1, 0, 0e0, 0, 4, -4, 0, 0;
+error 22003: SELECT sign, SUM(d) FROM wide GROUP BY sign;
+data: scaled SELECT i % 2 AS k, ((i % 2 * 2 - 1) * 6e35::DECIMAL(36))::DECIMAL(36) AS x FROM range(4) r(i);
+cube: AS SELECT SUM(x) FROM scaled GROUP BY k;
+index: SELECT SUM(CAST(x AS DECIMAL(38,2))) FROM scaled == SELECT 0;

@@ -4,6 +4,7 @@ import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.BitmapIntersection;
 import io.halite.engine.aggregate.Count;
+import io.halite.engine.aggregate.PartialSums;
 import io.halite.engine.aggregate.Sum;
 import io.halite.engine.expr.Arithmetic;
 import io.halite.engine.expr.ArrayFunction;
@@ -39,6 +40,9 @@ import org.jspecify.annotations.Nullable;
 final class MeasureRewriter {
   /** A CASE of n branches can be derived in 2^n ways; the first few are all that matter. */
   private static final int MAX_WAYS = 8;
+
+  private static final Expr ZERO = new Expr.Literal(0L, DataType.INTEGER);
+  private static final Expr MINUS_ONE = new Expr.Literal(-1L, DataType.INTEGER);
 
   private record State(Expr value, List<Call> skipped) {
     State then(Call step, UnaryOperator<Expr> change) {
@@ -188,12 +192,12 @@ final class MeasureRewriter {
       Expr measure = call.argument(position);
       for (State sum : states(new Sum(measure.type()), List.of(measure))) {
         if (call.function() == Cast.CAST) {
-          states.add(sum.then(call, value -> Exprs.cast(value, type)));
+          states.add(sum.then(call, value -> rescaled(value, type)));
         } else if (call.function() == Arithmetic.ADD || call.function() == Arithmetic.SUBTRACT) {
           Expr term = call.argument(1 - position);
           for (State count : states(new Count(), List.of(measure))) {
             Expr total =
-                Arithmetic.MULTIPLY.call(new Sum(term.type()).stateType(), term, count.value);
+                PartialSums.TIMES.call(new Sum(term.type()).stateType(), term, count.value);
             states.add(sum.then(call, value -> applied(call, type, position, value, total)));
           }
         } else {
@@ -213,13 +217,25 @@ final class MeasureRewriter {
     return states;
   }
 
-  /** The call's operator in another type, with {@code value} at the given position. */
+  private static Expr rescaled(Expr sum, DataType type) {
+    return type.isFloating() || type.equals(sum.type())
+        ? Exprs.cast(sum, type)
+        : PartialSums.PLUS.call(type, sum, ZERO);
+  }
+
+  /** The call's operator on a state of this type, with {@code value} at the given position. */
   private static Expr applied(Call call, DataType type, int position, Expr value, Expr other) {
     Arithmetic operator = (Arithmetic) call.function();
-    if (operator == Arithmetic.NEGATE) {
-      return operator.call(type, value);
-    }
-    return position == 0 ? operator.call(type, value, other) : operator.call(type, other, value);
+    Expr left = position == 0 ? value : other;
+    Expr right = position == 0 ? other : value;
+    return switch (operator) {
+      case NEGATE -> PartialSums.TIMES.call(type, value, MINUS_ONE);
+      case ADD -> PartialSums.PLUS.call(type, left, right);
+      case SUBTRACT -> PartialSums.MINUS.call(type, left, right);
+      case MULTIPLY -> PartialSums.TIMES.call(type, left, right);
+      // Only doubles are divided, within bounds that keep the quotient finite.
+      case DIVIDE, INTEGER_DIVIDE, MODULO -> operator.call(type, left, right);
+    };
   }
 
   /** Arithmetic that does not fail is NULL exactly where an operand is. */

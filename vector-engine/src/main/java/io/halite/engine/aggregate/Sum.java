@@ -1,6 +1,5 @@
 package io.halite.engine.aggregate;
 
-import io.halite.engine.expr.Arithmetic;
 import io.halite.engine.expr.Expr;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
@@ -46,12 +45,8 @@ public record Sum(DataType argument) implements AggregateFunction {
 
   @Override
   public @Nullable AggregateCall overRepeats(List<Expr> arguments, Expr rowCount) {
-    if (argument.isFloating()) {
-      return AggregateCall.merge(this, RepeatedSum.of(arguments.get(0), rowCount));
-    }
-    return argument.isExact()
-        ? AggregateCall.merge(
-            this, Arithmetic.MULTIPLY.call(stateType(), arguments.get(0), rowCount))
+    return argument.isFloating() || argument.isExact()
+        ? AggregateCall.merge(this, PartialSums.TIMES.call(stateType(), arguments.get(0), rowCount))
         : null;
   }
 

@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,10 +62,11 @@ public enum Arithmetic implements ScalarFunction {
   private Kernel exact(Call call) {
     DataType left = call.argument(0).type();
     DataType right = call.argument(call.arguments().size() - 1).type();
+    Function<BigDecimal, Object> fit = number -> Decimals.fit(number, call.type());
     return switch (this) {
-      case ADD -> ExactKernels.add(left, right, 1, call.type());
-      case SUBTRACT -> ExactKernels.add(left, right, -1, call.type());
-      case MULTIPLY -> ExactKernels.multiply(left, right, call.type());
+      case ADD -> ExactKernels.add(left, right, 1, call.type(), fit);
+      case SUBTRACT -> ExactKernels.add(left, right, -1, call.type(), fit);
+      case MULTIPLY -> ExactKernels.multiply(left, right, call.type(), fit);
       case DIVIDE, INTEGER_DIVIDE -> ExactKernels.divide(left, right, false, call.type());
       case MODULO -> ExactKernels.divide(left, right, true, call.type());
       case NEGATE -> ExactKernels.rescale(left, -1, call.type());

@@ -21,7 +21,9 @@ final class Failures {
   private Failures() {}
 
   static boolean anywhere(Plan plan) {
-    return inOperator(plan) || plan.inputs().stream().anyMatch(Failures::anywhere);
+    return inOperator(plan)
+        || (plan instanceof Plan.Aggregate aggregate && inGroup(aggregate))
+        || plan.inputs().stream().anyMatch(Failures::anywhere);
   }
 
   static boolean inOperator(Plan plan) {
@@ -67,9 +69,14 @@ final class Failures {
   }
 
   private static boolean inCall(WindowCall call) {
+    // An offset may be negative, and so may a number of tiles.
     return inAny(call.arguments())
+        || call.frame().start().value() != null
+        || call.frame().end().value() != null
+        || (call instanceof WindowCall.Positional positional
+            && positional.function() == WindowCall.Function.NTILE)
         || (call instanceof WindowCall.Aggregated aggregated
-            && Exprs.canFail(aggregated.readout()));
+            && (Exprs.canFail(aggregated.readout()) || !isTotal(aggregated.function())));
   }
 
   private static boolean inAny(List<Expr> expressions) {

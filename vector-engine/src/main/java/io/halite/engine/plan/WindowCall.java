@@ -14,6 +14,8 @@ public sealed interface WindowCall extends Serializable {
 
   List<Expr> arguments();
 
+  Frame frame();
+
   /**
    * An aggregate of each row's frame.
    *

@@ -9,6 +9,7 @@ import io.halite.type.DataType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +27,15 @@ public final class ExactKernels {
     @Nullable Vector apply(Vector[] arguments, int size);
   }
 
-  /** The left argument plus {@code sign} times the right. */
-  public static Kernel add(DataType left, DataType right, int sign, DataType result) {
-    Kernel exact = exact(left, right, result, sign > 0 ? BigDecimal::add : BigDecimal::subtract);
+  /**
+   * The left argument plus {@code sign} times the right.
+   *
+   * @param fit gives the value of a result that may be out of range
+   */
+  public static Kernel add(
+      DataType left, DataType right, int sign, DataType result, Function<BigDecimal, Object> fit) {
+    Kernel exact =
+        exact(left, right, result, fit, sign > 0 ? BigDecimal::add : BigDecimal::subtract);
     if (!canRaise(left, result) || !canRaise(right, result)) {
       return exact;
     }
@@ -48,8 +55,9 @@ public final class ExactKernels {
         });
   }
 
-  public static Kernel multiply(DataType left, DataType right, DataType result) {
-    Kernel exact = exact(left, right, result, BigDecimal::multiply);
+  public static Kernel multiply(
+      DataType left, DataType right, DataType result, Function<BigDecimal, Object> fit) {
+    Kernel exact = exact(left, right, result, fit, BigDecimal::multiply);
     if (result.scale() != left.scale() + right.scale()) {
       return exact;
     }
@@ -101,6 +109,7 @@ public final class ExactKernels {
             left,
             right,
             result,
+            number -> Decimals.fit(number, result),
             (dividend, divisor) -> {
               if (divisor.signum() == 0) {
                 throw Decimals.divisionByZero();
@@ -169,15 +178,18 @@ public final class ExactKernels {
   }
 
   private static Kernel exact(
-      DataType left, DataType right, DataType result, BinaryOperator<BigDecimal> operator) {
+      DataType left,
+      DataType right,
+      DataType result,
+      Function<BigDecimal, Object> fit,
+      BinaryOperator<BigDecimal> operator) {
     return Kernels.rows(
         result,
         row ->
-            Decimals.fit(
+            fit.apply(
                 operator.apply(
                     Decimals.toBigDecimal(row[0], left.scale()),
-                    Decimals.toBigDecimal(row[1], right.scale())),
-                result));
+                    Decimals.toBigDecimal(row[1], right.scale()))));
   }
 
   private static Kernel orElse(Kernel exact, Attempt narrow) {
