@@ -228,6 +228,20 @@ class DriverTest extends WithPostgres {
         List.of("bytea '\\x00 ff'", "E'\\\\x00ff'::bytea", "CAST($$\\000\\377$$ AS bytea)")) {
       assertThat(lines(admin, "SELECT hex(" + bytes + ")")).as(bytes).containsExactly("00FF");
     }
+    String hashes =
+        " FROM (VALUES (unhex('00ff'), '\\x00ff'), (unhex('006666'), '')) t(hash, note)";
+    for (String test :
+        List.of(
+            "hash = '\\x00ff'",
+            "hash IN ('\\x0102', E'\\\\x00FF')",
+            "hash = ('\\x00ff')::bytea",
+            "hash = COALESCE(NULLIF(hash, hash), '\\x00ff')",
+            "hash = ANY('{\"\\\\x00ff\", NULL}'::bytea[])",
+            "note = '\\x00ff'")) {
+      assertThat(lines(admin, "SELECT hex(hash)" + hashes + " WHERE " + test))
+          .as(test)
+          .containsExactly("00FF");
+    }
     assertThat(
             lines(
                 admin,

@@ -149,6 +149,9 @@ public final class RexTranslator {
     if (call.getOperator().equals(Operators.EXACT_CAST)) {
       return TextFunction.UNROUNDED.call(operands.get(0), Exprs.literal(type.scale()));
     }
+    if (call.getOperator().equals(Operators.TEXT_OR_BYTES)) {
+      return operands.get(0);
+    }
     int width = TupleInOperator.width(call.getOperator());
     return width > 0
         ? TupleIn.of(width, operands)

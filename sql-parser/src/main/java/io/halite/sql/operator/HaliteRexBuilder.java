@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlOperator;
@@ -37,7 +38,11 @@ public final class HaliteRexBuilder extends RexBuilder {
       onNullTyped.accept(operand, type);
       return makeNullLiteral(type);
     }
-    return makeAbstractCast(position, type, operand, safe, format);
+    RexNode read =
+        SqlTypeUtil.isBinary(type) && Markers.is(operand, Operators.TEXT_OR_BYTES)
+            ? ((RexCall) operand).getOperands().get(1)
+            : operand;
+    return makeAbstractCast(position, type, read, safe, format);
   }
 
   @Override

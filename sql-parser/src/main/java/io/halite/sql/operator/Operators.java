@@ -65,6 +65,10 @@ public final class Operators {
   public static final TypedOperator EXACT_CAST =
       new TypedOperator("EXACT CAST", (builder, operands) -> operands.get(0));
 
+  /** Of two texts: the first, except that a cast to bytes reads the second. */
+  public static final TypedOperator TEXT_OR_BYTES =
+      new TypedOperator("TEXT OR BYTES", Operators::textOrBytes);
+
   private static final Map<SqlKind, TypedOperator> COMPARISONS =
       Map.of(
           SqlKind.IS_DISTINCT_FROM,
@@ -102,6 +106,12 @@ public final class Operators {
         "TRY_CAST AS " + type,
         (builder, operands) ->
             builder.makeCast(nullable, Coercion.castable(operands.get(0), type), false, true));
+  }
+
+  private static RexNode textOrBytes(HaliteRexBuilder builder, List<RexNode> operands) {
+    List<RexNode> texts =
+        Coercion.require(builder, operands, DataType.VARCHAR, TEXT_OR_BYTES.getName());
+    return builder.strict(TEXT_OR_BYTES, DataType.VARCHAR, texts);
   }
 
   private static TypedOperator connective(SqlOperator operator) {

@@ -5,6 +5,7 @@ import io.halite.sql.function.HaliteOperators;
 import io.halite.sql.operator.Markers;
 import io.halite.sql.operator.Operators;
 import io.halite.sql.text.SourceText;
+import io.halite.table.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -137,6 +138,9 @@ public final class Nodes {
     SqlNode elements = PostgresForms.overElements(word, arguments, position);
     if (elements != null) {
       return elements;
+    }
+    if (Names.same(name.toString(), PostgresForms.TEXT_OR_BYTES) && arguments.size() == 2) {
+      return call(Operators.TEXT_OR_BYTES, position, arguments);
     }
     if (quantifier != null && isOnlyOverWindows(word)) {
       throw Unsupported.error(position, quantifier.toValue() + " in " + word);

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class PostgresForms {
   public static final String CATALOG = "pg_catalog";
 
+  /** Takes a literal that has no cast, and the same with its bytes as Halite escapes them. */
+  public static final String TEXT_OR_BYTES = CATALOG + ".text_or_bytes";
+
   /** Start the names of the functions that a cast to REGCLASS or its kind calls. */
   public static final String REFERENCE = HaliteOperators.OPERATOR + "reg";
 
