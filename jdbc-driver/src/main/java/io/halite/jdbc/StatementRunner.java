@@ -16,7 +16,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a statement's text or batch, and cancels it or times it out. */
@@ -28,6 +27,8 @@ final class StatementRunner {
     private final Backend.Call call = backend.newCall();
     private final int seconds = timeoutSeconds;
     private long nanosLeft = TimeUnit.SECONDS.toNanos(seconds);
+    private long startedAt;
+    private @Nullable Future<?> alarm;
     private volatile boolean timedOut;
     private volatile boolean cancelled;
 
@@ -42,27 +43,49 @@ final class StatementRunner {
       }
     }
 
-    @Nullable Batch next(Result result) throws SQLException {
-      return this.<@Nullable Batch>timed(result.batches()::next);
+    private Result execute(String sql, List<@Nullable Literal> parameters, long maxRows)
+        throws SQLException {
+      try {
+        startClock();
+        return call.execute(sql, parameters, maxRows);
+      } catch (RuntimeException | Error failure) {
+        throw explain(failure);
+      } finally {
+        stopClock();
+      }
     }
 
-    private <T extends @Nullable Object> T timed(Supplier<T> work) throws SQLException {
-      if (seconds == 0) {
-        return SqlErrors.call(work);
-      }
-      long start = System.nanoTime();
-      Future<?> alarm = SqlErrors.call(() -> backend.schedule(this::timeOut, nanosLeft));
+    @Nullable Batch next(Result result) throws SQLException {
       try {
-        return SqlErrors.call(work);
-      } catch (SQLException failure) {
-        throw timedOut && ErrorCode.CANCELLED.sqlState().equals(failure.getSQLState())
-            ? new SQLTimeoutException(
-                failure.getMessage(), failure.getSQLState(), failure.getCause())
-            : failure;
+        startClock();
+        return result.batches().next();
+      } catch (RuntimeException | Error failure) {
+        throw explain(failure);
       } finally {
-        alarm.cancel(false);
-        nanosLeft -= System.nanoTime() - start;
+        stopClock();
       }
+    }
+
+    private void startClock() {
+      if (seconds > 0) {
+        startedAt = System.nanoTime();
+        alarm = backend.schedule(this::timeOut, nanosLeft);
+      }
+    }
+
+    private void stopClock() {
+      if (alarm != null) {
+        alarm.cancel(false);
+        alarm = null;
+        nanosLeft -= System.nanoTime() - startedAt;
+      }
+    }
+
+    private SQLException explain(Throwable thrown) {
+      SQLException failure = SqlErrors.of(thrown);
+      return timedOut && ErrorCode.CANCELLED.sqlState().equals(failure.getSQLState())
+          ? new SQLTimeoutException(failure.getMessage(), failure.getSQLState(), failure.getCause())
+          : failure;
     }
 
     private void timeOut() {
@@ -92,7 +115,7 @@ final class StatementRunner {
     run.setFetchSize(statement.getFetchSize());
     latest = run;
     long maxRows = statement.getLargeMaxRows();
-    Result result = run.timed(() -> run.call.execute(sql, parameters, maxRows));
+    Result result = run.execute(sql, parameters, maxRows);
     if (!result.hasRows()) {
       return null;
     }

@@ -7,8 +7,6 @@ import io.halite.engine.vector.Cursor;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.session.result.Result;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,20 +15,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class Activity implements Cursor<Batch> {
   private final Execution execution;
-  private final Consumer<Activity> onEnd;
+  private final Session session;
   private @Nullable Cursor<Batch> batches;
   private @Nullable HaliteException failure;
   private boolean ended;
 
-  Activity(Execution execution, Consumer<Activity> onEnd) {
+  Activity(Execution execution, Session session) {
     this.execution = execution;
-    this.onEnd = onEnd;
+    this.session = session;
   }
 
-  synchronized Result start(Supplier<Result> statement) {
+  synchronized Result start(Request request) {
     try {
       execution.checkCancelled();
-      Result result = statement.get();
+      Result result = Dispatcher.run(request);
       if (!result.hasRows()) {
         close();
         return result;
@@ -85,7 +83,7 @@ final class Activity implements Cursor<Batch> {
           Cursor<Batch> unused = batches) {
         batches = null;
       } finally {
-        onEnd.accept(this);
+        session.end(this);
       }
     }
   }

@@ -24,34 +24,43 @@ final class Attempts {
   private final Request request;
   private final CatalogVersion version;
   private final Storage storage;
-  private Set<String> knownDamage = Set.of();
+  private Set<String> knownDamage;
+  private int sourceChanges;
+  private int damageFound;
   private List<BoundQuery.LayoutUse> layouts = List.of();
 
   Attempts(Request request, CatalogVersion version) {
     this.request = request;
     this.version = version;
     storage = request.database().storage();
+    knownDamage = storage.damagedFiles();
   }
 
   /** The work binds the query afresh each time, and passes it through {@link #note}. */
   <T> T run(Supplier<T> work) {
-    int sourceChanges = 0;
-    int damageFound = 0;
     while (true) {
-      knownDamage = storage.damagedFiles();
       try {
         return work.get();
       } catch (RuntimeException | Error failure) {
-        ErrorCode code = Failures.explain(failure).code();
-        if (code == ErrorCode.DATA_CORRUPTED && hasFoundDamage()) {
-          if (++damageFound == MOST_ATTEMPTS) {
-            findAllDamage();
-          }
-        } else if (code != ErrorCode.CONCURRENT_CHANGE || ++sourceChanges == MOST_ATTEMPTS) {
+        if (!triesAgainAfter(failure)) {
           throw failure;
         }
       }
     }
+  }
+
+  /** If so, the next attempt begins now. */
+  boolean triesAgainAfter(Throwable failure) {
+    ErrorCode code = Failures.explain(failure).code();
+    if (code == ErrorCode.DATA_CORRUPTED && hasFoundDamage()) {
+      if (++damageFound == MOST_ATTEMPTS) {
+        findAllDamage();
+      }
+    } else if (code != ErrorCode.CONCURRENT_CHANGE || ++sourceChanges == MOST_ATTEMPTS) {
+      return false;
+    }
+    knownDamage = storage.damagedFiles();
+    return true;
   }
 
   BoundQuery note(BoundQuery bound) {

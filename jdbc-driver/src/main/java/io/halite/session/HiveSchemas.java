@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -70,16 +69,13 @@ final class HiveSchemas {
     };
   }
 
-  /** Does some work again if it named a table that has been made in Hive since the last look. */
-  static <T> T findingNewTables(Session session, Supplier<T> work) {
-    while (true) {
-      try {
-        return work.get();
-      } catch (HaliteException failure) {
-        if (failure.code() != ErrorCode.UNDEFINED_TABLE || !addNamedIn(session, failure)) {
-          throw failure;
-        }
-      }
+  /**
+   * Returns if a statement failed for want of a table that has been made in Hive since the last
+   * look, and so may be tried again.
+   */
+  static void addMissingTableOrThrow(Session session, HaliteException failure) {
+    if (failure.code() != ErrorCode.UNDEFINED_TABLE || !addNamedIn(session, failure)) {
+      throw failure;
     }
   }
 

@@ -54,9 +54,9 @@ final class PlanCache {
     public boolean equals(Object other) {
       return other instanceof Key key
           && text.equals(key.text)
-          && parameterTypes.equals(key.parameterTypes)
+          && Objects.equals(parameterTypes, key.parameterTypes)
           && indexes == key.indexes
-          && zone.equals(key.zone)
+          && Objects.equals(zone, key.zone)
           && schema.equals(key.schema)
           && Objects.equals(user, key.user)
           && definitionVersion == key.definitionVersion;

@@ -10,6 +10,7 @@ import io.halite.pgcatalog.PgCatalog;
 import io.halite.planner.BoundQuery;
 import io.halite.planner.Planner;
 import io.halite.planner.PreparedQuery;
+import io.halite.planner.lower.Scans;
 import io.halite.session.result.Description;
 import io.halite.session.result.Result;
 import io.halite.session.settings.Settings;
@@ -22,25 +23,31 @@ import io.halite.sql.validate.QueryAnalyzer;
 import io.halite.table.TableName;
 import io.halite.type.DataType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The steps from one request's text to an operator plan. */
-final class Queries {
+final class Queries implements Scans.OtherTables {
   /** A NULL parameter was analyzed as a literal, so no plan reads this. */
   private static final Literal UNUSED = new Literal(null, DataType.VARCHAR);
 
   private final Request request;
   private final LiftedSql lifted;
-  private final List<@Nullable DataType> parameterTypes = new ArrayList<>();
+  private final List<@Nullable DataType> parameterTypes;
 
   Queries(Request request) {
     this.request = request;
     lifted = LiteralLifter.lift(request.sql());
-    for (Literal parameter : request.parameters()) {
-      parameterTypes.add(parameter == null || parameter.value() == null ? null : parameter.type());
-    }
+    parameterTypes =
+        request.parameters().isEmpty()
+            ? Collections.emptyList()
+            : request.parameters().stream().map(Queries::typeUnlessNull).toList();
+  }
+
+  private static @Nullable DataType typeUnlessNull(@Nullable Literal parameter) {
+    return parameter == null || parameter.value() == null ? null : parameter.type();
   }
 
   Statement parse() {
@@ -159,13 +166,7 @@ final class Queries {
   }
 
   BoundQuery bind(PreparedQuery query, CatalogVersion version) {
-    return planner()
-        .bind(
-            query,
-            version,
-            values(query.attributes()),
-            request.startMicros(),
-            table -> systemRows(table, version));
+    return planner().bind(query, version, values(query.attributes()), request.startMicros(), this);
   }
 
   /** Those of the request's parameters, then of its lifted literals, then of these attributes. */
@@ -184,7 +185,8 @@ final class Queries {
     return values;
   }
 
-  private Source systemRows(TableName name, CatalogVersion version) {
+  @Override
+  public Source rows(TableName name, CatalogVersion version) {
     CatalogTable table = CatalogTable.find(name);
     return table == null
         ? Objects.requireNonNull(SystemTable.find(name)).source(request, version)

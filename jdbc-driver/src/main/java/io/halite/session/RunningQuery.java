@@ -39,19 +39,26 @@ final class RunningQuery implements Cursor<Batch> {
     }
     Attempts attempts = new Attempts(request, lease.version());
     try {
-      return attempts.run(
-          () -> {
-            query.open(
-                request, attempts.note(queries.bind(plan.query(), lease.version())), attempts);
-            return new Result(plan.columns(), query, query.record.partial());
-          });
+      query.open(request, queries, plan, attempts);
+      return new Result(plan.columns(), query, query.record.partial());
     } catch (RuntimeException | Error failure) {
       query.record.finish(0, failure);
       throw failure;
     }
   }
 
-  private void open(Request request, BoundQuery bound, Attempts attempts) {
+  private void open(Request request, Queries queries, PlanCache.Entry plan, Attempts attempts) {
+    try {
+      attempt(request, attempts.note(queries.bind(plan.query(), lease.version())), attempts);
+    } catch (RuntimeException | Error failure) {
+      if (!attempts.triesAgainAfter(failure)) {
+        throw failure;
+      }
+      open(request, queries, plan, attempts);
+    }
+  }
+
+  private void attempt(Request request, BoundQuery bound, Attempts attempts) {
     List<BoundQuery.LayoutUse> layouts = attempts.layouts();
     record.setRoute(bound);
     LargeScans scans = ScanRun.of(request, bound);

@@ -183,25 +183,28 @@ public final class Session implements AutoCloseable {
     Request request = Request.startingNow(this, sql, parameters, execution, clearance);
     Activity activity = begin(execution);
     Turns.begin(request.startNanos());
-    return activity.start(() -> Dispatcher.run(request));
+    return activity.start(request);
   }
 
   /** A parameter that is null here takes the type that its place implies. */
   public Description describe(String sql, List<@Nullable Literal> parameters) {
     checkOpen();
-    return HiveSchemas.findingNewTables(
-        this,
-        () -> new Queries(Request.startingNow(this, sql, parameters, newExecution())).describe());
+    try {
+      return new Queries(Request.startingNow(this, sql, parameters, newExecution())).describe();
+    } catch (HaliteException failure) {
+      HiveSchemas.addMissingTableOrThrow(this, failure);
+      return describe(sql, parameters);
+    }
   }
 
   private synchronized Activity begin(Execution execution) {
     checkOpen();
-    Activity activity = new Activity(execution, this::end);
+    Activity activity = new Activity(execution, this);
     activities.add(activity);
     return activity;
   }
 
-  private synchronized void end(Activity activity) {
+  synchronized void end(Activity activity) {
     activities.removeLastOccurrence(activity);
     Turns.end();
   }

@@ -78,7 +78,7 @@ final class VerifyCommands {
                         alone,
                         List.of(),
                         request.startMicros(),
-                        table -> {
+                        (table, unused) -> {
                           throw new IllegalStateException("A model reads " + table);
                         })));
       }

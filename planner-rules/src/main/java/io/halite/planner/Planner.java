@@ -3,7 +3,6 @@ package io.halite.planner;
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.expr.Simplifier;
-import io.halite.engine.plan.Source;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Select;
 import io.halite.planner.lower.Lowering;
@@ -20,7 +19,6 @@ import io.halite.planner.translate.RelTranslator;
 import io.halite.planner.translate.RowFilters;
 import io.halite.sql.AnalyzedQuery;
 import io.halite.storage.Storage;
-import io.halite.table.TableName;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -124,14 +122,13 @@ public final class Planner {
    * @param version one with the definitions that the query was prepared under
    * @param parameters the user's, then the lifted literals, then the attributes
    * @param nowMicros when the statement started
-   * @param otherTables the rows of any table that the catalog does not hold, such as those of sys
    */
   public BoundQuery bind(
       PreparedQuery query,
       CatalogVersion version,
       List<Literal> parameters,
       long nowMicros,
-      Function<TableName, Source> otherTables) {
+      Scans.OtherTables otherTables) {
     Scans scans =
         new Scans(storage, version, query.usesIndexes ? version.indexes() : List.of(), otherTables);
     Binding run = new Binding(query, version, states, scans, parameters, nowMicros);

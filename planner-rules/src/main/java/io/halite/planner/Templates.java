@@ -14,6 +14,7 @@ import io.halite.planner.route.Router;
 import io.halite.planner.route.Verdicts;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -71,9 +72,10 @@ final class Templates {
 
   private static Verdicts verdicts(
       OpenFilters open, RouteGuard guard, Binding run, @Nullable Constraint[] constraints) {
-    return guard.readsValues()
-        ? guard.verdicts(run.version(), run.scans(), constraints, open.binder(constraints, run))
-        : Verdicts.NONE;
+    Verdicts known = guard.recall(constraints);
+    return known != null
+        ? known
+        : guard.ask(run.version(), run.scans(), constraints, open.binder(constraints, run));
   }
 
   private BoundQuery plan(Binding run) {
@@ -122,7 +124,9 @@ final class Templates {
       return null;
     }
     List<Template> kept = stillCurrent(open, run);
-    Family family = sharedWith(kept, new Family(guard, constraints, Map.copyOf(fixed)));
+    @Nullable Literal[] values = new Literal[run.parameters().size()];
+    Arrays.setAll(values, fixed::get);
+    Family family = sharedWith(kept, Family.of(guard, constraints, values));
     Verdicts verdicts = verdicts(open, family.guard(), run, constraints);
     kept.add(new Template(plan, bound.layouts(), family, verdicts));
     if (kept.size() > MOST_TEMPLATES) {

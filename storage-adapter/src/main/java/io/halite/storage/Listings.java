@@ -108,7 +108,10 @@ final class Listings {
   /** Whatever is there now, pinned or not, and with no regard to roots. */
   List<SourceFile> list(FileFormat format, String location) {
     Location key = new Location(format, location);
-    Listed known = listings.get(key, absent -> new Listed(newListing(key), 0));
+    Listed known = listings.getIfPresent(key);
+    if (known == null) {
+      known = listings.get(key, absent -> new Listed(newListing(key), 0));
+    }
     List<SourceFile> files = known.listing.files(listers);
     if (files.size() != known.files) {
       listings.put(key, new Listed(known.listing, files.size()));

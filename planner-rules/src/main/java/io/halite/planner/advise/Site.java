@@ -52,7 +52,7 @@ final class Site {
     scans = new Scans(storage, version, version.indexes(), Site::noRows);
   }
 
-  private static Source noRows(TableName name) {
+  private static Source noRows(TableName name, CatalogVersion version) {
     throw ErrorCode.NOT_SUPPORTED.error("it reads the system table " + name);
   }
 

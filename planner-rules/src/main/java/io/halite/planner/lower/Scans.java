@@ -17,24 +17,30 @@ import io.halite.storage.file.SourceFile;
 import io.halite.table.ExternalTable;
 import io.halite.table.TableName;
 import io.halite.type.DataType;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What one run of a query reads. It lists each table once, so all its parts see the same files. */
 public final class Scans {
+  /** Has the rows of any table that the catalog does not hold, such as those of sys. */
+  public interface OtherTables {
+    Source rows(TableName name, CatalogVersion version);
+  }
+
+  private record Listed(ExternalTable table, List<SourceFile> files) {}
+
   private static final long OTHER_TABLE_ROWS = 100;
 
   private final Storage storage;
   private final CatalogVersion version;
   private final Collection<BloomIndex> indexes;
-  private final Function<TableName, Source> otherTables;
-  private final IdentityHashMap<ExternalTable, List<SourceFile>> listings =
-      new IdentityHashMap<>(8);
+  private final OtherTables otherTables;
+  private final List<Listed> listings = new ArrayList<>();
 
   /** Routing goes on past a failure, and each further try would wait out the source's timeouts. */
   private final Map<TableName, HaliteException> unavailable = new HashMap<>();
@@ -47,7 +53,7 @@ public final class Scans {
       Storage storage,
       CatalogVersion version,
       Collection<BloomIndex> indexes,
-      Function<TableName, Source> otherTables) {
+      OtherTables otherTables) {
     this.indexes = indexes;
     this.storage = storage;
     this.version = version;
@@ -57,23 +63,25 @@ public final class Scans {
   /** For planning the same run anew: the same listings, and no scan noted. */
   public Scans again() {
     Scans again = new Scans(storage, version, indexes, otherTables);
-    again.listings.putAll(listings);
+    again.listings.addAll(listings);
     again.unavailable.putAll(unavailable);
     return again;
   }
 
+  @SuppressWarnings("ReferenceEquality") // A version has one object for each table.
   public List<SourceFile> files(ExternalTable table) {
-    List<SourceFile> files = listings.get(table);
-    if (files != null) {
-      return files;
+    for (int i = 0; i < listings.size(); i++) {
+      if (listings.get(i).table == table) {
+        return listings.get(i).files;
+      }
     }
     HaliteException earlier = unavailable.isEmpty() ? null : unavailable.get(table.name());
     if (earlier != null) {
       throw earlier;
     }
     try {
-      files = storage.list(table, version);
-      listings.put(table, files);
+      List<SourceFile> files = storage.list(table, version);
+      listings.add(new Listed(table, files));
       return files;
     } catch (HaliteException e) {
       if (e.code() == ErrorCode.SOURCE_UNAVAILABLE) {
@@ -93,7 +101,7 @@ public final class Scans {
   public Relation.Rows locate(Relation.Table scan) {
     ExternalTable table = version.table(scan.name()).orElse(null);
     if (table == null) {
-      Source source = sources.computeIfAbsent(scan.name(), otherTables);
+      Source source = sources.computeIfAbsent(scan.name(), name -> otherTables.rows(name, version));
       return Relation.Rows.of(
           source, scan.columns(), scan.columnNames(), scan.name().toString(), OTHER_TABLE_ROWS);
     }

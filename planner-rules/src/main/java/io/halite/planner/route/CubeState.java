@@ -5,6 +5,7 @@ import com.google.common.primitives.Ints;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.Source;
 import io.halite.engine.vector.Selection;
+import io.halite.error.HaliteException;
 import io.halite.model.LayoutEntity;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Relation;
@@ -18,6 +19,7 @@ import io.halite.segment.Run;
 import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
 import io.halite.storage.Storage;
+import io.halite.storage.file.FileErrors;
 import io.halite.storage.file.SourceFile;
 import io.halite.table.ExternalTable;
 import io.halite.table.TableName;
@@ -232,11 +234,21 @@ final class CubeState {
   boolean hasSameFiles(int[] positions, Scans scans) {
     boolean same = damaged == storage.damagedFiles();
     for (int i = 0; same && i < positions.length; i++) {
-      same =
-          listings.get(positions[i])
-              == Freshness.filesUnlessGone(scans::files, tables.get(positions[i]));
+      same = hasSameFiles(positions[i], scans);
     }
     return same;
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private boolean hasSameFiles(int position, Scans scans) {
+    try {
+      return listings.get(position) == scans.files(tables.get(position));
+    } catch (HaliteException unlisted) {
+      if (FileErrors.isGone(unlisted)) {
+        return listings.get(position) == null;
+      }
+      throw unlisted;
+    }
   }
 
   /**

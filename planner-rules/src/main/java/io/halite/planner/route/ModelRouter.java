@@ -151,7 +151,7 @@ final class ModelRouter {
         question,
         watched,
         !deciding.isEmpty(),
-        frozen ? null : deciding,
+        frozen ? null : deciding.stream().toArray(),
         byEdges && !deciding.isEmpty() ? state.edges() : null);
   }
 

@@ -8,7 +8,7 @@ import io.halite.error.HaliteException;
 import io.halite.planner.lower.Scans;
 import io.halite.planner.match.ModelMatch;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,27 +33,26 @@ public final class RouteGuard {
       Question question,
       int[] watched,
       boolean readsValues,
-      @Nullable BitSet deciding,
+      int @Nullable [] deciding,
       @Nullable SegmentEdges edges) {}
 
   /**
    * What settles the verdicts.
    *
    * @param places for each model, where its deciding filters lie; null if their values count
-   * @param values the deciding filters of the models with no place
+   * @param values by number, the open filters that decide for a model with no place; else null
    */
-  private record Grounds(List<SegmentEdges.@Nullable Place> places, List<ValueSet> values) {
-    // Queries look these up, and a record's own methods are slow until they are compiled.
+  private record Grounds(SegmentEdges.@Nullable Place[] places, @Nullable ValueSet[] values) {
     @Override
     public boolean equals(Object other) {
       return other instanceof Grounds grounds
-          && places.equals(grounds.places)
-          && values.equals(grounds.values);
+          && Arrays.equals(places, grounds.places)
+          && Arrays.equals(values, grounds.values);
     }
 
     @Override
     public int hashCode() {
-      return 31 * places.hashCode() + values.hashCode();
+      return 31 * Arrays.hashCode(places) + Arrays.hashCode(values);
     }
   }
 
@@ -111,50 +110,39 @@ public final class RouteGuard {
     return same;
   }
 
-  /** If not, all values have {@link Verdicts#NONE}. */
-  public boolean readsValues() {
-    return readsValues;
-  }
-
-  public Verdicts verdicts(
-      CatalogVersion version, Scans scans, @Nullable Constraint[] open, UnaryOperator<Expr> bind) {
-    Grounds grounds = grounds(open);
-    Verdicts verdicts = grounds == null ? null : remembered.get(grounds);
-    if (verdicts == null) {
-      verdicts = askAgain(version, scans, bind);
-      if (grounds != null && remembered.size() < MOST_REMEMBERED) {
-        remembered.put(grounds, verdicts);
-      }
+  /** Null unless they are known without {@link #ask asking}. */
+  public @Nullable Verdicts recall(@Nullable Constraint[] open) {
+    if (!readsValues) {
+      return Verdicts.NONE;
     }
-    return verdicts;
+    Grounds grounds = grounds(open);
+    return grounds == null ? null : remembered.get(grounds);
   }
 
   /** Null if the open filters do not settle the verdicts, or have too many values to keep. */
   private @Nullable Grounds grounds(@Nullable Constraint[] open) {
-    Grounds grounds = new Grounds(new ArrayList<>(), new ArrayList<>());
-    for (Asked model : asked) {
-      BitSet numbers = model.deciding;
+    Grounds grounds = new Grounds(new SegmentEdges.Place[asked.length], new ValueSet[open.length]);
+    for (int model = 0; model < asked.length; model++) {
+      int[] numbers = asked[model].deciding;
       if (numbers == null) {
         return null;
       }
-      List<ValueSet> values = new ArrayList<>(2);
-      for (int i = numbers.nextSetBit(0); i >= 0; i = numbers.nextSetBit(i + 1)) {
-        ValueSet allowed = Objects.requireNonNull(open[i]).values();
+      SegmentEdges edges = asked[model].edges;
+      grounds.places[model] = edges == null ? null : edges.place(open, numbers);
+      for (int i = 0; i < numbers.length && grounds.places[model] == null; i++) {
+        ValueSet allowed = Objects.requireNonNull(open[numbers[i]]).values();
         if (allowed.ranges().size() > MOST_RANGES) {
           return null;
         }
-        values.add(allowed);
-      }
-      SegmentEdges.Place place = model.edges == null ? null : model.edges.place(values);
-      grounds.places.add(place);
-      if (place == null) {
-        grounds.values.addAll(values);
+        grounds.values[numbers[i]] = allowed;
       }
     }
     return grounds;
   }
 
-  private Verdicts askAgain(CatalogVersion version, Scans scans, UnaryOperator<Expr> bind) {
+  /** Asks the models again, with a run's values. */
+  public Verdicts ask(
+      CatalogVersion version, Scans scans, @Nullable Constraint[] open, UnaryOperator<Expr> bind) {
     List<Verdicts.@Nullable OfModel> models = new ArrayList<>();
     FrozenHistory history = new FrozenHistory(version, states, scans, hinted);
     for (Asked model : asked) {
@@ -163,6 +151,11 @@ public final class RouteGuard {
             new ModelRouter(model.match, model.state, model.question, bind).verdicts(history));
       }
     }
-    return Verdicts.of(models);
+    Verdicts verdicts = Verdicts.of(models);
+    Grounds grounds = grounds(open);
+    if (grounds != null && remembered.size() < MOST_REMEMBERED) {
+      remembered.put(grounds, verdicts);
+    }
+    return verdicts;
   }
 }

@@ -1,11 +1,13 @@
 package io.halite.planner.route;
 
+import io.halite.engine.expr.Constraints.Constraint;
 import io.halite.engine.expr.ValueSet;
 import io.halite.planner.route.CubeState.FreshRun;
 import io.halite.type.Bounds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,11 +51,12 @@ final class SegmentEdges {
             .toArray();
   }
 
-  /** Null unless each filter is one range of longs. */
-  @Nullable Place place(List<ValueSet> filters) {
-    List<ValueSet.Range> ranges = new ArrayList<>(filters.size());
+  /** Of the open filters with these numbers. Null unless each is one range of longs. */
+  @Nullable Place place(@Nullable Constraint[] open, int[] numbers) {
+    List<ValueSet.Range> ranges = new ArrayList<>(numbers.length);
     ValueSet shared = null;
-    for (ValueSet filter : filters) {
+    for (int number : numbers) {
+      ValueSet filter = Objects.requireNonNull(open[number]).values();
       if (filter.hasNull() || filter.ranges().size() != 1) {
         return null;
       }

@@ -1,5 +1,6 @@
 package io.halite.storage.file;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -30,7 +31,8 @@ record Stamp(long size, long modifiedNanos, long changedNanos, long inode) {
 
   /** Where {@link #keepsChangeTimes} holds. It costs less than a whole stamp. */
   static long changedNanos(Path path) throws IOException {
-    return ((FileTime) Files.getAttribute(path, "unix:ctime")).to(NANOSECONDS);
+    return ((FileTime) requireNonNull(Files.readAttributes(path, "unix:ctime").get("ctime")))
+        .to(NANOSECONDS);
   }
 
   static Stamp of(Path path) throws IOException {

@@ -19,7 +19,8 @@ final class Watch {
   private static final int MIN_FILES_PER_THREAD = 100;
 
   private final boolean settled;
-  private final List<Map.Entry<Path, Stamp>> stamped = new ArrayList<>();
+  private final Path[] stamped;
+  private final Stamp[] stamps;
 
   // Whatever alters a file's size or modification time alters this one time too.
   private final Path[] files;
@@ -29,20 +30,23 @@ final class Watch {
   Watch(FileWalk walk, boolean settled) {
     this.settled = settled;
     List<Map.Entry<Path, Stamp>> timed = new ArrayList<>();
+    List<Map.Entry<Path, Stamp>> others = new ArrayList<>();
     for (Map.Entry<Path, Stamp> entry : walk.stamps.entrySet()) {
       Path path = entry.getKey();
       boolean timeSuffices =
           walk.anchored.contains(path)
               && Stamp.keepsChangeTimes(path.getFileSystem())
               && entry.getValue().changedNanos() >= entry.getValue().modifiedNanos();
-      (timeSuffices ? timed : stamped).add(entry);
+      (timeSuffices ? timed : others).add(entry);
     }
+    stamped = others.stream().map(Map.Entry::getKey).toArray(Path[]::new);
+    stamps = others.stream().map(Map.Entry::getValue).toArray(Stamp[]::new);
     files = timed.stream().map(Map.Entry::getKey).toArray(Path[]::new);
     changedNanos = timed.stream().mapToLong(entry -> entry.getValue().changedNanos()).toArray();
   }
 
   boolean seesNoChange(Execution helpers) {
-    int count = stamped.size() + files.length;
+    int count = stamped.length + files.length;
     int threads = Math.min(helpers.threads(), count / MIN_FILES_PER_THREAD);
     if (!settled || threads < 2) {
       return settled && seesNoChange(0, count);
@@ -73,7 +77,7 @@ final class Watch {
   private boolean confirm(int task, AtomicIntegerArray same) {
     int from = task * FILES_PER_TASK;
     boolean unchanged =
-        seesNoChange(from, Math.min(stamped.size() + files.length, from + FILES_PER_TASK));
+        seesNoChange(from, Math.min(stamped.length + files.length, from + FILES_PER_TASK));
     if (unchanged) {
       same.set(task, 1);
     }
@@ -83,10 +87,10 @@ final class Watch {
   private boolean seesNoChange(int from, int to) {
     try {
       for (int i = from; i < to; i++) {
-        int file = i - stamped.size();
+        int file = i - stamped.length;
         boolean same =
             file < 0
-                ? stamped.get(i).getValue().equals(Stamp.of(stamped.get(i).getKey()))
+                ? stamps[i].equals(Stamp.of(stamped[i]))
                 : changedNanos[file] == Stamp.changedNanos(files[file]);
         if (!same) {
           return false;

@@ -9,6 +9,7 @@ import io.halite.type.Bounds;
 import io.halite.type.Values;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -48,7 +49,8 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
 
     @Override
     public int hashCode() {
-      return 31 * Objects.hashCode(low) + Objects.hashCode(high);
+      // With 31, the low bits would be the same for all single values.
+      return 30 * Objects.hashCode(low) + Objects.hashCode(high);
     }
 
     /** Whether all of this range is below all of the other. */
@@ -82,16 +84,14 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
 
   /** Just these values, of which none is null. */
   public static ValueSet of(Collection<?> values) {
-    if (values.size() == 1) {
-      Object value = values.iterator().next();
-      return new ValueSet(List.of(new Range(value, true, value, true)), false);
+    Object[] sorted = values.toArray();
+    if (sorted.length > 1) {
+      Arrays.sort(sorted, Values::compare);
     }
-    List<Object> sorted = new ArrayList<>(values);
-    sorted.sort(Values::compare);
-    List<Range> points = new ArrayList<>(sorted.size());
-    for (int i = 0; i < sorted.size(); i++) {
-      if (i == 0 || Values.compare(sorted.get(i - 1), sorted.get(i)) != 0) {
-        points.add(new Range(sorted.get(i), true, sorted.get(i), true));
+    List<Range> points = new ArrayList<>(sorted.length);
+    for (int i = 0; i < sorted.length; i++) {
+      if (i == 0 || Values.compare(sorted[i - 1], sorted[i]) != 0) {
+        points.add(new Range(sorted[i], true, sorted[i], true));
       }
     }
     return new ValueSet(points, false);
@@ -106,12 +106,26 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
   // For the same reason as a range's.
   @Override
   public boolean equals(Object other) {
-    return other instanceof ValueSet set && hasNull == set.hasNull && ranges.equals(set.ranges);
+    if (!(other instanceof ValueSet set)
+        || hasNull != set.hasNull
+        || ranges.size() != set.ranges.size()) {
+      return false;
+    }
+    for (int i = 0; i < ranges.size(); i++) {
+      if (!ranges.get(i).equals(set.ranges.get(i))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Override
   public int hashCode() {
-    return 2 * ranges.hashCode() + (hasNull ? 1 : 0);
+    int hash = hasNull ? 1 : 0;
+    for (int i = 0; i < ranges.size(); i++) {
+      hash = 31 * hash + ranges.get(i).hashCode();
+    }
+    return hash;
   }
 
   public ValueSet withNull(boolean included) {

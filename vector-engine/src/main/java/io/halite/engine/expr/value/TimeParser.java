@@ -67,7 +67,7 @@ public final class TimeParser {
             && month >= 1
             && month <= 12
             && day >= 1
-            && day <= Month.of((int) month).length(Year.isLeap(year));
+            && (day <= 28 || day <= Month.of((int) month).length(Year.isLeap(year)));
     return valid ? LocalDate.of((int) year, (int) month, (int) day).toEpochDay() : null;
   }
 
