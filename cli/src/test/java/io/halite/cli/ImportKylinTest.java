@@ -2,46 +2,34 @@ package io.halite.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.MoreFiles;
 import io.halite.sample.Answer;
-import io.halite.sample.LastQuery;
 import io.halite.sample.SampleFiles;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.zip.GZIPOutputStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class ImportKylinTest {
+class ImportKylinTest extends KylinImports {
   private static final Path SHOP = Path.of("cli/src/test/resources/kylin/shop");
-  private static final Path KYLINS =
-      Path.of(System.getProperty("halite.workloads", "../shared/workloads"), "kylin");
   private static final String PLAN = "index_plan/model-sales.json";
   private static final String MODEL = "model_desc/model-sales.json";
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   private static final Map<String, String> TABLES =
       Map.of(
@@ -71,12 +59,9 @@ class ImportKylinTest {
       """;
 
   @TempDir static Path data;
-  private static Connection duckdb;
-  @TempDir Path folder;
 
   @BeforeAll
   static void writeData() throws IOException, SQLException {
-    duckdb = DriverManager.getConnection("jdbc:duckdb:");
     SampleFiles.execute(duckdb, "CREATE SCHEMA shop");
     Path csv = Files.createDirectory(data.resolve("csv"));
     for (Map.Entry<String, String> table : TABLES.entrySet()) {
@@ -93,11 +78,6 @@ class ImportKylinTest {
               + " (HEADER false, NULL '\\N')");
       SampleFiles.execute(duckdb, copy + SampleFiles.literal(hive.resolve("0.parquet")));
     }
-  }
-
-  @AfterAll
-  static void close() throws SQLException {
-    duckdb.close();
   }
 
   @Test
@@ -363,132 +343,9 @@ class ImportKylinTest {
     }
   }
 
-  @Test
-  @Tag("cluster")
-  void kylinsOwnProjectsImport() throws IOException, SQLException {
-    assumeTrue(Files.isDirectory(KYLINS), "Kylin's sample projects are not in " + KYLINS);
-    assertThat(succeeds(KYLINS.resolve("learn_kylin")).out())
-        .contains("sample_ssb: 4 joins, 0 computed columns, 1 measure, 10 layouts");
-    assertThat(
-            succeeds(
-                    KYLINS.resolve("default"),
-                    "--segment",
-                    "year",
-                    "--option",
-                    "TEST_COUNTRY.encoding=GBK")
-                .out())
-        .contains("nmodel_basic_inner: 9 joins, 6 computed columns, 17 measures, 20 layouts")
-        .doesNotContainIgnoringCase("left out");
-    SampleFiles.execute(duckdb, "CREATE SCHEMA \"DEFAULT\"; CREATE SCHEMA edw");
-    for (Path file : MoreFiles.listFiles(KYLINS.resolve("default/table"))) {
-      JsonNode table = JSON.readTree(file.toFile());
-      List<String> columns = new ArrayList<>();
-      for (JsonNode column : table.path("columns")) {
-        String type = column.path("datatype").asText().replaceAll("^decimal$", "decimal(19,4)");
-        columns.add("'" + column.path("name").asText() + "': '" + type + "'");
-      }
-      String identity = MoreFiles.getNameWithoutExtension(file);
-      String rows =
-          Files.readString(
-              KYLINS.resolve("default/data/" + identity + ".csv"),
-              Charset.forName(identity.endsWith("COUNTRY") ? "GBK" : "UTF-8"));
-      SampleFiles.execute(
-          duckdb,
-          "CREATE TABLE \"%s\" AS FROM read_csv(%s, header = false, columns = {%s})"
-              .formatted(
-                  identity.replace(".", "\".\""),
-                  SampleFiles.literal(Files.writeString(folder.resolve(identity + ".csv"), rows)),
-                  String.join(", ", columns)));
-    }
-    String from =
-        """
-         FROM "DEFAULT".test_kylin_fact f
-         JOIN "DEFAULT".test_order o ON f.order_id = o.order_id
-         JOIN edw.test_seller_type_dim ON slr_segment_cd = seller_type_cd
-         JOIN edw.test_cal_dt d ON f.cal_dt = d.cal_dt
-         JOIN "DEFAULT".test_category_groupings g ON f.leaf_categ_id = g.leaf_categ_id AND lstg_site_id = g.site_id
-         JOIN edw.test_sites s ON lstg_site_id = s.site_id
-         JOIN "DEFAULT".test_account sa ON seller_id = sa.account_id
-         JOIN "DEFAULT".test_account ba ON buyer_id = ba.account_id
-         JOIN "DEFAULT".test_country sc ON sa.account_country = sc.country
-         JOIN "DEFAULT".test_country bc ON ba.account_country = bc.country
-        """;
-    String measures =
-        """
-        COUNT(*), SUM(price), MIN(price), MAX(price), SUM(item_count), MAX(item_count), COUNT(seller_id),
-        COUNT(price), COUNT(d.cal_dt), COUNT(DISTINCT seller_id), COUNT(DISTINCT lstg_format_name),
-        COUNT(DISTINCT test_count_distinct_bitmap), SUM(price * item_count),
-        SUM(ROUND((price + 11) * 12, 0) * item_count)
-        """;
-    try (Connection halite = connect()) {
-      buildAndVerify(halite, "nmodel_basic_inner");
-      for (String keys :
-          List.of(
-              "lstg_format_name",
-              "meta_categ_name, categ_lvl2_name",
-              "YEAR(f.cal_dt), sc.name",
-              "bc.name, test_date_enc",
-              "site_name, sa.account_buyer_level",
-              "d.week_beg_dt")) {
-        check(halite, "SELECT " + keys + ", " + measures + from + " GROUP BY " + keys);
-      }
-      check(
-          halite,
-          "SELECT seller_id, SUM(price)"
-              + from
-              + " WHERE f.cal_dt < DATE '2013-03-05' GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 20",
-          "SELECT /*+ MODEL(nmodel_basic_inner) */ trans_id, price, test_time_enc, bc.name"
-              + from
-              + " WHERE site_name = 'Canada'");
-    }
-  }
-
-  private static void buildAndVerify(Connection halite, String model) throws SQLException {
-    SampleFiles.execute(halite, "BUILD MODEL " + model);
-    assertThat(
-            Answer.of(
-                    halite, "SELECT MIN(row_count) FROM sys.layouts WHERE model = '" + model + "'")
-                .number(0))
-        .isPositive();
-    assertThat(Answer.of(halite, "VERIFY MODEL " + model).rows())
-        .isNotEmpty()
-        .allSatisfy(
-            row ->
-                assertThat(List.of(row[1], row[2]))
-                    .as("%s", row[0])
-                    .containsExactly("same", "index"));
-  }
-
-  private static void check(Connection halite, String... queries) throws SQLException {
-    for (String query : queries) {
-      Answer answer = Answer.of(halite, query);
-      assertThat(LastQuery.of(halite).answeredBy()).as(query).isEqualTo("index");
-      assertThat(answer.rows()).as(query).isNotEmpty();
-      assertThat(answer.differenceInAnyOrder(Answer.of(duckdb, query))).as(query).isEmpty();
-    }
-  }
-
   private static String definition(Connection halite) throws SQLException {
     Answer shown = Answer.of(halite, "SHOW CREATE MODEL sales");
     return shown.text(shown.rows().get(0).length - 1);
-  }
-
-  private Connection connect() throws SQLException {
-    return DriverManager.getConnection("jdbc:halite:" + folder.resolve("db"));
-  }
-
-  private Run run(Path metadata, String... options) {
-    List<String> words =
-        new ArrayList<>(
-            List.of("import-kylin", metadata.toString(), folder.resolve("db").toString()));
-    words.addAll(List.of(options));
-    return Run.of(words.toArray(String[]::new));
-  }
-
-  private Run succeeds(Path metadata, String... options) {
-    Run run = run(metadata, options);
-    assertThat(run.status()).as("%s%s", run.out(), run.err()).isZero();
-    return run;
   }
 
   private Path copyOfShop() throws IOException {
