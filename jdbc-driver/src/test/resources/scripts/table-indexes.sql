@@ -24,6 +24,11 @@ halite: BUILD MODEL m;
 rows: SELECT kind, dimensions, measures, sort_by, bloom, row_count FROM sys.layouts WHERE layout_id = 10001
   == table, fact.id, buyer, sold_on, net, city, name, shop_id, , sold_on, buyer, 200;
 
+-- The readers of one LIMIT see the same ties, though the index stores an expression of one of them.
+any: WITH w AS (SELECT id, amount - tax AS net FROM fact ORDER BY shop_id LIMIT 7)
+  SELECT COUNT(*) FROM (SELECT id, net FROM w EXCEPT SELECT id, net FROM w) == SELECT 0;
+explain: Shared, as above;
+
 -- Detail queries, wherever they stand.
 index: SELECT id, sold_on FROM fact WHERE buyer = 'b1';
 explain: Rows with id, sold_on:;

@@ -76,8 +76,14 @@ source: WITH w AS (SELECT k, SUM(x) AS s FROM many GROUP BY k) SELECT a.k, b.k F
 source: WITH w AS (SELECT k, SUM(x) AS s FROM many GROUP BY k), u AS (SELECT k + 1 AS k, s FROM w UNION ALL SELECT k, -s FROM w)
   SELECT k, s FROM u WHERE k = 3 UNION ALL SELECT k, s FROM u WHERE k = 9 UNION ALL SELECT COUNT(*), MAX(s) FROM u WHERE s > 0;
 source: SELECT k FROM (SELECT k, SUM(x / k) AS s FROM many GROUP BY k) a WHERE k > 47 AND (SELECT COUNT(*) FROM t WHERE t.id < a.s) > 0;
--- Not so an item that differs for each outer row or round, nor a view's random values.
+-- An item that reads an outer row is computed once for each.
 source: SELECT id, (WITH w AS (SELECT SUM(d) AS s FROM t b WHERE b.id < t.id) SELECT MAX(a.s + b.s) FROM w a, w b) FROM t WHERE id < 9;
+source: SELECT id, (WITH w AS (SELECT k, x FROM many WHERE k = t.id ORDER BY tie LIMIT 9)
+  SELECT COUNT(*) FROM (SELECT x FROM w EXCEPT ALL SELECT x + 0 * k FROM w)) FROM t WHERE id < 2 == FROM (VALUES (0, 0), (1, 0));
+explain: Shared, as above;
+source: WITH o AS (SELECT id, (WITH w AS (SELECT id FROM t b WHERE b.id > t.id ORDER BY id LIMIT 2) SELECT SUM(a.id * b.id) FROM w a, w b) AS v FROM t WHERE id < 4)
+  SELECT * FROM o, o p WHERE o.id + 1 = p.id;
+-- Not so an item that differs for each round, nor a view's random values.
 none: WITH RECURSIVE r(n) AS (SELECT 1.0::DOUBLE UNION ALL
   (WITH w AS (SELECT SUM(n) AS s FROM r) SELECT a.s + b.s FROM w a, w b WHERE a.s < 9)) FROM r == FROM (VALUES (1), (2), (4), (8), (16));
 halite: CREATE VIEW lucky AS SELECT SUM(RANDOM()) AS s FROM t;

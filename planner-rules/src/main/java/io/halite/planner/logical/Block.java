@@ -1,11 +1,13 @@
 package io.halite.planner.logical;
 
+import com.google.common.collect.Sets;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +46,21 @@ public record Block(List<Input> inputs, List<Expr> conjuncts) {
       }
     }
     return columns;
+  }
+
+  /** All that it reads, at any depth. One that has several readers is here once. */
+  public Set<Relation> relations() {
+    Set<Relation> all = Sets.newIdentityHashSet();
+    addRelations(all);
+    return all;
+  }
+
+  private void addRelations(Set<Relation> all) {
+    for (Input input : inputs) {
+      if (all.add(input.relation())) {
+        input.relation().blocks().forEach(block -> block.addRelations(all));
+      }
+    }
   }
 
   /** Whether a conjunct equates something of one input with something of the others. */

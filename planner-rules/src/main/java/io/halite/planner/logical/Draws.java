@@ -1,6 +1,8 @@
 package io.halite.planner.logical;
 
+import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
+import java.util.List;
 import java.util.function.Predicate;
 
 /** Tells which relations could give other rows each time that they are computed. */
@@ -8,7 +10,7 @@ public final class Draws {
   private Draws() {}
 
   public static boolean isRandom(Relation relation) {
-    return !References.evaluated(relation).stream().allMatch(Exprs::isDeterministic);
+    return anyIsRandom(References.evaluated(relation));
   }
 
   public static boolean isLimited(Relation relation) {
@@ -23,11 +25,17 @@ public final class Draws {
             && group.calls().stream().anyMatch(call -> call.value().function().dependsOnOrder()));
   }
 
-  /** Whether the relation passes the test, or any that it reads. */
-  public static boolean holds(Relation relation, Predicate<Relation> test) {
-    return test.test(relation)
-        || relation.blocks().stream()
-            .flatMap(block -> block.inputs().stream())
-            .anyMatch(input -> holds(input.relation(), test));
+  /** Whether it, or any relation that it reads, evaluates a random value. */
+  public static boolean holdsRandom(Select select) {
+    return anyIsRandom(References.evaluated(select)) || holds(select.block(), Draws::isRandom);
+  }
+
+  private static boolean anyIsRandom(List<Expr> expressions) {
+    return !expressions.stream().allMatch(Exprs::isDeterministic);
+  }
+
+  /** Whether any relation that the block reads, at any depth, passes the test. */
+  public static boolean holds(Block block, Predicate<Relation> test) {
+    return block.relations().stream().anyMatch(test);
   }
 }

@@ -49,13 +49,22 @@ public final class References {
     return used;
   }
 
+  /** All that a select and its block evaluate, but not the relations in that. */
+  public static List<Expr> evaluated(Select select) {
+    List<Expr> all = new ArrayList<>(select.fields());
+    addConditions(select.block(), all);
+    return all;
+  }
+
+  private static void addConditions(Block block, List<Expr> all) {
+    all.addAll(block.conjuncts());
+    block.inputs().forEach(input -> all.addAll(input.on()));
+  }
+
   /** All that a relation and its blocks evaluate, but not the relations in those. */
   public static List<Expr> evaluated(Relation relation) {
     List<Expr> all = new ArrayList<>();
-    for (Block block : relation.blocks()) {
-      all.addAll(block.conjuncts());
-      block.inputs().forEach(input -> all.addAll(input.on()));
-    }
+    relation.blocks().forEach(block -> addConditions(block, all));
     if (relation instanceof Relation.Union union) {
       union.branches().forEach(branch -> all.addAll(branch.fields()));
     } else if (relation instanceof Relation.Recursion recursion) {

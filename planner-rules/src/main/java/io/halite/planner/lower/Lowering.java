@@ -108,11 +108,7 @@ public final class Lowering {
   }
 
   private Select stored(Block block, List<Expr> fields) {
-    Select stored = new StoredExpressions(this, routing).apply(new Select(block, fields));
-    if (routing.hasTableIndexes()) {
-      draws.findInRouted(List.of(stored.block()));
-    }
-    return stored;
+    return new StoredExpressions(this, routing, draws).apply(new Select(block, fields));
   }
 
   /** A plan of the relation's rows that pass the conjuncts, which are bound already. */

@@ -1,6 +1,5 @@
 package io.halite.planner.lower;
 
-import com.google.common.collect.Sets;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.plan.Plan;
@@ -13,7 +12,6 @@ import io.halite.planner.logical.Select;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 
@@ -65,7 +63,7 @@ final class RepeatedDraws {
         // Each plan of a recursion has rounds of its own, so nothing in it is shared with another.
         if (visit == 2
             && (relation instanceof Relation.Recursion
-                ? Draws.holds(relation, isDraw)
+                ? Draws.holds(Block.of(relation), isDraw)
                 : isDraw.test(relation))) {
           draws.putIfAbsent(relation, UNFILTERED);
         }
@@ -87,23 +85,13 @@ final class RepeatedDraws {
   Planned planOnce(Relation relation, BiFunction<BitSet, List<List<Expr>>, Planned> planner) {
     Planned known = planned.get(relation);
     if (known == null) {
-      Relation whole = new Relation.Union(List.of(query), List.of());
-      BitSet read = new BitSet();
-      addColumnsRead(whole, read, Sets.newIdentityHashSet());
+      BitSet read = Exprs.columns(References.evaluated(query));
+      query.block().relations().forEach(each -> read.or(Exprs.columns(References.evaluated(each))));
       read.and(relation.columnIds());
       Planned rows = planner.apply(read, draws.getOrDefault(relation, UNFILTERED));
       known = new Planned(new Plan.Shared(rows.plan()), rows.ids(), rows.estimate());
       planned.put(relation, known);
     }
     return known;
-  }
-
-  private static void addColumnsRead(Relation relation, BitSet read, Set<Relation> visited) {
-    if (visited.add(relation)) {
-      read.or(Exprs.columns(References.evaluated(relation)));
-      for (Block block : relation.blocks()) {
-        block.inputs().forEach(input -> addColumnsRead(input.relation(), read, visited));
-      }
-    }
   }
 }

@@ -8,7 +8,11 @@ import io.halite.planner.logical.Lists;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Computes once each aggregate or window that a plan holds more than once, as from a WITH item. */
+/**
+ * Computes once each aggregate or window that a plan holds more than once, as from a WITH item.
+ * Unlike {@link RepeatedDraws}, it lets each use have its own filters, columns and layout, so only
+ * the finished plan shows which of them are the same.
+ */
 final class SharedPlans {
   private final Multiset<Plan> uses = HashMultiset.create();
   private final Map<Plan, Plan> shared = new HashMap<>();

@@ -25,22 +25,27 @@ import org.jspecify.annotations.Nullable;
  * SELECT net FROM (a table index with net and sold_on) ORDER BY sold_on LIMIT 5
  * </pre>
  */
-record StoredExpressions(Lowering lowering, Routing routing) {
+record StoredExpressions(Lowering lowering, Routing routing, RepeatedDraws draws) {
   /** The fields have this run's values. */
   Select apply(Select select) {
     Detail detail =
         routing.hasTableIndexes()
             ? route(select.block(), new Demand(select.fields(), List.of(), null))
             : null;
-    return detail == null
-        ? select
-        : new Select(detail.block(), Lists.map(select.fields(), detail.rewrite()));
+    if (detail == null) {
+      return select;
+    }
+    draws.findInRouted(List.of(detail.block()));
+    return new Select(detail.block(), Lists.map(select.fields(), detail.rewrite()));
   }
 
   private @Nullable Detail route(Block block, Demand demand) {
     Relation only = block.only();
     if (!(only instanceof Relation.Top || only instanceof Relation.Window)) {
       return routing.routeExpressions(block, demand, lowering::bind);
+    }
+    if (draws.has(only)) {
+      return null; // A copy for this reader could break ties in another way.
     }
     List<Expr> conjuncts = lowering.bindConjuncts(block.conjuncts());
     List<Expr> above = Lists.concat(demand.all(), conjuncts);

@@ -1,5 +1,6 @@
 package io.halite.planner.translate;
 
+import com.google.common.base.Suppliers;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.planner.logical.Block;
@@ -26,43 +27,60 @@ import org.apache.calcite.sql.SqlSelect;
  * </pre>
  */
 final class NamedSelects {
+  /** {@code sharing} is worked out at the second use, which most selects do not have. */
+  private record FirstUse(Select rows, Supplier<Sharing> sharing) {}
+
+  private enum Sharing {
+    NEVER,
+    ALWAYS,
+    /** An enclosing item that is itself used twice gives it another outer row each time. */
+    UNDER_THE_SAME_OUTER_ROW
+  }
+
   private final ColumnIds ids;
-  private IdentityHashMap<SqlSelect, Select> firstUses = new IdentityHashMap<>(0);
+  private IdentityHashMap<SqlSelect, FirstUse> firstUses = new IdentityHashMap<>(0);
 
   NamedSelects(ColumnIds ids) {
     this.ids = ids;
   }
 
   Select use(SqlSelect written, Supplier<Select> translation) {
-    Select first = firstUses.get(written);
-    if (first != null && isShared(first)) {
-      return again(first);
+    FirstUse first = firstUses.get(written);
+    if (first != null && first.sharing.get() == Sharing.ALWAYS) {
+      return again(first.rows);
     }
     Select rows = translation.get();
-    firstUses.putIfAbsent(written, rows);
+    if (first != null && first.sharing.get() == Sharing.NEVER) {
+      return rows;
+    }
+    if (first != null && References.outer(rows).equals(References.outer(first.rows))) {
+      return again(first.rows);
+    }
+    firstUses.put(written, new FirstUse(rows, Suppliers.memoize(() -> sharing(rows))));
     return rows;
   }
 
   /** Translates a part of the query in which the same words may mean something else. */
   Select apart(Supplier<Select> translation) {
-    IdentityHashMap<SqlSelect, Select> outside = firstUses;
+    IdentityHashMap<SqlSelect, FirstUse> outside = firstUses;
     firstUses = new IdentityHashMap<>(0);
     Select rows = translation.get();
     firstUses = outside;
     return rows;
   }
 
-  private static boolean isShared(Select rows) {
+  private static Sharing sharing(Select rows) {
     // Tables stay in their reader's block, where a model can match them.
     boolean joinsTables =
         rows.block().inputs().stream()
             .anyMatch(input -> input.isInner() && input.relation() instanceof Relation.Table);
-    Relation whole = new Relation.Union(List.of(rows), List.of());
-    return !joinsTables
-        && Draws.holds(whole, Draws::dependsOnOrder)
-        // Each use of a view draws random values of its own.
-        && !Draws.holds(whole, Draws::isRandom)
-        && References.outer(rows).isEmpty();
+    // Each use of a view draws random values of its own.
+    if (joinsTables
+        || !Draws.holds(rows.block(), Draws::dependsOnOrder)
+        || Draws.holdsRandom(rows)) {
+      return Sharing.NEVER;
+    }
+    return References.outer(rows).isEmpty() ? Sharing.ALWAYS : Sharing.UNDER_THE_SAME_OUTER_ROW;
   }
 
   /** The same rows in the same order, under ids of their own. */
