@@ -44,7 +44,8 @@ SqlNode Interval(Token first) :
     String lastUnit = null;
 }
 {
-    amount = Signed()
+    <#-- A cast after the text is one of the interval. -->
+    ( LOOKAHEAD(<QUOTED_STRING>) amount = Constant() | amount = Signed() )
     [
         LOOKAHEAD({ Intervals.isUnit(getToken(1).image) }) unit = IntervalUnit()
         [ <TO> lastUnit = IntervalUnit() ]

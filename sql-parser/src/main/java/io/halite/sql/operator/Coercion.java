@@ -69,7 +69,7 @@ public final class Coercion {
   }
 
   /** The same, except that a text column does not become an exact number. */
-  static List<RexNode> unifyUnrounded(
+  public static List<RexNode> unifyUnrounded(
       HaliteRexBuilder builder, List<RexNode> operands, String action) {
     List<RexNode> cast = unify(builder, operands, action);
     DataType common = typeOf(cast.get(0));

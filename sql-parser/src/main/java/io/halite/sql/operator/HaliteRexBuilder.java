@@ -2,13 +2,18 @@ package io.halite.sql.operator;
 
 import io.halite.sql.type.CalciteTypes;
 import io.halite.type.DataType;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -60,6 +65,18 @@ public final class HaliteRexBuilder extends RexBuilder {
 
   RexNode coerce(RexNode operand, DataType type) {
     return coerce(operand, CalciteTypes.toRelType(type, operand.getType().isNullable()));
+  }
+
+  /** The rows, with each column cast if it has another type. */
+  public RelNode coerce(RelNode input, List<RelDataType> columns) {
+    List<RexNode> cast = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      cast.add(coerce(makeInputRef(input, i), columns.get(i)));
+    }
+    return RexUtil.isIdentity(cast, input.getRowType())
+        ? input
+        : LogicalProject.create(
+            input, List.of(), cast, input.getRowType().getFieldNames(), Set.of());
   }
 
   /** A call that can be NULL only if an operand is. */

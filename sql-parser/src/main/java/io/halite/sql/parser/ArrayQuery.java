@@ -1,6 +1,7 @@
 package io.halite.sql.parser;
 
 import io.halite.sql.operator.Operators;
+import io.halite.table.Names;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
@@ -12,6 +13,7 @@ import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /**
@@ -47,16 +49,24 @@ public final class ArrayQuery {
     if (query instanceof SqlOrderBy order && !order.orderList.isEmpty()) {
       SqlNodeList keys = new SqlNodeList(position);
       for (SqlNode key : order.orderList) {
-        keys.add(selected(key, order.query));
+        keys.add(selected(key, body(order.query)));
       }
       list = OrderedCalls.of(name, null, element, keys, position);
-      rows = order.offset == null && order.fetch == null ? order.query : order;
+      boolean choosesRows =
+          order.offset != null
+              || order.fetch != null
+              || (body(order.query) instanceof SqlSelect select && select.getQualify() != null);
+      rows = choosesRows ? order : order.query;
     }
     SqlNode orEmpty =
         Nodes.call(Operators.COALESCE, position, list, NestedNodes.list(List.of(), position));
     SqlNode from =
         FromItems.alias(rows, new SqlIdentifier("ARRAY rows", position), columns, position);
     return FromItems.select(List.of(orEmpty), from, null, position);
+  }
+
+  private static SqlNode body(SqlNode query) {
+    return query instanceof SqlWith with ? body(with.body) : query;
   }
 
   private SqlNode newColumn() {
@@ -74,11 +84,16 @@ public final class ArrayQuery {
     if (key instanceof SqlNumericLiteral ordinal) {
       return Trees.byOrdinal(List.of(columns.get(0)), ordinal);
     }
+    if (key instanceof SqlIdentifier all && all.isStar()) {
+      return columns.get(0);
+    }
     if (query instanceof SqlSelect select) {
       SqlNode item = select.getSelectList().get(0);
       String alias = Nodes.alias(item);
       if (Trees.same(key, SqlUtil.stripAs(item))
-          || (alias != null && Trees.same(key, new SqlIdentifier(alias, position)))) {
+          || (alias != null
+              && key instanceof SqlIdentifier name
+              && Names.same(name.toString(), alias))) {
         return columns.get(0);
       }
       if (!select.isDistinct()) {

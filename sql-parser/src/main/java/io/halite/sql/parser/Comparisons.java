@@ -37,6 +37,10 @@ public final class Comparisons {
     }
     int last = lefts.size() - 1;
     if (kind.belongsTo(SqlKind.ORDER_COMPARISON)) {
+      for (int i = 0; i < last; i++) {
+        checkRepeatable(lefts.get(i));
+        checkRepeatable(rights.get(i));
+      }
       SqlKind strict =
           kind == SqlKind.LESS_THAN || kind == SqlKind.LESS_THAN_OR_EQUAL
               ? SqlKind.LESS_THAN
@@ -123,8 +127,19 @@ public final class Comparisons {
     return Nodes.call(operator, position, value, others);
   }
 
+  private static void checkRepeatable(SqlNode value) {
+    if (RandomCalls.differInCopyOf(value, part -> false)) {
+      throw Unsupported.error(
+          value.getParserPosition(),
+          "unless a subquery in FROM selects it, a random value in this comparison");
+    }
+  }
+
   private static SqlNode withEach(
       SqlKind kind, boolean all, SqlNode value, List<SqlNode> others, SqlParserPos position) {
+    if (others.size() > 1) {
+      checkRepeatable(value);
+    }
     List<SqlNode> terms =
         others.stream().map(each -> compare(kind, value, each, position)).toList();
     return terms.isEmpty()

@@ -221,7 +221,11 @@ public final class FromItems {
     items.add(
         Nodes.call(Markers.STAR, position, SqlIdentifier.star(position), used, SqlNodeList.EMPTY));
     for (SqlNode item : values) {
-      SqlNode value = SqlUtil.stripAs(item);
+      // As in DuckDB, a bare word is text, and not a column.
+      SqlNode value =
+          SqlUtil.stripAs(item) instanceof SqlIdentifier word && word.isSimple()
+              ? SqlLiteral.createCharString(word.getSimple(), word.getParserPosition())
+              : SqlUtil.stripAs(item);
       SqlNode test = Nodes.call(Operators.IS_NOT_DISTINCT_FROM, position, column, value);
       String label =
           Nodes.alias(item) == null && value instanceof SqlCharStringLiteral text

@@ -5,12 +5,14 @@ import io.halite.error.ErrorCode;
 import io.halite.sql.operator.Operators;
 import io.halite.sql.text.SourceText;
 import io.halite.type.DataType;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,8 @@ public final class Intervals {
   private static final List<String> OTHER_UNITS =
       List.of("century", "centurie", "decade", "quarter", "week", "millisecond", "microsecond");
   private static final Pattern SEPARATOR = Pattern.compile("[-: ]");
-  private static final Pattern FRACTION = Pattern.compile("^([-+]?\\d+)\\.\\d*$");
+  private static final Pattern FRACTION =
+      Pattern.compile("^(?<sign>[-+]?)(?=\\.?\\d)(?<whole>\\d*)\\.\\d*$");
 
   private Intervals() {}
 
@@ -39,15 +42,14 @@ public final class Intervals {
   public static SqlNode node(
       SqlNode amount, @Nullable String unit, @Nullable String lastUnit, SqlParserPos position) {
     if (amount instanceof SqlLiteral literal && literal.getValue() != null) {
-      String text =
-          literal instanceof SqlCharStringLiteral
-              ? literal.getValueAs(String.class).strip()
-              : "" + literal.toValue();
+      String text = text(literal);
       if (unit != null && lastUnit != null) {
         text = withUnits(text, unit, lastUnit);
       } else if (unit != null) {
         text =
-            (keepsFraction(unit) ? text : FRACTION.matcher(text).replaceFirst("$1")) + " " + unit;
+            (keepsFraction(unit) ? text : FRACTION.matcher(text).replaceFirst("${sign}0${whole}"))
+                + " "
+                + unit;
       }
       return Literals.typed(DataType.INTERVAL, text, position);
     }
@@ -67,6 +69,15 @@ public final class Intervals {
         position,
         Literals.typed(DataType.INTERVAL, "1 " + unit, position),
         count);
+  }
+
+  private static String text(SqlLiteral amount) {
+    if (amount instanceof SqlNumericLiteral) {
+      return amount.getValueAs(BigDecimal.class).stripTrailingZeros().toPlainString();
+    }
+    return amount instanceof SqlCharStringLiteral
+        ? amount.getValueAs(String.class).strip()
+        : "" + amount.toValue();
   }
 
   /** As in DuckDB, the count before any other unit is cut to a whole number. */

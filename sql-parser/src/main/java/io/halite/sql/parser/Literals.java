@@ -8,11 +8,11 @@ import io.halite.sql.parser.generated.GrammarConstants;
 import io.halite.sql.parser.generated.Token;
 import io.halite.sql.text.SourceText;
 import io.halite.type.DataType;
+import java.math.BigDecimal;
 import java.util.HexFormat;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.parser.SqlParserUtil;
 
 /** Reads the tokens of literals. */
 public final class Literals {
@@ -39,20 +39,19 @@ public final class Literals {
       throw SourceText.error(
           ErrorCode.NUMERIC_OVERFLOW, position, TextForms.excerpt(text) + " is too large");
     }
-    return SqlLiteral.createApproxNumeric(Double.toString(value), position);
+    // Calcite compares numbers by their digits alone, and would take 1e-1 for the DECIMAL 0.1.
+    BigDecimal number = BigDecimal.valueOf(value);
+    boolean looksExact = number.scale() >= 0 && number.scale() <= DataType.MAX_PRECISION;
+    return SqlLiteral.createApproxNumeric(
+        (looksExact ? number.setScale(DataType.MAX_PRECISION + 1) : number).toString(), position);
   }
 
   /** The content of 'text', N'text' or E'text with backslash escapes'. */
   public static String text(String image, SqlParserPos position) {
     String content = image.substring(image.indexOf('\'') + 1, image.length() - 1);
-    if (Character.toUpperCase(image.charAt(0)) != 'E') {
-      return content.replace("''", "'");
-    }
-    try {
-      return SqlParserUtil.parseCString(image.substring(1));
-    } catch (SqlParserUtil.MalformedUnicodeEscape e) {
-      throw SourceText.error(ErrorCode.SYNTAX_ERROR, position, "the text has a bad Unicode escape");
-    }
+    return Character.toUpperCase(image.charAt(0)) == 'E'
+        ? EscapedText.read(content, position)
+        : content.replace("''", "'");
   }
 
   public static SqlNode binary(String image, SqlParserPos position) {

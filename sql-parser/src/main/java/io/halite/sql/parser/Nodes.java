@@ -6,6 +6,7 @@ import io.halite.sql.operator.Markers;
 import io.halite.sql.operator.Operators;
 import io.halite.sql.text.SourceText;
 import io.halite.table.Names;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -81,7 +82,9 @@ public final class Nodes {
 
   /** A sign before a number is part of it, so that -2147483648 is an INTEGER. */
   public static SqlNode signed(boolean negative, SqlNode operand, SqlParserPos position) {
-    if (operand instanceof SqlNumericLiteral number) {
+    // Calcite's numbers have no negative zero.
+    if (operand instanceof SqlNumericLiteral number
+        && (number.isExact() || number.getValueAs(BigDecimal.class).signum() != 0)) {
       return negative ? SqlLiteral.createNegative(number, position) : number.clone(position);
     }
     return call(negative ? Operators.NEGATIVE : Operators.POSITIVE, position, operand);

@@ -12,11 +12,13 @@ import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.util.Litmus;
@@ -124,13 +126,19 @@ public final class Trees {
     if (left instanceof SqlCall a && right instanceof SqlCall b && !isOpaque(a)) {
       boolean same =
           a.getOperator().getName().equalsIgnoreCase(b.getOperator().getName())
-              && a.operandCount() == b.operandCount();
+              && a.operandCount() == b.operandCount()
+              && isDistinct(a) == isDistinct(b);
       for (int i = 0; same && i < a.operandCount(); i++) {
         same = same(a.operand(i), b.operand(i));
       }
       return same;
     }
     return left.equalsDeep(right, Litmus.IGNORE);
+  }
+
+  private static boolean isDistinct(SqlCall call) {
+    SqlLiteral quantifier = call.getFunctionQuantifier();
+    return quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT;
   }
 
   private static boolean isOpaque(SqlCall call) {

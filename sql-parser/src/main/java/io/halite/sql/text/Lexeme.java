@@ -60,7 +60,12 @@ public final class Lexeme {
   private DataType quotedType = DataType.VARCHAR;
 
   public Lexeme(String sql) {
+    this(sql, 0);
+  }
+
+  Lexeme(String sql, int from) {
     this.sql = sql;
+    this.end = from;
   }
 
   public int start() {
@@ -275,7 +280,7 @@ public final class Lexeme {
   private @Nullable Literal doubleValue() {
     return TextForms.tryParse(sql.substring(start, end), DataType.DOUBLE) instanceof Double value
             && Double.isFinite(value)
-        ? new Literal(value + 0.0, DataType.DOUBLE)
+        ? new Literal(value, DataType.DOUBLE)
         : null;
   }
 }

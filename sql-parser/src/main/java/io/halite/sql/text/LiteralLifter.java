@@ -92,6 +92,10 @@ public final class LiteralLifter {
     return (state & MODE) >= CONDITION && state < ONE_CASE;
   }
 
+  private boolean isInSelectList() {
+    return (state & (MODE | AFTER_SELECT)) == (FIXED_CLAUSE | AFTER_SELECT);
+  }
+
   private boolean isWholeOperand(Kind before, Kind after) {
     if ((state & MODE) == IN_LIST) {
       return (before == Kind.OPEN || before == Kind.COMMA)
@@ -116,8 +120,9 @@ public final class LiteralLifter {
         case FROM -> state = previous == Kind.DISTINCT ? state : NEUTRAL | afterSelect;
         // Without a SELECT it is the WHERE of a FILTER.
         case WHERE -> state = afterSelect != 0 ? CONDITION | afterSelect : SEALED;
-        case FIXED_CLAUSE -> state = FIXED_CLAUSE;
-        case OTHER_CLAUSE -> state = NEUTRAL;
+        // A select list may go on after these words, as in * EXCEPT (a) and WITHIN GROUP (…).
+        case FIXED_CLAUSE -> state = isInSelectList() ? state : FIXED_CLAUSE;
+        case OTHER_CLAUSE -> state = isInSelectList() ? state : NEUTRAL;
         case CASE -> state += ONE_CASE;
         case END -> state -= state >= ONE_CASE ? ONE_CASE : 0;
         case BETWEEN -> state |= IN_BETWEEN;

@@ -2,6 +2,7 @@ package io.halite.sql.text;
 
 import com.google.common.base.CharMatcher;
 import io.halite.error.ErrorCode;
+import io.halite.sql.text.Lexeme.Kind;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -62,15 +63,12 @@ public record Script(@Nullable String origin, String text) {
 
   /** An unclosed quote runs to the end of the text, and the parser then says what is wrong. */
   private int endOfStatement(int start) {
-    int position = start;
-    while (position < text.length() && text.charAt(position) != ';') {
-      char next = text.charAt(position);
-      position =
-          next == '\'' || next == '"' || next == '`'
-              ? after(String.valueOf(next), position + 1)
-              : Math.max(position + 1, endOfComment(position));
+    Lexeme lexeme = new Lexeme(text, start);
+    Kind kind = lexeme.next(Kind.OTHER);
+    while (kind != Kind.END_OF_TEXT && text.charAt(lexeme.start()) != ';') {
+      kind = lexeme.next(kind);
     }
-    return position;
+    return lexeme.start();
   }
 
   /** The same position if no comment starts there, or if it is never closed. */

@@ -22,7 +22,6 @@ import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -35,7 +34,6 @@ import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +56,7 @@ public final class Analysis {
   private final List<TableName> openViews = new ArrayList<>();
   private final IdentityHashMap<SqlNode, Integer> recursions = new IdentityHashMap<>(0);
   private int selects;
+  private int randomCalls;
 
   private final Supplier<List<SuppliedFunction>> functions;
   private boolean callsSupplied;
@@ -252,14 +251,9 @@ public final class Analysis {
 
   /** A view's columns, which unlike a result's need distinct names. */
   private static RelDataType rowType(Validated view) {
-    List<String> names = view.validator().columnNames(view.query());
-    RelDataType derived = view.validator().getValidatedNodeType(view.query());
-    RelDataTypeFactory.Builder row = CalciteTypes.FACTORY.builder();
-    Set<String> taken = new HashSet<>();
-    for (int i = 0; i < names.size(); i++) {
-      row.add(Names.unique(names.get(i), taken), derived.getFieldList().get(i).getType());
-    }
-    return row.build();
+    return DistinctNames.row(
+        view.validator().columnNames(view.query()),
+        view.validator().getValidatedNodeType(view.query()));
   }
 
   /** A function of the connection, which only the statement's own text may call. */
@@ -273,6 +267,15 @@ public final class Analysis {
   /** The number of a recursive WITH item. */
   int recursion(WithItems.Seed seed) {
     return recursions.computeIfAbsent(seed, absent -> recursions.size());
+  }
+
+  void noteRandomCall() {
+    randomCalls++;
+  }
+
+  /** How many have been converted so far, in views too. */
+  int randomCalls() {
+    return randomCalls;
   }
 
   void countSelect() {

@@ -5,13 +5,14 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import io.halite.sql.NamedSelect;
 import io.halite.sql.RecursiveRel;
-import io.halite.sql.operator.Coercion;
 import io.halite.sql.operator.HaliteRexBuilder;
 import io.halite.sql.operator.Markers;
 import io.halite.sql.operator.TypedOperator;
+import io.halite.sql.parser.RandomCalls;
 import io.halite.sql.parser.Trees;
 import io.halite.sql.parser.Unsupported;
 import io.halite.sql.type.CalciteTypes;
+import io.halite.type.DataType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Correlate;
@@ -79,6 +81,11 @@ final class Converter extends SqlToRelConverter {
   /** The grouped queries around the subquery that is being converted. */
   private final Deque<GroupReferences> enclosingGroups = new ArrayDeque<>();
 
+  /** For a union that is an input of one like it, the outermost of them. */
+  private final IdentityHashMap<SqlNode, SqlCall> chains = new IdentityHashMap<>(0);
+
+  private final Set<SqlNode> randomItems = Sets.newIdentityHashSet();
+
   /** How many WITH items the node that is being converted is inside. */
   private int openItems;
 
@@ -109,10 +116,21 @@ final class Converter extends SqlToRelConverter {
 
   @Override
   protected RelNode convertSetOp(SqlCall call) {
+    // An integer that went to a DOUBLE by way of the FLOAT beside it would lose digits.
+    SqlCall chain = chains.getOrDefault(call, call);
+    for (SqlNode operand : call.getOperandList()) {
+      if (operand.getKind() == SqlKind.UNION
+          && ((SqlCall) operand).getOperator().equals(call.getOperator())) {
+        chains.put(operand, chain);
+      }
+    }
     RelNode rel = super.convertSetOp(call);
-    List<RelDataType> columns = RelOptUtil.getFieldTypeList(rel.getRowType());
+    List<RelDataType> columns =
+        RelOptUtil.getFieldTypeList(
+            chains.containsKey(call) ? types.getValidatedNodeType(chain) : rel.getRowType());
     return rel.copy(
-        rel.getTraitSet(), rel.getInputs().stream().map(input -> cast(input, columns)).toList());
+        rel.getTraitSet(),
+        rel.getInputs().stream().map(input -> builder.coerce(input, columns)).toList());
   }
 
   @Override
@@ -120,11 +138,12 @@ final class Converter extends SqlToRelConverter {
       Blackboard board, @Nullable SqlNode from, @Nullable List<String> fieldNames) {
     int opened = from instanceof SqlWithItem ? 1 : 0;
     openItems += opened;
+    int randomCalls = analysis.randomCalls();
     if (from instanceof WithItems.Recursive item) {
       RecursiveRel.Previous previous = previousRound(item.seed);
       List<RelDataType> columns = RelOptUtil.getFieldTypeList(previous.getRowType());
-      RelNode seed = cast(convert(item.seed.query), columns);
-      RelNode step = cast(convert(((SqlWith) item.query).body), columns);
+      RelNode seed = builder.coerce(convert(item.seed.query), columns);
+      RelNode step = builder.coerce(convert(((SqlWith) item.query).body), columns);
       board.setRoot(new RecursiveRel(seed, step, previous, item.all), true);
     } else if (from instanceof WithItems.Seed seed) {
       board.setRoot(previousRound(seed), true);
@@ -132,6 +151,13 @@ final class Converter extends SqlToRelConverter {
       super.convertFrom(board, from, fieldNames);
     }
     openItems -= opened;
+    // Each use of an item computes it again, and would draw other values.
+    if (from instanceof SqlWithItem
+        && analysis.randomCalls() > randomCalls
+        && !randomItems.add(from)) {
+      throw Unsupported.error(
+          from.getParserPosition(), "a second use of a WITH item that calls RANDOM");
+    }
   }
 
   private RecursiveRel.Previous previousRound(WithItems.Seed seed) {
@@ -174,17 +200,6 @@ final class Converter extends SqlToRelConverter {
         ImmutableSet.of(variable));
   }
 
-  private RelNode cast(RelNode input, List<RelDataType> columns) {
-    List<RexNode> cast = new ArrayList<>();
-    for (int i = 0; i < columns.size(); i++) {
-      cast.add(builder.coerce(builder.makeInputRef(input, i), columns.get(i)));
-    }
-    return RexUtil.isIdentity(cast, input.getRowType())
-        ? input
-        : LogicalProject.create(
-            input, List.of(), cast, input.getRowType().getFieldNames(), Set.of());
-  }
-
   @Override
   protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard board) {
     if (leftToCalcite.remove(node)) {
@@ -193,8 +208,15 @@ final class Converter extends SqlToRelConverter {
     if (node instanceof SqlIdentifier name && !enclosingGroups.isEmpty()) {
       RexNode column = byCalcite(name, board);
       SqlValidatorNamespace table = board.scope.fullyQualify(name).namespace;
-      enclosingGroups.forEach(groups -> groups.note(column, table));
-      return column;
+      boolean padded = false;
+      for (GroupReferences groups : enclosingGroups) {
+        padded |= groups.note(column, table) && groups.padsKeys();
+      }
+      // Calcite gives it the type that it had before grouping, and trusts that it is not NULL.
+      return padded && !column.getType().isNullable()
+          ? builder.makeAbstractCast(
+              typeFactory.createTypeWithNullability(column.getType(), true), column, false)
+          : column;
     }
     return node instanceof SqlCall call ? apartIfKey(call, convertCall(call, board), board) : null;
   }
@@ -217,6 +239,9 @@ final class Converter extends SqlToRelConverter {
   }
 
   private RexNode convertCall(SqlCall call, Blackboard board) {
+    if (RandomCalls.is(call)) {
+      analysis.noteRandomCall();
+    }
     if (call.getOperator() instanceof OuterColumn outer) {
       return board.convertExpression(outer.column);
     }
@@ -233,7 +258,7 @@ final class Converter extends SqlToRelConverter {
     return switch (call.getKind()) {
       case SCALAR_QUERY, EXISTS -> subquery(call, board);
       case AS -> board.convertExpression(call.operand(0));
-      case IN, SOME, ALL -> withCommonTypes(subquery(call, board));
+      case IN, SOME, ALL -> SubqueryComparisons.withCommonTypes(builder, subquery(call, board));
       case OVER -> new WindowConverter(builder, board.scope, board).convert(call);
       // Calcite writes this one itself, where it coerces the inputs of a set operation.
       case CAST ->
@@ -257,12 +282,32 @@ final class Converter extends SqlToRelConverter {
       ImmutableBitSet keys,
       ImmutableList<ImmutableBitSet> sets,
       List<AggregateCall> calls) {
-    RelNode aggregate = super.createAggregate(board, keys, sets, calls);
+    List<AggregateCall> all = new ArrayList<>(calls);
+    if (Set.copyOf(sets).size() < sets.size()) {
+      // Calcite makes a union for repeated sets, and botches a branch with no key and no measure.
+      all.add(count());
+    }
+    RelNode aggregate = super.createAggregate(board, keys, sets, all);
     if (board.scope instanceof SelectScope from
         && types.getSelectScope(from.getNode()) instanceof AggregatingSelectScope groups) {
       groupings.put(board, new GroupReferences(aggregate, from, groups));
     }
     return aggregate;
+  }
+
+  private static AggregateCall count() {
+    return AggregateCall.create(
+        SqlStdOperatorTable.COUNT,
+        /* distinct= */ false,
+        /* approximate= */ false,
+        /* ignoreNulls= */ false,
+        List.of(),
+        List.of(),
+        /* filterArg= */ -1,
+        null,
+        RelCollations.EMPTY,
+        CalciteTypes.toRelType(DataType.BIGINT, false),
+        null);
   }
 
   private RexNode subquery(SqlCall call, Blackboard board) {
@@ -281,24 +326,5 @@ final class Converter extends SqlToRelConverter {
       operands.add(context.convertExpression(operand));
     }
     return operands;
-  }
-
-  /** Casts both sides of a comparison with a subquery's rows. */
-  private RexNode withCommonTypes(RexNode comparison) {
-    if (comparison.getKind() == SqlKind.NOT) {
-      RexCall not = (RexCall) comparison;
-      return not.clone(not.getType(), List.of(withCommonTypes(not.getOperands().get(0))));
-    }
-    RexSubQuery subquery = (RexSubQuery) comparison;
-    List<RelDataType> columns = new ArrayList<>();
-    ImmutableList.Builder<RexNode> values = ImmutableList.builder();
-    for (RexNode value : subquery.getOperands()) {
-      RelDataType column = subquery.rel.getRowType().getFieldList().get(columns.size()).getType();
-      RelDataType common =
-          CalciteTypes.toRelType(Coercion.commonType(List.of(value.getType(), column), "compare"));
-      columns.add(common);
-      values.add(builder.coerce(value, common));
-    }
-    return subquery.clone(subquery.getType(), values.build()).clone(cast(subquery.rel, columns));
   }
 }

@@ -48,10 +48,12 @@ final class FieldPaths {
 
   private final SqlValidatorScope scope;
   private final SqlNameMatcher matcher;
+  private final EnclosingTables enclosing;
   private final Set<String> aliases = new HashSet<>();
 
   FieldPaths(SqlValidatorScope scope) {
     this.scope = scope;
+    this.enclosing = new EnclosingTables(scope);
     this.matcher = scope.getValidator().getCatalogReader().nameMatcher();
   }
 
@@ -150,7 +152,13 @@ final class FieldPaths {
     List<String> parts = name.names;
     if (parts.size() == 1) {
       checkNotOuter(name);
-      return besideColumns(name);
+      SqlNode shared = enclosing.sharedColumn(name);
+      return shared == null || aliases.contains(Names.fold(name.getSimple()))
+          ? besideColumns(name)
+          : shared;
+    }
+    if (enclosing.startsWithNearerStruct(parts)) {
+      return below(name.getComponent(0), name);
     }
     boolean startsWithTable = false;
     for (int length = Math.min(LONGEST_TABLE_NAME, parts.size() - 1); length > 0; length--) {

@@ -29,22 +29,31 @@ final class GroupReferences extends RexShuttle {
 
   private final RelNode aggregate;
   private final SelectScope from;
+  private final boolean padsKeys;
   private final Map<Integer, Integer> positions;
   private final Set<CorrelationId> variables = new HashSet<>();
 
   GroupReferences(RelNode aggregate, SelectScope from, AggregatingSelectScope groups) {
     this.aggregate = aggregate;
     this.from = from;
+    this.padsKeys = groups.resolved.get().groupSets.size() > 1;
     this.positions = groups.resolved.get().groupExprProjection;
   }
 
   /** Takes note of a converted column, if it is an outer reference to one of the grouped tables. */
-  void note(RexNode column, @Nullable SqlValidatorNamespace table) {
+  boolean note(RexNode column, @Nullable SqlValidatorNamespace table) {
     if (column instanceof RexFieldAccess access
         && access.getReferenceExpr() instanceof RexCorrelVariable variable
         && from.getChildren().contains(table)) {
       variables.add(variable.id);
+      return true;
     }
+    return false;
+  }
+
+  /** Whether some grouping set leaves out a key, which is then NULL. */
+  boolean padsKeys() {
+    return padsKeys;
   }
 
   @Override

@@ -14,6 +14,7 @@ import io.halite.sql.text.SourceText;
 import io.halite.sql.type.CalciteTypes;
 import io.halite.type.DataType;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,7 @@ import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -75,6 +77,11 @@ final class HaliteValidator extends SqlValidatorImpl {
   /** Calcite counts what it takes to be never NULL as COUNT(*), and is wrong about NTH_VALUE. */
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+    if (SubqueryComparisons.is(node)) {
+      RelDataType test = SubqueryComparisons.check((SqlCall) node, scope);
+      setValidatedNodeType(node, test);
+      return test;
+    }
     RelDataType type = super.deriveType(scope, node);
     if (node.getKind() == SqlKind.OVER) {
       type = typeFactory.createTypeWithNullability(type, true);
@@ -96,6 +103,11 @@ final class HaliteValidator extends SqlValidatorImpl {
     super.validateSelect(select, target);
   }
 
+  /** The columns that a SELECT's joins share, or null if there are none. */
+  @Nullable SharedColumns sharedColumns(SqlNode select) {
+    return sharedColumns.get(select);
+  }
+
   /** Calcite calls this for each column that a star stands for. */
   @Override
   protected void addToSelectList(
@@ -106,8 +118,16 @@ final class HaliteValidator extends SqlValidatorImpl {
       SelectScope scope,
       boolean includeSystemVars) {
     if (!HiddenColumns.isHidden(scope, item)) {
-      super.addToSelectList(list, aliases, fields, item, scope, includeSystemVars);
+      // Calcite would call a second "id" "id0", which may be another column's name.
+      super.addToSelectList(list, new HashSet<>(), fields, item, scope, includeSystemVars);
     }
+  }
+
+  @Override
+  protected RelDataType validateSelectList(
+      SqlNodeList items, SqlSelect select, RelDataType target) {
+    RelDataType row = super.validateSelectList(items, select, target);
+    return DistinctNames.row(row.getFieldNames(), row);
   }
 
   /** By now the scopes are set up, so a join's kind can move into its condition. */
@@ -167,7 +187,7 @@ final class HaliteValidator extends SqlValidatorImpl {
   @Override
   protected void validateWhereClause(SqlSelect select) {
     NamedColumns.expand(select, this);
-    SharedColumns shared = sharedColumns.remove(select);
+    SharedColumns shared = sharedColumns.get(select);
     FieldPaths paths = new FieldPaths(requireNonNull(getRawSelectScope(select)));
     paths.resolveIn(select);
     Stars.expand(
@@ -274,6 +294,8 @@ final class HaliteValidator extends SqlValidatorImpl {
         SqlNode item = items.get(i);
         if (Nodes.alias(item) == null && SqlUtil.stripAs(item) instanceof SqlIdentifier column) {
           names.set(i, Util.last(column.names));
+        } else if (item.getKind() == SqlKind.AS) {
+          names.set(i, SqlValidatorUtil.alias(item));
         }
       }
     }

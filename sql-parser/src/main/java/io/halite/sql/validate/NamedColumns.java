@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.halite.sql.parser.Nodes;
 import io.halite.table.Names;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -71,7 +69,6 @@ final class NamedColumns extends SqlSpecialOperator {
     SqlNode input = SqlUtil.stripAs(requireNonNull(wrapper.getFrom()));
     // Asking for its type validates it.
     requireNonNull(validator.getNamespace(input)).getRowType();
-    Set<String> taken = new HashSet<>();
-    return validator.columnNames(input).stream().map(name -> Names.unique(name, taken)).toList();
+    return DistinctNames.of(validator.columnNames(input));
   }
 }

@@ -6,9 +6,11 @@ import io.halite.error.ErrorCode;
 import io.halite.error.NearMiss;
 import io.halite.sql.AnalyzedQuery.Hint;
 import io.halite.sql.function.HaliteOperators;
+import io.halite.sql.operator.Markers;
 import io.halite.sql.parser.FromItems;
 import io.halite.sql.parser.Limits;
 import io.halite.sql.parser.Nodes;
+import io.halite.sql.parser.RandomCalls;
 import io.halite.sql.parser.SelectedUnnests;
 import io.halite.sql.parser.TableNames;
 import io.halite.sql.parser.Trees;
@@ -19,12 +21,12 @@ import io.halite.table.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlHint;
@@ -41,7 +43,6 @@ import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +66,7 @@ final class Normalizer {
   private NamedWindows windows = NamedWindows.NONE;
   private int depth;
   private int nodes;
+  private boolean callsRandom;
 
   Normalizer(Parameters parameters) {
     this(parameters, name -> null);
@@ -143,10 +145,7 @@ final class Normalizer {
       return union(wrappers, call);
     }
     if (call instanceof SqlOrderBy order) {
-      // As in DuckDB, the keys can use the items of a WITH.
-      return order.query instanceof SqlWith with && with.body instanceof SqlSelect
-          ? withItems.copy(with, () -> ordered(with.body, order))
-          : ordered(order.query, order);
+      return ordered(order.query, order);
     }
     if (call instanceof SqlWith with) {
       return withItems.copy(with, () -> copy(with.body));
@@ -164,9 +163,7 @@ final class Normalizer {
         return copyCall(Nodes.call(own, call.getParserPosition(), call.getOperandList()));
       }
       checkExists(name, call);
-      if (call.operandCount() == 0 && found != null && !found.isDeterministic()) {
-        withItems.noteRandomCall();
-      }
+      callsRandom |= RandomCalls.is(call);
     }
     if (call.isA(SqlKind.SET_QUERY)) {
       call.getOperandList().forEach(Nodes::query);
@@ -190,13 +187,13 @@ final class Normalizer {
   }
 
   private SqlNode ordered(SqlNode query, SqlOrderBy order) {
+    if (query instanceof SqlWith with) {
+      // As in DuckDB, the keys can use the items of a WITH.
+      return withItems.copy(with, () -> ordered(with.body, order));
+    }
     // Calcite cannot order what it has to rewrite first.
     boolean wraps = query instanceof SqlOrderBy || query.getKind() == SqlKind.EXPLICIT_TABLE;
     SqlNode copy = copy(wraps ? FromItems.selectAll(query) : query);
-    if (copy.isA(SqlKind.SET_QUERY)) {
-      // Calcite orders it by selecting all its columns by name.
-      renameRepeats(copy);
-    }
     return new SqlOrderBy(
         order.getParserPosition(),
         copy,
@@ -222,34 +219,20 @@ final class Normalizer {
     }
   }
 
-  /** Gives a subquery's second "id" a name of its own, so that a star can select both. */
-  static void renameRepeats(SqlNode query) {
-    if (query instanceof SqlOrderBy order) {
-      renameRepeats(order.query);
-    } else if (query instanceof SqlWith with) {
-      renameRepeats(with.body);
-    } else if (query.isA(SqlKind.SET_QUERY)) {
-      renameRepeats(((SqlCall) query).operand(0));
-    } else if (query instanceof SqlSelect select) {
-      Set<String> taken = new HashSet<>();
-      select.getSelectList().replaceAll(item -> withNewName(item, taken));
-    }
-  }
-
-  private static SqlNode withNewName(SqlNode item, Set<String> taken) {
-    String name = SqlValidatorUtil.alias(item);
-    if (name == null || name.isEmpty() || taken.add(Names.fold(name))) {
-      return item;
-    }
-    SqlIdentifier alias = new SqlIdentifier(Names.unique(name, taken), item.getParserPosition());
-    return Nodes.named(SqlUtil.stripAs(item), alias);
-  }
-
   private void note(SqlSelect select) {
     select.setOperand(WINDOW_OPERAND, SqlNodeList.EMPTY);
     SqlNode from = select.getFrom();
     if (from != null) {
       select.setFrom(from(from));
+    }
+    if (callsRandom) {
+      RandomCalls.setApart(select.getSelectList());
+    }
+    SqlNodeList group = select.getGroup();
+    if (group != null
+        && Nodes.isGroupByAll(group)
+        && select.getSelectList().stream().noneMatch(Normalizer::mayBeKey)) {
+      select.setGroupBy(null); // An empty list would mean GROUP BY ().
     }
     for (SqlNode item : select.getSelectList()) {
       String alias = Nodes.alias(item);
@@ -264,6 +247,14 @@ final class Normalizer {
       }
       select.setHints(null);
     }
+  }
+
+  private static boolean mayBeKey(SqlNode item) {
+    Predicate<SqlNode> readsRow = part -> part instanceof SqlIdentifier || part.isA(SqlKind.QUERY);
+    return readsRow.test(item)
+        || (item instanceof SqlCall star && Markers.is(star, Markers.STAR))
+        || Trees.find(item, readsRow.or(part -> part.getKind() == SqlKind.OVER)).stream()
+            .anyMatch(readsRow);
   }
 
   private SqlNode from(SqlNode item) {
@@ -289,9 +280,7 @@ final class Normalizer {
           0, inner.getKind() == SqlKind.AS ? from(inner) : SqlUtil.stripAs(from(inner)));
     } else if (item.getKind() == SqlKind.TABLE_REF) {
       return from(((SqlCall) item).operand(0));
-    } else if (item.isA(SqlKind.QUERY)) {
-      renameRepeats(item);
-    } else {
+    } else if (!item.isA(SqlKind.QUERY)) {
       throw Unsupported.error(
           item.getParserPosition(), "a FROM item other than a table, view, join or query");
     }

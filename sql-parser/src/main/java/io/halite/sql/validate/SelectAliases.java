@@ -7,6 +7,7 @@ import io.halite.sql.operator.Operators;
 import io.halite.sql.parser.Comparisons;
 import io.halite.sql.parser.Limits;
 import io.halite.sql.parser.Nodes;
+import io.halite.sql.parser.RandomCalls;
 import io.halite.sql.parser.Trees;
 import io.halite.sql.parser.Unsupported;
 import io.halite.table.Names;
@@ -61,7 +62,7 @@ final class SelectAliases {
       SqlNode keys =
           Nodes.isGroupByAll(group)
               ? ungroupedItems(group)
-              : Trees.replaceGroupKeys(group, this::groupKey);
+              : RepeatedKeys.spellOut(Trees.replaceGroupKeys(group, this::groupKey));
       select.setGroupBy((SqlNodeList) keys);
     }
     SqlNode having = select.getHaving();
@@ -121,7 +122,7 @@ final class SelectAliases {
       }
       String alias = Nodes.alias(item);
       if (alias != null) {
-        aliases.putIfAbsent(Names.fold(alias), SqlUtil.stripAs(item));
+        aliases.put(Names.fold(alias), SqlUtil.stripAs(item));
       }
     }
   }
@@ -142,9 +143,28 @@ final class SelectAliases {
     return Trees.replace(
         expression,
         node -> {
-          SqlNode aliased = aliased(node);
-          return aliased == null || isColumn((SqlIdentifier) node) ? null : aliased;
+          SqlNode aliased = aliasedUnlessColumn(node);
+          return aliased == null ? null : repeated(aliased, node);
         });
+  }
+
+  private @Nullable SqlNode aliasedUnlessColumn(SqlNode node) {
+    SqlNode aliased = aliased(node);
+    return aliased == null || isColumn((SqlIdentifier) node) ? null : aliased;
+  }
+
+  /** An alias's expression, which is about to be computed once more. */
+  private SqlNode repeated(SqlNode aliased, SqlNode alias) {
+    if (RandomCalls.differInCopyOf(aliased, this::isGroupKey)) {
+      throw Unsupported.error(
+          alias.getParserPosition(),
+          "unless a subquery in FROM selects it, a random value's alias in an expression");
+    }
+    return aliased;
+  }
+
+  private boolean isGroupKey(SqlNode node) {
+    return groupKeys.stream().anyMatch(key -> Trees.same(key, node));
   }
 
   private SqlNode overGroups(SqlNode expression) {
@@ -161,10 +181,11 @@ final class SelectAliases {
       return Trees.replace(
           call, part -> part == call || part == function ? null : afterGrouping(part));
     }
-    if (Trees.isAggregate(node) || groupKeys.stream().anyMatch(key -> Trees.same(key, node))) {
+    if (Trees.isAggregate(node) || isGroupKey(node)) {
       return overRows(node);
     }
-    return aliased(node);
+    SqlNode aliased = aliased(node);
+    return aliased == null ? null : repeated(aliased, node);
   }
 
   private @Nullable SqlNode aliased(SqlNode node) {
@@ -181,7 +202,9 @@ final class SelectAliases {
   }
 
   private SqlNode groupKey(SqlNode key) {
-    SqlNode resolved = key instanceof SqlNumericLiteral ordinal ? item(ordinal) : overRows(key);
+    SqlNode resolved =
+        key instanceof SqlNumericLiteral ordinal ? item(ordinal) : aliasedUnlessColumn(key);
+    resolved = resolved == null ? overRows(key) : resolved;
     groupKeys.add(resolved);
     return resolved;
   }

@@ -202,8 +202,17 @@ final class SharedColumns {
           if (!(node instanceof SqlIdentifier name) || !name.isSimple()) {
             return null;
           }
-          List<Field> found = named(fields, name.getSimple());
-          return found.size() == 1 && found.get(0).shared ? found.get(0).value : null;
+          return value(name, fields);
         });
+  }
+
+  /** What a bare name stands for, if it is that of a shared column. */
+  @Nullable SqlNode value(SqlIdentifier name) {
+    return value(name, fields);
+  }
+
+  private static @Nullable SqlNode value(SqlIdentifier name, List<Field> fields) {
+    List<Field> found = named(fields, name.getSimple());
+    return found.size() == 1 && found.get(0).shared ? found.get(0).value : null;
   }
 }

@@ -57,7 +57,6 @@ final class WithItems {
   private static final class Visible {
     final SqlIdentifier name;
     boolean used;
-    boolean isRandom;
 
     Visible(SqlIdentifier name) {
       this.name = name;
@@ -69,26 +68,14 @@ final class WithItems {
   /** The innermost first. */
   private final Deque<Visible> scope = new ArrayDeque<>();
 
-  private int randomCalls;
-
   WithItems(UnaryOperator<SqlNode> copier) {
     this.copier = copier;
-  }
-
-  /** Each use of an item computes it again, and would draw other values. */
-  void noteRandomCall() {
-    randomCalls++;
   }
 
   /** The FROM item for a name that means a WITH item, or else null. */
   @Nullable SqlNode use(SqlIdentifier table) {
     for (Visible item : scope) {
       if (table.isSimple() && Names.same(item.name.getSimple(), table.getSimple())) {
-        if (item.used && item.isRandom) {
-          throw Unsupported.error(
-              table.getParserPosition(), "a second use of a WITH item that calls RANDOM");
-        }
-        randomCalls += item.isRandom ? 1 : 0;
         item.used = true;
         return Nodes.call(
             SqlStdOperatorTable.AS, table.getParserPosition(), hidden(item.name), table);
@@ -115,7 +102,6 @@ final class WithItems {
             "WITH defines " + Names.quote(item.name.getSimple()) + " twice");
       }
       Visible visible = new Visible(item.name);
-      int callsBefore = randomCalls;
       if (item.recursive.booleanValue()) {
         scope.push(visible);
         items.add(recursive(item, visible));
@@ -123,8 +109,6 @@ final class WithItems {
         items.add(plain(item, copier.apply(item.query)));
         scope.push(visible);
       }
-      visible.isRandom = randomCalls > callsBefore;
-      visible.used = false;
     }
     SqlNode copy = new SqlWith(with.getParserPosition(), items, body.get());
     items.forEach(item -> scope.pop());
@@ -151,13 +135,11 @@ final class WithItems {
     if (!self.used) {
       return plain(item, Nodes.call(union.getOperator(), union.getParserPosition(), first, second));
     }
-    Normalizer.renameRepeats(first);
     return new Recursive(
         new Seed(item, first), second, ((SqlSetOperator) union.getOperator()).isAll());
   }
 
   private static SqlWithItem plain(SqlWithItem item, SqlNode query) {
-    Normalizer.renameRepeats(query);
     return new SqlWithItem(
         item.getParserPosition(), hidden(item.name), item.columnList, query, notRecursive());
   }

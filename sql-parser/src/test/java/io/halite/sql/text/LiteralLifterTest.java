@@ -42,6 +42,8 @@ class LiteralLifterTest {
           1 2 | WITH t AS (SELECT id FROM sales WHERE id = 1) SELECT 9 FROM t WHERE id IN (SELECT 9 FROM t WHERE id = 2)
           1 2 | SELECT 9 FROM sales WHERE id = 1 UNION SELECT 9 FROM sales s WHERE s.id = /* 9' */ 2 -- AND 9 = 9
           1 | SELECT 9 "where" FROM sales WHERE region = E'\\' = 9' AND id = 1
+          1 | SELECT * EXCEPT (qty), (SELECT 9 FROM customer WHERE id = 9) FROM sales WHERE id = 1
+          1 | SELECT MODE() WITHIN GROUP (ORDER BY qty) FROM sales WHERE id = 1
           ~~ | SELECT 9 FROM sales WHERE id = 9 + 9 AND id * 9 > qty - 9 AND region = '9'::TEXT AND id = ABS(9)
           ~~ | SELECT 9 FROM sales WHERE CASE WHEN id = 9 AND (qty IN (9)) THEN paid END AND IF(id = 9, paid, paid)
           ~~ | SELECT id = 9, (SELECT 9 FROM customer WHERE id = 9), id IS DISTINCT FROM (SELECT 9 WHERE 9 = 9) FROM sales

@@ -20,7 +20,7 @@ class ScriptStepsTest {
 
   @Test
   void semicolonsInQuotesAndCommentsAreText() {
-    String sql = "SELECT 'a;''--', \"b;\", `c;` /* ; */ -- ;\nFROM t";
+    String sql = "SELECT 'a;''--', \"b;\", `c;`, E'\\';' /* ; */ -- ;\nFROM t";
     assertThat(steps(sql + "; -- the end")).containsExactly(new Step(sql, 1));
   }
 
