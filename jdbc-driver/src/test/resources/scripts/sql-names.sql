@@ -15,6 +15,7 @@ source: FROM (SELECT k, s, b FROM t) PIVOT (SUM(b) FOR s IN (x, b));
 -- In a subquery.
 source: SELECT (SELECT u.c FROM w WHERE a = 1) FROM u;
 source: SELECT k, (SELECT COUNT(*) + k FROM w WHERE w.a <= k), (SELECT MAX(k) FROM u) FROM t FULL JOIN u USING (k);
+source: FROM t JOIN u USING (k), LATERAL (SELECT b + 1 AS z);
 source: SELECT ARRAY(SELECT -a AS a FROM t ORDER BY t.a), ARRAY(SELECT DISTINCT ON (k) a FROM t ORDER BY k, b),
   ARRAY(WITH q AS (FROM t) SELECT a FROM q ORDER BY ALL DESC);
 none: SELECT ARRAY(SELECT COUNT(k) FROM (VALUES (1, 1), (1, 1), (1, 1), (2, 1), (2, 2)) v(g, k) GROUP BY g ORDER BY COUNT(DISTINCT k));

@@ -14,6 +14,7 @@ import io.halite.table.Names;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
@@ -70,6 +71,9 @@ final class SharedColumns {
   }
 
   private List<Field> fields(SqlNode from) {
+    if (from.getKind() == SqlKind.LATERAL) {
+      return fields(((SqlCall) from).operand(0)); // A made-up alias stands inside it.
+    }
     SqlParserPos position = from.getParserPosition();
     List<Field> all = new ArrayList<>();
     if (!(from instanceof SqlJoin join)) {
