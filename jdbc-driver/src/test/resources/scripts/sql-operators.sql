@@ -55,3 +55,6 @@ rows: SELECT COUNT(*) OVER (ORDER BY x RANGE 0.29e0 PRECEDING) FROM (VALUES (1.0
 
 -- A long list that every row shares is not copied for each.
 rows: SELECT COUNT(*) FROM range(5000) r(k) WHERE k::TEXT = ANY (STRING_SPLIT(REPEAT('7,', 200000), ',')) == 1;
+
+-- The subject of a CASE is drawn once for each row.
+rows: SELECT DISTINCT CASE FLOOR(RANDOM() * 2) WHEN 0 THEN (k - k)::INT WHEN 7 THEN 1 // 0 WHEN 1.0 THEN 0.5 END AS x FROM range(200) r(k) ORDER BY x == 0.0 | 0.5;

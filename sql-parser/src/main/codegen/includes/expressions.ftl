@@ -315,14 +315,11 @@ SqlNode Case() :
     final Token first;
     final List<SqlNode> operands = new ArrayList<SqlNode>();
     SqlNode subject = null;
-    SqlNode e;
 }
 {
     first = <CASE> [ subject = Expression(ExprContext.ACCEPT_SUB_QUERY) ]
     (
-        <WHEN> e = Expression(ExprContext.ACCEPT_SUB_QUERY) {
-            operands.add(subject == null ? e : Comparisons.compare(SqlKind.EQUALS, subject, e, e.getParserPosition()));
-        }
+        <WHEN> AddExpression(operands, ExprContext.ACCEPT_SUB_QUERY)
         <THEN> AddExpression(operands, ExprContext.ACCEPT_SUB_QUERY)
     )+
     (
@@ -330,5 +327,5 @@ SqlNode Case() :
     |
         { operands.add(SqlLiteral.createNull(getPos())); }
     )
-    <END> { return Nodes.call(Operators.CASE, since(first), operands); }
+    <END> { return Comparisons.choice(subject, operands, since(first)); }
 }

@@ -146,6 +146,9 @@ public final class RexTranslator {
     if (call.getOperator().equals(Operators.BETWEEN)) {
       return Repeats.expand(operands, RexTranslator::between);
     }
+    if (call.getOperator().equals(Operators.CASE_OF)) {
+      return Repeats.expand(operands, arguments -> choiceByValue(arguments, type));
+    }
     if (call.getOperator().equals(Operators.EXACT_CAST)) {
       return TextFunction.UNROUNDED.call(operands.get(0), Exprs.literal(type.scale()));
     }
@@ -235,6 +238,16 @@ public final class RexTranslator {
       arguments.add(cast(operands.get(i), isCondition ? DataType.BOOLEAN : type));
     }
     return new Expr.Call(Logic.CASE, arguments, type);
+  }
+
+  /** Of a subject and its candidates, then a result for each and one for none. */
+  private Expr choiceByValue(List<Expr> operands, DataType type) {
+    int firstResult = operands.size() / 2;
+    List<Expr> branches = new ArrayList<>(operands.subList(firstResult, operands.size()));
+    for (int i = 1; i < firstResult; i++) {
+      branches.add(2 * (i - 1), Exprs.equal(operands.get(0), operands.get(i)));
+    }
+    return choice(branches, type);
   }
 
   private Expr sum(boolean adds, Expr left, Expr right, DataType type) {

@@ -54,6 +54,10 @@ public final class Operators {
   /** Pairs of WHEN and THEN, then the ELSE. */
   public static final TypedOperator CASE = new TypedOperator("CASE", Operators::choose);
 
+  /** The same after a subject that each WHEN is a value of, and that must be computed only once. */
+  public static final TypedOperator CASE_OF =
+      new TypedOperator("CASE OF", Operators::chooseByValue);
+
   public static final TypedOperator COALESCE = new TypedOperator("COALESCE", Operators::coalesce);
   public static final TypedOperator NULLIF = new TypedOperator("NULLIF", Operators::nullIf);
 
@@ -241,6 +245,19 @@ public final class Operators {
     RelDataType type =
         CalciteTypes.FACTORY.createTypeWithNullability(results.get(0).getType(), nullable);
     return builder.makeCall(type, SqlStdOperatorTable.CASE, cast);
+  }
+
+  private static RexNode chooseByValue(HaliteRexBuilder builder, List<RexNode> operands) {
+    List<RexNode> compared = new ArrayList<>(operands.subList(0, 1));
+    List<RexNode> results = new ArrayList<>();
+    for (int i = 1; i < operands.size(); i++) {
+      (i % 2 == 1 && i < operands.size() - 1 ? compared : results).add(operands.get(i));
+    }
+    List<RexNode> cast = Coercion.unify(builder, compared, "compare");
+    cast.addAll(Coercion.unifyUnrounded(builder, results, "choose between"));
+    RelDataType type = cast.get(cast.size() - 1).getType();
+    return builder.makeCall(
+        CalciteTypes.FACTORY.createTypeWithNullability(type, true), CASE_OF, cast);
   }
 
   private static RexNode coalesce(HaliteRexBuilder builder, List<RexNode> operands) {

@@ -17,6 +17,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** Builds comparisons. Those of tuples, and with the elements of an array, are spelled out. */
 public final class Comparisons {
@@ -63,6 +64,21 @@ public final class Comparisons {
     }
     boolean all = kind == SqlKind.EQUALS || kind == SqlKind.IS_NOT_DISTINCT_FROM;
     return Nodes.chain(all ? Operators.AND : Operators.OR, terms, position);
+  }
+
+  /** A CASE of pairs of WHEN and THEN, then the ELSE. A subject is compared with each WHEN. */
+  public static SqlNode choice(
+      @Nullable SqlNode subject, List<SqlNode> branches, SqlParserPos position) {
+    List<SqlNode> operands = new ArrayList<>(branches);
+    if (subject != null && RandomCalls.differInCopyOf(subject, part -> false)) {
+      operands.add(0, subject);
+      return Nodes.call(Operators.CASE_OF, position, operands);
+    }
+    for (int i = 0; subject != null && i < operands.size() - 1; i += 2) {
+      SqlNode value = operands.get(i);
+      operands.set(i, compare(SqlKind.EQUALS, subject, value, value.getParserPosition()));
+    }
+    return Nodes.call(Operators.CASE, position, operands);
   }
 
   public static SqlNode in(SqlNode value, List<SqlNode> candidates, SqlParserPos position) {
