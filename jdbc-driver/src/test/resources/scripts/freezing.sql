@@ -55,7 +55,7 @@ rows: SELECT city, SUM(qty) FROM sales JOIN shop ON shop = id GROUP BY city == O
 source: SELECT MAX(qty) FROM sales;
 halite: BUILD MODEL m;
 halite: MERGE SEGMENTS OF m;
-rows: SELECT segment FROM sys.segments WHERE runs > 0 == 2025-01-01_2025-06-01;
+rows: SELECT COUNT(*) FROM sys.segments WHERE runs > 0 == 4;
 rows: SELECT city, SUM(qty) FROM sales JOIN shop ON shop = id GROUP BY city == Oslo, 15;
 
 -- Merging frozen months does not freeze an empty one between them.

@@ -232,11 +232,11 @@ final class ClusterWorkshop implements Workshop {
     }
     return new Scanned(
         range,
-        RunWriter.combine(model, runs, null, /* whole= */ true).factFiles(),
+        RunWriter.combine(model, runs, null).factFiles(),
         (wanted, written) -> {
           DataFile keys = keys(range, parts);
           layers.grow(roots, wanted, written);
-          return RunWriter.combine(model, runs, keys, /* whole= */ true);
+          return RunWriter.combine(model, runs, keys);
         });
   }
 

@@ -73,7 +73,7 @@ final class Draft {
   }
 
   /** Those of a file's ranges that lie within another. */
-  List<SegmentRange> rangesOf(FileVersion file, SegmentRange within) {
+  private List<SegmentRange> rangesOf(FileVersion file, SegmentRange within) {
     return Lists.filter(ranges.getOrDefault(file, List.of()), within::encloses);
   }
 
@@ -84,6 +84,36 @@ final class Draft {
       current.addAll(ranges.getOrDefault(file.version(), List.of()));
     }
     return current;
+  }
+
+  /** The frozen segments whose rows today's fact and lookup files may not give again. */
+  Set<SegmentRange> diverged() {
+    NavigableMap<SegmentRange, Set<FileVersion>> held = new TreeMap<>();
+    Set<SegmentRange> diverged = new HashSet<>();
+    for (Segment segment : Lists.filter(segments(), s -> s.frozen() && !s.isEmpty())) {
+      Set<FileVersion> files = new HashSet<>();
+      segment.runs().forEach(run -> files.addAll(run.factFiles()));
+      held.put(segment.range(), files);
+      if (sources.lacksLookup()
+          || segment.runs().stream().anyMatch(Run::outdated)
+          || files.stream().anyMatch(file -> sources.current(file) == null)) {
+        diverged.add(segment.range());
+      }
+    }
+    for (SourceFile file : held.isEmpty() ? List.<SourceFile>of() : sources.factFiles()) {
+      List<SegmentRange> own = ranges.get(file.version());
+      if (own == null) {
+        // A file that was not read may have rows anywhere.
+        return held.keySet();
+      }
+      for (SegmentRange range : own) {
+        SegmentRange segment = range.enclosingIn(held.navigableKeySet());
+        if (segment != null && !held.getOrDefault(segment, Set.of()).contains(file.version())) {
+          diverged.add(segment);
+        }
+      }
+    }
+    return diverged;
   }
 
   void add(Placed made) {

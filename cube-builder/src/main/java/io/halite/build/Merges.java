@@ -13,7 +13,6 @@ import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.temporal.TemporalAdjusters;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Set;
@@ -21,13 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the neighbouring segments that become one, from a draft that is up to date. */
 final class Merges {
-  /**
-   * Segments to merge into one run over {@code range}.
-   *
-   * @param whole whether between them they hold all the rows that their files have in the range.
-   *     Only frozen ones may not, and their merged run must never pass for fresh after a thaw
-   */
-  record Group(List<Segment> parts, SegmentRange range, boolean whole) {}
+  /** Segments to merge into one run over {@code range}. */
+  record Group(List<Segment> parts, SegmentRange range) {}
 
   private static final int FEWEST_BATCHES = 4;
 
@@ -46,11 +40,14 @@ final class Merges {
       return List.of();
     }
     NavigableSet<SegmentRange> withRows = draft.currentRanges();
+    // A query that spans only some of a merged run may fall back on the source, so the source must
+    // have the same rows.
+    Set<SegmentRange> diverged = draft.diverged();
     List<List<Segment>> groups = new ArrayList<>();
     Segment last = null;
     List<Segment> empty = Lists.filter(draft.segments(), Segment::isEmpty);
     for (Segment segment : Lists.filter(draft.segments(), s -> !s.isEmpty())) {
-      if (!isMergeable(segment)) {
+      if (!isMergeable(segment) || diverged.contains(segment.range())) {
         last = null;
         continue;
       }
@@ -70,7 +67,7 @@ final class Merges {
     for (Segment segment : draft.segments()) {
       List<Run> newest = SizeTiers.tail(segment.runs(), Merges::bytes, FEWEST_BATCHES);
       if (!newest.isEmpty() && !segment.frozen() && isSound(segment)) {
-        groups.add(new Group(List.of(segment.withRuns(newest)), segment.range(), true));
+        groups.add(new Group(List.of(segment.withRuns(newest)), segment.range()));
       }
     }
     return groups;
@@ -86,7 +83,7 @@ final class Merges {
     for (Segment segment : replaced.isEmpty() ? List.<Segment>of() : draft.segments()) {
       List<Run> holders = CompactedFiles.holders(segment, replaced);
       if (holders.size() > 1 && isSound(segment)) {
-        groups.add(new Group(List.of(segment.withRuns(holders)), segment.range(), true));
+        groups.add(new Group(List.of(segment.withRuns(holders)), segment.range()));
       }
     }
     return groups;
@@ -188,18 +185,7 @@ final class Merges {
     SegmentRange range =
         new SegmentRange(
             first.kind(), first.start(), parts.get(parts.size() - 1).range().end(), first.values());
-    Set<FileVersion> files = new HashSet<>();
-    long held = 0;
-    for (Segment part : parts) {
-      for (Run run : part.runs()) {
-        for (FileVersion file : run.factFiles()) {
-          files.add(file);
-          held += draft.rangesOf(file, part.range()).size();
-        }
-      }
-    }
-    long wanted = files.stream().mapToLong(file -> draft.rangesOf(file, range).size()).sum();
-    return new Group(parts, range, held == wanted);
+    return new Group(parts, range);
   }
 
   private static Set<Long> layoutIds(Segment segment) {

@@ -95,8 +95,7 @@ final class RunWriter {
         Lists.map(SpanningForest.roots(indexes), root -> stored(root, runs, ids));
     Map<Long, LayoutFiles> layouts = new ConcurrentHashMap<>();
     workshop.rollUp(parents, new Wanted(group.range(), indexes, Set.of()), into(layouts, () -> {}));
-    return combine(model, runs, lookups.mergedKeys(group.range(), runs), group.whole())
-        .madeBy(forcedBy, layouts);
+    return combine(model, runs, lookups.mergedKeys(group.range(), runs)).madeBy(forcedBy, layouts);
   }
 
   private static Stored stored(IndexEntity index, List<Run> runs, Set<Long> ids) {
@@ -106,7 +105,7 @@ final class RunWriter {
   }
 
   /** The manifest of all these runs' rows together, with no layouts yet. */
-  static Run combine(ResolvedModel model, List<Run> runs, @Nullable DataFile keys, boolean whole) {
+  static Run combine(ResolvedModel model, List<Run> runs, @Nullable DataFile keys) {
     List<Run.Lookup> joins = new ArrayList<>();
     for (Run.Lookup join : runs.get(0).joins()) {
       List<Run.Lookup> same = Lists.map(runs, run -> run.joins().get(joins.size()));
@@ -129,7 +128,7 @@ final class RunWriter {
             .toList(),
         joins,
         keys,
-        !whole || runs.stream().anyMatch(Run::outdated),
+        runs.stream().anyMatch(Run::outdated),
         null,
         union(runs, Run::partitionValues),
         union(runs, Run::partitionTimes),
