@@ -242,7 +242,8 @@ public final class Lexeme {
     if (quote < 0) {
       return numberValue();
     }
-    String text = sql.substring(quote + 1, end - 1).replace("''", "'");
+    String written = sql.substring(quote + 1, end - 1);
+    String text = sql.indexOf('\'', quote + 1) == end - 1 ? written : written.replace("''", "'");
     Object value =
         quotedType.equals(DataType.VARCHAR) ? text : TextForms.tryParse(text, quotedType);
     return value == null ? null : new Literal(value, quotedType);

@@ -55,11 +55,7 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
 
     /** Whether all of this range is below all of the other. */
     boolean precedes(Range other) {
-      if (high == null || other.low == null) {
-        return false;
-      }
-      int order = Values.compare(high, other.low);
-      return order < 0 || (order == 0 && !(includesHigh && other.includesLow));
+      return isBelow(high, other.low, includesHigh && other.includesLow);
     }
 
     boolean startsBefore(Range other) {
@@ -147,7 +143,7 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
   }
 
   public boolean contains(@Nullable Object value) {
-    return value == null ? hasNull : overlaps(new Range(value, true, value, true));
+    return value == null ? hasNull : overlaps(value, value);
   }
 
   /** Whether some row is in this set. It makes no strings that the vector would keep. */
@@ -177,21 +173,31 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
   /** Whether some row within the bounds may be in this set. */
   public boolean overlaps(Bounds bounds) {
     return (hasNull && bounds.mayHaveNull())
-        || (bounds.mayHaveValue() && overlaps(new Range(bounds.min(), true, bounds.max(), true)));
+        || (bounds.mayHaveValue() && overlaps(bounds.min(), bounds.max()));
   }
 
-  private boolean overlaps(Range range) {
+  /** Whether it has a value from one end to the other. An absent end is unbounded. */
+  private boolean overlaps(@Nullable Object min, @Nullable Object max) {
     int low = 0;
     int high = ranges.size();
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (ranges.get(middle).precedes(range)) {
+      Range range = ranges.get(middle);
+      if (isBelow(range.high, min, range.includesHigh)) {
         low = middle + 1;
-      } else {
+      } else if (isBelow(max, range.low, range.includesLow)) {
         high = middle;
+      } else {
+        return true;
       }
     }
-    return low < ranges.size() && !range.precedes(ranges.get(low));
+    return false;
+  }
+
+  /** Whether what ends at one value is below what starts at another. */
+  private static boolean isBelow(
+      @Nullable Object high, @Nullable Object low, boolean includesBoth) {
+    return high != null && low != null && Values.compare(high, low) < (includesBoth ? 0 : 1);
   }
 
   public boolean containsAll(ValueSet other) {
