@@ -59,7 +59,7 @@ error 2BP01: DROP MODEL m;
 error 2BP01: CREATE OR REPLACE EXTERNAL TABLE sales STORED AS PARQUET LOCATION '${dir}/sales/mar.parquet';
 error 2BP01: CREATE OR REPLACE MODEL m PARTITION BY sold EVERY MONTH AS SELECT SUM(qty) FROM sales GROUP BY region;
 error 22023: DROP SEGMENTS OF m FROM '2025-01-10' TO '2025-01-20';
-message: only part of 2 segments from 2025-01-01_2025-02-01 [N];
+message: only part of segment 2025-01-01_2025-02-01;
 
 -- A frozen segment gains a new layout from one that it has.
 write: ${dir}/m.json

@@ -25,6 +25,12 @@ rows: SELECT place FROM v == in other;
 rows: SELECT place FROM main.w == in main;
 halite: SET schema = DEFAULT;
 rows: SELECT place FROM other.v == in other;
+halite: CREATE SCHEMA "default";
+halite: CREATE VIEW "default".v AS SELECT 'in default' AS place;
+halite: SET schema = 'default';
+rows: SELECT place FROM v == in default;
+halite: SET schema = DEFAULT;
+rows: SELECT place FROM v == in main;
 
 -- Spark's properties may have any word in their names, and the engine needs its module.
 error 22023: SET engine = 'flink';

@@ -234,7 +234,8 @@ public final class CubeBuilder {
     if (enclosed.isEmpty() && !touched.isEmpty()) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "the range covers only part of "
-              + SegmentRange.describe(Lists.map(touched, Segment::range))
+              + SegmentRange.describe(
+                  touched.stream().map(s -> s.range().period()).distinct().sorted().toList())
               + "; widen it to whole segments, which sys.segments lists");
     }
     return enclosed;

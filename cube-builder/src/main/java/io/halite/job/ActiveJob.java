@@ -8,11 +8,13 @@ import io.halite.catalog.JobStore;
 import io.halite.engine.exec.Execution;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
+import io.halite.table.TableName;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -70,8 +72,9 @@ final class ActiveJob {
 
   BuildResult run(JobWork work, BuildProgress listener) {
     execution.checkCancelled();
+    Set<TableName> tables = work.tablesOf(job().order());
     synchronized (this) {
-      save(job().started(now()));
+      save(job().started(now(), tables));
     }
     Job before = job();
     BuildResult result =

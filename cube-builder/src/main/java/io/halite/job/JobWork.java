@@ -5,6 +5,8 @@ import io.halite.build.BuildResult;
 import io.halite.catalog.Job;
 import io.halite.engine.exec.Execution;
 import io.halite.error.HaliteException;
+import io.halite.table.TableName;
+import java.util.Set;
 
 /** What a queue needs from its database. */
 public interface JobWork {
@@ -15,6 +17,9 @@ public interface JobWork {
   default boolean canPerform(Job.Order order) {
     return true;
   }
+
+  /** The tables and views that an order would read now. */
+  Set<TableName> tablesOf(Job.Order order);
 
   /** Does what is left of a job's order. */
   BuildResult perform(Job job, Execution execution, BuildProgress progress);

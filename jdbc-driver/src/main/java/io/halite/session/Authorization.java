@@ -65,6 +65,11 @@ final class Authorization {
       whole = privileges.readsWhole(target.asTable());
       filtered = privileges.isFiltered(target.asTable());
     }
+    if (need instanceof Need.OnJob wanted) {
+      Job job = request.database().jobs().require(wanted.id());
+      whole &= privileges.readsWhole(job);
+      filtered |= privileges.isFiltered(job);
+    }
     if (whole) {
       return command.get();
     }

@@ -38,13 +38,19 @@ final class ModelCommands {
     }
     return previous != null && ifExists == IfExists.KEEP
         ? version
-        : version.withModel(ModelResolver.compile(definition, version));
+        : store(version, ModelResolver.compile(definition, version));
   }
 
   static CatalogVersion alter(CatalogVersion version, Statement.AlterModel statement) {
     DataModel model = version.requireModel(statement.model());
-    return version.withModel(
+    return store(
+        version,
         ModelEditor.edit(model, statement.edits(), ModelResolver.of(model.definition(), version)));
+  }
+
+  private static CatalogVersion store(CatalogVersion version, DataModel model) {
+    ModelJson.checkStorable(model.definition());
+    return version.withModel(model);
   }
 
   static CatalogVersion drop(CatalogVersion version, DropModel statement) {

@@ -16,6 +16,7 @@ import io.halite.job.JobWork;
 import io.halite.segment.SegmentChoice;
 import io.halite.storage.Storage;
 import io.halite.table.Names;
+import io.halite.table.TableName;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -31,6 +32,15 @@ record ModelJobs(Catalog catalog, Storage storage, ClusterLink link, Supplier<Ex
   @Override
   public boolean canPerform(Job.Order order) {
     return !order.onCluster() || link.isNamed();
+  }
+
+  @Override
+  public Set<TableName> tablesOf(Job.Order order) {
+    CatalogVersion version = catalog.current();
+    return version
+        .model(order.model())
+        .map(model -> Dependents.readBy(model.definition(), version))
+        .orElse(Set.of());
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.halite.access.Right;
 import io.halite.access.Target;
 import io.halite.access.User;
 import io.halite.catalog.CatalogVersion;
+import io.halite.catalog.Job;
 import io.halite.error.ErrorCode;
 import io.halite.model.DataModel;
 import io.halite.planner.logical.Lists;
@@ -274,6 +275,18 @@ final class Privileges {
 
   boolean readsWhole(DataModel model) {
     return isAdmin() || tablesOf(model).stream().allMatch(this::readsWhole);
+  }
+
+  /** Its model may have had other tables when it ran. */
+  boolean readsWhole(Job job) {
+    return !isFiltered(job) && job.tables().stream().allMatch(this::readsWhole);
+  }
+
+  /** A table that has been dropped has taken its row filters with it. */
+  boolean isFiltered(Job job) {
+    return !isAdmin()
+        && job.tables().stream()
+            .anyMatch(table -> version.relation(table).isEmpty() || isFiltered(table));
   }
 
   boolean isFiltered(DataModel model) {

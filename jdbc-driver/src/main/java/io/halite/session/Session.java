@@ -222,7 +222,11 @@ public final class Session implements AutoCloseable {
   /** Checks and changes a setting. Null, or the word DEFAULT, gives it its default. */
   public synchronized void set(Setting setting, @Nullable String value) {
     checkOpen();
-    settings = SettingCommands.apply(this, setting, isDefault(value) ? null : value);
+    // Hive and Kylin give that name to a schema.
+    boolean restores =
+        isDefault(value)
+            && !(setting == Setting.SCHEMA && schemas().stream().anyMatch(Session::isDefault));
+    settings = SettingCommands.apply(this, setting, restores ? null : value);
     database.workers().allow(settings.threads());
   }
 

@@ -1,13 +1,17 @@
 package io.halite.session;
 
 import com.google.common.base.Predicates;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import io.halite.access.Right;
 import io.halite.access.Target;
 import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Job;
 import io.halite.model.DataModel;
 import io.halite.planner.logical.Lists;
+import io.halite.planner.model.Models;
 import io.halite.segment.BloomIndex;
+import io.halite.segment.Dataflow;
 import io.halite.session.result.Result;
 import io.halite.table.TableName;
 import io.halite.type.Column;
@@ -20,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,17 +37,19 @@ final class SystemRows {
   private final SystemTable table;
   private final CatalogVersion version;
   private final Privileges privileges;
-  private final Map<Object, DataModel> modelsByJob = new HashMap<>();
+  private final Models models;
+
+  /** Read after the rows, so that each job has all the tables that its row tells of. */
+  private final Supplier<Map<Long, Job>> jobs;
+
+  private final Map<String, Boolean> hiddenSizes = new HashMap<>();
 
   SystemRows(SystemTable table, Request request, CatalogVersion version) {
     this.table = table;
     this.version = version;
     privileges = request.session().privileges(version);
-    if (!privileges.isAdmin() && (table == SystemTable.JOBS || table == SystemTable.JOB_STEPS)) {
-      for (Job job : request.database().jobs().list()) {
-        modelOf(job, version).ifPresent(model -> modelsByJob.put(job.id(), model));
-      }
-    }
+    models = request.database().planner().models();
+    jobs = Suppliers.memoize(() -> Maps.uniqueIndex(request.database().jobs().list(), Job::id));
   }
 
   /** Empty if it has been dropped, even if another has taken its name. */
@@ -85,7 +92,7 @@ final class SystemRows {
       case BLOOM_INDEXES ->
           bloom(row, "index_name schema_name table_name column_name fpp defined_by");
       case SEGMENTS -> segment(modelNamed(row.apply("model")));
-      case JOBS, JOB_STEPS -> job(modelsByJob.get(row.apply("job_id")));
+      case JOBS, JOB_STEPS -> job(jobs.get().get((Long) row.apply("job_id")));
       // These are made for the user in the first place.
       case QUERY_HISTORY, LAST_QUERY, USERS, USER_GROUPS, GRANTS, ROW_FILTERS -> EVERYTHING;
     };
@@ -97,14 +104,14 @@ final class SystemRows {
     }
     Predicate<String> shown = only("model dimensions measures layouts");
     shown = privileges.readsColumnsOf(model) ? shown.or(only("fact partition_column")) : shown;
-    return privileges.isFiltered(model) ? shown : shown.or(only("segments bytes"));
+    return hidesSizes(model) ? shown : shown.or(only("segments bytes"));
   }
 
   private @Nullable Predicate<String> layout(DataModel model, String withoutSizes) {
     if (!privileges.readsColumnsOf(model)) {
       return null;
     }
-    return privileges.isFiltered(model) ? only(withoutSizes) : EVERYTHING;
+    return hidesSizes(model) ? only(withoutSizes) : EVERYTHING;
   }
 
   private @Nullable Predicate<String> bloom(Function<String, Object> row, String withoutSizes) {
@@ -117,7 +124,7 @@ final class SystemRows {
 
   /** A segment's very name is a bound, and its second level is a column's value. */
   private @Nullable Predicate<String> segment(DataModel model) {
-    if (!privileges.sees(model) || privileges.isFiltered(model)) {
+    if (!privileges.sees(model) || hidesSizes(model)) {
       return null;
     }
     return privileges.readsColumnsOf(model)
@@ -125,22 +132,40 @@ final class SystemRows {
         : only("model segment range_start range_end state runs row_count bytes frozen");
   }
 
-  private @Nullable Predicate<String> job(@Nullable DataModel model) {
-    if (model == null || !privileges.holds(Right.BUILD, Target.ofModel(model.name()))) {
+  private @Nullable Predicate<String> job(@Nullable Job job) {
+    DataModel model = job == null ? null : modelOf(job, version).orElse(null);
+    if (job == null
+        || model == null
+        || !privileges.holds(Right.BUILD, Target.ofModel(model.name()))) {
       return null;
     }
-    if (privileges.readsWhole(model)) {
+    if (privileges.readsWhole(model) && privileges.readsWhole(job)) {
       return EVERYTHING;
     }
+    boolean filtered = privileges.isFiltered(model) || privileges.isFiltered(job);
     if (table == SystemTable.JOB_STEPS) {
-      return privileges.isFiltered(model) ? null : EVERYTHING;
+      return filtered ? null : EVERYTHING;
     }
     Predicate<String> shown =
         only(
             "job_id kind model state sql_state origin forced attempts created_at started_at ended_at");
-    return privileges.isFiltered(model)
-        ? shown
-        : shown.or(only("step progress row_count bytes range_start range_end"));
+    return filtered ? shown : shown.or(only("step progress row_count bytes range_start range_end"));
+  }
+
+  private boolean hidesSizes(DataModel model) {
+    return hiddenSizes.computeIfAbsent(
+        model.id(), id -> privileges.isFiltered(model) || hasEarlierSegments(model));
+  }
+
+  /** Those of another definition may have come from any tables and columns. */
+  private boolean hasEarlierSegments(DataModel model) {
+    Dataflow built = version.dataflow(model.name());
+    return !built.segments().isEmpty()
+        && models.usable(version).stream()
+            .noneMatch(
+                now ->
+                    now.name().equals(model.name())
+                        && now.fingerprint().equals(built.fingerprint()));
   }
 
   private DataModel modelNamed(Object name) {

@@ -29,9 +29,13 @@ final class Table {
   /** A sum that cancels to nearly nothing keeps the rounding errors of its terms. */
   private static final double NEARLY_NOTHING = 1e-9;
 
+  /** Beside values below this, that much is more than last digits. */
+  private static final double TINY = 1e-3;
+
   private final List<DataType> types;
   private final Rows rows;
   private final long size;
+  private final double noise;
 
   /** The batch that was read last, with its number and that of its first row. */
   private Batch batch = Batch.EMPTY;
@@ -39,7 +43,8 @@ final class Table {
   private int number = -1;
   private long start;
 
-  private Table(List<DataType> types, Rows rows) {
+  private Table(List<DataType> types, Rows rows, double noise) {
+    this.noise = noise;
     this.types = types;
     this.rows = rows;
     size = rows.rowCount();
@@ -48,7 +53,7 @@ final class Table {
   static Table of(Plan plan, Execution execution) {
     Rows rows = new Rows(execution);
     PlanRunner.forEach(plan, execution, rows::add);
-    return new Table(plan.types(), rows);
+    return new Table(plan.types(), rows, NEARLY_NOTHING);
   }
 
   List<DataType> types() {
@@ -97,11 +102,24 @@ final class Table {
         scope -> sorted(columns, scope).differenceInOrder(source.sorted(columns, scope), columns));
   }
 
+  /** What the allowance for sums that cancel has hidden, if a column has only tiny numbers. */
+  Optional<String> differenceInTinyNumbers(Table source, Execution execution) {
+    return IntStream.range(0, types.size()).anyMatch(source::isTiny)
+        ? new Table(types, rows, 0).differenceInAnyOrder(source, execution)
+        : Optional.empty();
+  }
+
+  private boolean isTiny(int column) {
+    return types.get(column).isFloating()
+        && LongStream.range(0, size)
+            .noneMatch(row -> at(row, column) instanceof Double value && Math.abs(value) >= TINY);
+  }
+
   Table sorted(List<Integer> columns, Execution execution) {
     List<SortKey> keys = columns.stream().map(SortKey::ascending).toList();
     return keys.isEmpty()
         ? this
-        : new Table(types, SpillingSort.sort(types, rows, keys, Long.MAX_VALUE, execution));
+        : new Table(types, SpillingSort.sort(types, rows, keys, Long.MAX_VALUE, execution), noise);
   }
 
   /** The first row at which some of the columns differ. The tables are of one size. */
@@ -117,13 +135,13 @@ final class Table {
     return Optional.empty();
   }
 
-  private static boolean agree(@Nullable Object left, @Nullable Object right, DataType type) {
+  private boolean agree(@Nullable Object left, @Nullable Object right, DataType type) {
     if (Values.compare(left, right) == 0) {
       return true;
     }
     if (left instanceof Double a && right instanceof Double b && Double.isFinite(a - b)) {
       double tolerance = type.kind() == TypeKind.FLOAT ? FLOAT_TOLERANCE : DOUBLE_TOLERANCE;
-      return Math.abs(a - b) <= Math.max(NEARLY_NOTHING, tolerance * Math.abs(b));
+      return Math.abs(a - b) <= Math.max(noise, tolerance * Math.abs(b));
     }
     return false;
   }

@@ -94,6 +94,13 @@ public final class Verifier {
     return difference
         .or(() -> cube.table.differenceInOrder(source.table, ordering(source.plan)))
         .map(detail -> unequal(source.plan, detail))
+        .orElseGet(() -> agreement(cube, source));
+  }
+
+  private Verdict agreement(Rows cube, Rows source) {
+    return cube.table
+        .differenceInTinyNumbers(source.table, execution)
+        .map(detail -> new Verdict(Outcome.UNDECIDED, detail + ", as sums that cancel may"))
         .orElseGet(() -> new Verdict(Outcome.SAME, "both " + describe(source)));
   }
 

@@ -41,6 +41,13 @@ class VerifierTest {
   }
 
   @Test
+  void tinyNumbersThatDifferAreNotTheSame() {
+    assertThat(compare(rows("a", 1e-12), rows("a", 7e-12))).isEqualTo(UNDECIDED);
+    assertThat(compare(rows("a", 1e-12), rows("a", Math.nextUp(1e-12)))).isEqualTo(SAME);
+    assertThat(compare(rows("a", 5e-17, "b", 2.0), rows("a", 0.0, "b", 2.0))).isEqualTo(SAME);
+  }
+
+  @Test
   void findsValuesRowsAndOrderThatDiffer() {
     assertThat(verifier.compare(() -> rows("a", 1.0), () -> rows("a", 1.000001)))
         .isEqualTo(

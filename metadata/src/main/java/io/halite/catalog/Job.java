@@ -3,8 +3,11 @@ package io.halite.catalog;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.segment.SegmentChoice;
+import io.halite.table.TableName;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param attempts how often it has started
  * @param crashes how often a process has died while running it, since it was submitted or retried
  * @param rows in the data files that it has written, which take {@code bytes}
+ * @param tables those of its model at each attempt, which its counts and its failure tell of
  */
 public record Job(
     long id,
@@ -26,7 +30,8 @@ public record Job(
     List<Step> steps,
     long rows,
     long bytes,
-    @Nullable Failure failure) {
+    @Nullable Failure failure,
+    List<TableName> tables) {
 
   /** What a job does. */
   public enum Kind {
@@ -94,10 +99,12 @@ public record Job(
 
   public Job {
     steps = List.copyOf(steps);
+    tables = List.copyOf(tables);
   }
 
   static Job submitted(long id, Order order, long now) {
-    return new Job(id, order, State.QUEUED, 0, 0, now, null, null, List.of(), 0, 0, null);
+    return new Job(
+        id, order, State.QUEUED, 0, 0, now, null, null, List.of(), 0, 0, null, List.of());
   }
 
   /** The same in every attempt, and unlike that of any job in another copy of the database. */
@@ -119,10 +126,11 @@ public record Job(
         steps,
         rows,
         bytes,
-        null);
+        null,
+        tables);
   }
 
-  public Job started(long now) {
+  public Job started(long now, Set<TableName> reads) {
     return new Job(
         id,
         order,
@@ -135,13 +143,14 @@ public record Job(
         List.of(),
         rows,
         bytes,
-        null);
+        null,
+        Stream.concat(tables.stream(), reads.stream()).distinct().sorted().toList());
   }
 
   public Job withProgress(List<Step> newSteps, long newRows, long newBytes) {
     return new Job(
         id, order, state, attempts, crashes, createdAt, startedAt, endedAt, newSteps, newRows,
-        newBytes, failure);
+        newBytes, failure, tables);
   }
 
   /** Succeeded if there is no failure. */
@@ -153,6 +162,6 @@ public record Job(
     Failure reason = thrown == null ? null : Failure.of(thrown);
     return new Job(
         id, order, outcome, attempts, crashes, createdAt, startedAt, now, steps, rows, bytes,
-        reason);
+        reason, tables);
   }
 }

@@ -60,7 +60,7 @@ final class StoredJson {
     add(module, ModelDefinition.class, ModelJson::toTree, ModelJson::fromTree);
     add(module, Bounds.class, StoredJson::fromBounds, StoredJson::toBounds);
     JsonSetter.Value absentIsEmpty = JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY);
-    return JsonMapper.builder()
+    return JsonMapper.builder(ModelJson.anyLengths())
         .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
         .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
         .defaultPropertyInclusion(

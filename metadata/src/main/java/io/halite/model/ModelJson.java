@@ -2,8 +2,10 @@ package io.halite.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
@@ -14,6 +16,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
+import io.halite.table.Names;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -25,13 +28,30 @@ public final class ModelJson {
   private static final int MAX_MEGABYTES = 16;
 
   private static final JsonMapper MAPPER =
-      JsonMapper.builder()
+      JsonMapper.builder(anyLengths())
           .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .build();
 
   private ModelJson() {}
+
+  /** Reads all that can be written. A measure with no alias has its whole SQL for a key. */
+  public static JsonFactory anyLengths() {
+    return JsonFactory.builder()
+        .streamReadConstraints(
+            StreamReadConstraints.builder()
+                .maxNameLength(Integer.MAX_VALUE)
+                .maxStringLength(Integer.MAX_VALUE)
+                .build())
+        .build();
+  }
+
+  /** The catalog keeps the JSON form, so a definition that it refuses must never be committed. */
+  public static void checkStorable(ModelDefinition definition) {
+    HaliteException.within(
+        "model " + Names.quote(definition.name()), () -> fromTree(toTree(definition)));
+  }
 
   public static ModelDefinition read(Path file) {
     try (InputStream in = Files.newInputStream(file)) {

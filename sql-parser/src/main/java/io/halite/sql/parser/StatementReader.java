@@ -147,7 +147,8 @@ public final class StatementReader {
     if (!tokens.accept("=") && !tokens.accept("TO")) {
       throw Tokens.unexpected(tokens.next(), "=", "TO");
     }
-    return new Statement.SetOption(name.toString(), tokens.value());
+    return new Statement.SetOption(
+        name.toString(), tokens.accept("DEFAULT") ? null : tokens.value());
   }
 
   private Statement show() throws ParseException {

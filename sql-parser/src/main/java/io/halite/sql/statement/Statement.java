@@ -334,9 +334,9 @@ public sealed interface Statement {
    * SET. SET TIME ZONE has the name {@code time_zone}.
    *
    * @param name in lower case
-   * @param value a string's content, or a word or number as written
+   * @param value a string's content, or a word or number as written; null for DEFAULT
    */
-  record SetOption(String name, String value) implements Statement {
+  record SetOption(String name, @Nullable String value) implements Statement {
     @Override
     public Need need() {
       return Need.NOTHING;
