@@ -177,14 +177,17 @@ final class Expressions {
     };
   }
 
-  /** IN with a short list of tuples, or with one that is long enough to be hashed. */
+  /**
+   * IN with a short list of tuples, or with one that is long enough to be hashed. Where a NULL
+   * makes it NULL, as in the standard, DuckDB says false.
+   */
   private String tuples(List<Term> terms) {
     Supplier<String> tuple =
         () ->
             terms.stream()
                 .map(term -> values.literal(term.kind(), literals))
                 .collect(Collectors.joining(", ", "(", ")"));
-    return "((%s) IN (%s))"
+    return "(((%s) IN (%s)) IS TRUE)"
         .formatted(
             Term.list(terms), String.join(", ", dice.times(1, dice.percent(50) ? 40 : 3, tuple)));
   }
