@@ -56,7 +56,9 @@ public final class RouteGuard {
     }
   }
 
-  private static final int MOST_REMEMBERED = 64;
+  /** Room for each month of twenty years. */
+  private static final int MOST_REMEMBERED = 256;
+
   private static final int MOST_RANGES = 4;
 
   private final CubeStates states;
