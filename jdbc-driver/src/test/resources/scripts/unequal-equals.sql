@@ -24,6 +24,10 @@ source: SELECT CAST(MAX(ARRAY[d]) AS VARCHAR) FROM t WHERE k = 1 == SELECT '[-0.
 cube: AS SELECT SUM(id) FROM t GROUP BY d, CAST(d AS VARCHAR);
 index: SELECT CAST(d AS VARCHAR), COUNT(*) FROM t GROUP BY 1;
 
+-- A measure's state keeps the sign, also inside a list or a struct.
+cube: AS SELECT MAX(ARRAY[d]), ANY_VALUE({'d': d}) FROM t GROUP BY k;
+index: SELECT CAST(MAX(ARRAY[d]) AS VARCHAR), CAST((ANY_VALUE({'d': d})).d AS VARCHAR) FROM t WHERE k = 1 == SELECT '[-0.0]', '-0.0';
+
 -- A subquery that is written twice is drawn twice.
 source: SELECT (SELECT SUM(RANDOM()) FROM t) = (SELECT SUM(RANDOM()) FROM t) == SELECT false;
 source: SELECT COUNT(DISTINCT s) FROM (SELECT SUM(RANDOM()) AS s FROM t GROUP BY ROLLUP(k)

@@ -75,6 +75,9 @@ final class DecodedFile {
       VectorBuilder builder = new VectorBuilder(type, rows);
       pieces.forEach(builder::addAll);
       Vector values = builder.build();
+      if (type.isNested()) {
+        return new NestedColumn(values);
+      }
       if (!(values instanceof ObjectVector)) {
         return new NumberColumn(values, allocator);
       }
