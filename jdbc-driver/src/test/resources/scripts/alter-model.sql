@@ -54,3 +54,9 @@ halite: CREATE ADVISED INDEX by_buyer ON sales (buyer);
 reopen;
 rows: SELECT dimensions, defined_by FROM sys.layouts WHERE model = 'other' == buyer, advisor;
 rows: SELECT defined_by FROM sys.bloom_indexes == advisor;
+
+-- Without quotes, these names are functions.
+data: odd SELECT i % 3 AS "localtime", i AS "current_date" FROM range(30) r(i);
+halite: ADVISE APPLY FOR SELECT "localtime", SUM("current_date") FROM odd GROUP BY 1;
+index: SELECT "localtime", SUM("current_date") FROM odd GROUP BY 1;
+true: SELECT quote_ident('current_user') = '"current_user"';

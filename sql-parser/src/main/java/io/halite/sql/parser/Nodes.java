@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the nodes of expressions. Each node's position spans exactly its own text. */
 public final class Nodes {
-  private static final Set<String> CALLS_WITHOUT_PARENTHESES =
+  static final Set<String> CALLS_WITHOUT_PARENTHESES =
       Set.of(
           "CURRENT_DATE",
           "CURRENT_TIME",

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.parser.SqlAbstractParserImpl.LexicalState;
@@ -90,9 +91,12 @@ public final class Tokens {
 
   /** The words that need quotes to be names, in lower case. */
   public static List<String> reservedWords() {
-    return IntStream.range(0, GrammarConstants.tokenImage.length)
-        .filter(GrammarTokenManager::isReserved)
-        .mapToObj(kind -> Names.fold(GrammarConstants.tokenImage[kind].replace("\"", "")))
+    Stream<String> keywords =
+        IntStream.range(0, GrammarConstants.tokenImage.length)
+            .filter(GrammarTokenManager::isReserved)
+            .mapToObj(kind -> GrammarConstants.tokenImage[kind].replace("\"", ""));
+    return Stream.concat(keywords, Nodes.CALLS_WITHOUT_PARENTHESES.stream())
+        .map(Names::fold)
         .sorted()
         .toList();
   }
@@ -101,6 +105,7 @@ public final class Tokens {
   public static String quoteIfNeeded(String name) {
     boolean plain =
         name.matches("[A-Za-z_]\\w*")
+            && !Nodes.CALLS_WITHOUT_PARENTHESES.contains(name.toUpperCase(Locale.ROOT))
             && new Tokens(name).next().kind == GrammarConstants.IDENTIFIER;
     return plain ? name : Names.quote(name);
   }
