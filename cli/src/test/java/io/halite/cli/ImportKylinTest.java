@@ -242,6 +242,44 @@ class ImportKylinTest extends KylinImports {
   }
 
   @Test
+  void whatWouldMeanSomethingElseIsKeptApartOrPointedOut() throws IOException, SQLException {
+    Path project = copyOfShop();
+    Map<String, String> computed =
+        Map.of(
+            "CODE", "LOG(SALES.PRICE)",
+            "CURRENT_DATE", "WEEKDAY(MAKE_DATE(SALES.STORE_ID))",
+            "MASKED", "REGEXP_REPLACE(SALES.REGION, '\\\\w', '*')",
+            "PLAIN", "SALES.PRICE / 0.5 + SALES.ID % 2");
+    edit(
+        project.resolve(MODEL),
+        model ->
+            computed.forEach(
+                (name, sql) ->
+                    model
+                        .withArray("computed_columns")
+                        .addObject()
+                        .put("columnName", name)
+                        .put("expression", sql)));
+    edit(
+        project.resolve("table/SHOP.CLICKS.json"),
+        table -> table.put("database", "OLD").put("name", "SALES").put("source_type", 9));
+    assertThat(succeeds(project, "--data", data.resolve("csv").toString()).out())
+        .contains(
+            "Check computed column CODE: in Halite, LOG of one number has base 10",
+            "Check computed column CURRENT_DATE: in Halite, the day of the week",
+            "Check computed column MASKED: in Halite, REGEXP_REPLACE",
+            "Check computed column MASKED: in Halite, a backslash")
+        .doesNotContain("column PLAIN");
+    try (Connection halite = connect()) {
+      assertThat(definition(halite)).contains("STORE.COUNTRY = LAND.CODE");
+    }
+    String byNameAlone = data.resolve("warehouse/shop.db") + "/{table}";
+    String review = folder.resolve("review").toString();
+    assertThat(succeeds(project, "--data", byNameAlone, "--replace", "--dry-run", review).out())
+        .contains("Table OLD.SALES is LEFT OUT: another database has a table of that name");
+  }
+
+  @Test
   void namesStayText() throws IOException, SQLException {
     String name = "../x'\"; DROP MODEL millis; --";
     Path project = copyOfShop();

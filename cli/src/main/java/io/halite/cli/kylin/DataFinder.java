@@ -77,6 +77,10 @@ public record DataFinder(
     if (data == null) {
       return null;
     }
+    if (hasNamesake && data.contains(TABLE) && !data.contains("{db}")) {
+      throw ErrorCode.NOT_SUPPORTED.error(
+          "another database has a table of that name, so its location needs {db}");
+    }
     if (Locations.isUrl(data)) {
       return at(table, fill(data, table), null);
     }

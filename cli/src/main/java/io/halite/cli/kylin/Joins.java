@@ -69,6 +69,7 @@ final class Joins {
     if (!Names.same(Json.text(link.json, "flattenable"), "normalized")
         && Collections.disjoint(link.parents, keysByAlias.keySet())) {
       precomputed.add(link.join);
+      Differences.note("the join of " + link.join.alias(), link.join.on(), notes);
       return;
     }
     List<String> keys =
@@ -91,8 +92,7 @@ final class Joins {
     List<String> conjuncts = new ArrayList<>();
     for (int i = 0; i < foreign.size(); i++) {
       String own = primary.get(i).substring(primary.get(i).lastIndexOf('.') + 1);
-      Scope lookup = new Scope(List.of(member), scope.computed());
-      conjuncts.add(scope.column(foreign.get(i)) + " = " + lookup.column(own));
+      conjuncts.add(scope.column(foreign.get(i)) + " = " + scope.column(member, own));
     }
     JsonNode range = join.path("non_equi_join_condition");
     if (range.isObject()) {

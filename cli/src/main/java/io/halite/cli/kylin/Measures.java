@@ -62,6 +62,7 @@ final class Measures {
     }
     String name = Names.unique(given.isBlank() ? "measure" : given, taken);
     sqlByName.put(name, sql);
+    Differences.note("measure " + name, sql, notes);
     namesById.put(measure.path("id").asInt(), name);
     if (Names.fold(Json.text(function, "returntype")).startsWith("hllc")) {
       notes.add(

@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,22 +34,6 @@ import org.jspecify.annotations.Nullable;
  * which Halite refuses costs only that part. A model cannot do without a table or a join.
  */
 final class ModelTranslation {
-  /** What Spark's SQL and Halite's both accept, with different results. */
-  private static final Map<Pattern, String> DIFFERENCES = new LinkedHashMap<>();
-
-  static {
-    DIFFERENCES.put(
-        Pattern.compile("(?i)\\bCONCAT\\s*\\("), "CONCAT skips NULL, where || gives NULL");
-    DIFFERENCES.put(Pattern.compile("(?i)\\bDAYOFWEEK\\s*\\("), "DAYOFWEEK is 0 on Sunday");
-    DIFFERENCES.put(
-        Pattern.compile("(?i)\\bSUBSTR(ING)?\\s*\\(.*,\\s*0\\s*,"),
-        "position 0 of a text is before its first character");
-    DIFFERENCES.put(
-        Pattern.compile("(?i)\\bAS\\s+(TINY|SMALL|BIG)?INT"), "a cast to an integer rounds");
-    DIFFERENCES.put(
-        Pattern.compile("/\\s*+[^\\s1-9]"), "division by zero is an error; NULLIF avoids it");
-  }
-
   private final Project project;
   private final JsonNode json;
   private final CatalogVersion version;
@@ -156,20 +139,11 @@ final class ModelTranslation {
         computed.remove(name);
       }
     }
-    computed.forEach((name, sql) -> noteDifferences("computed column " + name, sql));
+    computed.forEach((name, sql) -> Differences.note("computed column " + name, sql, notes));
     if (!computed.isEmpty()) {
       notes.add(
           "Queries cannot name its computed columns. They use the expressions, or a view that has them.");
     }
-  }
-
-  private void noteDifferences(String where, String sql) {
-    DIFFERENCES.forEach(
-        (pattern, difference) -> {
-          if (pattern.matcher(sql).find()) {
-            notes.add("Check " + where + ": in Halite, " + difference + ".");
-          }
-        });
   }
 
   private @Nullable String filter() {
@@ -180,7 +154,7 @@ final class ModelTranslation {
     notes.add(
         "Kylin applied the filter to every query that the model answered. Here a query sees all"
             + " rows unless it has the condition itself.");
-    noteDifferences("the filter", condition);
+    Differences.note("the filter", condition, notes);
     return notes.attempt(
         "The filter " + condition,
         () -> {

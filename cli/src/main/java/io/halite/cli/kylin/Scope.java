@@ -29,6 +29,11 @@ record Scope(List<Member> members, Collection<String> computed) {
     return column(List.of(identity.split("\\.", -1)), new HashSet<>());
   }
 
+  /** The same for a member's own column, even if a computed one has its name. */
+  String column(Member member, String name) {
+    return column(List.of(member.alias, name), new HashSet<>());
+  }
+
   String expression(String sql) {
     return SqlExpressions.renameColumns(sql, parts -> column(parts, new HashSet<>()));
   }
