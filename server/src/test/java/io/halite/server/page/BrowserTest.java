@@ -11,6 +11,8 @@ import io.halite.testing.Client;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -164,6 +166,72 @@ class BrowserTest extends WithServer {
     browser.clickOn(".editing .primary");
     browser.await(".answer", "Answered by an index");
     checkNothingBecameMarkup();
+  }
+
+  @Test
+  void adviceIsForTheChosenSchemaAndDropsNothingThatHasBecomeAPersons() throws Exception {
+    run(
+        "CREATE SCHEMA other",
+        "CREATE EXTERNAL TABLE other.t STORED AS CSV LOCATION '" + folder.resolve("sales") + "'");
+    browser.logIn(ADMIN);
+    browser.run("SET \"schema\" = other");
+    browser.await(".chip", "schema = other");
+    browser.run("SELECT k, SUM(amount) FROM t GROUP BY k");
+    browser.click("Make it fast");
+    browser.click("Apply and build");
+    browser.await(".answer", "Answered by an index");
+
+    run("ALTER MODEL advised_t ADD INDEX (sold_on) MEASURES (COUNT(*))", "BUILD MODEL advised_t");
+    browser.click("Advice");
+    browser.type("Disk budget", "1B\n");
+    browser.await(".steps", "DROP LAYOUT");
+    run("ALTER MODEL advised_t ADD INDEX (k) MEASURES (SUM(amount))");
+    browser.click("Apply and build");
+    browser.click("Drop and apply");
+    browser.await("[role=alert]", "is no longer advised");
+
+    run("CREATE ADVISED MODEL a AS SELECT SUM(amount) FROM other.t GROUP BY k");
+    browser.script("location.hash = '#/models/a'; location.reload()");
+    browser.click("Edit");
+    browser.type("Add a dimension to index 1", "sold_on\n");
+    browser.click("Save");
+    Client.await(() -> !run("SHOW CREATE MODEL a").get(0).contains("advised"));
+    browser.checkQuiet();
+  }
+
+  @Test
+  void escapedTextIsNotSplitAndTheGridSortsByValue() throws Exception {
+    browser.logIn(ADMIN);
+    browser.run("SELECT E'it\\'s; DROP TABLE t; --'");
+    browser.await(ROWS, "it's; DROP TABLE t; --");
+
+    browser.run("VALUES ('NULL', 1), (NULL, 2)");
+    browser.await("canvas", "");
+    assertThat(
+            browser.script("return Chart.getChart(document.querySelector('canvas')).data.labels"))
+        .isEqualTo(List.of("'NULL'", "NULL"));
+
+    checkSorts("DOUBLE", "nan", "inf", "1e+300", "2.0", "-inf");
+    checkSorts("TIME", "09:00:00", "10:00:00", "10:00:00.25", "10:00:00.5");
+    checkSorts("DATE", "0044-03-15 (BC)", "0003-01-01 (BC)", "0014-08-19", "10000-01-01");
+    browser.write("SET TIME ZONE 'Asia/Tokyo'; SET timezone = 'UTC'; SET TIME ZONE 'Europe/Paris'");
+    browser.click("Run all");
+    browser.await(".chip", "Europe/Paris");
+    checkSorts("TIMESTAMPTZ", "2025-10-26 02:30:00+02", "2025-10-26 02:10:00+01");
+    browser.checkQuiet();
+  }
+
+  /** The values are in the order that one click on the column's title gives. */
+  private static void checkSorts(String type, String... values) {
+    List<String> reversed = new ArrayList<>(List.of(values));
+    Collections.reverse(reversed);
+    browser.run(
+        reversed.stream()
+            .map(value -> "(CAST('" + value + "' AS " + type + "))")
+            .collect(joining(", ", "VALUES ", "")));
+    browser.await(ROWS, values[0]);
+    browser.clickOn("th button");
+    assertThat(browser.texts(ROWS)).containsExactly(values);
   }
 
   @Test

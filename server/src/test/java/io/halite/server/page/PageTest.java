@@ -67,6 +67,15 @@ class PageTest extends WithServer {
   }
 
   @Test
+  void thePageQuotesEveryReservedWord() throws Exception {
+    String script = send(served.request(null, "GET", "/page/core/sql.js", "")).body();
+    List<String> keywords = List.of(script.split("`", -1)[1].strip().split("\\s+", -1));
+    assertThat(keywords)
+        .contains("CURRENT_DATE")
+        .containsAll(run("SELECT UPPER(word) FROM pg_get_keywords()"));
+  }
+
+  @Test
   void aLoginNeedsBothItsSecretsAndItsOwnOriginAndEnds() throws Exception {
     Login admin = logIn(ADMIN);
     Login guest = logIn("guest");

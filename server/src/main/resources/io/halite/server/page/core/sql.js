@@ -1,18 +1,19 @@
 // Reads and writes SQL text. Every name or value that goes into a statement is quoted here.
 
 export const KEYWORDS = `
-  ADD ADVISE ADVISED ALL ALTER ANALYZE AND ANY APPLY AS ASC ASYNC BETWEEN BLOOM BUDGET BUILD BY CASE CAST COPY CREATE
-  CROSS CUBE DESC DESCRIBE DISTINCT DROP ELSE END EVERY EXCEPT EXISTS EXPLAIN EXTERNAL FALSE FETCH FILTER FOR FORCE
-  FROM FULL GRANT GROUP HAVING ILIKE IN INDEX INNER INTERSECT INTERVAL IS JOIN LATERAL LEFT LIKE LIMIT LOCATION
-  MEASURES MERGE MODEL NATURAL NOT NULL NULLS OFFSET ON OPTIONS OR ORDER OUTER OVER PARTITION QUALIFY RECURSIVE
-  REPLACE REVOKE RIGHT ROLLUP SEGMENTS SELECT SET SHARD SHOW SORT STORED TABLE THEN TO TRUE UNION UNNEST USING VALUES
-  VERIFY VIEW WHEN WHERE WINDOW WITH
+  ADD ADVISE ADVISED ALL ALTER ANALYZE AND ANTI ANY APPLY ARRAY AS ASC ASOF ASYNC BETWEEN BLOOM BOTH BUDGET BUILD BY
+  CASE CAST COPY CREATE CROSS CUBE CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER DESC DESCRIBE DISTINCT
+  DROP ELSE END EVERY EXCEPT EXISTS EXPLAIN EXTERNAL FALSE FETCH FILTER FOR FORCE FROM FULL GRANT GROUP HAVING ILIKE
+  IN INDEX INNER INTERSECT INTERVAL INTO IS ISNULL JOIN LATERAL LEADING LEFT LIKE LIMIT LOCALTIME LOCALTIMESTAMP
+  LOCATION MEASURES MERGE MODEL NATURAL NOT NOTNULL NULL NULLS OFFSET ON ONLY OPTIONS OR ORDER OUTER OVER PARTITION
+  POSITIONAL QUALIFY RECURSIVE REPLACE REVOKE RIGHT ROLLUP SEGMENTS SELECT SEMI SESSION_USER SET SHARD SHOW SIMILAR
+  SOME SORT STORED TABLE THEN TO TRAILING TRUE UNION UNNEST USING VALUES VERIFY VIEW WHEN WHERE WINDOW WITH
 `.match(/\w+/g);
 
 const TOKEN = new RegExp(
   [
     /(?<comment>--[^\r\n]*|\/\*.*?(?:\*\/|$))/,
-    /(?<string>(?:'[^']*')+|'[^']*)/,
+    /(?<string>[eE]'(?:[^'\\]|\\.?|'')*'?|(?:'[^']*')+|'[^']*)/,
     /(?<quoted>(?:"[^"]*")+|"[^"]*|(?:`[^`]*`)+|`[^`]*)/,
     /(?<number>\d+(?:\.\d+)?)/,
     /(?<word>[\p{L}_][\p{L}\p{N}_$]*)/u,
@@ -104,13 +105,19 @@ export function isQuery(sql) {
   return /^(select|with|from|values|table|\()$/i.test(significant(sql)[0]?.text ?? '');
 }
 
+/** The server takes a setting's name with or without its underscores. */
+export function withoutSetting(settings, name) {
+  const bare = (key) => key.replaceAll('_', '');
+  return Object.fromEntries(Object.entries(settings).filter(([key]) => bare(key) !== bare(name)));
+}
+
 /** The name and value that a SET statement gives, or null for any other statement. */
 export function setting(sql) {
   const text = tokens(sql)
     .map((token) => (token.kind === 'comment' ? ' ' : token.text))
     .join('')
     .trim();
-  const match = /^set\s+(?:time\s+zone\b|(\w+)\s*(?:=|to\b))\s*(.+)$/is.exec(text);
+  const match = /^set\s+(?:time\s+zone\b|["`]?(\w+)["`]?\s*(?:=|to\b))\s*(.+)$/is.exec(text);
   if (!match) return null;
   const value = match[2].startsWith("'") ? match[2].slice(1, -1).replaceAll("''", "'") : unquote(match[2]);
   return { name: (match[1] ?? 'time_zone').toLowerCase(), value };

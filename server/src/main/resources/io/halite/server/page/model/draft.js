@@ -20,6 +20,8 @@ export function parseDefinition(text) {
 export function toDraft(definition) {
   return {
     ...definition,
+    // The form does not show the mark, and the advisor must not drop a model that a person has worked on.
+    advised: undefined,
     joins: definition.joins ?? [],
     partition: { column: '', segment: 'month', ...definition.partition },
     measures: Object.entries(definition.measures ?? {}).map(([name, sql]) => ({ name, sql })),

@@ -190,14 +190,17 @@ export class ModelForm {
 
   #index(index, number) {
     const names = index.columns ?? index.dimensions ?? [];
+    // The advisor may drop its own index, but not one that a person has changed.
+    const adopt = () => delete index.advised;
     const add = (name) => {
+      adopt();
       index.blank = false;
       if (!names.includes(name)) names.push(name);
     };
     return html`<div class="group row" role="group" aria-label="Index ${number}">
       <div class="chips spacer">
         ${index.columns ? html`<span class="badge">every row</span>` : nothing}
-        ${names.map((name) => html`<span class="chip">${name} ${this.#remove(`Remove ${name} from index ${number}`, names, name)}</span>`)}
+        ${names.map((name) => html`<span class="chip">${name} ${this.#remove(`Remove ${name} from index ${number}`, names, name, adopt)}</span>`)}
         ${this.#adder(`Add a dimension to index ${number}`, add)}
       </div>
       ${this.#remove(`Remove index ${number}`, this.draft.indexes, index)}

@@ -4,7 +4,7 @@ import { login, Problem, run, select } from '../core/api.js';
 import { catalog, models, refreshCatalog, tables } from '../core/catalog.js';
 import { bytes, count, plural } from '../core/format.js';
 import { html, nothing, update } from '../core/screen.js';
-import { isQuery, setting, statements } from '../core/sql.js';
+import { isQuery, setting, statements, withoutSetting } from '../core/sql.js';
 import { Task } from '../core/task.js';
 import { AdviceSteps } from '../widgets/advice-steps.js';
 import { answer } from '../widgets/answer.js';
@@ -113,13 +113,13 @@ class Query {
 
   async #remember(changed, signal) {
     if (!changed || DATABASE_SETTINGS.test(changed.name)) return;
-    const settings = { ...this.settings, [changed.name]: changed.value };
+    const settings = { ...withoutSetting(this.settings, changed.name), [changed.name]: changed.value };
     await run('SELECT 1 FROM sys.last_query', { settings, signal });
     update(this, { settings });
   }
 
   #forget(name) {
-    update(this, { settings: Object.fromEntries(Object.entries(this.settings).filter(([key]) => key !== name)) });
+    update(this, { settings: withoutSetting(this.settings, name) });
   }
 
   #cancel() {
@@ -141,7 +141,8 @@ class Query {
     this.advice.run(async (signal) => {
       // The user may have gone on to another query while it built.
       const runAgain = () => this.advice.value === steps && this.#run([{ sql }], report);
-      const steps = new AdviceSteps(await select(`ADVISE FOR ${sql}`, { settings, signal }), { onApplied: runAgain });
+      const rows = await select(`ADVISE FOR ${sql}`, { settings, signal });
+      const steps = new AdviceSteps(rows, { onApplied: runAgain, schema: settings.schema });
       return steps;
     });
   }

@@ -17,13 +17,17 @@ export class AdviceSteps {
   done = 0;
   job = null;
 
-  /** `askAgain` gives the rows as they are now, and is needed if they may hold a drop. */
-  constructor(rows, { onApplied = () => {}, askAgain }) {
+  /**
+   * @param askAgain gives the rows as they are now, and is needed if they may hold a drop
+   * @param schema that of the tables which the statements name without one
+   */
+  constructor(rows, { onApplied = () => {}, askAgain, schema }) {
     this.steps = rows.filter((row) => row.statement !== null && row.action !== 'review');
     this.reviews = rows.filter((row) => row.action === 'review');
     this.skipped = rows.filter((row) => row.statement === null);
     this.onApplied = onApplied;
     this.askAgain = askAgain;
+    this.settings = schema ? { schema } : {};
   }
 
   get applied() {
@@ -49,7 +53,7 @@ export class AdviceSteps {
       for (const { statement } of this.steps.slice(this.done)) {
         await (statement.startsWith('BUILD MODEL')
           ? runJob(statement, (job) => update(this, { job }), signal)
-          : run(statement));
+          : run(statement, { settings: this.settings }));
         update(this, { done: this.done + 1, job: null });
       }
     });
@@ -58,9 +62,9 @@ export class AdviceSteps {
     if (finished) this.onApplied();
   }
 
-  /** Since the advice was shown, a person may have added an index to a model that it drops. */
+  /** Since the advice was shown, a person may have made an index their own, or added one to a model. */
   async #checkDrops(signal) {
-    const drops = this.steps.slice(this.done).filter((step) => step.action === 'drop model');
+    const drops = this.steps.slice(this.done).filter(isDrop);
     const advised = drops.length ? (await this.askAgain(signal)).map((row) => row.statement) : [];
     const outdated = drops.find((step) => !advised.includes(step.statement));
     if (outdated) throw new Problem(`${outdated.statement} is no longer advised. Ask for advice again.`, '40001');

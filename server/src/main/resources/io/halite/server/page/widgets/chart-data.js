@@ -27,7 +27,8 @@ export function suggest({ columns, rows }) {
 
 /** Labels, a series of points for each value of `split`, and notes on whatever is not drawn as it is. */
 export function series({ columns, rows }, { kind, x, y, split }) {
-  const textOf = (row, i) => row[i] ?? 'NULL';
+  // The word and a missing value must not be added up as one.
+  const textOf = (row, i) => (/^'*NULL'*$/.test(row[i] ?? '') ? `'${row[i]}'` : (row[i] ?? 'NULL'));
   const labels = [...new Set(rows.map((row) => textOf(row, x)))];
   if (kind === 'Lines' && isNumeric(columns[x].type)) labels.sort((a, b) => a - b);
   if (kind === 'Lines' && /^(DATE|TIME)/.test(columns[x].type)) labels.sort();

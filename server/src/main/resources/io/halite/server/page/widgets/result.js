@@ -1,7 +1,7 @@
 import { csv, isNumeric } from '../core/api.js';
 import { clip, count, plural } from '../core/format.js';
 import { html, nothing, update } from '../core/screen.js';
-import { isQuery } from '../core/sql.js';
+import { isQuery, withoutSetting } from '../core/sql.js';
 import { Task } from '../core/task.js';
 import { suggest } from './chart-data.js';
 import { ResultChart } from './chart.js';
@@ -13,10 +13,30 @@ import { Table } from './table.js';
 const LONGEST_CELL = 200;
 const MOST_COLUMNS_BESIDE_CHART = 4;
 
+const BEYOND_NUMBERS = { '-inf': -1, inf: 1, nan: 2 };
+
 /** Exact where doubles are not: two values of one DECIMAL column have the same scale. */
 function compareNumbers(a, b) {
+  if (a in BEYOND_NUMBERS || b in BEYOND_NUMBERS) return (BEYOND_NUMBERS[a] ?? 0) - (BEYOND_NUMBERS[b] ?? 0);
   if (Number(a) !== Number(b) || !/^-?[\d.]+$/.test(a + b.replace('-', ''))) return Number(a) - Number(b) || 0;
   return Number(BigInt(a.replace('.', '')) - BigInt(b.replace('.', '')));
+}
+
+/** A date, time or timestamp as the server writes it, as whole seconds and a fraction. */
+function secondsOf(text) {
+  const [, year = 0, month = 1, day = 1] = /^(\d+)-(\d+)-(\d+)/.exec(text) ?? [];
+  const [, clock = '0', fraction = 0, sign = '+', offset = '0'] =
+    /(\d\d:\d\d:\d\d)(\.\d+)?(?:([+-])([\d:]+))?/.exec(text) ?? [];
+  const seconds = (time) => time.split(':').reduce((total, part, i) => total + part * 60 ** (2 - i), 0);
+  const midnight = new Date(0).setUTCFullYear(text.includes('BC') ? 1 - year : year, month - 1, day) / 1000;
+  return [midnight + seconds(clock) - (sign === '-' ? -1 : 1) * seconds(offset), Number(fraction)];
+}
+
+/** It reads each text once. */
+function timeOrder() {
+  const known = new Map();
+  const read = (text) => known.get(text) ?? known.set(text, secondsOf(text)).get(text);
+  return (a, b) => read(a)[0] - read(b)[0] || read(a)[1] - read(b)[1];
 }
 
 function cell(text, name) {
@@ -72,6 +92,7 @@ export class ResultView {
         value: (row) => row[i],
         cell: (row) => cell(row[i], name),
         ...(isNumeric(type) && { style: 'number', compare: compareNumbers }),
+        ...(/^(DATE|TIME)[A-Z ]*$/.test(type) && { compare: timeOrder() }),
       })),
       rows,
     );
@@ -88,10 +109,7 @@ export class ResultView {
         <span class="spinner"></span> Cancel the download
       </button>`;
     // A file could not say that it was partial.
-    const whole = Object.fromEntries(
-      Object.entries(this.outcome.settings).filter(([name]) => name.replaceAll('_', '') !== 'minscannedpercent'),
-    );
-    whole.min_scanned_percent = 100;
+    const whole = { ...withoutSetting(this.outcome.settings, 'min_scanned_percent'), min_scanned_percent: 100 };
     const save = async (signal) => {
       const url = URL.createObjectURL(await csv(this.outcome.sql, whole, signal));
       Object.assign(document.createElement('a'), { href: url, download: 'result.csv' }).click();
