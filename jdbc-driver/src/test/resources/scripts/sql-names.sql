@@ -51,3 +51,37 @@ error 0A000: SELECT (SELECT RANDOM()) AS r, r + 1 FROM t;
 error 0A000: SELECT FLOOR(RANDOM() * 2) = ANY ([0, 1]);
 halite: CREATE VIEW lucky AS SELECT RANDOM() AS r;
 error 0A000: WITH q AS (FROM lucky) SELECT a.r = b.r FROM q a, q b;
+
+-- Rows that a plan reads twice are drawn once.
+none: SELECT COUNT(i), COUNT(DISTINCT i) FROM (SELECT 1) FULL JOIN (SELECT i, RANDOM() r FROM range(200) v(i)) ON r < (SELECT 0.5);
+none: SELECT COUNT(i), COUNT(DISTINCT i) FROM (SELECT 1) FULL JOIN range(200) v(i) ON RANDOM() < (SELECT 0.5) == SELECT 200, 200;
+none: SELECT COUNT(*) FROM range(200) v(i) WHERE (1 IN (SELECT CASE WHEN RANDOM() < 0.5 THEN 1 END + 0 * i)) IS FALSE;
+true: SELECT COUNT(DISTINCT x) = 2 FROM (SELECT (RANDOM() < 0.5) IN (SELECT TRUE) x FROM range(200));
+none: SELECT COUNT(*) FROM range(200) v(i) WHERE (RANDOM() < 0.5) IN (VALUES (TRUE), (FALSE));
+none: SELECT COUNT((SELECT MAX(z) FROM range(3) x(z) WHERE z > COALESCE(j - 999, -1))) FROM range(200) v(i)
+  LEFT JOIN range(200) w(j) ON i = j AND RANDOM() < 0.5 == SELECT 200;
+true: SELECT COUNT(DISTINCT s) = 1 FROM (SELECT SUM(i) s FROM range(999) v(i) WHERE RANDOM() < 0.5 GROUP BY GROUPING SETS ((), ()));
+source: SELECT a, a IN (SELECT u.k FROM u WHERE u.k >= t.k ORDER BY u.k LIMIT 2), a > ALL (SELECT x.a FROM t x WHERE x.k = t.k LIMIT 5) FROM t;
+
+-- Names in FROM.
+source: SELECT * EXCLUDE (t.k), * EXCLUDE (u.k), * EXCLUDE (t.k, u.k) FROM t FULL JOIN u USING (k);
+source: SELECT * EXCLUDE (t.k, u.k) FROM t LEFT JOIN u USING (k) LEFT JOIN (SELECT 3 k, 4 z) USING (k);
+error 42703: SELECT * EXCLUDE (w.k) FROM t FULL JOIN u USING (k);
+source: WITH q(p) AS (FROM t) SELECT p, q.b, x.*, v.* FROM q, u x(c), (VALUES (1, 2)) v(z);
+none: WITH RECURSIVE q(p) AS (SELECT 1, 2 z UNION ALL SELECT p + 1, z FROM q WHERE p < 3) FROM q;
+source: FROM t FULL JOIN u USING (k), LATERAL (SELECT k + 1 AS z), UNNEST([k, 1]) e(e) WHERE z > 1;
+source: SELECT b FROM t JOIN u USING (k) JOIN w ON w.a = (SELECT k);
+source: SELECT b, c, z FROM t, u JOIN (SELECT 1 AS one) ON k = one AND (SELECT a) > b - 9 CROSS JOIN UNNEST([k]) e(z);
+error 42702: SELECT 1 FROM t, u JOIN w ON a = 1;
+error 42702: SELECT k FROM t, u JOIN w ON k = 1;
+error 42702: SELECT 1 FROM t, u, LATERAL (SELECT k) CROSS JOIN w;
+
+-- Precisions, other engines' hints, and a comparison after a test.
+none: SELECT [x, NULL]::TIMESTAMP(0)[]::VARCHAR, {a: x, b: 1, c: MAP {1: [x]}}::STRUCT(a TIMESTAMP(3), b INT, c MAP(INT, TIMESTAMP(0)[]))::VARCHAR
+  FROM (VALUES (TIMESTAMP '2025-01-01 10:00:00.6789'), (NULL)) v(x);
+source: /*+ it's */ SELECT /*+ INDEX(t ix) SET_VAR(x=1) MODEL_PRIORITY(m) */ a /*+ MODEL(m) */ FROM t /*+*/ WHERE a > 1;
+error 42704: SELECT /* a */ /*+ INDEX(t ix) model("a)b") */ /* b */ a FROM t;
+message: "a)b";
+error 42601: SELECT /*+ MODEL(a b) */ a FROM t;
+message: in the MODEL hint;
+source: SELECT a IS NULL = (b > 5), a IS NOT NULL <> b IS NULL, a ISNULL = TRUE, NOT a > 1 IS TRUE = FALSE FROM t;

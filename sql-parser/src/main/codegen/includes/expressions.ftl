@@ -56,9 +56,9 @@ SqlNode Test() :
 {
     e = Comparison()
     (
-        <ISNULL> { e = Nodes.call(Operators.IS_NULL, since(first), e); }
+        <ISNULL> e = Compared(first, Nodes.call(Operators.IS_NULL, since(first), e))
     |
-        <NOTNULL> { e = Nodes.call(Operators.IS_NOT_NULL, since(first), e); }
+        <NOTNULL> e = Compared(first, Nodes.call(Operators.IS_NOT_NULL, since(first), e))
     |
         <IS> ( <NOT> { not = true; } | { not = false; } )
         (
@@ -75,7 +75,7 @@ SqlNode Test() :
                 ( <NULL> | { Word(at(1, "UNKNOWN") ? "UNKNOWN" : "NULL"); } )
                 { op = not ? Operators.IS_NOT_NULL : Operators.IS_NULL; }
             )
-            { e = Nodes.call(op, since(first), e); }
+            e = Compared(first, Nodes.call(op, since(first), e))
         )
     )*
     { return e; }
@@ -84,13 +84,20 @@ SqlNode Test() :
 SqlNode Comparison() :
 {
     final Token first = getToken(1);
-    final SqlNode e;
+    SqlNode e;
+}
+{
+    e = Membership() e = Compared(first, e) { return e; }
+}
+
+/** The value, or its comparison with another if one follows. */
+SqlNode Compared(Token first, SqlNode e) :
+{
     final SqlNode other;
     final SqlKind kind;
     final boolean all;
 }
 {
-    e = Membership()
     [
         <NULL_SAFE_EQ> other = Membership()
         { return Comparisons.compare(SqlKind.IS_NOT_DISTINCT_FROM, e, other, since(first)); }
@@ -263,7 +270,7 @@ SqlNode Signed() :
     e = Primary()
     (
         colons = <INFIX_CAST> type = Type()
-        { e = TypeNames.cast(e, Operators.cast(type), type, colons.next, since(first)); }
+        { e = TypeNames.cast(e, Operators.cast(type), type, roundings, colons.next, since(first)); }
     |
         e = Member(first, e)
     )*

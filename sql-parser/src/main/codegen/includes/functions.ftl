@@ -67,7 +67,7 @@ SqlNode CastArguments(Token first, boolean lenient) :
 {
     e = Expression(ExprContext.ACCEPT_SUB_QUERY) as = <AS> type = Type() <RPAREN> {
         final SqlOperator cast = lenient ? Operators.tryCast(type) : Operators.cast(type);
-        return TypeNames.cast(e, cast, type, as.next, since(first));
+        return TypeNames.cast(e, cast, type, roundings, as.next, since(first));
     }
 }
 
@@ -79,7 +79,7 @@ SqlNode Convert(Token first) :
 }
 {
     e = Expression(ExprContext.ACCEPT_SUB_QUERY) <COMMA> type = Type() <RPAREN>
-    { return Nodes.call(Operators.cast(type), since(first), e); }
+    { return TypeNames.rounded(Nodes.call(Operators.cast(type), since(first), e), roundings); }
 }
 
 SqlNode Extract(Token first) :

@@ -6,6 +6,9 @@ private int depth;
 private boolean closedAhead;
 private int openTypes;
 
+/** For each scalar in the latest type, the microseconds that a cast rounds it to. */
+private final List<Integer> roundings = new ArrayList<Integer>();
+
 public int parameterCount() {
     return nDynamicParams;
 }

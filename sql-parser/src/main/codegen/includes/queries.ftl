@@ -128,6 +128,9 @@ DataType Type() :
 
 JAVACODE DataType TypeAndSuffixes() {
     final Token first = getToken(1);
+    if (openTypes == 0) {
+        roundings.clear();
+    }
     DataType type = atNestedType() ? NestedType() : ScalarType();
     while (!closedAhead && (at(1, "ARRAY") || at(1, "["))) {
         if (getNextToken().kind == LBRACKET) {
@@ -162,8 +165,11 @@ DataType ScalarType() :
         <RPAREN>
     ]
     name = ZoneSuffix(name)
-    { type = TypeNames.resolve(name, sizes, since(first)); }
-    { return type; }
+    {
+        type = TypeNames.resolve(name, sizes, since(first));
+        roundings.add(TypeNames.rounding(type, sizes));
+        return type;
+    }
 }
 
 JAVACODE String ZoneSuffix(String name) {

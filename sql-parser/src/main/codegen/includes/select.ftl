@@ -27,7 +27,7 @@ SqlSelect SqlSelect() :
 SqlSelect SelectList() :
 {
     final Token first;
-    final List<SqlNode> hints = new ArrayList<SqlNode>();
+    final List<SqlNode> hints;
     final List<SqlNode> items = new ArrayList<SqlNode>();
     final SqlNodeList keywords;
     final SqlLiteral keyword;
@@ -35,8 +35,7 @@ SqlSelect SelectList() :
     SqlNode on = null;
 }
 {
-    first = <SELECT> { keywords = new SqlNodeList(getPos()); }
-    [ <HINT_BEG> AddHint(hints) ( <COMMA> AddHint(hints) )* <COMMENT_END> ]
+    first = <SELECT> { keywords = new SqlNodeList(getPos()); hints = Hints.before(getToken(1)); }
     [
         keyword = AllOrDistinct()
         (

@@ -89,8 +89,6 @@ SqlNode FromItem(ExprContext exprContext) :
     |
         name = CompoundTableIdentifier() { e = name; }
         [
-            e = TableHints(name)
-        |
             <LPAREN> [ AddExpressions(arguments, ExprContext.ACCEPT_SUB_QUERY) ] <RPAREN> {
                 if (FromItems.isLateral(name, arguments)) {
                     return LateralFunction(first, name, arguments);

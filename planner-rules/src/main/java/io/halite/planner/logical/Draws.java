@@ -13,6 +13,15 @@ public final class Draws {
     return anyIsRandom(References.evaluated(relation));
   }
 
+  public static boolean isDraw(Relation relation) {
+    return dependsOnOrder(relation) || isRandom(relation);
+  }
+
+  /** The same rows, fit for several readers: only a relation can be computed once for them all. */
+  public static Select repeatable(Select rows, ColumnIds ids) {
+    return anyIsRandom(References.evaluated(rows)) ? Select.of(rows.materialize(ids)) : rows;
+  }
+
   public static boolean isLimited(Relation relation) {
     return relation instanceof Relation.Top top && (top.fetch() != null || top.offset() != null);
   }

@@ -32,7 +32,7 @@ final class RepeatedDraws {
 
   RepeatedDraws(Select query) {
     this.query = query;
-    find(List.of(query.block()), rows -> Draws.dependsOnOrder(rows) || Draws.isRandom(rows));
+    find(List.of(query.block()), Draws::isDraw);
     if (!draws.isEmpty()) {
       ReaderFilters filters = new ReaderFilters(query.block());
       draws.replaceAll((relation, none) -> filters.of(relation));

@@ -22,7 +22,9 @@ public record ModelSql(ModelDefinition definition) {
     StringBuilder query = new StringBuilder("SELECT ");
     if (layout.isTable()) {
       // Otherwise the source would be found as quick to read.
-      query.append("/*+ MODEL(").append(Names.quote(model.name())).append(") */ ");
+      // The name is escaped, since it might end the comment.
+      String name = Names.quote(model.name()).replace("\\", "\\005c").replace("/", "\\002f");
+      query.append("/*+ MODEL(U&").append(name).append(") */ ");
     }
     query
         .append(String.join(", ", Lists.concat(dimensions, measures)))

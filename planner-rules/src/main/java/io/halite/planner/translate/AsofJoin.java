@@ -146,7 +146,7 @@ final class AsofJoin {
     return new Select(Block.of(matched).where(kept), Lists.concat(lefts, Output.columns(matches)));
   }
 
-  static List<Expr> nulls(List<? extends Expr> like) {
+  private static List<Expr> nulls(List<? extends Expr> like) {
     return Lists.map(like, each -> Exprs.nullOf(each.type()));
   }
 

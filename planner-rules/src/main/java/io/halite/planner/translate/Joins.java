@@ -1,6 +1,7 @@
 package io.halite.planner.translate;
 
 import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
 import io.halite.error.ErrorCode;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.ColumnIds;
@@ -16,6 +17,7 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.util.Util;
 
 /** Translates joins. Inner and one-sided ones stay in one block, where they can be reordered. */
 final class Joins {
@@ -44,9 +46,12 @@ final class Joins {
           query
               .scope(join, new Select(left.block().times(right.block()), row))
               .filter(join.getCondition());
-      case LEFT -> leftJoin(join, left, right);
+      case LEFT -> {
+        Select joined = attach(join, left, right, row);
+        yield new Select(joined.block(), Lists.concat(left.fields(), joined.fields()));
+      }
       case RIGHT -> {
-        Select joined = attach(Input.Kind.LEFT, join, right, left, row);
+        Select joined = attach(join, right, left, row);
         yield new Select(joined.block(), Lists.concat(joined.fields(), right.fields()));
       }
       case FULL -> fullJoin(join, left, right);
@@ -64,17 +69,12 @@ final class Joins {
     return new Select(joined.block(), Lists.concat(left.fields(), joined.fields()));
   }
 
-  private Select leftJoin(Join join, Select left, Select right) {
-    Select joined =
-        attach(Input.Kind.LEFT, join, left, right, Lists.concat(left.fields(), right.fields()));
-    return new Select(joined.block(), Lists.concat(left.fields(), joined.fields()));
-  }
-
   /** An ON clause is a filter on the other side that refers to the kept side. */
-  private Select attach(Input.Kind kind, Join join, Select kept, Select other, List<Expr> row) {
+  private Select attach(Join join, Select kept, Select other, List<Expr> row) {
     Block matches =
         query.scope(join, new Select(other.block(), row)).filter(join.getCondition()).block();
-    return new Attachment(ids, kept.block()).attach(kind, new Select(matches, other.fields()));
+    return new Attachment(ids, kept.block())
+        .attach(Input.Kind.LEFT, new Select(matches, other.fields()));
   }
 
   private Select fullJoin(Join join, Select left, Select right) {
@@ -85,16 +85,29 @@ final class Joins {
           new Relation.FullJoin(
               first, second, condition(join, join.getCondition(), first, second).conjuncts()));
     }
-    // A subquery can be joined only to one side, so each side is kept in a join of its own.
-    Select matched = leftJoin(join, left, right);
-    Select others = query.translate(join.getLeft());
-    Select kept = query.translate(join.getRight());
-    Block unmatched =
-        attach(Input.Kind.ANTI, join, kept, others, Lists.concat(others.fields(), kept.fields()))
+    // Only an inner join can hold a subquery of both sides. It finds the pairs, by their numbers.
+    Select first = Windows.numbered(left, List.of(), ids);
+    Select second = Windows.numbered(right, List.of(), ids);
+    List<Expr> row = Lists.concat(left.fields(), right.fields());
+    Block matches =
+        query
+            .scope(join, new Select(first.block().times(second.block()), row))
+            .filter(join.getCondition())
             .block();
-    Select padded =
-        new Select(unmatched, Lists.concat(AsofJoin.nulls(others.fields()), kept.fields()));
-    return Select.of(new Relation.Union(List.of(matched, padded), ids.like(matched.fields())));
+    Relation pairs =
+        new Select(matches, List.of(Util.last(first.fields()), Util.last(second.fields())))
+            .materialize(ids);
+    Expr isOwn = Exprs.equal(Util.last(first.fields()), pairs.columns().get(0));
+    Relation lefts =
+        new Select(
+                first.block().with(new Input(Input.Kind.LEFT, pairs, List.of(isOwn))),
+                Lists.concat(left.fields(), List.of(pairs.columns().get(1))))
+            .materialize(ids);
+    Relation rights = second.materialize(ids);
+    Expr isPair = Exprs.equal(Util.last(lefts.columns()), Util.last(rights.columns()));
+    return new Select(
+        Block.of(new Relation.FullJoin(lefts, rights, List.of(isPair))),
+        Lists.concat(Util.skipLast(lefts.columns()), Util.skipLast(rights.columns())));
   }
 
   private Block condition(Join join, RexNode condition, Relation left, Relation right) {

@@ -38,7 +38,7 @@ final class NamedSelects {
   }
 
   private final ColumnIds ids;
-  private IdentityHashMap<SqlSelect, FirstUse> firstUses = new IdentityHashMap<>(0);
+  private IdentityHashMap<Object, FirstUse> firstUses = new IdentityHashMap<>(0);
 
   NamedSelects(ColumnIds ids) {
     this.ids = ids;
@@ -60,9 +60,19 @@ final class NamedSelects {
     return rows;
   }
 
+  /** The rows that several aggregates of one GROUP BY read, with the same random values too. */
+  Select grouped(Object key, Supplier<Select> translation) {
+    FirstUse first = firstUses.get(key);
+    if (first == null) {
+      first = new FirstUse(Draws.repeatable(translation.get(), ids), () -> Sharing.ALWAYS);
+      firstUses.put(key, first);
+    }
+    return first.rows;
+  }
+
   /** Translates a part of the query in which the same words may mean something else. */
   Select apart(Supplier<Select> translation) {
-    IdentityHashMap<SqlSelect, FirstUse> outside = firstUses;
+    IdentityHashMap<Object, FirstUse> outside = firstUses;
     firstUses = new IdentityHashMap<>(0);
     Select rows = translation.get();
     firstUses = outside;

@@ -9,11 +9,13 @@ import io.halite.engine.plan.MemorySource;
 import io.halite.error.ErrorCode;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.ColumnIds;
+import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.References;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.logical.Select;
 import io.halite.sql.FilteredTable;
+import io.halite.sql.GroupedRows;
 import io.halite.sql.LentRows;
 import io.halite.sql.NamedSelect;
 import io.halite.sql.RecursiveRel;
@@ -106,6 +108,9 @@ public final class RelTranslator {
     if (rel instanceof NamedSelect named) {
       return namedSelects.use(named.written(), () -> translate(named.getInput()));
     }
+    if (rel instanceof GroupedRows rows) {
+      return namedSelects.grouped(rows.key(), () -> translate(rows.getInput()));
+    }
     if (rel instanceof Project project) {
       RexNode first = project.getProjects().isEmpty() ? null : project.getProjects().get(0);
       if (first instanceof RexCall call
@@ -118,10 +123,10 @@ public final class RelTranslator {
           : scope(project, translate(project.getInput())).project(project.getProjects());
     }
     if (rel instanceof Filter filter) {
-      return scope(filter, translate(filter.getInput())).filter(filter.getCondition());
+      return settled(scope(filter, translate(filter.getInput())).filter(filter.getCondition()));
     }
     if (rel instanceof Join join) {
-      return new Joins(this).translate(join);
+      return settled(new Joins(this).translate(join));
     }
     if (rel instanceof Aggregate aggregate) {
       return rules.apply(aggregate, translate(aggregate.getInput()), new AggregateTranslator(this));
@@ -137,7 +142,7 @@ public final class RelTranslator {
       return values(values);
     }
     if (rel instanceof Correlate correlate) {
-      return new Joins(this).lateral(correlate);
+      return settled(new Joins(this).lateral(correlate));
     }
     if (rel instanceof RecursiveRel recursive) {
       return recursion(recursive);
@@ -151,6 +156,20 @@ public final class RelTranslator {
     }
     throw ErrorCode.NOT_SUPPORTED.error(
         rel.getRelTypeName().replace("Logical", "") + " is not supported in a query");
+  }
+
+  /**
+   * A {@link Domain} copies a block's joins, and a random condition would pair other rows there.
+   */
+  private Select settled(Select rows) {
+    for (Input input : rows.block().inputs()) {
+      for (Expr condition : input.on()) {
+        if (!Exprs.isDeterministic(condition)) {
+          return Select.of(rows.materialize(ids));
+        }
+      }
+    }
+    return rows;
   }
 
   /** A scope over the row, which the operator's subqueries may refer to. */

@@ -3,12 +3,10 @@ package io.halite.planner.translate;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.IntervalFunction;
-import io.halite.engine.plan.WindowCall;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.ColumnIds;
 import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Lists;
-import io.halite.planner.logical.Output;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.logical.Select;
 import io.halite.sql.type.CalciteTypes;
@@ -64,10 +62,7 @@ final class SetOperations {
 
   /** With each copy of a row numbered, the ALL forms are the plain ones. */
   private Select numbered(Select input) {
-    Output<WindowCall> number = Windows.rowNumber(ids);
-    Relation window =
-        new Relation.Window(input.block(), comparable(input.fields()), List.of(), List.of(number));
-    return new Select(Block.of(window), Lists.concat(input.fields(), List.of(number.column())));
+    return Windows.numbered(input, comparable(input.fields()), ids);
   }
 
   private Select distinct(Select input) {

@@ -7,11 +7,13 @@ import io.halite.engine.aggregate.SingleValue;
 import io.halite.engine.expr.ArrayFunction;
 import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Logic;
 import io.halite.error.ErrorCode;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.ColumnIds;
+import io.halite.planner.logical.Draws;
 import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Output;
@@ -22,6 +24,7 @@ import io.halite.planner.logical.Select;
 import io.halite.planner.logical.Substitution;
 import io.halite.type.DataType;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.calcite.rex.RexCall;
@@ -35,6 +38,8 @@ import org.apache.calcite.sql.fun.SqlQuantifyOperator;
  * EXISTS becomes a semi or anti join. Every other subquery is some aggregate of one row.
  */
 final class Subqueries {
+  private static final Expr UNKNOWN = Exprs.nullOf(DataType.BOOLEAN);
+
   private final RelTranslator query;
   private final ColumnIds ids;
   private final Function<RexNode, Expr> operands;
@@ -71,7 +76,7 @@ final class Subqueries {
     }
     if (conjunct instanceof RexSubQuery subquery
         && subquery.isA(List.of(SqlKind.EXISTS, SqlKind.IN, SqlKind.SOME))) {
-      List<Expr> values = Lists.map(subquery.getOperands(), operands);
+      List<Expr> values = values(subquery);
       Select rows = query.translate(subquery.rel);
       join(Input.Kind.SEMI, rows.block().where(comparisons(subquery, values, rows)));
       return true;
@@ -134,26 +139,49 @@ final class Subqueries {
 
   /** True if some row compares true, otherwise NULL if some row compares NULL, otherwise false. */
   private Expr any(RexSubQuery subquery) {
-    List<Expr> values = Lists.map(subquery.getOperands(), operands);
-    Select rows = query.translate(subquery.rel);
-    Expr found = exists(rows.block().where(comparisons(subquery, values, rows)));
-    Select again = query.translate(subquery.rel);
+    List<Expr> values = values(subquery);
+    Select rows = Draws.repeatable(query.translate(subquery.rel), ids);
+    List<Expr> comparisons = comparisons(subquery, values, rows);
+    BitSet own = Exprs.columns(block.columns());
+    if (Draws.holds(
+        rows.block(), each -> Draws.isDraw(each) && References.outer(each).intersects(own))) {
+      // Each of two joins would draw such rows for itself.
+      Expr test = Exprs.and(comparisons);
+      List<Expr> counts =
+          aggregates(
+              rows.block(), count(), count(test), count(Exprs.when(test, Exprs.TRUE, UNKNOWN)));
+      return verdict(
+          isPositive(counts.get(2)),
+          Exprs.compare(Comparison.GREATER, counts.get(0), counts.get(1)));
+    }
+    Expr found = exists(rows.block().where(comparisons));
     Expr unknown;
     if (values.size() == 1) {
-      List<Expr> counts = aggregates(again.block(), count(), count(again.fields().get(0)));
+      List<Expr> counts = aggregates(rows.block(), count(), count(rows.fields().get(0)));
       unknown =
           Exprs.or(
               Exprs.compare(Comparison.GREATER, counts.get(0), counts.get(1)),
               Exprs.and(Exprs.isNull(values.get(0)), isPositive(counts.get(0))));
     } else {
-      unknown =
-          exists(
-              again
-                  .block()
-                  .where(List.of(Exprs.isNull(Exprs.and(comparisons(subquery, values, again))))));
+      unknown = exists(rows.block().where(List.of(Exprs.isNull(Exprs.and(comparisons)))));
     }
-    return Exprs.test(
-        Logic.CASE, found, Exprs.TRUE, unknown, Exprs.nullOf(DataType.BOOLEAN), Exprs.FALSE);
+    return verdict(found, unknown);
+  }
+
+  private static Expr verdict(Expr found, Expr unknown) {
+    return Exprs.test(Logic.CASE, found, Exprs.TRUE, unknown, UNKNOWN, Exprs.FALSE);
+  }
+
+  /** What is compared with the rows. A random value becomes a column, to be drawn once a row. */
+  private List<Expr> values(RexSubQuery subquery) {
+    List<Expr> values = Lists.map(subquery.getOperands(), operands);
+    if (values.stream().allMatch(Exprs::isDeterministic)) {
+      return values;
+    }
+    List<ColumnRef> drawn = ids.like(values);
+    Select rows = new Select(block, Lists.concat(block.columns(), values));
+    block = Block.of(new Relation.Union(List.of(rows), Lists.concat(block.columns(), drawn)));
+    return List.copyOf(drawn);
   }
 
   /** What a row must satisfy to count for ANY, or against ALL. */

@@ -10,6 +10,7 @@ import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Output;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.logical.Relation.OrderKey;
+import io.halite.planner.logical.Select;
 import io.halite.sql.function.RexTranslator;
 import io.halite.type.DataType;
 import java.util.LinkedHashMap;
@@ -45,6 +46,13 @@ final class Windows {
     return ids.output(
         new WindowCall.Positional(
             WindowCall.Function.ROW_NUMBER, List.of(), SO_FAR, false, DataType.BIGINT));
+  }
+
+  /** With one more field, which counts the rows of each partition in no particular order. */
+  static Select numbered(Select rows, List<Expr> partitionBy, ColumnIds ids) {
+    Output<WindowCall> number = rowNumber(ids);
+    Relation window = new Relation.Window(rows.block(), partitionBy, List.of(), List.of(number));
+    return new Select(Block.of(window), Lists.concat(rows.fields(), List.of(number.column())));
   }
 
   Expr value(RexOver over) {

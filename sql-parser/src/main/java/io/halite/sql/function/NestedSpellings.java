@@ -7,6 +7,7 @@ import static io.halite.engine.expr.Argument.MAP;
 import static io.halite.engine.expr.Argument.TEXT;
 import static io.halite.sql.function.HaliteOperators.OPERATOR;
 import static io.halite.sql.function.Overload.spelling;
+import static java.util.Objects.requireNonNull;
 
 import io.halite.engine.aggregate.Count;
 import io.halite.engine.aggregate.Extreme;
@@ -18,14 +19,17 @@ import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Logic;
+import io.halite.engine.expr.NestedCast;
 import io.halite.engine.expr.NestedFunction;
 import io.halite.engine.expr.NestedTypes;
+import io.halite.engine.expr.TimeFunction;
 import io.halite.error.ErrorCode;
 import io.halite.table.Names;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -48,6 +52,7 @@ final class NestedSpellings {
                 spelling(OPERATOR + ".", Members::field, ANY, TEXT),
                 spelling(OPERATOR + "[] struct_extract", Members::subscript, ANY, ANY),
                 spelling(OPERATOR + "[:]", Members::slice, ANY, INTEGER, INTEGER),
+                spelling(OPERATOR + "round_times", NestedSpellings::rounded, ANY, ANY).repeating(),
                 spelling("element_at map_extract_value", Members::subscript, MAP, ANY),
                 spelling("map_extract", NestedSpellings::valueAsList, MAP, ANY),
                 spelling("map_keys", call -> part(call, "key"), MAP),
@@ -187,5 +192,22 @@ final class NestedSpellings {
               + (element.kind() == TypeKind.ARRAY ? "; use FLATTEN first" : ""));
     }
     return ListAggregate.of(new Sum(element), list);
+  }
+
+  /** Of a value, and for each scalar in its type the microseconds to round to. */
+  private static Expr rounded(Arguments call) {
+    return rounded(call.get(0), call.all().listIterator(1));
+  }
+
+  private static Expr rounded(Expr value, Iterator<Expr> units) {
+    if (!value.type().isNested()) {
+      long unit = (Long) requireNonNull(Exprs.valueOf(units.next()));
+      return unit == 1 ? value : TimeFunction.ROUND_TIME.call(value, Exprs.literal(unit));
+    }
+    List<Expr> members = new ArrayList<>();
+    for (Column member : value.type().members()) {
+      members.add(rounded(Exprs.column(members.size(), member.type()), units));
+    }
+    return Exprs.call(new NestedCast(members), value.type(), value);
   }
 }

@@ -12,6 +12,8 @@ import io.halite.sql.text.SourceText;
 import io.halite.type.Column;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -67,7 +69,12 @@ public final class TypeNames {
 
   /** A cast to the type whose text starts at a token. */
   public static SqlNode cast(
-      SqlNode value, SqlOperator cast, DataType type, Token first, SqlParserPos position) {
+      SqlNode value,
+      SqlOperator cast,
+      DataType type,
+      List<Integer> roundings,
+      Token first,
+      SqlParserPos position) {
     Token name = first.image.equalsIgnoreCase(PostgresForms.CATALOG) ? first.next.next : first;
     SqlNode reference =
         PostgresForms.reference(value, type, name.image.replace("\"", ""), position);
@@ -79,23 +86,30 @@ public final class TypeNames {
             && !name.next.image.equals("(")
             && cast.equals(Operators.cast(type));
     SqlNode unsized = isUnsized ? UnsizedCasts.of(value, type, name.image, position) : null;
-    return unsized != null ? unsized : rounded(Nodes.call(cast, position, value), type, name);
+    return unsized != null ? unsized : rounded(Nodes.call(cast, position, value), roundings);
   }
 
   /** As in DuckDB, TIMESTAMP(0) rounds to seconds, and TIMESTAMP(1) to (3) to milliseconds. */
-  private static SqlNode rounded(SqlNode cast, DataType type, Token name) {
-    if (!type.equals(DataType.TIMESTAMP) || !name.next.image.equals("(")) {
+  public static int rounding(DataType type, List<Integer> sizes) {
+    if (!type.equals(DataType.TIMESTAMP) || sizes.isEmpty() || sizes.get(0) > 3) {
+      return 1;
+    }
+    return sizes.get(0) == 0 ? 1_000_000 : 1000;
+  }
+
+  /** {@code roundings} has the {@link #rounding} of each scalar in the cast's type. */
+  public static SqlNode rounded(SqlNode cast, List<Integer> roundings) {
+    if (Collections.max(roundings) == 1) {
       return cast;
     }
-    int digits = Integer.parseInt(name.next.next.image);
-    SqlParserPos position = cast.getParserPosition();
-    return digits > 3
-        ? cast
-        : Nodes.function(
-            HaliteOperators.OPERATOR + "round_time",
-            position,
-            cast,
-            SqlLiteral.createExactNumeric(digits == 0 ? "1000000" : "1000", SqlParserPos.ZERO));
+    List<SqlNode> operands = new ArrayList<>(List.of(cast));
+    for (int unit : roundings) {
+      operands.add(SqlLiteral.createExactNumeric(Integer.toString(unit), SqlParserPos.ZERO));
+    }
+    return Nodes.function(
+        HaliteOperators.OPERATOR + "round_times",
+        cast.getParserPosition(),
+        operands.toArray(SqlNode[]::new));
   }
 
   /** The type that a word such as MAP makes of the members in its brackets. */

@@ -1,8 +1,11 @@
 package io.halite.sql.validate;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import io.halite.sql.GroupedRows;
 import io.halite.sql.NamedSelect;
 import io.halite.sql.RecursiveRel;
 import io.halite.sql.operator.HaliteRexBuilder;
@@ -286,6 +289,7 @@ final class Converter extends SqlToRelConverter {
     if (Set.copyOf(sets).size() < sets.size()) {
       // Calcite makes a union for repeated sets, and botches a branch with no key and no measure.
       all.add(count());
+      board.root = new GroupedRows(requireNonNull(board.root), new Object());
     }
     RelNode aggregate = super.createAggregate(board, keys, sets, all);
     if (board.scope instanceof SelectScope from

@@ -1,5 +1,7 @@
 package io.halite.sql.validate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.halite.engine.expr.NestedTypes;
 import io.halite.sql.parser.Trees;
 import io.halite.sql.type.CalciteTypes;
@@ -11,8 +13,8 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.validate.DelegatingScope;
+import org.apache.calcite.sql.validate.JoinScope;
 import org.apache.calcite.sql.validate.ListScope;
-import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
@@ -38,11 +40,6 @@ final class EnclosingTables {
     }
   }
 
-  /** Not so for a FROM that the query is itself in, whose columns are still being worked out. */
-  private boolean isKnown(int level) {
-    return level == 0 || levels.get(level) instanceof SelectScope;
-  }
-
   private @Nullable RelDataTypeField column(ListScope tables, String name) {
     for (SqlValidatorNamespace table : tables.getChildren()) {
       RelDataTypeField field = matcher.field(table.getRowType(), name);
@@ -63,7 +60,7 @@ final class EnclosingTables {
   boolean startsWithNearerStruct(List<String> parts) {
     for (int i = 0; i < levels.size() - 1; i++) {
       ListScope tables = levels.get(i);
-      if (!isKnown(i) || hasTable(tables, parts.get(0))) {
+      if (hasTable(tables, parts.get(0))) {
         return false;
       }
       RelDataTypeField column = column(tables, parts.get(0));
@@ -75,22 +72,24 @@ final class EnclosingTables {
     return false;
   }
 
-  /** The value of a column in an enclosing query's USING, which Calcite would find ambiguous. */
+  /** The value of an enclosing query's column that only {@link SharedColumns} can tell apart. */
   @Nullable SqlNode sharedColumn(SqlIdentifier name) {
     if (levels.size() < 2) {
       return null;
     }
     int level = 0;
-    while (level < levels.size()
-        && isKnown(level)
-        && column(levels.get(level), name.getSimple()) == null) {
+    while (level < levels.size() && column(levels.get(level), name.getSimple()) == null) {
       level++;
     }
-    SharedColumns shared =
-        level == 0 || level == levels.size()
-            ? null
-            : validator.sharedColumns(levels.get(level).getNode());
-    SqlNode value = shared == null ? null : shared.value(name);
+    if (level == 0 || level == levels.size()) {
+      return null;
+    }
+    SqlValidatorScope query = levels.get(level);
+    while (query instanceof JoinScope join) {
+      query = requireNonNull(join.getUsingScope());
+    }
+    SharedColumns shared = validator.sharedColumns(query.getNode());
+    SqlNode value = shared == null ? null : shared.value(name, levels.get(level));
     List<ListScope> nearer = levels.subList(0, level);
     return value == null || Trees.columns(value).stream().anyMatch(own -> isHidden(own, nearer))
         ? null

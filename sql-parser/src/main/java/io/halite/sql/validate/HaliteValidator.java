@@ -42,6 +42,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.AggregatingScope;
+import org.apache.calcite.sql.validate.AliasNamespace;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlAbstractConformance;
 import org.apache.calcite.sql.validate.SqlValidator;
@@ -96,9 +97,10 @@ final class HaliteValidator extends SqlValidatorImpl {
 
   @Override
   protected void validateSelect(SqlSelect select, RelDataType target) {
-    SharedColumns shared = SharedColumns.rewrite(this, select);
-    if (shared != null) {
+    if (SharedColumns.isNeeded(select.getFrom())) {
+      SharedColumns shared = new SharedColumns(this, select);
       sharedColumns.put(select, shared);
+      shared.rewrite();
     }
     super.validateSelect(select, target);
   }
@@ -106,6 +108,21 @@ final class HaliteValidator extends SqlValidatorImpl {
   /** The columns that a SELECT's joins share, or null if there are none. */
   @Nullable SharedColumns sharedColumns(SqlNode select) {
     return sharedColumns.get(select);
+  }
+
+  @Override
+  protected void registerNamespace(
+      @Nullable SqlValidatorScope scope,
+      @Nullable String alias,
+      SqlValidatorNamespace table,
+      boolean nullable) {
+    SqlValidatorNamespace own =
+        table instanceof AliasNamespace
+                && table.getNode() instanceof SqlCall as
+                && as.operandCount() > 2
+            ? new RenamedColumns(this, as, requireNonNull(table.getEnclosingNode()))
+            : table;
+    super.registerNamespace(scope, alias, own, nullable);
   }
 
   /** Calcite calls this for each column that a star stands for. */
@@ -169,6 +186,9 @@ final class HaliteValidator extends SqlValidatorImpl {
       retype(item, row);
       return;
     }
+    if (item.columnList != null) {
+      item.columnList = RenamedColumns.complete(item.columnList, getValidatedNodeType(item.query));
+    }
     super.validateWithItem(item);
     if (item instanceof WithItems.Seed) {
       retype(item, CalciteTypes.toRowType(CalciteTypes.toColumns(getValidatedNodeType(item))));
@@ -193,12 +213,11 @@ final class HaliteValidator extends SqlValidatorImpl {
     Stars.expand(
         select,
         paths,
+        shared,
         star ->
-            shared != null && star.names.size() == 1
-                ? shared.items(star)
-                : expandStar(SqlNodeList.of(star), select, false).stream()
-                    .map(SqlUtil::stripAs)
-                    .toList());
+            expandStar(SqlNodeList.of(star), select, false).stream()
+                .map(SqlUtil::stripAs)
+                .toList());
     new SelectAliases(this, select).resolve();
     if (shared != null) {
       shared.resolveNames();

@@ -49,6 +49,9 @@ final class HiddenColumns {
   }
 
   static boolean isHidden(SqlValidatorNamespace from, String column) {
+    if (from instanceof RenamedColumns renamed) {
+      return isHidden(renamed.source(), column);
+    }
     SqlValidatorTable source = from.getTable();
     Table table = source == null ? null : source.unwrap(Table.class);
     return table != null && table.hidden() != null && Names.same(table.hidden().name(), column);

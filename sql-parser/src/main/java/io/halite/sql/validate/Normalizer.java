@@ -278,8 +278,6 @@ final class Normalizer {
       SqlNode inner = call.operand(0);
       call.setOperand(
           0, inner.getKind() == SqlKind.AS ? from(inner) : SqlUtil.stripAs(from(inner)));
-    } else if (item.getKind() == SqlKind.TABLE_REF) {
-      return from(((SqlCall) item).operand(0));
     } else if (!item.isA(SqlKind.QUERY)) {
       throw Unsupported.error(
           item.getParserPosition(), "a FROM item other than a table, view, join or query");

@@ -12,8 +12,11 @@ import io.halite.sql.parser.Trees;
 import io.halite.sql.text.SourceText;
 import io.halite.table.Names;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
@@ -23,6 +26,9 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.JoinScope;
+import org.apache.calcite.sql.validate.ListScope;
+import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
@@ -30,7 +36,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns USING and NATURAL into ON, and each shared column into the column of one side. Calcite
- * would hide it in a COALESCE, which no model matches, and would find it ambiguous in WHERE.
+ * would hide it in a COALESCE, which no model matches, and would find it ambiguous in WHERE. In a
+ * join, a name also prefers the joined tables to those before a comma.
  */
 final class SharedColumns {
   // The positions of a SqlJoin's operands.
@@ -39,35 +46,45 @@ final class SharedColumns {
   private static final int CONDITION_TYPE = 4;
   static final int CONDITION = 5;
 
-  private record Field(String name, SqlNode value, boolean shared) {}
+  /** {@code columns} are the tables' own that it stands for. */
+  private record Field(
+      String name, SqlNode value, List<SqlNode> columns, boolean shared, boolean beforeComma) {}
 
   private final SqlValidator validator;
   private final SqlSelect select;
-  private final List<Field> fields;
 
-  private SharedColumns(SqlValidator validator, SqlSelect select, SqlNode from) {
+  /** The columns of all the tables, in the order of FROM. */
+  private final List<SqlNode> columns = new ArrayList<>();
+
+  private final IdentityHashMap<SqlNode, List<Field>> seenByCondition = new IdentityHashMap<>(2);
+
+  /** What a LATERAL item sees, while it is being validated. */
+  private List<Field> seenByLateral = List.of();
+
+  private List<Field> fields = List.of();
+
+  SharedColumns(SqlValidator validator, SqlSelect select) {
     this.validator = validator;
     this.select = select;
-    this.fields = fields(from);
   }
 
-  /** Rewrites the joins and the stars of a SELECT. Null if it shares no column. */
-  static @Nullable SharedColumns rewrite(SqlValidator validator, SqlSelect select) {
-    SqlNode from = select.getFrom();
-    if (from == null || !sharesColumns(from)) {
-      return null;
-    }
-    SharedColumns columns = new SharedColumns(validator, select, from);
-    columns.expandStars();
-    return columns;
-  }
-
-  private static boolean sharesColumns(SqlNode from) {
+  static boolean isNeeded(@Nullable SqlNode from) {
     return from instanceof SqlJoin join
         && (join.isNatural()
             || join.getConditionType() == JoinConditionType.USING
-            || sharesColumns(join.getLeft())
-            || sharesColumns(join.getRight()));
+            || (!isComma(join) && isComma(join.getLeft()))
+            || isNeeded(join.getLeft())
+            || isNeeded(join.getRight()));
+  }
+
+  private static boolean isComma(SqlNode from) {
+    return from instanceof SqlJoin join && join.getJoinType() == JoinType.COMMA;
+  }
+
+  /** Rewrites the joins and the stars, and on the way validates the items of FROM. */
+  void rewrite() {
+    fields = fields(requireNonNull(select.getFrom()));
+    expandStars();
   }
 
   private List<Field> fields(SqlNode from) {
@@ -81,19 +98,30 @@ final class SharedColumns {
       SqlValidatorNamespace namespace = requireNonNull(validator.getNamespace(from));
       for (String name : namespace.getRowType().getFieldNames()) {
         if (!HiddenColumns.isHidden(namespace, name)) {
-          all.add(new Field(name, new SqlIdentifier(List.of(table, name), position), false));
+          SqlNode column = new SqlIdentifier(List.of(table, name), position);
+          columns.add(column);
+          all.add(new Field(name, column, List.of(column), false, false));
         }
       }
       return all;
     }
     all.addAll(fields(join.getLeft()));
+    if (isComma(join)) {
+      all.replaceAll(
+          field -> new Field(field.name, field.value, field.columns, field.shared, true));
+    }
+    seenByLateral = all;
     List<Field> right = fields(join.getRight());
+    if (FromItems.filters(join.getJoinType())) {
+      right.forEach(field -> columns.removeAll(field.columns));
+    }
     SqlNode condition = join.getCondition();
     if (!join.isNatural() && !(condition instanceof SqlNodeList)) {
       List<Field> both = new ArrayList<>(all);
       both.addAll(right);
       if (condition != null) {
-        join.setOperand(CONDITION, resolve(condition, both));
+        seenByCondition.put(join, both);
+        join.setOperand(CONDITION, resolve(condition, name -> valueInJoin(name, both)));
       }
       return FromItems.filters(join.getJoinType()) ? all : both;
     }
@@ -120,7 +148,9 @@ final class SharedColumns {
             case FULL -> Nodes.call(Operators.COALESCE, position, left.value, other.value);
             default -> left.value;
           };
-      all.set(index, new Field(left.name, value, true));
+      List<SqlNode> merged = new ArrayList<>(left.columns);
+      merged.addAll(other.columns);
+      all.set(index, new Field(left.name, value, merged, true, false));
     }
     if (terms.isEmpty()) {
       throw SourceText.error(
@@ -168,7 +198,7 @@ final class SharedColumns {
     SqlNodeList items = new SqlNodeList(select.getSelectList().getParserPosition());
     for (SqlNode item : select.getSelectList()) {
       if (item instanceof SqlIdentifier name && name.isStar() && name.names.size() == 1) {
-        items.addAll(items(item));
+        items.addAll(items(columns, item));
       } else {
         items.add(item);
       }
@@ -176,9 +206,20 @@ final class SharedColumns {
     select.setSelectList(items);
   }
 
-  /** The select items that a bare star stands for. */
-  List<SqlNode> items(SqlNode star) {
-    return fields.stream().map(field -> item(field.value, field.name, star)).toList();
+  List<SqlNode> columns() {
+    return columns;
+  }
+
+  /**
+   * The select items for some of the {@link #columns}. A shared one stands where its first does.
+   */
+  List<SqlNode> items(List<SqlNode> kept, SqlNode star) {
+    IdentityHashMap<SqlNode, SqlNode> items = new IdentityHashMap<>();
+    for (Field field : fields) {
+      SqlNode item = item(field.value, field.name, star);
+      field.columns.forEach(column -> items.put(column, item));
+    }
+    return kept.stream().map(items::get).distinct().toList();
   }
 
   private static SqlNode item(SqlNode value, String name, SqlNode original) {
@@ -194,29 +235,41 @@ final class SharedColumns {
         .replaceAll(
             item ->
                 item instanceof SqlIdentifier name && name.isSimple()
-                    ? item(resolve(item, fields), name.getSimple(), item)
-                    : resolve(item, fields));
-    Trees.replaceClauses(select, SqlSelect.WHERE_OPERAND, clause -> resolve(clause, fields));
+                    ? item(resolve(item, this::value), name.getSimple(), item)
+                    : resolve(item, this::value));
+    Trees.replaceClauses(select, SqlSelect.WHERE_OPERAND, clause -> resolve(clause, this::value));
   }
 
-  private static SqlNode resolve(SqlNode expression, List<Field> fields) {
+  private static SqlNode resolve(
+      SqlNode expression, Function<SqlIdentifier, @Nullable SqlNode> values) {
     return Trees.replace(
         expression,
-        node -> {
-          if (!(node instanceof SqlIdentifier name) || !name.isSimple()) {
-            return null;
-          }
-          return value(name, fields);
-        });
+        node -> node instanceof SqlIdentifier name && name.isSimple() ? values.apply(name) : null);
   }
 
-  /** What a bare name stands for, if it is that of a shared column. */
-  @Nullable SqlNode value(SqlIdentifier name) {
-    return value(name, fields);
+  /** What a bare name stands for in a subquery, if Calcite would find it ambiguous in the scope. */
+  @Nullable SqlNode value(SqlIdentifier name, ListScope scope) {
+    if (scope instanceof SelectScope) {
+      return value(name);
+    }
+    return valueInJoin(
+        name,
+        scope instanceof JoinScope
+            ? seenByCondition.getOrDefault(scope.getNode(), List.of())
+            : seenByLateral);
   }
 
-  private static @Nullable SqlNode value(SqlIdentifier name, List<Field> fields) {
+  private @Nullable SqlNode value(SqlIdentifier name) {
+    return onlyShared(named(fields, name.getSimple()));
+  }
+
+  private static @Nullable SqlNode valueInJoin(SqlIdentifier name, List<Field> fields) {
     List<Field> found = named(fields, name.getSimple());
+    List<Field> joined = found.stream().filter(field -> !field.beforeComma).toList();
+    return found.size() > 1 && joined.size() == 1 ? joined.get(0).value : onlyShared(found);
+  }
+
+  private static @Nullable SqlNode onlyShared(List<Field> found) {
     return found.size() == 1 && found.get(0).shared ? found.get(0).value : null;
   }
 }

@@ -16,6 +16,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
 /** Expands {@code * EXCLUDE (…) REPLACE (…)}, and the star of a struct. */
 final class Stars {
@@ -23,15 +24,22 @@ final class Stars {
 
   /** {@code columns} gives the select items that a plain star stands for. */
   static void expand(
-      SqlSelect select, FieldPaths paths, Function<SqlIdentifier, List<SqlNode>> columns) {
+      SqlSelect select,
+      FieldPaths paths,
+      @Nullable SharedColumns shared,
+      Function<SqlIdentifier, List<SqlNode>> columns) {
     SqlNodeList list = select.getSelectList();
     for (int i = list.size() - 1; i >= 0; i--) {
       if (list.get(i) instanceof SqlCall star && Markers.is(star, Markers.STAR)) {
         list.remove(i);
-        List<SqlNode> all =
-            Objects.requireNonNullElseGet(
-                paths.fields(star.operand(0)), () -> columns.apply(star.operand(0)));
-        list.addAll(i, edit(all, star.operand(1), star.operand(2)));
+        SqlIdentifier name = star.operand(0);
+        List<SqlNode> kept =
+            shared != null && name.names.size() == 1
+                ? shared.items(without(shared.columns(), star.operand(1)), name)
+                : without(
+                    Objects.requireNonNullElseGet(paths.fields(name), () -> columns.apply(name)),
+                    star.operand(1));
+        list.addAll(i, replace(kept, star.operand(2)));
       } else {
         List<SqlNode> fields = paths.fields(list.get(i));
         if (fields != null) {
@@ -46,12 +54,16 @@ final class Stars {
     }
   }
 
-  private static List<SqlNode> edit(
-      List<SqlNode> all, SqlNodeList excluded, SqlNodeList replacements) {
+  private static List<SqlNode> without(List<SqlNode> all, SqlNodeList excluded) {
     List<SqlNode> items = new ArrayList<>(all);
     for (SqlNode name : excluded) {
       items.removeAll(matching(all, (SqlIdentifier) name));
     }
+    return items;
+  }
+
+  private static List<SqlNode> replace(List<SqlNode> all, SqlNodeList replacements) {
+    List<SqlNode> items = new ArrayList<>(all);
     for (SqlNode replacement : replacements) {
       List<SqlNode> replaced = matching(items, ((SqlCall) replacement).operand(1));
       items.replaceAll(item -> replaced.contains(item) ? replacement : item);
@@ -63,7 +75,7 @@ final class Stars {
     List<SqlNode> found = items.stream().filter(item -> Trees.same(name(item), name)).toList();
     if (found.isEmpty()) {
       List<String> names = items.stream().map(item -> Util.last(name(item).names)).toList();
-      String column = Util.last(name.names);
+      String column = String.join(".", name.names);
       throw SourceText.error(
           ErrorCode.UNDEFINED_COLUMN,
           name.getParserPosition(),
