@@ -22,3 +22,10 @@ error 22P02: SELECT code FROM sales s JOIN notes n ON code = CAST(note AS INTEGE
 any: SELECT code, CASE WHEN region = 'N' THEN (SELECT code FROM sales t WHERE t.region = s.region) END FROM sales s
   == FROM (VALUES (1, 1), (2, NULL), (3, NULL));
 error 21000: SELECT (SELECT code FROM sales t WHERE t.region = s.region) FROM sales s;
+
+-- Each key of a CUBE doubles its sets.
+data: single SELECT 1 AS a, 2 AS b;
+error 54000: SELECT COUNT(*) FROM single GROUP BY CUBE(a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a);
+message: more than 4096 grouping sets;
+error 54000: SELECT COUNT(*) FROM single GROUP BY a + 0, a + 1, a + 2, a + 3, a + 4, a + 5, a + 6, a + 7, a + 8, a + 9, a + 10, a + 11, a + 12 WITH CUBE;
+error 54000: SELECT COUNT(*) FROM single GROUP BY ROLLUP(a, b), GROUPING SETS (CUBE(a, a, a, a, a, a, a, a, a, a, a), b);

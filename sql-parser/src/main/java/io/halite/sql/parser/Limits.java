@@ -18,6 +18,9 @@ public final class Limits {
   /** SELECTs, counting a view or WITH item each time that it is used. */
   public static final int SELECTS = 10_000;
 
+  /** In one GROUP BY, as in PostgreSQL. */
+  public static final int GROUPING_SETS = 4096;
+
   private Limits() {}
 
   public static HaliteException exceeded(String what, int limit) {

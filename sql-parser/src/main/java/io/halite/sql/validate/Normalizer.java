@@ -229,10 +229,12 @@ final class Normalizer {
       RandomCalls.setApart(select.getSelectList());
     }
     SqlNodeList group = select.getGroup();
-    if (group != null
-        && Nodes.isGroupByAll(group)
-        && select.getSelectList().stream().noneMatch(Normalizer::mayBeKey)) {
-      select.setGroupBy(null); // An empty list would mean GROUP BY ().
+    if (group != null) {
+      GroupingSetCount.check(group);
+      if (Nodes.isGroupByAll(group)
+          && select.getSelectList().stream().noneMatch(Normalizer::mayBeKey)) {
+        select.setGroupBy(null); // An empty list would mean GROUP BY ().
+      }
     }
     for (SqlNode item : select.getSelectList()) {
       String alias = Nodes.alias(item);
