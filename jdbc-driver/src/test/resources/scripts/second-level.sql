@@ -72,3 +72,21 @@ halite: CREATE MODEL FROM '${dir}/m.json';
 halite: BUILD MODEL n WHERE qty IN (-1, '01');
 rows: SELECT then_by FROM sys.segments WHERE model = 'n' == 1;
 error 22: BUILD MODEL n WHERE qty = 'many';
+error 22023: DROP SEGMENTS OF n WHERE qty = 0.6;
+
+-- A whole name comes before the end of a longer one, and a freeze with no FROM leaves no earlier time open.
+write: ${dir}/trips/notes.md
+  Trips;
+duckdb: COPY (SELECT sold, qty, region, {'region': 'N', 'port': 1} AS origin, {'port': 2} AS goal FROM f) TO '${dir}/trips/a.parquet';
+table: trips parquet ${dir}/trips;
+write: ${dir}/m.json
+  {"name": "t", "fact": "trips", "partition": {"column": "sold", "then_by": ["origin.region", "region", "origin.port", "goal.port"]},
+   "indexes": [{"dimensions": []}]};
+halite: CREATE MODEL FROM '${dir}/m.json';
+halite: BUILD MODEL t;
+rows: DROP SEGMENTS OF t WHERE region = 'N' == t, 2;
+error 42702: DROP SEGMENTS OF t WHERE port = 1;
+halite: BUILD MODEL t WHERE "goal.port" = 2;
+halite: FREEZE SEGMENTS OF t TO '2025-03-01';
+duckdb: COPY (SELECT * REPLACE (DATE '2025-04-01' AS sold) FROM trips) TO '${dir}/trips/b.parquet';
+index: SELECT region, COUNT(*) FROM trips WHERE sold < DATE '2025-03-01' GROUP BY 1;

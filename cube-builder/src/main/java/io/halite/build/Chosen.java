@@ -6,6 +6,7 @@ import com.google.common.collect.Sets;
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.TextForms;
+import io.halite.engine.expr.value.NumberText;
 import io.halite.error.ErrorCode;
 import io.halite.error.NearMiss;
 import io.halite.model.DataModel;
@@ -17,6 +18,7 @@ import io.halite.segment.SegmentRange;
 import io.halite.table.Names;
 import io.halite.type.DataType;
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Collections;
 import java.util.HashMap;
@@ -65,12 +67,16 @@ record Chosen(SegmentRange range, Map<Integer, Set<@Nullable String>> values)
   }
 
   private static int levelOf(String name, List<String> thenBy, DataModel model) {
-    for (int level = 0; level < thenBy.size(); level++) {
-      String sql = thenBy.get(level);
-      String bare = sql.substring(sql.lastIndexOf('.') + 1).replace("\"", "");
-      if (Names.same(name, sql) || Names.same(name, bare)) {
-        return level;
-      }
+    List<String> named = Lists.filter(thenBy, sql -> Names.same(name, sql));
+    if (named.isEmpty()) {
+      named = Lists.filter(thenBy, sql -> Names.same(name, lastName(sql)));
+    }
+    if (named.size() > 1 && !named.contains(name)) {
+      throw ErrorCode.AMBIGUOUS_COLUMN.error(
+          Names.quote(name) + " could be " + String.join(" or ", Lists.map(named, Names::quote)));
+    }
+    if (!named.isEmpty()) {
+      return thenBy.indexOf(named.size() == 1 ? named.get(0) : name);
     }
     throw ErrorCode.UNDEFINED_COLUMN.error(
         Names.quote(name)
@@ -79,12 +85,27 @@ record Chosen(SegmentRange range, Map<Integer, Set<@Nullable String>> values)
             + (thenBy.isEmpty() ? ", which has none" : NearMiss.hint(name, thenBy)));
   }
 
+  private static String lastName(String sql) {
+    return sql.substring(sql.lastIndexOf('.') + 1).replace("\"", "");
+  }
+
   private static Set<@Nullable String> inStoredForm(List<@Nullable String> texts, DataType type) {
     Set<@Nullable String> stored = new HashSet<>();
     for (String text : texts) {
-      stored.add(text == null ? null : TextForms.format(TextForms.parse(text, type), type));
+      String form = text == null ? null : TextForms.format(TextForms.parse(text, type), type);
+      // Rounding a number would name the segments of another.
+      if (text != null && type.isExact() && !isSameNumber(text, requireNonNull(form))) {
+        throw ErrorCode.INVALID_ARGUMENT.error(
+            TextForms.excerpt(text) + " has more decimal places than a value of " + type);
+      }
+      stored.add(form);
     }
     return stored;
+  }
+
+  private static boolean isSameNumber(String text, String stored) {
+    BigDecimal written = NumberText.decimal(text);
+    return written == null || written.compareTo(new BigDecimal(stored)) == 0;
   }
 
   /** The words that make a statement name some ranges, and as little else as can be. */

@@ -25,7 +25,10 @@ record Cells(List<SegmentRange> ranges, boolean outside) {
       case NULLS -> ValueSet.NULL;
       case TIME ->
           ValueSet.range(
-              range.start(), true, range.end() == Long.MAX_VALUE ? null : range.end(), false);
+              range.start() == Long.MIN_VALUE ? null : range.start(),
+              true,
+              range.end() == Long.MAX_VALUE ? null : range.end(),
+              false);
     };
   }
 
