@@ -7,6 +7,7 @@ import io.halite.engine.plan.Plan;
 import io.halite.planner.logical.Lists;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Computes once each aggregate or window that a plan holds more than once, as from a WITH item.
@@ -23,7 +24,7 @@ final class SharedPlans {
     SharedPlans plans = new SharedPlans();
     plans.count(plan);
     boolean repeats = plans.uses.size() > plans.uses.elementSet().size();
-    return repeats && isDeterministic(plan) ? plans.rebuild(plan) : plan;
+    return repeats && !hasEqualDraws(plan, new HashMap<>()) ? plans.rebuild(plan) : plan;
   }
 
   /** Other operators are left apart, since each use may push its own join keys into their scans. */
@@ -52,9 +53,20 @@ final class SharedPlans {
     return once;
   }
 
-  /** Each of two equal subqueries draws random values of its own. */
-  private static boolean isDeterministic(Plan plan) {
-    return Operators.expressions(plan).stream().allMatch(Exprs::isDeterministic)
-        && plan.inputs().stream().allMatch(SharedPlans::isDeterministic);
+  /**
+   * Each of two equal subqueries draws random values of its own. One that has several readers is
+   * the same operator for them all, so what they compute from it may be shared too.
+   */
+  private static boolean hasEqualDraws(Plan plan, Map<Plan, Plan> draws) {
+    if (!Operators.expressions(plan).stream().allMatch(Exprs::isDeterministic)
+        && isAnother(draws.putIfAbsent(plan, plan), plan)) {
+      return true;
+    }
+    return plan.inputs().stream().anyMatch(input -> hasEqualDraws(input, draws));
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean isAnother(@Nullable Plan equal, Plan plan) {
+    return equal != null && equal != plan;
   }
 }
