@@ -89,3 +89,27 @@ error 42P17: CREATE MODEL bad AS SELECT COUNT(*) FROM orders, UNNEST([1 // shop]
 error 42703: CREATE MODEL bad AS SELECT COUNT(*) FROM orders, UNNEST(items) i GROUP BY i.skuu;
 message: did you mean "sku";
 error 42P17: CREATE MODEL bad PARTITION BY day + i.sku::INT EVERY MONTH AS SELECT COUNT(*) FROM orders, UNNEST(items) i GROUP BY shop;
+
+-- A filter must not fail on the rows that only the model's LEFT keeps.
+cube: AS SELECT COUNT(*) FROM orders LEFT JOIN UNNEST(items) i GROUP BY id % 5, i.sku;
+source: SELECT COUNT(*) FROM orders, UNNEST(items) t(i) WHERE 12 // (id % 5) >= i.sku;
+index: SELECT COUNT(*) FROM orders, UNNEST(items) t(i) WHERE id % 5 >= i.sku + 1;
+cube: AS SELECT SUM(buyer.age) FROM orders LEFT JOIN skus s ON s.sku = shop + 2 GROUP BY shop, s.info.size;
+any: SELECT COUNT(*) FROM orders JOIN skus s ON s.sku = shop + 2 WHERE 12 // (3 - shop) >= s.info.size
+  == SELECT COUNT(*) FROM orders WHERE shop < 3;
+any: SELECT COUNT(*) FROM orders LEFT JOIN skus s ON s.sku = shop + 2 WHERE 12 // (3 - shop) >= s.info.size
+  == SELECT COUNT(*) FROM orders WHERE shop < 3;
+halite: ALTER MODEL m ADD TABLE INDEX (id, shop, s.info.size);
+halite: BUILD MODEL m;
+any: SELECT id FROM orders LEFT JOIN skus s ON s.sku = shop + 2 WHERE 12 // (3 - shop) >= s.info.size AND id IN (1, 3)
+  == SELECT 1;
+
+-- A field that nothing reads fails whether or not a nested column is scanned.
+error 22012: SELECT s.a FROM (SELECT {'a': SUM(buyer.age), 'b': 12 // shop} AS s FROM orders GROUP BY shop UNION ALL SELECT {'a': 1, 'b': 2});
+error 22012: SELECT s.a FROM (SELECT {'a': t, 'b': q} AS s FROM (SELECT SUM(buyer.age) t, 12 // shop q FROM orders GROUP BY shop UNION ALL SELECT 1, 2)
+  UNION ALL SELECT {'a': 1, 'b': 2});
+
+-- A recursion fails whichever side of a join is read first.
+error 22012: WITH RECURSIVE r(n) AS (SELECT 3 UNION ALL SELECT 6 // (n - 1) - 2 FROM r)
+  FROM r JOIN (SELECT shop FROM orders GROUP BY shop HAVING SUM(buyer.age) < 0) ON shop = n;
+index: WITH RECURSIVE r(n, total) AS (SELECT 0::BIGINT, 0::BIGINT UNION ALL SELECT n + 1, SUM(buyer.age) FROM r JOIN orders ON shop = n GROUP BY n) FROM r;

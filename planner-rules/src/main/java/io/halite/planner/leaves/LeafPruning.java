@@ -159,12 +159,29 @@ public final class LeafPruning {
       Pruned input = prune(project.input(), new Uses().addWhole(outputs));
       return unchanged(new Plan.Project(input.plan(), input.supply().rewrite(outputs)));
     }
+    keepFailures(project, uses);
     Pruned input = prune(project.input(), through(uses, outputs));
     List<Expr> values =
         uses.shapes().keySet().stream()
             .map(path -> input.supply().rewrite(path.from(outputs.get(path.column()))))
             .toList();
     return inOrder(project(input.plan(), values), uses);
+  }
+
+  /**
+   * Asks for the outputs that can fail and would not be computed in full. A plan that reads an
+   * index in place of the nested columns is not pruned, and must raise the same errors.
+   */
+  private static void keepFailures(Plan.Project project, Uses uses) {
+    for (ColumnRef column : columns(project)) {
+      Expr output = project.expressions().get(column.index());
+      boolean computed =
+          !Exprs.isCall(output, ArrayFunction.MAKE_ROW)
+              && uses.shapes().keySet().stream().anyMatch(path -> path.column() == column.index());
+      if (!computed && Exprs.canFail(output)) {
+        uses.add(column, Shapes.outline(column.type()));
+      }
+    }
   }
 
   private Pruned union(Plan.Union union, Uses uses) {

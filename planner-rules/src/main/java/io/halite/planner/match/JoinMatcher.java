@@ -11,6 +11,7 @@ import io.halite.planner.model.FlatTable;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,10 +102,31 @@ final class JoinMatcher {
     return switch (input.kind()) {
       // A filter that rejects NULLs drops the rows that the model keeps for empty lists.
       case INNER ->
-          unnest.type() == JoinType.INNER || Block.rejectsNulls(block.conjuncts(), own.columnIds());
-      case LEFT -> unnest.type() == JoinType.LEFT;
+          unnest.type() == JoinType.INNER || dropsPadding(block.conjuncts(), own.columnIds());
+      case LEFT -> unnest.type() == JoinType.LEFT && !failsOnlyIfPadded(input);
       case SEMI, ANTI -> false;
     };
+  }
+
+  /**
+   * Whether some conjunct rejects the rows in which these columns are all NULL, and fails on none.
+   * The query's inner join has no such rows to fail on.
+   */
+  private static boolean dropsPadding(List<Expr> conjuncts, BitSet columns) {
+    Predicate<Expr> failsOnPadding =
+        part ->
+            part instanceof Expr.Call call
+                && call.function().canFail(call)
+                && !Exprs.propagatesNulls(call, columns);
+    return Block.rejectsNulls(
+        Lists.filter(conjuncts, conjunct -> !Exprs.contains(conjunct, failsOnPadding)), columns);
+  }
+
+  /** Whether the source makes a left join inner, by a conjunct that could fail on its NULLs. */
+  private boolean failsOnlyIfPadded(Input left) {
+    BitSet columns = left.relation().columnIds();
+    return Block.rejectsNulls(block.conjuncts(), columns)
+        && !dropsPadding(block.conjuncts(), columns);
   }
 
   private @Nullable Pair pair(FlatTable.Lookup lookup) {
@@ -138,7 +160,7 @@ final class JoinMatcher {
       return new JoinMatch.Lookup(
           pair == null ? null : pair.input,
           pair == null ? List.of() : pair.condition,
-          modelIsInner,
+          modelIsInner || (pair != null && failsOnlyIfPadded(pair.input)),
           modelIsInner);
     }
     if (modelIsInner) {
@@ -146,7 +168,7 @@ final class JoinMatcher {
     }
     // The cube has unmatched rows. A filter that rejects their NULLs drops them, as the query's
     // join does.
-    boolean filteredOut = Block.rejectsNulls(otherConjuncts, pair.input.relation().columnIds());
+    boolean filteredOut = dropsPadding(otherConjuncts, pair.input.relation().columnIds());
     return new JoinMatch.Lookup(pair.input, pair.condition, !filteredOut, !filteredOut);
   }
 }

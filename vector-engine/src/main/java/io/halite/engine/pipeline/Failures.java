@@ -26,6 +26,16 @@ final class Failures {
         || plan.inputs().stream().anyMatch(Failures::anywhere);
   }
 
+  /** The same, or in a recursion, which a filter on its rows cannot spare but an idle join can. */
+  static boolean whenRun(Plan plan) {
+    return anywhere(plan) || recurses(plan);
+  }
+
+  private static boolean recurses(Plan plan) {
+    return (plan instanceof Plan.Scan scan && scan.source() instanceof RecursiveSource)
+        || plan.inputs().stream().anyMatch(Failures::recurses);
+  }
+
   static boolean inOperator(Plan plan) {
     if (plan instanceof Plan.Scan scan) {
       return inAny(scan.conjuncts());

@@ -287,7 +287,7 @@ public final class Pipelines {
   public Pipeline probe(Plan.Join plan, BuiltJoin join, List<PushedKeys> pushed) {
     if (join.isEmpty()
         && join.table().ignoresUnmatchedProbeRows()
-        && !Failures.anywhere(plan.probe())) {
+        && !Failures.whenRun(plan.probe())) {
       return Pipeline.EMPTY;
     }
     List<PushedKeys> keys = toProbe(plan, pushed);
