@@ -94,3 +94,21 @@ source: SELECT DISTINCT buyer.tags, items[1].parts FROM orders;
 halite: CREATE EXTERNAL TABLE few (buyer STRUCT<age: BIGINT, "no such": INT>, items STRUCT(sku VARCHAR)[]) STORED AS PARQUET LOCATION '${dir}/orders.parquet';
 source: SELECT buyer, items[1].sku FROM few == SELECT buyer::STRUCT(age BIGINT, "no such" INT), items[1].sku::VARCHAR FROM orders;
 source: SELECT COUNT(buyer."no such"), COUNT(buyer) FROM few == SELECT 0, COUNT(buyer) FROM orders;
+
+-- Text is no struct, however much of it is read.
+data: words SELECT '{a: 7, b: z}' AS s, ['{a: 7, b: z}'] AS l, NULL::VARCHAR AS absent;
+halite: CREATE EXTERNAL TABLE declared (s STRUCT(a INT, b TEXT), l STRUCT(a INT, b TEXT)[], absent STRUCT(a INT)) STORED AS PARQUET LOCATION '${dir}/words.parquet';
+error 42804: SELECT s FROM declared;
+error 42804: SELECT s.a FROM declared;
+error 42804: SELECT l[1].a FROM declared;
+rows: SELECT absent, absent.a FROM declared == null, null;
+
+-- A subquery sees the sign of each zero in its row's list.
+data: zeros FROM (VALUES (1, [0e0]), (2, ['-0.0'::DOUBLE]), (3, [0e0]), (4, NULL)) t(id, z);
+source: SELECT id, (SELECT MAX(z::VARCHAR || sku) FROM skus), (SELECT list(e::VARCHAR) FROM UNNEST(z) t(e)) FROM zeros;
+source: SELECT id, x FROM zeros, LATERAL (SELECT atan2(z[1], -1) AS x FROM skus ORDER BY sku LIMIT 1);
+data: bare SELECT id, z[1] AS x, z[1]::FLOAT AS f FROM zeros;
+source: SELECT id, (SELECT MAX(x::VARCHAR || f || sku) FROM skus) FROM bare == SELECT id, x::VARCHAR || f || 4 FROM bare;
+data: mixed SELECT ['-0.0'::DOUBLE, 1e-320, 'nan'::DOUBLE, NULL] AS z, i AS id, {'x': z[i], 'f': 0.1::FLOAT, 't': ['NULL', '', ' a''"\,}', NULL], 'b': '\x00''a'::BLOB,
+  'at': TIMESTAMPTZ '2025-01-01 10:00:00.123456+00', 'm': MAP {'k=': DATE '0001-01-01' - 400}, 'none': NULL::INT[]} AS s FROM range(1, 5) t(i);
+true: SELECT bool_and((SELECT MAX(s::VARCHAR || sku) FROM skus) = s::VARCHAR || '4') FROM mixed;

@@ -23,6 +23,15 @@ public final class SignedZeros {
     return Exprs.contains(expression, SignedZeros::tellsApart);
   }
 
+  /** Whether a query that reads this value may tell the signs of its zeros. */
+  public static boolean matterWithin(Expr value, Select reader) {
+    return holds(value.type(), DataType::isFloating)
+        && (References.evaluated(reader).stream().anyMatch(SignedZeros::matterTo)
+            || reader.block().relations().stream()
+                .flatMap(relation -> References.evaluated(relation).stream())
+                .anyMatch(SignedZeros::matterTo));
+  }
+
   /** The ids of the columns in which the sign of a zero may change the expression's value. */
   public static BitSet columnsThatMatterTo(Expr expression) {
     BitSet columns = new BitSet();

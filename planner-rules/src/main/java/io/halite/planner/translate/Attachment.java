@@ -16,6 +16,8 @@ import io.halite.planner.logical.References;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.logical.Relation.Group;
 import io.halite.planner.logical.Select;
+import io.halite.planner.logical.SignedZeros;
+import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -58,8 +60,7 @@ final class Attachment {
             && from.inputs().stream()
                 .allMatch(input -> input.isInner() && input.relation() instanceof Relation.Unnest);
     if (!walks && refersOutside(new Block(from.inputs(), List.of()), computedFirst)) {
-      Domain domain =
-          domain(References.outer(rows), new UsedLeaves().add(from).add(rows.fields()), List.of());
+      Domain domain = domain(References.outer(rows), rows, List.of());
       Domain.Bound<Block> bound = domain.bind(from);
       Block matches = bound.value().where(Domain.same(domain.keys(), bound.columns()));
       return attach(
@@ -107,7 +108,7 @@ final class Attachment {
     }
     Input grouped = groupedByEqualities(scalar);
     if (grouped == null) {
-      Domain domain = domain(references, new UsedLeaves().add(Block.of(scalar)), guards);
+      Domain domain = domain(references, new Select(Block.of(scalar), List.of()), guards);
       Domain.Bound<Group> bound = domain.groupBy(scalar);
       grouped =
           new Input(Input.Kind.LEFT, bound.value(), Domain.same(domain.keys(), bound.columns()));
@@ -147,7 +148,8 @@ final class Attachment {
     return new Input(Input.Kind.LEFT, scalar.withBlock(inner).withKeys(keys), on);
   }
 
-  private Domain domain(BitSet references, UsedLeaves leaves, List<Expr> guards) {
+  private Domain domain(BitSet references, Select subquery, List<Expr> guards) {
+    UsedLeaves leaves = new UsedLeaves().add(subquery.block()).add(subquery.fields());
     List<ColumnRef> values =
         Lists.filter(outer.columns(), column -> references.get(column.index()));
     // Sibling subqueries may hold copies of the block, which a domain of them all would copy again.
@@ -157,7 +159,10 @@ final class Attachment {
         ids,
         rows.where(Lists.filter(guards, guard -> Conjuncts.isWithin(guard, known))),
         values,
-        Lists.map(values, leaves::masked));
+        Lists.map(
+            Lists.map(values, leaves::masked),
+            key ->
+                SignedZeros.matterWithin(key, subquery) ? Exprs.cast(key, DataType.VARCHAR) : key));
   }
 
   private boolean refersOutside(Block block, List<Expr> expressions) {

@@ -3,6 +3,7 @@ package io.halite.planner.translate;
 import io.halite.engine.aggregate.Accumulator;
 import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.expr.Arithmetic;
+import io.halite.engine.expr.Cast;
 import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
@@ -40,7 +41,10 @@ final class Domain {
   private final Block outer;
   private final List<ColumnRef> outerColumns;
 
-  /** The same without the nested fields that the subquery does not read. */
+  /**
+   * The same without the nested fields that the subquery does not read. One whose -0.0 must stay
+   * apart from 0.0 is its text.
+   */
   private final List<Expr> keys;
 
   private final IdentityHashMap<Relation, Bound<Relation>> boundRelations = new IdentityHashMap<>();
@@ -78,7 +82,16 @@ final class Domain {
   }
 
   UnaryOperator<Expr> substitution(Bound<?> bound) {
-    return Substitution.of(outerColumns, bound.columns);
+    return substitution(bound.columns);
+  }
+
+  private UnaryOperator<Expr> substitution(List<ColumnRef> columns) {
+    List<Expr> values = new ArrayList<>();
+    for (ColumnRef column : columns) {
+      DataType type = outerColumns.get(values.size()).type();
+      values.add(column.type().equals(type) ? column : Exprs.call(Cast.TRY_CAST, type, column));
+    }
+    return Substitution.of(outerColumns, values);
   }
 
   /** Equalities under which NULL matches NULL. */
@@ -109,7 +122,7 @@ final class Domain {
   Bound<Block> bind(Block block) {
     Group values = Group.of(outer, Lists.map(keys, ids::output), List.of(), ids);
     List<ColumnRef> columns = Output.columns(values.keys());
-    UnaryOperator<Expr> substitution = Substitution.of(outerColumns, columns);
+    UnaryOperator<Expr> substitution = substitution(columns);
     Block bound = Block.of(values).where(Lists.map(block.conjuncts(), substitution));
     for (Input input : block.inputs()) {
       Relation relation = input.relation();
@@ -163,7 +176,7 @@ final class Domain {
       return union(union.branches(), union.columns());
     }
     if (relation instanceof Relation.Recursion recursion) {
-      List<ColumnRef> added = ids.like(outerColumns);
+      List<ColumnRef> added = ids.like(keys);
       return new Bound<>(
           new Relation.Recursion(
               recursion.id(),
@@ -220,7 +233,7 @@ final class Domain {
     BitSet further = References.outer(outer, List.copyOf(outerColumns));
     further.or(previous.outer());
     further.andNot(Exprs.columns(outerColumns));
-    List<ColumnRef> added = ids.like(outerColumns);
+    List<ColumnRef> added = ids.like(keys);
     return new Bound<>(
         new Relation.Previous(
             previous.recursion(), Lists.concat(previous.columns(), added), further),
@@ -231,7 +244,7 @@ final class Domain {
    * Names the branches' fields: first as given, and then as new columns for the domain's values.
    */
   private Bound<Relation> project(List<Select> branches, List<ColumnRef> columns) {
-    List<ColumnRef> added = ids.like(outerColumns);
+    List<ColumnRef> added = ids.like(keys);
     return new Bound<>(new Relation.Union(branches, Lists.concat(columns, added)), added);
   }
 

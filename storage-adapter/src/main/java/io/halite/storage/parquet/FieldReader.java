@@ -1,10 +1,12 @@
 package io.halite.storage.parquet;
 
 import io.halite.engine.vector.ListVector;
+import io.halite.engine.vector.Nulls;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.StructVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
+import io.halite.error.ErrorCode;
 import io.halite.storage.parquet.Levels.Scope;
 import io.halite.storage.scan.Conversions;
 import io.halite.type.Column;
@@ -71,7 +73,10 @@ final class FieldReader {
     if (field instanceof Field.Leaf leaf) {
       ColumnType stored = leaf.stored().readAs(wanted);
       LeafReader reader = open(leaf, stored, true);
-      return cast(size -> reader.values(scope, size), stored.type(), wanted);
+      Assembly values = size -> reader.values(scope, size);
+      return holdsStruct(wanted)
+          ? onlyNulls(values, stored.type(), wanted)
+          : cast(values, stored.type(), wanted);
     }
     if (field instanceof Field.Struct struct && wanted.kind() == TypeKind.STRUCT) {
       return struct(struct, wanted, scope);
@@ -127,6 +132,22 @@ final class FieldReader {
         new LeafReader(leaf, columns.apply(leaf, stored), group.chunk(leaf).entries(), withValues);
     leaves.add(reader);
     return reader;
+  }
+
+  private static boolean holdsStruct(DataType type) {
+    return type.kind() == TypeKind.STRUCT
+        || (type.kind() == TypeKind.ARRAY && holdsStruct(type.element()))
+        || (type.kind() == TypeKind.MAP && holdsStruct(type.value()));
+  }
+
+  /** A cast from text would depend on which of a struct's fields the reader has asked for. */
+  private static Assembly onlyNulls(Assembly stored, DataType from, DataType to) {
+    return size -> {
+      if (Nulls.present(stored.build(size)).count() > 0) {
+        throw ErrorCode.TYPE_MISMATCH.error("a file has " + from + " where the table has a struct");
+      }
+      return VectorBuilder.constant(to, null, size);
+    };
   }
 
   private static Assembly cast(Assembly stored, DataType from, DataType to) {
