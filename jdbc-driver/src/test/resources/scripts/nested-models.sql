@@ -94,6 +94,8 @@ error 42P17: CREATE MODEL bad PARTITION BY day + i.sku::INT EVERY MONTH AS SELEC
 cube: AS SELECT COUNT(*) FROM orders LEFT JOIN UNNEST(items) i GROUP BY id % 5, i.sku;
 source: SELECT COUNT(*) FROM orders, UNNEST(items) t(i) WHERE 12 // (id % 5) >= i.sku;
 index: SELECT COUNT(*) FROM orders, UNNEST(items) t(i) WHERE id % 5 >= i.sku + 1;
+index: SELECT COUNT(*) FROM orders, UNNEST(items) t(i) WHERE i.sku > 6 // ? << [2];
+any: SELECT COUNT(*) FROM orders, UNNEST(items) t(i) WHERE id % 5 = 0 AND i.sku > 6 // ? == SELECT 0 WHERE ? = 0 << [0];
 cube: AS SELECT SUM(buyer.age) FROM orders LEFT JOIN skus s ON s.sku = shop + 2 GROUP BY shop, s.info.size;
 any: SELECT COUNT(*) FROM orders JOIN skus s ON s.sku = shop + 2 WHERE 12 // (3 - shop) >= s.info.size
   == SELECT COUNT(*) FROM orders WHERE shop < 3;

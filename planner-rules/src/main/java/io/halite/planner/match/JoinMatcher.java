@@ -110,13 +110,15 @@ final class JoinMatcher {
 
   /**
    * Whether some conjunct rejects the rows in which these columns are all NULL, and fails on none.
-   * The query's inner join has no such rows to fail on.
+   * The query's inner join has no such rows to fail on. Routing, which has the values, checks
+   * constants.
    */
   private static boolean dropsPadding(List<Expr> conjuncts, BitSet columns) {
     Predicate<Expr> failsOnPadding =
         part ->
             part instanceof Expr.Call call
                 && call.function().canFail(call)
+                && !Exprs.columns(call).isEmpty()
                 && !Exprs.propagatesNulls(call, columns);
     return Block.rejectsNulls(
         Lists.filter(conjuncts, conjunct -> !Exprs.contains(conjunct, failsOnPadding)), columns);

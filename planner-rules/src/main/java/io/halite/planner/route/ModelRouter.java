@@ -3,12 +3,14 @@ package io.halite.planner.route;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.Membership;
+import io.halite.model.ModelDefinition.JoinType;
 import io.halite.planner.logical.Block;
 import io.halite.planner.logical.ColumnNames;
 import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.match.JoinMatch;
 import io.halite.planner.match.ModelMatch;
+import io.halite.planner.model.FlatTable;
 import io.halite.planner.model.ResolvedModel.Partitioning;
 import io.halite.planner.route.CubeState.FreshRun;
 import io.halite.planner.route.Route.LayoutRead;
@@ -67,6 +69,9 @@ final class ModelRouter {
       return new Route.Refusal(
           "a join's condition can fail, and on the cube it would meet other rows");
     }
+    if (conjuncts.stream().anyMatch(ModelRouter::hasFailingConstant) && keepsUnmatchedRows()) {
+      return new Route.Refusal("a constant fails, and on the cube it would meet other rows");
+    }
     String leftOut = history.objection(match, state, conjuncts);
     if (leftOut != null) {
       return new Route.Refusal(leftOut);
@@ -89,6 +94,18 @@ final class ModelRouter {
       return new Route.Refusal("a file of its dictionaries is damaged");
     }
     return new Route.Choice(match, best.reads, best.pruned, best.remainder.reads(), best.cost);
+  }
+
+  private boolean keepsUnmatchedRows() {
+    FlatTable flat = match.model().flat();
+    return flat.unnests().stream().anyMatch(unnest -> unnest.type() == JoinType.LEFT)
+        || flat.lookups().stream().anyMatch(lookup -> lookup.type() == JoinType.LEFT);
+  }
+
+  /** Binding has computed every constant that does not fail. */
+  private static boolean hasFailingConstant(Expr conjunct) {
+    return Exprs.canFail(conjunct)
+        && Exprs.contains(conjunct, part -> Exprs.isConstant(part) && Exprs.canFail(part));
   }
 
   private PartitionFilter partitions(List<Expr> conjuncts) {
