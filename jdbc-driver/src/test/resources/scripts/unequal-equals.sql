@@ -49,6 +49,9 @@ cube: AS SELECT SUM(k) FROM parts GROUP BY id;
 duckdb: COPY (FROM t) TO '${dir}/parts/later.parquet';
 index+source: SELECT COUNT(*), COUNT(DISTINCT id) FROM parts WHERE id IN (SELECT id FROM t ORDER BY RANDOM() LIMIT 10) == SELECT 20, 10;
 index+source: SELECT COUNT(DISTINCT r) FROM parts, (SELECT SUM(RANDOM()) AS r FROM t) == SELECT 1;
+index+source: SELECT COUNT(DISTINCT a.r), COUNT(DISTINCT b.r), BOOL_AND(a.r <> b.r)
+  FROM parts, (SELECT SUM(RANDOM()) AS r FROM t) a, (SELECT SUM(RANDOM()) AS r FROM t) b == SELECT 1, 1, TRUE;
+explain: Shared, as above;
 index+source: SELECT SUM(k) FROM parts WHERE id IN (SELECT id FROM t ORDER BY id DESC LIMIT 10);
 explain: Shared, as above;
 
