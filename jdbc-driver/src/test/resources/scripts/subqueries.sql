@@ -110,3 +110,12 @@ source: SELECT k AS n FROM a ORDER BY n * (WITH w AS (SELECT k FROM c) SELECT -M
 source: SELECT k, SUM(x) AS s FROM a GROUP BY k ORDER BY SUM(x) - (WITH w AS (SELECT y FROM b) SELECT MAX(y) FROM w) DESC, k;
 source: SELECT k, EXISTS ((WITH w AS (SELECT k FROM c) SELECT k FROM w) INTERSECT SELECT a.k) FROM a ORDER BY 2, 1;
 source: SELECT k, x IN (VALUES (10), (50)) FROM a ORDER BY 2, 1;
+
+-- A comparison with a subquery that can give no NULL, in a WITH item.
+none: WITH w AS (SELECT n IN (SELECT COUNT(*) FROM (VALUES (1)) u(m)) AS a, n NOT IN (SELECT 2) AS b, n > ALL (SELECT 0) AS c,
+  n = ANY (SELECT NULLIF(2, 2)) AS d, (n, 2) IN (SELECT 1, 2) AS e FROM (VALUES (1), (2)) v(n)) SELECT * FROM w;
+none: WITH w AS (SELECT 1 IN (SELECT 1) AS a UNION SELECT 2 <> ALL (SELECT 2.5)) SELECT * FROM w x LEFT JOIN w y ON x.a = y.a;
+none: WITH w AS (SELECT n, n IN (SELECT MAX(m) FROM (VALUES (1)) u(m)) AS a, MAX(n) IN (SELECT 1) AS b FROM (VALUES (1), (2)) v(n)
+  GROUP BY ROLLUP(n)) SELECT * FROM w;
+none: WITH w AS (SELECT m IN (SELECT 1) AS a, (SELECT 1) IN (SELECT 1) AS b FROM (VALUES (1), (2)) v(n) LEFT JOIN (VALUES (1)) u(m) ON m = n)
+  SELECT * FROM w;

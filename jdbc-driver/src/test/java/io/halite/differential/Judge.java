@@ -119,8 +119,10 @@ final class Judge {
       throws SQLException {
     if (halite.failed()) {
       // A crowd's numbers are larger, so their products may overflow in any trial.
+      // DuckDB's optimizer counts a product of columns with no NULL without computing it.
       boolean overflowsOnBoth =
-          halite.state.equals(Hazard.OVERFLOW.state) && duckdb.message.contains("Overflow");
+          halite.state.equals(Hazard.OVERFLOW.state)
+              && (duckdb.failed() ? duckdb : unoptimized(query)).message.contains("Overflow");
       if (!halite.state.equals(hazard.state) && !overflowsOnBoth) {
         return "an error that the query cannot raise";
       }

@@ -26,6 +26,7 @@ import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.CorrelationId;
@@ -115,6 +116,12 @@ final class Converter extends SqlToRelConverter {
       return LogicalFilter.create(rel, builder.makeLiteral(true));
     }
     return openItems > 0 || analysis.isInView() ? new NamedSelect(rel, select) : rel;
+  }
+
+  /** Calcite's would refuse a body whose columns' nullability is not exactly as validated. */
+  @Override
+  public RelRoot convertWith(SqlWith with, boolean top) {
+    return convertQueryRecursive(with.body, top, null);
   }
 
   @Override
