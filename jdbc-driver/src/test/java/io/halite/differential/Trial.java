@@ -158,7 +158,7 @@ final class Trial {
         return;
       }
       asked++;
-      Optional<Fault> fault = judge.check(query);
+      Optional<Fault> fault = check(query);
       if (fault.isPresent()) {
         StringBuilder lastSteps = new StringBuilder();
         earlier.forEach(before -> lastSteps.append("any: ").append(before).append(";\n"));
@@ -172,12 +172,22 @@ final class Trial {
 
   private void askRoutedAgain() throws SQLException, IOException {
     if (routed != null) {
-      Optional<Fault> fault = judge.check(routed);
+      Optional<Fault> fault = check(routed);
       if (fault.isPresent()) {
         report(fault.get().description(), fault.get().tag() + ": " + text(routed) + ";\n");
       }
       steps.append(("any: " + text(routed) + ";\n").repeat(2));
     }
+  }
+
+  /** A window's partition cannot spill, and a crowd's may be past the small memory limit. */
+  private Optional<Fault> check(Query query) throws SQLException, IOException {
+    Optional<Fault> fault = judge.check(query);
+    if (fault.isEmpty() || !fault.get().description().contains("53200 One partition of a window")) {
+      return fault;
+    }
+    step("halite", "SET memory_limit = DEFAULT");
+    return judge.check(query);
   }
 
   private static String text(Query query) throws IOException {
