@@ -231,7 +231,7 @@ final class Cube {
     if (dice.percent(40)) {
       addMeasure();
     }
-    List<Term> first = dice.some(columns, 1, 3);
+    List<Term> first = dice.percent(40) ? hierarchy() : dice.some(columns, 1, 3);
     List<Term> varied = columns.stream().filter(Crowd::hasManyValues).toList();
     List<Term> dimensions =
         Stream.concat(first.stream(), dice.some(varied, 2, 3).stream()).distinct().toList();
@@ -240,6 +240,12 @@ final class Cube {
     Map<String, Object> index = arrangement(names);
     index.put("dimensions", names);
     singleIndexes.add(index);
+  }
+
+  /** A coarser level and then a column, each of whose values so has its rows side by side. */
+  private List<Term> hierarchy() {
+    Term column = new Term(dice.pick("f#.qty", "f#.payer_id"), Kind.INTEGER);
+    return List.of(column.map(sql -> "(" + sql + " % 2)"), column);
   }
 
   /** Often some columns of an earlier one, which then needs no source. */
