@@ -11,7 +11,7 @@ final class Snapshot {
   private final Path successor;
   private final FolderLocks.Hold pin;
   private final Set<Snapshot> live;
-  private final References references = new References();
+  private final ReferenceCount references = new ReferenceCount();
 
   /** Starts with one reference, and is a member of {@code live} until it has none. */
   Snapshot(VersionStore.Stored stored, Folder folder, FolderLocks.Hold pin, Set<Snapshot> live) {

@@ -50,11 +50,12 @@ final class TextLiterals {
       return TextForms.literal(PosixZones.eastward(text));
     }
     Matcher cast = CAST_TO_BYTES.matcher(source).region(end, source.length());
-    if (cast.lookingAt() && cast.group(1) != null) {
+    boolean isCast = cast.lookingAt();
+    if (isCast && cast.group(1) != null) {
       Object list = TextValues.read(text, new PgType.Use(PgType.BYTEA, true), ZoneOffset.UTC);
       return TextForms.literal(TextForms.format(list, DataType.array(DataType.VARBINARY)));
     }
-    if (afterBytea || cast.lookingAt()) {
+    if (afterBytea || isCast) {
       return TextForms.literal(bytes(text));
     }
     // Only the analyzer knows whether it meets text or bytes.

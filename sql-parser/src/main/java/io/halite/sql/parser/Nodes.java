@@ -142,7 +142,7 @@ public final class Nodes {
     if (elements != null) {
       return elements;
     }
-    if (Names.same(name.toString(), PostgresForms.TEXT_OR_BYTES) && arguments.size() == 2) {
+    if (arguments.size() == 2 && Names.same(name.toString(), PostgresForms.TEXT_OR_BYTES)) {
       return call(Operators.TEXT_OR_BYTES, position, arguments);
     }
     if (quantifier != null && isOnlyOverWindows(word)) {

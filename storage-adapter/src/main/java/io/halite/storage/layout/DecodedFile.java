@@ -1,7 +1,7 @@
 package io.halite.storage.layout;
 
 import com.google.common.collect.Interner;
-import io.halite.catalog.References;
+import io.halite.catalog.ReferenceCount;
 import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
@@ -19,7 +19,7 @@ final class DecodedFile {
   /** The row after the last of each row group. */
   private final int[] rowGroupEnds;
 
-  private final References references = new References();
+  private final ReferenceCount references = new ReferenceCount();
 
   private DecodedFile(StoredColumn[] columns, int[] rowGroupEnds) {
     this.columns = columns;

@@ -3,7 +3,7 @@ package io.halite.catalog;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Counts the holders of something that is freed with the last of them. It starts with one. */
-public final class References {
+public final class ReferenceCount {
   private final AtomicInteger count = new AtomicInteger(1);
 
   /** Adds one, unless the last has gone. */
