@@ -1,10 +1,16 @@
 package io.halite.benchmark;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
 import com.google.common.math.Quantiles;
 import io.halite.Halite;
 import io.halite.sample.Answer;
 import io.halite.sample.LastQuery;
 import io.halite.sample.SampleFiles;
+import io.halite.sample.Star;
+import io.halite.sample.Star.Measure;
+import io.halite.sample.StarQuery;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -20,74 +26,91 @@ import java.util.Set;
 
 /**
  * What a wide choice adds to a query that is not in the plan cache. The same queries go to a
- * database with one layout. The table is so small that only planning counts.
+ * database with one layout. The tables are so small that only planning counts.
  */
 final class Choice {
-
   private static final int DIMENSIONS_PER_MODEL = 3;
+  private static final double SCALE = 0.001;
 
   private final Engines engines;
   private final Random random;
-
-  private final List<String> columns;
+  private final Workload workload;
+  private final Star star;
+  private final List<String> dimensions;
+  private final Literals literals;
   private final int models;
   private final int warmUp;
   private final int timed;
 
   static void measure(Run run) throws IOException, SQLException {
-
-    try (Engines engines = run.open(new Choices(), 1)) {
-      new Choice(engines, run.random(), run.brief()).run().forEach(run::report);
+    for (Workload workload :
+        List.of(Workloads.SSB, Workloads.TPCH, Workloads.SKEWED, Workloads.FLIGHTS)) {
+      if (run.wants(workload.name())) {
+        try (Engines engines = run.open(workload.sample().apply(run), SCALE)) {
+          new Choice(engines, workload, run).run().forEach(run::report);
+        }
+      }
     }
   }
 
-  private Choice(Engines engines, Random random, boolean brief) {
+  private Choice(Engines engines, Workload workload, Run run) throws SQLException {
     this.engines = engines;
-    this.random = random;
-    columns = brief ? Choices.DIMENSIONS.subList(0, 4) : Choices.DIMENSIONS;
-    models = brief ? 3 : 100;
-    warmUp = brief ? 0 : 3000;
-    timed = brief ? 3 : 500;
+    this.workload = workload;
+    random = run.random();
+    star = workload.star();
+    dimensions = run.brief() ? some(workload.dimensions(), 4, random) : workload.dimensions();
+    literals = new Literals(star, dimensions, engines.duckdb, StarQuery::sql);
+    models = run.brief() ? 3 : 100;
+    warmUp = run.brief() ? 0 : 3000;
+    timed = run.brief() ? 3 : 500;
   }
 
   private List<Row> run() throws IOException, SQLException {
     Set<Set<String>> seen = new HashSet<>();
     List<List<String>> groups = new ArrayList<>();
     while (groups.size() < models) {
-      List<String> group = some(columns, DIMENSIONS_PER_MODEL);
+      List<String> group = some(dimensions, DIMENSIONS_PER_MODEL, random);
       if (seen.add(Set.copyOf(group))) {
         groups.add(group);
       }
     }
-    String all = String.join(", ", columns);
-    try (Halite one = open("one", List.of(all));
-        Halite layouts = open("layouts", List.of("amount % 2, CUBE(" + all + ")"));
-        Halite many = open("models", groups.stream().map(g -> String.join(", ", g)).toList())) {
+    List<String> free = dimensions.subList(1, dimensions.size());
+    String cube = listed(dimensions.subList(0, 1)) + ", CUBE(" + listed(free) + ")";
+    try (Halite one = open("one", List.of(listed(dimensions)));
+        Halite layouts = open("layouts", List.of(cube));
+        Halite many = open("models", Lists.transform(groups, this::listed))) {
       return List.of(
-          added(
-              String.format(Locale.ROOT, "%,d layouts", 1 << columns.size()), layouts, one, groups),
-          added(models + " models of one table", many, one, groups));
+          added(String.format(Locale.ROOT, "%,d layouts", 1 << free.size()), layouts, one, groups),
+          added(models + " models", many, one, groups));
     }
   }
 
-  private List<String> some(List<String> names, int count) {
+  private static List<String> some(List<String> names, int count, Random random) {
     List<String> shuffled = new ArrayList<>(names);
     Collections.shuffle(shuffled, random);
     return shuffled.subList(0, count);
   }
 
-  /** A database with a built model for each GROUP BY clause. */
+  private String listed(List<String> names) {
+    return names.stream()
+        .map(name -> star.computed().getOrDefault(name, name))
+        .collect(joining(", "));
+  }
+
+  /** A database with a built model of the whole star for each GROUP BY clause. */
   private Halite open(String name, List<String> groupings) throws IOException, SQLException {
+    String joins =
+        star.lookups().stream()
+            .map(lookup -> " JOIN " + lookup.table() + " ON " + lookup.condition())
+            .collect(joining());
     Halite database = Halite.open(engines.scratch.resolve(name));
     try (Connection connection = database.getConnection()) {
       engines.files.createTables(connection);
       for (int i = 0; i < groupings.size(); i++) {
         SampleFiles.execute(
             connection,
-            "CREATE MODEL m"
-                + i
-                + " AS SELECT SUM(amount) FROM choices GROUP BY "
-                + groupings.get(i));
+            "CREATE MODEL m%s AS SELECT %s FROM %s GROUP BY %s"
+                .formatted(i, star.measures().get(0).sql(), star.fact() + joins, groupings.get(i)));
         SampleFiles.execute(connection, "BUILD MODEL m" + i);
       }
     }
@@ -101,12 +124,7 @@ final class Choice {
     try (Connection choosing = wide.getConnection();
         Connection plain = narrow.getConnection()) {
       for (int round = 0; round < warmUp + timed; round++) {
-        List<String> asked = some(groups.get(random.nextInt(groups.size())), 2);
-        // A name of its own keeps it out of the plan cache.
-        String sql =
-            String.format(
-                "SELECT %1$s, SUM(amount) AS \"%3$s %4$s\" FROM choices WHERE %2$s = 1 GROUP BY %1$s",
-                asked.get(0), asked.get(1), choice, round);
+        String sql = query(groups.get(random.nextInt(groups.size())), choice + " " + round);
         Answer answer = fromIndex(choosing, sql);
         double difference = answer.milliseconds() - fromIndex(plain, sql).milliseconds();
         if (round >= warmUp) {
@@ -121,9 +139,21 @@ final class Choice {
       Engines.check(answer.getValue(), Answer.of(engines.duckdb, answer.getKey()), answer.getKey());
     }
     return Row.of(
-            "Planning added by " + choice,
+            workload.name() + ": planning added by " + choice,
             Figure.milliseconds(Quantiles.median().compute(differences)))
         .atMost(0.5);
+  }
+
+  /** An alias of its own keeps it out of the plan cache. */
+  private String query(List<String> group, String alias) {
+    List<String> asked = some(group, 2, random);
+    Measure measure = star.measures().get(0);
+    return star.query(
+            asked.subList(0, 1),
+            List.of(new Measure('"' + alias + '"', measure.sql(), measure.type())),
+            List.of(asked.get(1) + " = " + literals.draw(asked.get(1), 1, random).get(0)),
+            "")
+        .sql();
   }
 
   private static Answer fromIndex(Connection connection, String sql) throws SQLException {

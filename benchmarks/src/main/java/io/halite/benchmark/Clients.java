@@ -5,7 +5,6 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.halite.sample.Answer;
 import io.halite.sample.Star;
 import io.halite.sample.StarQuery;
-import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -24,7 +23,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.duckdb.DuckDBConnection;
 
-/** Many clients, each with a connection, that ask SSB's queries of a built cube without a pause. */
+/** Many clients, each with a connection, that ask a dashboard's queries without a pause. */
 final class Clients {
   private static final int CLIENTS = 16;
   private static final int ROUNDS = 20;
@@ -43,10 +42,8 @@ final class Clients {
   private final List<Answer> expected = new ArrayList<>();
   private final Duration duration;
 
-  static void measure(Run run) throws IOException, SQLException {
-    try (Engines engines = run.open(Workloads.SSB.sample().apply(run), 1)) {
-      new Clients(engines, StarCube.build(engines, Workloads.SSB), run).run().forEach(run::report);
-    }
+  static void race(Run run, Engines engines, StarCube cube) throws SQLException {
+    new Clients(engines, cube, run).run().forEach(run::report);
   }
 
   private Clients(Engines engines, StarCube cube, Run run) throws SQLException {
@@ -58,7 +55,7 @@ final class Clients {
         new Engine(
             engines.database::getConnection,
             queries.stream().map(StarQuery::sql).toList(),
-            "BUILD MODEL ssb FORCE");
+            "BUILD MODEL " + engines.model() + " FORCE");
     duckdb =
         new Engine(
             engines.duckdb.unwrap(DuckDBConnection.class)::duplicate,
@@ -84,7 +81,8 @@ final class Clients {
     Load ours = ask(halite);
     Load theirs = ask(duckdb);
     return List.of(
-        Row.rates("Dashboard queries on the cube", ours.perSecond, theirs.perSecond).atLeast(8),
+        Row.rates("The dashboard, from " + CLIENTS + " clients", ours.perSecond, theirs.perSecond)
+            .atLeast(8),
         Row.times("Their 99th percentile", ours.percentile99, theirs.percentile99),
         Row.times(
                 "The same while a build runs",

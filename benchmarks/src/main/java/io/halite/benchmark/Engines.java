@@ -72,10 +72,15 @@ final class Engines implements AutoCloseable {
     return millisecondsSince(start);
   }
 
-  /** Creates and builds the sample's first model, and returns the milliseconds. */
+  /** The name of the sample's first model. */
+  String model() {
+    return files.sample().models().get(0);
+  }
+
+  /** Creates and builds that model, and returns the milliseconds. */
   double buildModel() throws SQLException {
     long start = System.nanoTime();
-    files.buildModel(halite, files.sample().models().get(0));
+    files.buildModel(halite, model());
     return millisecondsSince(start);
   }
 

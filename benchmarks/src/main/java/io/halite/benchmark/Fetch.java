@@ -6,6 +6,7 @@ import java.sql.Date;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -16,9 +17,8 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a whole table out of each engine. A digest of every cell, in order, must agree. */
-final class Fetch implements Benchmark {
-  private static final String QUERY = "SELECT * FROM visits";
+/** Reads a long result out of each engine. A digest of every cell, in order, must agree. */
+record Fetch(Engines engines, String query) {
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
   private interface Way {
@@ -26,33 +26,32 @@ final class Fetch implements Benchmark {
     long read(boolean checking) throws IOException, SQLException;
   }
 
-  @Override
-  public void run(Run run) throws IOException, SQLException {
-    try (Engines engines = run.open(new Visits(), 0.5);
-        BufferAllocator allocator = new RootAllocator()) {
-      if (run.wants("jdbc")) {
-        Times times =
-            race(
-                run.rounds(0, 0, 1),
-                checking -> cells(engines.halite, checking),
-                checking -> cells(engines.duckdb, checking));
-        run.report(times.row("Through JDBC").atLeast(1));
-      }
-      if (run.wants("arrow")) {
-        Times times =
-            race(
-                run.rounds(0, 5, 5),
-                checking -> batches(engines.database.query(allocator, QUERY), checking),
-                checking -> exported(engines.duckdb, allocator, checking));
-        run.report(times.row("As Arrow").atLeast(1));
-      }
+  static void visits(Run run) throws IOException, SQLException {
+    try (Engines engines = run.open(new Visits(), 0.5)) {
+      new Fetch(engines, "SELECT * FROM visits").race(run);
     }
   }
 
-  private static Times race(Race.Rounds rounds, Way halite, Way duckdb)
-      throws IOException, SQLException {
+  void race(Run run) throws IOException, SQLException {
+    Times cells =
+        race(
+            run.rounds(0, 0, 1),
+            checking -> cells(engines.halite, checking),
+            checking -> cells(engines.duckdb, checking));
+    run.report(cells.row("Fetch facts through JDBC").atLeast(1));
+    try (BufferAllocator allocator = new RootAllocator()) {
+      Times batches =
+          race(
+              run.rounds(0, 5, 5),
+              checking -> batches(engines.database.query(allocator, query), checking),
+              checking -> exported(engines.duckdb, allocator, checking));
+      run.report(batches.row("Fetch them as Arrow").atLeast(1));
+    }
+  }
+
+  private Times race(Race.Rounds rounds, Way halite, Way duckdb) throws IOException, SQLException {
     if (halite.read(true) != duckdb.read(true)) {
-      throw new IllegalStateException("Wrong answer: " + QUERY);
+      throw new IllegalStateException("Wrong answer: " + query);
     }
     List<Times> times = new ArrayList<>();
     for (int run = 0; run < rounds.warmUp() + rounds.timed(); run++) {
@@ -67,27 +66,27 @@ final class Fetch implements Benchmark {
     return Engines.millisecondsSince(start);
   }
 
-  private static long cells(Connection connection, boolean checking) throws SQLException {
+  private long cells(Connection connection, boolean checking) throws SQLException {
     long digest = 0;
     try (Statement statement = connection.createStatement();
-        ResultSet results = statement.executeQuery(QUERY)) {
+        ResultSet results = statement.executeQuery(query)) {
       @Nullable Object[] row = new Object[results.getMetaData().getColumnCount()];
       while (results.next()) {
         for (int i = 0; i < row.length; i++) {
           row[i] = results.getObject(i + 1);
         }
         for (int i = 0; checking && i < row.length; i++) {
-          digest = mix(digest, row[i] instanceof Date date ? date.toLocalDate() : row[i]);
+          digest = mix(digest, local(row[i]));
         }
       }
     }
     return digest;
   }
 
-  private static long exported(Connection duckdb, BufferAllocator allocator, boolean checking)
+  private long exported(Connection duckdb, BufferAllocator allocator, boolean checking)
       throws IOException, SQLException {
     try (Statement statement = duckdb.createStatement();
-        ResultSet results = statement.executeQuery(QUERY)) {
+        ResultSet results = statement.executeQuery(query)) {
       return batches(ArrowAnswers.export(results, allocator), checking);
     }
   }
@@ -106,6 +105,14 @@ final class Fetch implements Benchmark {
       }
     }
     return digest;
+  }
+
+  /** Drivers choose different Java classes for days and times. */
+  private static @Nullable Object local(@Nullable Object value) {
+    if (value instanceof Timestamp timestamp) {
+      return timestamp.toLocalDateTime();
+    }
+    return value instanceof Date date ? date.toLocalDate() : value;
   }
 
   private static long mix(long digest, @Nullable Object value) {

@@ -26,7 +26,14 @@ record Flights(Path source) implements WrittenByDuckDb {
           List.of(
               new Lookup("origins", "from_", "origin = from_iata"),
               new Lookup("destinations", "to_", "destination = to_iata")),
-          Map.of("flown_on", "CAST(date AS DATE)", "flown_hour", "HOUR(date)"),
+          Map.of(
+              "flown_on", "CAST(date AS DATE)",
+              "flown_year", "YEAR(date)",
+              "flown_month", "MONTH(date)",
+              "flown_day", "DAY(date)",
+              "flown_weekday", "DAYOFWEEK(date)",
+              "flown_hour", "HOUR(date)",
+              "flown_minute", "MINUTE(date)"),
           List.of(
               new Measure("minutes", "SUM(delay)", "BIGINT"),
               new Measure("miles", "SUM(distance)", "BIGINT"),

@@ -1,11 +1,16 @@
 package io.halite.benchmark;
 
+import io.halite.benchmark.Race.Contestant;
+import io.halite.benchmark.Race.Rounds;
 import io.halite.sample.Star;
 import io.halite.sample.StarQuery;
+import java.io.IOException;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -23,7 +28,13 @@ final class NewShapes {
     this.random = random;
   }
 
-  StarQuery next() {
+  Times race(Rounds rounds, Contestant<StarQuery> halite, Contestant<StarQuery> duckdb)
+      throws IOException, SQLException {
+    return Times.mean(
+        Race.of(rounds, round -> Map.of("shape " + round, next()), halite, duckdb).values());
+  }
+
+  private StarQuery next() {
     Star star = cube.workload().star();
     while (true) {
       List<String> columns = cube.cuboids().get(random.nextInt(cube.cuboids().size()));

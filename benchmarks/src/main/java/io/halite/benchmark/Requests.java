@@ -18,7 +18,10 @@ final class Requests implements WrittenByDuckDb {
           List.of(
               new Lookup("accounts", "account_", "caller = account_key"),
               new Lookup("endpoints", "endpoint_", "path = endpoint_path")),
-          Map.of(),
+          Map.of(
+              "served_month", "MONTH(served_on)",
+              "served_day", "DAY(served_on)",
+              "served_weekday", "DAYOFWEEK(served_on)"),
           List.of(
               new Measure("traffic", "SUM(size)", "BIGINT"),
               new Measure("waited", "SUM(millis)", "BIGINT"),

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,12 @@ record Run(
 
   boolean wants(String part) {
     return parts.isEmpty() || parts.stream().anyMatch(part::contains);
+  }
+
+  /** The mean of a part's times, each of which goes to the log. */
+  Times logged(String part, Map<String, Times> times) {
+    times.forEach((name, each) -> log.accept("  " + each.row(part + " " + name)));
+    return Times.mean(times.values());
   }
 
   void report(Row row) {

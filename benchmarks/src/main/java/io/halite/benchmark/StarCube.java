@@ -15,24 +15,7 @@ record StarCube(
     SummaryTables summaries,
     Literals literals,
     Times buildTimes) {
-  private interface Peer {
-    SummaryTables summarize(List<List<String>> cuboids) throws IOException, SQLException;
-  }
-
   static StarCube build(Engines engines, Workload workload) throws IOException, SQLException {
-    return of(
-        engines,
-        workload,
-        cuboids -> new SummaryTables(engines.duckdb, workload.star(), cuboids, engines.scratch));
-  }
-
-  /** DuckDB builds nothing, and reads the files of Halite's cube. */
-  static StarCube shared(Engines engines, Workload workload) throws IOException, SQLException {
-    return of(engines, workload, cuboids -> new SummaryTables(engines, workload.star()));
-  }
-
-  private static StarCube of(Engines engines, Workload workload, Peer peer)
-      throws IOException, SQLException {
     double ours = engines.buildModel();
     List<List<String>> cuboids =
         Answer.of(engines.halite, "SELECT dimensions FROM sys.layouts ORDER BY layout_id")
@@ -41,7 +24,8 @@ record StarCube(
             .map(row -> StarQuery.columnsIn(String.valueOf(row[0])))
             .toList();
     long start = System.nanoTime();
-    SummaryTables summaries = peer.summarize(cuboids);
+    SummaryTables summaries =
+        new SummaryTables(engines.duckdb, workload.star(), cuboids, engines.scratch);
     Times times = new Times(ours, Engines.millisecondsSince(start));
     List<String> dimensions = cuboids.stream().flatMap(List::stream).distinct().toList();
     Literals literals = new Literals(workload.star(), dimensions, engines.duckdb, summaries::route);

@@ -2,6 +2,7 @@ package io.halite.benchmark;
 
 import static io.halite.sample.SampleFiles.execute;
 import static io.halite.sample.SampleFiles.literal;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
 import io.halite.benchmark.Race.Rounds;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -28,10 +30,6 @@ record TextFiles(String format, String rows, String options, double least) imple
         WHEN account % 3 = 0 THEN 'Came from a search, looked at page ' || page
         ELSE 'Went straight to page ' || page END AS note FROM visits\
       """;
-
-  private static final String TYPES =
-      "{day: 'DATE', channel: 'VARCHAR', visitor: 'BIGINT', account: 'BIGINT', login: 'VARCHAR',"
-          + " page: 'BIGINT', wait: 'DOUBLE', amount: 'DOUBLE', note: 'VARCHAR'}";
 
   private static final String ONE_COLUMN = "SELECT SUM(account) FROM lines";
 
@@ -60,15 +58,8 @@ record TextFiles(String format, String rows, String options, double least) imple
   @Override
   public void run(Run run) throws IOException, SQLException {
     try (Engines engines = run.open(new Visits(), 1)) {
-      Path file = engines.scratch.resolve("lines." + format);
-      execute(engines.duckdb, "COPY (" + rows + ") TO " + literal(file));
-      execute(
-          engines.duckdb,
-          "CREATE VIEW lines AS FROM read_%s(%s, columns = %s, %s)"
-              .formatted(format, literal(file), TYPES, options));
-      double inference =
-          engines.time(
-              "CREATE EXTERNAL TABLE lines STORED AS " + format + " LOCATION " + literal(file));
+      Path file = write(engines, rows);
+      double inference = declare(engines, file);
       run.report(Row.of("Infer types from every row, once", Figure.milliseconds(inference)));
       Rounds rounds = run.rounds(0, 0, 3);
       for (Map.Entry<String, String> query : QUERIES.entrySet()) {
@@ -86,6 +77,45 @@ record TextFiles(String format, String rows, String options, double least) imple
               sql -> Answer.of(engines.duckdb, sql));
       report(run, "Sum of 1 column, first scan after a change", Times.mean(afterChange.values()));
     }
+  }
+
+  /** Scans of the first column and of all of them, in a file of the rows of any query. */
+  void raceExport(Run run, Engines engines, String query) throws IOException, SQLException {
+    Path file = write(engines, query);
+    declare(engines, file);
+    List<String> maxima =
+        Answer.of(engines.duckdb, "DESCRIBE lines").rows().stream()
+            .map(column -> "MAX(" + column[0] + ")")
+            .toList();
+    Rounds rounds = run.rounds(0, 0, 3);
+    report(
+        run,
+        "Scan 1 column of " + Figure.bytes(Files.size(file)) + " of facts as CSV",
+        Race.of(engines, "SELECT " + maxima.get(0) + " FROM lines", "source", rounds));
+    report(
+        run,
+        "Scan all " + maxima.size(),
+        Race.of(engines, "SELECT " + String.join(", ", maxima) + " FROM lines", "source", rounds));
+  }
+
+  private Path write(Engines engines, String query) throws SQLException {
+    Path file = engines.scratch.resolve("lines." + format);
+    execute(engines.duckdb, "COPY (" + query + ") TO " + literal(file));
+    return file;
+  }
+
+  /** Each engine infers the types once. Returns the milliseconds that Halite takes. */
+  private double declare(Engines engines, Path file) throws SQLException {
+    String types =
+        Answer.of(engines.duckdb, "DESCRIBE FROM " + literal(file)).rows().stream()
+            .map(column -> column[0] + ": '" + column[1] + "'")
+            .collect(joining(", ", "{", "}"));
+    execute(
+        engines.duckdb,
+        "CREATE VIEW lines AS FROM read_%s(%s, columns = %s, %s)"
+            .formatted(format, literal(file), types, options));
+    return engines.time(
+        "CREATE EXTERNAL TABLE lines STORED AS " + format + " LOCATION " + literal(file));
   }
 
   private void report(Run run, String work, Times times) {

@@ -17,17 +17,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The benchmarks at a small size. Each compares its answers with DuckDB's. */
 class BenchmarksTest {
+  /** All but startup, whose launcher would compile the checkout again. */
+  private static final String[] IN_THIS_JVM = {
+    "cube", "arrow", "ad-hoc", "source", "memory", "clients", "distinct", "fetch", "csv"
+  };
+
   @TempDir static Path data;
 
   @ParameterizedTest
   @CsvSource({
-    "ssb, 0.01, 8",
-    "tpch, 0.002, 8",
-    "skewed, 0.003, 8",
     "measures, 0.002, 33",
     "distinct, 0.001, 9",
     "fetch, 0.002, 2",
-    "large-cube, 0.005, 4",
     "tpch-source, 0.002, 2",
     "lookup, 0.004, 11",
     "csv, 0.002, 5",
@@ -39,11 +40,19 @@ class BenchmarksTest {
         .allMatch(row -> row.halite().value() > 0);
   }
 
+  @ParameterizedTest
+  @CsvSource({"ssb, 0.005", "tpch, 0.002", "skewed, 0.003"})
+  void everyPartOfAStarIsRightAndReported(String name, double scale) throws Exception {
+    assertThat(Brief.rows(name, scale, data, IN_THIS_JVM))
+        .hasSize(19)
+        .allMatch(row -> row.halite().value() > 0);
+  }
+
   /** Its figures are differences of times, which may have either sign. */
   @Test
   void everyChoiceIsRightAndReported() throws Exception {
-    assertThat(Brief.rows("choice", 1, data))
-        .hasSize(2)
+    assertThat(Brief.rows("choice", 1, data, "SSB", "Skewed"))
+        .hasSize(4)
         .allMatch(row -> Double.isFinite(row.halite().value()));
   }
 
@@ -68,7 +77,7 @@ class BenchmarksTest {
               + " 'A' || x % 3 AS origin, 'A' || x // 7 % 3 AS destination FROM range(500) r(x)) TO "
               + SampleFiles.literal(data.resolve(Flights.FLIGHTS)));
     }
-    assertThat(Brief.rows("flights", 2, data)).hasSize(8);
+    assertThat(Brief.rows("flights", 2, data, IN_THIS_JVM)).hasSize(19);
   }
 
   @Test

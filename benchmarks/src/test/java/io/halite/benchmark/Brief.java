@@ -12,7 +12,8 @@ import java.util.Random;
 final class Brief {
   private Brief() {}
 
-  static List<Row> rows(String name, double scale, Path data) throws IOException, SQLException {
+  static List<Row> rows(String name, double scale, Path data, String... parts)
+      throws IOException, SQLException {
     List<Row> rows = new ArrayList<>();
     Run run =
         new Run(
@@ -21,7 +22,7 @@ final class Brief {
             scale,
             new Random(1),
             true,
-            List.of(),
+            List.of(parts),
             Duration.ZERO,
             rows::add,
             line -> {});
