@@ -22,6 +22,7 @@ import io.halite.segment.SegmentRange;
 import io.halite.storage.Storage;
 import io.halite.storage.file.SourceFile;
 import io.halite.table.Names;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -113,13 +114,7 @@ final class Build {
     if (files.stream().allMatch(file -> sources.rangesOf(file) != null)) {
       refuseToDiscard();
     }
-    snapshots =
-        new Snapshots(model, sources, damage, lookups)
-            .take(base.lookups(), tools.progress, execution);
-    Workshop.Read read =
-        files.isEmpty()
-            ? new Workshop.Read(0, List.of())
-            : workshop.read(files, plan.targets, draft, runs -> finish(runs, () -> {}));
+    Workshop.Read read = prepare().read(draft, runs -> finish(runs, () -> {}));
     sourceRows = read.rows();
     refuseToDiscard();
     writeLayers(read.runs());
@@ -130,6 +125,19 @@ final class Build {
     draft.freeze(scope::freezes);
     draft.freezeEmpty(scope.periodsToFreeze());
     merge();
+  }
+
+  /** A large lookup keeps one thread busy with its snapshot, and another with its join. */
+  private Workshop.Reading prepare() {
+    Workshop.Reading[] reading = {(unused, complete) -> new Workshop.Read(0, List.of())};
+    Snapshots wanted = new Snapshots(model, sources, damage, lookups);
+    List<Runnable> tasks = new ArrayList<>();
+    tasks.add(() -> snapshots = wanted.take(base.lookups(), tools.progress, execution));
+    if (!files.isEmpty()) {
+      tasks.add(() -> reading[0] = workshop.prepare(files, plan.targets));
+    }
+    Parallel.run(execution, tasks.size(), i -> tasks.get(i).run());
+    return reading[0];
   }
 
   BuildResult commit() {

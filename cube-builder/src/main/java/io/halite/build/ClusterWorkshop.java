@@ -46,7 +46,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -105,8 +104,11 @@ final class ClusterWorkshop implements Workshop {
   }
 
   @Override
-  public Read read(
-      List<SourceFile> files, Targets targets, Draft draft, Consumer<List<Scanned>> complete) {
+  public Reading prepare(List<SourceFile> files, Targets targets) {
+    return (draft, complete) -> read(files, targets, draft);
+  }
+
+  private Read read(List<SourceFile> files, Targets targets, Draft draft) {
     List<List<Slice>> slices = divide(files);
     List<List<PortableFile>> lookups = new ArrayList<>();
     for (FlatTable.Lookup lookup : model.flat().lookups()) {

@@ -84,11 +84,13 @@ final class FactScan {
           Flattening.Pipeline reused = idle.poll();
           Flattening.Pipeline pipeline = reused == null ? flattening.new Pipeline() : reused;
           Supplier<Piece> hand = dealer.newHand();
+          Backlog backlog = new Backlog(pipeline, execution);
           while (tasks.nextTask() >= 0) {
             Piece piece = hand.get();
-            new PieceScan(piece, pipeline).run();
+            new PieceScan(piece, pipeline, backlog).run();
             done.accept(piece);
           }
+          backlog.flush();
           idle.add(pipeline);
         });
     endRoutes();
@@ -99,7 +101,8 @@ final class FactScan {
     lastingRoutes.clear();
     flattening.joinWaiting(
         idle,
-        (pipeline, flat) -> flat.split((batch, route) -> runs.get(route).add(pipeline, batch)));
+        (pipeline, flat) ->
+            flat.split((batch, route) -> runs.get(route).add(pipeline, List.of(batch))));
     for (Flattening.Pipeline pipeline : idle) {
       for (int route = 0; route < runs.size(); route++) {
         runs.get(route).noteKeys(route, pipeline.probes);
@@ -131,13 +134,15 @@ final class FactScan {
   private final class PieceScan {
     private final Piece piece;
     private final Flattening.Pipeline pipeline;
+    private final Backlog backlog;
     private final Router router = Router.of(model);
     private final BitSet unwantedRoutes = new BitSet();
     private final List<OpenRun> runsByRoute = new ArrayList<>();
     private final Map<Integer, OpenRun> runsByLastingRoute = new HashMap<>();
     private int[] lasting = {};
 
-    PieceScan(Piece piece, Flattening.Pipeline pipeline) {
+    PieceScan(Piece piece, Flattening.Pipeline pipeline, Backlog backlog) {
+      this.backlog = backlog;
       this.piece = piece;
       this.pipeline = pipeline;
     }
@@ -185,10 +190,7 @@ final class FactScan {
       int[] taken = wanted.pick(routes);
       pipeline.apply(
           new RoutedRows(new Batch(columns, wanted.count()), lasting(taken, wanted.count())),
-          flat ->
-              flat.split(
-                  (batch, route) ->
-                      requireNonNull(runsByLastingRoute.get(route)).add(pipeline, batch)));
+          flat -> backlog.add(flat, route -> requireNonNull(runsByLastingRoute.get(route))));
     }
 
     /** Changes the array, which is the chunk's own. */

@@ -52,8 +52,7 @@ final class LocalWorkshop implements Workshop {
   }
 
   @Override
-  public Read read(
-      List<SourceFile> files, Targets targets, Draft draft, Consumer<List<Scanned>> complete) {
+  public Reading prepare(List<SourceFile> files, Targets targets) {
     RootInputs inputs =
         new RootInputs(
             model,
@@ -74,14 +73,24 @@ final class LocalWorkshop implements Workshop {
     FactLeaves leaves =
         new FactLeaves(
             model, Lists.map(inputs.inputs(), RootInputs.Input::expression), scan.columns());
-    List<Step> steps = ScanSchedule.of(model, sealed, leaves, storage, execution);
+    List<Step> scheduled = ScanSchedule.of(model, sealed, leaves, storage, execution);
+    List<Step> steps = flattening.spills() ? ScanSchedule.asOne(scheduled) : scheduled;
+    return (draft, complete) -> read(sealed, steps, scan, draft, complete);
+  }
+
+  private Read read(
+      List<SourceFile> files,
+      List<Step> steps,
+      FactScan scan,
+      Draft draft,
+      Consumer<List<Scanned>> complete) {
     long rows =
         steps.stream()
             .flatMap(step -> step.pieces().stream())
             .mapToLong(piece -> piece.split().estimatedRows())
             .sum();
     Stage stage = new Stage(progress, BuildProgress.READING, rows);
-    for (Step step : flattening.spills() ? ScanSchedule.asOne(steps) : steps) {
+    for (Step step : steps) {
       scan.read(step.pieces(), piece -> stage.advance(piece.split().estimatedRows()));
       step.pieces().stream()
           .map(Piece::file)
@@ -90,7 +99,7 @@ final class LocalWorkshop implements Workshop {
       complete.accept(Lists.map(scan.take(step::completes), this::scanned));
     }
     // A file with no row is in no step.
-    sealed.forEach(file -> draft.learn(file.version(), scan.rangesOf(file)));
+    files.forEach(file -> draft.learn(file.version(), scan.rangesOf(file)));
     stage.finish(scan.rowsRead(), SourceFile.totalBytes(files));
     return new Read(scan.rowsRead(), Lists.map(scan.take(range -> true), this::scanned));
   }

@@ -63,16 +63,18 @@ final class OpenRun {
   }
 
   /** Aggregates rows that a pipeline gave. Threads with different pipelines may call at once. */
-  void add(Flattening.Pipeline pipeline, Batch rows) {
+  void add(Flattening.Pipeline pipeline, List<Batch> batches) {
     Part part = parts.get(pipeline);
     if (part == null) {
       part = new Part();
       parts.put(pipeline, part);
     }
     for (BatchSink root : part.sinks) {
-      root.add(rows);
+      batches.forEach(root::add);
     }
-    part.summed.forEach((column, bounds) -> bounds.add(rows.column(column.index())));
+    for (Batch rows : batches) {
+      part.summed.forEach((column, bounds) -> bounds.add(rows.column(column.index())));
+    }
   }
 
   /** Records what one split showed about the rows that took a route to this run. */

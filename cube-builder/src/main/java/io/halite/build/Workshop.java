@@ -47,12 +47,18 @@ interface Workshop extends AutoCloseable {
   /** Its threads are as many as the runs that are worth writing at once. */
   Execution execution();
 
-  /**
-   * Reads fact files, and tells the draft their ranges.
-   *
-   * @param complete may be given runs along the way, once no file that is left can add to them
-   */
-  Read read(List<SourceFile> files, Targets targets, Draft draft, Consumer<List<Scanned>> complete);
+  /** Fact files that are ready to be read. */
+  interface Reading {
+    /**
+     * Reads them, and tells the draft their ranges.
+     *
+     * @param complete may be given runs along the way, once no file that is left can add to them
+     */
+    Read read(Draft draft, Consumer<List<Scanned>> complete);
+  }
+
+  /** Does what comes before the first fact row, such as loading the lookups. It writes nothing. */
+  Reading prepare(List<SourceFile> files, Targets targets);
 
   /** Writes layouts from others, which between them cover every wanted index. */
   void rollUp(List<Stored> parents, Wanted wanted, Written written);

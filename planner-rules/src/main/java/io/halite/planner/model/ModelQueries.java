@@ -22,7 +22,9 @@ import io.halite.sql.parser.Trees;
 import io.halite.sql.text.SourceText;
 import io.halite.sql.validate.QueryAnalyzer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlNode;
@@ -39,6 +41,7 @@ final class ModelQueries {
   private final CatalogVersion version;
   private final QueryAnalyzer analyzer;
   private final ModelSql text;
+  private final Map<String, Select> planned = new HashMap<>();
 
   ModelQueries(ModelDefinition definition, CatalogVersion version) {
     this.definition = definition;
@@ -85,16 +88,24 @@ final class ModelQueries {
    * @param one resolves an element alone, and says which it was if it fails
    */
   <T> List<Expr> scalars(List<T> elements, Function<T, String> sql, Function<T, Expr> one) {
-    try {
-      List<String> items = Lists.map(elements, element -> text.expand(sql.apply(element)));
-      Select select = plan("SELECT " + String.join("\n, ", items) + text.from());
-      if (isFlat(select.block()) && select.fields().size() == elements.size()) {
-        return Lists.map(select.fields(), ModelQueries::requireStorable);
-      }
-    } catch (HaliteException ofSomeElement) {
-      // It is raised again below, unless only their number was too much for one query.
+    List<Expr> together = together(Lists.map(elements, sql));
+    return together.isEmpty() ? Lists.map(elements, one) : together;
+  }
+
+  /** What {@link #scalar} gives for each; nothing if any is at fault, or they are too many. */
+  List<Expr> together(List<String> texts) {
+    if (texts.isEmpty()) {
+      return List.of();
     }
-    return Lists.map(elements, one);
+    try {
+      List<String> items = Lists.map(texts, text::expand);
+      Select select = plan("SELECT " + String.join("\n, ", items) + text.from());
+      return isFlat(select.block()) && select.fields().size() == texts.size()
+          ? Lists.map(select.fields(), ModelQueries::requireStorable)
+          : List.of();
+    } catch (HaliteException ofSomeText) {
+      return List.of();
+    }
   }
 
   /** The aggregates over the flat table that a measure needs; at least one. */
@@ -158,7 +169,9 @@ final class ModelQueries {
 
   private Select plan(String query) {
     try {
-      return new RelTranslator(definition.timeZone()).translate(analyzer.analyze(query).rel());
+      return planned.computeIfAbsent(
+          query,
+          sql -> new RelTranslator(definition.timeZone()).translate(analyzer.analyze(sql).rel()));
     } catch (HaliteException e) {
       throw SourceText.withoutPlace(e);
     }

@@ -20,8 +20,11 @@ import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +54,7 @@ public final class ModelResolver implements ExpressionResolver {
   public static DataModel compile(ModelDefinition definition, CatalogVersion version) {
     ModelResolver resolver = of(definition, version);
     inModel(definition, resolver::partitioning);
+    resolver.learnDimensions();
     definition
         .computedColumns()
         .keySet()
@@ -58,7 +62,7 @@ public final class ModelResolver implements ExpressionResolver {
             name ->
                 HaliteException.within(
                     "model " + Names.quote(definition.name()) + ": computed column " + name,
-                    () -> resolver.queries.scalar(Names.quote(name))));
+                    () -> resolver.dimension(Names.quote(name))));
     return ModelCompiler.compile(
         definition, resolver, version.model(definition.name()).orElse(null));
   }
@@ -97,6 +101,23 @@ public final class ModelResolver implements ExpressionResolver {
   @Override
   public Resolved dimension(String sql) {
     return knownDimensions.computeIfAbsent(sql, this::resolveDimension);
+  }
+
+  /** Resolves those of the groups and the aggregate indexes at once. Errors are left for later. */
+  private void learnDimensions() {
+    Set<String> texts = new LinkedHashSet<>();
+    definition.computedColumns().keySet().forEach(name -> texts.add(Names.quote(name)));
+    definition.aggregationGroups().forEach(group -> texts.addAll(group.includes()));
+    for (ModelDefinition.Index index : definition.indexes()) {
+      if (index instanceof ModelDefinition.AggregateIndex aggregate) {
+        texts.addAll(aggregate.dimensions());
+      }
+    }
+    Iterator<String> next = texts.iterator();
+    for (Expr dimension : queries.together(List.copyOf(texts))) {
+      String sql = next.next();
+      knownDimensions.put(sql, new Resolved(dimension, sql, dimension.type()));
+    }
   }
 
   private Resolved resolveDimension(String sql) {

@@ -84,9 +84,12 @@ record ChunkValues(int rows, Selection present, Vector values, int @Nullable [] 
     if (sorted != null) {
       return renumbered(sorted, pieces, rows);
     }
+    boolean numeric = type.kind().representation() == TypeKind.Representation.LONG;
+    if (numeric && startsUnique(type, pieces.get(0))) {
+      return null;
+    }
     ValueIndex index = new ValueIndex(type, SLOTS_PER_ROW);
     EntryMemo memo = new EntryMemo((columns, count, ids) -> index.add(columns[0], ids));
-    boolean numeric = type.kind().representation() == TypeKind.Representation.LONG;
     int[] codes = {};
     int[] ids = {};
     int done = 0;
@@ -94,16 +97,28 @@ record ChunkValues(int rows, Selection present, Vector values, int @Nullable [] 
       ids = ids.length < piece.size() ? new int[piece.size()] : ids;
       memo.map(new Vector[] {piece}, piece.size(), ids);
       done += piece.size();
-      // The longer the sample, the more of it repeats by chance.
-      int repeats = done / (done < 8 * SAMPLE ? 64 : 16);
-      boolean unique = numeric && done >= SAMPLE && index.size() > done - repeats;
-      if (unique || index.size() > rows / (numeric ? 4 : 2)) {
+      if ((numeric && hardlyRepeat(done, index.size()))
+          || index.size() > rows / (numeric ? 4 : 2)) {
         return null;
       }
       codes = codes.length == 0 ? new int[rows] : codes;
       System.arraycopy(ids, 0, codes, done - piece.size(), piece.size());
     }
     return withoutNull(index.values(), index.nullId(), codes);
+  }
+
+  private static boolean startsUnique(DataType type, Vector piece) {
+    if (piece.size() <= 2 * SAMPLE) {
+      return false;
+    }
+    ValueIndex sample = new ValueIndex(type, SLOTS_PER_ROW);
+    sample.add(piece.slice(0, SAMPLE), new int[SAMPLE]);
+    return hardlyRepeat(SAMPLE, sample.size());
+  }
+
+  /** The longer the sample, the more of it repeats by chance. */
+  private static boolean hardlyRepeat(int values, int distinct) {
+    return values >= SAMPLE && distinct > values - values / (values < 8 * SAMPLE ? 64 : 16);
   }
 
   /** The one that all the pieces have, unless it is far longer than they are. */
