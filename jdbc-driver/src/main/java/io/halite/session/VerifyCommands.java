@@ -10,6 +10,8 @@ import io.halite.model.DataModel;
 import io.halite.model.LayoutEntity;
 import io.halite.planner.BoundQuery;
 import io.halite.planner.Planner;
+import io.halite.planner.SegmentContents;
+import io.halite.planner.lower.Scans;
 import io.halite.planner.model.ModelSql;
 import io.halite.segment.Dataflow;
 import io.halite.session.result.Result;
@@ -19,10 +21,12 @@ import io.halite.sql.validate.QueryAnalyzer;
 import io.halite.table.Names;
 import io.halite.type.Column;
 import io.halite.verify.Verdict;
+import io.halite.verify.Verdict.Outcome;
 import io.halite.verify.Verifier;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -45,7 +49,16 @@ final class VerifyCommands {
       // The detail quotes errors.
       return secrecy
           .run(
-              () -> Result.of(COLUMNS, List.of(compare(request, lease.version(), "query", binder))))
+              () ->
+                  Result.of(
+                      COLUMNS,
+                      List.of(
+                          compare(
+                              request,
+                              lease.version(),
+                              "query",
+                              binder,
+                              verifier -> Optional.empty()))))
           .keeping(column -> secrecy == Secrecy.NONE || !column.equals("detail"));
     }
   }
@@ -78,19 +91,28 @@ final class VerifyCommands {
                         alone,
                         List.of(),
                         request.startMicros(),
-                        (table, unused) -> {
-                          throw new IllegalStateException("A model reads " + table);
-                        })));
+                        Scans.OtherTables.NONE),
+                verifier -> bySegment(verifier, planner.segmentContents(model, layout, alone))));
       }
       return Result.of(COLUMNS, rows);
     }
   }
 
+  /** A total over all segments would not show a row that is stored in the wrong one. */
+  private static Optional<Verdict> bySegment(Verifier verifier, SegmentContents contents) {
+    return contents.isEmpty()
+        ? Optional.empty()
+        : Optional.of(verifier.compare(contents::inIndex, contents::inSource))
+            .filter(verdict -> verdict.outcome() == Outcome.DIFFERENT);
+  }
+
+  /** {@code closerLook} may find a difference in an index whose answer showed none. */
   private static List<@Nullable Object> compare(
       Request request,
       CatalogVersion version,
       String subject,
-      Function<Boolean, BoundQuery> binder) {
+      Function<Boolean, BoundQuery> binder,
+      Function<Verifier, Optional<Verdict>> closerLook) {
     Attempts attempts = new Attempts(request, version);
     @Nullable String[] answeredBy = new String[1];
     Supplier<Plan> withIndexes =
@@ -102,9 +124,11 @@ final class VerifyCommands {
     Verdict verdict =
         attempts.run(
             () -> {
-              Verdict found =
-                  new Verifier(request.execution())
-                      .compare(withIndexes, () -> binder.apply(false).plan());
+              Verifier verifier = new Verifier(request.execution());
+              Verdict found = verifier.compare(withIndexes, () -> binder.apply(false).plan());
+              if (found.outcome() != Outcome.DIFFERENT && !attempts.layouts().isEmpty()) {
+                found = closerLook.apply(verifier).orElse(found);
+              }
               if (attempts.hasFoundDamage()) {
                 throw ErrorCode.DATA_CORRUPTED.error(found.detail());
               }

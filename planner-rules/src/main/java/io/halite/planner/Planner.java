@@ -3,6 +3,8 @@ package io.halite.planner;
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.expr.Simplifier;
+import io.halite.model.DataModel;
+import io.halite.model.LayoutEntity;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Select;
 import io.halite.planner.lower.Lowering;
@@ -10,6 +12,7 @@ import io.halite.planner.lower.Routing;
 import io.halite.planner.lower.Scans;
 import io.halite.planner.match.MatchProgram;
 import io.halite.planner.match.Matches;
+import io.halite.planner.model.Freshness;
 import io.halite.planner.model.Models;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.planner.route.CubeStates;
@@ -104,6 +107,29 @@ public final class Planner {
   /** As {@link CubeStates#isBuilt}. */
   public boolean isBuilt(ResolvedModel model, CatalogVersion version, Scans scans) {
     return states.isBuilt(model, version, scans);
+  }
+
+  /** For VERIFY MODEL, from the files as they are now. */
+  public SegmentContents segmentContents(
+      DataModel definition, LayoutEntity layout, CatalogVersion version) {
+    ResolvedModel model = models.resolve(definition, version);
+    Scans scans = new Scans(storage, version, List.of(), Scans.OtherTables.NONE);
+    return new SegmentContents(
+        model,
+        layout,
+        new Freshness(model, version.dataflow(model.name()), scans::files, storage),
+        scans,
+        storage,
+        select -> {
+          PreparedQuery query =
+              new PreparedQuery(
+                  select, Matches.NONE, /* usesIndexes= */ false, List.of(), List.of());
+          // A model's expressions have no parameters, and never ask for the time.
+          return query
+              .templates
+              .bind(new Binding(query, version, states, scans.again(), List.of(), 0))
+              .plan();
+        });
   }
 
   public static List<String> hintedModels(AnalyzedQuery query) {

@@ -29,6 +29,12 @@ import org.jspecify.annotations.Nullable;
 public final class Scans {
   /** Has the rows of any table that the catalog does not hold, such as those of sys. */
   public interface OtherTables {
+    /** For what reads only a model's tables. */
+    OtherTables NONE =
+        (name, version) -> {
+          throw new IllegalStateException("A model reads " + name);
+        };
+
     Source rows(TableName name, CatalogVersion version);
   }
 

@@ -4,14 +4,20 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.model.ModelDefinition.JoinType;
+import io.halite.planner.logical.Block;
 import io.halite.planner.logical.Conjuncts;
+import io.halite.planner.logical.Input;
+import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Relation;
 import io.halite.table.ExternalTable;
+import io.halite.type.Column;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * A model's tables, joined and filtered, with views expanded. Its columns are numbered from zero:
@@ -39,6 +45,13 @@ public record FlatTable(Member fact, List<Unnest> unnests, List<Lookup> lookups,
     public ColumnRef column(int position) {
       return new ColumnRef(offset + position, table.columns().get(position).type());
     }
+
+    private Relation.Table relation() {
+      return new Relation.Table(
+          table.name(),
+          IntStream.range(0, width()).mapToObj(this::column).toList(),
+          Lists.map(table.columns(), Column::name));
+    }
   }
 
   /**
@@ -64,6 +77,24 @@ public record FlatTable(Member fact, List<Unnest> unnests, List<Lookup> lookups,
     members.add(fact);
     lookups.forEach(lookup -> members.add(lookup.member()));
     return members;
+  }
+
+  /** Its join graph, over those rows of the fact table that {@code facts} gives. */
+  public Block block(Function<Relation.Table, Relation> facts) {
+    Block block = Block.of(facts.apply(fact.relation()));
+    for (Unnest unnest : unnests) {
+      block = join(block, unnest.type(), unnest.rows(), List.of());
+    }
+    for (Lookup lookup : lookups) {
+      block = join(block, lookup.type(), lookup.member().relation(), lookup.on());
+    }
+    return block.where(filter);
+  }
+
+  private static Block join(Block block, JoinType type, Relation rows, List<Expr> on) {
+    return type == JoinType.LEFT
+        ? block.with(new Input(Input.Kind.LEFT, rows, on))
+        : block.with(Input.inner(rows)).where(on);
   }
 
   /** The name of a column, qualified by its table's alias. */
