@@ -2,41 +2,30 @@ package io.halite.differential;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.halite.differential.Judge.Fault;
-import io.halite.testing.Script;
 import io.halite.testing.Warehouse;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * The life of one database: its tables and models, then queries with changes between them. Every
- * change is a step of an SQL script, so the steps so far and a query reproduce a fault.
- */
+/** The life of one database: its tables and models, then queries with changes between them. */
 final class Trial {
   private static final int MOST_FAULTS = 5;
   private static final String ALL_DATES = " TO '2100-01-01'";
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final Path REPORTS = Path.of("target", "differential");
 
-  private final long seed;
   private final Dice dice;
   private final Schema schema;
   private final Tally tally;
-  private final Script script;
+  private final Transcript transcript;
   private final Judge judge;
-  private final StringBuilder steps = new StringBuilder();
   private final List<Cube> cubes = new ArrayList<>();
   private final List<String> bloomIndexes = new ArrayList<>();
-  private final Map<Table, List<String>> files = new LinkedHashMap<>();
+  private final TableFiles files;
   private final String usualZone;
 
   /** The latest that took a cached route. It is asked again on both sides of each change. */
@@ -45,17 +34,15 @@ final class Trial {
   private final RowFilters rowFilters = new RowFilters();
   private boolean filtered;
   private int queries;
-  private int filesWritten;
   private int asked;
-  private int faults;
 
   Trial(long seed, Warehouse warehouse, Tally tally) {
-    this.seed = seed;
     this.tally = tally;
     dice = new Dice(seed);
     schema = new Schema(dice, Size.of(seed));
     queries = Size.of(seed).queries;
-    script = new Script(warehouse);
+    transcript = new Transcript(seed, warehouse, tally);
+    files = new TableFiles(schema, dice, transcript);
     judge = new Judge(warehouse, schema.values.hazard(), tally);
     usualZone = dice.pick(schema.values.zones());
   }
@@ -70,7 +57,7 @@ final class Trial {
   void run() throws IOException {
     try {
       setUp();
-      while (asked < queries && faults < MOST_FAULTS) {
+      while (asked < queries && transcript.faults() < MOST_FAULTS) {
         askOneShape();
         if (dice.percent(5)) {
           askRoutedAgain();
@@ -84,7 +71,8 @@ final class Trial {
         tally.count(Tally.Event.FAILED_ONLY_ON_DUCKDB);
         return;
       }
-      report("the last step failed: " + failure.getSQLState() + " " + failure.getMessage(), "");
+      transcript.report(
+          "the last step failed: " + failure.getSQLState() + " " + failure.getMessage(), "");
     }
   }
 
@@ -100,15 +88,12 @@ final class Trial {
       step("duckdb", "CREATE MACRO " + macro);
     }
     for (Table table : schema.tables) {
-      files.put(table, new ArrayList<>());
-      for (int i = table.equals(schema.fact) ? dice.between(1, 3) : 1; i > 0; i--) {
-        write(table, newFile(table));
-      }
+      files.create(table);
       load(table);
       step(
           "halite",
           "CREATE EXTERNAL TABLE %s STORED AS PARQUET LOCATION '%s'"
-              .formatted(table.name(), glob(table)));
+              .formatted(table.name(), TableFiles.glob(table)));
       step("both", schema.view(table));
     }
     for (int i = dice.pick(List.of(0, 0, 2, 4)); i > 0; i--) {
@@ -117,7 +102,7 @@ final class Trial {
           "CREATE INDEX %s ON %s USING BLOOM (%s)"
               .formatted("b" + i, table.name(), dice.pick(table.columns()).name());
       // The column may have one already.
-      if (attempt(create, Set.of("42710")).isEmpty()) {
+      if (transcript.attempt(create, Set.of("42710")).isEmpty()) {
         bloomIndexes.add("b" + i);
       }
     }
@@ -162,7 +147,8 @@ final class Trial {
       if (fault.isPresent()) {
         StringBuilder lastSteps = new StringBuilder();
         earlier.forEach(before -> lastSteps.append("any: ").append(before).append(";\n"));
-        report(fault.get().description(), lastSteps + fault.get().tag() + ": " + text + ";\n");
+        transcript.report(
+            fault.get().description(), lastSteps + fault.get().tag() + ": " + text + ";\n");
         return;
       }
       earlier.add(text);
@@ -174,9 +160,10 @@ final class Trial {
     if (routed != null) {
       Optional<Fault> fault = check(routed);
       if (fault.isPresent()) {
-        report(fault.get().description(), fault.get().tag() + ": " + text(routed) + ";\n");
+        transcript.report(
+            fault.get().description(), fault.get().tag() + ": " + text(routed) + ";\n");
       }
-      steps.append(("any: " + text(routed) + ";\n").repeat(2));
+      transcript.note(("any: " + text(routed) + ";\n").repeat(2));
     }
   }
 
@@ -256,22 +243,7 @@ final class Trial {
   }
 
   private void changeFiles(Table table) throws SQLException, IOException {
-    List<String> present = files.get(table);
-    String file = dice.pick(present);
-    if (present.size() > 1 && dice.percent(30)) {
-      present.remove(file);
-      step("remove", file);
-    } else if (dice.percent(table.equals(schema.fact) ? 10 : 60)) {
-      // The rows of some keys stay as they were.
-      int kept = dice.between(2, 5);
-      step("duckdb", "CREATE OR REPLACE TABLE kept AS FROM '" + file + "' LIMIT " + kept);
-      step(
-          "duckdb",
-          "COPY (FROM kept UNION ALL (FROM (%s) OFFSET %s)) TO '%s'"
-              .formatted(rows(table), kept, file));
-    } else {
-      write(table, dice.percent(table.equals(schema.fact) ? 60 : 10) ? newFile(table) : file);
-    }
+    files.change(table);
     load(table);
     askBeforeCatchingUp();
   }
@@ -287,29 +259,6 @@ final class Trial {
     }
   }
 
-  private String newFile(Table table) {
-    String file = glob(table).replace("*", String.valueOf(filesWritten++));
-    files.get(table).add(file);
-    return file;
-  }
-
-  private static String glob(Table table) {
-    return "${dir}/" + table.name() + "-*.parquet";
-  }
-
-  private void write(Table table, String file) throws SQLException, IOException {
-    String options =
-        dice.spell(
-            "ROW_GROUP_SIZE {2048;122880}, COMPRESSION {snappy;snappy;zstd;uncompressed},"
-                + " PARQUET_VERSION {v1;v1;v2}{;;, DICTIONARY_SIZE_LIMIT 0}");
-    step("duckdb", "COPY (%s) TO '%s' (%s)".formatted(rows(table), file, options));
-  }
-
-  private String rows(Table table) {
-    String few = table.rows(dice);
-    return schema.values.crowded() ? Crowd.of(table, few, schema.values.size(), dice) : few;
-  }
-
   private void load(Table table) throws SQLException, IOException {
     // Any table's filter may read the cities.
     for (Table each : filtered && !cubes.isEmpty() ? schema.tables : List.of(table)) {
@@ -318,7 +267,7 @@ final class Trial {
           "CREATE OR REPLACE TABLE %s AS FROM '%s'%s"
               .formatted(
                   each.name(),
-                  glob(each),
+                  TableFiles.glob(each),
                   rowFilters.whereOnDuckdb(each, "'${dir}/city-*.parquet'")));
     }
   }
@@ -358,7 +307,7 @@ final class Trial {
   private void maintain(String verb, Cube cube, String range) throws SQLException, IOException {
     if (!cube.partition.isEmpty()) {
       // The range may cut a segment in two, and a merge may have to build.
-      attempt(
+      transcript.attempt(
           verb + " SEGMENTS OF " + cube.name + range,
           Set.of("22023", "2BP01", schema.values.hazard().state));
     }
@@ -385,7 +334,7 @@ final class Trial {
             + (dice.percent(5) ? " FORCE" : "");
     // A model's expressions may fail as a query's do. And a build refuses to discard segments whose
     // files are gone, but says how to.
-    String refusal = attempt(build, Set.of(schema.values.hazard().state, "2BP01"));
+    String refusal = transcript.attempt(build, Set.of(schema.values.hazard().state, "2BP01"));
     if (refusal.contains("DROP SEGMENTS")) {
       step("halite", refusal.substring(refusal.indexOf("DROP SEGMENTS")));
       return build(cube, inPart);
@@ -393,37 +342,13 @@ final class Trial {
     return refusal.isEmpty();
   }
 
-  /** Runs a statement that may fail with one of these states, and gives its message if it does. */
-  private String attempt(String statement, Set<String> states) throws SQLException, IOException {
-    int before = steps.length();
-    try {
-      step("halite", statement);
-      return "";
-    } catch (SQLException failure) {
-      if (!states.contains(failure.getSQLState())) {
-        throw failure;
-      }
-      steps.replace(before, before + "halite".length(), "error " + failure.getSQLState());
-      return String.valueOf(failure.getMessage());
-    }
-  }
-
   private void step(String tag, String text) throws SQLException, IOException {
-    steps.append(tag).append(text.isEmpty() ? "" : ": " + text).append(";\n");
-    script.perform(tag, text);
+    transcript.perform(tag, text);
     if (tag.equals("reopen")) {
       if (filtered) {
         step("as", "reader one=1");
       }
       setZone(usualZone);
     }
-  }
-
-  private void report(String description, String lastSteps) throws IOException {
-    Path file = REPORTS.resolve("seed-" + seed + "-" + ++faults + ".sql").toAbsolutePath();
-    String comment = ("seed " + seed + ": " + description).replaceAll("(?m)^", "-- ") + "\n";
-    Files.createDirectories(REPORTS);
-    Files.writeString(file, steps + comment + lastSteps);
-    tally.fault("-- " + file + "\n" + steps + comment + lastSteps);
   }
 }
