@@ -119,3 +119,16 @@ none: WITH w AS (SELECT n, n IN (SELECT MAX(m) FROM (VALUES (1)) u(m)) AS a, MAX
   GROUP BY ROLLUP(n)) SELECT * FROM w;
 none: WITH w AS (SELECT m IN (SELECT 1) AS a, (SELECT 1) IN (SELECT 1) AS b FROM (VALUES (1), (2)) v(n) LEFT JOIN (VALUES (1)) u(m) ON m = n)
   SELECT * FROM w;
+
+-- A subquery may use a struct's field that is a key of the enclosing query.
+data: boxes SELECT i AS id, {'a': NULLIF(i % 3, 2), 'b': {'c': i % 4}} AS s FROM range(12) r(i);
+source: SELECT s.a, (SELECT COUNT(*) + o.s.a FROM boxes WHERE id % 2 = o.s.a), (SELECT MAX(s.a) FROM boxes) FROM boxes o GROUP BY s.a;
+source: SELECT s.b.c, COUNT(*) FROM boxes GROUP BY s.b.c HAVING EXISTS (FROM range(2) r(i) WHERE i = s.b.c);
+source: SELECT (SELECT s.b.c + 1), (SELECT (SELECT s.b.c + id)) FROM boxes GROUP BY id, s.b;
+source: SELECT (SELECT COALESCE(s.a, 7) + s.b.c), GROUPING(s.a), COUNT(*) FROM boxes GROUP BY CUBE(s.a, s.b.c);
+source: SELECT s.a, (SELECT s.a + 1) IN (SELECT i + s.a * 2 FROM range(2) r(i)) FROM boxes GROUP BY s.a;
+source: SELECT a.s.a, (SELECT b.s.a) FROM boxes a JOIN boxes b ON a.id = b.id + 1 GROUP BY a.s.a, b.s.a;
+error 42803: SELECT (SELECT s.b.c) FROM boxes GROUP BY s.a;
+error 42803: SELECT (SELECT b.s.a) FROM boxes a, boxes b GROUP BY a.s.a;
+cube: AS SELECT SUM(id) FROM boxes GROUP BY s.a;
+index: SELECT SUM(id), (SELECT COUNT(*) FROM range(5) r(i) WHERE i > s.a) FROM boxes GROUP BY s.a;

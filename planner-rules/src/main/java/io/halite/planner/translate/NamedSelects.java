@@ -11,11 +11,12 @@ import io.halite.planner.logical.References;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.logical.Relation.OrderKey;
 import io.halite.planner.logical.Select;
+import io.halite.sql.Origin;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
-import org.apache.calcite.sql.SqlSelect;
 
 /**
  * Gives each use of a WITH item or a view the same relations, if they could give other rows each
@@ -38,13 +39,13 @@ final class NamedSelects {
   }
 
   private final ColumnIds ids;
-  private IdentityHashMap<Object, FirstUse> firstUses = new IdentityHashMap<>(0);
+  private Map<Origin, FirstUse> firstUses = new HashMap<>();
 
   NamedSelects(ColumnIds ids) {
     this.ids = ids;
   }
 
-  Select use(SqlSelect written, Supplier<Select> translation) {
+  Select use(Origin.NamedSelect written, Supplier<Select> translation) {
     FirstUse first = firstUses.get(written);
     if (first != null && first.sharing.get() == Sharing.ALWAYS) {
       return again(first.rows);
@@ -61,7 +62,7 @@ final class NamedSelects {
   }
 
   /** The rows that several aggregates of one GROUP BY read, with the same random values too. */
-  Select grouped(Object key, Supplier<Select> translation) {
+  Select grouped(Origin.GroupedRows key, Supplier<Select> translation) {
     FirstUse first = firstUses.get(key);
     if (first == null) {
       first = new FirstUse(Draws.repeatable(translation.get(), ids), () -> Sharing.ALWAYS);
@@ -72,8 +73,8 @@ final class NamedSelects {
 
   /** Translates a part of the query in which the same words may mean something else. */
   Select apart(Supplier<Select> translation) {
-    IdentityHashMap<Object, FirstUse> outside = firstUses;
-    firstUses = new IdentityHashMap<>(0);
+    Map<Origin, FirstUse> outside = firstUses;
+    firstUses = new HashMap<>();
     Select rows = translation.get();
     firstUses = outside;
     return rows;

@@ -14,10 +14,10 @@ import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.References;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.logical.Select;
+import io.halite.sql.CopiedRows;
 import io.halite.sql.FilteredTable;
-import io.halite.sql.GroupedRows;
 import io.halite.sql.LentRows;
-import io.halite.sql.NamedSelect;
+import io.halite.sql.Origin;
 import io.halite.sql.RecursiveRel;
 import io.halite.sql.TableLookup;
 import io.halite.sql.operator.Markers;
@@ -65,6 +65,7 @@ public final class RelTranslator {
   private final ColumnIds ids = new ColumnIds();
   private final RowFilters rowFilters;
   private final NamedSelects namedSelects = new NamedSelects(ids);
+  private final SubqueryValues subqueryValues = new SubqueryValues();
   private final Map<CorrelationId, List<Expr>> outerRows = new HashMap<>();
   private final Map<Integer, BitSet> correlatedRecursions = new HashMap<>();
 
@@ -91,6 +92,10 @@ public final class RelTranslator {
     return rowFilters;
   }
 
+  SubqueryValues subqueryValues() {
+    return subqueryValues;
+  }
+
   List<Expr> outerRow(CorrelationId variable) {
     return Objects.requireNonNull(outerRows.get(variable), variable::toString);
   }
@@ -105,11 +110,8 @@ public final class RelTranslator {
     if (rel instanceof LentRows view) {
       return rowFilters.guardView(translate(view.getInput()));
     }
-    if (rel instanceof NamedSelect named) {
-      return namedSelects.use(named.written(), () -> translate(named.getInput()));
-    }
-    if (rel instanceof GroupedRows rows) {
-      return namedSelects.grouped(rows.key(), () -> translate(rows.getInput()));
+    if (rel instanceof CopiedRows rows) {
+      return copied(rows.origin(), rows.getInput());
     }
     if (rel instanceof Project project) {
       RexNode first = project.getProjects().isEmpty() ? null : project.getProjects().get(0);
@@ -156,6 +158,16 @@ public final class RelTranslator {
     }
     throw ErrorCode.NOT_SUPPORTED.error(
         rel.getRelTypeName().replace("Logical", "") + " is not supported in a query");
+  }
+
+  private Select copied(Origin origin, RelNode rows) {
+    if (origin instanceof Origin.NamedSelect named) {
+      return namedSelects.use(named, () -> translate(rows));
+    }
+    // Copies of a subquery share its value, and not its rows.
+    return origin instanceof Origin.GroupedRows grouped
+        ? namedSelects.grouped(grouped, () -> translate(rows))
+        : translate(rows);
   }
 
   /**

@@ -6,12 +6,17 @@ import io.halite.planner.logical.Conjuncts;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Select;
 import io.halite.sql.function.RexTranslator;
+import io.halite.sql.operator.Markers;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexSubQuery;
@@ -55,10 +60,22 @@ final class Scope {
         && access.getReferenceExpr() instanceof RexCorrelVariable outer) {
       return query.outerRow(outer.id).get(access.getField().getIndex());
     }
+    if (rex instanceof RexCall call && Markers.is(call, Markers.GIVEN_KEY)) {
+      query.bind(Set.of(variable(call)), List.of(expressions.translate(call.getOperands().get(1))));
+      return expressions.translate(call.getOperands().get(2));
+    }
+    if (rex instanceof RexCall call && Markers.is(call, Markers.OUTER_KEY)) {
+      return query.outerRow(variable(call)).get(0);
+    }
     if (rex instanceof RexSubQuery subquery) {
       return subqueries.value(subquery, Guards.of(subquery, roots, expressions::translate));
     }
     return rex instanceof RexOver over ? windows.value(over) : null;
+  }
+
+  /** A key is bound as an outer row of one column. */
+  private static CorrelationId variable(RexCall key) {
+    return new CorrelationId(RexLiteral.intValue(key.getOperands().get(0)));
   }
 
   Select project(List<RexNode> projects) {

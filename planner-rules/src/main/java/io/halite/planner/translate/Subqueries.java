@@ -22,11 +22,14 @@ import io.halite.planner.logical.Relation;
 import io.halite.planner.logical.Relation.Group;
 import io.halite.planner.logical.Select;
 import io.halite.planner.logical.Substitution;
+import io.halite.sql.CopiedRows;
+import io.halite.sql.Origin;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
@@ -100,7 +103,7 @@ final class Subqueries {
 
   private Expr value(RexSubQuery subquery) {
     return switch (subquery.getKind()) {
-      case SCALAR_QUERY -> scalar(query.translate(subquery.rel));
+      case SCALAR_QUERY -> scalar(subquery.rel);
       case EXISTS -> exists(query.translate(subquery.rel).block());
       case IN, SOME -> any(subquery);
       case ALL -> Exprs.not(any(subquery));
@@ -108,6 +111,22 @@ final class Subqueries {
           throw ErrorCode.NOT_SUPPORTED.error(
               subquery.getOperator().getName() + " of a subquery is not supported");
     };
+  }
+
+  private Expr scalar(RelNode rel) {
+    if (!(rel instanceof CopiedRows copy && copy.origin() instanceof Origin.Subquery origin)) {
+      return scalar(query.translate(rel));
+    }
+    Expr value = query.subqueryValues().find(origin, block, guards);
+    if (value == null) {
+      Select rows = query.translate(rel);
+      value = scalar(rows);
+      // Guards spare rows only to a subquery that reads them.
+      query
+          .subqueryValues()
+          .put(origin, value, References.outer(rows).isEmpty() ? List.of() : guards);
+    }
+    return value;
   }
 
   private Expr scalar(Select rows) {

@@ -52,6 +52,12 @@ public final class Markers {
   /** Of the keys, in the place of QUALIFY. */
   public static final TypedOperator DISTINCT_ON = misplaced("DISTINCT ON");
 
+  /** Of a number, a key of a grouped query, and a subquery that reads the key by that number. */
+  public static final TypedOperator GIVEN_KEY = misplaced("GIVEN KEY");
+
+  /** Of that number, in the subquery. No correlation variable has it. */
+  public static final TypedOperator OUTER_KEY = misplaced("OUTER KEY");
+
   private Markers() {}
 
   /** Whether a select item stands for many rows. */

@@ -22,6 +22,12 @@ public final class NestedNodes {
     return operator(".", position, value, text(Names.fold(name)));
   }
 
+  /** Whether it is a {@link #field} of its first operand. */
+  public static boolean isField(SqlNode node) {
+    return node instanceof SqlCall call
+        && call.getOperator().getName().equalsIgnoreCase(HaliteOperators.OPERATOR + ".");
+  }
+
   public static SqlNode subscript(SqlNode value, SqlNode index, SqlParserPos position) {
     return operator("[]", position, value, index);
   }

@@ -2,8 +2,9 @@ package io.halite.sql.phrase;
 
 import io.halite.error.HaliteException;
 import io.halite.sql.AnalyzedQuery;
+import io.halite.sql.CopiedRows;
 import io.halite.sql.FilteredTable;
-import io.halite.sql.NamedSelect;
+import io.halite.sql.Origin;
 import io.halite.sql.TableLookup;
 import io.halite.sql.operator.HaliteRexBuilder;
 import io.halite.sql.operator.Operators;
@@ -264,7 +265,7 @@ final class PhraseReader {
     boolean plain =
         rel instanceof TableScan
             || rel instanceof FilteredTable
-            || rel instanceof NamedSelect
+            || (rel instanceof CopiedRows rows && rows.origin() instanceof Origin.NamedSelect)
             || (rel instanceof Join join && isPlain(join.getCondition()))
             || (rel instanceof Filter filter && isPlain(filter.getCondition()))
             || (rel instanceof Project project

@@ -45,7 +45,8 @@ public final class Analysis {
   /**
    * The statement's own query or a view's. Each has its own scope, so no name leaks between them.
    */
-  record Validated(HaliteValidator validator, Schemas schemas, SqlNode query) {}
+  record Validated(
+      HaliteValidator validator, Schemas schemas, SqlNode query, Map<SqlNode, SqlNode> originals) {}
 
   private final TableLookup lookup;
   private final Parameters parameters;
@@ -137,7 +138,7 @@ public final class Analysis {
     columnNames.addAll(normalizer.aliases());
     Schemas schemas = new Schemas(this, tables, schema, normalizer.tables(), normalizer.names());
     HaliteValidator validator = new HaliteValidator(schemas);
-    return new Validated(validator, schemas, validator.validate(copy));
+    return new Validated(validator, schemas, validator.validate(copy), normalizer.originals());
   }
 
   private Validated validate(TableLookup.View view, TableLookup tables) {
@@ -146,7 +147,7 @@ public final class Analysis {
   }
 
   private RelNode convert(Validated query) {
-    return new Converter(this, query.validator(), query.schemas(), cluster).convert(query.query());
+    return new Converter(this, query, cluster).convert(query.query());
   }
 
   /** The columns of a table or view that a query turned out to use. */

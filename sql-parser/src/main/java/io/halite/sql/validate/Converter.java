@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
-import io.halite.sql.GroupedRows;
-import io.halite.sql.NamedSelect;
+import io.halite.sql.CopiedRows;
+import io.halite.sql.Origin;
 import io.halite.sql.RecursiveRel;
 import io.halite.sql.operator.HaliteRexBuilder;
 import io.halite.sql.operator.Markers;
@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
@@ -78,6 +79,7 @@ final class Converter extends SqlToRelConverter {
 
   private final Analysis analysis;
   private final HaliteValidator types;
+  private final Map<SqlNode, SqlNode> originals;
   private final HaliteRexBuilder builder;
   private final Set<SqlNode> leftToCalcite = Sets.newIdentityHashSet();
   private final IdentityHashMap<Blackboard, GroupReferences> groupings = new IdentityHashMap<>(2);
@@ -93,10 +95,11 @@ final class Converter extends SqlToRelConverter {
   /** How many WITH items the node that is being converted is inside. */
   private int openItems;
 
-  Converter(Analysis analysis, HaliteValidator validator, Schemas schemas, RelOptCluster cluster) {
-    super(null, validator, schemas, cluster, call -> null, CONFIG);
+  Converter(Analysis analysis, Analysis.Validated query, RelOptCluster cluster) {
+    super(null, query.validator(), query.schemas(), cluster, call -> null, CONFIG);
     this.analysis = analysis;
-    this.types = validator;
+    this.types = query.validator();
+    this.originals = query.originals();
     this.builder = (HaliteRexBuilder) cluster.getRexBuilder();
   }
 
@@ -115,7 +118,9 @@ final class Converter extends SqlToRelConverter {
         && project.getProjects().stream().anyMatch(Markers::makesRows)) {
       return LogicalFilter.create(rel, builder.makeLiteral(true));
     }
-    return openItems > 0 || analysis.isInView() ? new NamedSelect(rel, select) : rel;
+    return openItems > 0 || analysis.isInView()
+        ? new CopiedRows(rel, new Origin.NamedSelect(select))
+        : rel;
   }
 
   /** Calcite's would refuse a body whose columns' nullability is not exactly as validated. */
@@ -252,6 +257,12 @@ final class Converter extends SqlToRelConverter {
     if (RandomCalls.is(call)) {
       analysis.noteRandomCall();
     }
+    for (GroupReferences groups : enclosingGroups) {
+      RexNode key = groups.field(call, board.scope);
+      if (key != null) {
+        return key;
+      }
+    }
     if (call.getOperator() instanceof OuterColumn outer) {
       return board.convertExpression(outer.column);
     }
@@ -266,9 +277,8 @@ final class Converter extends SqlToRelConverter {
       return operator.convert(builder, operands(call, board));
     }
     return switch (call.getKind()) {
-      case SCALAR_QUERY, EXISTS -> subquery(call, board);
+      case SCALAR_QUERY, EXISTS, IN, SOME, ALL -> subquery(call, board);
       case AS -> board.convertExpression(call.operand(0));
-      case IN, SOME, ALL -> SubqueryComparisons.withCommonTypes(builder, subquery(call, board));
       case OVER -> new WindowConverter(builder, board.scope, board).convert(call);
       // Calcite writes this one itself, where it coerces the inputs of a set operation.
       case CAST ->
@@ -296,7 +306,7 @@ final class Converter extends SqlToRelConverter {
     if (Set.copyOf(sets).size() < sets.size()) {
       // Calcite makes a union for repeated sets, and botches a branch with no key and no measure.
       all.add(count());
-      board.root = new GroupedRows(requireNonNull(board.root), new Object());
+      board.root = new CopiedRows(requireNonNull(board.root), new Origin.GroupedRows());
     }
     RelNode aggregate = super.createAggregate(board, keys, sets, all);
     if (board.scope instanceof SelectScope from
@@ -324,11 +334,25 @@ final class Converter extends SqlToRelConverter {
   private RexNode subquery(SqlCall call, Blackboard board) {
     GroupReferences groups = groupings.get(board);
     if (groups == null) {
-      return byCalcite(call, board);
+      return finished(call, byCalcite(call, board));
     }
     enclosingGroups.push(groups);
-    RexNode subquery = byCalcite(call, board);
-    return subquery.accept(enclosingGroups.pop());
+    RexNode subquery =
+        groups.givingFields(board, () -> finished(call, byCalcite(call, board).accept(groups)));
+    enclosingGroups.pop();
+    return subquery;
+  }
+
+  private RexNode finished(SqlCall call, RexNode converted) {
+    if (call.getKind() == SqlKind.SCALAR_QUERY && converted instanceof RexSubQuery scalar) {
+      SqlNode query = call.operand(0);
+      SqlNode body = query instanceof SqlWith with ? with.body : query;
+      Origin origin = new Origin.Subquery(originals.getOrDefault(body, body));
+      return scalar.clone(new CopiedRows(scalar.rel, origin));
+    }
+    return call.isA(Set.of(SqlKind.SCALAR_QUERY, SqlKind.EXISTS))
+        ? converted
+        : SubqueryComparisons.withCommonTypes(builder, converted);
   }
 
   static List<RexNode> operands(SqlCall call, SqlRexContext context) {

@@ -21,8 +21,10 @@ import io.halite.table.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -62,6 +64,7 @@ final class Normalizer {
   private final List<SqlIdentifier> names = new ArrayList<>();
   private final List<String> aliases = new ArrayList<>();
   private final List<Hint> hints = new ArrayList<>();
+  private final IdentityHashMap<SqlNode, SqlNode> originals = new IdentityHashMap<>(2);
   private final WithItems withItems = new WithItems(this::copy);
   private NamedWindows windows = NamedWindows.NONE;
   private int depth;
@@ -96,6 +99,11 @@ final class Normalizer {
     return hints;
   }
 
+  /** The parsed SELECT behind each copy. The parser may have put one in several places. */
+  Map<SqlNode, SqlNode> originals() {
+    return originals;
+  }
+
   SqlNode copy(SqlNode node) {
     if (++nodes > Limits.NODES) {
       throw Limits.exceeded("operators and operands", Limits.NODES);
@@ -127,6 +135,9 @@ final class Normalizer {
     }
     SqlNode copy =
         copyCall(call instanceof SqlSelect select ? SelectedUnnests.moveToFrom(select) : call);
+    if (call instanceof SqlSelect) {
+      originals.put(copy, call);
+    }
     windows = enclosing;
     depth--;
     return copy;
