@@ -28,6 +28,16 @@ index: SELECT CAST(d AS VARCHAR), COUNT(*) FROM t GROUP BY 1;
 cube: AS SELECT MAX(ARRAY[d]), ANY_VALUE({'d': d}) FROM t GROUP BY k;
 index: SELECT CAST(MAX(ARRAY[d]) AS VARCHAR), CAST((ANY_VALUE({'d': d})).d AS VARCHAR) FROM t WHERE k = 1 == SELECT '[-0.0]', '-0.0';
 
+-- An aggregate that picks a row's value gives it unchanged. Of two zeros that tie, the negative is the lesser.
+cube: AS SELECT ARG_MIN(d, id), ARG_MAX(ARRAY[d], id), ARG_MAX(d, positive), MEDIAN(d), ARRAY_AGG(d), MIN(ARRAY[d]), MAX(ARRAY[d]) FROM t GROUP BY k;
+index: SELECT k, CAST(ARG_MIN(d, id) AS VARCHAR), CAST(MEDIAN(d) AS VARCHAR), CAST(QUANTILE_DISC(d, 0.3) AS VARCHAR) FROM t GROUP BY k;
+index: SELECT CAST(ARG_MAX(ARRAY[d], id) AS VARCHAR), CAST(ARG_MAX(d, positive) AS VARCHAR), CAST(ARRAY_AGG(d)[40:41] AS VARCHAR),
+  CAST(MIN(ARRAY[d]) AS VARCHAR), CAST(MAX(ARRAY[d]) AS VARCHAR) FROM t WHERE k < 2 == SELECT '[-0.0]', '-0.0', '[-0.0, 0.0]', '[-0.0]', '[0.0]';
+source: SELECT id, CAST(ARG_MAX(d, id) OVER w AS VARCHAR), CAST(MEDIAN(d) OVER w AS VARCHAR) FROM t WHERE k = 1 WINDOW w AS (ORDER BY id ROWS 2 PRECEDING);
+cube: AS SELECT COUNT(*) FROM t GROUP BY k, d, positive;
+source: SELECT CAST(ARG_MAX(d, k) AS VARCHAR) FROM t WHERE k < 2;
+index: SELECT ARG_MAX(positive, d) FROM t WHERE positive > 1;
+
 -- A subquery that is written twice is drawn twice.
 source: SELECT (SELECT SUM(RANDOM()) FROM t) = (SELECT SUM(RANDOM()) FROM t) == SELECT false;
 source: SELECT COUNT(DISTINCT s) FROM (SELECT SUM(RANDOM()) AS s FROM t GROUP BY ROLLUP(k)
@@ -95,6 +105,18 @@ none: WITH RECURSIVE r(n) AS (SELECT 1.0::DOUBLE UNION ALL
   (WITH w AS (SELECT SUM(n) AS s FROM r) SELECT a.s + b.s FROM w a, w b WHERE a.s < 9)) FROM r == FROM (VALUES (1), (2), (4), (8), (16));
 halite: CREATE VIEW lucky AS SELECT SUM(RANDOM()) AS s FROM t;
 source: SELECT a.s = b.s FROM lucky a, lucky b == SELECT false;
+-- A subquery that is written once has one value, though CASE, a tuple or an alias repeats it.
+halite: CREATE VIEW shuffled AS SELECT id, RANDOM() AS r FROM t;
+source: SELECT COUNT(CASE (SELECT id % 2 FROM shuffled WHERE id % 9 = o.id % 9 ORDER BY r LIMIT 1) WHEN 0 THEN 0 WHEN 1 THEN 1 END) FROM t o == SELECT 120;
+source: SELECT BOOL_AND(((SELECT id % 2 FROM shuffled WHERE id % 9 = o.id % 9 ORDER BY r LIMIT 1), 1) IN ((0, 1), (1, 1))) FROM t o == SELECT true;
+source: SELECT x = y FROM (SELECT (SELECT s FROM lucky) AS x, x AS y FROM range(1) WHERE x = x) == SELECT true;
+source: SELECT COUNT(*) FROM (SELECT (SELECT MAX(r) FROM shuffled WHERE id = o.id) AS x FROM t o WHERE x < 0.5) WHERE x >= 0.5 == SELECT 0;
+source: SELECT COUNT(*) FROM (SELECT (SELECT MAX(r) FROM shuffled WHERE id = o.id) AS x FROM t o GROUP BY id HAVING x < 0.5) WHERE x >= 0.5 == SELECT 0;
+source: SELECT (SELECT s FROM lucky) = (SELECT s FROM lucky) == SELECT false;
+-- Not so on rows for which it has not been computed, nor in another use of a view.
+source: SELECT id, (SELECT COUNT(*) FROM t WHERE t.id < o.id) AS x FROM t o WHERE id < 5 OR x > 117;
+both: CREATE VIEW ranked AS SELECT id, (SELECT COUNT(*) FROM t WHERE t.id < o.id) AS x FROM t o WHERE x < 3;
+source: SELECT a.x, b.x, (SELECT MAX(x) FROM ranked c WHERE c.id < b.id) FROM ranked a, ranked b;
 -- Two layouts would add the numbers in two orders.
 cube: AS SELECT AVG(x) FROM many GROUP BY k, CUBE(tie);
 index: SELECT COUNT(*), MIN(a.n) FROM sums a JOIN sums b ON a.s = b.s AND a.k = b.k WHERE b.k < 21 == SELECT 20, 1200;

@@ -34,6 +34,26 @@ public final class Values {
     return toBigInteger(left).compareTo(toBigInteger(right));
   }
 
+  /** As {@link #compare}, but of two equal values the first with a -0.0 is the lesser. */
+  public static int compareWithSigns(@Nullable Object left, @Nullable Object right) {
+    int order = compare(left, right);
+    // Text is common and often ties, and a failing test for an interface is slow.
+    return order != 0 || left instanceof String ? order : compareSigns(left, right);
+  }
+
+  private static int compareSigns(@Nullable Object left, @Nullable Object right) {
+    if (left instanceof Double a && right instanceof Double b) {
+      return Double.compare(a, b);
+    }
+    int order = 0;
+    if (left instanceof List<?> a && right instanceof List<?> b) {
+      for (int i = 0; order == 0 && i < a.size(); i++) {
+        order = compareSigns(a.get(i), b.get(i));
+      }
+    }
+    return order;
+  }
+
   /** The two zeros are equal; NaN equals itself and is above everything else. */
   public static int compareDoubles(double left, double right) {
     return Double.compare(left + 0.0, right + 0.0);

@@ -1,12 +1,14 @@
 package io.halite.planner.logical;
 
 import io.halite.engine.aggregate.AggregateCall;
+import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.AnyValue;
 import io.halite.engine.aggregate.Extreme;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Expr.Call;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.MathFunction;
+import io.halite.engine.summary.ValueAtExtreme;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import java.util.BitSet;
@@ -42,7 +44,10 @@ public final class SignedZeros {
   /** The ids of the columns whose zeros an aggregate may return with their signs, as MIN does. */
   public static BitSet columnsReturnedBy(AggregateCall call) {
     BitSet columns = new BitSet();
-    if (call.function() instanceof Extreme || call.function() instanceof AnyValue) {
+    AggregateFunction function = call.function();
+    if (function instanceof Extreme
+        || function instanceof AnyValue
+        || function instanceof ValueAtExtreme) {
       addColumns(call.arguments().get(0), /* matters= */ true, columns);
     }
     return columns;

@@ -13,7 +13,7 @@ final class BoxedExtreme extends BoxedAccumulator {
 
   @Override
   Object choose(Object current, Object next) {
-    int order = Values.compare(next, current);
+    int order = Values.compareWithSigns(next, current);
     return (isMax ? order > 0 : order < 0) ? next : current;
   }
 }

@@ -71,7 +71,7 @@ public record OrderedValues(DataType type, List<SortKey> order, boolean ignoresN
         return result;
       }
     }
-    return Values.compare(left.get(0), right.get(0));
+    return Values.compareWithSigns(left.get(0), right.get(0));
   }
 
   private final class Rows implements Summary {

@@ -146,7 +146,7 @@ public record SortedNumbers() implements SummaryFunction, Divisible, ValuesInOrd
     }
 
     private static long bits(Object value) {
-      return value instanceof Double number ? OrderedBits.of(number + 0.0) : (Long) value;
+      return value instanceof Double number ? OrderedBits.of(number) : (Long) value;
     }
 
     private Object read(
@@ -184,7 +184,7 @@ public record SortedNumbers() implements SummaryFunction, Divisible, ValuesInOrd
       makeRoom(1);
       values[size++] =
           arguments[0] instanceof DoubleVector doubles
-              ? OrderedBits.of(doubles.values()[row] + 0.0)
+              ? OrderedBits.of(doubles.values()[row])
               : ((LongVector) arguments[0]).values()[row];
     }
 

@@ -1,7 +1,5 @@
 package io.halite.engine.summary;
 
-import static java.util.Objects.requireNonNull;
-
 import io.halite.engine.expr.value.ValueCodec;
 import io.halite.engine.vector.Vector;
 import io.halite.type.Bytes;
@@ -47,8 +45,10 @@ public record ValueAtExtreme(boolean isMax, DataType type) implements SummaryFun
 
     private void add(@Nullable Object otherValue, @Nullable Object otherKey) {
       int order = isMax ? Values.compare(key, otherKey) : Values.compare(otherKey, key);
-      if (key == null || order < 0 || (order == 0 && Values.compare(otherValue, value) < 0)) {
-        value = ValueCodec.canonical(requireNonNull(otherValue));
+      if (key == null
+          || order < 0
+          || (order == 0 && Values.compareWithSigns(otherValue, value) < 0)) {
+        value = otherValue;
         key = otherKey;
       }
     }
