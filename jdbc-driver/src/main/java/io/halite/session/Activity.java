@@ -85,6 +85,7 @@ final class Activity implements Cursor<Batch> {
       } finally {
         session.end(this);
       }
+      execution.pool().reviewCacheUse();
     }
   }
 }

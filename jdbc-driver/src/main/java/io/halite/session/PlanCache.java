@@ -1,14 +1,12 @@
 package io.halite.session;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.primitives.Ints;
 import io.halite.engine.memory.CacheShare;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.planner.PreparedQuery;
 import io.halite.session.result.Description;
 import io.halite.sql.phrase.Phrase;
 import io.halite.sql.phrase.Phrasebook;
+import io.halite.storage.file.WeighedCache;
 import io.halite.table.TableName;
 import io.halite.type.Column;
 import io.halite.type.DataType;
@@ -88,78 +86,52 @@ final class PlanCache {
       boolean readsSystem,
       Secrecy secrecy) {}
 
-  // Upkeep runs on the calling thread: waking another would cost more than a cached query.
-  private final Cache<Key, Entry> plans =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumWeight(0)
-          .weigher(PlanCache::bytes)
-          .build();
-
-  private final Cache<Phrasebook.Key, Phrase> phrases =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumWeight(0)
-          .weigher(Phrasebook::bytes)
-          .build();
-
-  private final Cache<Key, Description> descriptions =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumWeight(MAX_DESCRIPTION_BYTES)
-          .weigher(PlanCache::descriptionBytes)
-          .build();
-
-  private final Phrasebook phrasebook = new Phrasebook(phrases.asMap());
+  private final WeighedCache<Key, Entry> plans = new WeighedCache<>(MAX_BYTES, PlanCache::bytes);
+  private final WeighedCache<Phrasebook.Key, Phrase> phrases =
+      new WeighedCache<>(MAX_PHRASE_BYTES, Phrasebook::bytes);
+  private final WeighedCache<Key, Description> descriptions =
+      new WeighedCache<>(PlanCache::descriptionBytes);
+  private final Phrasebook phrasebook = new Phrasebook(phrases.entries().asMap());
 
   PlanCache(MemoryPool pool) {
-    pool.onCacheRoom(
-        CacheShare.PLANS,
-        bytes -> plans.policy().eviction().orElseThrow().setMaximum(Math.min(MAX_BYTES, bytes)));
-    pool.onCacheRoom(
-        CacheShare.PHRASES,
-        bytes ->
-            phrases
-                .policy()
-                .eviction()
-                .orElseThrow()
-                .setMaximum(Math.min(MAX_PHRASE_BYTES, bytes)));
+    pool.share(CacheShare.PLANS, plans);
+    pool.share(CacheShare.PHRASES, phrases);
+    descriptions.setLimit(MAX_DESCRIPTION_BYTES);
   }
 
   Phrasebook phrasebook() {
     return phrasebook;
   }
 
-  private static int bytes(Key key, Entry entry) {
-    return Ints.saturatedCast(
-        BYTES_PER_PLAN
-            + (long) BYTES_PER_CHARACTER * key.text().length()
-            + (long) BYTES_PER_COLUMN * entry.columns().size());
+  private static long bytes(Key key, Entry entry) {
+    return BYTES_PER_PLAN
+        + (long) BYTES_PER_CHARACTER * key.text().length()
+        + (long) BYTES_PER_COLUMN * entry.columns().size();
   }
 
-  private static int descriptionBytes(Key key, Description description) {
+  private static long descriptionBytes(Key key, Description description) {
     long parts = 1L + description.columns().size() + description.parameters().size();
-    return Ints.saturatedCast(2L * key.text().length() + BYTES_PER_COLUMN * parts);
+    return 2L * key.text().length() + BYTES_PER_COLUMN * parts;
   }
 
   /** Drivers ask before each run for the types that parameters should have. */
   Description describe(Key key, Supplier<Description> analysis) {
-    Description description = descriptions.getIfPresent(key);
+    Description description = descriptions.entries().getIfPresent(key);
     if (description == null) {
       description = analysis.get();
       // The text of a command, which has no columns, may hold a password.
       if (!description.columns().isEmpty()) {
-        descriptions.put(key, description);
+        descriptions.entries().put(key, description);
       }
     }
     return description;
   }
 
   @Nullable Entry find(Key key) {
-    return plans.getIfPresent(key);
+    return plans.entries().getIfPresent(key);
   }
 
   void put(Key key, Entry entry) {
-    plans.put(key, entry);
+    plans.entries().put(key, entry);
   }
 }

@@ -4,12 +4,14 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.exec.Execution;
+import io.halite.engine.memory.HeapCache;
 import io.halite.storage.file.FileNames;
 import io.halite.storage.file.Lister;
 import io.halite.storage.file.Listing;
 import io.halite.storage.file.Pinning;
 import io.halite.storage.file.RemoteListing;
 import io.halite.storage.file.SourceFile;
+import io.halite.storage.file.WeighedCache;
 import io.halite.storage.kept.KeptListings;
 import io.halite.storage.lake.ManagedTables.Compaction;
 import io.halite.table.ExternalTable;
@@ -25,7 +27,7 @@ import java.util.function.Predicate;
 /** Lists tables' files, and remembers each location's so that only changes cost time. */
 final class Listings {
   /** A listed file's paths, stamp, version and entries. */
-  private static final int KILOBYTES_PER_FILE = 1;
+  private static final long BYTES_PER_FILE = 1024;
 
   private final Path folder;
   private final Sources sources;
@@ -33,12 +35,8 @@ final class Listings {
   private final Execution listers;
   private final KeptListings keptListings;
 
-  private final Cache<Location, Listed> listings =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumWeight(0)
-          .<Location, Listed>weigher((location, listed) -> KILOBYTES_PER_FILE * (1 + listed.files))
-          .build();
+  private final WeighedCache<Location, Listed> listings =
+      new WeighedCache<>((location, listed) -> BYTES_PER_FILE * (1 + listed.files));
 
   /** By the identity of a table's list. */
   private final Cache<PinnedFiles, List<SourceFile>> pinnedListings =
@@ -69,12 +67,8 @@ final class Listings {
     keptListings = new KeptListings(folder);
   }
 
-  void setLimit(long bytes) {
-    listings.policy().eviction().orElseThrow().setMaximum(bytes / 1024);
-  }
-
-  void clear() {
-    listings.invalidateAll();
+  HeapCache cache() {
+    return listings;
   }
 
   List<SourceFile> list(ExternalTable table, CatalogVersion version) {
@@ -108,13 +102,13 @@ final class Listings {
   /** Whatever is there now, pinned or not, and with no regard to roots. */
   List<SourceFile> list(FileFormat format, String location) {
     Location key = new Location(format, location);
-    Listed known = listings.getIfPresent(key);
+    Listed known = listings.entries().getIfPresent(key);
     if (known == null) {
-      known = listings.get(key, absent -> new Listed(newListing(key), 0));
+      known = listings.entries().get(key, absent -> new Listed(newListing(key), 0));
     }
     List<SourceFile> files = known.listing.files(listers);
     if (files.size() != known.files) {
-      listings.put(key, new Listed(known.listing, files.size()));
+      listings.entries().put(key, new Listed(known.listing, files.size()));
     }
     return files;
   }

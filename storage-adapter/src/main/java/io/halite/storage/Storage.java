@@ -1,8 +1,5 @@
 package io.halite.storage;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.primitives.Ints;
 import io.halite.catalog.CatalogVersion;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.memory.CacheShare;
@@ -14,6 +11,7 @@ import io.halite.storage.bloomindex.BloomIndexes;
 import io.halite.storage.bloomindex.IndexedColumns;
 import io.halite.storage.file.Seals;
 import io.halite.storage.file.SourceFile;
+import io.halite.storage.file.WeighedCache;
 import io.halite.storage.file.WrittenFiles;
 import io.halite.storage.kept.KeptSource;
 import io.halite.storage.kept.Origin;
@@ -39,7 +37,6 @@ import java.util.Set;
 /** One database's access to files, and the caches that go with it. Threads share it. */
 public final class Storage implements AutoCloseable {
   private final MemoryPool pool;
-  private final ParquetFormat parquet;
   private final Sources sources;
   private final Seals seals;
   private final Listings listings;
@@ -54,13 +51,8 @@ public final class Storage implements AutoCloseable {
   /** Until one is used, they take no room from the layouts. */
   private volatile boolean usesBloomIndexes;
 
-  private final Cache<List<DataFile>, StoredDictionary.Bucket> dictionaryBuckets =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumWeight(0)
-          .<List<DataFile>, StoredDictionary.Bucket>weigher(
-              (files, bucket) -> Ints.saturatedCast(bucket.bytes() / 1024 + 1))
-          .build();
+  private final WeighedCache<List<DataFile>, StoredDictionary.Bucket> dictionaryBuckets =
+      new WeighedCache<>((files, bucket) -> bucket.bytes());
 
   /**
    * @param folder the database's, which relative locations and layout files are resolved against
@@ -72,7 +64,7 @@ public final class Storage implements AutoCloseable {
     Path root = folder.toAbsolutePath();
     Confinement confinement = new Confinement(root);
     seals = new Seals(root.getFileSystem());
-    parquet = new ParquetFormat(root.getFileSystem());
+    ParquetFormat parquet = new ParquetFormat(root.getFileSystem(), pool);
     sources = new Sources(root.getFileSystem(), parquet, confinement);
     listings = new Listings(root, sources, confinement, listers);
     readers = new Readers(root.getFileSystem(), sources);
@@ -82,13 +74,10 @@ public final class Storage implements AutoCloseable {
     layouts = new LayoutCache(indexFiles, pool);
     tableFiles = new TableFiles(indexFiles);
     bloomIndexes = new BloomIndexes(indexFiles, seals::isSame);
-    pool.onCacheRoom(CacheShare.FOOTERS, parquet::setCacheLimit);
-    pool.onCacheRoom(CacheShare.TABLE_INDEXES, tableFiles::setLimit);
-    pool.onCacheRoom(
-        CacheShare.DICTIONARIES,
-        bytes -> dictionaryBuckets.policy().eviction().orElseThrow().setMaximum(bytes / 1024));
-    pool.onCacheRoom(CacheShare.LISTINGS, listings::setLimit);
-    pool.onCacheRoom(CacheShare.LAYOUTS, this::shareWithFilters);
+    tableFiles.keepWithin(pool);
+    pool.share(CacheShare.DICTIONARIES, dictionaryBuckets);
+    pool.share(CacheShare.LISTINGS, listings.cache());
+    pool.giveTheRestTo(this::shareWithFilters);
   }
 
   public Storage(Path folder, MemoryPool pool) {
@@ -214,7 +203,7 @@ public final class Storage implements AutoCloseable {
 
   /** The global dictionary in these files. Nothing is read until a value is looked up. */
   public StoredDictionary dictionary(DataType type, List<DataFile> files) {
-    return new StoredDictionary(indexFiles, type, files, dictionaryBuckets);
+    return new StoredDictionary(indexFiles, type, files, dictionaryBuckets.entries());
   }
 
   /**
@@ -237,10 +226,6 @@ public final class Storage implements AutoCloseable {
   public void close() {
     layouts.close();
     sources.close();
-    parquet.setCacheLimit(0);
-    tableFiles.setLimit(0);
-    bloomIndexes.setLimit(0);
-    listings.clear();
-    dictionaryBuckets.invalidateAll();
+    pool.emptyCaches();
   }
 }

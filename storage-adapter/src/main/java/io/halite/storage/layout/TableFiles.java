@@ -1,9 +1,9 @@
 package io.halite.storage.layout;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.ValueSet;
+import io.halite.engine.memory.CacheShare;
+import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.Selection;
@@ -11,6 +11,7 @@ import io.halite.engine.vector.Vector;
 import io.halite.error.HaliteException;
 import io.halite.segment.DataFile;
 import io.halite.storage.file.RangedFile;
+import io.halite.storage.file.WeighedCache;
 import io.halite.storage.parquet.BufferPool;
 import io.halite.storage.parquet.RowGroups;
 import java.util.Map;
@@ -25,46 +26,43 @@ public final class TableFiles {
   private final BufferPool buffers = new BufferPool();
 
   /** A file's path is never used again. */
-  private final Cache<String, RowGroups> footers =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumWeight(0)
-          .<String, RowGroups>weigher((path, groups) -> groups.heapBytes())
-          .build();
+  private final WeighedCache<String, RowGroups> footers =
+      new WeighedCache<>((path, groups) -> groups.heapBytes());
 
   private final Sweeper<String> sweeper;
 
-  /** It keeps nothing until it is given a limit. */
+  /** It keeps no footer until it is given a pool. */
   public TableFiles(IndexFiles files) {
     this.files = files;
-    sweeper = new Sweeper<>(files.folder(), footers, path -> path);
+    sweeper = new Sweeper<>(files.folder(), footers.entries(), path -> path);
   }
 
   public IndexFiles indexFiles() {
     return files;
   }
 
-  /** Footers and idle page buffers each get at most half of this. */
-  public void setLimit(long bytes) {
-    footers.policy().eviction().orElseThrow().setMaximum(bytes / 2);
-    buffers.setLimit(bytes / 2);
+  public void keepWithin(MemoryPool pool) {
+    pool.share(CacheShare.INDEX_FOOTERS, footers);
+    pool.share(CacheShare.INDEX_PAGES, buffers);
   }
 
   RowGroups rowGroups(DataFile file, LayoutShape shape) {
-    RowGroups known = footers.getIfPresent(file.path());
+    RowGroups known = footers.entries().getIfPresent(file.path());
     if (known != null) {
       return known;
     }
     RowGroups loaded =
-        footers.get(
-            file.path(),
-            path -> {
-              try (RangedFile bytes = RangedFile.open(files.folder(), file)) {
-                return new RowGroups(bytes, shape.types());
-              } catch (HaliteException e) {
-                throw files.failure(file, e);
-              }
-            });
+        footers
+            .entries()
+            .get(
+                file.path(),
+                path -> {
+                  try (RangedFile bytes = RangedFile.open(files.folder(), file)) {
+                    return new RowGroups(bytes, shape.types());
+                  } catch (HaliteException e) {
+                    throw files.failure(file, e);
+                  }
+                });
     sweeper.afterLoad();
     return loaded;
   }

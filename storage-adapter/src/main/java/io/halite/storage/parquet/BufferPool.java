@@ -1,12 +1,14 @@
 package io.halite.storage.parquet;
 
+import io.halite.engine.memory.HeapCache;
 import io.halite.engine.memory.Reservation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Lends padded arrays for pages, so that a scan reuses a few that are still in the CPU's cache. */
-public final class BufferPool implements Buffers {
+public final class BufferPool implements Buffers, HeapCache {
   private static final int MIN_SHIFT = 12;
   private static final int MAX_SHIFT = 23;
   private static final long MAX_IDLE_BYTES = 32L << 20;
@@ -14,7 +16,7 @@ public final class BufferPool implements Buffers {
   /** By the power of two of their length. */
   private final List<ArrayDeque<byte[]>> idle = new ArrayList<>();
 
-  private long idleBytes;
+  private final AtomicLong idleBytes = new AtomicLong();
   private long limit = MAX_IDLE_BYTES;
 
   public BufferPool() {
@@ -23,12 +25,18 @@ public final class BufferPool implements Buffers {
     }
   }
 
+  @Override
   public synchronized void setLimit(long bytes) {
     limit = Math.min(bytes, MAX_IDLE_BYTES);
-    if (idleBytes > limit) {
+    if (idleBytes.get() > limit) {
       idle.forEach(ArrayDeque::clear);
-      idleBytes = 0;
+      idleBytes.set(0);
     }
+  }
+
+  @Override
+  public long usedBytes() {
+    return idleBytes.get();
   }
 
   @Override
@@ -36,13 +44,12 @@ public final class BufferPool implements Buffers {
     int length = Math.addExact(size, LittleEndian.PADDING);
     int shift = Math.max(MIN_SHIFT, Integer.SIZE - Integer.numberOfLeadingZeros(length - 1));
     if (shift > MAX_SHIFT) {
-
       return new byte[length];
     }
     synchronized (this) {
       byte[] buffer = idle.get(shift).pollFirst();
       if (buffer != null) {
-        idleBytes -= buffer.length;
+        idleBytes.addAndGet(-buffer.length);
         return buffer;
       }
     }
@@ -52,9 +59,9 @@ public final class BufferPool implements Buffers {
   @Override
   public synchronized void give(byte[] buffer) {
     int length = buffer.length;
-    if (length > 0 && length <= 1 << MAX_SHIFT && idleBytes + length <= limit) {
+    if (length > 0 && length <= 1 << MAX_SHIFT && idleBytes.get() + length <= limit) {
       idle.get(Integer.numberOfTrailingZeros(length)).addFirst(buffer);
-      idleBytes += length;
+      idleBytes.addAndGet(length);
     }
   }
 

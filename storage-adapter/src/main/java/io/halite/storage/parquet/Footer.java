@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 record Footer(Field.Struct schema, List<RowGroup> rowGroups, @Nullable String writerZone) {
   static final String MAGIC = "PAR1";
   private static final String ENCRYPTED_MAGIC = "PARE";
+  private static final long BYTES_PER_CHUNK = 150;
   private static final int TAIL = Integer.BYTES + MAGIC.length();
 
   /** One chunk for each leaf. */
@@ -51,6 +52,10 @@ record Footer(Field.Struct schema, List<RowGroup> rowGroups, @Nullable String wr
       boolean coded,
       long distinct,
       ChunkIndexes indexes) {}
+
+  long heapBytes() {
+    return BYTES_PER_CHUNK * (rowGroups.size() + 2) * (schema.leaves().size() + 1);
+  }
 
   /** False if the statistics show that the leaf is NULL throughout the file. */
   boolean mayHaveValue(Field.Leaf leaf) {

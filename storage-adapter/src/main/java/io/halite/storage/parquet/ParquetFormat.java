@@ -1,8 +1,8 @@
 package io.halite.storage.parquet;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.halite.engine.exec.Execution;
+import io.halite.engine.memory.CacheShare;
+import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.plan.Split;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
@@ -10,6 +10,7 @@ import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.storage.file.RangedFile;
 import io.halite.storage.file.SourceFile;
+import io.halite.storage.file.WeighedCache;
 import io.halite.storage.scan.Estimates;
 import io.halite.storage.scan.FileScan;
 import io.halite.storage.scan.Inferred;
@@ -31,29 +32,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Parquet source files, with their footers cached by version. A row group is a split. */
 public final class ParquetFormat implements TableFormat {
-  private static final long BYTES_PER_CHUNK = 150;
-  private static final long MAX_CACHED_CHUNKS = 500_000;
+  private static final long MOST_FOOTER_BYTES = 75_000_000;
 
   private final FileSystem fileSystem;
   private final BufferPool buffers = new BufferPool();
-  private final Cache<SourceFile, Footer> footers =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumWeight(MAX_CACHED_CHUNKS)
-          .<SourceFile, Footer>weigher(
-              (file, footer) ->
-                  (footer.rowGroups().size() + 2) * (footer.schema().leaves().size() + 1))
-          .build();
+  private final WeighedCache<SourceFile, Footer> footers =
+      new WeighedCache<>(MOST_FOOTER_BYTES, (file, footer) -> footer.heapBytes());
 
-  public ParquetFormat(FileSystem fileSystem) {
+  public ParquetFormat(FileSystem fileSystem, MemoryPool pool) {
     this.fileSystem = fileSystem;
-  }
-
-  /** Footers and idle page buffers each get at most half of this. */
-  public void setCacheLimit(long bytes) {
-    long chunks = Math.min(MAX_CACHED_CHUNKS, bytes / 2 / BYTES_PER_CHUNK);
-    footers.policy().eviction().orElseThrow().setMaximum(chunks);
-    buffers.setLimit(bytes / 2);
+    pool.share(CacheShare.FOOTERS, footers);
+    pool.share(CacheShare.PAGES, buffers);
   }
 
   @Override
@@ -129,13 +118,15 @@ public final class ParquetFormat implements TableFormat {
   }
 
   private Footer footer(SourceFile file) {
-    return footers.get(
-        file,
-        key -> {
-          try (RangedFile opened = open(key)) {
-            return Footer.read(opened);
-          }
-        });
+    return footers
+        .entries()
+        .get(
+            file,
+            key -> {
+              try (RangedFile opened = open(key)) {
+                return Footer.read(opened);
+              }
+            });
   }
 
   private RangedFile open(SourceFile file) {

@@ -1,7 +1,6 @@
 package io.halite.storage.parquet;
 
 import com.google.common.collect.Range;
-import com.google.common.primitives.Ints;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.vector.Chunk;
@@ -19,11 +18,11 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The footer of a file that {@link ParquetWriter} wrote, for reading parts of it by position. */
 public final class RowGroups {
-  /** With room for its page index. */
-  private static final long BYTES_PER_CHUNK = 1_500;
+  private static final long BYTES_PER_PAGE_INDEX = 1_350;
 
   private final FileColumns columns;
   private final List<Footer.RowGroup> groups;
+  private final long heapBytes;
 
   /** For each row group, those of its columns' that lookups have read. */
   private final List<Map<Integer, Optional<PageIndex>>> pageIndexes = new ArrayList<>();
@@ -44,10 +43,17 @@ public final class RowGroups {
     columns = FileColumns.byPosition(footer, named);
     groups = footer.rowGroups();
     groups.forEach(group -> pageIndexes.add(new ConcurrentHashMap<>()));
+    long indexed =
+        groups.stream()
+            .flatMap(group -> group.chunks().stream())
+            .filter(chunk -> chunk.indexes().offsetsStart() > 0)
+            .count();
+    heapBytes = footer.heapBytes() + BYTES_PER_PAGE_INDEX * indexed;
   }
 
-  public int heapBytes() {
-    return Ints.saturatedCast(BYTES_PER_CHUNK * (groups.size() + 1) * columns.table().size());
+  /** With room for the page indexes that lookups may read. */
+  public long heapBytes() {
+    return heapBytes;
   }
 
   public Part whole(int group) {

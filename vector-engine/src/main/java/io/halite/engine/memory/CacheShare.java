@@ -1,30 +1,38 @@
 package io.halite.engine.memory;
 
-import java.util.Arrays;
-
-/** The caches of a database, and what each gets of the memory that statements leave. */
+/**
+ * The most that each cache on the heap may take of the memory that statements leave. Layouts have
+ * whatever these do not use.
+ */
 public enum CacheShare {
   FOOTERS(3),
-  TABLE_INDEXES(2),
-  DICTIONARIES(3),
-  LISTINGS(3),
-  PLANS(1),
-  PHRASES(1),
-  /** All that the others do not get, since most of a layout is off the heap. */
-  LAYOUTS(0);
+  PAGES(3),
+  INDEX_FOOTERS(2, 14),
+  INDEX_PAGES(2),
+  DICTIONARIES(6),
+  LISTINGS(6),
+  PLANS(2),
+  PHRASES(2, 12);
 
-  private static final int PARTS_OF_HEAP = 24;
+  private static final int PARTS = 48;
+
+  /** A cache's first megabytes may save more time than layouts would in their place. */
+  private static final long FIRST_BYTES = 4 << 20;
 
   private final int parts;
+  private final int partsForFirstBytes;
 
   CacheShare(int parts) {
-    this.parts = parts;
+    this(parts, parts);
   }
 
-  long of(long room, long heapLimit) {
-    long part = Math.min(room, heapLimit) / PARTS_OF_HEAP;
-    return this == LAYOUTS
-        ? room - part * Arrays.stream(values()).mapToInt(each -> each.parts).sum()
-        : part * parts;
+  CacheShare(int parts, int partsForFirstBytes) {
+    this.parts = parts;
+    this.partsForFirstBytes = partsForFirstBytes;
+  }
+
+  long of(long heapRoom) {
+    long part = heapRoom / PARTS;
+    return Math.max(part * parts, Math.min(FIRST_BYTES, part * partsForFirstBytes));
   }
 }

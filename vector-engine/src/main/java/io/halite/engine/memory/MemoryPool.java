@@ -1,8 +1,8 @@
 package io.halite.engine.memory;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +19,19 @@ public final class MemoryPool {
   private static final long BYTES_PER_THREAD = 16L << 20;
 
   private final @Nullable Path spillFolder;
-  private final List<LongConsumer> caches = new ArrayList<>();
+  private final List<Sharer> caches = new CopyOnWriteArrayList<>();
+  private final Object resizing = new Object();
   private final Semaphore turns =
       new Semaphore((int) Math.max(2, JvmHeap.MAXIMUM / 2 / BYTES_PER_THREAD), true);
   private volatile long limit;
   private volatile long reserved;
   private volatile long cacheRoom;
+  private volatile LongConsumer layouts = bytes -> {};
+
+  /** What the caches on the heap used when the layouts were last given the rest. */
+  private volatile long usedByCaches;
+
+  private record Sharer(CacheShare share, HeapCache cache) {}
 
   /**
    * @param spillFolder made when first needed; if it is null or cannot be written, statements spill
@@ -71,11 +78,21 @@ public final class MemoryPool {
   }
 
   /** Tells a cache how many bytes it may hold, now and as that changes. */
-  public void onCacheRoom(CacheShare share, LongConsumer resize) {
-    LongConsumer cache = room -> resize.accept(share.of(room, heapLimit()));
-    synchronized (caches) {
-      caches.add(cache);
-      cache.accept(cacheRoom);
+  public void share(CacheShare share, HeapCache cache) {
+    caches.add(new Sharer(share, cache));
+    resizeCaches();
+  }
+
+  /** The same for the cache of layouts, which has all that the others do not use. */
+  public void giveTheRestTo(LongConsumer resize) {
+    layouts = resize;
+    resizeCaches();
+  }
+
+  /** Takes from the layouts what the other caches have gained. Not from within a cache's load. */
+  public void reviewCacheUse() {
+    if (Math.abs(sumOfUse() - usedByCaches) > limit / SLACK) {
+      resizeCaches();
     }
   }
 
@@ -118,10 +135,32 @@ public final class MemoryPool {
 
   /** Tells the caches their room again. */
   public void resizeCaches() {
-    synchronized (caches) {
+    synchronized (resizing) {
       long room = Math.max(0, limit - reserved - limit / SLACK);
       cacheRoom = room;
-      caches.forEach(cache -> cache.accept(room));
+      for (Sharer sharer : caches) {
+        sharer.cache.setLimit(sharer.share.of(Math.min(room, heapLimit())));
+      }
+      usedByCaches = sumOfUse();
+      layouts.accept(Math.max(0, room - usedByCaches));
     }
+  }
+
+  /** They stay empty, and the pool forgets them. */
+  public void emptyCaches() {
+    synchronized (resizing) {
+      caches.forEach(sharer -> sharer.cache.setLimit(0));
+      caches.clear();
+      layouts.accept(0);
+      layouts = bytes -> {};
+    }
+  }
+
+  private long sumOfUse() {
+    long used = 0;
+    for (Sharer sharer : caches) {
+      used += sharer.cache.usedBytes();
+    }
+    return used;
   }
 }
