@@ -211,6 +211,13 @@ class BrowserTest extends WithServer {
             browser.script("return Chart.getChart(document.querySelector('canvas')).data.labels"))
         .isEqualTo(List.of("'NULL'", "NULL"));
 
+    browser.run(
+        "FROM (VALUES (2030, 1e0), (NULL, 2), (2010, 'inf'::DOUBLE), (2020, 4)) t(year, x)");
+    browser.await(".chart", "infinite or not a number are left out");
+    assertThat(
+            browser.script("return Chart.getChart(document.querySelector('canvas')).data.labels"))
+        .isEqualTo(List.of("2010", "2020", "2030", "NULL"));
+
     checkSorts("DOUBLE", "nan", "inf", "1e+300", "2.0", "-inf");
     checkSorts("TIME", "09:00:00", "10:00:00", "10:00:00.25", "10:00:00.5");
     checkSorts("DATE", "0044-03-15 (BC)", "0003-01-01 (BC)", "0014-08-19", "10000-01-01");

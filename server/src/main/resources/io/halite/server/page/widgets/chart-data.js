@@ -1,5 +1,6 @@
 // Chooses how to chart a result, and turns its rows into series.
 import { isNumeric } from '../core/api.js';
+import { orderOf } from '../core/order.js';
 
 export const NONE = -1;
 const MOST_SERIES = 10;
@@ -30,14 +31,16 @@ export function series({ columns, rows }, { kind, x, y, split }) {
   // The word and a missing value must not be added up as one.
   const textOf = (row, i) => (/^'*NULL'*$/.test(row[i] ?? '') ? `'${row[i]}'` : (row[i] ?? 'NULL'));
   const labels = [...new Set(rows.map((row) => textOf(row, x)))];
-  if (kind === 'Lines' && isNumeric(columns[x].type)) labels.sort((a, b) => a - b);
-  if (kind === 'Lines' && /^(DATE|TIME)/.test(columns[x].type)) labels.sort();
+  const order = kind === 'Lines' && orderOf(columns[x].type);
+  if (order) labels.sort((a, b) => (a === 'NULL') - (b === 'NULL') || order(a, b));
   const groups = [...Map.groupBy(rows, (row) => (split === NONE ? columns[y].name : textOf(row, split)))];
   const notes = new Set();
   if (labels.length > MOST_POINTS[kind])
     notes.add(`Only the first ${MOST_POINTS[kind]} values of ${columns[x].name} are drawn.`);
   if (groups.length > MOST_SERIES)
     notes.add(`Only the first ${MOST_SERIES} values of ${columns[split].name} are drawn.`);
+  if (rows.some((row) => row[y] !== null && !Number.isFinite(Number(row[y]))))
+    notes.add(`Values of ${columns[y].name} that are infinite or not a number are left out.`);
   const drawn = labels.slice(0, MOST_POINTS[kind]);
   const datasets = groups.slice(0, MOST_SERIES).map(([label, members]) => {
     const byLabel = Map.groupBy(
