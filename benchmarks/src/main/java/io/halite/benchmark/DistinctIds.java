@@ -18,7 +18,7 @@ final class DistinctIds {
     execute(engines.halite, "CREATE MODEL ids AS " + count + " GROUP BY " + ids.day());
     execute(engines.halite, "BUILD MODEL ids");
     String query = count + " WHERE " + ids.day() + " BETWEEN " + ids.year();
-    Times times = Race.of(engines, query, "index", run.rounds(200, 1, 5));
+    Times times = Race.of(engines, query, "index", run.rounds(2_000, 1, 9));
     long found = Answer.of(engines.halite, query).number(0);
     String work = String.format(Locale.ROOT, "COUNT(DISTINCT) of %,d ids over days", found);
     run.report(times.row(work).atLeast(20));

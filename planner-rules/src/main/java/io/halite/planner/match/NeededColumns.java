@@ -1,41 +1,85 @@
 package io.halite.planner.match;
 
+import com.google.common.base.Suppliers;
 import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
-import io.halite.engine.expr.Expr.ColumnRef;
 import io.halite.engine.expr.Exprs;
+import io.halite.engine.expr.Simplifier;
+import io.halite.planner.logical.ColumnNames;
 import io.halite.planner.logical.Input;
 import io.halite.planner.logical.Output;
 import io.halite.planner.logical.Relation;
+import io.halite.planner.model.Divisions;
 import io.halite.planner.model.FlatTable;
 import io.halite.planner.model.ResolvedModel;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns that an aggregate groups or filters by whatever its parameters are. A model that
- * knows nothing of one is ruled out here, far sooner than matching and routing would.
+ * What an aggregate groups or filters by whatever its parameters are. A model that cannot give one
+ * of them is ruled out here, far sooner than matching and routing would.
  */
-record NeededColumns(BitSet ids) {
-  static final NeededColumns NONE = new NeededColumns(new BitSet());
+record NeededColumns(List<Use> uses) {
+  static final NeededColumns NONE = new NeededColumns(List.of());
+
+  /**
+   * A column of one of the block's tables, as a key or a filter has it.
+   *
+   * @param parts the forms of that expression's calls on this column alone
+   */
+  record Use(Relation.Table table, int position, List<Expr> parts, Supplier<String> printed) {}
 
   static NeededColumns of(Relation.Group group) {
-    BitSet ids = new BitSet();
+    List<Expr> needed = new ArrayList<>();
     for (Output<Expr> key : group.keys()) {
-      if (!Exprs.contains(key.value(), Expr.Parameter.class::isInstance)) {
-        Exprs.addColumns(key.value(), ids);
-      }
+      needed.add(key.value());
     }
     for (Expr conjunct : group.block().conjuncts()) {
       if (conjunct instanceof Expr.Call call
           && call.function() instanceof Comparison
-          && call.argument(0) instanceof ColumnRef column
+          && Exprs.columns(call).cardinality() == 1
           && call.arguments().stream().skip(1).allMatch(Exprs::isConstant)) {
-        ids.set(column.index());
+        needed.add(call.argument(0));
       }
     }
-    return new NeededColumns(ids);
+    List<Use> uses = new ArrayList<>();
+    for (Expr expression : needed) {
+      if (!Exprs.contains(expression, Expr.Parameter.class::isInstance)) {
+        addUses(Simplifier.simplify(expression), group, uses);
+      }
+    }
+    return new NeededColumns(uses);
+  }
+
+  private static void addUses(Expr expression, Relation.Group group, List<Use> uses) {
+    BitSet columns = Exprs.columns(expression);
+    Supplier<String> printed =
+        Suppliers.memoize(() -> new ColumnNames(group.block()).print(expression));
+    for (Input input : group.block().inputs()) {
+      if (input.relation() instanceof Relation.Table table) {
+        for (int position = 0; position < table.columns().size(); position++) {
+          int id = table.columns().get(position).index();
+          if (columns.get(id)) {
+            List<Expr> parts = new ArrayList<>();
+            addParts(expression, id, parts);
+            uses.add(new Use(table, position, parts, printed));
+          }
+        }
+      }
+    }
+  }
+
+  private static void addParts(Expr expression, int id, List<Expr> parts) {
+    if (expression instanceof Expr.Call call) {
+      BitSet columns = Exprs.columns(call);
+      if (columns.get(id) && columns.cardinality() == 1) {
+        parts.add(Divisions.formOf(call));
+      }
+      call.arguments().forEach(argument -> addParts(argument, id, parts));
+    }
   }
 
   /** One that the model lacks, of the only input that could be its fact table. */
@@ -45,10 +89,12 @@ record NeededColumns(BitSet ids) {
 
   /** One that the model lacks, of a lookup that could not be joined to a layout either. */
   @Nullable String missingFromLookups(ResolvedModel model, JoinMatch joins) {
-    for (int i = 0; i < joins.lookups().size() && !model.hasKeyDimension(); i++) {
+    for (int i = 0; i < joins.lookups().size(); i++) {
       Input input = joins.lookups().get(i).input();
       String name =
-          input == null ? null : missing(model, model.flat().lookups().get(i).member(), input);
+          input == null || model.divisions().mayRejoin(i)
+              ? null
+              : missing(model, model.flat().lookups().get(i).member(), input);
       if (name != null) {
         return name;
       }
@@ -56,12 +102,15 @@ record NeededColumns(BitSet ids) {
     return null;
   }
 
+  @SuppressWarnings("ReferenceEquality") // Both come from one block, and tables compare slowly.
   private @Nullable String missing(ResolvedModel model, FlatTable.Member member, Input input) {
-    Relation.Table table = (Relation.Table) input.relation();
-    for (int position = 0; position < member.width(); position++) {
-      if (ids.get(table.columns().get(position).index())
-          && !model.dividesBy(member.offset() + position)) {
-        return table.columnNames().get(position);
+    Divisions divisions = model.divisions();
+    for (Use use : uses) {
+      int column = member.offset() + use.position;
+      if (use.table == input.relation() && !divisions.mayGive(column, use.parts)) {
+        return divisions.reads(column)
+            ? use.printed.get()
+            : use.table.columnNames().get(use.position);
       }
     }
     return null;

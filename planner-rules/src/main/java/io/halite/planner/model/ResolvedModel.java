@@ -60,8 +60,7 @@ public final class ResolvedModel implements Serializable {
   private final String fingerprint;
   private final BitSet tableSlots = new BitSet();
   private final boolean hasAggregateIndex;
-  private final BitSet dividingColumns;
-  private final boolean hasKeyDimension;
+  private final Divisions divisions;
   private final Map<Long, String> layoutFingerprints = new ConcurrentHashMap<>();
   private final Map<Long, LayoutShape> shapes = new ConcurrentHashMap<>();
   private final Map<Integer, String> dictionaryNames = new ConcurrentHashMap<>();
@@ -82,15 +81,11 @@ public final class ResolvedModel implements Serializable {
     List<IndexEntity> tables = Lists.filter(model.indexPlan().indexes(), IndexEntity::isTable);
     tables.forEach(index -> index.dimensions().forEach(tableSlots::set));
     hasAggregateIndex = tables.size() < model.indexPlan().indexes().size();
-    BitSet keys = new BitSet();
-    flat.lookups().forEach(lookup -> keys.or(Exprs.columns(lookup.on())));
-    dividingColumns = Exprs.columns(dimensions.values());
-    hasKeyDimension = dividingColumns.intersects(keys);
-    dividingColumns.or(keys);
-    dividingColumns.or(Exprs.columns(flat.filter()));
-    if (partitioning != null) {
-      dividingColumns.or(Exprs.columns(partitioning.expressions()));
-    }
+    divisions =
+        new Divisions(
+            flat,
+            dimensions.values(),
+            partitioning == null ? List.of() : partitioning.expressions());
   }
 
   /** What goes to another process, which works the rest out again. */
@@ -114,16 +109,8 @@ public final class ResolvedModel implements Serializable {
     return hasAggregateIndex;
   }
 
-  /**
-   * Whether a column of the flat table goes into a dimension, a join, the filter or a partition.
-   */
-  public boolean dividesBy(int column) {
-    return dividingColumns.get(column);
-  }
-
-  /** Whether a dimension reads a column of a join's condition, so a lookup may join a layout. */
-  public boolean hasKeyDimension() {
-    return hasKeyDimension;
+  public Divisions divisions() {
+    return divisions;
   }
 
   public boolean hasTableIndex() {
