@@ -1,12 +1,13 @@
 package io.halite.storage.layout;
 
 import com.google.common.collect.Interner;
+import io.halite.engine.exec.Execution;
 import io.halite.engine.hash.EntryMemo;
 import io.halite.engine.hash.ValueIndex;
+import io.halite.engine.sort.Ranks;
 import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
-import io.halite.type.Values;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
@@ -85,19 +86,13 @@ final class CodedColumn implements StoredColumn {
       done += ids.length;
     }
     Vector values = index.values();
-    Integer[] sorted = new Integer[values.size()];
-    Arrays.setAll(sorted, id -> id);
-    Arrays.sort(sorted, (left, right) -> Values.compare(values.get(left), values.get(right)));
-    int[] order = new int[sorted.length];
-    int[] ranks = new int[sorted.length];
-    for (int rank = 0; rank < sorted.length; rank++) {
-      order[rank] = sorted[rank];
-      ranks[sorted[rank]] = rank;
-    }
+    Ranks ranks = Ranks.ofDistinct(values, Execution.singleThreaded());
+    int[] rankOfId = ranks.ofRow();
     for (int row = 0; row < rows; row++) {
-      codes[row] = ranks[codes[row]];
+      codes[row] = rankOfId[codes[row]];
     }
-    SortedDictionary dictionary = new SortedDictionary(values.gather(order, order.length));
+    SortedDictionary dictionary =
+        new SortedDictionary(values.gather(ranks.examples(), ranks.count()));
     return new CodedColumn(dictionaries.intern(dictionary), codes, allocator);
   }
 

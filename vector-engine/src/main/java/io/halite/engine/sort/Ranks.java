@@ -25,11 +25,14 @@ public record Ranks(int[] ofRow, int[] examples) {
     return of(rows, keys, new Slices(execution));
   }
 
-  /** Of boxed values that are known to differ. */
-  public static Ranks ofDistinct(ObjectVector values, Execution execution) {
+  /** Of values that are known to differ. */
+  public static Ranks ofDistinct(Vector values, Execution execution) {
+    if (!(values instanceof ObjectVector boxed)) {
+      return of(new Batch(new Vector[] {values}, values.size()), execution);
+    }
     boolean[] changes = new boolean[values.size()];
     Arrays.fill(changes, Math.min(1, changes.length), changes.length, true);
-    return along(TextOrder.of(values, new Slices(execution)), changes);
+    return along(TextOrder.of(boxed, new Slices(execution)), changes);
   }
 
   static Ranks of(Batch rows, List<SortKey> keys, Slices slices) {
