@@ -109,7 +109,11 @@ final class OpenRun {
                       Objects.requireNonNull(part.summed.get(column)).bounds(0),
                       Bounds::union));
     }
-    return Parallel.map(execution, roots, Parent.Maker::finish);
+    // Long tasks start first, so that short ones fill the end.
+    List<Parent.Maker> largestFirst = new ArrayList<>(roots);
+    largestFirst.sort(Comparator.comparingLong(Parent.Maker::unmergedBytes).reversed());
+    List<Parent> made = Parallel.map(execution, largestFirst, Parent.Maker::finish);
+    return Lists.map(roots, root -> made.get(largestFirst.indexOf(root)));
   }
 
   /** For a run that will have no manifest. Its keys' memory may not be the statement's own. */

@@ -113,6 +113,11 @@ final class Parent implements SpanningForest.Node, AutoCloseable {
 
     Parent finish();
 
+    /** A measure of the work that is left for {@link #finish}. */
+    default long unmergedBytes() {
+      return 0;
+    }
+
     /** From rows that have the index's own columns. */
     static Maker merging(ResolvedModel model, IndexEntity index, Execution execution) {
       return merging(model, index, RankedTexts.NONE, execution);
@@ -153,6 +158,11 @@ final class Parent implements SpanningForest.Node, AutoCloseable {
         execution.checkCancelled();
         sink.add(batch);
       };
+    }
+
+    @Override
+    public long unmergedBytes() {
+      return grouping.bytes();
     }
 
     @Override

@@ -12,6 +12,7 @@ import io.halite.planner.logical.Lists;
 import io.halite.type.Bytes;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -63,12 +64,12 @@ public final class KeyCodes {
 
   private static long[] bits(Vector values) {
     Vector flat = values.flatten();
+    if (flat instanceof LongVector numbers && numbers.nulls() == null) {
+      return Arrays.copyOf(numbers.values(), numbers.size());
+    }
     long[] bits = new long[flat.size()];
     for (int row = 0; row < bits.length; row++) {
-      bits[row] =
-          flat instanceof LongVector numbers && !numbers.isNull(row)
-              ? numbers.values()[row]
-              : bits(flat.get(row));
+      bits[row] = bits(flat.get(row));
     }
     return bits;
   }

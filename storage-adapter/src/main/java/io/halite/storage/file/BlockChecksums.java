@@ -33,12 +33,13 @@ public final class BlockChecksums {
   /** The CRC-32C of each block of a file, in hexadecimal. */
   public static String of(Path path, long size) {
     StringBuilder all = new StringBuilder();
-    ByteBuffer block = ByteBuffer.allocate(BLOCK_BYTES);
     try (RangedFile file = RangedFile.open(path, size)) {
-      for (long start = 0; start < size; start += BLOCK_BYTES) {
-        file.read(start, block.clear().limit((int) Math.min(BLOCK_BYTES, size - start)));
-        all.append(HexFormat.of().toHexDigits(checksum(block.flip())));
-      }
+      file.forEachBlock(
+          blocks -> {
+            for (int offset = 0; offset < blocks.limit(); offset += BLOCK_BYTES) {
+              all.append(HexFormat.of().toHexDigits(checksum(blocks, offset)));
+            }
+          });
     }
     return all.toString();
   }
@@ -72,16 +73,15 @@ public final class BlockChecksums {
     unchecked.accept(blocks, start);
     for (int offset = 0; offset < blocks.limit(); offset += BLOCK_BYTES) {
       int digit = Math.toIntExact((start + offset) / BLOCK_BYTES * DIGITS);
-      ByteBuffer block = blocks.slice(offset, Math.min(BLOCK_BYTES, blocks.limit() - offset));
-      if (checksum(block) != HexFormat.fromHexDigits(checksums, digit, digit + DIGITS)) {
+      if (checksum(blocks, offset) != HexFormat.fromHexDigits(checksums, digit, digit + DIGITS)) {
         throw ErrorCode.DATA_CORRUPTED.error(path + " fails its checksum");
       }
     }
   }
 
-  private static int checksum(ByteBuffer block) {
+  private static int checksum(ByteBuffer blocks, int offset) {
     CRC32C checksum = new CRC32C();
-    checksum.update(block);
+    checksum.update(blocks.slice(offset, Math.min(BLOCK_BYTES, blocks.limit() - offset)));
     return (int) checksum.getValue();
   }
 }

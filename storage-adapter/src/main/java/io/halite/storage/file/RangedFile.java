@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * uses it at a time.
  */
 public final class RangedFile implements AutoCloseable {
-  private static final int BLOCK = 256 << 10;
+  private static final int BLOCK = 16 * BlockChecksums.BLOCK_BYTES;
   private static final long LARGE_FILE = 64 << 20;
 
   private final String path;

@@ -19,6 +19,7 @@ final class GridReview {
   private long rows;
   private long nextReview;
   private long lastCells;
+  private long passedRows;
   private boolean settled;
 
   GridReview(int batchSize) {
@@ -33,6 +34,11 @@ final class GridReview {
     return due;
   }
 
+  /** Counts rows that were kept as they are. A grid that is no larger than they will pay too. */
+  void notePassed(int count) {
+    passedRows += count;
+  }
+
   /** Whether the keys had settled at the last look, on few enough combinations to wait for. */
   boolean expectsGrid() {
     return settled && lastCells <= AWAITED_CELLS;
@@ -43,7 +49,10 @@ final class GridReview {
     long cells = GridIndex.cellCount(index);
     settled = cells == lastCells;
     lastCells = cells;
-    long most = Math.min(MAX_CELLS, (long) MAX_CELLS_PER_GROUP * index.size());
+    long most =
+        Math.min(
+            MAX_CELLS,
+            Math.max((long) MAX_CELLS_PER_GROUP * index.size(), passedRows + passedRows / 2));
     return settled && cells <= most ? cells : 0;
   }
 }

@@ -87,6 +87,11 @@ public final class Grouping {
     return sorted;
   }
 
+  /** About how much heap the threads' groups take, once the last row has been added. */
+  public synchronized long bytes() {
+    return parts.stream().mapToLong(part -> part.bytes).sum();
+  }
+
   /** Takes one thread's rows. */
   public synchronized BatchSink newSink() {
     Part part = new Part();
@@ -236,11 +241,14 @@ public final class Grouping {
     }
 
     private void addWhole(Batch batch) {
-      table.add(batch);
+      boolean shelves = sorts && spilled == null;
+      if (!shelves || !shelf.tryTake(batch, table, review)) {
+        table.add(batch);
+      }
       if (review.isDue(batch.size())) {
         table.considerGrid(review, more -> memory.tryKeep(HEADROOM * (table.bytes() + more)));
       }
-      if (sorts && spilled == null) {
+      if (shelves) {
         shelf.relieve(table, review);
       }
       bytes = HEADROOM * table.bytes() + shelf.bytes();

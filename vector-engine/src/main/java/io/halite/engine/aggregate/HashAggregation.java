@@ -150,9 +150,9 @@ public final class HashAggregation implements BatchSink {
     return grid != null;
   }
 
-  /** Whether {@link #setAside} would make it smaller, for good. */
-  boolean canSetAside(GridReview review) {
-    return grid == null && index != null && index.hasTuples() && !review.expectsGrid();
+  /** Whether {@link #setAside} would make it smaller. */
+  boolean canSetAside() {
+    return grid == null && index != null && index.hasTuples();
   }
 
   /** Takes out all the groups, as keys and states. Later rows make new groups of the same codes. */
@@ -166,7 +166,31 @@ public final class HashAggregation implements BatchSink {
     for (Call call : calls) {
       call.accumulator = call.function.newAccumulator();
     }
-    return () -> new Batch(ObjectArrays.concat(taken.get(), states, Vector.class), count);
+    return joined(taken, states, count);
+  }
+
+  /**
+   * What {@link #setAside} would give if each row were a group of its own. It adds no group, and
+   * gives null unless the rows' values are their own states.
+   */
+  @Nullable Supplier<Batch> passOver(Batch batch) {
+    if (packed == null || !canSetAside()) {
+      return null;
+    }
+    int count = batch.size();
+    Vector[][] arguments = new Vector[calls.length][];
+    for (int i = 0; i < arguments.length; i++) {
+      arguments[i] = calls[i].evaluate(batch).arguments.columns();
+    }
+    Vector[] states = packed.statesOfRows(arguments, count);
+    return states == null
+        ? null
+        : joined(
+            Objects.requireNonNull(index).coded(keys.apply(batch).columns(), count), states, count);
+  }
+
+  private static Supplier<Batch> joined(Supplier<Vector[]> keys, Vector[] states, int count) {
+    return () -> new Batch(ObjectArrays.concat(keys.get(), states, Vector.class), count);
   }
 
   private void markCells() {

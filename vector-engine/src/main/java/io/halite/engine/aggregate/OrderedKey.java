@@ -120,26 +120,20 @@ final class OrderedKey {
     return ranks.count();
   }
 
-  /** Of all the batches' rows, of which there are this many. */
-  int[] codes(int rowCount) {
+  /** Of the rows of one batch. */
+  int[] codes(int batch) {
+    DictionaryVector rows = coded(batches.get(batch), columns[0]);
     if (keepsCodes) {
-      return coded(batches.get(0), columns[0]).codes();
+      return rows.codes();
     }
-    int[] codes = new int[rowCount];
-    int done = 0;
-    for (int i = 0; i < offsets.length; i++) {
-      recode(coded(batches.get(i), columns[0]), offsets[i], codes, done);
-      done += batches.get(i).size();
-    }
-    return codes;
-  }
-
-  private void recode(DictionaryVector rows, int offset, int[] target, int start) {
     int[] ofEntry = ranks.ofRow();
     int[] entries = rows.codes();
-    for (int row = 0; row < rows.size(); row++) {
-      target[start + row] = ofEntry[offset + entries[row]];
+    int offset = offsets[batch];
+    int[] codes = new int[rows.size()];
+    for (int row = 0; row < codes.length; row++) {
+      codes[row] = ofEntry[offset + entries[row]];
     }
+    return codes;
   }
 
   /** Sets its columns among those of some rows. */

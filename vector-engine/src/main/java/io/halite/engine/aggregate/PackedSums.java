@@ -8,6 +8,7 @@ import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counts and exact sums, with each group's side by side. A large table is far larger than the
@@ -64,7 +65,7 @@ final class PackedSums {
 
   /** Adds the rows, given each call's arguments, or else returns false having added none. */
   boolean tryAdd(Vector[][] arguments, int[] groups, int count, int groupCount) {
-    if (!takeAddends(arguments, count) || !ensureGroups(groupCount)) {
+    if (!takeAddends(arguments, count) || !makeRoom(count) || !ensureGroups(groupCount)) {
       return false;
     }
     for (int from = 0; from < count; from += TILE_ROWS) {
@@ -102,6 +103,18 @@ final class PackedSums {
       }
     }
     return true;
+  }
+
+  /** Each call's state for a group of each row alone; null if some value is NULL or is wide. */
+  Vector @Nullable [] statesOfRows(Vector[][] arguments, int count) {
+    if (!takeAddends(arguments, count)) {
+      return null;
+    }
+    Vector[] states = new Vector[width];
+    for (int call = 0; call < width; call++) {
+      states[call] = new LongVector(addends[call], null, count);
+    }
+    return states;
   }
 
   /** Whether a group that has had a row can be told by its count. */
@@ -173,7 +186,6 @@ final class PackedSums {
       ones = new long[count];
       Arrays.fill(ones, 1);
     }
-    long bits = 1;
     for (int call = 0; call < width; call++) {
       addends[call] = ones;
       boolean sums = calls.get(call).merging() || calls.get(call).function() instanceof Sum;
@@ -184,9 +196,17 @@ final class PackedSums {
         }
         if (sums) {
           addends[call] = ((LongVector) values).values();
-          bits |= LongVector.magnitudeBits(addends[call], count);
         }
       }
+    }
+    return true;
+  }
+
+  /** Whether no sum can overflow with the addends, in which case they are counted in. */
+  private boolean makeRoom(int count) {
+    long bits = 1;
+    for (long[] values : addends) {
+      bits |= values == ones ? 1 : LongVector.magnitudeBits(values, count);
     }
     if (bits >= (Long.MAX_VALUE - magnitude) / count) {
       return false;

@@ -64,7 +64,7 @@ public final class SortedGroups {
       return null;
     }
     List<OrderedKey> keys = OrderedKey.of(order, groups.stateTypes(), batches, execution);
-    SortedTuples tuples = number(keys, (int) rowCount, memory, execution);
+    SortedTuples tuples = number(keys, batches, memory, execution);
     int callCount = groups.calls().size();
     long bytesPerGroup = (long) Integer.BYTES * keys.size() + (long) BYTES_PER_STATE * callCount;
     if (tuples == null
@@ -89,17 +89,25 @@ public final class SortedGroups {
   }
 
   private static @Nullable SortedTuples number(
-      List<OrderedKey> keys, int rowCount, Reservation memory, Execution execution) {
+      List<OrderedKey> keys, List<Batch> batches, Reservation memory, Execution execution) {
+    int rowCount = Batches.rowCount(batches);
     int[] sides = new int[keys.size()];
     Arrays.setAll(sides, i -> keys.get(i).codeCount());
     long codeBytes = (long) Integer.BYTES * sides.length * rowCount;
     if (!memory.tryKeep(codeBytes + SortedTuples.workingBytes(sides, rowCount))) {
       return null;
     }
-    int[][] codes = new int[sides.length][];
-    Arrays.setAll(codes, i -> keys.get(i).codes(rowCount));
-    execution.checkCancelled();
-    return SortedTuples.of(codes, sides, rowCount, execution);
+    int[] sizes = new int[batches.size()];
+    Arrays.setAll(sizes, i -> batches.get(i).size());
+    return SortedTuples.of(batch -> codes(keys, batch), sizes, sides, execution);
+  }
+
+  private static int[][] codes(List<OrderedKey> keys, int batch) {
+    int[][] codes = new int[keys.size()][];
+    for (int i = 0; i < codes.length; i++) {
+      codes[i] = keys.get(i).codes(batch);
+    }
+    return codes;
   }
 
   private static Vector merge(
@@ -110,15 +118,9 @@ public final class SortedGroups {
       Execution execution) {
     Accumulator accumulator = function.newAccumulator();
     accumulator.ensureGroups(tuples.count());
-    int done = 0;
-    for (Batch batch : batches) {
+    for (int i = 0; i < batches.size(); i++) {
       execution.checkCancelled();
-      int[] groups =
-          batches.size() == 1
-              ? tuples.ofRow()
-              : Arrays.copyOfRange(tuples.ofRow(), done, done + batch.size());
-      accumulator.merge(batch.column(column), groups, batch.size());
-      done += batch.size();
+      accumulator.merge(batches.get(i).column(column), tuples.ofRow()[i], batches.get(i).size());
     }
     return accumulator.takeStates(tuples.count());
   }

@@ -66,10 +66,14 @@ public final class GroupIndex {
     if (codes.length == 0 || codes[0].length < count) {
       codes = new int[bundles.size()][count];
     }
-    for (int i = 0; i < codes.length; i++) {
-      bundles.get(i).add(keys, count, codes[i]);
+    return encode(keys, count, codes);
+  }
+
+  private int[][] encode(Vector[] keys, int count, int[][] target) {
+    for (int i = 0; i < target.length; i++) {
+      bundles.get(i).add(keys, count, target[i]);
     }
-    return codes;
+    return target;
   }
 
   /** How many codes each bundle has. */
@@ -106,6 +110,12 @@ public final class GroupIndex {
     int[][] taken = requireNonNull(tuples).codes(0, count);
     tuples.clear();
     return () -> decode(taken, count);
+  }
+
+  /** The rows' keys as {@link #takeKeys} gives them, with no group made of them. */
+  public Supplier<Vector[]> coded(Vector[] keys, int count) {
+    int[][] own = encode(keys, count, new int[bundles.size()][count]);
+    return () -> decode(own, count);
   }
 
   /** The keys of the groups {@code from} up to {@code to}, which are not none. */

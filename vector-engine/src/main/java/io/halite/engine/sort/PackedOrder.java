@@ -22,6 +22,7 @@ final class PackedOrder {
   private int @Nullable [] order;
 
   private int used;
+  private boolean overflowed;
 
   PackedOrder(int size, Slices slices) {
     this.size = size;
@@ -31,9 +32,14 @@ final class PackedOrder {
     words = new long[size];
   }
 
+  /** The size of a field for codes below the count. */
+  static int bitsOf(int count) {
+    return Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(1, count) - 1);
+  }
+
   /** Adds each row's code, which is below the count. */
   void add(int[] codes, int count) {
-    int bits = Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(1, count) - 1);
+    int bits = bitsOf(count);
     if (used + bits > room) {
       startAgain();
     }
@@ -80,12 +86,28 @@ final class PackedOrder {
     return order == null ? Selection.range(0, size) : order;
   }
 
+  /** Whether one word has held all of a row's fields. */
+  boolean hasAllFields() {
+    return !overflowed;
+  }
+
+  int positionBits() {
+    return positionBits;
+  }
+
+  /** In place of {@link #finish}, if it has all the fields: the rows' words, ascending. */
+  long[] finishWords() {
+    long[] packed = pack();
+    return ascends(packed) ? packed : sorted(packed);
+  }
+
   private void startAgain() {
+    overflowed = true;
     sort();
     Arrays.fill(words, 0);
   }
 
-  private void sort() {
+  private long[] pack() {
     int[] before = order;
     long[] fields = words;
     long[] packed = before == null ? fields : new long[size];
@@ -96,8 +118,14 @@ final class PackedOrder {
             packed[i] = fields[before == null ? i : before[i]] | i;
           }
         });
+    return packed;
+  }
+
+  private void sort() {
+    int[] before = order;
+    long[] packed = pack();
     if (!ascends(packed)) {
-      long[] sorted = size < RADIX_THRESHOLD ? sortFew(packed) : radixSort(packed);
+      long[] sorted = sorted(packed);
       int[] after = new int[size];
       long mask = (1L << positionBits) - 1;
       slices.run(
@@ -122,7 +150,10 @@ final class PackedOrder {
     return true;
   }
 
-  private static long[] sortFew(long[] packed) {
+  private long[] sorted(long[] packed) {
+    if (size >= RADIX_THRESHOLD) {
+      return radixSort(packed);
+    }
     Arrays.sort(packed);
     return packed;
   }

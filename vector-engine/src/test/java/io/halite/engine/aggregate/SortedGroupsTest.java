@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.engine.exec.BatchSink;
 import io.halite.engine.exec.Execution;
+import io.halite.engine.expr.Exprs;
 import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Vector;
@@ -47,6 +48,40 @@ class SortedGroupsTest {
     int[] order = {1, 0};
     SortedGroups rolled = sorted.rollUp(new int[] {0, 1, 4, 5}, fewer, order, execution);
     assertThat(rows(rolled.rows(), order)).isEqualTo(expected(order));
+  }
+
+  /** Keys that hardly repeat go past the table, and few of them end in a grid. */
+  @ParameterizedTest
+  @CsvSource({"50, 99", "50, 9000000000000000000", "400, 99", "100000, 99"})
+  void keepsRowsThatDoNotMergeAsTheyAre(int values, long largest) {
+    Groups groups =
+        new Groups(
+            List.of(Exprs.column(0, DataType.BIGINT), Exprs.column(1, DataType.BIGINT)),
+            List.of(
+                AggregateCall.of(new Count(), List.of()),
+                AggregateCall.of(
+                    new Sum(DataType.BIGINT), List.of(Exprs.column(5, DataType.BIGINT)))));
+    Grouping grouping = Grouping.sorting(groups, new Execution(Runnable::run, 1, BATCH));
+    BatchSink sink = grouping.newSink();
+    Random random = new Random(values);
+    Vector ones = column(DataType.BIGINT, () -> 1L);
+    for (int i = 0; i < 600; i++) {
+      // Sums past 64 bits come while rows are passed, and NULLs once all else has been tried.
+      long limit = i > 20 && i < 100 ? largest : 99;
+      boolean hasNulls = i == 550;
+      Vector[] columns = {
+        column(DataType.BIGINT, () -> random.nextLong(values)),
+        column(DataType.BIGINT, () -> random.nextInt(99) == 0 ? null : random.nextLong(values)),
+        ones,
+        ones,
+        ones,
+        column(DataType.BIGINT, () -> hasNulls ? null : limit - random.nextLong(9))
+      };
+      batches.add(new Batch(columns, BATCH));
+      sink.add(batches.get(i));
+    }
+    int[] order = {1, 0};
+    assertThat(rows(grouping.finishSorted(order).rows(), order)).isEqualTo(expected(order));
   }
 
   @Test
@@ -101,7 +136,9 @@ class SortedGroupsTest {
   }
 
   private static Object plus(Object a, Object b) {
-    return a == null ? b : b == null ? a : (Object) ((Long) a + (Long) b);
+    return a == null || b == null
+        ? (a == null ? b : a)
+        : Values.unscaled(Values.toBigInteger(a).add(Values.toBigInteger(b)));
   }
 
   private static List<List<Object>> rows(Rows rows, int[] keys) {
