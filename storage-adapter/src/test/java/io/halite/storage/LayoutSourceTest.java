@@ -156,6 +156,23 @@ class LayoutSourceTest extends StorageFixture {
     assertThat(storage.cachedBytes()).isLessThan(1_000_000);
   }
 
+  @Test
+  void fileThatProvesTooLargeIsNotDecodedAgain() {
+    storage.setMemoryLimit(1_000_000);
+    List<List<Object>> rows = new ArrayList<>();
+    for (long row = 0; row < 20_000; row++) {
+      rows.add(List.of(0L, "a city with a long name, " + (100_000 + row), row % 400, row));
+    }
+    Source source =
+        storage.layoutSource(BY_REGION, List.of(inParts(layoutFile(PLACES, rows, 0, 1))));
+
+    assertThat(isSearched(source)).isTrue();
+    assertThat(storage.cachedBytes()).isZero();
+    for (int query = 0; query < 3; query++) {
+      assertThat(isSearched(source)).isFalse();
+    }
+  }
+
   /** Only a decoded file yields no more than the wanted rows. */
   private boolean isSearched(Source source) {
     return rows(source, Map.of(2, only(7L))).size() == 50;

@@ -124,11 +124,12 @@ public final class LayoutCache implements AutoCloseable {
     }
     Policy.Eviction<Key, DecodedFile> eviction = files.policy().eviction().orElseThrow();
     long limit = eviction.getMaximum() * UNIT;
-    long bytes = PartialReads.decodedBytes(file, shape);
-    if (eviction.weightedSize().orElseThrow() * UNIT + promisedBytes + bytes <= limit) {
+    PartialReads.Size size = partialReads.decodedSize(file, shape);
+    long room = limit - eviction.weightedSize().orElseThrow() * UNIT - promisedBytes;
+    if (size.bytes() <= room && size.heapBytes() <= pool.roomForCachedHeap()) {
       return file.rows() <= (long) BATCHES_IN_SMALL_FILE * batchSize || partialReads.has(file);
     }
-    return bytes <= limit / FILES_PER_CACHE && partialReads.spend(file);
+    return size.bytes() <= limit / FILES_PER_CACHE && partialReads.spend(file);
   }
 
   MergedDictionaries merged() {
@@ -165,6 +166,7 @@ public final class LayoutCache implements AutoCloseable {
         files.invalidate(key);
       }
       if (loadedHere[0]) {
+        partialReads.remember(file, decoded);
         sweeper.afterLoad();
         trimHeap();
       }
@@ -177,7 +179,7 @@ public final class LayoutCache implements AutoCloseable {
 
   /** Text and bitmaps stay on the heap, which may be far smaller than the limit. */
   private void trimHeap() {
-    while (pool.countCachedHeap(0)) {
+    while (pool.roomForCachedHeap() < 0) {
       Set<Key> coldest = files.policy().eviction().orElseThrow().coldest(1).keySet();
       if (coldest.isEmpty()) {
         return;

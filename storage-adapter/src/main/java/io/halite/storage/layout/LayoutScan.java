@@ -85,7 +85,7 @@ public final class LayoutScan {
 
   private void addUncached(DataFile file, List<Split> splits) {
     if (cache.admits(file, shape, promisedBytes, execution.batchSize())) {
-      promisedBytes += PartialReads.decodedBytes(file, shape);
+      promisedBytes += cache.partialReads().decodedSize(file, shape).bytes();
       splits.add(new FileSplit(file, null));
     } else {
       List<Split> groups = inParts.splits(file);

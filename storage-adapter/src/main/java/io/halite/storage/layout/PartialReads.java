@@ -21,11 +21,22 @@ final class PartialReads {
   private final Cache<String, AtomicLong> rowsRead =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(REMEMBERED_FILES).build();
 
-  /** About what the file would take in the cache. */
-  static long decodedBytes(DataFile file, LayoutShape shape) {
+  private final Cache<String, Size> measured =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(REMEMBERED_FILES).build();
+
+  /** What a file takes in the cache, and how much of that is heap. */
+  record Size(long bytes, long heapBytes) {}
+
+  /** A guess until the file has been decoded once, and far too low for many distinct texts. */
+  Size decodedSize(DataFile file, LayoutShape shape) {
+    Size known = measured.getIfPresent(file.path());
     int measures = shape.types().size() - shape.dimensions();
     long perRow = (long) Short.BYTES * shape.dimensions() + (long) Long.BYTES * measures;
-    return Math.max(file.bytes(), file.rows() * perRow);
+    return known != null ? known : new Size(Math.max(file.bytes(), file.rows() * perRow), 0);
+  }
+
+  void remember(DataFile file, DecodedFile decoded) {
+    measured.put(file.path(), new Size(decoded.bytes(), decoded.heapBytes()));
   }
 
   void count(DataFile file, long rows) {

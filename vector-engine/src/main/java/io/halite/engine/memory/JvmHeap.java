@@ -65,10 +65,13 @@ final class JvmHeap {
     peakSinceLook = Math.max(peakSinceLook, reserved + cached);
   }
 
-  /** Returns whether the caches now hold more of the heap than they may. */
-  synchronized boolean addCached(long bytes) {
+  synchronized void addCached(long bytes) {
     cached += bytes;
-    return cached > MAXIMUM / 6;
+  }
+
+  /** How much more of the heap the caches may hold; negative if they hold too much. */
+  synchronized long roomForCached() {
+    return MAXIMUM / 6 - cached;
   }
 
   /** What outlived the last collection of old objects, and cannot have been ours, is the host's. */

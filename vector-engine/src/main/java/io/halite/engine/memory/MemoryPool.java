@@ -96,9 +96,14 @@ public final class MemoryPool {
     }
   }
 
-  /** Counts a change in the heap that a cache holds, and returns whether it must give some up. */
-  public boolean countCachedHeap(long change) {
-    return JvmHeap.INSTANCE.addCached(change);
+  /** Counts a change in the heap that cached layouts hold. */
+  public void countCachedHeap(long change) {
+    JvmHeap.INSTANCE.addCached(change);
+  }
+
+  /** How much more of the heap they may hold; negative if they must give some up. */
+  public long roomForCachedHeap() {
+    return JvmHeap.INSTANCE.roomForCached();
   }
 
   public @Nullable Path spillFolder() {
