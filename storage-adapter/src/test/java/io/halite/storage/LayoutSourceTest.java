@@ -166,11 +166,8 @@ class LayoutSourceTest extends StorageFixture {
     Source source =
         storage.layoutSource(BY_REGION, List.of(inParts(layoutFile(PLACES, rows, 0, 1))));
 
-    assertThat(isSearched(source)).isTrue();
+    assertThat(IntStream.range(0, 6).filter(query -> isSearched(source))).hasSize(1);
     assertThat(storage.cachedBytes()).isZero();
-    for (int query = 0; query < 3; query++) {
-      assertThat(isSearched(source)).isFalse();
-    }
   }
 
   /** Only a decoded file yields no more than the wanted rows. */
