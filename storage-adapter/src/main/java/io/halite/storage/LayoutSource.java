@@ -79,6 +79,11 @@ final class LayoutSource implements Source {
   }
 
   @Override
+  public boolean isOrdered() {
+    return true;
+  }
+
+  @Override
   public boolean countsExactly() {
     return true;
   }

@@ -57,11 +57,12 @@ final class TableIndexSource implements Source {
       Execution execution) {
     TableScan scan = new TableScan(reader, shape, constraints, execution);
     List<DataFile> selected = select(constraints, execution);
-    // With a split for each file, a few files in another order would leave threads idle.
-    return shape.sortColumns().contains(cutoff.column())
-            || selected.size() > 2 * execution.threads()
+    // With a split for each file, a few files that do not end early would leave threads idle.
+    boolean endsEarly =
+        shape.sortColumns().contains(cutoff.column()) && cutoff.rows() < Long.MAX_VALUE;
+    return endsEarly || selected.size() > 2 * execution.threads()
         ? scan.firstSplits(selected, cutoff)
-        : scan.splits(selected);
+        : cutoff.bestFirst(scan.splits(selected));
   }
 
   @Override

@@ -32,7 +32,6 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -133,19 +132,6 @@ final class TableSource implements TabletSource {
     return table.format() == FileFormat.PARQUET;
   }
 
-  /** Row groups come in the order of their best values, and are not opened past the cutoff. */
-  @Override
-  public List<Split> firstSplits(
-      List<Integer> columns,
-      Map<Integer, ValueSet> constraints,
-      Cutoff cutoff,
-      Execution execution) {
-    return splits(columns, constraints, execution).stream()
-        .sorted(Comparator.comparing(split -> split.bounds(cutoff.column()), cutoff.bestFirst()))
-        .<Split>map(split -> new UnlessCutOff(split, cutoff, execution))
-        .toList();
-  }
-
   @Override
   public TableName table() {
     return table.name();
@@ -235,7 +221,7 @@ final class TableSource implements TabletSource {
             table.columns(), read.columns, constants::has, remaining, execution, rowGroups);
     List<Split> splits = new ArrayList<>();
     for (Split split : format.splits(read.file, scan)) {
-      splits.add(new PathSplit(split, constants));
+      splits.add(new PathSplit(split, constants, execution));
     }
     return splits;
   }
@@ -314,7 +300,7 @@ final class TableSource implements TabletSource {
     static final Storage STORAGE = new Storage(Path.of(""), MemoryPool.defaultLimit() / 2);
   }
 
-  private record PathSplit(Split own, PathValues constants) implements Split {
+  private record PathSplit(Split own, PathValues constants, Execution execution) implements Split {
     @Override
     public long estimatedRows() {
       return own.estimatedRows();
@@ -333,6 +319,11 @@ final class TableSource implements TabletSource {
     @Override
     public Cursor<Chunk> open() {
       return Cursor.map(own.open(), constants::addTo);
+    }
+
+    @Override
+    public Cursor<Chunk> open(Cutoff cutoff) {
+      return cutoff.skips(bounds(cutoff.column()), execution) ? () -> null : open();
     }
   }
 }

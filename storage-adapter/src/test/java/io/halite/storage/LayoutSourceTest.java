@@ -2,11 +2,18 @@ package io.halite.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.halite.engine.aggregate.AggregateCall;
+import io.halite.engine.aggregate.Count;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
+import io.halite.engine.expr.Expr;
+import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.ValueSet;
+import io.halite.engine.pipeline.PlanRunner;
+import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Source;
 import io.halite.engine.plan.Split;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
@@ -135,6 +142,39 @@ class LayoutSourceTest extends StorageFixture {
     assertSameRows(
         rows(source, lastCity), rowGroup.subList(rowGroup.size() - 3000, rowGroup.size()));
     assertThat(storage.cachedBytes()).isPositive();
+  }
+
+  @Test
+  void theFirstGroupsAreReadWithoutTheRest() {
+    Source source = storage.layoutSource(BY_REGION, List.of(inParts(places(3000))));
+    Expr region = Exprs.column(0, DataType.BIGINT);
+    Expr day = Exprs.column(2, DataType.BIGINT);
+    Plan scan = new Plan.Scan(source, List.of(0, 1, 2), List.of());
+    List<AggregateCall> count = List.of(AggregateCall.of(new Count(), List.of()));
+    Plan groups = new Plan.Aggregate(scan, List.of(region, day), count, false);
+
+    // Of the file's two row groups, only the first has this region.
+    Execution inParts = new Execution(Runnable::run, 1, 500);
+    assertThat(first(groups, inParts, SortKey.ascending(0), new SortKey(1, true, false)))
+        .containsExactly(0L, 2999L, 10L);
+    assertThat(storage.cachedBytes()).isZero();
+    assertThat(inParts.counted(Counter.ROW_GROUPS_SKIPPED)).isEqualTo(1);
+
+    // Every city's days ascend, so each stretch is searched.
+    Execution cached = new Execution(Runnable::run, 1, 500);
+    assertThat(first(groups, cached, SortKey.ascending(1), new SortKey(0, true, false)))
+        .containsExactly(4L, 0L, 10L);
+    assertThat(storage.cachedBytes()).isPositive();
+    assertThat(cached.counted(Counter.ROWS_SCANNED)).isEqualTo(500 + 49);
+  }
+
+  private static List<Object> first(Plan groups, Execution run, SortKey... order) {
+    List<Object> values = new ArrayList<>();
+    PlanRunner.forEach(
+        new Plan.Sort(groups, List.of(order), 1),
+        run,
+        row -> Arrays.stream(row.columns()).forEach(column -> values.add(column.get(0))));
+    return values;
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.halite.storage.layout;
 
+import com.google.common.collect.ObjectArrays;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
 import io.halite.engine.expr.ValueSet;
@@ -63,6 +64,17 @@ final class FileSearch {
 
   Found in(DecodedFile file) {
     RowRanges rows = new RowRanges();
+    rows.add(0, file.rows());
+    return search(file, rows);
+  }
+
+  /** What is left of the rows that another search found. */
+  Found among(Found earlier, DecodedFile file) {
+    Found found = search(file, earlier.rows);
+    return new Found(found.rows, ObjectArrays.concat(found.tests, earlier.tests, Test.class));
+  }
+
+  private Found search(DecodedFile file, RowRanges candidates) {
     Test[] tests = new Test[columns.length];
     int count = 0;
     for (int i = 0; i < columns.length; i++) {
@@ -73,7 +85,7 @@ final class FileSearch {
         recent[i] = codes;
       }
       if (codes.isEmpty()) {
-        return new Found(rows, NO_TESTS);
+        return new Found(new RowRanges(), NO_TESTS);
       }
       if (!codes.isEverything()) {
         Test test = new Test(columns[i], codes, column.stretches());
@@ -84,7 +96,7 @@ final class FileSearch {
         tests[place] = test;
       }
     }
-    rows.add(0, file.rows());
+    RowRanges rows = candidates;
     // Those that cannot be searched have come first.
     int left = 0;
     for (int i = 0; i < count; i++) {

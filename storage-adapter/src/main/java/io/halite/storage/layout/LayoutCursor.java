@@ -2,6 +2,8 @@ package io.halite.storage.layout;
 
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
+import io.halite.engine.expr.ValueSet;
+import io.halite.engine.plan.Cutoff;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.Selection;
@@ -15,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * would end the process.
  */
 final class LayoutCursor implements Cursor<Chunk>, Chunk {
-  private final RowRanges ranges;
-  private final FileSearch.Found found;
+  private RowRanges ranges;
+  private FileSearch.Found found;
   private final Execution execution;
   private final int[] rows;
   private @Nullable DecodedFile file;
@@ -31,6 +33,37 @@ final class LayoutCursor implements Cursor<Chunk>, Chunk {
     ranges = found.rows();
     this.found = found;
     rows = new int[Math.min(execution.batchSize(), ranges.total())];
+  }
+
+  /** The same chunks, each less the rows that the cutoff has passed by then. */
+  Cursor<Chunk> following(Cutoff cutoff) {
+    FileSearch.Found all = found;
+    return new Cursor<>() {
+      private ValueSet applied = ValueSet.ALL;
+
+      @Override
+      public @Nullable Chunk next() {
+        ValueSet wanted = cutoff.wanted();
+        if (!wanted.equals(applied)) {
+          applied = wanted;
+          narrow(all, new FileSearch(new int[] {cutoff.column()}, new ValueSet[] {wanted}));
+        }
+        return LayoutCursor.this.next();
+      }
+
+      @Override
+      public void close() {
+        LayoutCursor.this.close();
+      }
+    };
+  }
+
+  private synchronized void narrow(FileSearch.Found all, FileSearch search) {
+    if (range < ranges.count()) {
+      found = search.among(all, file());
+      ranges = found.rows();
+      range = ranges.firstEndingAfter(position);
+    }
   }
 
   @Override

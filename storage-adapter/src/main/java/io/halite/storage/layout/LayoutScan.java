@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.primitives.Ints;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.ValueSet;
+import io.halite.engine.plan.Cutoff;
 import io.halite.engine.plan.Split;
 import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
 import io.halite.segment.DataFile;
 import io.halite.storage.layout.FileSearch.Found;
+import io.halite.type.Bounds;
 import io.halite.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
@@ -141,7 +143,21 @@ public final class LayoutScan {
     }
 
     @Override
-    public Cursor<Chunk> open() {
+    public Bounds bounds(int column) {
+      return file.bounds().get(column);
+    }
+
+    @Override
+    public Cursor<Chunk> open(Cutoff cutoff) {
+      if (!cutoff.wanted().overlaps(bounds(cutoff.column()))) {
+        return () -> null;
+      }
+      LayoutCursor rows = open();
+      return enforces(cutoff.column()) ? rows.following(cutoff) : rows;
+    }
+
+    @Override
+    public LayoutCursor open() {
       DecodedFile decoded = cache.acquire(file, shape);
       try {
         return new LayoutCursor(decoded, found == null ? search(decoded) : found, execution);

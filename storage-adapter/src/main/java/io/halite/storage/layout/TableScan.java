@@ -9,6 +9,7 @@ import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
 import io.halite.segment.DataFile;
 import io.halite.storage.parquet.RowGroups;
+import io.halite.type.Bounds;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -68,6 +69,20 @@ public final class TableScan {
     return splits;
   }
 
+  /** A part of a row group, less the pages that the cutoff has passed by now. */
+  private Cursor<Chunk> openWanted(
+      DataFile file, RowGroups groups, RowGroups.Part part, Cutoff cutoff) {
+    Bounds bounds = groups.bounds(part.group(), cutoff.column());
+    if (part.first() ? cutoff.skips(bounds, execution) : !cutoff.wanted().overlaps(bounds)) {
+      return () -> null;
+    }
+    Map<Integer, ValueSet> narrowed = new HashMap<>(constraints);
+    if (!cutoff.wanted().containsAll(ValueSet.within(bounds))) {
+      narrowed.merge(cutoff.column(), cutoff.wanted(), ValueSet::intersect);
+    }
+    return reader.open(file, groups, part, narrowed, execution);
+  }
+
   private final class GroupSplit implements Split {
     private final DataFile file;
     private final RowGroups groups;
@@ -87,6 +102,16 @@ public final class TableScan {
     @Override
     public Cursor<Chunk> open() {
       return reader.open(file, groups, groups.whole(group), constraints, execution);
+    }
+
+    @Override
+    public Bounds bounds(int column) {
+      return groups.bounds(group, column);
+    }
+
+    @Override
+    public Cursor<Chunk> open(Cutoff cutoff) {
+      return openWanted(file, groups, groups.whole(group), cutoff);
     }
   }
 
@@ -143,17 +168,8 @@ public final class TableScan {
       Chunk chunk = open == null ? null : open.next();
       while (chunk == null && !unread.isEmpty()) {
         close();
-        RowGroups.Part part = unread.remove();
-        ValueSet wanted = cutoff.wanted();
-        if (wanted.overlaps(groups.bounds(part.group(), cutoff.column()))) {
-          Map<Integer, ValueSet> narrowed = new HashMap<>(constraints);
-          narrowed.merge(cutoff.column(), wanted, ValueSet::intersect);
-          open = reader.open(file, groups, part, narrowed, execution);
-          chunk = open.next();
-        } else if (part.first()) {
-          execution.count(Counter.ROW_GROUPS_SKIPPED_BY_BOUNDS, 1);
-          execution.count(Counter.ROW_GROUPS_SKIPPED, 1);
-        }
+        open = openWanted(file, groups, unread.remove(), cutoff);
+        chunk = open.next();
       }
       return chunk;
     }

@@ -99,6 +99,13 @@ public final class Grouping {
     return part;
   }
 
+  /** The same, less those of the groups that cannot be among the first. */
+  public synchronized BatchSink newSink(FirstGroups first) {
+    Part part = new TrimmedPart(first.new Trimmer(groups, execution));
+    parts.add(part);
+    return part;
+  }
+
   /**
    * A row per group: its keys, and then each call's state if {@code partial}, or else its result.
    */
@@ -228,7 +235,25 @@ public final class Grouping {
     return spilled;
   }
 
-  private final class Part implements BatchSink {
+  private final class TrimmedPart extends Part {
+    private final FirstGroups.Trimmer trimmer;
+
+    TrimmedPart(FirstGroups.Trimmer trimmer) {
+      this.trimmer = trimmer;
+    }
+
+    @Override
+    void addToTable(Batch batch) {
+      super.addToTable(trimmer.wanted(batch));
+      HashAggregation trimmed = trimmer.trim(table);
+      if (trimmed != null) {
+        table = trimmed;
+        review = new GridReview(execution.batchSize());
+      }
+    }
+  }
+
+  private class Part implements BatchSink {
     final Reservation memory = execution.newReservation();
     HashAggregation table = groups.newTable();
     GridReview review = new GridReview(execution.batchSize());
@@ -240,7 +265,7 @@ public final class Grouping {
       SmallerBatches.forEach(batch, this::addWhole);
     }
 
-    private void addWhole(Batch batch) {
+    void addToTable(Batch batch) {
       boolean shelves = sorts && spilled == null;
       if (!shelves || !shelf.tryTake(batch, table, review)) {
         table.add(batch);
@@ -251,6 +276,10 @@ public final class Grouping {
       if (shelves) {
         shelf.relieve(table, review);
       }
+    }
+
+    private void addWhole(Batch batch) {
+      addToTable(batch);
       bytes = HEADROOM * table.bytes() + shelf.bytes();
       if (level == 0 ? memory.tryKeep(bytes) : memory.tryWork(bytes)) {
         return;

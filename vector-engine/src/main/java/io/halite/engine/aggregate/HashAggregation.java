@@ -218,7 +218,7 @@ public final class HashAggregation implements BatchSink {
     return grid == null ? Selection.range(from, to) : Arrays.copyOfRange(grid.cells(), from, to);
   }
 
-  private Vector[] keys(int from, int to) {
+  Vector[] keys(int from, int to) {
     return grid != null
         ? grid.keys(from, to)
         : index == null ? new Vector[0] : index.keys(from, to);
@@ -267,6 +267,7 @@ public final class HashAggregation implements BatchSink {
     for (int i = 0; i < calls.length; i++) {
       calls[i].accumulator.ensureGroups(groupCount());
       calls[i].accumulator.absorb(other.calls[i].accumulator, mapped, count);
+      calls[i].inputBytes += other.calls[i].inputBytes;
     }
   }
 

@@ -48,6 +48,9 @@ final class FilterStep implements Sieve {
     if (!(condition instanceof Expr.Call call) || !Exprs.isDeterministic(call)) {
       return false;
     }
+    if (call.function() == Logic.AND || call.function() == Logic.OR) {
+      return call.arguments().stream().allMatch(FilterStep::testsBareText);
+    }
     for (Expr argument : call.arguments()) {
       boolean isText =
           argument instanceof Expr.ColumnRef && argument.type().kind() == TypeKind.VARCHAR;

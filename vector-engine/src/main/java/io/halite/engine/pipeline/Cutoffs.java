@@ -38,7 +38,7 @@ final class Cutoffs {
 
   private void offer(Plan plan, int column, boolean takesEveryRow) {
     if (plan instanceof Plan.Scan scan && scan.source().isOrdered()) {
-      SortKey key = new SortKey(scan.columns().get(column), first.descending(), first.nullsFirst());
+      SortKey key = first.at(scan.columns().get(column));
       boolean all = takesEveryRow && scan.conjuncts().isEmpty();
       byScan.put(scan, new Cutoff(key, rows, all, () -> wanted));
     } else if (plan instanceof Plan.Project project

@@ -2,6 +2,7 @@ package io.halite.engine.pipeline;
 
 import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.AggregateFunction;
+import io.halite.engine.aggregate.BitmapCount;
 import io.halite.engine.aggregate.Count;
 import io.halite.engine.aggregate.Distinct;
 import io.halite.engine.aggregate.Extreme;
@@ -68,6 +69,7 @@ final class Failures {
       return isTotal(distinct.inner());
     }
     return function instanceof Count
+        || function instanceof BitmapCount
         || function instanceof Extreme
         || (function instanceof Sum sum && !sum.argument().isWide());
   }

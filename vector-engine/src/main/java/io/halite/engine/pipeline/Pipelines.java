@@ -1,5 +1,6 @@
 package io.halite.engine.pipeline;
 
+import io.halite.engine.aggregate.FirstGroups;
 import io.halite.engine.aggregate.Grouping;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Operator;
@@ -37,12 +38,15 @@ public final class Pipelines {
 
   private final Execution execution;
   private final @Nullable Profile profile;
-  private final @Nullable Pipeline onlyScan;
+  private final ScanReader.@Nullable Found onlyScan;
   private final @Nullable Detour detour;
   private final IdentityHashMap<Plan, Rows> shared = new IdentityHashMap<>(0);
 
   /** For the scans under the sorts and aggregates that are running. */
   private final IdentityHashMap<Plan.Scan, Cutoff> cutoffs = new IdentityHashMap<>(0);
+
+  /** For the aggregates of which a sort that is running wants only the first groups. */
+  private final IdentityHashMap<Plan.Aggregate, FirstGroups> firstGroups = new IdentityHashMap<>(0);
 
   /** Each frees something that a pipeline which has not yet run will read. */
   private final List<Runnable> releases = new ArrayList<>();
@@ -53,7 +57,7 @@ public final class Pipelines {
   Pipelines(
       Execution execution,
       @Nullable Profile profile,
-      @Nullable Pipeline onlyScan,
+      ScanReader.@Nullable Found onlyScan,
       @Nullable Detour detour) {
     this.detour = detour;
     this.onlyScan = onlyScan;
@@ -107,9 +111,10 @@ public final class Pipelines {
   /** Starts an operator in the usual way, whatever a detour makes of its inputs. */
   public Pipeline operator(Plan plan, List<PushedKeys> pushed) {
     if (plan instanceof Plan.Scan scan) {
+      Cutoff cutoff = cutoffs.remove(scan);
       return onlyScan != null
-          ? onlyScan
-          : ScanReader.pipeline(scan, atSource(scan, pushed), cutoffs.remove(scan), execution);
+          ? onlyScan.pipeline(cutoff)
+          : ScanReader.pipeline(scan, atSource(scan, pushed), cutoff, execution);
     }
     if (plan instanceof Plan.Filter filter) {
       return start(filter.input(), pushed).then(() -> filter(filter.conjuncts()));
@@ -157,6 +162,7 @@ public final class Pipelines {
   public Rows materialize(Plan plan, List<PushedKeys> pushed) {
     if (plan instanceof Plan.Aggregate aggregate) {
       Grouping grouping = new Grouping(aggregate.keys(), aggregate.calls(), execution);
+      FirstGroups first = firstGroups.remove(aggregate);
       ExtremeRows extreme = ExtremeRows.of(aggregate);
       if (extreme != null) {
         cutoffs.putAll(extreme.byScan());
@@ -166,7 +172,9 @@ public final class Pipelines {
           belowAggregate(aggregate, pushed),
           input ->
               (extreme == null ? input : input.then(extreme::newWatch))
-                  .drain(execution, grouping::newSink));
+                  .drain(
+                      execution,
+                      first == null ? grouping::newSink : () -> grouping.newSink(first)));
       return aggregate.partial() ? grouping.finishInPieces() : grouping.finish(false);
     }
     if (plan instanceof Plan.Window window) {
@@ -221,6 +229,11 @@ public final class Pipelines {
   private Rows sort(Plan.Sort sort) {
     if (sort.limit() == 0) {
       return new Rows(execution);
+    }
+    LimitedGroups limited = LimitedGroups.of(sort);
+    if (limited != null) {
+      firstGroups.putAll(limited.byAggregate());
+      cutoffs.putAll(limited.byScan());
     }
     List<DataType> types = sort.types();
     try (Rows rows = candidates(sort, types)) {

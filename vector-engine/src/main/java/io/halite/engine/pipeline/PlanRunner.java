@@ -40,10 +40,11 @@ public final class PlanRunner {
       return open(plan, execution, null);
     }
     execution.checkCancelled();
-    Pipeline input = ScanReader.pipeline(small.scan(), List.of(), null, execution);
+    ScanReader.Found found = ScanReader.find(small.scan(), execution);
+    Pipeline input = found.pipeline(null);
     return SmallPlan.takes(input.estimatedRows(), execution)
         ? small.run(input, execution)
-        : open(plan, execution, null, input, null);
+        : open(plan, execution, null, found, null);
   }
 
   /** The same, recording each operator's rows and time. */
@@ -55,7 +56,7 @@ public final class PlanRunner {
       Plan plan,
       Execution execution,
       @Nullable Profile profile,
-      @Nullable Pipeline onlyScan,
+      ScanReader.@Nullable Found onlyScan,
       @Nullable Detour detour) {
     Execution scope = execution.newScope();
     try {

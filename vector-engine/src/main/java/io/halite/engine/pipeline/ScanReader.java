@@ -21,6 +21,7 @@ import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.type.Bounds;
+import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -42,16 +43,26 @@ public final class ScanReader implements Pipeline.Reader {
   private final Map<Integer, ValueSet> unwanted = new HashMap<>();
 
   private final KeyFilter keys;
+  private final @Nullable Cutoff cutoff;
+
+  /** What the cutoff wanted when the filters were made. */
+  private ValueSet filteredTo = ValueSet.ALL;
 
   /** By the conjuncts that are left to test, which may differ between splits. */
   private final Map<BitSet, RowFilter> filters = new HashMap<>();
 
-  private ScanReader(Plan.Scan scan, List<Split> splits, Wanted wanted, List<PushedKeys> keys) {
+  private ScanReader(
+      Plan.Scan scan,
+      List<Split> splits,
+      Wanted wanted,
+      List<PushedKeys> keys,
+      @Nullable Cutoff cutoff) {
     this.scan = scan;
     this.splits = splits;
     constrained = wanted.constrained;
     constraints = wanted.constraints;
     this.keys = new KeyFilter(keys);
+    this.cutoff = cutoff;
   }
 
   /** The pushed keys use the source's column numbers. */
@@ -63,8 +74,34 @@ public final class ScanReader implements Pipeline.Reader {
         cutoff == null
             ? source.splits(wanted.columns, wanted.constraints, execution)
             : source.firstSplits(wanted.columns, wanted.constraints, cutoff, execution);
+    return pipeline(scan, splits, wanted, pushed, cutoff);
+  }
+
+  private static Pipeline pipeline(
+      Plan.Scan scan,
+      List<Split> splits,
+      Wanted wanted,
+      List<PushedKeys> pushed,
+      @Nullable Cutoff cutoff) {
     return new Pipeline(
-        splits.size(), Pipeline.rows(splits), () -> new ScanReader(scan, splits, wanted, pushed));
+        splits.size(),
+        Pipeline.rows(splits),
+        () -> new ScanReader(scan, splits, wanted, pushed, cutoff));
+  }
+
+  /** A scan whose splits were found before it was known whether it would have a cutoff. */
+  public interface Found {
+    Pipeline pipeline(@Nullable Cutoff cutoff);
+  }
+
+  /** For a scan that no join is above. */
+  static Found find(Plan.Scan scan, Execution execution) {
+    Wanted wanted = wanted(scan, List.of());
+    List<Split> splits =
+        scan.source().where(scan.conjuncts()).splits(wanted.columns, wanted.constraints, execution);
+    return cutoff ->
+        pipeline(
+            scan, cutoff == null ? splits : cutoff.bestFirst(splits), wanted, List.of(), cutoff);
   }
 
   /** The same splits of a {@link TabletSource}, for servers to read. */
@@ -113,11 +150,18 @@ public final class ScanReader implements Pipeline.Reader {
   @Override
   public Cursor<Batch> open(int number) {
     Split split = splits.get(number);
-    RowFilter filter = filterFor(split);
-    Cursor<? extends Chunk> chunks = split.open();
+    RowFilter atFirst = filterFor(split);
+    Cursor<? extends Chunk> chunks = cutoff == null ? split.open() : split.open(cutoff);
     return new Cursor<>() {
+      private @Nullable RowFilter filter = atFirst;
+      private int count;
+
       @Override
       public @Nullable Batch next() {
+        // Ever more seldom, since a new filter knows nothing of the split's dictionaries.
+        if (cutoff != null && Integer.bitCount(count++) <= 1 && catchUp(cutoff)) {
+          filter = filterFor(split);
+        }
         Chunk chunk = chunks.next();
         return chunk == null ? null : decode(keys.apply(chunk), filter);
       }
@@ -127,6 +171,17 @@ public final class ScanReader implements Pipeline.Reader {
         chunks.close();
       }
     };
+  }
+
+  /** Forgets the filters, and says so, if the cutoff has narrowed since they were made. */
+  private boolean catchUp(Cutoff narrowing) {
+    ValueSet wanted = narrowing.wanted();
+    if (wanted.equals(filteredTo)) {
+      return false;
+    }
+    filteredTo = wanted;
+    filters.clear();
+    return true;
   }
 
   private Batch decode(Chunk chunk, @Nullable RowFilter filter) {
@@ -157,6 +212,11 @@ public final class ScanReader implements Pipeline.Reader {
         left.set(i);
         conjuncts.add(scan.conjuncts().get(i));
       }
+    }
+    if (cutoff != null && !filteredTo.equals(ValueSet.ALL) && !split.enforces(cutoff.column())) {
+      DataType type = scan.source().types().get(cutoff.column());
+      left.set(constrained.length);
+      conjuncts.add(Constraints.toExpr(Exprs.column(cutoff.column(), type), filteredTo));
     }
     return left.isEmpty() ? null : filters.computeIfAbsent(left, key -> new RowFilter(conjuncts));
   }

@@ -62,18 +62,18 @@ public interface Source extends Serializable {
     return null;
   }
 
-  /** Whether {@link #firstSplits} can skip anything. */
+  /** Whether a {@link Cutoff} lets its splits skip anything. */
   default boolean isOrdered() {
     return false;
   }
 
-  /** The same pieces in any order, which may leave out rows that the cutoff no longer wants. */
+  /** The same rows in any order, for pieces that will be opened with this cutoff. */
   default List<Split> firstSplits(
       List<Integer> columns,
       Map<Integer, ValueSet> constraints,
       Cutoff cutoff,
       Execution execution) {
-    return splits(columns, constraints, execution);
+    return cutoff.bestFirst(splits(columns, constraints, execution));
   }
 
   /** Fails now if a built file that a scan with these constraints may read is damaged. */

@@ -25,4 +25,9 @@ public interface Split {
    * Chunks of at most the execution's batch size, whose columns are numbered as the source's are.
    */
   Cursor<? extends Chunk> open();
+
+  /** The same, perhaps less some rows that the cutoff no longer wants. */
+  default Cursor<? extends Chunk> open(Cutoff cutoff) {
+    return open();
+  }
 }

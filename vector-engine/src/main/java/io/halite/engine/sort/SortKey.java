@@ -7,4 +7,9 @@ public record SortKey(int column, boolean descending, boolean nullsFirst) implem
   public static SortKey ascending(int column) {
     return new SortKey(column, false, false);
   }
+
+  /** The same order of another column. */
+  public SortKey at(int otherColumn) {
+    return new SortKey(otherColumn, descending, nullsFirst);
+  }
 }

@@ -1,8 +1,6 @@
 package io.halite.engine.sort;
 
 import io.halite.engine.exec.BatchSink;
-import io.halite.engine.expr.Constraints;
-import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.RowFilter;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.spill.Rows;
@@ -88,27 +86,9 @@ public final class TopRows {
       candidates = new ArrayList<>(Sorter.sort(types, candidates, keys, limit, limit));
       rows = limit;
       bytes = Footprint.of(candidates.get(0));
-      SortKey first = keys.get(0);
-      Object last = candidates.get(0).column(first.column()).get(limit - 1);
-      ValueSet better = noWorseThan(last, first);
-      ValueSet tie = last == null ? ValueSet.NULL : ValueSet.of(List.of(last));
-      listener.accept(keys.size() == 1 ? better.intersect(tie.complement()) : better);
-      cutoff =
-          new RowFilter(
-              List.of(
-                  Constraints.toExpr(
-                      Exprs.column(first.column(), types.get(first.column())), better)));
+      Boundary last = Boundary.at(keys.subList(0, 1), candidates.get(0), limit - 1);
+      listener.accept(keys.size() == 1 ? last.before(0) : last.upTo(0));
+      cutoff = last.newFilter(types);
     }
-  }
-
-  private static ValueSet noWorseThan(@Nullable Object last, SortKey key) {
-    if (last == null) {
-      return key.nullsFirst() ? ValueSet.NULL : ValueSet.ALL;
-    }
-    ValueSet values =
-        key.descending()
-            ? ValueSet.range(last, true, null, false)
-            : ValueSet.range(null, false, last, true);
-    return values.withNull(key.nullsFirst());
   }
 }

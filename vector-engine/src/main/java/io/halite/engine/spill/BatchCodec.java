@@ -1,5 +1,6 @@
 package io.halite.engine.spill;
 
+import com.google.common.collect.Maps;
 import io.halite.engine.expr.value.ValueCodec;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.DictionaryVector;
@@ -12,7 +13,6 @@ import io.halite.engine.vector.Vector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -97,7 +97,7 @@ public final class BatchCodec {
   }
 
   private byte[] distinct(ObjectVector objects, long[] codes) {
-    Map<@Nullable Object, Integer> known = new HashMap<>();
+    Map<@Nullable Object, Integer> known = Maps.newHashMapWithExpectedSize(codes.length);
     ValueCodec entries = new ValueCodec();
     for (int row = 0; row < codes.length; row++) {
       Object value = objects.values()[row];

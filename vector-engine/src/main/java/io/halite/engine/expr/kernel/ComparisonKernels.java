@@ -10,6 +10,7 @@ import io.halite.engine.vector.TextVector;
 import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
 import io.halite.type.Values;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -65,12 +66,16 @@ public final class ComparisonKernels {
           size);
     }
     Vector[] both = {left, right};
-    if (mask == 0 && right.get(0) instanceof String text && mirror(outcomes) == outcomes) {
+    if (mask == 0 && right.get(0) instanceof String text) {
+      boolean needsOrder = mirror(outcomes) != outcomes;
       boolean wanted = outcomes == EQUAL;
       if (left instanceof TextVector texts && UTF_8.newEncoder().canEncode(text)) {
-        return equalBytes(texts, text.getBytes(UTF_8), wanted);
+        byte[] bytes = text.getBytes(UTF_8);
+        return needsOrder ? orderBytes(texts, bytes, outcomes) : equalBytes(texts, bytes, wanted);
       }
-      return Kernels.test(value -> text.equals(value) == wanted).apply(both, size);
+      if (!needsOrder) {
+        return Kernels.test(value -> text.equals(value) == wanted).apply(both, size);
+      }
     }
     if (mask == 0) {
       Object constant = Objects.requireNonNull(right.get(0));
@@ -79,6 +84,18 @@ public final class ComparisonKernels {
     }
     return Kernels.rows(DataType.BOOLEAN, row -> holds(outcomes, Values.compare(row[0], row[1])))
         .apply(both, size);
+  }
+
+  /** The order of UTF-8's bytes is that of the code points. */
+  private static Vector orderBytes(TextVector texts, byte[] text, int outcomes) {
+    long[] results = new long[texts.size()];
+    for (int row = 0; row < results.length; row++) {
+      int from = texts.offsets()[row];
+      int to = from + texts.length(row);
+      results[row] =
+          holds(outcomes, Arrays.compareUnsigned(texts.bytes(), from, to, text, 0, text.length));
+    }
+    return new LongVector(results, texts.nulls(), results.length);
   }
 
   private static Vector equalBytes(TextVector texts, byte[] text, boolean wanted) {
