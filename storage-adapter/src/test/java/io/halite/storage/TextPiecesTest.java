@@ -18,6 +18,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -107,6 +108,33 @@ class TextPiecesTest extends StorageFixture {
           "line " + (content.lines().count() + 1) + ",",
           "'late'");
     }
+  }
+
+  /** Most blocks are ASCII, and a few values in each column are past what is read plainly. */
+  @ParameterizedTest
+  @EnumSource(names = {"CSV", "JSON"})
+  void agreesWithDuckDbOnManyBlocks(FileFormat format) throws SQLException {
+    String name = format == FileFormat.CSV ? "a.csv" : "a.json";
+    String file = "'" + folder.resolve(name) + "'";
+    duck(
+        """
+        COPY (SELECT if(i % 50 = 1, NULL, (h >> (i % 63)) * (1 - i % 3)) AS n,
+          (h % 100000 - 50000) / 100 AS price, h / 7 / 10 ** (i % 24) AS x,
+          if(i % 9 = 1, NULL, DATE '1899-01-01' + (h % 74000)::INT) AS day,
+          if(i > 4000 AND i % 2 = 0, DATE '9999-12-31', DATE '2024-02-29') AS until,
+          make_timestamp(h % 4110000000000000 // (10 ** (i % 7))::BIGINT * (10 ** (i % 7))::BIGINT) AS t,
+          nullif('kind' || repeat('-', h % 40) || h % 7, 'kind0') AS kind,
+          CASE WHEN i % 500 = 7 THEN 'é😀' WHEN i % 11 = 0 THEN '"a",' || chr(10)
+            WHEN i % 13 > 0 THEN repeat('y', if(i = 3000, 20000, h % 30)) || 'x' END || i AS note
+        FROM (SELECT i, (hash(i) >> 1)::BIGINT AS h FROM range(6000) t(i))) TO
+        """
+            + file);
+    ExternalTable table = infer(format, name, Map.of());
+    assertThat(String.join(", ", describe(table)))
+        .isEqualTo(
+            "n BIGINT, price DOUBLE, x DOUBLE, day DATE, until DATE, t TIMESTAMP, kind VARCHAR,"
+                + " note VARCHAR");
+    assertSameRows(rows(table), duckRows(table.columns(), file));
   }
 
   @Test

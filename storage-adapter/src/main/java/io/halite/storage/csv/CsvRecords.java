@@ -136,7 +136,7 @@ final class CsvRecords extends CsvCallbackHandler<Cells> implements Records {
       noteLeadingField(buffer, offset, length, quoted);
     }
     if (slot >= 0) {
-      if (isPlain && length > 0) {
+      if (isPlain && length > 0 && !quoted) {
         cells.put(slot, buffer, offset, length);
       } else {
         putUnlessNull(slot, buffer, offset, offset + length, quoted);
@@ -187,7 +187,7 @@ final class CsvRecords extends CsvCallbackHandler<Cells> implements Records {
   }
 
   private Iterator<Cells> open() throws IOException {
-    Reader opened = file.text().open(range);
+    Reader opened = file.text().open(range, cells);
     text = opened;
     if (skippedLines > 0) {
       BufferedReader lines = new BufferedReader(opened);
@@ -214,14 +214,19 @@ final class CsvRecords extends CsvCallbackHandler<Cells> implements Records {
     }
     boolean isNull =
         start == end || Arrays.equals(buffer, start, end, nullText, 0, nullText.length);
-    if (!isNull || (quoted && !quotedNulls)) {
+    if (quoted && !(isNull && quotedNulls)) {
+      // The parser undoes doubled quotes in its own buffer.
+      cells.putCopy(slot, buffer, start, end - start);
+    } else if (!isNull) {
       cells.put(slot, buffer, start, end - start);
     }
   }
 
   /** Looks at the fields up to the first that is not blank. */
   private void noteLeadingField(char[] buffer, int offset, int length, boolean quoted) {
-    blank = !quoted && skipBlanks(buffer, offset, offset + length) == offset + length;
+    // Its first character nearly always tells, and spares each record a loop.
+    boolean mayBeBlank = !quoted && (length == 0 || buffer[offset] <= ' ');
+    blank = mayBeBlank && skipBlanks(buffer, offset, offset + length) == offset + length;
     if (watchesTotals
         && !blank
         && length > 0

@@ -68,7 +68,7 @@ final class Sniffer {
 
   static CsvLayout layout(TextFile file, CsvOptions options) {
     StringBuilder start = new StringBuilder();
-    try (Reader text = file.open(new TextFile.Range(0, file.size()))) {
+    try (Reader text = file.open(new TextFile.Range(0, file.size()), null)) {
       char[] buffer = new char[FIRST_SAMPLE / 2];
       for (int size = FIRST_SAMPLE; ; size *= 4) {
         int count = 0;

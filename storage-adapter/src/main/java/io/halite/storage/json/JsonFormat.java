@@ -57,7 +57,7 @@ public final class JsonFormat implements TableFormat {
         shapes.add(shape);
         tasks.add(
             () -> {
-              try (JsonRows rows = new JsonRows(file, pieces.range(piece, execution))) {
+              try (JsonRows rows = new JsonRows(file, pieces.range(piece, execution), null)) {
                 while (rows.next(shape::add)) {
                   execution.checkCancelled();
                 }
@@ -92,7 +92,9 @@ public final class JsonFormat implements TableFormat {
                 new TextCursor(
                     scan,
                     spelling,
-                    cells -> new JsonRecords(new JsonRows(file, range), columns, spelling, cells)));
+                    cells ->
+                        new JsonRecords(
+                            new JsonRows(file, range, cells), columns, spelling, cells)));
   }
 
   @Override

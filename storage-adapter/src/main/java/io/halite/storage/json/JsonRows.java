@@ -13,6 +13,7 @@ import io.halite.engine.expr.TextForms;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.storage.file.FileErrors;
+import io.halite.storage.text.Cells;
 import io.halite.storage.text.TextFile;
 import io.halite.storage.text.TextFile.Range;
 import io.halite.type.DataType;
@@ -52,9 +53,12 @@ final class JsonRows implements AutoCloseable {
 
   private final TextFile file;
   private final Range range;
+  private final @Nullable Cells cells;
   private @Nullable JsonParser parser;
 
-  JsonRows(TextFile file, Range range) {
+  /** {@code cells} are where the rows' fields will be put, if anywhere. */
+  JsonRows(TextFile file, Range range, @Nullable Cells cells) {
+    this.cells = cells;
     this.file = file;
     this.range = range;
   }
@@ -62,7 +66,7 @@ final class JsonRows implements AutoCloseable {
   /** Has the next row read, and returns whether there was one. */
   boolean next(Row row) {
     try {
-      parser = parser == null ? FACTORY.createParser(file.open(range)) : parser;
+      parser = parser == null ? FACTORY.createParser(file.open(range, cells)) : parser;
       JsonToken token = parser.nextToken();
       while (token == JsonToken.END_ARRAY
           || (token == JsonToken.START_ARRAY && parser.getParsingContext().getParent().inRoot())) {

@@ -2,6 +2,7 @@ package io.halite.storage.text;
 
 import io.halite.engine.exec.Execution;
 import io.halite.engine.memory.Reservation;
+import io.halite.engine.vector.Selection;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -13,12 +14,10 @@ public final class Cells implements AutoCloseable {
   private static final int FULL_BYTES = 1 << 20;
 
   /** Each column's decoder passes over all the text, which should stay in the processor's cache. */
-  private static final int CACHED_CHARACTERS = 1 << 16;
+  private static final int CACHED_BYTES = 128 << 10;
 
   /** With fewer, the work for each batch would outweigh that. */
   private static final int EFFICIENT_ROWS = 512;
-
-  private static final int NULL = -1;
 
   /** The ordinary buffers cannot be made smaller, so they are never refused. */
   private static final long ALWAYS_GRANTED = 4L * FULL_BYTES;
@@ -28,14 +27,18 @@ public final class Cells implements AutoCloseable {
   private final int slots;
   private final int mostRows;
   private final Reservation memory;
-  private char[] text = new char[256];
-  private int[] starts = {};
-  private int[] lengths = {};
+  private final CellText text;
+
+  /** Where each cell's text starts and ends, row after row. Both are 0 for NULL. */
+  private int[] bounds = {};
+
   private @Nullable Object[] objects = {};
   private long[] places = {};
   private int rows;
-  private int used;
-  private int rowStart;
+
+  /** Whether a row was started and not ended. */
+  private boolean inRow;
+
   private long objectBytes;
   private long reserved;
 
@@ -45,15 +48,17 @@ public final class Cells implements AutoCloseable {
         Math.max(
             1, Math.min(execution.batchSize(), FULL_BYTES / BYTES_PER_CELL / Math.max(1, slots)));
     memory = execution.newReservation();
+    text = new CellText(slots == 0 ? 0 : FULL_BYTES / 2, this::reserve);
   }
 
   public void clear() {
     if (objectBytes > 0) {
       Arrays.fill(objects, null);
     }
+    Arrays.fill(bounds, 0, index(inRow ? rows + 1 : rows, 0), 0);
+    text.clear();
     rows = 0;
-    used = 0;
-    rowStart = 0;
+    inRow = false;
     objectBytes = 0;
   }
 
@@ -63,31 +68,43 @@ public final class Cells implements AutoCloseable {
 
   public boolean isFull() {
     return rows == mostRows
-        || (long) used * Character.BYTES + objectBytes >= FULL_BYTES
-        || (used >= CACHED_CHARACTERS && rows >= EFFICIENT_ROWS);
+        || 2L * text.used() + objectBytes >= FULL_BYTES
+        || (text.used() >= CACHED_BYTES && rows >= EFFICIENT_ROWS);
   }
 
   /** Starts a row of NULLs, in place of any that was started and not ended. */
   public void startRow() {
-    if (rows == places.length) {
-      addRows();
+    if (inRow || rows == places.length) {
+      prepareRow();
     }
-    used = rowStart;
-    Arrays.fill(lengths, rows * slots, (rows + 1) * slots, NULL);
+    inRow = true;
   }
 
+  /** Takes characters that the parser has left as it read them. */
   public void put(int slot, char[] source, int offset, int length) {
-    if (length > text.length - used) {
-      growText((long) used + length);
+    if (text.has(source, offset, length)) {
+      int index = index(rows, slot);
+      bounds[index] = text.position(offset);
+      bounds[index + 1] = text.position(offset) + length;
+    } else {
+      putCopy(slot, source, offset, length);
     }
-    System.arraycopy(source, offset, text, used, length);
-    starts[rows * slots + slot] = used;
-    lengths[rows * slots + slot] = length;
-    used += length;
+  }
+
+  /** Takes any characters. */
+  public void putCopy(int slot, char[] source, int offset, int length) {
+    int index = index(rows, slot);
+    int start = text.used();
+    text.append(source, offset, length);
+    bounds[index] = start;
+    bounds[index + 1] = text.used();
   }
 
   /** A nested value, or the failure to read one. */
   public void putObject(int slot, @Nullable Object value) {
+    if (objects.length < places.length * slots) {
+      objects = Arrays.copyOf(objects, places.length * slots);
+    }
     objects[rows * slots + slot] = value;
     countObject(1);
   }
@@ -97,40 +114,43 @@ public final class Cells implements AutoCloseable {
     objectBytes += bytes;
     if (objectBytes > reserved) {
       reserved = 2 * objectBytes;
-      reserve(text.length);
+      reserve(text.bytes().length);
     }
   }
 
   /** {@code place} is whatever tells the reader where the record was. */
   public void endRow(long place) {
     places[rows++] = place;
-    rowStart = used;
+    inRow = false;
+    text.keep();
   }
 
   /** Shows a slot's fields to a guess. */
   public void addTo(TypeGuess guess, int slot) {
-    for (int cell = slot; cell < rows * slots && !guess.isSettled(); cell += slots) {
-      if (lengths[cell] != NULL) {
-        guess.add(text, starts[cell], lengths[cell]);
+    for (int row = 0; row < rows && !guess.isSettled(); row++) {
+      int index = index(row, slot);
+      if (bounds[index] != 0) {
+        guess.add(text.bytes(), bounds[index], bounds[index + 1]);
       }
     }
   }
 
-  char[] text() {
+  CellText text() {
     return text;
   }
 
-  int start(int row, int slot) {
-    return starts[row * slots + slot];
-  }
-
-  /** Negative for NULL. */
-  int length(int row, int slot) {
-    return lengths[row * slots + slot];
+  /** They are valid until it is cleared. */
+  Fields fields(int slot, Selection selected) {
+    int[] indexes = new int[selected.count()];
+    for (int i = 0; i < indexes.length; i++) {
+      indexes[i] = index(selected.row(i), slot);
+    }
+    return new Fields(text.bytes(), bounds, indexes);
   }
 
   @Nullable Object object(int row, int slot) {
-    return objects[row * slots + slot];
+    int cell = row * slots + slot;
+    return cell < objects.length ? objects[cell] : null;
   }
 
   long place(int row) {
@@ -142,25 +162,26 @@ public final class Cells implements AutoCloseable {
     memory.close();
   }
 
-  private void addRows() {
-    places = Arrays.copyOf(places, Math.min(mostRows, 16 + 4 * rows));
-    starts = Arrays.copyOf(starts, places.length * slots);
-    lengths = Arrays.copyOf(lengths, starts.length);
-    objects = Arrays.copyOf(objects, starts.length);
-    reserve(text.length);
+  private int index(int row, int slot) {
+    return 2 * (row * slots + slot);
   }
 
-  private void growText(long needed) {
-    long wanted = needed * 3 / 2;
-    reserve(wanted);
-    text = Arrays.copyOf(text, Math.toIntExact(wanted));
+  private void prepareRow() {
+    if (inRow) {
+      text.dropUnkept();
+      Arrays.fill(bounds, index(rows, 0), index(rows + 1, 0), 0);
+    } else {
+      places = Arrays.copyOf(places, Math.min(mostRows, 16 + 4 * rows));
+      bounds = Arrays.copyOf(bounds, index(places.length, 0));
+      reserve(text.bytes().length);
+    }
   }
 
-  /** The parser's own buffer grows as ours does, and the file has one too. */
-  private void reserve(long characters) {
+  /** The parser's own buffer of characters grows as ours does, and the file has one too. */
+  private void reserve(long textBytes) {
     long bytes =
-        2 * characters * Character.BYTES
-            + (long) starts.length * BYTES_PER_CELL
+        textBytes * (1 + Character.BYTES)
+            + (long) places.length * slots * BYTES_PER_CELL
             + reserved
             + TextFile.BUFFER;
     if (bytes <= ALWAYS_GRANTED) {

@@ -1,5 +1,7 @@
 package io.halite.storage.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import java.io.IOException;
@@ -10,6 +12,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes bytes, and fails on bad ones only once all the text before them has been taken, so that a
@@ -23,9 +26,13 @@ final class StrictReader extends Reader {
   /** The second half of a character, of which a caller had room for only the first. */
   private final CharBuffer pair = CharBuffer.allocate(2).flip();
 
+  /** Is given the bytes of each read that is all ASCII. */
+  private final @Nullable CellText cells;
+
   private boolean ended;
 
-  StrictReader(InputStream bytes, Charset encoding, int bufferSize) {
+  StrictReader(InputStream bytes, Charset encoding, int bufferSize, @Nullable CellText cells) {
+    this.cells = encoding.equals(UTF_8) ? cells : null;
     this.bytes = bytes;
     decoder = encoding.newDecoder();
     buffer = ByteBuffer.allocate(bufferSize).flip();
@@ -33,6 +40,9 @@ final class StrictReader extends Reader {
 
   @Override
   public int read(char[] target, int offset, int length) throws IOException {
+    if (cells != null) {
+      cells.endBlock();
+    }
     if (length == 1 && !pair.hasRemaining()) {
       int count = read(pair.array(), 0, 2);
       if (count < 0) {
@@ -49,9 +59,14 @@ final class StrictReader extends Reader {
     }
     CharBuffer text = CharBuffer.wrap(target, offset, length);
     while (true) {
+      int from = buffer.position();
       CoderResult result = decoder.decode(buffer, text, false);
-      if (text.position() > offset) {
-        return text.position() - offset;
+      int decoded = text.position() - offset;
+      if (decoded > 0) {
+        if (cells != null && decoded == buffer.position() - from) {
+          cells.addBlock(buffer.array(), from, decoded, target, offset);
+        }
+        return decoded;
       }
       if (result.isError()) {
         throw invalid("the text is not valid ");

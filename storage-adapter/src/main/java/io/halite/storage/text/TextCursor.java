@@ -69,7 +69,7 @@ public final class TextCursor implements Cursor<Chunk>, Chunk {
       return decoder.decode(rows);
     } catch (HaliteException e) {
       throw e.at(
-          records.describe(cells.place(decoder.row()))
+          records.describe(cells.place(rows.row(decoder.failed())))
               + ", column \""
               + scan.table().get(column).name()
               + "\"");

@@ -23,6 +23,7 @@ import java.util.Arrays;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
 
 /** One version of a file as text: decompressed, decoded, and without a byte order mark. */
 public final class TextFile {
@@ -86,13 +87,18 @@ public final class TextFile {
     return head() >>> 8 == UTF_8_MARK ? 3 : 0;
   }
 
-  /** A range that does not start at 0 needs plain bytes. */
-  public Reader open(Range range) throws IOException {
+  /**
+   * A range that does not start at 0 needs plain bytes.
+   *
+   * @param cells where the reader's parser will put fields, if anywhere
+   */
+  public Reader open(Range range, @Nullable Cells cells) throws IOException {
+    CellText kept = cells == null ? null : cells.text();
     int buffer = (int) Math.min(BUFFER, 8 * (range.to - range.from) + 16);
     if (range.from > 0) {
       Charset charset = start() > 0 ? UTF_8 : encoding;
       return new StrictReader(
-          RangedFile.open(fileSystem, source).stream(range.from, range.to), charset, buffer);
+          RangedFile.open(fileSystem, source).stream(range.from, range.to), charset, buffer, kept);
     }
     RangedFile file = RangedFile.open(fileSystem, source);
     InputStream bytes = file.stream(0, range.to);
@@ -118,7 +124,8 @@ public final class TextFile {
       }
       int mark = head >>> 8 == UTF_8_MARK ? 3 : 0;
       text.unread(first, mark, first.length - mark);
-      return new StrictReader(text, isUtf16(head) ? UTF_16 : mark > 0 ? UTF_8 : encoding, buffer);
+      return new StrictReader(
+          text, isUtf16(head) ? UTF_16 : mark > 0 ? UTF_8 : encoding, buffer, kept);
     } catch (IOException | RuntimeException e) {
       bytes.close();
       throw e;

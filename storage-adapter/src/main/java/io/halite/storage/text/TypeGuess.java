@@ -1,5 +1,7 @@
 package io.halite.storage.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.io.NumberInput;
 import com.google.common.base.Ascii;
 import com.google.common.primitives.Longs;
@@ -59,6 +61,9 @@ public final class TypeGuess {
   private int wholeDigits;
   private int scale;
 
+  /** Room for the bytes of a number that comes as characters. */
+  private byte[] ascii = {};
+
   public TypeGuess(Spelling spelling) {
     this.spelling = spelling;
   }
@@ -71,20 +76,18 @@ public final class TypeGuess {
         && (guess.example == null || guess.others.isEmpty());
   }
 
-  /** Takes in a field. Plain numbers and dates that are like the earlier ones take a short way. */
-  public void add(char[] text, int start, int length) {
-    if (spelling.hasTimeFormat() || !(hasNumber && addPlainNumber(text, start, start + length))) {
-      String field = new String(text, start, length);
-      if (!DataType.DATE.equals(other)
-          || !isIsoDate(field)
-          || TimeParser.date(field) == null
-          || spelling.hasTimeFormat()) {
-        add(field);
-      }
+  /** Takes in padded UTF-8. Plain numbers and times that are like earlier ones take a short way. */
+  void add(byte[] text, int start, int end) {
+    boolean isPlain =
+        !spelling.hasTimeFormat()
+            && ((hasNumber && addPlainNumber(text, start, end))
+                || (other != null && other.equals(PlainTimes.type(text, start, end))));
+    if (!isPlain) {
+      add(new String(text, start, end - start, UTF_8));
     }
   }
 
-  private boolean addPlainNumber(char[] text, int start, int end) {
+  private boolean addPlainNumber(byte[] text, int start, int end) {
     int first = start < end && text[start] == '-' ? start + 1 : start;
     int point = end;
     for (int i = first; i < end; i++) {
@@ -111,7 +114,8 @@ public final class TypeGuess {
     }
     fitDouble =
         fitDouble
-            && (whole + fraction <= SAFE_DIGITS || isDouble(new String(text, start, end - start)));
+            && (whole + fraction <= SAFE_DIGITS
+                || isDouble(new String(text, start, end - start, UTF_8)));
     wholeDigits = Math.max(wholeDigits, whole);
     scale = Math.max(scale, fraction);
     return true;
@@ -141,7 +145,11 @@ public final class TypeGuess {
   /** Takes in what is known to be a number, such as JSON's {@code 1E5}. */
   public void addNumber(char[] text, int start, int length) {
     others.clear();
-    if (!hasNumber || !addPlainNumber(text, start, start + length)) {
+    ascii = ascii.length < length ? new byte[length] : ascii;
+    for (int i = 0; i < length; i++) {
+      ascii[i] = (byte) text[start + i];
+    }
+    if (!hasNumber || !addPlainNumber(ascii, 0, length)) {
       addNumber(new String(text, start, length));
     }
   }
