@@ -48,3 +48,12 @@ cube: PARTITION BY day EVERY MONTH AS SELECT SUM(x) FROM sales GROUP BY day, nam
 halite: SET batch_size = 16;
 rows: SELECT day, COUNT(*) FROM sales GROUP BY day ORDER BY day LIMIT 1 == 2025-01-01, 56;
 true: SELECT row_groups_skipped = 2 AND rows_scanned < 2000 FROM sys.last_query;
+
+-- The boundary and other ranges of text are tested on a file's bytes: in a large dictionary, and in plain pages.
+duckdb: CREATE TABLE words AS SELECT CASE WHEN x % 499 > 0 THEN ['a', 'é', 'ﬁ', '😀'][1 + x % 4] || x * 7 % 1200 END AS word, x FROM range(4096) r(x);
+duckdb: COPY words TO '${dir}/words-coded.parquet' (ROW_GROUP_SIZE 2048, DICTIONARY_SIZE_LIMIT 2048);
+duckdb: COPY words TO '${dir}/words-plain.parquet' (DICTIONARY_SIZE_LIMIT 0);
+duckdb: DROP TABLE words;
+table: words parquet ${dir}/words-*.parquet;
+source: SELECT word, SUM(x) FROM words GROUP BY word ORDER BY word DESC NULLS FIRST LIMIT 3;
+source: SELECT word, SUM(x) FROM words WHERE word BETWEEN 'ﬁ990' AND '😀1007' OR word IS NULL GROUP BY word ORDER BY word LIMIT 9;

@@ -42,20 +42,7 @@ class AggregatePlansTest {
   void mergedStatesGiveTheSameResults() {
     for (int seed = 0; seed < 100; seed++) {
       Plan.Aggregate whole = randomAggregate(new RandomTables(seed));
-      List<Plan> halves = new ArrayList<>();
-      for (Plan half :
-          List.of(
-              new Plan.Limit(whole.input(), 0, 40),
-              new Plan.Limit(whole.input(), 40, Long.MAX_VALUE))) {
-        halves.add(new Plan.Aggregate(half, whole.keys(), whole.calls(), true));
-      }
-      Plan states = new Plan.Union(halves);
-      int keys = whole.keys().size();
-      List<AggregateCall> merges = new ArrayList<>();
-      for (AggregateCall call : whole.calls()) {
-        merges.add(AggregateCall.merge(call.function(), column(states, keys + merges.size())));
-      }
-      Plan merged = new Plan.Aggregate(states, columns(states, 0, keys), merges, false);
+      Plan merged = Plans.inParts(whole, whole.keys().size());
       Plans.check(seed, merged, Reference.run(whole), false);
     }
   }

@@ -2,6 +2,7 @@ package io.halite.engine.pipeline;
 
 import static io.halite.engine.pipeline.Plans.column;
 import static io.halite.engine.pipeline.Plans.columns;
+import static io.halite.engine.pipeline.Plans.inParts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.engine.aggregate.AggregateCall;
@@ -145,24 +146,6 @@ class LimitedGroupsTest {
 
   private static AggregateCall call(AggregateFunction function, Expr argument) {
     return AggregateCall.of(function, List.of(argument));
-  }
-
-  /** Merges, by so many of its keys, the states of two parts of its input. */
-  private static Plan.Aggregate inParts(Plan.Aggregate whole, int keys) {
-    List<Plan> parts = new ArrayList<>();
-    for (Plan rows :
-        List.of(
-            new Plan.Limit(whole.input(), 0, 90),
-            new Plan.Limit(whole.input(), 90, Long.MAX_VALUE))) {
-      parts.add(new Plan.Aggregate(rows, whole.keys(), whole.calls(), true));
-    }
-    Plan states = new Plan.Union(parts);
-    List<AggregateCall> merges = new ArrayList<>();
-    for (AggregateCall call : whole.calls()) {
-      Expr state = column(states, whole.keys().size() + merges.size());
-      merges.add(AggregateCall.merge(call.function(), state));
-    }
-    return new Plan.Aggregate(states, columns(states, 0, keys), merges, false);
   }
 
   private static Plan.Aggregate randomAggregate(RandomTables random) {

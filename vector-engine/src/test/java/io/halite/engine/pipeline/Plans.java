@@ -2,6 +2,7 @@ package io.halite.engine.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
@@ -43,6 +44,24 @@ final class Plans {
     return MemorySource.ofRows(
             List.of(type), Arrays.stream(values).map(Collections::singletonList).toList())
         .scan();
+  }
+
+  /** Merges, by so many of its keys, the states of two parts of its input. */
+  static Plan.Aggregate inParts(Plan.Aggregate whole, int keys) {
+    List<Plan> parts = new ArrayList<>();
+    for (Plan rows :
+        List.of(
+            new Plan.Limit(whole.input(), 0, 40),
+            new Plan.Limit(whole.input(), 40, Long.MAX_VALUE))) {
+      parts.add(new Plan.Aggregate(rows, whole.keys(), whole.calls(), true));
+    }
+    Plan states = new Plan.Union(parts);
+    List<AggregateCall> merges = new ArrayList<>();
+    for (AggregateCall call : whole.calls()) {
+      Expr state = column(states, whole.keys().size() + merges.size());
+      merges.add(AggregateCall.merge(call.function(), state));
+    }
+    return new Plan.Aggregate(states, columns(states, 0, keys), merges, false);
   }
 
   static List<List<Object>> run(Plan plan) {
