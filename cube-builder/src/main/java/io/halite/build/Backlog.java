@@ -16,7 +16,8 @@ import java.util.function.IntFunction;
  * processor's caches, so each is given the rows of many batches in turn.
  */
 final class Backlog {
-  private static final long BYTES_PER_BATCH_ROW = 2048;
+  /** Holding more costs the garbage collector more than it saves. */
+  private static final long BYTES_PER_BATCH_ROW = 512;
 
   private final Flattening.Pipeline pipeline;
   private final long limit;
