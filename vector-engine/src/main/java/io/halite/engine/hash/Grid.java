@@ -4,8 +4,6 @@ import java.util.Arrays;
 
 /** A cell for every combination of some columns' codes, and which of the cells have had a row. */
 public final class Grid {
-  private static final int ROWS_PER_FREE_CELL = 16;
-
   private final int[] sides;
   private final int cellCount;
   private final long[] occupied;
@@ -63,26 +61,6 @@ public final class Grid {
     if (size == cellCount) {
       return;
     }
-    if (cellCount - size < count / ROWS_PER_FREE_CELL) {
-      occupyFew(cells, count);
-    } else {
-      occupyMany(cells, count);
-    }
-  }
-
-  /** Hardly a row finds a free cell, so none waits for the write of the one before. */
-  private void occupyFew(int[] cells, int count) {
-    long[] words = occupied;
-    for (int row = 0; row < count; row++) {
-      int cell = cells[row];
-      if ((words[cell >>> 6] & 1L << cell) == 0) {
-        words[cell >>> 6] |= 1L << cell;
-        size++;
-      }
-    }
-  }
-
-  private void occupyMany(int[] cells, int count) {
     long[] words = occupied;
     int added = 0;
     for (int row = 0; row < count; row++) {
