@@ -3,6 +3,7 @@ package io.halite.build;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.memory.Reservation;
 import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.Footprint;
 import io.halite.engine.vector.Vector;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ final class Backlog {
   private final Reservation memory;
   private final Map<OpenRun, List<Batch>> waiting = new LinkedHashMap<>();
   private long bytes;
+  private Batch latest = Batch.EMPTY;
 
   Backlog(Flattening.Pipeline pipeline, Execution execution) {
     this.pipeline = pipeline;
@@ -38,6 +40,8 @@ final class Backlog {
     for (Vector column : rows.batch().columns()) {
       bytes += Footprint.withoutDictionary(column);
     }
+    bytes += leftBehind(rows.batch());
+    latest = rows.batch();
     if (waiting.size() == 1 || bytes > limit || !memory.tryKeep(bytes)) {
       flush();
     }
@@ -47,6 +51,21 @@ final class Backlog {
     waiting.forEach((run, batches) -> run.add(pipeline, batches));
     waiting.clear();
     bytes = 0;
+    latest = Batch.EMPTY;
     memory.close();
+  }
+
+  /** The bytes of the dictionaries that only waiting rows keep, such as an ended row group's. */
+  @SuppressWarnings("ReferenceEquality") // One that is still in use is the very same object.
+  private long leftBehind(Batch next) {
+    long kept = 0;
+    for (int i = 0; i < latest.columns().length; i++) {
+      if (latest.column(i) instanceof DictionaryVector old
+          && !(next.column(i) instanceof DictionaryVector now
+              && now.dictionary() == old.dictionary())) {
+        kept += Footprint.sampled(old.dictionary());
+      }
+    }
+    return kept;
   }
 }

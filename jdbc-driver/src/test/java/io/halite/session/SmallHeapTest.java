@@ -50,6 +50,7 @@ class SmallHeapTest extends WithWarehouse {
       SELECT 1 FROM few a JOIN few b ON REPEAT(a.id || '', 500) = REPEAT(b.id || '', 500) AND a.id <= b.id => 5000
       SELECT 1 FROM few, UNNEST(STRING_SPLIT(REPEAT('x,', 30) || id, ',')) => 155000
       BUILD MODEL m => 1
+      BUILD MODEL sparse => 1
       VERIFY SELECT name, COUNT(*) FROM t WHERE id < 200000 GROUP BY name => 1
       """
           .lines()
@@ -64,6 +65,15 @@ class SmallHeapTest extends WithWarehouse {
     warehouse.table("wide", "SELECT x AS id, repeat('w' || x, 2000) AS wide FROM range(2000) r(x)");
     warehouse.run(
         "CREATE MODEL m AS SELECT COUNT(*) FROM few JOIN t ON few.id = t.id GROUP BY name");
+    // The few rows that wait for two segments each keep their row group's dictionary.
+    warehouse.duckdb(
+        "COPY (SELECT x AS id, DATE '2025-01-01' + (x % 2)::INTEGER AS day,"
+            + " repeat('n', 800) || x % 1000 AS note FROM range(2048 * 120) r(x))"
+            + " TO '${dir}/notes.parquet' (ROW_GROUP_SIZE 2048, DICTIONARY_SIZE_LIMIT 2048)");
+    warehouse.declare("notes", "parquet", "${dir}/notes.parquet");
+    warehouse.run(
+        "CREATE MODEL sparse PARTITION BY day EVERY DAY AS"
+            + " SELECT COUNT(*) FROM notes WHERE id % 1000 < 2 GROUP BY note");
     Process child =
         Child.java(SmallHeapTest.class, "-Xmx96m", "-XX:+ExitOnOutOfMemoryError").start();
     try {
