@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -334,7 +335,12 @@ final class Trial {
             + (dice.percent(5) ? " FORCE" : "");
     // A model's expressions may fail as a query's do. And a build refuses to discard segments whose
     // files are gone, but says how to.
-    String refusal = transcript.attempt(build, Set.of(schema.values.hazard().state, "2BP01"));
+    Set<String> allowed = new HashSet<>(List.of(schema.values.hazard().state, "2BP01"));
+    if (cube.json().contains("partition_by")) {
+      allowed.add(
+          "54000"); // Over many rows, that column may have more values than files are allowed.
+    }
+    String refusal = transcript.attempt(build, allowed);
     if (refusal.contains("DROP SEGMENTS")) {
       step("halite", refusal.substring(refusal.indexOf("DROP SEGMENTS")));
       return build(cube, inPart);

@@ -64,7 +64,6 @@ final class Shelf {
     }
     boolean futile = table.groupCount() > rowsInTable / 2;
     if (futile || !review.expectsGrid()) {
-
       count += table.groupCount();
       pieces.add(table.setAside());
       rowsToPass = futile ? PASSED_PER_TRIED * rowsInTable : 0;
