@@ -210,6 +210,18 @@ class LayoutSourceTest extends StorageFixture {
     assertThat(storage.cachedBytes()).isZero();
   }
 
+  @Test
+  void fileThatKeepsBeingEvictedIsDecodedEverMoreSeldom() {
+    Source source = storage.layoutSource(BY_REGION, List.of(inParts(places(400))));
+    int decodings = 0;
+    for (int query = 0; query < 40; query++) {
+      storage.setMemoryLimit(0);
+      storage.setMemoryLimit(100_000_000);
+      decodings += isSearched(source) ? 1 : 0;
+    }
+    assertThat(decodings).isBetween(4, 9);
+  }
+
   /** Only a decoded file yields no more than the wanted rows. */
   private boolean isSearched(Source source) {
     return rows(source, Map.of(2, only(7L))).size() == 50;

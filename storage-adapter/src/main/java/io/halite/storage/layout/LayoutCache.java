@@ -127,9 +127,12 @@ public final class LayoutCache implements AutoCloseable {
     PartialReads.Size size = partialReads.decodedSize(file, shape);
     long room = limit - eviction.weightedSize().orElseThrow() * UNIT - promisedBytes;
     if (size.bytes() <= room && size.heapBytes() <= pool.roomForCachedHeap()) {
-      return file.rows() <= (long) BATCHES_IN_SMALL_FILE * batchSize || partialReads.has(file);
+      return size.readsToReturn() > 0
+          ? partialReads.spend(file, size.readsToReturn())
+          : file.rows() <= (long) BATCHES_IN_SMALL_FILE * batchSize || partialReads.has(file);
     }
-    return size.bytes() <= limit / FILES_PER_CACHE && partialReads.spend(file);
+    return size.bytes() <= limit / FILES_PER_CACHE
+        && partialReads.spend(file, PartialReads.READS_PER_LOAD);
   }
 
   MergedDictionaries merged() {
