@@ -85,7 +85,7 @@ final class Clients {
             .atLeast(8),
         Row.times("Their 99th percentile", ours.percentile99, theirs.percentile99),
         Row.times(
-                "The same while a build runs",
+                "Their 99th percentile during a build",
                 askWhileBuilding(halite).percentile99,
                 askWhileBuilding(duckdb).percentile99)
             .atMost(20));
