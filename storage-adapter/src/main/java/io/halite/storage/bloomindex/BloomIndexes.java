@@ -6,6 +6,7 @@ import io.halite.segment.BloomIndex;
 import io.halite.segment.BloomIndex.IndexedFile;
 import io.halite.segment.DataFile;
 import io.halite.storage.file.SourceFile;
+import io.halite.storage.file.WeighedCache;
 import io.halite.storage.layout.IndexFiles;
 import io.halite.table.FileVersion;
 import java.util.HashMap;
@@ -20,12 +21,8 @@ public final class BloomIndexes {
   private static final int ENTRY_BYTES = 128;
 
   final IndexFiles files;
-  final Cache<Piece, byte[]> pieces =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumWeight(0)
-          .<Piece, byte[]>weigher((piece, bytes) -> bytes.length + ENTRY_BYTES)
-          .build();
+  final WeighedCache<Piece, byte[]> pieces =
+      new WeighedCache<>((piece, bytes) -> bytes.length + ENTRY_BYTES);
 
   /** By the identity of an index, and then by a source file's path. */
   private final Cache<BloomIndex, Map<String, Entry>> directories =
@@ -51,12 +48,11 @@ public final class BloomIndexes {
 
   /** It keeps nothing until it is given a limit. */
   public void setLimit(long bytes) {
-    pieces.policy().eviction().orElseThrow().setMaximum(bytes);
+    pieces.setLimit(bytes);
   }
 
   public long cachedBytes() {
-    pieces.cleanUp();
-    return pieces.policy().eviction().orElseThrow().weightedSize().orElseThrow();
+    return pieces.usedBytes();
   }
 
   /** Null if the index has not seen this version of the file, or its filters are damaged. */

@@ -58,13 +58,13 @@ final class FilterReader implements AutoCloseable {
 
   private byte[] piece(DataFile file, long number) {
     BloomIndexes.Piece key = new BloomIndexes.Piece(file.path(), number);
-    byte[] piece = indexes.pieces.getIfPresent(key);
+    byte[] piece = indexes.pieces.entries().getIfPresent(key);
     if (piece == null) {
       long start = number * PIECE_BYTES;
       piece =
           open.computeIfAbsent(file.path(), path -> RangedFile.open(indexes.files.folder(), file))
               .read(start, (int) Math.min(PIECE_BYTES, file.bytes() - start));
-      indexes.pieces.put(key, piece);
+      indexes.pieces.entries().put(key, piece);
     }
     return piece;
   }

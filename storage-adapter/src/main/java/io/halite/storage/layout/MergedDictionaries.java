@@ -1,10 +1,8 @@
 package io.halite.storage.layout;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.primitives.Ints;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
+import io.halite.storage.file.WeighedCache;
 import io.halite.type.DataType;
 import io.halite.type.Values;
 import java.util.Arrays;
@@ -43,9 +41,8 @@ final class MergedDictionaries {
       return entries;
     }
 
-    int bytes() {
-      return Ints.saturatedCast(
-          entries() * BYTES_PER_ENTRY + (long) dictionaries.length * BYTES_PER_FILE);
+    long bytes() {
+      return entries() * BYTES_PER_ENTRY + (long) dictionaries.length * BYTES_PER_FILE;
     }
   }
 
@@ -63,28 +60,23 @@ final class MergedDictionaries {
     }
   }
 
-  private final Cache<Key, Slot> slots =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumWeight(0)
-          .<Key, Slot>weigher((key, slot) -> key.bytes())
-          .build();
+  private final WeighedCache<Key, Slot> slots = new WeighedCache<>((key, slot) -> key.bytes());
 
   void setLimit(long bytes) {
-    slots.policy().eviction().orElseThrow().setMaximum(bytes);
+    slots.setLimit(bytes);
   }
 
   /** For when a file leaves the cache, since nothing would count its values that stay here. */
   void clear() {
-    slots.invalidateAll();
+    slots.entries().invalidateAll();
   }
 
   /** Null if it is not yet worth making, for a query that groups this many rows. */
   @Nullable Merged of(SortedDictionary[] dictionaries, DataType type, long rows) {
     Key key = new Key(dictionaries);
-    Slot slot = slots.getIfPresent(key);
+    Slot slot = slots.entries().getIfPresent(key);
     if (slot == null) {
-      slot = slots.get(key, absent -> new Slot());
+      slot = slots.entries().get(key, absent -> new Slot());
     }
     return slot.get(key, type, rows);
   }
