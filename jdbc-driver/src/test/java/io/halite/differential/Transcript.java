@@ -15,6 +15,7 @@ final class Transcript {
   private static final Path REPORTS = Path.of("target", "differential");
 
   private final long seed;
+  private final Warehouse warehouse;
   private final Script script;
   private final Tally tally;
   private final StringBuilder steps = new StringBuilder();
@@ -22,6 +23,7 @@ final class Transcript {
 
   Transcript(long seed, Warehouse warehouse, Tally tally) {
     this.seed = seed;
+    this.warehouse = warehouse;
     this.script = new Script(warehouse);
     this.tally = tally;
   }
@@ -29,6 +31,11 @@ final class Transcript {
   void perform(String tag, String text) throws SQLException, IOException {
     steps.append(tag).append(text.isEmpty() ? "" : ": " + text).append(";\n");
     script.perform(tag, text);
+  }
+
+  /** Asks Halite for one truth value, which is no step. */
+  boolean holds(String query) throws SQLException {
+    return Boolean.TRUE.equals(warehouse.run(query).only());
   }
 
   /** Keeps steps that have been performed elsewhere. */

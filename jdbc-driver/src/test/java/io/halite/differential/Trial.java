@@ -43,7 +43,7 @@ final class Trial {
     schema = new Schema(dice, Size.of(seed));
     queries = Size.of(seed).queries;
     transcript = new Transcript(seed, warehouse, tally);
-    files = new TableFiles(schema, dice, transcript);
+    files = new TableFiles(schema, Format.of(seed), dice, transcript);
     judge = new Judge(warehouse, schema.values.hazard(), tally);
     usualZone = dice.pick(schema.values.zones());
   }
@@ -74,6 +74,8 @@ final class Trial {
       }
       transcript.report(
           "the last step failed: " + failure.getSQLState() + " " + failure.getMessage(), "");
+    } catch (AssertionError failure) {
+      transcript.report("the last step failed: " + failure.getMessage(), "");
     }
   }
 
@@ -91,10 +93,6 @@ final class Trial {
     for (Table table : schema.tables) {
       files.create(table);
       load(table);
-      step(
-          "halite",
-          "CREATE EXTERNAL TABLE %s STORED AS PARQUET LOCATION '%s'"
-              .formatted(table.name(), TableFiles.glob(table)));
       step("both", schema.view(table));
     }
     for (int i = dice.pick(List.of(0, 0, 2, 4)); i > 0; i--) {

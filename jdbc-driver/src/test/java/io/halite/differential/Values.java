@@ -26,6 +26,9 @@ record Values(Hazard hazard, List<LocalDate> days, List<String> zones, Size size
           new Occasion("2024-03-01", "Asia/Kolkata"),
           new Occasion("1970-01-01", "Asia/Tokyo"));
 
+  /** Longer than two machine words, and with all that a CSV file must quote. */
+  private static final String AWKWARD_TEXT = "'one, \"two\"\nand | three'";
+
   static Values random(Dice dice, Size size) {
     List<Occasion> occasions = dice.some(OCCASIONS, 2, 2);
     return new Values(
@@ -48,7 +51,17 @@ record Values(Hazard hazard, List<LocalDate> days, List<String> zones, Size size
       case TEXT ->
           dice.percent(70)
               ? dice.pick("'N'", "'S'", "'n'", "'1'", "'2'")
-              : dice.pick("''", "' N'", "'Né'", "'東京'", "'～'", "'😀'", "'it''s'", "'a%b'", "'3'");
+              : dice.pick(
+                  "''",
+                  "' N'",
+                  "'Né'",
+                  "'東京'",
+                  "'～'",
+                  "'😀'",
+                  "'it''s'",
+                  "'a%b'",
+                  "'3'",
+                  AWKWARD_TEXT);
       case BOOLEAN -> dice.pick("TRUE", "FALSE");
       case DATE -> "DATE '" + day(dice) + "'";
       case TIMESTAMP -> "TIMESTAMP '" + day(dice) + " " + time(dice) + "'";
