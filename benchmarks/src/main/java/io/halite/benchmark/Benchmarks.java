@@ -15,18 +15,19 @@ final class Benchmarks {
 
   static final List<Entry> ALL =
       List.of(
-          entry("ssb-large", "SSB, 60 million rows", new StarRace(Workloads.SSB, 10, 600)),
-          entry("ssb", "SSB, 6 million rows", new StarRace(Workloads.SSB, 1)),
+          entry("ssb-large", "SSB, 60 million rows", StarRace.large(Workloads.SSB, 600)),
+          entry("ssb", "SSB, 6 million rows", StarRace.small(Workloads.SSB)),
           entry("growth", "SSB, from 6 to 60 million rows", new Growth()),
-          entry("tpch-large", "TPC-H as a cube, 18 million rows", new StarRace(Workloads.TPCH, 3)),
-          entry("tpch", "TPC-H as a cube, 6 million rows", new StarRace(Workloads.TPCH, 1)),
-          entry("flights-large", "Flights, 15 million rows", new StarRace(Workloads.FLIGHTS, 5)),
-          entry("flights", "Flights, 3 million rows", new StarRace(Workloads.FLIGHTS, 1)),
+          entry(
+              "tpch-large", "TPC-H as a cube, 18 million rows", StarRace.large(Workloads.TPCH, 0)),
+          entry("tpch", "TPC-H as a cube, 6 million rows", StarRace.small(Workloads.TPCH)),
+          entry("flights-large", "Flights, 15 million rows", StarRace.large(Workloads.FLIGHTS, 0)),
+          entry("flights", "Flights, 3 million rows", StarRace.small(Workloads.FLIGHTS)),
           entry(
               "skewed-large",
               "Skewed text keys, 15 million rows",
-              new StarRace(Workloads.SKEWED, 5)),
-          entry("skewed", "Skewed text keys, 3 million rows", new StarRace(Workloads.SKEWED, 1)),
+              StarRace.large(Workloads.SKEWED, 0)),
+          entry("skewed", "Skewed text keys, 3 million rows", StarRace.small(Workloads.SKEWED)),
           entry("tpch-source", "TPC-H's queries on the source, scale 1", new TpchOnSource()),
           entry("tpch-suite", "TPC-H's queries with models, scale 1", new SuiteRace(Suite.TPCH, 1)),
           entry(
@@ -40,7 +41,14 @@ final class Benchmarks {
               "advisor-foodmart",
               "The advisor on FoodMart's tables and half of its queries",
               Advised::foodMart),
-          entry("choice", "A query of a new shape among many indexes", Choice::measure),
+          entry(
+              "choice-large",
+              "A new shape among many indexes, on the large stars",
+              Choice.at(Workload::largeScale)),
+          entry(
+              "choice",
+              "A new shape among many indexes, on the small stars",
+              Choice.at(workload -> 1)),
           entry("estimates", "EXPLAIN BUILD MODEL against the build", new Estimates()),
           entry("measures", "A year of 10 million visits by a million visitors", new Measures()),
           entry(

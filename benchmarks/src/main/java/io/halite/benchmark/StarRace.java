@@ -15,8 +15,12 @@ record StarRace(Workload workload, double scale, double speedup) implements Benc
   /** About 1 GB of the widest facts. */
   private static final int CSV_ROWS = 8_000_000;
 
-  StarRace(Workload workload, double scale) {
-    this(workload, scale, 0);
+  static StarRace small(Workload workload) {
+    return new StarRace(workload, 1, 0);
+  }
+
+  static StarRace large(Workload workload, double speedup) {
+    return new StarRace(workload, workload.largeScale(), speedup);
   }
 
   @Override

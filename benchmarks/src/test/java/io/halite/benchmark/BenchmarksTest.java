@@ -51,7 +51,7 @@ class BenchmarksTest {
   /** Its figures are differences of times, which may have either sign. */
   @Test
   void everyChoiceIsRightAndReported() throws Exception {
-    assertThat(Brief.rows("choice", 1, data, "SSB", "Skewed"))
+    assertThat(Brief.rows("choice", 0.001, data, "SSB", "Skewed"))
         .hasSize(4)
         .allMatch(row -> Double.isFinite(row.halite().value()));
   }
