@@ -2,7 +2,9 @@ package io.halite.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.halite.engine.aggregate.Accumulator;
 import io.halite.engine.aggregate.AggregateCall;
+import io.halite.engine.aggregate.BitmapCount;
 import io.halite.engine.aggregate.Extreme;
 import io.halite.engine.aggregate.Sum;
 import io.halite.engine.exec.Execution;
@@ -21,6 +23,8 @@ import io.halite.engine.plan.Source;
 import io.halite.engine.sort.SortKey;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
+import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.Vector;
 import io.halite.segment.DataFile;
 import io.halite.storage.layout.LayoutShape;
 import io.halite.type.DataType;
@@ -48,6 +52,9 @@ class CodedPlanTest extends StorageFixture {
           DataType.DATE,
           DataType.decimal(18, 0));
   private static final List<DataType> LONGS = Collections.nCopies(3, DataType.BIGINT);
+  private static final List<DataType> BITMAPS =
+      List.of(DataType.BIGINT, DataType.BIGINT, DataType.VARBINARY);
+  private static final BitmapCount DISTINCT = BitmapCount.of(List.of(DataType.INTEGER));
   private static final int DIMENSIONS = 4;
 
   private Source cached(List<DataType> types, List<List<List<Object>>> files) {
@@ -240,6 +247,62 @@ class CodedPlanTest extends StorageFixture {
             LongStream.range(850, 950)
                 .mapToObj(key -> List.of(key, key < 900 ? key : 2 * key, key))
                 .toList());
+  }
+
+  @Test
+  void mergesBitmapsIfItHasRoomForThem() {
+    // Day d has the multiples of 3 from 300 d on, a thousand of them, and the last has none.
+    List<List<Object>> rows = new ArrayList<>();
+    for (long day = 0; day < 60; day++) {
+      Object ids = day == 59 ? null : bitmap(LongStream.range(100 * day, 100 * day + 1000), 3);
+      rows.add(Arrays.asList(day / 30, day, ids));
+    }
+    Source source = cached(BITMAPS, List.of(rows.subList(0, 40), rows.subList(40, 60)));
+    Plan byMonth = distinct(source, ValueSet.ALL, List.of(Exprs.column(0, DataType.BIGINT)));
+    Execution byCodes = Execution.singleThreaded();
+    Execution byScan = Execution.singleThreaded();
+    assertThat(read(coded(byMonth, byCodes)))
+        .containsExactly(List.of(0L, 3900L), List.of(1L, 3800L))
+        .isEqualTo(read(PlanRunner.openUncoded(byMonth, byScan)));
+    assertThat(byCodes.counts()).isEqualTo(byScan.counts());
+    assertThat(byCodes.pool().reservedBytes()).isZero();
+    for (long day : new long[] {59, 60}) {
+      Plan none = distinct(source, ValueSet.of(List.of(day)), List.of());
+      assertThat(read(coded(none, byCodes))).containsExactly(List.of(0L));
+    }
+
+    Execution cramped = Execution.singleThreaded();
+    cramped.pool().setLimit(500_000);
+    assertThat(coded(byMonth, cramped)).as("no memory").isNull();
+    assertThat(cramped.counts()).containsOnly(0);
+    assertThat(cramped.pool().reservedBytes()).isZero();
+    assertThat(coded(byMonth, new Execution(Runnable::run, 1, 10))).as("many rows").isNull();
+  }
+
+  @Test
+  void leavesLargeBitmapsToOperators() {
+    Object ids = bitmap(LongStream.range(0, 50_000), 20);
+    List<List<Object>> rows = LongStream.range(0, 50).mapToObj(i -> List.of(0L, i, ids)).toList();
+    Plan plan = distinct(cached(BITMAPS, List.of(rows)), ValueSet.ALL, List.of());
+    assertThat(coded(plan, Execution.singleThreaded())).isNull();
+    assertThat(read(PlanRunner.open(plan, Execution.singleThreaded())))
+        .containsExactly(List.of(50_000L));
+  }
+
+  private static Object bitmap(LongStream numbers, int step) {
+    long[] ids = numbers.map(number -> number * step).toArray();
+    Accumulator set = DISTINCT.newAccumulator();
+    set.ensureGroups(1);
+    set.addUngrouped(new Vector[] {new LongVector(ids, null, ids.length)}, ids.length);
+    return set.states(0, 1).get(0);
+  }
+
+  private static Plan distinct(Source source, ValueSet days, List<Expr> keys) {
+    return new Plan.Aggregate(
+        new Plan.Scan(source, List.of(0, 1, 2), List.of(among(0, 1, BITMAPS, days))),
+        keys,
+        List.of(AggregateCall.merge(DISTINCT, Exprs.column(2, DataType.VARBINARY))),
+        false);
   }
 
   private static List<List<Object>> numbered(int from, int to) {

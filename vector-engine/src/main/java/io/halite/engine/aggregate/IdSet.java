@@ -134,6 +134,17 @@ final class IdSet {
   }
 
   private void takeStates() {
+    RoaringBitmap crowded = CrowdedUnion.of(states, stateBytes);
+    if (crowded != null) {
+      include(crowded);
+    } else {
+      readStates();
+    }
+    states = List.of();
+    stateBytes = 0;
+  }
+
+  private void readStates() {
     List<RoaringBitmap> dense = new ArrayList<>(states.size());
     for (Bytes state : states) {
       RoaringBitmap stored = read(state);
@@ -143,8 +154,6 @@ final class IdSet {
         dense.add(stored);
       }
     }
-    states = List.of();
-    stateBytes = 0;
     if (!dense.isEmpty()) {
       include(dense.size() == 1 ? dense.get(0) : FastAggregation.or(dense.iterator()));
     }

@@ -6,6 +6,7 @@ import com.google.common.primitives.Ints;
 import io.halite.engine.aggregate.Accumulator;
 import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.AggregateFunction;
+import io.halite.engine.aggregate.BitmapCount;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Constraints;
 import io.halite.engine.expr.Constraints.Constraint;
@@ -19,6 +20,7 @@ import io.halite.engine.sort.SortKey;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.Vector;
+import io.halite.type.Bytes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongPredicate;
@@ -36,6 +38,12 @@ public final class CodedPlan {
   /** What a row may take for each column: as a value, as a state, and while it is sorted. */
   private static final int BYTES_PER_CELL = 32;
 
+  /** Beside a union of more than this, the operators cost little, and they can spill. */
+  private static final int MOST_BITMAP_BYTES = 4 << 20;
+
+  /** Sparse ids take several times their stored size as objects. */
+  private static final int HEAP_PER_BITMAP_BYTE = 8;
+
   /** {@code membership} is the number of one, or -1. */
   private record Filter(int position, int membership, ValueSet values) {}
 
@@ -46,6 +54,7 @@ public final class CodedPlan {
   private final Grouper.Columns columns;
   private final Filter[] filters;
   private final Call[] calls;
+  private final boolean mergesBitmaps;
 
   /** Which of the aggregate's keys each of the grouper's is. */
   private final int[] keyOrder;
@@ -64,6 +73,7 @@ public final class CodedPlan {
     this.columns = columns;
     this.filters = filters.toArray(Filter[]::new);
     this.calls = calls.toArray(Call[]::new);
+    this.mergesBitmaps = plan.mergesBitmaps();
     this.keyOrder = keyOrder;
     this.plan = plan;
   }
@@ -183,7 +193,10 @@ public final class CodedPlan {
     Room room = new Room(execution);
     Cursor<Batch> result = null;
     try {
-      Grouper.Groups groups = grouper.group(wanted, room, execution);
+      Grouper.Groups groups =
+          mergesBitmaps
+              ? groupBitmaps(wanted, room, execution)
+              : grouper.group(wanted, room, execution);
       if (groups != null) {
         result =
             plan.finish(groups.count() == 0 ? null : aggregate(groups), room.memory, execution);
@@ -194,6 +207,17 @@ public final class CodedPlan {
         room.memory.close();
       }
     }
+  }
+
+  /** Null also if there is no room for the states, and then it has counted nothing. */
+  private Grouper.@Nullable Groups groupBitmaps(ValueSet[] wanted, Room room, Execution execution) {
+    Execution trial = execution.newPart();
+    Grouper.Groups groups = grouper.group(wanted, rows -> SmallPlan.takes(rows, execution), trial);
+    if (groups == null || !room.holdsBitmaps(groups.parts())) {
+      return null;
+    }
+    execution.addCounts(trial.counts());
+    return groups;
   }
 
   private Batch aggregate(Grouper.Groups groups) {
@@ -213,7 +237,7 @@ public final class CodedPlan {
     return new Batch(results, groups.count());
   }
 
-  /** Reserves memory for more rows than any small plan has. */
+  /** Reserves memory for more rows than any small plan has, or for the unions of bitmaps. */
   private final class Room implements LongPredicate {
     private final Execution execution;
     @Nullable Reservation memory;
@@ -232,6 +256,20 @@ public final class CodedPlan {
       }
       memory = execution.newReservation();
       return memory.tryKeep(rows * BYTES_PER_CELL * (1 + keyOrder.length + calls.length));
+    }
+
+    boolean holdsBitmaps(Grouper.Part[] parts) {
+      long bytes = 0;
+      for (Grouper.Part part : parts) {
+        for (Call call : calls) {
+          Vector states = part.columns()[call.states];
+          for (int row = 0; call.function instanceof BitmapCount && row < part.size(); row++) {
+            bytes += states.get(row) instanceof Bytes state ? state.array().length : 0;
+          }
+        }
+      }
+      memory = execution.newReservation();
+      return bytes <= MOST_BITMAP_BYTES && memory.tryKeep(bytes * HEAP_PER_BITMAP_BYTE);
     }
   }
 }

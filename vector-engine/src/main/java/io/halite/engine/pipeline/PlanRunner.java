@@ -36,7 +36,7 @@ public final class PlanRunner {
 
   private static Cursor<Batch> openUncoded(
       Plan plan, @Nullable SmallPlan small, Execution execution) {
-    if (small == null) {
+    if (small == null || small.mergesBitmaps()) {
       return open(plan, execution, null);
     }
     execution.checkCancelled();

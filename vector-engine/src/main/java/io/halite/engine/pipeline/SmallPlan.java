@@ -1,6 +1,7 @@
 package io.halite.engine.pipeline;
 
 import io.halite.engine.aggregate.AggregateCall;
+import io.halite.engine.aggregate.BitmapCount;
 import io.halite.engine.aggregate.HashAggregation;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.Expr;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 record SmallPlan(Plan.Scan scan, Plan.Aggregate aggregate, List<Plan> steps) {
   private static final int MOST_BATCHES = 4;
 
-  /** Null unless the plan is of that kind. */
+  /** Null unless the plan is of that kind, or would be but that it {@link #mergesBitmaps}. */
   static @Nullable SmallPlan of(Plan plan) {
     List<Plan> steps = new ArrayList<>();
     Plan lowest = plan;
@@ -40,6 +41,20 @@ record SmallPlan(Plan.Scan scan, Plan.Aggregate aggregate, List<Plan> steps) {
             && staysSmall(aggregate)
         ? new SmallPlan(scan, aggregate, steps)
         : null;
+  }
+
+  /** If so, only a {@link CodedPlan} may run it, which sees their size before it merges any. */
+  boolean mergesBitmaps() {
+    for (int i = 0; i < aggregate.calls().size(); i++) {
+      if (mergesBitmaps(aggregate.calls().get(i))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean mergesBitmaps(AggregateCall call) {
+    return call.merging() && call.function() instanceof BitmapCount;
   }
 
   /** Whether the scan's input is small enough. */
@@ -56,8 +71,10 @@ record SmallPlan(Plan.Scan scan, Plan.Aggregate aggregate, List<Plan> steps) {
   private static boolean staysSmall(Plan.Aggregate aggregate) {
     for (int i = 0; i < aggregate.calls().size(); i++) {
       AggregateCall call = aggregate.calls().get(i);
-      if (call.function().hasGrowingState()
-          || call.function().stateType().kind() == TypeKind.VARBINARY
+      boolean mayBeLarge =
+          call.function().hasGrowingState()
+              || call.function().stateType().kind() == TypeKind.VARBINARY;
+      if ((mayBeLarge && !mergesBitmaps(call))
           || call.filter() != null
           || !staySmall(call.arguments())) {
         return false;
