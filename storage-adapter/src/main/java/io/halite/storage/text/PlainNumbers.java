@@ -70,12 +70,20 @@ final class PlainNumbers {
     return declined;
   }
 
+  /** How many digits follow the point in a number of any length, or -1. It takes no minus. */
+  int scale(byte[] text, int start, int end) {
+    // Digits that overflow to -1 are only declined.
+    return digits(text, start, end, Integer.MAX_VALUE) == -1 ? -1 : scale;
+  }
+
   /** 1 or 0, without a branch, since signs are hard to predict. */
   private static int minus(byte[] text, int start) {
     return (((text[start] & 0xFF) ^ '-') - 1) >>> 31;
   }
 
-  /** All the digits as one number, or a negative one if the text is too long or not plain. */
+  /**
+   * All the digits as one number, which may overflow, or -1 if the text is too long or not plain.
+   */
   private long digits(byte[] text, int start, int end, int longest) {
     scale = 0;
     if (start >= end || end - start > longest) {

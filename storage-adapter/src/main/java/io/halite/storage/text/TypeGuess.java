@@ -8,6 +8,7 @@ import com.google.common.primitives.Longs;
 import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.value.NumberText;
 import io.halite.engine.expr.value.TimeParser;
+import io.halite.engine.vector.TextVector;
 import io.halite.storage.scan.Conversions;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
@@ -40,6 +41,7 @@ public final class TypeGuess {
   private static final int MAX_NUMBER_LENGTH = 100;
 
   private final Spelling spelling;
+  private final PlainNumbers numbers;
 
   /** Those that fit every value so far. */
   private final Set<OtherSpelling> others = EnumSet.allOf(OtherSpelling.class);
@@ -66,6 +68,7 @@ public final class TypeGuess {
 
   public TypeGuess(Spelling spelling) {
     this.spelling = spelling;
+    numbers = new PlainNumbers(spelling);
   }
 
   /** Whether a field is surely text, as the names in a header are. */
@@ -89,25 +92,17 @@ public final class TypeGuess {
 
   private boolean addPlainNumber(byte[] text, int start, int end) {
     int first = start < end && text[start] == '-' ? start + 1 : start;
-    int point = end;
-    for (int i = first; i < end; i++) {
-      if (text[i] == '.' && point == end) {
-        point = i;
-      } else if (text[i] < '0' || text[i] > '9') {
-        return false;
-      }
-    }
-    int whole = point - first;
-    int fraction = Math.max(0, end - point - 1);
-    if (whole == 0
+    int fraction = numbers.scale(text, first, end);
+    int whole = end - first - (fraction > 0 ? fraction + 1 : 0);
+    if (fraction < 0
+        || whole == 0
         || (whole > 1 && text[first] == '0')
         || whole > DataType.MAX_LONG_PRECISION
         || fraction > DataType.MAX_PRECISION) {
       return false;
     }
-    if (point < end
+    if (fraction > 0
         && (scale == 0
-            || !spelling.hasDecimalPoint()
             || others.contains(OtherSpelling.DECIMAL_COMMA_AND_POINTS)
             || others.contains(OtherSpelling.DECIMAL_COMMA))) {
       return false;
@@ -145,7 +140,8 @@ public final class TypeGuess {
   /** Takes in what is known to be a number, such as JSON's {@code 1E5}. */
   public void addNumber(char[] text, int start, int length) {
     others.clear();
-    ascii = ascii.length < length ? new byte[length] : ascii;
+    int padded = length + TextVector.PADDING;
+    ascii = ascii.length < padded ? new byte[padded] : ascii;
     for (int i = 0; i < length; i++) {
       ascii[i] = (byte) text[start + i];
     }

@@ -81,6 +81,12 @@ class PlainValuesTest {
         assertThat(spelling.parse(text, DataType.DOUBLE)).as(text).isEqualTo(value[0]);
         doubles++;
       }
+      Fields field = field(text);
+      boolean isPlain = text.matches(spelling.hasDecimalPoint() ? "(\\d*\\.)?\\d+" : "\\d+");
+      int scale = text.contains(".") ? text.length() - text.indexOf('.') - 1 : 0;
+      assertThat(new PlainNumbers(spelling).scale(field.text(), field.start(0), field.end(0)))
+          .as(text)
+          .isEqualTo(isPlain ? scale : -1);
     }
     assertThat(exact).isGreaterThan(TRIALS / 10);
     assertThat(doubles).isGreaterThan(TRIALS / 3);
