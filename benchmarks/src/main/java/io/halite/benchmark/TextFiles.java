@@ -31,7 +31,17 @@ record TextFiles(String format, String rows, String options, double least) imple
         ELSE 'Went straight to page ' || page END AS note FROM visits\
       """;
 
+  /** A quarter of a query's rows, with a name in each login. Seven in eight are not ASCII. */
+  private static final String WITH_ACCENTS =
+      """
+      SELECT * REPLACE (['José', 'Müller', 'Łukasz', 'François', 'Zoë', 'Smith', '田中', 'Nuñez']
+        [1 + account // 4 % 8] || account AS login) FROM (ROWS) WHERE account % 4 = 0\
+      """;
+
   private static final String ONE_COLUMN = "SELECT SUM(account) FROM lines";
+  private static final String ALL_COLUMNS =
+      "SELECT MAX(day), MIN(channel), MAX(visitor), SUM(account), MAX(login), SUM(page),"
+          + " AVG(wait), SUM(amount), SUM(LENGTH(note)) FROM lines";
 
   private static final Map<String, String> QUERIES =
       ImmutableMap.of(
@@ -41,8 +51,7 @@ record TextFiles(String format, String rows, String options, double least) imple
           "SELECT channel, SUM(amount), COUNT(*) FROM lines WHERE day >= DATE '2025-04-01' GROUP BY"
               + " channel",
           "Aggregates of all 9",
-          "SELECT MAX(day), MIN(channel), MAX(visitor), SUM(account), MAX(login), SUM(page),"
-              + " AVG(wait), SUM(amount), SUM(LENGTH(note)) FROM lines");
+          ALL_COLUMNS);
 
   static final TextFiles CSV =
       new TextFiles(
@@ -76,6 +85,12 @@ record TextFiles(String format, String rows, String options, double least) imple
               },
               sql -> Answer.of(engines.duckdb, sql));
       report(run, "Sum of 1 column, first scan after a change", Times.mean(afterChange.values()));
+      declare(engines, write(engines, WITH_ACCENTS.replace("ROWS", rows)));
+      report(
+          run,
+          "Sum of 1 column, in a quarter of the rows with accents",
+          Race.of(engines, ONE_COLUMN, "source", rounds));
+      report(run, "Aggregates of all 9 of those", Race.of(engines, ALL_COLUMNS, "source", rounds));
     }
   }
 
@@ -112,10 +127,13 @@ record TextFiles(String format, String rows, String options, double least) imple
             .collect(joining(", ", "{", "}"));
     execute(
         engines.duckdb,
-        "CREATE VIEW lines AS FROM read_%s(%s, columns = %s, %s)"
+        "CREATE OR REPLACE VIEW lines AS FROM read_%s(%s, columns = %s, %s)"
             .formatted(format, literal(file), types, options));
     return engines.time(
-        "CREATE EXTERNAL TABLE lines STORED AS " + format + " LOCATION " + literal(file));
+        "CREATE OR REPLACE EXTERNAL TABLE lines STORED AS "
+            + format
+            + " LOCATION "
+            + literal(file));
   }
 
   private void report(Run run, String work, Times times) {

@@ -31,8 +31,8 @@ class BenchmarksTest {
     "fetch, 0.002, 2",
     "tpch-source, 0.002, 2",
     "lookup, 0.004, 11",
-    "csv, 0.002, 5",
-    "json, 0.002, 5"
+    "csv, 0.002, 7",
+    "json, 0.002, 7"
   })
   void everyAnswerIsRightAndEveryRowReported(String name, double scale, int rows) throws Exception {
     assertThat(Brief.rows(name, scale, data))

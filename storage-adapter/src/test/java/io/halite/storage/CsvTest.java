@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -83,6 +84,39 @@ class CsvTest extends StorageFixture {
     assertThat(rows(infer(FileFormat.CSV, "a.csv", Map.of()))).isEqualTo(TOWNS);
     Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 20));
     assertFails(() -> infer(FileFormat.CSV, "a.csv", Map.of()), "22P04", "a.csv", "truncated");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"Towns\nid,town\n1,Å\n", "Towns, 2024\nid;a;b\n1;Å;x\n", "a\n\nid,Å\n1,x\n"})
+  void badByteBelowATitleIsNotBlamedOnTheLayout(String content) throws IOException {
+    Files.write(folder.resolve("a.csv"), content.getBytes(ISO_8859_1));
+    assertFails(() -> infer(FileFormat.CSV, "a.csv", Map.of()), "22021", "a.csv, line 3", "UTF-8");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"§,\",NA", "→,\",NA", ";,Ã,NA", ";,“,NA", ";,\",—", ";,\",Ã©", ";,\",NA"})
+  void anyCharacterMayBeSyntaxOrText(String delimiter, String quote, String nullText)
+      throws IOException {
+    String content =
+        "Städte\nnº|名前\n1|ç†é\n2|'é''|\n😀'\n3|?\n4|é\n"
+            .replace("|", delimiter)
+            .replace("'", quote)
+            .replace("?", nullText);
+    Map<String, String> options =
+        Map.of("delimiter", delimiter, "quote", quote, "null", nullText, "skip", "1");
+    for (String trim : List.of("false", "true")) {
+      Map<String, String> all = new HashMap<>(options);
+      all.put("trim", trim);
+      ExternalTable table = csv(content, all);
+      assertThat(describe(table)).containsExactly("nº BIGINT", "名前 VARCHAR");
+      assertThat(rows(table))
+          .containsExactly(
+              List.of(1L, "ç†é"),
+              List.of(2L, "é" + quote + delimiter + "\n😀"),
+              Arrays.asList(3L, null),
+              List.of(4L, "é"));
+    }
   }
 
   @Test
@@ -202,7 +236,7 @@ class CsvTest extends StorageFixture {
 
   @Test
   void totalRowIsNotSummedTwice() throws IOException {
-    String content = "id,town\n1,Å\n2,\nTotal,\n";
+    String content = "id,town\n1,Å\n2,\nTotal\u3000,\n";
     assertFails(() -> csv(content), "22P04", "line 4", "totals 'skip'");
     assertThat(rows(csv(content, Map.of("totals", "skip")))).isEqualTo(TOWNS);
     assertThat(rows(csv(content, Map.of("totals", "keep")))).hasSize(3);

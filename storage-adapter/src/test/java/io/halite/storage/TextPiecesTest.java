@@ -14,6 +14,8 @@ import io.halite.storage.scan.Inferred;
 import io.halite.storage.text.TextFile;
 import io.halite.table.ExternalTable;
 import io.halite.table.FileFormat;
+import io.halite.type.Column;
+import io.halite.type.DataType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -209,6 +211,35 @@ class TextPiecesTest extends StorageFixture {
     String start = format == FileFormat.CSV ? "a,b\n" + "1,x\n".repeat(99) + "2,\"" : "{\"b\":\"";
     write("a", start + "x".repeat(TextFile.MAX_FIELD + 100_000) + "\"");
     assertFails(() -> infer(format, "a", Map.of()), "54000", Integer.toString(TextFile.MAX_FIELD));
+  }
+
+  @Test
+  void limitOfAFieldCountsCharactersAndNotBytes() throws IOException {
+    String text = "語".repeat(TextFile.MAX_FIELD / 3 + 1);
+    write("a", "a,b\n" + "1,x\n".repeat(99) + "2," + text);
+    List<Column> columns =
+        List.of(new Column("a", DataType.BIGINT), new Column("b", DataType.VARCHAR));
+    List<List<Object>> rows = rows(declare(FileFormat.CSV, "a", Map.of(), columns));
+    assertThat(rows).hasSize(100).contains(List.of(2L, text));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CSV", "JSON"})
+  void badByteIsPlacedInAnyPiece(FileFormat format) throws IOException {
+    String content = write(format, Collections.nCopies(9000, List.of(1L, "Zoë Łuk")), "\n");
+    write("a", content);
+    ExternalTable table = infer(format, "a", Map.of());
+    for (int at : new int[] {100, 8180, content.length() - 20}) {
+      String before = content.substring(0, content.indexOf('Ł', at));
+      byte[] bytes = content.getBytes(UTF_8);
+      bytes[before.getBytes(UTF_8).length + 1] = '!';
+      Files.write(folder.resolve("a"), bytes);
+      String line = "line " + before.lines().count();
+      String place = line + (format == FileFormat.CSV ? ", column 2" : ", character");
+      assertFails(() -> rows(table), "22021", place, "not valid UTF-8");
+      Execution tiny = new Execution(Runnable::run, 1, 1);
+      assertFails(() -> scan(source(table), Map.of(), tiny, row -> false), "22021", place);
+    }
   }
 
   @Test

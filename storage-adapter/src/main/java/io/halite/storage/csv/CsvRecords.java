@@ -1,5 +1,6 @@
 package io.halite.storage.csv;
 
+import com.google.common.base.CharMatcher;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.RecordType;
@@ -187,7 +188,13 @@ final class CsvRecords extends CsvCallbackHandler<Cells> implements Records {
   }
 
   private Iterator<Cells> open() throws IOException {
-    Reader opened = file.text().open(range, cells);
+    CsvOptions options = file.options();
+    String syntax = file.layout().delimiter() + options.quote() + options.nullText();
+    // A total's label may have any of Unicode's spaces around it.
+    Reader opened =
+        CharMatcher.ascii().matchesAllOf(syntax) && !watchesTotals
+            ? file.text().openForAsciiSyntax(range, cells)
+            : file.text().open(range, cells);
     text = opened;
     if (skippedLines > 0) {
       BufferedReader lines = new BufferedReader(opened);
@@ -196,7 +203,7 @@ final class CsvRecords extends CsvCallbackHandler<Cells> implements Records {
       }
       opened = lines;
     }
-    return file.options()
+    return options
         .parser(file.layout().delimiter(), trims)
         .allowUnclosedQuote(false)
         .build(this, opened)

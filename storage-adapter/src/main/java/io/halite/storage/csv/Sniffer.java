@@ -68,6 +68,7 @@ final class Sniffer {
 
   static CsvLayout layout(TextFile file, CsvOptions options) {
     StringBuilder start = new StringBuilder();
+    String place = file.path();
     try (Reader text = file.open(new TextFile.Range(0, file.size()), null)) {
       char[] buffer = new char[FIRST_SAMPLE / 2];
       for (int size = FIRST_SAMPLE; ; size *= 4) {
@@ -80,9 +81,11 @@ final class Sniffer {
           if (e instanceof HaliteException known && known.code() != ErrorCode.INVALID_ENCODING) {
             throw e;
           }
-          // The scan will meet this too, and can tell the line and the column.
-          CsvLayout layout = new Sniffer(options, start.toString(), false).layout(1);
-          if (layout == null) {
+          // The scan will meet this too and tell its column, unless a wrong layout stops it first.
+          Sniffer sniffer = new Sniffer(options, start.toString(), false);
+          CsvLayout layout = sniffer.layout(1);
+          if (layout == null || !sniffer.fitsEveryRow(layout)) {
+            place += ", line " + (LINE_END.matcher(start).results().count() + 1);
             throw e;
           }
           return layout;
@@ -102,7 +105,7 @@ final class Sniffer {
         }
       }
     } catch (IOException | HaliteException e) {
-      throw FileErrors.at(file.path(), TextFile.explain(e));
+      throw FileErrors.at(place, TextFile.explain(e));
     }
   }
 
@@ -151,6 +154,12 @@ final class Sniffer {
     // With no header, a blank line may be a row.
     long title = options.header() ? first.line : 0;
     return new CsvLayout(reading.delimiter, trims, skipped + title, fields, new ColumnNames(names));
+  }
+
+  private boolean fitsEveryRow(CsvLayout layout) {
+    return read(layout.delimiter(), layout.trims()).rows.stream()
+        .filter(row -> skipped + row.line >= layout.titleLines())
+        .allMatch(row -> row.fields.size() == layout.width());
   }
 
   private boolean isTrimmed() {

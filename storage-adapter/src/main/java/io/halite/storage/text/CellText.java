@@ -2,14 +2,16 @@ package io.halite.storage.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Ascii;
 import io.halite.engine.vector.TextVector;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The UTF-8 of some cells. Parsers give fields as characters. Where the file was ASCII, its bytes
- * are kept a block at a time as the parser reads them, so that a field is found and not copied.
+ * The UTF-8 of some cells. Parsers give fields as characters. Where each of those is a byte of the
+ * file, the bytes are kept a block at a time as the parser reads them, so that a field is found and
+ * not copied.
  */
 final class CellText {
   /** No text starts at 0, which stands for NULL. */
@@ -22,6 +24,9 @@ final class CellText {
 
   /** What lies before this outlasts {@link #dropUnkept}. */
   private int kept = FIRST;
+
+  /** The greatest character that stands for one byte. */
+  private char lastByte = Ascii.MAX;
 
   // Where the parser has the latest block, and how much further on it lies here.
   private char @Nullable [] block;
@@ -37,6 +42,11 @@ final class CellText {
   CellText(int mostBlockBytes, LongConsumer reserve) {
     this.mostBlockBytes = mostBlockBytes;
     this.reserve = reserve;
+  }
+
+  /** The parser's characters will be those of {@link UndecodedUtf8}. */
+  void expectUndecoded() {
+    lastByte = 0xFF;
   }
 
   /** It has {@link TextVector#PADDING}. */
@@ -72,14 +82,14 @@ final class CellText {
     block = null;
   }
 
-  /** The parser has just been given these ASCII bytes as characters, at {@code offset}. */
-  void addBlock(byte[] ascii, int from, int count, char[] characters, int offset) {
+  /** The parser has just been given these bytes as characters, at {@code offset}. */
+  void addBlock(byte[] source, int from, int count, char[] characters, int offset) {
     if (used < mostBlockBytes) {
       block = characters;
       blockFrom = offset;
       blockTo = offset + count;
       shift = used - offset;
-      append(ascii, from, count);
+      append(source, from, count);
       keep();
     }
   }
@@ -101,7 +111,7 @@ final class CellText {
     int start = used;
     for (int i = 0; i < length; i++) {
       char next = source[offset + i];
-      if (next > Byte.MAX_VALUE) {
+      if (next > lastByte) {
         byte[] encoded = new String(source, offset, length).getBytes(UTF_8);
         append(encoded, 0, encoded.length);
         return;

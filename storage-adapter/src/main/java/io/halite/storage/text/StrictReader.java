@@ -9,7 +9,6 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import org.jspecify.annotations.Nullable;
@@ -26,15 +25,16 @@ final class StrictReader extends Reader {
   /** The second half of a character, of which a caller had room for only the first. */
   private final CharBuffer pair = CharBuffer.allocate(2).flip();
 
-  /** Is given the bytes of each read that is all ASCII. */
+  /** Is given the bytes of each read that has a character for each. */
   private final @Nullable CellText cells;
 
   private boolean ended;
 
-  StrictReader(InputStream bytes, Charset encoding, int bufferSize, @Nullable CellText cells) {
-    this.cells = encoding.equals(UTF_8) ? cells : null;
+  StrictReader(
+      InputStream bytes, CharsetDecoder decoder, int bufferSize, @Nullable CellText cells) {
+    this.cells = decoder.charset().equals(UTF_8) ? cells : null;
     this.bytes = bytes;
-    decoder = encoding.newDecoder();
+    this.decoder = decoder;
     buffer = ByteBuffer.allocate(bufferSize).flip();
   }
 

@@ -18,6 +18,7 @@ import java.io.PushbackInputStream;
 import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
 import java.nio.file.FileSystem;
 import java.util.Arrays;
 import java.util.regex.Pattern;
@@ -79,7 +80,7 @@ public final class TextFile {
         encoding.equals(UTF_8)
             || encoding.name().startsWith("ISO-8859-")
             || encoding.name().startsWith("windows-125");
-    return asciiSafe && head >>> 16 != GZIP && !isZstandard(head) && !isUtf16(head);
+    return asciiSafe && !isCompressed(head) && !isUtf16(head);
   }
 
   /** Where the text starts in a file of plain bytes. */
@@ -93,17 +94,30 @@ public final class TextFile {
    * @param cells where the reader's parser will put fields, if anywhere
    */
   public Reader open(Range range, @Nullable Cells cells) throws IOException {
-    CellText kept = cells == null ? null : cells.text();
+    return open(range, cells == null ? null : cells.text(), false);
+  }
+
+  /**
+   * As {@link #open}, for a parser that looks only for ASCII and hands the rest to the cells
+   * unread. It may be given UTF-8 as a character for each byte.
+   */
+  public Reader openForAsciiSyntax(Range range, Cells cells) throws IOException {
+    // The parser will count a field's bytes, so none may come near the limit on its characters.
+    return open(range, cells.text(), range.to - range.from <= MAX_FIELD - BUFFER);
+  }
+
+  private Reader open(Range range, @Nullable CellText kept, boolean undecoded) throws IOException {
     int buffer = (int) Math.min(BUFFER, 8 * (range.to - range.from) + 16);
     if (range.from > 0) {
-      Charset charset = start() > 0 ? UTF_8 : encoding;
+      CharsetDecoder decoder = decoder(start() > 0 ? UTF_8 : encoding, undecoded ? kept : null);
       return new StrictReader(
-          RangedFile.open(fileSystem, source).stream(range.from, range.to), charset, buffer, kept);
+          RangedFile.open(fileSystem, source).stream(range.from, range.to), decoder, buffer, kept);
     }
     RangedFile file = RangedFile.open(fileSystem, source);
     InputStream bytes = file.stream(0, range.to);
     try {
       int head = head(file);
+      boolean isCompressed = isCompressed(head);
       if (head >>> 16 == GZIP) {
         bytes = new WholeGzip(bytes, file, buffer);
       } else if (isZstandard(head)) {
@@ -124,8 +138,9 @@ public final class TextFile {
       }
       int mark = head >>> 8 == UTF_8_MARK ? 3 : 0;
       text.unread(first, mark, first.length - mark);
+      Charset charset = isUtf16(head) ? UTF_16 : mark > 0 ? UTF_8 : encoding;
       return new StrictReader(
-          text, isUtf16(head) ? UTF_16 : mark > 0 ? UTF_8 : encoding, buffer, kept);
+          text, decoder(charset, undecoded && !isCompressed ? kept : null), buffer, kept);
     } catch (IOException | RuntimeException e) {
       bytes.close();
       throw e;
@@ -187,6 +202,18 @@ public final class TextFile {
             + " characters; perhaps a quote is never closed");
   }
 
+  /** {@code takesBytes} are the cells, if they may be given UTF-8 undecoded. */
+  private static CharsetDecoder decoder(Charset charset, @Nullable CellText takesBytes) {
+    if (!charset.equals(UTF_8)) {
+      return charset.newDecoder();
+    }
+    if (takesBytes == null) {
+      return new Utf8ByRuns();
+    }
+    takesBytes.expectUndecoded();
+    return new UndecodedUtf8();
+  }
+
   private int head() {
     try (RangedFile file = RangedFile.open(fileSystem, source)) {
       return head(file);
@@ -199,6 +226,10 @@ public final class TextFile {
 
   private static int toInt(byte[] first) {
     return Ints.fromByteArray(Arrays.copyOf(first, Integer.BYTES));
+  }
+
+  private static boolean isCompressed(int head) {
+    return head >>> 16 == GZIP || isZstandard(head);
   }
 
   /** pzstd starts with a frame that has no content. */

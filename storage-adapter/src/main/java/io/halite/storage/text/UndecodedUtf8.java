@@ -1,0 +1,60 @@
+package io.halite.storage.text;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Utf8;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+
+/**
+ * Checks UTF-8 as its decoder would, but gives each byte as a character. A parser that looks only
+ * for ASCII finds the same fields in those, and they lie where the file's bytes do.
+ */
+final class UndecodedUtf8 extends CharsetDecoder {
+  private final CharsetDecoder utf8 = UTF_8.newDecoder();
+  private final CharsetDecoder widening = ISO_8859_1.newDecoder();
+
+  /** How many of the next bytes are known to be valid. */
+  private int checked;
+
+  UndecodedUtf8() {
+    super(UTF_8, 1, 1);
+  }
+
+  @Override
+  @SuppressWarnings("ByteBufferBackingArray") // StrictReader allocates the buffer.
+  protected CoderResult decodeLoop(ByteBuffer bytes, CharBuffer text) {
+    while (true) {
+      if (checked == 0) {
+        ByteBuffer rest = bytes.duplicate();
+        rest.position(skim(bytes.array(), bytes.position(), bytes.limit()));
+        CoderResult result = utf8.decode(rest, CharBuffer.allocate(rest.remaining()), false);
+        checked = rest.position() - bytes.position();
+        if (checked == 0) {
+          return result;
+        }
+      }
+      if (!text.hasRemaining()) {
+        return CoderResult.OVERFLOW;
+      }
+      int count = Math.min(checked, text.remaining());
+      widening.decode(bytes.slice(bytes.position(), count), text, false);
+      bytes.position(bytes.position() + count);
+      checked -= count;
+    }
+  }
+
+  /** Passes over valid text, and stops at a character's start before a fault or the last run. */
+  private static int skim(byte[] bytes, int from, int to) {
+    int start;
+    int end = from;
+    do {
+      start = AsciiRuns.skipAscii(bytes, end, to);
+      end = AsciiRuns.skipOthers(bytes, start, to);
+    } while (end >= 0 && Utf8.isWellFormed(bytes, start, end - start));
+    return start;
+  }
+}
