@@ -247,6 +247,10 @@ class CsvTest extends StorageFixture {
     String content = "a,b\nx,\"\"\n,\n";
     assertThat(rows(csv(content, Map.of("allow_quoted_nulls", "false", "blank_rows", "keep"))))
         .containsExactly(List.of("x", ""), Arrays.asList(null, null));
+    String typed = "n,day\n1,2024-01-31\n\"\",\"\"\n";
+    assertThat(describe(csv(typed))).containsExactly("n BIGINT", "day DATE");
+    assertThat(rows(csv(typed, Map.of("allow_quoted_nulls", "false"))))
+        .containsExactly(List.of("1", "2024-01-31"), List.of("", ""));
     assertThat(rows(csv("a\nx;y\nz\nw\n")))
         .containsExactly(List.of("x;y"), List.of("z"), List.of("w"));
     assertFails(() -> csv("a\nx;y\nz;w\n"), "22P04", "delimiter", "skip");

@@ -85,7 +85,9 @@ public final class TypeGuess {
         !spelling.hasTimeFormat()
             && ((hasNumber && addPlainNumber(text, start, end))
                 || (other != null && other.equals(PlainTimes.type(text, start, end))));
-    if (!isPlain) {
+    if (start == end) {
+      addType(DataType.VARCHAR); // Any other type would make NULL of empty text.
+    } else if (!isPlain) {
       add(new String(text, start, end - start, UTF_8));
     }
   }
