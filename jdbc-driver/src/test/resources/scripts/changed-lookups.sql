@@ -35,7 +35,7 @@ duckdb: COPY c TO '${dir}/customer.parquet';
 rows: SELECT state FROM sys.segments ORDER BY segment == fresh | stale;
 index+source: SELECT tier, area, band, SUM(qty) FROM flat GROUP BY ALL;
 
--- A build of the other month moves the snapshot, and this one stays stale.
+-- A build of the other month records the new files, and this one stays stale.
 halite: BUILD MODEL m TO '2025-02-01';
 reopen;
 rows: SELECT state FROM sys.segments ORDER BY segment == fresh | stale;
@@ -75,3 +75,15 @@ data: labels SELECT 1 AS id, NULL::BIGINT AS label;
 cube: AS SELECT COUNT(*) FROM facts JOIN labels ON k = id GROUP BY label;
 duckdb: COPY (SELECT 1 AS id, -3335678366873096957 AS label) TO '${dir}/labels.parquet';
 source: SELECT label, COUNT(*) FROM facts JOIN labels ON k = id GROUP BY label;
+
+-- A merge needs no lookup, though the merged run then has no digest of it.
+data: visits FROM (VALUES (DATE '2025-01-05', 1), (DATE '2025-02-05', 2)) t(seen, place_id);
+duckdb: COPY (SELECT 1 AS id, 'a' AS kind) TO '${dir}/places' (FORMAT parquet, PER_THREAD_OUTPUT, FILENAME_PATTERN 'part');
+halite: CREATE EXTERNAL TABLE places STORED AS PARQUET LOCATION '${dir}/places' OPTIONS (pinned 'true');
+cube: PARTITION BY seen EVERY MONTH AS SELECT COUNT(*) FROM visits JOIN places ON place_id = id GROUP BY kind;
+remove: ${dir}/places/part0.parquet;
+halite: MERGE SEGMENTS OF m;
+rows: SELECT state, runs FROM sys.segments == fresh, 1;
+duckdb: COPY (SELECT 1 AS id, 'b' AS kind) TO '${dir}/places/part0.parquet';
+halite: REFRESH TABLE places;
+rows: SELECT kind, COUNT(*) FROM visits JOIN places ON place_id = id GROUP BY kind == b, 1;

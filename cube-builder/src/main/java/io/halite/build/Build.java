@@ -15,7 +15,6 @@ import io.halite.planner.model.FrozenRows;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
-import io.halite.segment.LookupSnapshot;
 import io.halite.segment.Run;
 import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
@@ -53,13 +52,12 @@ final class Build {
   private final BuildPlan plan;
   private final Draft draft;
   private final Dictionaries dictionaries;
-  private final LookupRecords lookups;
+  private final LookupLedger lookups;
   private final Workshop workshop;
   private final RunWriter writer;
   private final List<SourceFile> files;
   private final boolean startsDictionaries;
   private final int discardedRuns;
-  private List<LookupSnapshot> snapshots = List.of();
   private long nextCommitNanos = System.nanoTime();
   private long sourceRows;
   private int merged;
@@ -88,15 +86,17 @@ final class Build {
     dictionaries = new Dictionaries(model, plan.dictionaries(base), tools.storage);
     startsDictionaries =
         resumed || (scope.isForced() && dictionaries.files().size() < base.dictionaries().size());
-    lookups = new LookupRecords(tools.storage, tools.workspace, execution);
+    lookups = new LookupLedger(model, base, sources, tools.storage, execution);
+    KeyFiles keyFiles = new KeyFiles(tools.storage, tools.workspace, execution);
     stage.advance(1);
     stage.finish(0, SourceFile.totalBytes(files));
     workshop =
         tools.cluster == null
-            ? new LocalWorkshop(model, sources, dictionaries, lookups, tools, execution)
+            ? new LocalWorkshop(model, sources, dictionaries, keyFiles, tools, execution)
             : new ClusterWorkshop(
                 model, sources, dictionaries, tools, tools.cluster, scope.request.job());
-    writer = new RunWriter(model, scope.isForced() ? scope.request.job() : null, lookups, workshop);
+    writer =
+        new RunWriter(model, scope.isForced() ? scope.request.job() : null, keyFiles, workshop);
   }
 
   /** Does the work, up to the last commit. */
@@ -125,14 +125,15 @@ final class Build {
     draft.freeze(scope::freezes);
     draft.freezeEmpty(scope.periodsToFreeze());
     merge();
+    // It may read a lookup, and a change to that must be met before the last commit.
+    lookups.complete(draft.segments());
   }
 
-  /** A large lookup keeps one thread busy with its snapshot, and another with its join. */
+  /** A large lookup keeps one thread busy with its hashes, and another with its join. */
   private Workshop.Reading prepare() {
     Workshop.Reading[] reading = {(unused, complete) -> new Workshop.Read(0, List.of())};
-    Snapshots wanted = new Snapshots(model, sources, damage, lookups);
     List<Runnable> tasks = new ArrayList<>();
-    tasks.add(() -> snapshots = wanted.take(base.lookups(), tools.progress, execution));
+    tasks.add(() -> lookups.prepare(!files.isEmpty(), tools.progress));
     if (!files.isEmpty()) {
       tasks.add(() -> reading[0] = workshop.prepare(files, plan.targets));
     }
@@ -301,8 +302,9 @@ final class Build {
   }
 
   private Dataflow dataflow() {
+    List<Segment> segments = lookups.complete(draft.segments());
     return new Dataflow(
-        model.fingerprint(), draft.factFiles(), draft.segments(), snapshots, dictionaries.files());
+        model.fingerprint(), draft.factFiles(), segments, lookups.versions(), dictionaries.files());
   }
 
   private long dictionaryCount() {

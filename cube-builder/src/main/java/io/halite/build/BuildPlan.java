@@ -45,7 +45,7 @@ final class BuildPlan {
    */
   private record Donor(int number, Set<FileVersion> files, Map<Long, LayoutFiles> layouts) {}
 
-  /** As they would be committed before any work, beside snapshots of today's lookups. */
+  /** As they would be committed before any work, beside today's versions of the lookups. */
   final NavigableMap<SegmentRange, Segment> segments = new TreeMap<>();
 
   /** Those of the segments' runs that must go. */
@@ -163,7 +163,7 @@ final class BuildPlan {
     }
   }
 
-  /** The snapshots and dictionaries move on, so a run keeps only what stays true under the new. */
+  /** The lookups and dictionaries move on, so a run keeps only what stays true under the new. */
   private Run carriedOver(Run run) {
     Map<Long, LayoutFiles> layouts = new HashMap<>();
     for (LayoutEntity layout : model.model().indexPlan().layouts()) {

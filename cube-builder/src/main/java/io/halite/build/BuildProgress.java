@@ -8,7 +8,8 @@ public interface BuildProgress {
   /** Lists the sources, checks the built files, and decides what to do. */
   String DETECT = "detect resources";
 
-  String SNAPSHOTS = "snapshots";
+  /** Hashes the lookups' rows, for the digests that runs keep of them. */
+  String LOOKUPS = "lookups";
 
   /** On a cluster, the dictionaries are extended before any rows are aggregated. */
   String NUMBERING = "global dictionary";
@@ -28,7 +29,8 @@ public interface BuildProgress {
 
   /**
    * A stage has ended. For {@link #DETECT} the bytes are those of the fact files to read; for
-   * {@link #READING} both are what was read, and for the others what was written.
+   * {@link #LOOKUPS} and {@link #READING} both are what was read, and for the others what was
+   * written.
    */
   default void finished(String stage, long rows, long bytes) {}
 }

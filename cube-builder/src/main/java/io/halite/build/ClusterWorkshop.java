@@ -251,7 +251,7 @@ final class ClusterWorkshop implements Workshop {
               (own, site) ->
                   site.stage(
                       Objects.requireNonNull(
-                          new LookupRecords(site.storage(), site, site.execution())
+                          new KeyFiles(site.storage(), site, site.execution())
                               .union(range, Lists.map(own, site::fetch)))),
               List.of(staged));
     }

@@ -25,7 +25,6 @@ final class Damage {
       ResolvedModel model, Dataflow dataflow, Scope scope, Storage storage, Execution execution) {
     this.model = model;
     List<DataFile> files = new ArrayList<>(dataflow.dictionaryFiles());
-    dataflow.lookups().forEach(snapshot -> files.add(snapshot.rows()));
     for (Segment segment : dataflow.segments()) {
       if (scope.builds(segment.range())) {
         segment.runs().forEach(run -> files.addAll(run.files()));

@@ -23,7 +23,7 @@ final class LocalWorkshop implements Workshop {
   private final ResolvedModel model;
   private final Freshness sources;
   private final Dictionaries dictionaries;
-  private final LookupRecords lookups;
+  private final KeyFiles keyFiles;
   private final Storage storage;
   private final BuildProgress progress;
   private final Execution execution;
@@ -33,13 +33,13 @@ final class LocalWorkshop implements Workshop {
       ResolvedModel model,
       Freshness sources,
       Dictionaries dictionaries,
-      LookupRecords lookups,
+      KeyFiles keyFiles,
       Build.Tools tools,
       Execution execution) {
     this.model = model;
     this.sources = sources;
     this.dictionaries = dictionaries;
-    this.lookups = lookups;
+    this.keyFiles = keyFiles;
     this.execution = execution;
     storage = tools.storage();
     progress = tools.progress();
@@ -110,7 +110,7 @@ final class LocalWorkshop implements Workshop {
         run.files(),
         (wanted, written) -> {
           layers.grow(run.close(execution), wanted, written);
-          return run.describe(model, lookups);
+          return run.describe(model, keyFiles);
         });
   }
 

@@ -123,13 +123,13 @@ final class OpenRun {
   }
 
   /** The manifest of a closed run, with no layouts yet. */
-  synchronized Run describe(ResolvedModel model, LookupRecords lookups) {
+  synchronized Run describe(ResolvedModel model, KeyFiles keyFiles) {
     List<Run.Lookup> joins = new ArrayList<>();
     for (FlatTable.Lookup lookup : model.flat().lookups()) {
       SeenKeys keys = keysByJoin.get(joins.size());
       joins.add(new Run.Lookup(lookup.member().alias(), keys.hasUnmatched(), keys.isMultiplied()));
     }
-    DataFile keys = lookups.keys(range, Lists.map(keysByJoin, SeenKeys::codes));
+    DataFile keys = keyFiles.keys(range, Lists.map(keysByJoin, SeenKeys::codes));
     keysByJoin.clear();
     return new Run(
         model.fingerprint(),

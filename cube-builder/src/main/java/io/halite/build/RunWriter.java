@@ -34,16 +34,15 @@ import org.jspecify.annotations.Nullable;
 final class RunWriter {
   private final ResolvedModel model;
   private final @Nullable String forcedBy;
-  private final LookupRecords lookups;
+  private final KeyFiles keyFiles;
   private final Workshop workshop;
   private final Queue<DataFile> files = new ConcurrentLinkedQueue<>();
   private final Set<Long> layoutIds = ConcurrentHashMap.newKeySet();
 
-  RunWriter(
-      ResolvedModel model, @Nullable String forcedBy, LookupRecords lookups, Workshop workshop) {
+  RunWriter(ResolvedModel model, @Nullable String forcedBy, KeyFiles keyFiles, Workshop workshop) {
     this.model = model;
     this.forcedBy = forcedBy;
-    this.lookups = lookups;
+    this.keyFiles = keyFiles;
     this.workshop = workshop;
   }
 
@@ -95,7 +94,7 @@ final class RunWriter {
         Lists.map(SpanningForest.roots(indexes), root -> stored(root, runs, ids));
     Map<Long, LayoutFiles> layouts = new ConcurrentHashMap<>();
     workshop.rollUp(parents, new Wanted(group.range(), indexes, Set.of()), into(layouts, () -> {}));
-    return combine(model, runs, lookups.mergedKeys(group.range(), runs)).madeBy(forcedBy, layouts);
+    return combine(model, runs, keyFiles.mergedKeys(group.range(), runs)).madeBy(forcedBy, layouts);
   }
 
   private static Stored stored(IndexEntity index, List<Run> runs, Set<Long> ids) {

@@ -63,10 +63,10 @@ record ScanTask(UUID id, Targets targets, List<List<PortableFile>> lookups, long
     Map<String, ValueIds> ids = new HashMap<>();
     share.ids.forEach((name, own) -> ids.put(name, own.load(site)));
     List<IndexEntity> roots = SpanningForest.roots(site.model().model().indexPlan().indexes());
-    LookupRecords records = new LookupRecords(site.storage(), site, site.execution());
+    KeyFiles keyFiles = new KeyFiles(site.storage(), site, site.execution());
     try (SharedLookups shared = SharedLookups.open(id, site.execution())) {
       FactScan scan = read(share.slices, roots, ids, shared, site);
-      List<Partial> runs = Lists.map(scan.take(range -> true), run -> stage(run, records, site));
+      List<Partial> runs = Lists.map(scan.take(range -> true), run -> stage(run, keyFiles, site));
       List<FileVersion> sealed = new ArrayList<>();
       Map<FileVersion, List<SegmentRange>> ranges = new HashMap<>();
       for (Slice slice : share.slices) {
@@ -144,7 +144,7 @@ record ScanTask(UUID id, Targets targets, List<List<PortableFile>> lookups, long
     return scan;
   }
 
-  private Partial stage(OpenRun open, LookupRecords records, TaskSite site) {
+  private Partial stage(OpenRun open, KeyFiles keyFiles, TaskSite site) {
     List<List<Block>> roots = new ArrayList<>();
     for (Parent root : open.close(site.execution())) {
       try (root) {
@@ -159,7 +159,7 @@ record ScanTask(UUID id, Targets targets, List<List<PortableFile>> lookups, long
         roots.add(blocks);
       }
     }
-    Run run = open.describe(site.model(), records);
+    Run run = open.describe(site.model(), keyFiles);
     DataFile keys = run.keys();
     return new Partial(
         targets.targetOf(run.factFiles().get(0), open.range()),

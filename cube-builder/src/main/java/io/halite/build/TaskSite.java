@@ -100,11 +100,6 @@ final class TaskSite implements DataFolder, AutoCloseable {
   }
 
   @Override
-  public String newSnapshotFile(String fileName) {
-    return fileName;
-  }
-
-  @Override
   public Path resolve(String path) {
     return folder.resolve(path);
   }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
-import io.halite.planner.logical.Lists;
 import io.halite.segment.DataFile;
 import io.halite.segment.Run;
 import java.nio.file.Path;
@@ -24,7 +23,7 @@ class LargeLookupTest {
     "left, buyer = c.id AND qty >= least_qty",
     "left, '''n'' || buyer = c.name AND qty % 2 = c.id % 2'"
   })
-  void givesTheSameRunsKeysAndSnapshots(String kind, String on, @TempDir Path folder)
+  void givesTheSameRunsKeysAndDigests(String kind, String on, @TempDir Path folder)
       throws SQLException {
     try (Cubes cubes = new Cubes(folder)) {
       // In January each buyer is one customer, in February some are none, and in March some two.
@@ -62,9 +61,10 @@ class LargeLookupTest {
               .formatted(kind, on));
       cubes.build();
       List<Object> roomy = records(cubes);
-      assertThat(cubes.runs().stream().map(run -> run.joins().get(0)).distinct())
+      assertThat(cubes.runs().stream().map(run -> run.joins().get(0).withDigest(null)).distinct())
           .hasSizeGreaterThan(1);
 
+      assertThat(cubes.runs()).flatMap(Run::joins).allMatch(join -> join.digest() != null);
       Execution tight = cubes.newExecution(200_000);
       cubes.build(new BuildRequest("m", null, null, true), tight, BuildProgress.NONE);
       assertThat(tight.counted(Counter.BYTES_SPILLED)).isPositive();
@@ -91,14 +91,7 @@ class LargeLookupTest {
               keys.checksum(),
               keys.bounds()));
     }
-    records.add(
-        Lists.map(
-            cubes.dataflow().lookups(),
-            snapshot ->
-                cubes.duckdb(
-                    "SELECT COUNT(*), SUM(hash(t)) FROM "
-                        + cubes.table(List.of(snapshot.rows()))
-                        + " t")));
+    records.add(cubes.dataflow().lookups());
     return records;
   }
 }

@@ -193,7 +193,7 @@ class RebuildTest {
         cubes.newExecution(),
         (stage, done, total) -> stages.add(stage + " " + done + "/" + total));
     assertThat(stages)
-        .containsSequence("snapshots 1/1", "reading rows 0/3000060")
+        .containsSequence("lookups 1/1", "reading rows 0/3000060")
         .containsSequence("reading rows 3000060/3000060", "layers 0/3");
     assertThat(cubes.runs()).hasSize(4);
     cubes.assertLayoutsMatch(FLAT);

@@ -131,9 +131,8 @@ class UpkeepTest {
     define(SUM, "");
     cubes.build();
     Files.delete(path(cubes.files(10_001).get(0)));
-    Files.delete(path(cubes.dataflow().lookups().get(0).rows()));
     BuildResult repaired = cubes.build();
-    assertThat(repaired.upkeep().filesDamaged()).isEqualTo(2);
+    assertThat(repaired.upkeep().filesDamaged()).isEqualTo(1);
     assertThat(repaired.sourceFiles()).isZero();
     cubes.assertLayoutsMatch(FLAT);
 
@@ -278,7 +277,7 @@ class UpkeepTest {
         });
     assertThat(steps)
         .startsWith(
-            "detect resources 0", "snapshots 4", "reading rows 35", "layers 49", "dictionaries 8")
+            "detect resources 0", "lookups 4", "reading rows 35", "layers 49", "dictionaries 8")
         .hasSize(6);
   }
 

@@ -9,12 +9,10 @@ import io.halite.catalog.CatalogVersion;
 import io.halite.error.HaliteException;
 import io.halite.model.DataModel;
 import io.halite.model.LayoutEntity;
-import io.halite.planner.logical.Lists;
 import io.halite.planner.model.Freshness;
 import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
 import io.halite.segment.LayoutFiles;
-import io.halite.segment.LookupSnapshot;
 import io.halite.segment.Run;
 import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
@@ -57,12 +55,8 @@ final class SegmentRows {
       Freshness freshness = freshness(model, version, request.database());
       Dataflow dataflow = freshness == null ? version.dataflow(model.name()) : freshness.dataflow();
       Set<SegmentRange> lacking = freshness == null ? Set.of() : lackingFiles(dataflow, freshness);
-      // Every segment stands on the dictionaries and the snapshots.
-      boolean groundIntact =
-          areIntact(
-              Lists.concat(
-                  dataflow.dictionaryFiles(), Lists.map(dataflow.lookups(), LookupSnapshot::rows)),
-              request);
+      // Every segment stands on the dictionaries.
+      boolean groundIntact = areIntact(dataflow.dictionaryFiles(), request);
       List<Segment> segments = new ArrayList<>(dataflow.segments());
       segments.sort(Comparator.comparing(segment -> segment.range().period()));
       for (Segment segment : segments) {

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.halite.catalog.JobStore;
-import io.halite.planner.logical.Lists;
 import io.halite.testing.Child;
 import io.halite.testing.Client;
 import io.halite.testing.Shop;
@@ -182,9 +181,7 @@ class JobsTest extends WithShop {
     run(
         dictionaries ? Shop.MODEL : Shop.MODEL.replace(", COUNT(DISTINCT buyer)", ""),
         "BUILD MODEL m");
-    List<Path> old =
-        Lists.filter(
-            Shop.files(database.resolve("_cubes")), f -> !f.toString().contains("lookups"));
+    List<Path> old = Shop.files(database.resolve("_cubes"));
     try (Client survivor = new Client(database)) {
       List<Path> atDeath;
       try (Child child = new Child(database)) {

@@ -17,6 +17,8 @@ import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * The resources {@code format-N} stand for users' databases, so they are never regenerated.
@@ -24,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
  * <p>In the first, the model {@code shop} has a frozen January, whose source file is gone, and a
  * fresh February. The model {@code states} has every kind of measure over a pinned table. A merge
  * is still queued. The second has the advisor's indexes, a table index, a view and a restricted
- * user.
+ * user. The third has digests where those have copies of their lookups.
  */
 class StoredDatabaseTest {
   /** The source files had this time when they were built, and git does not keep it. */
@@ -131,6 +133,31 @@ class StoredDatabaseTest {
         Statement statement = connection.createStatement()) {
       assertThat(Rows.read(statement.executeQuery("SELECT * FROM sales")).lines())
           .containsExactlyInAnyOrder("N, 10.0", "N, 5.25", "N, 7.0");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, false", "2, true", "3, false"})
+  void itKnowsWhichRunsAChangedLookupAffects(int format, boolean builtAgain) throws Exception {
+    copy(format);
+    try (Client client = new Client(folder)) {
+      if (builtAgain) {
+        assertThat(client.line("BUILD MODEL revenue")).startsWith("revenue, 0, 2, 0, 0,");
+        assertThat(Shop.files(folder)).noneMatch(file -> file.endsWith("lookup-0.parquet"));
+      }
+      // Only February has sales of the third shop.
+      Path shops = folder.resolve("sources/shops.csv");
+      Files.writeString(shops, Files.readString(shops).replace("3,Oslo", "3,Rome"));
+      assertThat(
+              client
+                  .run("SELECT state FROM sys.segments WHERE model = 'revenue' ORDER BY segment")
+                  .lines())
+          .containsExactly("fresh", "stale");
+      assertThat(
+              client.line(
+                  "SELECT SUM(amount) FROM sales JOIN shops ON shop_id = id WHERE city = 'Oslo'"))
+          .isEqualTo("50.0");
+      assertThat(client.answeredBy()).isEqualTo("index+source");
     }
   }
 

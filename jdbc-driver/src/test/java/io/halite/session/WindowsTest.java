@@ -250,7 +250,7 @@ class WindowsTest {
     return Shop.files(folder.resolve("_cubes"));
   }
 
-  /** A rebuild keeps dictionaries and snapshots. */
+  /** A rebuild keeps dictionaries. */
   private List<Path> layoutFiles() throws IOException {
     return cubeFiles().stream().filter(file -> file.toString().contains("2025-")).toList();
   }

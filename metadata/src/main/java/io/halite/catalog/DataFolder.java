@@ -11,9 +11,6 @@ public interface DataFolder {
   /** The same for a file of a global dictionary. */
   String newDictionaryFile(String fileName);
 
-  /** The same for a lookup's snapshot. */
-  String newSnapshotFile(String fileName);
-
   /** Where a recorded path is. */
   Path resolve(String path);
 }

@@ -15,7 +15,7 @@ import io.halite.segment.DataFile;
 import io.halite.segment.Dataflow;
 import io.halite.segment.Dataflow.FactFile;
 import io.halite.segment.KeptRows;
-import io.halite.segment.LookupSnapshot;
+import io.halite.segment.LookupVersion;
 import io.halite.segment.Segment;
 import io.halite.table.ExternalTable;
 import io.halite.table.HiveDatabase;
@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class VersionStore {
   /** The format that this code writes, and the newest that it reads. */
-  static final int FORMAT = 2;
+  static final int FORMAT = 3;
 
   /** A version, and the hashes of all the objects beneath it. */
   record Stored(CatalogVersion version, Set<String> objects) {}
@@ -73,7 +73,7 @@ final class VersionStore {
       String fingerprint,
       List<FactFile> files,
       List<String> segments,
-      List<LookupSnapshot> lookups,
+      List<LookupVersion> lookups,
       Map<String, List<DataFile>> dictionaries,
       @Nullable SuccessorEntry successor) {}
 

@@ -44,11 +44,6 @@ public final class Workspace implements DataFolder, AutoCloseable {
     return newFile("dictionaries", fileName);
   }
 
-  @Override
-  public String newSnapshotFile(String fileName) {
-    return newFile("lookups", fileName);
-  }
-
   /** The path to record for a Bloom index's file, whose folder it makes. */
   public String newBloomFile(String fileName) {
     return newFile("bloom", fileName);

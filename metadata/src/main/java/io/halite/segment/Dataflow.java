@@ -6,6 +6,7 @@ import io.halite.table.FileVersion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -25,7 +26,7 @@ public record Dataflow(
     String fingerprint,
     List<FactFile> files,
     List<Segment> segments,
-    List<LookupSnapshot> lookups,
+    List<LookupVersion> lookups,
     Map<String, List<DataFile>> dictionaries,
     @Nullable Successor successor) {
   public static final Dataflow EMPTY = new Dataflow("", List.of(), List.of(), List.of(), Map.of());
@@ -41,7 +42,7 @@ public record Dataflow(
       String fingerprint,
       List<FactFile> files,
       List<Segment> segments,
-      List<LookupSnapshot> lookups,
+      List<LookupVersion> lookups,
       Map<String, List<DataFile>> dictionaries) {
     this(fingerprint, files, segments, lookups, dictionaries, null);
   }
@@ -61,10 +62,10 @@ public record Dataflow(
     }
   }
 
-  /** Every file that it refers to: layouts, keys, snapshots and dictionaries. */
+  /** Every file that it refers to: layouts, keys, dictionaries and any copies of lookups. */
   public List<DataFile> allFiles() {
     List<DataFile> all = new ArrayList<>(dictionaryFiles());
-    lookups.forEach(snapshot -> all.add(snapshot.rows()));
+    lookups.stream().map(LookupVersion::rows).filter(Objects::nonNull).forEach(all::add);
     segments.forEach(segment -> segment.runs().forEach(run -> all.addAll(run.files())));
     if (successor != null) {
       Set<String> paths = all.stream().map(DataFile::path).collect(Collectors.toSet());
@@ -133,9 +134,7 @@ public record Dataflow(
         fingerprint,
         files.stream().map(f -> new FactFile(renewed.apply(f.version), f.ranges)).toList(),
         segments.stream().map(s -> s.withRuns(s.runs().stream().map(run).toList())).toList(),
-        lookups.stream()
-            .map(old -> new LookupSnapshot(all.apply(old.files()), old.columns(), old.rows()))
-            .toList(),
+        lookups.stream().map(old -> old.withFiles(all.apply(old.files()))).toList(),
         dictionaries,
         successor);
   }

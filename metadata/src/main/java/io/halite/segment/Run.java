@@ -49,9 +49,18 @@ public record Run(
    *
    * @param unmatched some row matched nothing
    * @param multiplied some row matched more than once
+   * @param digest of the lookup's rows that have the run's keys; null if no commit has given it one
    */
-  public record Lookup(String alias, boolean unmatched, boolean multiplied)
-      implements Serializable {}
+  public record Lookup(String alias, boolean unmatched, boolean multiplied, @Nullable String digest)
+      implements Serializable {
+    public Lookup(String alias, boolean unmatched, boolean multiplied) {
+      this(alias, unmatched, multiplied, null);
+    }
+
+    public Lookup withDigest(@Nullable String replacement) {
+      return new Lookup(alias, unmatched, multiplied, replacement);
+    }
+  }
 
   /** Those of its layouts, and its keys. */
   public List<DataFile> files() {
@@ -64,7 +73,7 @@ public record Run(
   }
 
   public Run withLayouts(Map<Long, LayoutFiles> replacement) {
-    return with(factFiles, outdated, replacement);
+    return with(factFiles, joins, outdated, replacement);
   }
 
   /** With the layouts that a job has written. The job is named only if it was forced. */
@@ -83,19 +92,26 @@ public record Run(
   }
 
   public Run asOutdated() {
-    return with(factFiles, true, layouts);
+    return with(factFiles, joins, true, layouts);
   }
 
   public Run withFactFiles(List<FileVersion> replacement) {
-    return with(replacement, outdated, layouts);
+    return with(replacement, joins, outdated, layouts);
+  }
+
+  public Run withJoins(List<Lookup> replacement) {
+    return with(factFiles, replacement, outdated, layouts);
   }
 
   private Run with(
-      List<FileVersion> newFiles, boolean newOutdated, Map<Long, LayoutFiles> newLayouts) {
+      List<FileVersion> newFiles,
+      List<Lookup> newJoins,
+      boolean newOutdated,
+      Map<Long, LayoutFiles> newLayouts) {
     return new Run(
         fingerprint,
         newFiles,
-        joins,
+        newJoins,
         keys,
         newOutdated,
         forcedBy,

@@ -5,7 +5,7 @@ import io.halite.model.LayoutEntity;
 import io.halite.planner.logical.Lists;
 import io.halite.segment.Dataflow;
 import io.halite.segment.LayoutFiles;
-import io.halite.segment.LookupSnapshot;
+import io.halite.segment.LookupVersion;
 import io.halite.segment.Run;
 import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
@@ -78,9 +78,11 @@ public final class Freshness {
         sameDefinition ? TouchedFiles.recognize(stored, factFiles, lookupFiles, storage) : stored;
     if (sameDefinition) {
       for (int i = 0; i < dataflow.lookups().size(); i++) {
-        LookupSnapshot snapshot = dataflow.lookups().get(i);
-        if (!isCurrent(i, snapshot) && !isGone(model.flat().lookups().get(i).member())) {
-          lookupChanges.add(model.lookupChange(i, snapshot, lookupFiles.get(i), storage));
+        LookupVersion recorded = dataflow.lookups().get(i);
+        if (!isCurrent(i, recorded) && !isGone(model.flat().lookups().get(i).member())) {
+          LookupChange change = model.lookupChange(i, recorded, lookupFiles.get(i), storage);
+          change.examine(dataflow.segments().stream().flatMap(s -> s.runs().stream()).toList());
+          lookupChanges.add(change);
         }
       }
       for (Dataflow.FactFile known : dataflow.files()) {
@@ -190,7 +192,7 @@ public final class Freshness {
   }
 
   /**
-   * Whether each key that the run looked up has its snapshot's rows, in the lookups that are left.
+   * Whether each key that the run looked up has the rows that it had, in the lookups that are left.
    */
   public boolean lookupsHold(Run run) {
     for (LookupChange change : lookupChanges) {
@@ -201,9 +203,9 @@ public final class Freshness {
     return true;
   }
 
-  /** Whether a snapshot was taken from today's files of the lookup at this position. */
-  public boolean isCurrent(int lookup, LookupSnapshot snapshot) {
-    return snapshot.files().equals(Lists.map(lookupFiles.get(lookup), SourceFile::version));
+  /** Whether a recorded version has today's files of the lookup at this position. */
+  public boolean isCurrent(int lookup, LookupVersion recorded) {
+    return recorded.files().equals(Lists.map(lookupFiles.get(lookup), SourceFile::version));
   }
 
   /** See {@link ResolvedModel#filesOf}. */

@@ -9,7 +9,7 @@ import io.halite.model.IndexEntity;
 import io.halite.model.LayoutEntity;
 import io.halite.planner.logical.Lists;
 import io.halite.segment.LayoutFiles;
-import io.halite.segment.LookupSnapshot;
+import io.halite.segment.LookupVersion;
 import io.halite.segment.Run;
 import io.halite.segment.SegmentRange;
 import io.halite.storage.Storage;
@@ -196,13 +196,13 @@ public final class ResolvedModel implements Serializable {
 
   /** Each join remembers its latest comparison, so that queries share one per change. */
   LookupChange lookupChange(
-      int join, LookupSnapshot snapshot, List<SourceFile> files, Storage storage) {
+      int join, LookupVersion recorded, List<SourceFile> files, Storage storage) {
     return lookupChanges.compute(
         join,
         (key, known) ->
-            known != null && known.isBetween(snapshot, files)
+            known != null && known.isBetween(recorded, files)
                 ? known
-                : new LookupChange(flat, join, snapshot, files, storage));
+                : new LookupChange(flat, join, recorded, files, storage));
   }
 
   /** The columns of a layout's files: its dimensions in order, then its index's measures. */

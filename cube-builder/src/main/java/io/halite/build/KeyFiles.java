@@ -4,23 +4,14 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 
 import io.halite.catalog.DataFolder;
 import io.halite.engine.exec.Execution;
-import io.halite.engine.pipeline.PlanRunner;
-import io.halite.engine.plan.Plan;
 import io.halite.engine.spill.Rows;
-import io.halite.engine.vector.Batch;
-import io.halite.engine.vector.Cursor;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.KeyFile;
 import io.halite.segment.DataFile;
-import io.halite.segment.LookupSnapshot;
 import io.halite.segment.Run;
 import io.halite.segment.SegmentRange;
 import io.halite.storage.Storage;
 import io.halite.storage.file.FileErrors;
-import io.halite.storage.file.SourceFile;
-import io.halite.storage.parquet.ParquetWriter;
-import io.halite.storage.parquet.ParquetWriter.WrittenFile;
-import io.halite.table.ExternalTable;
 import io.halite.type.Bounds;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,35 +24,17 @@ import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes what later shows which runs a change to a lookup affects: snapshots, and runs' keys. */
-final class LookupRecords {
+/** Writes runs' keys, which later show which runs a change to a lookup affects. */
+final class KeyFiles {
   private final Storage storage;
   private final DataFolder folder;
   private final Execution execution;
   private final AtomicInteger nextFile = new AtomicInteger();
 
-  LookupRecords(Storage storage, DataFolder folder, Execution execution) {
+  KeyFiles(Storage storage, DataFolder folder, Execution execution) {
     this.storage = storage;
     this.folder = folder;
     this.execution = execution;
-  }
-
-  LookupSnapshot snapshot(ExternalTable table, List<SourceFile> files, List<Integer> columns) {
-    String path = folder.newSnapshotFile("lookup-" + nextFile.getAndIncrement() + ".parquet");
-    Plan scan = new Plan.Scan(storage.source(table, files), columns, List.of());
-    try (ParquetWriter writer =
-            new ParquetWriter(
-                folder.resolve(path), Lists.map(columns, table.columns()::get), List.of());
-        Cursor<Batch> batches = PlanRunner.open(scan, execution)) {
-      for (Batch rows = batches.next(); rows != null; rows = batches.next()) {
-        writer.write(rows);
-      }
-      WrittenFile file = writer.finish();
-      return new LookupSnapshot(
-          Lists.map(files, source -> storage.sealed(source, execution).version()),
-          columns,
-          new DataFile(path, file.rows(), file.bytes(), file.checksum(), 0, 1, List.of()));
-    }
   }
 
   /** Takes each join's codes, ascending, and closes them. With no join there is no file. */
@@ -83,7 +56,7 @@ final class LookupRecords {
           checksum.getValue(),
           0,
           1,
-          Lists.map(joins, LookupRecords::bounds));
+          Lists.map(joins, KeyFiles::bounds));
     } catch (IOException e) {
       throw FileErrors.failed("write", file, e);
     } finally {
