@@ -19,10 +19,13 @@ import io.halite.table.FileFormat;
 import io.halite.table.FileVersion;
 import io.halite.table.Locations;
 import io.halite.table.PinnedFiles;
+import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Lists tables' files, and remembers each location's so that only changes cost time. */
 final class Listings {
@@ -78,6 +81,22 @@ final class Listings {
   /** Fails if a file lies outside the table's roots. */
   List<SourceFile> list(ExternalTable table) {
     return confinement.check(table, listAnywhere(table));
+  }
+
+  BooleanSupplier quickCheck(ExternalTable table, List<SourceFile> files) {
+    boolean isPlain =
+        !table.format().isKept() && !table.format().isManaged() && table.pinned() == null;
+    Listed known =
+        isPlain
+            ? listings.entries().getIfPresent(new Location(table.format(), table.location()))
+            : null;
+    // Weak, so that a listing which the cache has dropped takes no memory.
+    WeakReference<@Nullable Listing> local =
+        new WeakReference<>(known != null && known.listing instanceof Listing plain ? plain : null);
+    return () -> {
+      Listing listing = local.get();
+      return listing != null && listing.stillHas(files, listers);
+    };
   }
 
   List<Compaction> compactions(ExternalTable table, Set<FileVersion> missing) {

@@ -33,6 +33,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /** One database's access to files, and the caches that go with it. Threads share it. */
 public final class Storage implements AutoCloseable {
@@ -119,6 +120,14 @@ public final class Storage implements AutoCloseable {
    */
   public List<SourceFile> list(ExternalTable table) {
     return listings.list(table);
+  }
+
+  /**
+   * A test that a table still has the files that {@link #list} gave, with one look at each and no
+   * other work. Where it says no, only listing the table can tell.
+   */
+  public BooleanSupplier quickCheck(ExternalTable table, List<SourceFile> files) {
+    return listings.quickCheck(table, files);
   }
 
   /** See {@link ManagedTables#compactions}. */

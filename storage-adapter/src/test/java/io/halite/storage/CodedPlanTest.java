@@ -29,6 +29,7 @@ import io.halite.segment.DataFile;
 import io.halite.storage.layout.LayoutShape;
 import io.halite.type.DataType;
 import io.halite.type.Values;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -182,9 +183,12 @@ class CodedPlanTest extends StorageFixture {
     }
   }
 
-  /** The first key leads and the second follows it. The largest sums do not fit a long. */
+  /**
+   * The first key leads and the second follows it. At the third scale each file's sum fits a long,
+   * but not the two together, and at the last neither does.
+   */
   @ParameterizedTest
-  @ValueSource(longs = {1, 1L << 36, 1L << 51})
+  @ValueSource(longs = {1, 1L << 36, 1_400_000_000_000L, 1L << 51})
   void sumsRunsOfOneGroupInPlace(long scale) {
     List<DataType> types =
         List.of(DataType.BIGINT, DataType.BIGINT, DataType.BIGINT, DataType.decimal(38, 0));
@@ -195,7 +199,8 @@ class CodedPlanTest extends StorageFixture {
             .toList();
     Source layout = cached(types, List.of(rows.subList(0, 3450), rows.subList(3450, 4000)));
     Source memory = MemorySource.ofRows(types, rows);
-    for (ValueSet days : List.of(ValueSet.ALL, ValueSet.range(5L, true, 60L, false))) {
+    for (ValueSet days :
+        List.of(ValueSet.ALL, ValueSet.range(5L, true, 60L, false), ValueSet.of(List.of(-1L)))) {
       List<Expr> filters = List.of(among(0, 2, types, days));
       for (List<Integer> keys :
           List.<List<Integer>>of(List.of(), List.of(0), List.of(1), List.of(1, 0), List.of(2))) {
@@ -214,7 +219,20 @@ class CodedPlanTest extends StorageFixture {
         layout
             .grouper(new Grouper.Columns(new int[0], new int[] {1}, new int[] {3}, true))
             .group(new ValueSet[0], any -> true, Execution.singleThreaded());
-    assertThat(groups.parts()[0].size()).isEqualTo(scale < 1L << 51 ? 35 : 3450);
+    assertThat(groups.sums() != null).as("in place").isEqualTo(scale <= 1L << 36);
+  }
+
+  @Test
+  void leavesNullsAndTheLeastLongToAccumulators() {
+    for (Long odd : Arrays.asList(null, Long.MIN_VALUE)) {
+      List<List<Object>> other = List.of(Arrays.asList(1L, 1L, odd), Arrays.asList(2L, 2L, odd));
+      Source source = cached(LONGS, List.of(List.of(List.of(1L, 1L, -1L)), other));
+      Plan.Aggregate both = aggregate(source, List.of(), List.of(0));
+      Plan sum = new Plan.Aggregate(both.input(), both.keys(), both.calls().subList(0, 1), false);
+      Object first = odd == null ? -1L : BigInteger.valueOf(odd).subtract(BigInteger.ONE);
+      assertThat(read(coded(sum, Execution.singleThreaded())))
+          .containsExactly(List.of(1L, first), Arrays.asList(2L, odd));
+    }
   }
 
   @Test

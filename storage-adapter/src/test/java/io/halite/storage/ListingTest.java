@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -146,6 +147,29 @@ class ListingTest extends StorageFixture {
     assertThat(paths("t")).containsExactly("x/a.csv", "x/b.csv");
     Files.delete(folder.resolve("t/x/a.csv"));
     assertThat(paths("t")).containsExactly("x/b.csv");
+  }
+
+  /** Each change puts back the modification time that it alters. */
+  @ParameterizedTest
+  @ValueSource(strings = {"a.csv", "b.csv"})
+  void quickCheckFailsFromTheFirstChangeOn(String written) throws Exception {
+    FileTime old = FileTime.from(Instant.parse("2020-01-01T00:00:00Z"));
+    Files.setLastModifiedTime(write("t/a.csv", "a\n1\n"), old);
+    Files.setLastModifiedTime(folder.resolve("t"), old);
+    List<SourceFile> before = storage.list(at("t"));
+    BooleanSupplier unchanged = storage.quickCheck(at("t"), before);
+    // It holds only once a listing has found the files' times settled.
+    for (int tries = 0; tries < 100 && !unchanged.getAsBoolean(); tries++) {
+      Thread.sleep(25);
+      assertThat(storage.list(at("t"))).isSameAs(before);
+    }
+    assertThat(unchanged.getAsBoolean()).isTrue();
+    Files.setLastModifiedTime(write("t/" + written, "a\n2\n"), old);
+    Files.setLastModifiedTime(folder.resolve("t"), old);
+    assertThat(unchanged.getAsBoolean()).isFalse();
+    Thread.sleep(25);
+    assertThat(storage.list(at("t"))).isNotEqualTo(before);
+    assertThat(unchanged.getAsBoolean()).as("after a new listing").isFalse();
   }
 
   /** The folders are made within a moment, so that some neighbours share all their times. */

@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What one run of a query reads. It lists each table once, so all its parts see the same files. */
@@ -74,12 +75,34 @@ public final class Scans {
     return again;
   }
 
+  /**
+   * The same as {@link #files(ExternalTable)}, for a caller that has listed the table before.
+   *
+   * @param unchanged the {@link Storage#quickCheck} of those files
+   */
+  public List<SourceFile> files(
+      ExternalTable table, @Nullable List<SourceFile> earlier, BooleanSupplier unchanged) {
+    if (earlier != null && listed(table) == null && unchanged.getAsBoolean()) {
+      listings.add(new Listed(table, earlier));
+      return earlier;
+    }
+    return files(table);
+  }
+
   @SuppressWarnings("ReferenceEquality") // A version has one object for each table.
-  public List<SourceFile> files(ExternalTable table) {
+  private @Nullable List<SourceFile> listed(ExternalTable table) {
     for (int i = 0; i < listings.size(); i++) {
       if (listings.get(i).table == table) {
         return listings.get(i).files;
       }
+    }
+    return null;
+  }
+
+  public List<SourceFile> files(ExternalTable table) {
+    List<SourceFile> listed = listed(table);
+    if (listed != null) {
+      return listed;
     }
     HaliteException earlier = unavailable.isEmpty() ? null : unavailable.get(table.name());
     if (earlier != null) {

@@ -37,6 +37,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -93,12 +94,16 @@ final class CubeState {
     }
   }
 
+  /** A table's files, which are null if its location is gone, and their quick check. */
+  private record Listed(
+      ExternalTable table, @Nullable List<SourceFile> files, BooleanSupplier unchanged) {}
+
   private final ResolvedModel model;
   private final Dataflow dataflow;
   private final Storage storage;
   private final Set<String> damaged;
   private final List<ExternalTable> tables;
-  private final List<@Nullable List<SourceFile>> listings = new ArrayList<>();
+  private final Listed[] listings;
   private final Freshness freshness;
   private final List<FreshRun> runs = new ArrayList<>();
   private final List<Layout> layouts = new ArrayList<>();
@@ -118,7 +123,8 @@ final class CubeState {
     this.storage = storage;
     this.damaged = storage.damagedFiles();
     this.tables = Lists.map(model.flat().members(), member -> member.table());
-    tables.forEach(table -> listings.add(Freshness.filesUnlessGone(scans::files, table)));
+    this.listings =
+        tables.stream().map(table -> list(table, scans, storage)).toArray(Listed[]::new);
     this.freshness = new Freshness(model, dataflow, scans::files, storage);
     if (freshness.isGone(model.fact()) && !dataflow.segments().stream().allMatch(Segment::frozen)) {
       // Fails as the source does. Only a model that is all history can do without its location.
@@ -160,6 +166,11 @@ final class CubeState {
     model.model().indexPlan().layouts().forEach(this::addLayout);
     index = new LayoutIndex(layouts, model.slotCount());
     frozenFiles = Suppliers.memoize(() -> new FrozenFiles(freshness.dataflow().files(), runs));
+  }
+
+  private static Listed list(ExternalTable table, Scans scans, Storage storage) {
+    List<SourceFile> files = Freshness.filesUnlessGone(scans::files, table);
+    return new Listed(table, files, files == null ? () -> false : storage.quickCheck(table, files));
   }
 
   private void addLayout(LayoutEntity entity) {
@@ -234,18 +245,18 @@ final class CubeState {
   boolean hasSameFiles(int[] positions, Scans scans) {
     boolean same = damaged == storage.damagedFiles();
     for (int i = 0; same && i < positions.length; i++) {
-      same = hasSameFiles(positions[i], scans);
+      same = hasSameFiles(listings[positions[i]], scans);
     }
     return same;
   }
 
   @SuppressWarnings("ReferenceEquality")
-  private boolean hasSameFiles(int position, Scans scans) {
+  private static boolean hasSameFiles(Listed known, Scans scans) {
     try {
-      return listings.get(position) == scans.files(tables.get(position));
+      return known.files == scans.files(known.table, known.files, known.unchanged);
     } catch (HaliteException unlisted) {
       if (FileErrors.isGone(unlisted)) {
-        return listings.get(position) == null;
+        return known.files == null;
       }
       throw unlisted;
     }

@@ -133,7 +133,7 @@ public final class RouteGuard {
       grounds.places[model] = edges == null ? null : edges.place(open, numbers);
       for (int i = 0; i < numbers.length && grounds.places[model] == null; i++) {
         ValueSet allowed = Objects.requireNonNull(open[numbers[i]]).values();
-        if (allowed.ranges().size() > MOST_RANGES) {
+        if (allowed.rangeCount() > MOST_RANGES) {
           return null;
         }
         grounds.values[numbers[i]] = allowed;

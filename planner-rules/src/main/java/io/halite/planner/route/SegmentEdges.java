@@ -4,7 +4,6 @@ import io.halite.engine.expr.Constraints.Constraint;
 import io.halite.engine.expr.ValueSet;
 import io.halite.planner.route.CubeState.FreshRun;
 import io.halite.type.Bounds;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -19,23 +18,24 @@ final class SegmentEdges {
   /**
    * Equal for filters that a {@link PartitionFilter} cannot tell apart.
    *
-   * @param ranges each filter's, with its ends' positions among the edges in place of their values
+   * @param ends two for each filter, which say where among the edges its range starts and stops
    * @param isEmpty whether no value passes them all
    */
-  record Place(List<ValueSet.Range> ranges, boolean isEmpty) {
-    // Queries look these up, and a record's own methods are slow until they are compiled.
+  record Place(int[] ends, boolean isEmpty) {
     @Override
     public boolean equals(Object other) {
       return other instanceof Place place
           && isEmpty == place.isEmpty
-          && ranges.equals(place.ranges);
+          && Arrays.equals(ends, place.ends);
     }
 
     @Override
     public int hashCode() {
-      return ranges.hashCode();
+      return Arrays.hashCode(ends);
     }
   }
+
+  private static final int UNBOUNDED = Integer.MIN_VALUE;
 
   private final long[] edges;
 
@@ -53,34 +53,32 @@ final class SegmentEdges {
 
   /** Of the open filters with these numbers. Null unless each is one range of longs. */
   @Nullable Place place(@Nullable Constraint[] open, int[] numbers) {
-    List<ValueSet.Range> ranges = new ArrayList<>(numbers.length);
+    int[] ends = new int[2 * numbers.length];
     ValueSet shared = null;
-    for (int number : numbers) {
-      ValueSet filter = Objects.requireNonNull(open[number]).values();
-      if (filter.hasNull() || filter.ranges().size() != 1) {
+    for (int i = 0; i < numbers.length; i++) {
+      ValueSet filter = Objects.requireNonNull(open[numbers[i]]).values();
+      if (filter.hasNull() || filter.rangeCount() != 1) {
         return null;
       }
-      ValueSet.Range range = filter.ranges().get(0);
+      ValueSet.Range range = filter.rangeAt(0);
       if (!isLongOrAbsent(range.low()) || !isLongOrAbsent(range.high())) {
         return null;
       }
-      ranges.add(
-          new ValueSet.Range(
-              position(range.low()),
-              range.includesLow(),
-              position(range.high()),
-              range.includesHigh()));
+      ends[2 * i] = position(range.low(), range.includesLow());
+      ends[2 * i + 1] = position(range.high(), range.includesHigh());
       shared = shared == null ? filter : shared.intersect(filter);
     }
-    return new Place(ranges, shared != null && shared.isEmpty());
+    return new Place(ends, shared != null && shared.isEmpty());
   }
 
   private static boolean isLongOrAbsent(@Nullable Object end) {
     return end == null || end instanceof Long;
   }
 
-  /** As {@link Arrays#binarySearch} gives it. */
-  private @Nullable Long position(@Nullable Object end) {
-    return end == null ? null : Long.valueOf(Arrays.binarySearch(edges, (Long) end));
+  /** Twice what {@link Arrays#binarySearch} gives, and one more if the end is in the range. */
+  private int position(@Nullable Object end, boolean included) {
+    return end == null
+        ? UNBOUNDED
+        : 2 * Arrays.binarySearch(edges, (Long) end) + (included ? 1 : 0);
   }
 }

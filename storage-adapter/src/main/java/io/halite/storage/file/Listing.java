@@ -58,6 +58,13 @@ public final class Listing implements Lister {
     return known != null && known.watch.seesNoChange(helpers) ? known.files : refresh();
   }
 
+  /** True only if {@link #files} would return this very list. It never walks, and never fails. */
+  @SuppressWarnings("ReferenceEquality")
+  public boolean stillHas(List<SourceFile> files, Execution helpers) {
+    Snapshot known = latest;
+    return known != null && known.files == files && known.watch.seesNoChange(helpers);
+  }
+
   private synchronized List<SourceFile> refresh() {
     Snapshot before = latest;
     Map<Path, Entry> entries = before == null ? Map.of() : before.entries;

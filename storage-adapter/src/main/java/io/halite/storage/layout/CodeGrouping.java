@@ -6,6 +6,7 @@ import io.halite.engine.expr.ValueSet;
 import io.halite.engine.hash.Grid;
 import io.halite.engine.plan.Grouper;
 import io.halite.engine.vector.DictionaryVector;
+import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;
 import io.halite.segment.DataFile;
 import io.halite.storage.layout.FileSearch.Found;
@@ -22,6 +23,7 @@ public final class CodeGrouping {
   /** Clearing and counting this many bits takes about as long as hashing one row. */
   private static final int BITS_PER_ROW = 256;
 
+  private static final Grouper.Part[] NO_PARTS = {};
   private static final int FREE_BITS = 1 << 20;
 
   private static final int MIN_ROWS_IN_RUNS = 1024;
@@ -110,8 +112,9 @@ public final class CodeGrouping {
     if (!admits.test(scanned)) {
       return null;
     }
+    boolean summable = isSummable(files);
     for (int i = 0; i < files.length; i++) {
-      Piece piece = inRuns(files[i], found[i]);
+      Piece piece = summable ? inRuns(files[i], found[i]) : null;
       if (piece == null) {
         int[] candidates = found[i].rows().toArray();
         int size = found[i].filter(files[i], candidates, 0, candidates.length);
@@ -131,9 +134,27 @@ public final class CodeGrouping {
       found[i].countRowGroups(files[i], execution);
     }
     execution.count(Counter.ROWS_SCANNED, scanned);
-    return rows == 0 && keys.length > 0
-        ? new Grouper.Groups(0, new Vector[0], new Grouper.Part[0])
-        : new Grouper.Groups(groupCount, keys, read());
+    if (rows == 0 && keys.length > 0) {
+      return new Grouper.Groups(0, new Vector[0], NO_PARTS, null);
+    }
+    // The sum of no rows is NULL, and their count is not.
+    return summable && rows > 0
+        ? new Grouper.Groups(groupCount, keys, NO_PARTS, sums())
+        : new Grouper.Groups(groupCount, keys, read(), null);
+  }
+
+  /** Whether the columns that are read only add up, and no sum of their rows overflows a long. */
+  private boolean isSummable(DecodedFile[] files) {
+    for (int column : columns.read()) {
+      long room = Long.MAX_VALUE;
+      for (DecodedFile file : files) {
+        if (!(file.column(column) instanceof NumberColumn numbers) || numbers.magnitude() >= room) {
+          return false;
+        }
+        room -= numbers.magnitude();
+      }
+    }
+    return columns.additive();
   }
 
   /** Null unless the rows come in long runs with the same keys, which can be summed in place. */
@@ -143,7 +164,7 @@ public final class CodeGrouping {
     if (ranges.total() < MIN_ROWS_IN_RUNS
         || most < ranges.count()
         || found.tests().length > 0
-        || !hasSummableRuns(file)) {
+        || !hasRuns(file)) {
       return null;
     }
     int[] starts = new int[most];
@@ -164,13 +185,10 @@ public final class CodeGrouping {
     return new Piece(file, starts, ends, new int[count], count);
   }
 
-  private boolean hasSummableRuns(DecodedFile file) {
-    boolean all = columns.additive();
+  private boolean hasRuns(DecodedFile file) {
+    boolean all = true;
     for (int key : columns.keys()) {
       all = all && file.coded(key).hasRuns();
-    }
-    for (int column : columns.read()) {
-      all = all && file.column(column) instanceof NumberColumn numbers && numbers.isSummable();
     }
     return all;
   }
@@ -216,17 +234,31 @@ public final class CodeGrouping {
     return true;
   }
 
+  private Vector[] sums() {
+    Vector[] vectors = new Vector[columns.read().length];
+    for (int j = 0; j < vectors.length; j++) {
+      long[] sums = new long[groupCount];
+      for (int i = 0; i < pieceCount; i++) {
+        Piece piece = pieces[i];
+        NumberColumn column = (NumberColumn) piece.file.column(columns.read()[j]);
+        if (piece.ends == null) {
+          column.addRows(piece.rows, piece.groups, sums);
+        } else {
+          column.addRuns(piece.rows, piece.ends, piece.groups, sums);
+        }
+      }
+      vectors[j] = new LongVector(sums, null, groupCount);
+    }
+    return vectors;
+  }
+
   private Grouper.Part[] read() {
     Grouper.Part[] parts = new Grouper.Part[pieceCount];
     for (int i = 0; i < pieceCount; i++) {
       Piece piece = pieces[i];
       Vector[] vectors = new Vector[columns.read().length];
       for (int j = 0; j < vectors.length; j++) {
-        StoredColumn column = piece.file.column(columns.read()[j]);
-        vectors[j] =
-            piece.ends == null
-                ? column.gather(piece.rows, piece.size)
-                : ((NumberColumn) column).sums(piece.rows, piece.ends, piece.size);
+        vectors[j] = piece.file.column(columns.read()[j]).gather(piece.rows, piece.size);
       }
       parts[i] = new Grouper.Part(vectors, piece.groups, piece.size);
     }

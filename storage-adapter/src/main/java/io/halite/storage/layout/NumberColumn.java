@@ -24,7 +24,7 @@ final class NumberColumn implements StoredColumn {
   private final boolean floating;
   private final boolean narrow;
 
-  private final boolean summable;
+  private final long magnitude;
 
   NumberColumn(Vector values, BufferAllocator allocator) {
     int rows = values.size();
@@ -41,7 +41,8 @@ final class NumberColumn implements StoredColumn {
     narrow = vector instanceof IntVector;
     copy(values);
     boolean[] nulls = Nulls.of(values);
-    summable = nulls == null && values instanceof LongVector longs && hasSmallSums(longs);
+    magnitude =
+        nulls == null && values instanceof LongVector longs ? magnitude(longs) : Long.MAX_VALUE;
     validity = nulls == null ? 0 : vector.getValidityBufferAddress();
     for (int row = 0; nulls != null && row < rows; row++) {
       if (nulls[row]) {
@@ -73,18 +74,33 @@ final class NumberColumn implements StoredColumn {
     return new LongVector(values, nulls(rows, count), count);
   }
 
-  /** Whether it has exact numbers and no NULL, and no sum of them overflows a long. */
-  boolean isSummable() {
-    return summable;
+  /**
+   * The sum of its values without their signs, which no sum of some of them exceeds. It is {@link
+   * Long#MAX_VALUE} if that is too large, or if a value is NULL or not exact.
+   */
+  long magnitude() {
+    return magnitude;
   }
 
-  /** The sum of the rows from each start up to its end. It must be {@link #isSummable summable}. */
-  Vector sums(int[] starts, int[] ends, int count) {
-    long[] sums = new long[count];
-    for (int i = 0; i < count; i++) {
-      sums[i] = sum(starts[i], ends[i]);
+  /** Adds each row to its group's sum. The caller has seen to it that none overflows. */
+  void addRows(int[] rows, int[] groups, long[] sums) {
+    long start = address;
+    if (narrow) {
+      for (int i = 0; i < groups.length; i++) {
+        sums[groups[i]] += MemoryUtil.getInt(start + 4L * rows[i]);
+      }
+    } else {
+      for (int i = 0; i < groups.length; i++) {
+        sums[groups[i]] += MemoryUtil.getLong(start + 8L * rows[i]);
+      }
     }
-    return new LongVector(sums, null, count);
+  }
+
+  /** The same for the rows from each start up to its end. */
+  void addRuns(int[] starts, int[] ends, int[] groups, long[] sums) {
+    for (int i = 0; i < groups.length; i++) {
+      sums[groups[i]] += sum(starts[i], ends[i]);
+    }
   }
 
   private long sum(int from, int to) {
@@ -143,15 +159,17 @@ final class NumberColumn implements StoredColumn {
     }
   }
 
-  private static boolean hasSmallSums(LongVector longs) {
+  private static long magnitude(LongVector longs) {
     long[] values = longs.values();
-    long most = Long.MAX_VALUE / Math.max(1, longs.size());
+    long sum = 0;
     for (int row = 0; row < longs.size(); row++) {
-      if (values[row] > most || values[row] < -most) {
-        return false;
+      sum += Math.abs(values[row]);
+      // The least long stays negative, and leaves the sum so.
+      if (sum < 0) {
+        return Long.MAX_VALUE;
       }
     }
-    return true;
+    return sum;
   }
 
   private static boolean fitsInt(LongVector longs) {

@@ -57,8 +57,8 @@ final class SortedDictionary {
   CodeSet codesOf(ValueSet wanted) {
     RowRanges codes = new RowRanges();
     int end = 0;
-    for (int i = 0; i < wanted.ranges().size(); i++) {
-      ValueSet.Range range = wanted.ranges().get(i);
+    for (int i = 0; i < wanted.rangeCount(); i++) {
+      ValueSet.Range range = wanted.rangeAt(i);
       Object low = range.low();
       Object high = range.high();
       int start = low == null ? 0 : firstAbove(low, range.includesLow(), end);

@@ -190,16 +190,16 @@ public final class Constraints {
     if (values.isEmpty() || (hasNull && !truth)) {
       return new Constraint(expression, ValueSet.NONE);
     }
-    ValueSet holds = holding(comparison, values);
+    ValueSet holds = holding(comparison, values.toArray());
     return new Constraint(expression, truth ? holds : holds.complement().withNull(false));
   }
 
   /** Where a comparison with these values is true. There is at least one, and none is null. */
-  static ValueSet holding(Comparison comparison, List<Object> values) {
-    Object value = values.get(0);
+  static ValueSet holding(Comparison comparison, Object[] values) {
+    Object value = values[0];
     return switch (comparison) {
-      case EQUAL, IN, IS_NOT_DISTINCT -> ValueSet.of(values);
-      case NOT_EQUAL -> ValueSet.of(values).complement().withNull(false);
+      case EQUAL, IN, IS_NOT_DISTINCT -> ValueSet.ofArray(values);
+      case NOT_EQUAL -> ValueSet.ofArray(values).complement().withNull(false);
       case LESS -> ValueSet.range(null, false, value, false);
       case LESS_OR_EQUAL -> ValueSet.range(null, false, value, true);
       case GREATER -> ValueSet.range(value, false, null, false);

@@ -6,7 +6,6 @@ import io.halite.engine.expr.Expr.Literal;
 import io.halite.engine.expr.Expr.Parameter;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -51,13 +50,12 @@ public final class OpenComparison {
 
   /** Null if a value is NULL, or cannot be cast. */
   public @Nullable Constraint with(IntFunction<Literal> parameters) {
-    List<Object> values = new ArrayList<>(operands.length);
-    for (Expr operand : operands) {
-      Object value = bind(operand, parameters) instanceof Literal literal ? literal.value() : null;
-      if (value == null) {
+    Object[] values = new Object[operands.length];
+    for (int i = 0; i < values.length; i++) {
+      if (!(bind(operands[i], parameters) instanceof Literal literal) || literal.value() == null) {
         return null;
       }
-      values.add(value);
+      values[i] = literal.value();
     }
     return new Constraint(subject, Constraints.holding(comparison, values));
   }

@@ -11,14 +11,18 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Some values of one type, as ascending ranges that do not overlap, and perhaps NULL. */
-public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializable {
-  public static final ValueSet NONE = new ValueSet(List.of(), false);
-  public static final ValueSet NULL = new ValueSet(List.of(), true);
+public final class ValueSet implements Serializable {
+  private static final long serialVersionUID = 1;
+  private static final Range[] NO_RANGES = {};
+
+  public static final ValueSet NONE = new ValueSet(NO_RANGES, false);
+  public static final ValueSet NULL = new ValueSet(NO_RANGES, true);
   public static final ValueSet NOT_NULL = range(null, false, null, false);
   public static final ValueSet ALL = new ValueSet(NOT_NULL.ranges, true);
 
@@ -72,25 +76,59 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
     }
   }
 
+  // Every query makes and reads several sets, and a list is slow until it is compiled.
+  private final Range[] ranges;
+  private final boolean hasNull;
+
+  private ValueSet(Range[] ranges, boolean hasNull) {
+    this.ranges = ranges;
+    this.hasNull = hasNull;
+  }
+
+  private static ValueSet first(int count, Range[] ranges, boolean hasNull) {
+    return new ValueSet(count == ranges.length ? ranges : Arrays.copyOf(ranges, count), hasNull);
+  }
+
+  public List<Range> ranges() {
+    return Collections.unmodifiableList(Arrays.asList(ranges));
+  }
+
+  public int rangeCount() {
+    return ranges.length;
+  }
+
+  public Range rangeAt(int index) {
+    return ranges[index];
+  }
+
+  public boolean hasNull() {
+    return hasNull;
+  }
+
   public static ValueSet range(
       @Nullable Object low, boolean includesLow, @Nullable Object high, boolean includesHigh) {
     Range range = new Range(low, includesLow && low != null, high, includesHigh && high != null);
-    return new ValueSet(range.precedes(range) ? List.of() : List.of(range), false);
+    return new ValueSet(range.precedes(range) ? NO_RANGES : new Range[] {range}, false);
   }
 
   /** Just these values, of which none is null. */
   public static ValueSet of(Collection<?> values) {
-    Object[] sorted = values.toArray();
-    if (sorted.length > 1) {
-      Arrays.sort(sorted, Values::compare);
+    return ofArray(values.toArray());
+  }
+
+  /** The same. It sorts the array. */
+  static ValueSet ofArray(Object[] values) {
+    if (values.length > 1) {
+      Arrays.sort(values, Values::compare);
     }
-    List<Range> points = new ArrayList<>(sorted.length);
-    for (int i = 0; i < sorted.length; i++) {
-      if (i == 0 || Values.compare(sorted[i - 1], sorted[i]) != 0) {
-        points.add(new Range(sorted[i], true, sorted[i], true));
+    Range[] points = new Range[values.length];
+    int count = 0;
+    for (int i = 0; i < values.length; i++) {
+      if (i == 0 || Values.compare(values[i - 1], values[i]) != 0) {
+        points[count++] = new Range(values[i], true, values[i], true);
       }
     }
-    return new ValueSet(points, false);
+    return first(count, points, false);
   }
 
   /** Every value that the bounds allow. */
@@ -99,29 +137,21 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
     return values.withNull(bounds.mayHaveNull());
   }
 
-  // For the same reason as a range's.
   @Override
   public boolean equals(Object other) {
-    if (!(other instanceof ValueSet set)
-        || hasNull != set.hasNull
-        || ranges.size() != set.ranges.size()) {
-      return false;
-    }
-    for (int i = 0; i < ranges.size(); i++) {
-      if (!ranges.get(i).equals(set.ranges.get(i))) {
-        return false;
-      }
-    }
-    return true;
+    return other instanceof ValueSet set
+        && hasNull == set.hasNull
+        && Arrays.equals(ranges, set.ranges);
   }
 
   @Override
   public int hashCode() {
-    int hash = hasNull ? 1 : 0;
-    for (int i = 0; i < ranges.size(); i++) {
-      hash = 31 * hash + ranges.get(i).hashCode();
-    }
-    return hash;
+    return 2 * Arrays.hashCode(ranges) + (hasNull ? 1 : 0);
+  }
+
+  @Override
+  public String toString() {
+    return ranges() + (hasNull ? " or NULL" : "");
   }
 
   public ValueSet withNull(boolean included) {
@@ -129,13 +159,13 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
   }
 
   public boolean isEmpty() {
-    return ranges.isEmpty() && !hasNull;
+    return ranges.length == 0 && !hasNull;
   }
 
   /** Whether it lists single values, and no longer range. */
   public boolean isPoints() {
-    for (int i = 0; i < ranges.size(); i++) {
-      if (!ranges.get(i).isPoint()) {
+    for (Range range : ranges) {
+      if (!range.isPoint()) {
         return false;
       }
     }
@@ -149,8 +179,9 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
   /** Whether some row is in this set. It makes no strings that the vector would keep. */
   public boolean containsAny(Vector rows) {
     TextVector texts = rows instanceof TextVector utf8 ? utf8 : null;
-    if (texts != null && !hasNull && ranges.size() <= FEW_POINTS && isPoints()) {
-      return ranges.stream().anyMatch(point -> has(texts, (String) requireNonNull(point.low)));
+    if (texts != null && !hasNull && ranges.length <= FEW_POINTS && isPoints()) {
+      return Arrays.stream(ranges)
+          .anyMatch(point -> has(texts, (String) requireNonNull(point.low)));
     }
     for (int row = 0; row < rows.size(); row++) {
       if (contains(rows.isNull(row) ? null : texts == null ? rows.get(row) : texts.decode(row))) {
@@ -179,10 +210,10 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
   /** Whether it has a value from one end to the other. An absent end is unbounded. */
   private boolean overlaps(@Nullable Object min, @Nullable Object max) {
     int low = 0;
-    int high = ranges.size();
+    int high = ranges.length;
     while (low < high) {
       int middle = (low + high) >>> 1;
-      Range range = ranges.get(middle);
+      Range range = ranges[middle];
       if (isBelow(range.high, min, range.includesHigh)) {
         low = middle + 1;
       } else if (isBelow(max, range.low, range.includesLow)) {
@@ -205,17 +236,18 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
   }
 
   public ValueSet intersect(ValueSet other) {
-    List<Range> shared = new ArrayList<>();
+    Range[] shared = new Range[Math.max(0, ranges.length + other.ranges.length - 1)];
+    int count = 0;
     int i = 0;
     int j = 0;
-    while (i < ranges.size() && j < other.ranges.size()) {
-      Range a = ranges.get(i);
-      Range b = other.ranges.get(j);
+    while (i < ranges.length && j < other.ranges.length) {
+      Range a = ranges[i];
+      Range b = other.ranges[j];
       boolean firstEnds = a.endsBefore(b);
       if (!a.precedes(b) && !b.precedes(a)) {
         Range start = a.startsBefore(b) ? b : a;
         Range end = firstEnds ? a : b;
-        shared.add(new Range(start.low, start.includesLow, end.high, end.includesHigh));
+        shared[count++] = new Range(start.low, start.includesLow, end.high, end.includesHigh);
       }
       if (firstEnds) {
         i++;
@@ -223,7 +255,7 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
         j++;
       }
     }
-    return new ValueSet(shared, hasNull && other.hasNull);
+    return first(count, shared, hasNull && other.hasNull);
   }
 
   public ValueSet union(ValueSet other) {
@@ -237,15 +269,15 @@ public record ValueSet(List<Range> ranges, boolean hasNull) implements Serializa
     boolean includesLow = false;
     for (Range range : ranges) {
       if (range.low != null) {
-        gaps.addAll(range(low, includesLow, range.low, !range.includesLow).ranges);
+        gaps.addAll(range(low, includesLow, range.low, !range.includesLow).ranges());
       }
       if (range.high == null) {
-        return new ValueSet(gaps, !hasNull);
+        return new ValueSet(gaps.toArray(NO_RANGES), !hasNull);
       }
       low = range.high;
       includesLow = !range.includesHigh;
     }
     gaps.add(new Range(low, includesLow, null, false));
-    return new ValueSet(gaps, !hasNull);
+    return new ValueSet(gaps.toArray(NO_RANGES), !hasNull);
   }
 }

@@ -226,15 +226,20 @@ public final class CodedPlan {
       results[keyOrder[i]] = groups.keys()[i];
     }
     int next = keyOrder.length;
+    Vector[] sums = groups.sums();
     for (Call call : calls) {
-      Accumulator states = call.function.newAccumulator();
-      states.ensureGroups(groups.count());
-      for (Grouper.Part part : groups.parts()) {
-        states.merge(part.columns()[call.states], part.groups(), part.size());
-      }
-      results[next++] = states.results(0, groups.count());
+      results[next++] = sums != null ? sums[call.states] : merge(call, groups);
     }
     return new Batch(results, groups.count());
+  }
+
+  private static Vector merge(Call call, Grouper.Groups groups) {
+    Accumulator states = call.function.newAccumulator();
+    states.ensureGroups(groups.count());
+    for (Grouper.Part part : groups.parts()) {
+      states.merge(part.columns()[call.states], part.groups(), part.size());
+    }
+    return states.results(0, groups.count());
   }
 
   /** Reserves memory for more rows than any small plan has, or for the unions of bitmaps. */

@@ -13,8 +13,7 @@ public interface Grouper {
    *
    * @param filtered no two the same
    * @param read those that the aggregates take
-   * @param additive whether those only add up exact numbers, so that one row may stand for several
-   *     of a group, with their sums
+   * @param additive whether those only add up exact numbers, so that a group's sums are its results
    */
   record Columns(int[] filtered, int[] keys, int[] read, boolean additive) {}
 
@@ -24,8 +23,11 @@ public interface Grouper {
   /**
    * Groups are numbered in ascending order of their keys, with NULL last. With no keys there is
    * always one. If there is none, {@code keys} is empty.
+   *
+   * @param sums of each column that is read, by group, if they are additive and the source could
+   *     add them up in longs. There are then no parts
    */
-  record Groups(int count, Vector[] keys, Part[] parts) {}
+  record Groups(int count, Vector[] keys, Part[] parts, Vector @Nullable [] sums) {}
 
   /**
    * Null if this time the rows are better scanned, and then it has counted nothing.

@@ -8,6 +8,7 @@ import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
+import java.util.Arrays;
 import java.util.List;
 
 /** Stable sorting in memory. Columns over one dictionary stay so. */
@@ -19,6 +20,9 @@ public final class Sorter {
 
   /** A limit that keeps more of the rows is not worth picking them before the sort. */
   private static final int ROWS_PER_SELECTED_ROW = 4;
+
+  /** The top 20 of a few hundred groups are found sooner by one short loop than by any sort. */
+  private static final int MOST_INSERTION_STEPS = 1 << 15;
 
   private Sorter() {}
 
@@ -41,6 +45,13 @@ public final class Sorter {
   }
 
   private static int[] first(Batch batch, List<SortKey> keys, long limit, Slices slices) {
+    long wanted = Math.min(limit, batch.size());
+    if (keys.size() == 1
+        && wanted * batch.size() <= MOST_INSERTION_STEPS
+        && batch.column(keys.get(0).column()) instanceof LongVector longs
+        && longs.nulls() == null) {
+      return firstByInsertion(longs, keys.get(0).descending(), (int) wanted);
+    }
     if (keys.isEmpty() || limit == 0 || limit > batch.size() / ROWS_PER_SELECTED_ROW) {
       return order(batch, keys, slices);
     }
@@ -51,6 +62,22 @@ public final class Sorter {
       order[i] = rows[order[i]];
     }
     return order;
+  }
+
+  private static int[] firstByInsertion(LongVector longs, boolean descending, int wanted) {
+    long[] values = longs.values();
+    long flip = descending ? -1 : 0;
+    // One place more, for the row that drops out.
+    int[] best = new int[wanted + 1];
+    for (int row = 0; row < longs.size(); row++) {
+      long rank = values[row] ^ flip;
+      int place = row < wanted ? row : wanted;
+      for (; place > 0 && (values[best[place - 1]] ^ flip) > rank; place--) {
+        best[place] = best[place - 1];
+      }
+      best[place] = row;
+    }
+    return Arrays.copyOf(best, wanted);
   }
 
   static int[] order(Batch batch, List<SortKey> keys, Slices slices) {
