@@ -3,6 +3,7 @@ package io.halite.differential;
 import static io.halite.differential.Format.PARQUET;
 import static java.util.stream.Collectors.joining;
 
+import io.halite.differential.Table.Column;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -38,7 +39,11 @@ final class TableFiles {
     if (formats.get(table) == PARQUET) {
       declare(table, table.name());
     } else {
-      declare(table, table.name() + listed(table, " (", "%s %s", ")"));
+      declare(
+          table,
+          table.columns().stream()
+              .map(column -> column.name() + " " + column.type())
+              .collect(joining(", ", table.name() + " (", ")")));
       checkInference(table);
     }
   }
@@ -57,19 +62,21 @@ final class TableFiles {
       return;
     }
     declare(table, "inferred");
+    String values =
+        table.columns().stream()
+            .map(TableFiles::asDeclared)
+            .collect(joining(", ", "SELECT ", " FROM "));
     transcript.perform(
         "true",
         "SELECT COUNT(*) = 0 FROM ((%1$s EXCEPT ALL %2$s) UNION ALL (%2$s EXCEPT ALL %1$s)) AS t"
-            .formatted(
-                listed(table, "SELECT ", "CAST(%s AS %s)", " FROM inferred"),
-                "SELECT * FROM " + table.name()));
+            .formatted(values + "inferred", values + table.name()));
     transcript.perform("halite", "DROP TABLE inferred");
   }
 
-  private static String listed(Table table, String before, String nameAndType, String after) {
-    return table.columns().stream()
-        .map(column -> nameAndType.formatted(column.name(), column.type()))
-        .collect(joining(", ", before, after));
+  /** Empty text among numbers or dates is inferred to be NULL. */
+  private static String asDeclared(Column column) {
+    String cast = "CAST(%s AS %s)".formatted(column.name(), column.type());
+    return column.type().equals("VARCHAR") ? "NULLIF(" + cast + ", '')" : cast;
   }
 
   void change(Table table) throws SQLException, IOException {
