@@ -3,7 +3,6 @@ package io.halite.differential;
 import static io.halite.differential.Format.PARQUET;
 import static java.util.stream.Collectors.joining;
 
-import io.halite.differential.Table.Column;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -39,11 +38,7 @@ final class TableFiles {
     if (formats.get(table) == PARQUET) {
       declare(table, table.name());
     } else {
-      declare(
-          table,
-          table.columns().stream()
-              .map(column -> column.name() + " " + column.type())
-              .collect(joining(", ", table.name() + " (", ")")));
+      declare(table, table.name() + listed(table, " (", "%s %s", ")"));
       checkInference(table);
     }
   }
@@ -62,21 +57,19 @@ final class TableFiles {
       return;
     }
     declare(table, "inferred");
-    String values =
-        table.columns().stream()
-            .map(TableFiles::asDeclared)
-            .collect(joining(", ", "SELECT ", " FROM "));
     transcript.perform(
         "true",
         "SELECT COUNT(*) = 0 FROM ((%1$s EXCEPT ALL %2$s) UNION ALL (%2$s EXCEPT ALL %1$s)) AS t"
-            .formatted(values + "inferred", values + table.name()));
+            .formatted(
+                listed(table, "SELECT ", "CAST(%s AS %s)", " FROM inferred"),
+                "SELECT * FROM " + table.name()));
     transcript.perform("halite", "DROP TABLE inferred");
   }
 
-  /** Empty text among numbers or dates is inferred to be NULL. */
-  private static String asDeclared(Column column) {
-    String cast = "CAST(%s AS %s)".formatted(column.name(), column.type());
-    return column.type().equals("VARCHAR") ? "NULLIF(" + cast + ", '')" : cast;
+  private static String listed(Table table, String before, String nameAndType, String after) {
+    return table.columns().stream()
+        .map(column -> nameAndType.formatted(column.name(), column.type()))
+        .collect(joining(", ", before, after));
   }
 
   void change(Table table) throws SQLException, IOException {
