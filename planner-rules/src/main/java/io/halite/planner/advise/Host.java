@@ -175,10 +175,7 @@ final class Host {
     return excluded.stream().anyMatch(set -> Sets.union(set, Set.copyOf(implied)).equals(keys));
   }
 
-  /**
-   * About what a new model stores beside its layouts: its lookups' columns, and the keys that each
-   * run saw.
-   */
+  /** About what a new model stores beside its layouts: a byte for each key that each run saw. */
   long overheadBytes() {
     if (!placement.isNew()) {
       return 0;
@@ -194,8 +191,7 @@ final class Host {
                     .forEach(link -> rows.put(link.table().name(), site.rows(link.table()))));
     long bytes = 0;
     for (FlatTable.Lookup lookup : wide.flat().lookups()) {
-      long perRow = 2L * wide.usedColumns(lookup.member()).size() + sizes().segments();
-      bytes += perRow * rows.getOrDefault(lookup.member().table().name(), 0L);
+      bytes += sizes().segments() * rows.getOrDefault(lookup.member().table().name(), 0L);
     }
     return bytes;
   }
