@@ -42,3 +42,12 @@ halite: BUILD MODEL northern;
 halite: BUILD MODEL docked;
 index: SELECT code, MAX(fare) FROM trips JOIN docks ON dock = dock_id AND coast = 'north' GROUP BY 1;
 index: SELECT dock, MIN(fare) FROM trips GROUP BY 1;
+
+-- Segments and a model's own filter settle a query's filter, but give no key.
+halite: CREATE MODEL monthly PARTITION BY began EVERY MONTH AS SELECT SUM(dock) FROM trips WHERE fare > 6 GROUP BY rider;
+halite: BUILD MODEL monthly;
+index: SELECT rider, SUM(dock) FROM trips WHERE fare > 6 AND YEAR(began) = 2025 GROUP BY 1;
+source: SELECT YEAR(began), SUM(dock) FROM trips WHERE fare > 6 GROUP BY 1;
+explain: not model monthly: no dimension gives EXTRACT('year', began);
+source: SELECT fare, SUM(dock) FROM trips WHERE fare > 6 GROUP BY 1;
+explain: not model monthly: no dimension gives fare;

@@ -30,31 +30,34 @@ record NeededColumns(List<Use> uses) {
    *
    * @param parts the forms of that expression's calls on this column alone
    */
-  record Use(Relation.Table table, int position, List<Expr> parts, Supplier<String> printed) {}
+  record Use(
+      Relation.Table table,
+      int position,
+      boolean isKey,
+      List<Expr> parts,
+      Supplier<String> printed) {}
 
   static NeededColumns of(Relation.Group group) {
-    List<Expr> needed = new ArrayList<>();
+    List<Use> uses = new ArrayList<>();
     for (Output<Expr> key : group.keys()) {
-      needed.add(key.value());
+      addUses(key.value(), /* isKey= */ true, group, uses);
     }
     for (Expr conjunct : group.block().conjuncts()) {
       if (conjunct instanceof Expr.Call call
           && call.function() instanceof Comparison
           && Exprs.columns(call).cardinality() == 1
           && call.arguments().stream().skip(1).allMatch(Exprs::isConstant)) {
-        needed.add(call.argument(0));
-      }
-    }
-    List<Use> uses = new ArrayList<>();
-    for (Expr expression : needed) {
-      if (!Exprs.contains(expression, Expr.Parameter.class::isInstance)) {
-        addUses(Simplifier.simplify(expression), group, uses);
+        addUses(call.argument(0), /* isKey= */ false, group, uses);
       }
     }
     return new NeededColumns(uses);
   }
 
-  private static void addUses(Expr expression, Relation.Group group, List<Use> uses) {
+  private static void addUses(Expr written, boolean isKey, Relation.Group group, List<Use> uses) {
+    if (Exprs.contains(written, Expr.Parameter.class::isInstance)) {
+      return;
+    }
+    Expr expression = Simplifier.simplify(written);
     BitSet columns = Exprs.columns(expression);
     Supplier<String> printed =
         Suppliers.memoize(() -> new ColumnNames(group.block()).print(expression));
@@ -65,7 +68,7 @@ record NeededColumns(List<Use> uses) {
           if (columns.get(id)) {
             List<Expr> parts = new ArrayList<>();
             addParts(expression, id, parts);
-            uses.add(new Use(table, position, parts, printed));
+            uses.add(new Use(table, position, isKey, parts, printed));
           }
         }
       }
@@ -107,7 +110,9 @@ record NeededColumns(List<Use> uses) {
     Divisions divisions = model.divisions();
     for (Use use : uses) {
       int column = member.offset() + use.position;
-      if (use.table == input.relation() && !divisions.mayGive(column, use.parts)) {
+      if (use.table == input.relation()
+          && !divisions.mayGive(column, use.parts)
+          && (use.isKey || !divisions.maySettle(column))) {
         return divisions.reads(column)
             ? use.printed.get()
             : use.table.columnNames().get(use.position);

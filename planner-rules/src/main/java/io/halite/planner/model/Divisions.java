@@ -19,17 +19,20 @@ public final class Divisions {
   /** Those of which the model may give any expression. */
   private final BitSet open = new BitSet();
 
+  /** Those of its filter and partitions, which may settle a query's filter but give no key. */
+  private final BitSet settling = new BitSet();
+
   /** By column, the dimensions that serve only an expression that contains them. */
   private final Map<Integer, Set<Expr>> computed = new HashMap<>();
 
   private final BitSet rejoinable;
 
   Divisions(FlatTable flat, Collection<Expr> dimensions, List<Expr> partitioning) {
-    open.or(Exprs.columns(flat.filter()));
-    open.or(Exprs.columns(partitioning));
+    settling.or(Exprs.columns(flat.filter()));
+    settling.or(Exprs.columns(partitioning));
     BitSet read = Exprs.columns(dimensions);
     rejoinable = lookupsReachedFrom(read, flat);
-    read.or(open);
+    read.or(settling);
     BitSet keyed = lookupsReachedFrom(read, flat);
     for (int i = 0; i < flat.lookups().size(); i++) {
       for (Expr conjunct : flat.lookups().get(i).on()) {
@@ -86,7 +89,12 @@ public final class Divisions {
   }
 
   public boolean reads(int column) {
-    return open.get(column) || computed.containsKey(column);
+    return open.get(column) || settling.get(column) || computed.containsKey(column);
+  }
+
+  /** Whether a filter on this column might need no dimension. */
+  public boolean maySettle(int column) {
+    return settling.get(column);
   }
 
   /** {@code parts} are the {@link #formOf forms} of an expression's calls on that column alone. */
