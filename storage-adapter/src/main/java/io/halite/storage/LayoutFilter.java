@@ -66,7 +66,7 @@ public final class LayoutFilter {
     for (int column : shape.shardColumns()) {
       int position = Ints.indexOf(columns, column);
       ValueSet wanted = position < 0 ? ValueSet.ALL : this.wanted[position];
-      int values = wanted.ranges().size() + (wanted.hasNull() ? 1 : 0);
+      int values = wanted.rangeCount() + (wanted.hasNull() ? 1 : 0);
       if ((long) hashes.length * values > MAX_SHARD_KEYS) {
         return new long[0];
       }

@@ -74,7 +74,7 @@ final class BloomProposal implements Proposal {
   static double shareRead(Shape shape, ValueSet values, double rowsPerValue) {
     return shape.splits < 2
         ? 1
-        : 1 - Math.pow(1 - 1.0 / shape.splits, values.ranges().size() * Math.max(1, rowsPerValue));
+        : 1 - Math.pow(1 - 1.0 / shape.splits, values.rangeCount() * Math.max(1, rowsPerValue));
   }
 
   /** It serves the queries of any model over its table. */

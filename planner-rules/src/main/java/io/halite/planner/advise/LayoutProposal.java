@@ -259,7 +259,7 @@ final class LayoutProposal implements Proposal {
       ValueSet values = want.filters.get(dimension);
       keys *=
           values != null && values.isPoints()
-              ? Math.max(1, values.ranges().size())
+              ? Math.max(1, values.rangeCount())
               : Double.POSITIVE_INFINITY;
     }
     return Math.min(

@@ -155,7 +155,7 @@ final class Want {
     }
     if (values.isPoints()) {
       return Math.min(
-          1, Math.max(1, values.ranges().size()) / Math.max(1, distinct.applyAsDouble(dimension)));
+          1, Math.max(1, values.rangeCount()) / Math.max(1, distinct.applyAsDouble(dimension)));
     }
     return values.complement().isPoints() ? 1 : rangeShares.getOrDefault(dimension, RANGE_SHARE);
   }

@@ -162,7 +162,7 @@ final class LayoutChooser {
         ValueSet values = constraints.get(match.model().dimensionSlot(dimension));
         keys *=
             values != null && values.isPoints()
-                ? values.ranges().size() + (values.hasNull() ? 1 : 0)
+                ? values.rangeCount() + (values.hasNull() ? 1 : 0)
                 : Double.POSITIVE_INFINITY;
       }
       return keys < files.files().get(0).shardCount()

@@ -49,7 +49,7 @@ record TableCost(LayoutShape shape, Map<Integer, ValueSet> constraints) {
         // Within a range of the sort key, the filters spare all but the groups that have a value.
         least =
             Math.min(
-                least, values.ranges().size() * (GROUP_ROWS + probes * sorted / Math.max(1, all)));
+                least, values.rangeCount() * (GROUP_ROWS + probes * sorted / Math.max(1, all)));
       }
     }
     return opening + least;

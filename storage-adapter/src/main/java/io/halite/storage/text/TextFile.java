@@ -204,11 +204,8 @@ public final class TextFile {
 
   /** {@code takesBytes} are the cells, if they may be given UTF-8 undecoded. */
   private static CharsetDecoder decoder(Charset charset, @Nullable CellText takesBytes) {
-    if (!charset.equals(UTF_8)) {
+    if (takesBytes == null || !charset.equals(UTF_8)) {
       return charset.newDecoder();
-    }
-    if (takesBytes == null) {
-      return new Utf8ByRuns();
     }
     takesBytes.expectUndecoded();
     return new UndecodedUtf8();

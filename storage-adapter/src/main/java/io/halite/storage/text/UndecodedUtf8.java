@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
+import io.halite.engine.vector.TextVector;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
@@ -14,6 +15,8 @@ import java.nio.charset.CoderResult;
  * for ASCII finds the same fields in those, and they lie where the file's bytes do.
  */
 final class UndecodedUtf8 extends CharsetDecoder {
+  private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
+
   private final CharsetDecoder utf8 = UTF_8.newDecoder();
   private final CharsetDecoder widening = ISO_8859_1.newDecoder();
 
@@ -47,14 +50,39 @@ final class UndecodedUtf8 extends CharsetDecoder {
     }
   }
 
-  /** Passes over valid text, and stops at a character's start before a fault or the last run. */
+  /**
+   * Passes over valid text, and stops at a character's start before a fault or the last run. Guava
+   * goes byte by byte from the first that is not ASCII, so it is given only the runs of those.
+   */
   private static int skim(byte[] bytes, int from, int to) {
     int start;
     int end = from;
     do {
-      start = AsciiRuns.skipAscii(bytes, end, to);
-      end = AsciiRuns.skipOthers(bytes, start, to);
+      start = skipAscii(bytes, end, to);
+      end = skipOthers(bytes, start, to);
     } while (end >= 0 && Utf8.isWellFormed(bytes, start, end - start));
     return start;
+  }
+
+  /** The first byte that is not ASCII, or a place less than a word before {@code to}. */
+  private static int skipAscii(byte[] bytes, int from, int to) {
+    int at = from;
+    for (; at <= to - Long.BYTES; at += Long.BYTES) {
+      long high = TextVector.word(bytes, at) & HIGH_BITS;
+      if (high != 0) {
+        return at + Long.numberOfTrailingZeros(high) / Byte.SIZE;
+      }
+    }
+    return at;
+  }
+
+  /** The end of the first word whose last byte is ASCII, and so ends a character. -1 if none. */
+  private static int skipOthers(byte[] bytes, int from, int to) {
+    for (int at = from; at <= to - Long.BYTES; at += Long.BYTES) {
+      if (TextVector.word(bytes, at) >= 0) {
+        return at + Long.BYTES;
+      }
+    }
+    return -1;
   }
 }

@@ -138,10 +138,10 @@ final class FilterStep implements Sieve {
     if (constraint == null
         || !(constraint.expression() instanceof Expr.ColumnRef column)
         || constraint.values().hasNull()
-        || constraint.values().ranges().size() != 1) {
+        || constraint.values().rangeCount() != 1) {
       return null;
     }
-    ValueSet.Range range = constraint.values().ranges().get(0);
+    ValueSet.Range range = constraint.values().rangeAt(0);
     Object from = range.low() == null ? Long.MIN_VALUE : range.low();
     Object to = range.high() == null ? Long.MAX_VALUE : range.high();
     if (!(from instanceof Long start && to instanceof Long end)) {

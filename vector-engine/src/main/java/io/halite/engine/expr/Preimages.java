@@ -60,7 +60,7 @@ final class Preimages {
   }
 
   private static Constraint inwards(Constraint constraint, boolean exactly) {
-    if (exactly && constraint.values().ranges().size() > MOST_RANGES) {
+    if (exactly && constraint.values().rangeCount() > MOST_RANGES) {
       return constraint;
     }
     if (!(constraint.expression() instanceof Call call) || Exprs.canFail(call)) {

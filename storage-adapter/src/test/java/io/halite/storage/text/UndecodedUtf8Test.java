@@ -16,8 +16,11 @@ import java.util.Random;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
-/** They give the JDK's text and stop where it does, however the bytes and the reads are cut. */
-class Utf8DecodersTest {
+/**
+ * It passes what the JDK's decoder does and stops where that does, however the bytes and the reads
+ * are cut.
+ */
+class UndecodedUtf8Test {
   private static final int TRIALS = 4000;
   private static final List<String> PARTS =
       List.of("a", ",", "plain words, 19 long", "é", "\u0080", "語", "\uFFFD", "😀", "страница");
@@ -31,13 +34,12 @@ class Utf8DecodersTest {
   private final Random random = new Random(5);
 
   @Test
-  void agreeWithTheJdk() throws IOException {
+  void agreesWithTheJdk() throws IOException {
     int failed = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
       byte[] bytes = randomBytes();
       Reading expected = read(bytes, UTF_8.newDecoder());
       String hex = HexFormat.of().formatHex(bytes);
-      assertThat(read(bytes, new Utf8ByRuns())).as(hex).isEqualTo(expected);
       String undecoded = new String(expected.text.getBytes(UTF_8), ISO_8859_1);
       assertThat(read(bytes, new UndecodedUtf8()))
           .as(hex)
