@@ -31,6 +31,9 @@ final class Judge {
   /** {@code tag} is that of the script's step that shows the fault. */
   record Fault(String tag, String description) {}
 
+  /** Joins of crowds can give millions, and the heap must hold four answers at once. */
+  private static final int MOST_ROWS = 500_000;
+
   private final Warehouse warehouse;
   private final Hazard hazard;
   private final Tally tally;
@@ -52,6 +55,12 @@ final class Judge {
     warehouse.run("SET indexes = off");
     Answer off = ask(warehouse::run, query);
     warehouse.run("SET indexes = on");
+    if (off.rows.values().size() > MOST_ROWS) {
+      tally.count(Event.TOO_LARGE_TO_COMPARE);
+      answeredBy = "";
+      wasCached = false;
+      return Optional.empty();
+    }
     Answer first = ask(warehouse::run, query);
     noteHowAnswered(first);
     // A second run leaves its route to the shape's next literals.

@@ -30,6 +30,8 @@ final class Tally {
     DUCKDB_DISAGREED_WITH_ITSELF,
     ROUNDED_BY_DUCKDB,
     CUT_SHORT_BY_DUCKDB,
+    /** It was left out, and is not among the queries. */
+    TOO_LARGE_TO_COMPARE,
     FAULTS
   }
 
