@@ -58,6 +58,9 @@ final class Cube {
       addLargeIndex();
       return;
     }
+    if (values.crowded() && dice.percent(25)) {
+      addCoarseCount();
+    }
     if (dice.percent(20)) {
       filter.add(Query.withoutParameters(expressions.condition(columns)));
       definition.put("filter", text(filter.get(0)));
@@ -232,14 +235,25 @@ final class Cube {
       addMeasure();
     }
     List<Term> first = dice.percent(40) ? hierarchy() : dice.some(columns, 1, 3);
-    List<Term> varied = columns.stream().filter(Crowd::hasManyValues).toList();
     List<Term> dimensions =
-        Stream.concat(first.stream(), dice.some(varied, 2, 3).stream()).distinct().toList();
+        Stream.concat(first.stream(), dice.some(manyValued(), 2, 3).stream()).distinct().toList();
     indexes.addAll(List.of(first.subList(0, 1), first, dimensions));
     List<String> names = names(dimensions);
     Map<String, Object> index = arrangement(names);
     index.put("dimensions", names);
     singleIndexes.add(index);
+  }
+
+  /** Counts many values by a column with few, so that each stored set has thousands of them. */
+  private void addCoarseCount() {
+    store(new Measure("COUNT(DISTINCT $)", dice.pick(manyValued())));
+    List<Term> dimensions = List.of(new Term(dice.pick("f#.qty", "f#.payer_id"), Kind.INTEGER));
+    indexes.add(dimensions);
+    singleIndexes.add(Map.of("dimensions", names(dimensions)));
+  }
+
+  private List<Term> manyValued() {
+    return columns.stream().filter(Crowd::hasManyValues).toList();
   }
 
   /** A coarser level and then a column, each of whose values so has its rows side by side. */
