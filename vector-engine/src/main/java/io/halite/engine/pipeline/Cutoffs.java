@@ -15,12 +15,15 @@ import java.util.IdentityHashMap;
 final class Cutoffs {
   private final SortKey first;
   private final long rows;
+  private final CutoffPass pass;
   private final IdentityHashMap<Plan.Scan, Cutoff> byScan = new IdentityHashMap<>(2);
-  private volatile ValueSet wanted = ValueSet.ALL;
+  private volatile ValueSet wanted;
 
-  Cutoffs(Plan input, SortKey first, long rows) {
+  Cutoffs(Plan input, SortKey first, long rows, CutoffPass pass) {
     this.first = first;
     this.rows = rows;
+    this.pass = pass;
+    wanted = pass.wanted();
     // A row that is skipped raises no error.
     if (!Failures.anywhere(input)) {
       offer(input, first.column(), /* takesEveryRow= */ true);
@@ -40,7 +43,7 @@ final class Cutoffs {
     if (plan instanceof Plan.Scan scan && scan.source().isOrdered()) {
       SortKey key = first.at(scan.columns().get(column));
       boolean all = takesEveryRow && scan.conjuncts().isEmpty();
-      byScan.put(scan, new Cutoff(key, rows, all, () -> wanted));
+      byScan.put(scan, new Cutoff(key, rows, all, () -> wanted, pass::defer));
     } else if (plan instanceof Plan.Project project
         && project.expressions().get(column) instanceof Expr.ColumnRef input) {
       offer(project.input(), input.index(), takesEveryRow);

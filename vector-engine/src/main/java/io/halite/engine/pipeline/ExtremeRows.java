@@ -25,16 +25,17 @@ final class ExtremeRows {
   private final Extreme best;
   private final boolean needsTies;
   private final Cutoffs cutoffs;
+  private ValueSet needed = ValueSet.ALL;
 
-  private ExtremeRows(Plan.Aggregate aggregate, SortKey key) {
+  private ExtremeRows(Plan.Aggregate aggregate, SortKey key, CutoffPass pass) {
     this.key = key;
     best = new Extreme(key.descending(), aggregate.input().types().get(key.column()));
     needsTies = !aggregate.calls().stream().allMatch(call -> call.function() instanceof Extreme);
-    cutoffs = new Cutoffs(aggregate.input(), key, needsTies ? Long.MAX_VALUE : 1);
+    cutoffs = new Cutoffs(aggregate.input(), key, needsTies ? Long.MAX_VALUE : 1, pass);
   }
 
   /** Null unless the aggregate is such a one, and a scan under it can skip something. */
-  static @Nullable ExtremeRows of(Plan.Aggregate aggregate) {
+  static @Nullable ExtremeRows of(Plan.Aggregate aggregate, CutoffPass pass) {
     List<AggregateCall> calls = aggregate.calls();
     SortKey key = aggregate.keys().isEmpty() && !calls.isEmpty() ? order(calls.get(0)) : null;
     if (key == null
@@ -42,7 +43,7 @@ final class ExtremeRows {
         || Failures.inOperator(aggregate)) {
       return null;
     }
-    ExtremeRows rows = new ExtremeRows(aggregate, key);
+    ExtremeRows rows = new ExtremeRows(aggregate, key, pass);
     return rows.byScan().isEmpty() ? null : rows;
   }
 
@@ -68,6 +69,22 @@ final class ExtremeRows {
     return Operator.map(new Watch()::see);
   }
 
+  /** The best value so far, and any better. */
+  synchronized ValueSet needed() {
+    return needed;
+  }
+
+  private synchronized void reach(Object value) {
+    needed = needed.intersect(betterThan(value, /* orEqual= */ true));
+    cutoffs.narrow(betterThan(value, needsTies));
+  }
+
+  private ValueSet betterThan(Object value, boolean orEqual) {
+    return key.descending()
+        ? ValueSet.range(value, orEqual, null, false)
+        : ValueSet.range(null, false, value, orEqual);
+  }
+
   private final class Watch {
     private final Accumulator seen = best.newAccumulator();
     private @Nullable Object told;
@@ -81,10 +98,7 @@ final class ExtremeRows {
       Object value = seen.results(0, 1).get(0);
       if (value != null && !value.equals(told)) {
         told = value;
-        cutoffs.narrow(
-            key.descending()
-                ? ValueSet.range(value, needsTies, null, false)
-                : ValueSet.range(null, false, value, needsTies));
+        reach(value);
       }
       return batch;
     }

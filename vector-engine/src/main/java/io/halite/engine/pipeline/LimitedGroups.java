@@ -31,16 +31,16 @@ final class LimitedGroups {
   private final SortKey leading;
   private final FirstGroups first;
 
-  private LimitedGroups(Plan.Aggregate aggregate, List<SortKey> order, int limit) {
+  private LimitedGroups(Plan.Aggregate aggregate, List<SortKey> order, int limit, CutoffPass pass) {
     leading = order.get(0);
     first = new FirstGroups(order, limit, values -> cutoffs.forEach(each -> each.narrow(values)));
-    include(aggregate);
+    include(aggregate, pass);
   }
 
   /**
    * Null unless the sort is such a one, and no group or row that it spares could raise an error.
    */
-  static @Nullable LimitedGroups of(Plan.Sort sort) {
+  static @Nullable LimitedGroups of(Plan.Sort sort, CutoffPass pass) {
     if (sort.limit() > FirstGroups.MAX_LIMIT) {
       return null;
     }
@@ -59,7 +59,7 @@ final class LimitedGroups {
             || Failures.inGroup(aggregate)
             || !maySpareRows(aggregate)
         ? null
-        : new LimitedGroups(aggregate, order, (int) sort.limit());
+        : new LimitedGroups(aggregate, order, (int) sort.limit(), pass);
   }
 
   IdentityHashMap<Plan.Aggregate, FirstGroups> byAggregate() {
@@ -101,19 +101,19 @@ final class LimitedGroups {
         && aggregate.keys().stream().allMatch(Exprs::isDeterministic);
   }
 
-  private void include(Plan.Aggregate aggregate) {
+  private void include(Plan.Aggregate aggregate, CutoffPass pass) {
     byAggregate.put(aggregate, first);
     int column = Pipelines.columnOf(aggregate.keys().get(leading.column()));
     if (column >= 0) {
       // A group may have any number of rows.
-      Cutoffs scans = new Cutoffs(aggregate.input(), leading.at(column), Long.MAX_VALUE);
+      Cutoffs scans = new Cutoffs(aggregate.input(), leading.at(column), Long.MAX_VALUE, pass);
       cutoffs.add(scans);
       byScan.putAll(scans.byScan());
     }
     if (aggregate.input() instanceof Plan.Union union) {
       for (Plan input : union.inputs()) {
         if (input instanceof Plan.Aggregate part && isPartOf(aggregate, part)) {
-          include(part);
+          include(part, pass);
         }
       }
     }

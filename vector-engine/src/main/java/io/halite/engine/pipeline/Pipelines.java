@@ -8,11 +8,14 @@ import io.halite.engine.expr.Cast;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Projection;
 import io.halite.engine.expr.RowFilter;
+import io.halite.engine.expr.ValueSet;
 import io.halite.engine.join.HashJoin;
 import io.halite.engine.memory.Reservation;
+import io.halite.engine.pipeline.CutoffPass.Outcome;
 import io.halite.engine.plan.Cutoff;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKind;
+import io.halite.engine.sort.Boundary;
 import io.halite.engine.sort.SpillingSort;
 import io.halite.engine.sort.TopRows;
 import io.halite.engine.spill.Rows;
@@ -161,26 +164,30 @@ public final class Pipelines {
 
   public Rows materialize(Plan plan, List<PushedKeys> pushed) {
     if (plan instanceof Plan.Aggregate aggregate) {
-      Grouping grouping = new Grouping(aggregate.keys(), aggregate.calls(), execution);
-      FirstGroups first = firstGroups.remove(aggregate);
-      ExtremeRows extreme = ExtremeRows.of(aggregate);
-      if (extreme != null) {
-        cutoffs.putAll(extreme.byScan());
-      }
-      run(
-          aggregate.input(),
-          belowAggregate(aggregate, pushed),
-          input ->
-              (extreme == null ? input : input.then(extreme::newWatch))
-                  .drain(
-                      execution,
-                      first == null ? grouping::newSink : () -> grouping.newSink(first)));
-      return aggregate.partial() ? grouping.finishInPieces() : grouping.finish(false);
+      return CutoffPass.settle(pass -> aggregate(aggregate, pushed, pass));
     }
     if (plan instanceof Plan.Window window) {
       return SpillingWindow.run(window, collect(window.input(), List.of()), execution);
     }
-    return sort((Plan.Sort) plan);
+    return CutoffPass.settle(pass -> sort((Plan.Sort) plan, pass));
+  }
+
+  private Outcome aggregate(Plan.Aggregate aggregate, List<PushedKeys> pushed, CutoffPass pass) {
+    Grouping grouping = new Grouping(aggregate.keys(), aggregate.calls(), execution);
+    FirstGroups first = firstGroups.remove(aggregate);
+    ExtremeRows extreme = ExtremeRows.of(aggregate, pass);
+    if (extreme != null) {
+      cutoffs.putAll(extreme.byScan());
+    }
+    run(
+        aggregate.input(),
+        belowAggregate(aggregate, pushed),
+        input ->
+            (extreme == null ? input : input.then(extreme::newWatch))
+                .drain(
+                    execution, first == null ? grouping::newSink : () -> grouping.newSink(first)));
+    Rows rows = aggregate.partial() ? grouping.finishInPieces() : grouping.finish(false);
+    return new Outcome(rows, extreme == null ? () -> ValueSet.ALL : extreme::needed);
   }
 
   /** A join's keys can drop whole groups, by the columns that they are grouped by. */
@@ -226,30 +233,38 @@ public final class Pipelines {
     return new Pipeline(1, Math.min(limit.count(), input.estimatedRows()), () -> reader);
   }
 
-  private Rows sort(Plan.Sort sort) {
+  private Outcome sort(Plan.Sort sort, CutoffPass pass) {
     if (sort.limit() == 0) {
-      return new Rows(execution);
+      return new Outcome(new Rows(execution), () -> ValueSet.NONE);
     }
-    LimitedGroups limited = LimitedGroups.of(sort);
+    LimitedGroups limited = LimitedGroups.of(sort, pass);
     if (limited != null) {
       firstGroups.putAll(limited.byAggregate());
       cutoffs.putAll(limited.byScan());
     }
     List<DataType> types = sort.types();
-    try (Rows rows = candidates(sort, types)) {
-      return SpillingSort.sort(types, rows, sort.keys(), sort.limit(), execution);
+    try (Rows rows = candidates(sort, types, pass)) {
+      Rows sorted = SpillingSort.sort(types, rows, sort.keys(), sort.limit(), execution);
+      return new Outcome(sorted, () -> upToLast(sort, sorted));
     }
   }
 
+  /** The values of the sort's first key that come no later than its last wanted row's. */
+  private static ValueSet upToLast(Plan.Sort sort, Rows sorted) {
+    return sorted.rowCount() < sort.limit()
+        ? ValueSet.ALL
+        : Boundary.at(sort.keys().subList(0, 1), sorted.row(sort.limit() - 1), 0).upTo(0);
+  }
+
   /** Rows among which are the sort's first. */
-  private Rows candidates(Plan.Sort sort, List<DataType> types) {
+  private Rows candidates(Plan.Sort sort, List<DataType> types, CutoffPass pass) {
     try (Reservation memory = execution.newReservation()) {
       if (sort.limit() > MAX_TOP_ROWS
           || sort.keys().isEmpty()
           || !memory.tryKeep(execution.threads() * TopRows.workingBytes(types, sort.limit()))) {
         return collect(sort.input(), List.of());
       }
-      Cutoffs first = new Cutoffs(sort.input(), sort.keys().get(0), sort.limit());
+      Cutoffs first = new Cutoffs(sort.input(), sort.keys().get(0), sort.limit(), pass);
       cutoffs.putAll(first.byScan());
       int slack = first.byScan().isEmpty() ? execution.batchSize() : 0;
       Supplier<TopRows> tops =

@@ -20,6 +20,7 @@ import io.halite.engine.vector.Chunk;
 import io.halite.engine.vector.Cursor;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
+import io.halite.error.HaliteException;
 import io.halite.type.Bounds;
 import io.halite.type.DataType;
 import java.util.ArrayList;
@@ -162,8 +163,16 @@ public final class ScanReader implements Pipeline.Reader {
         if (cutoff != null && Integer.bitCount(count++) <= 1 && catchUp(cutoff)) {
           filter = filterFor(split);
         }
-        Chunk chunk = chunks.next();
-        return chunk == null ? null : decode(keys.apply(chunk), filter);
+        try {
+          Chunk chunk = chunks.next();
+          return chunk == null ? null : decode(keys.apply(chunk), filter);
+        } catch (HaliteException e) {
+          if (cutoff == null) {
+            throw e;
+          }
+          cutoff.failures().accept(e);
+          return null;
+        }
       }
 
       @Override

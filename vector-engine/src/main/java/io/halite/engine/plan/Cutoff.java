@@ -4,12 +4,14 @@ import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Execution.Counter;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.sort.SortKey;
+import io.halite.error.HaliteException;
 import io.halite.type.Bounds;
 import io.halite.type.Values;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +23,14 @@ import org.jspecify.annotations.Nullable;
  * @param rows how many are wanted; {@code Long.MAX_VALUE} if that is not known
  * @param takesEveryRow whether no filter or join lies between the scan and the sort
  * @param values those of the key that can still be among the first, which narrow as rows are read
+ * @param failures takes the error that ends a split early, and decides when it is the query's
  */
-public record Cutoff(SortKey key, long rows, boolean takesEveryRow, Supplier<ValueSet> values) {
+public record Cutoff(
+    SortKey key,
+    long rows,
+    boolean takesEveryRow,
+    Supplier<ValueSet> values,
+    Consumer<HaliteException> failures) {
   public int column() {
     return key.column();
   }

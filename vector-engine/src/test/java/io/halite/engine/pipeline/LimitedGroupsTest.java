@@ -19,6 +19,7 @@ import io.halite.engine.expr.Arithmetic;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.MathFunction;
+import io.halite.engine.expr.ValueSet;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.sort.SortKey;
@@ -89,8 +90,8 @@ class LimitedGroupsTest {
   @Test
   void refusesALongList() {
     List<SortKey> order = List.of(SortKey.ascending(0));
-    assertThat(LimitedGroups.of(new Plan.Sort(plain, order, FirstGroups.MAX_LIMIT))).isNotNull();
-    assertThat(LimitedGroups.of(new Plan.Sort(plain, order, FirstGroups.MAX_LIMIT + 1))).isNull();
+    assertThat(limited(new Plan.Sort(plain, order, FirstGroups.MAX_LIMIT))).isNotNull();
+    assertThat(limited(new Plan.Sort(plain, order, FirstGroups.MAX_LIMIT + 1))).isNull();
   }
 
   @Test
@@ -137,7 +138,11 @@ class LimitedGroupsTest {
   }
 
   private static LimitedGroups limited(Plan input, int column) {
-    return LimitedGroups.of(new Plan.Sort(input, List.of(SortKey.ascending(column)), 3));
+    return limited(new Plan.Sort(input, List.of(SortKey.ascending(column)), 3));
+  }
+
+  private static LimitedGroups limited(Plan.Sort sort) {
+    return LimitedGroups.of(sort, new CutoffPass(ValueSet.ALL));
   }
 
   private static Plan.Aggregate group(Plan input, List<Expr> keys, AggregateCall call) {
