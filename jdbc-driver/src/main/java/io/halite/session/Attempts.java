@@ -50,7 +50,7 @@ final class Attempts {
   }
 
   /** If so, the next attempt begins now. */
-  boolean triesAgainAfter(Throwable failure) {
+  private boolean triesAgainAfter(Throwable failure) {
     ErrorCode code = Failures.explain(failure).code();
     if (code == ErrorCode.DATA_CORRUPTED && hasFoundDamage()) {
       if (++damageFound == MOST_ATTEMPTS) {

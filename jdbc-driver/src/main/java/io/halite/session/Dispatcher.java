@@ -3,7 +3,6 @@ package io.halite.session;
 import io.halite.catalog.Catalog;
 import io.halite.catalog.CatalogVersion;
 import io.halite.catalog.Lease;
-import io.halite.error.HaliteException;
 import io.halite.session.PlanCache.Found;
 import io.halite.session.result.Result;
 import io.halite.sql.statement.Statement;
@@ -17,12 +16,7 @@ final class Dispatcher {
   private Dispatcher() {}
 
   static Result run(Request request) {
-    try {
-      return runOnce(request);
-    } catch (HaliteException failure) {
-      HiveSchemas.addMissingTableOrThrow(request.session(), failure);
-      return run(request);
-    }
+    return HiveSchemas.addingMissingTables(request, Dispatcher::runOnce);
   }
 
   /** The columns of a report that takes work to make; none for any other command. */

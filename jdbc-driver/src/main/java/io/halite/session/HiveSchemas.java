@@ -15,6 +15,7 @@ import io.halite.table.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -69,13 +70,17 @@ final class HiveSchemas {
     };
   }
 
-  /**
-   * Returns if a statement failed for want of a table that has been made in Hive since the last
-   * look, and so may be tried again.
-   */
-  static void addMissingTableOrThrow(Session session, HaliteException failure) {
-    if (failure.code() != ErrorCode.UNDEFINED_TABLE || !addNamedIn(session, failure)) {
-      throw failure;
+  /** Does the work again if it lacks a table that has been made in Hive since the last look. */
+  static <T> T addingMissingTables(Request request, Function<Request, T> work) {
+    while (true) {
+      try {
+        return work.apply(request);
+      } catch (HaliteException failure) {
+        if (failure.code() != ErrorCode.UNDEFINED_TABLE
+            || !addNamedIn(request.session(), failure)) {
+          throw failure;
+        }
+      }
     }
   }
 

@@ -10,12 +10,20 @@ import io.halite.session.result.Result;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A query's batches. It holds the catalog version that it reads, and writes its history. */
-final class RunningQuery implements Cursor<Batch> {
+/**
+ * A query's batches. It holds the catalog version that it reads, and writes its history. It
+ * supplies its own result, since a capturing lambda is slow to make until the code is compiled.
+ */
+final class RunningQuery implements Cursor<Batch>, Supplier<Result> {
+  private final Request request;
+  private final Queries queries;
+  private final PlanCache.Entry plan;
   private final Lease lease;
   private final QueryRecord record;
+  private final Attempts attempts;
   private Cursor<Batch> batches = Result.NONE.batches();
 
   /** What was read before the result was handed over: rows, and then perhaps the query's error. */
@@ -24,41 +32,36 @@ final class RunningQuery implements Cursor<Batch> {
   private @Nullable HaliteException errorAhead;
   private long rows;
 
-  private RunningQuery(Lease lease, QueryRecord record) {
+  private RunningQuery(
+      Request request, Queries queries, PlanCache.Entry plan, PlanCache.Found found, Lease lease) {
+    this.request = request;
+    this.queries = queries;
+    this.plan = plan;
     this.lease = lease;
-    this.record = record;
+    record = new QueryRecord(request, found, plan.secrecy());
+    attempts = new Attempts(request, lease.version());
   }
 
   /** Runs as far as the first rows, and takes over the lease unless it fails. */
   static Result start(
       Request request, Queries queries, PlanCache.Entry plan, PlanCache.Found found, Lease lease) {
-    RunningQuery query = new RunningQuery(lease, new QueryRecord(request, found, plan.secrecy()));
+    RunningQuery query = new RunningQuery(request, queries, plan, found, lease);
     request.clearance().note(lease.version(), plan.tables());
     if (!plan.readsSystem()) {
       request.session().record(query.record);
     }
-    Attempts attempts = new Attempts(request, lease.version());
     try {
-      query.open(request, queries, plan, attempts);
-      return new Result(plan.columns(), query, query.record.partial());
+      return query.attempts.run(query);
     } catch (RuntimeException | Error failure) {
       query.record.finish(0, failure);
       throw failure;
     }
   }
 
-  private void open(Request request, Queries queries, PlanCache.Entry plan, Attempts attempts) {
-    try {
-      attempt(request, attempts.note(queries.bind(plan.query(), lease.version())), attempts);
-    } catch (RuntimeException | Error failure) {
-      if (!attempts.triesAgainAfter(failure)) {
-        throw failure;
-      }
-      open(request, queries, plan, attempts);
-    }
-  }
-
-  private void attempt(Request request, BoundQuery bound, Attempts attempts) {
+  /** One attempt. */
+  @Override
+  public Result get() {
+    BoundQuery bound = attempts.note(queries.bind(plan.query(), lease.version()));
     List<BoundQuery.LayoutUse> layouts = attempts.layouts();
     record.setRoute(bound);
     LargeScans scans = ScanRun.of(request, bound);
@@ -83,6 +86,7 @@ final class RunningQuery implements Cursor<Batch> {
       throw failure;
     }
     request.database().history().hit(layouts);
+    return new Result(plan.columns(), this, record.partial());
   }
 
   /** Reads this many more rows at least. Returns whether there may be others. */

@@ -189,12 +189,9 @@ public final class Session implements AutoCloseable {
   /** A parameter that is null here takes the type that its place implies. */
   public Description describe(String sql, List<@Nullable Literal> parameters) {
     checkOpen();
-    try {
-      return new Queries(Request.startingNow(this, sql, parameters, newExecution())).describe();
-    } catch (HaliteException failure) {
-      HiveSchemas.addMissingTableOrThrow(this, failure);
-      return describe(sql, parameters);
-    }
+    return HiveSchemas.addingMissingTables(
+        Request.startingNow(this, sql, parameters, newExecution()),
+        request -> new Queries(request).describe());
   }
 
   private synchronized Activity begin(Execution execution) {

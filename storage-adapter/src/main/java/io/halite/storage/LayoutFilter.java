@@ -73,7 +73,8 @@ public final class LayoutFilter {
       long[] extended = new long[hashes.length * values];
       int next = 0;
       for (long hash : hashes) {
-        for (ValueSet.Range range : wanted.ranges()) {
+        for (int i = 0; i < wanted.rangeCount(); i++) {
+          ValueSet.Range range = wanted.rangeAt(i);
           if (!range.isPoint()) {
             return new long[0];
           }

@@ -95,7 +95,7 @@ final class Shape {
     Map<Integer, ValueSet> byId = Constraints.byColumn(conjuncts());
     for (int i = 0; i < star.fact().columns().size(); i++) {
       ValueSet values = byId.get(star.fact().columns().get(i).index());
-      if (values != null && values.isPoints() && !values.ranges().isEmpty()) {
+      if (values != null && values.isPoints() && values.rangeCount() > 0) {
         points.put(i, values);
       }
     }

@@ -107,7 +107,8 @@ record Estimate(double rows, Map<Integer, Origin> columns) {
 
   private static double selectivity(Origin column, ValueSet values) {
     double share = values.hasNull() && column.bounds.mayHaveNull() ? 0.05 : 0;
-    for (ValueSet.Range range : values.ranges()) {
+    for (int i = 0; i < values.rangeCount(); i++) {
+      ValueSet.Range range = values.rangeAt(i);
       share += range.isPoint() ? 1 / column.distinct : selectivity(column, range);
     }
     return Math.min(1, share);

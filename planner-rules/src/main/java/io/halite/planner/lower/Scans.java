@@ -13,6 +13,7 @@ import io.halite.planner.logical.Relation;
 import io.halite.segment.BloomIndex;
 import io.halite.storage.Storage;
 import io.halite.storage.StoredDictionary;
+import io.halite.storage.file.FileErrors;
 import io.halite.storage.file.SourceFile;
 import io.halite.table.ExternalTable;
 import io.halite.table.TableName;
@@ -76,17 +77,26 @@ public final class Scans {
   }
 
   /**
-   * The same as {@link #files(ExternalTable)}, for a caller that has listed the table before.
+   * Whether this run sees the files that an earlier one listed. If so, it need not list them again.
    *
+   * @param earlier null if the table's location was gone
    * @param unchanged the {@link Storage#quickCheck} of those files
    */
-  public List<SourceFile> files(
+  @SuppressWarnings("ReferenceEquality") // While no file changes, a listing is the same object.
+  public boolean stillHas(
       ExternalTable table, @Nullable List<SourceFile> earlier, BooleanSupplier unchanged) {
-    if (earlier != null && listed(table) == null && unchanged.getAsBoolean()) {
-      listings.add(new Listed(table, earlier));
-      return earlier;
+    try {
+      if (earlier != null && listed(table) == null && unchanged.getAsBoolean()) {
+        listings.add(new Listed(table, earlier));
+        return true;
+      }
+      return files(table) == earlier;
+    } catch (HaliteException unlisted) {
+      if (FileErrors.isGone(unlisted)) {
+        return earlier == null;
+      }
+      throw unlisted;
     }
-    return files(table);
   }
 
   @SuppressWarnings("ReferenceEquality") // A version has one object for each table.

@@ -5,7 +5,6 @@ import com.google.common.primitives.Ints;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.Source;
 import io.halite.engine.vector.Selection;
-import io.halite.error.HaliteException;
 import io.halite.model.LayoutEntity;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Relation;
@@ -19,7 +18,6 @@ import io.halite.segment.Run;
 import io.halite.segment.Segment;
 import io.halite.segment.SegmentRange;
 import io.halite.storage.Storage;
-import io.halite.storage.file.FileErrors;
 import io.halite.storage.file.SourceFile;
 import io.halite.table.ExternalTable;
 import io.halite.table.TableName;
@@ -245,21 +243,10 @@ final class CubeState {
   boolean hasSameFiles(int[] positions, Scans scans) {
     boolean same = damaged == storage.damagedFiles();
     for (int i = 0; same && i < positions.length; i++) {
-      same = hasSameFiles(listings[positions[i]], scans);
+      Listed known = listings[positions[i]];
+      same = scans.stillHas(known.table, known.files, known.unchanged);
     }
     return same;
-  }
-
-  @SuppressWarnings("ReferenceEquality")
-  private static boolean hasSameFiles(Listed known, Scans scans) {
-    try {
-      return known.files == scans.files(known.table, known.files, known.unchanged);
-    } catch (HaliteException unlisted) {
-      if (FileErrors.isGone(unlisted)) {
-        return known.files == null;
-      }
-      throw unlisted;
-    }
   }
 
   /**

@@ -164,7 +164,8 @@ final class PartitionFilter {
   boolean allows(ValueSet times) {
     List<Bounds> pieces =
         new ArrayList<>(times.hasNull() ? List.of(new Bounds(null, null, true, false)) : List.of());
-    for (ValueSet.Range range : times.ranges()) {
+    for (int i = 0; i < times.rangeCount(); i++) {
+      ValueSet.Range range = times.rangeAt(i);
       Object last =
           range.high() instanceof Long end && !range.includesHigh()
               ? (Object) (end - 1)

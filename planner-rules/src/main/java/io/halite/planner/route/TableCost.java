@@ -109,7 +109,8 @@ record TableCost(LayoutShape shape, Map<Integer, ValueSet> constraints) {
   private static double share(ValueSet values, Bounds bounds, long rows) {
     ValueSet inside = values.intersect(ValueSet.within(bounds));
     double share = inside.hasNull() ? RANGE_SHARE : 0;
-    for (ValueSet.Range range : inside.ranges()) {
+    for (int i = 0; i < inside.rangeCount(); i++) {
+      ValueSet.Range range = inside.rangeAt(i);
       double part = range.isPoint() ? 0 : RANGE_SHARE;
       if (bounds.min() instanceof Number min
           && bounds.max() instanceof Number max

@@ -38,7 +38,8 @@ final class TimeRanges {
   static @Nullable Split split(Constraint constraint, TimeGrain grain) {
     ValueSet wanted = ValueSet.NONE.withNull(constraint.values().hasNull());
     ValueSet whole = wanted;
-    for (ValueSet.Range range : constraint.values().ranges()) {
+    for (int i = 0; i < constraint.values().rangeCount(); i++) {
+      ValueSet.Range range = constraint.values().rangeAt(i);
       Long start =
           range.low() == null
               ? null
@@ -61,7 +62,7 @@ final class TimeRanges {
                   end == null ? null : grain.buckets().floor(end),
                   false));
     }
-    if (whole.ranges().isEmpty()) {
+    if (whole.rangeCount() == 0) {
       return null;
     }
     ValueSet edges = wanted.intersect(whole.complement());

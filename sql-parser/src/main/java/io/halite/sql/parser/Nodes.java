@@ -245,6 +245,12 @@ public final class Nodes {
     return call(Markers.WITH_TIES, position, count);
   }
 
+  /** A window with no frame. */
+  public static SqlWindow window(SqlNodeList partition, SqlNodeList order, SqlParserPos position) {
+    SqlLiteral isRows = SqlLiteral.createBoolean(false, position);
+    return SqlWindow.create(null, null, partition, order, isRows, null, null, null, position);
+  }
+
   /** A window function. Its FILTER becomes a CASE, since a RexOver has no place for one. */
   public static SqlNode over(SqlNode function, SqlNode window, SqlParserPos position) {
     SqlNode call = function;

@@ -71,16 +71,7 @@ final class NamedWindows {
             : window.getOrderList();
     return operator.allowsFraming()
         ? combine(window.getPartitionList(), order, window)
-        : SqlWindow.create(
-            null,
-            null,
-            window.getPartitionList(),
-            order,
-            SqlLiteral.createBoolean(false, position),
-            null,
-            null,
-            null,
-            position);
+        : Nodes.window(window.getPartitionList(), order, position);
   }
 
   private SqlWindow resolve(SqlNode reference) {

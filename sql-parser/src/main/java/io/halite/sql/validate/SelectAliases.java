@@ -25,7 +25,6 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
-import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
@@ -91,17 +90,7 @@ final class SelectAliases {
       throw Unsupported.error(
           position, "a window function in the keys or the order of DISTINCT ON");
     }
-    SqlNode window =
-        SqlWindow.create(
-            null,
-            null,
-            keys,
-            order,
-            SqlLiteral.createBoolean(false, position),
-            null,
-            null,
-            null,
-            position);
+    SqlNode window = Nodes.window(keys, order, position);
     SqlNode number =
         Nodes.over(Nodes.call(SqlStdOperatorTable.ROW_NUMBER, position), window, position);
     return Comparisons.compare(

@@ -14,7 +14,8 @@ public final class Points {
   /** The set's values other than NULL; null if they cannot be listed, or are more than this. */
   public static @Nullable List<Object> of(ValueSet set, int most) {
     List<Object> points = new ArrayList<>();
-    for (ValueSet.Range range : set.ranges()) {
+    for (int i = 0; i < set.rangeCount(); i++) {
+      ValueSet.Range range = set.rangeAt(i);
       Object start = range.low();
       if (start != null && range.isPoint()) {
         points.add(start);

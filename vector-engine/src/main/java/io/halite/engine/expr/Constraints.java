@@ -82,7 +82,8 @@ public final class Constraints {
     }
     List<Expr> alternatives = new ArrayList<>();
     List<Expr> points = new ArrayList<>();
-    for (ValueSet.Range range : values.ranges()) {
+    for (int i = 0; i < values.rangeCount(); i++) {
+      ValueSet.Range range = values.rangeAt(i);
       Literal low = new Literal(range.low(), expression.type());
       Literal high = new Literal(range.high(), expression.type());
       if (range.isPoint()) {

@@ -8,7 +8,6 @@ import io.halite.engine.expr.value.TimeField;
 import io.halite.engine.expr.value.Times;
 import io.halite.type.DataType;
 import java.math.BigInteger;
-import java.util.List;
 import java.util.function.LongPredicate;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -105,13 +104,14 @@ final class Preimages {
   /** The function's result is between {@code least} and {@code most}, which both keep order. */
   private static Constraint through(
       ValueSet values, Expr argument, LongUnaryOperator least, LongUnaryOperator most) {
-    List<Range> ranges = values.ranges();
-    if (ranges.size() > MOST_RANGES) {
-      ranges =
-          List.of(new Range(ranges.get(0).low(), true, ranges.get(ranges.size() - 1).high(), true));
-    }
+    int count = values.rangeCount();
+    ValueSet results =
+        count > MOST_RANGES
+            ? ValueSet.range(values.rangeAt(0).low(), true, values.rangeAt(count - 1).high(), true)
+            : values;
     ValueSet allowed = ValueSet.NONE.withNull(values.hasNull());
-    for (Range range : ranges) {
+    for (int i = 0; i < results.rangeCount(); i++) {
+      Range range = results.rangeAt(i);
       LongPredicate reaches =
           value ->
               !(range.low() instanceof Long low)

@@ -89,10 +89,6 @@ public final class ValueSet implements Serializable {
     return new ValueSet(count == ranges.length ? ranges : Arrays.copyOf(ranges, count), hasNull);
   }
 
-  public List<Range> ranges() {
-    return Collections.unmodifiableList(Arrays.asList(ranges));
-  }
-
   public int rangeCount() {
     return ranges.length;
   }
@@ -151,7 +147,7 @@ public final class ValueSet implements Serializable {
 
   @Override
   public String toString() {
-    return ranges() + (hasNull ? " or NULL" : "");
+    return Arrays.toString(ranges) + (hasNull ? " or NULL" : "");
   }
 
   public ValueSet withNull(boolean included) {
@@ -269,7 +265,7 @@ public final class ValueSet implements Serializable {
     boolean includesLow = false;
     for (Range range : ranges) {
       if (range.low != null) {
-        gaps.addAll(range(low, includesLow, range.low, !range.includesLow).ranges());
+        Collections.addAll(gaps, range(low, includesLow, range.low, !range.includesLow).ranges);
       }
       if (range.high == null) {
         return new ValueSet(gaps.toArray(NO_RANGES), !hasNull);
