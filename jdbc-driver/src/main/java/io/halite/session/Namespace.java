@@ -3,7 +3,6 @@ package io.halite.session;
 import io.halite.catalog.CatalogVersion;
 import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
-import io.halite.error.NearMiss;
 import io.halite.pgcatalog.CatalogTable;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.CatalogTables;
@@ -63,6 +62,11 @@ record Namespace(CatalogVersion version, String currentSchema) implements TableL
     return relations().stream().map(ListedTable::name).toList();
   }
 
+  @Override
+  public boolean hasModel(String name) {
+    return version.model(name).isPresent();
+  }
+
   List<ListedTable> relations() {
     return Stream.of(
             version.tables().stream()
@@ -110,9 +114,7 @@ record Namespace(CatalogVersion version, String currentSchema) implements TableL
   static List<Column> columns(TableLookup tables, TableName name) {
     Entry entry = tables.find(name);
     if (entry == null) {
-      List<String> known = tables.names().stream().map(TableName::toString).toList();
-      throw ErrorCode.UNDEFINED_TABLE.error(
-          "Table \"" + name + "\" does not exist" + NearMiss.hint(name.toString(), known));
+      throw tables.missing(name.toString());
     }
     Restriction restriction = tables.restriction(name);
     if (entry instanceof Table table) {

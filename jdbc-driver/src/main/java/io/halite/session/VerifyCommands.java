@@ -12,6 +12,7 @@ import io.halite.planner.BoundQuery;
 import io.halite.planner.Planner;
 import io.halite.planner.SegmentContents;
 import io.halite.planner.lower.Scans;
+import io.halite.planner.model.ModelResolver;
 import io.halite.planner.model.ModelSql;
 import io.halite.segment.Dataflow;
 import io.halite.session.result.Result;
@@ -68,6 +69,8 @@ final class VerifyCommands {
     try (Lease lease = request.catalog().lease()) {
       CatalogVersion version = lease.version();
       DataModel model = version.requireModel(name);
+      // If its tables no longer fit it, this error names the part. A layout's query would not.
+      ModelResolver.resolve(model, version);
       List<List<@Nullable Object>> rows = new ArrayList<>();
       for (LayoutEntity layout : model.indexPlan().layouts()) {
         CatalogVersion alone = withOnly(version, model, layout);

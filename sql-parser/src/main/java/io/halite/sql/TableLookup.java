@@ -1,5 +1,9 @@
 package io.halite.sql;
 
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
+import io.halite.error.NearMiss;
+import io.halite.table.Names;
 import io.halite.table.TableName;
 import io.halite.type.Column;
 import java.util.Collection;
@@ -65,6 +69,27 @@ public interface TableLookup {
 
   /** Every name, asked for only to suggest one in an error. */
   Collection<TableName> names();
+
+  /** Whether a model that the user may know of has this name, asked only to word an error. */
+  default boolean hasModel(String name) {
+    return false;
+  }
+
+  /** The error for a name, as it was written, that stands for nothing here. */
+  default HaliteException missing(String name) {
+    Collection<TableName> known = names();
+    String bare = name.substring(name.lastIndexOf('.') + 1);
+    String hint =
+        hasModel(name)
+            ? "; that is a model, which serves the queries that name its tables"
+            : known.stream()
+                .filter(table -> Names.same(table.name(), bare))
+                .findFirst()
+                .map(table -> "; did you mean \"" + table + "\"?")
+                .orElseGet(
+                    () -> NearMiss.hint(name, known.stream().map(TableName::toString).toList()));
+    return ErrorCode.UNDEFINED_TABLE.error("there is no table or view \"" + name + "\"" + hint);
+  }
 
   /** Where a query's name with no schema is looked for first. A view looks in its own instead. */
   default String currentSchema() {

@@ -66,7 +66,7 @@ public final class TableDefinitions {
               + format
               + " file in "
               + Locations.toAbsolute(location, folder)
-              + "; add one, or declare the table's columns");
+              + "; check STORED AS, add a file, or declare the table's columns");
     }
     Inferred own = reader.infer(files, execution);
     Map<String, String> settled = new HashMap<>(options);

@@ -162,7 +162,10 @@ public final class ModelResolver implements ExpressionResolver {
     Expr value = queries.scalar(sql);
     if (Exprs.columns(value).length() > flat.fact().width()) {
       throw ErrorCode.INVALID_DEFINITION.error(
-          sql + " must be a column of the fact table, or computed from its columns");
+          sql
+              + " must be a column of the fact table, "
+              + flat.fact().table().name()
+              + ", or computed from its columns");
     }
     if (Exprs.canFail(value)) {
       throw ErrorCode.INVALID_DEFINITION.error(sql + " can fail on some rows; " + remedyForFailure);

@@ -31,7 +31,7 @@ final class Remainder {
 
   private final ModelMatch match;
   private final CubeState state;
-  private static final Cause UNBUILT = new Cause("they have rows that are not built", List.of());
+  private static final Cause UNBUILT = new Cause("some rows are not built", List.of());
 
   /** A file with no range is one that no build has read. */
   private final Map<Cause, Map<SourceFile, NavigableSet<SegmentRange>>> ranges =

@@ -66,6 +66,9 @@ final class Request {
   private final DimensionRewriter rewriter;
   private final ColumnNames names;
 
+  /** The query's columns that come from the layout, and not from a table that is joined to it. */
+  private final BitSet inCube;
+
   /** {@code rejoined} are the model's lookups that are to be joined again, by their position. */
   Request(
       ModelMatch match,
@@ -80,7 +83,7 @@ final class Request {
     this.names = new ColumnNames(question.block());
     List<Input> inputs = new ArrayList<>(question.block().inputs());
     List<Expr> conjuncts = new ArrayList<>(boundFilters);
-    BitSet inCube = match.joins().factColumns();
+    inCube = match.joins().factColumns();
     inputs.removeAll(match.joins().unnests());
     for (int i = 0; i < match.joins().lookups().size(); i++) {
       JoinMatch.Lookup lookup = match.joins().lookups().get(i);
@@ -97,24 +100,29 @@ final class Request {
             input.relation() instanceof Relation.Table table
                 && inCube.get(table.columns().get(0).index()));
     this.rewriter = new DimensionRewriter(match.stored(), grains, inCube, !question.isForTables());
-    keys = Lists.map(question.keys(), key -> expression(bind.apply(key.value())));
-    addFilters(conjuncts, inCube);
+    keys =
+        Lists.map(
+            question.keys(), key -> expression(bind.apply(key.value()), /* isConjunct= */ false));
+    addFilters(conjuncts);
     calls = Lists.map(question.calls(), call -> call(call, bind));
     inputs.forEach(
         input ->
             joined.add(
                 new Joined(
-                    input, Lists.map(input.on(), conjunct -> expression(bind.apply(conjunct))))));
+                    input,
+                    Lists.map(
+                        input.on(),
+                        conjunct -> expression(bind.apply(conjunct), /* isConjunct= */ true)))));
   }
 
-  private Need<Expr> expression(Expr expression) {
+  private Need<Expr> expression(Expr expression, boolean isConjunct) {
     return need(
         Lists.map(rewriter.rewrite(expression), way -> way(way, List.of(way))),
-        () -> names.print(expression));
+        () -> isConjunct ? name(expression) : names.print(expression));
   }
 
   /** The conjuncts on one time are taken together, since a range's two ends are two conjuncts. */
-  private void addFilters(List<Expr> conjuncts, BitSet inCube) {
+  private void addFilters(List<Expr> conjuncts) {
     Map<Expr, ValueSet> ranges = new LinkedHashMap<>();
     for (Expr conjunct : conjuncts) {
       Constraint constraint = grains.isEmpty() ? null : Constraints.of(conjunct);
@@ -149,7 +157,14 @@ final class Request {
         Lists.concat(
             Lists.map(rewriter.rewrite(conjunct), way -> new TimeRanges.Split(way, null)), splits);
     filters.add(
-        need(Lists.map(ways, way -> way(way, List.of(way.onCube()))), () -> names.print(conjunct)));
+        need(Lists.map(ways, way -> way(way, List.of(way.onCube()))), () -> name(conjunct)));
+  }
+
+  private String name(Expr conjunct) {
+    boolean joins =
+        !Conjuncts.isWithin(conjunct, inCube)
+            && Exprs.columns(List.of(conjunct)).intersects(inCube);
+    return (joins ? "the key of the join on " : "") + names.print(conjunct);
   }
 
   private Need<Rollup> call(Output<AggregateCall> output, UnaryOperator<Expr> bind) {

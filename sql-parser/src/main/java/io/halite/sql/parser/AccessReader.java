@@ -80,7 +80,7 @@ final class AccessReader {
       return new AccessChange.SetPassword(tokens.name(), password());
     }
     if (!tokens.accept("GROUP")) {
-      throw Tokens.unexpected(tokens.next(), "USER", "GROUP");
+      throw Tokens.unexpected(tokens.next(), "MODEL", "USER", "GROUP");
     }
     String name = tokens.name();
     boolean add = tokens.accept("ADD");

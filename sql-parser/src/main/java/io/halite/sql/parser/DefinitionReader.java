@@ -87,6 +87,10 @@ final class DefinitionReader {
   }
 
   private Statement shortForm(String name, IfExists ifExists) throws ParseException {
+    if (tokens.at("FROM")) {
+      throw Tokens.syntaxError(
+          tokens.next(), ": the JSON has the model's name, so write FROM straight after MODEL");
+    }
     ModelDefinition definition = ModelReader.read(name, tokens, schema);
     refuseParameters("a model");
     return new Statement.CreateModel(definition, ifExists);

@@ -132,7 +132,10 @@ public final class FromItems {
       return new SqlIdentifier(List.of(PostgresForms.CATALOG, word), position);
     }
     if (!isSeries(name)) {
-      throw Unsupported.error(position, word.toUpperCase(Locale.ROOT) + " in FROM");
+      String what = word.toUpperCase(Locale.ROOT) + " in FROM";
+      throw word.startsWith("read_")
+          ? Unsupported.error(position, what, "; " + Habits.FILE_AS_TABLE)
+          : Unsupported.error(position, what);
     }
     SqlNode series =
         Nodes.call(

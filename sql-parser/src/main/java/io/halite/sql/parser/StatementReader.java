@@ -54,9 +54,10 @@ public final class StatementReader {
   }
 
   private Statement statement() throws ParseException {
-    if (Stream.of("SELECT", "WITH", "FROM", "(", "VALUES", "TABLE").anyMatch(tokens::at)) {
+    if (atQuery()) {
       return tokens.query();
     }
+    Habits.refuse(tokens);
     Statement edit = ModelEditReader.read(tokens, schema);
     if (edit != null) {
       return edit;
@@ -97,9 +98,13 @@ public final class StatementReader {
       return new Statement.Explain(tokens.query(), analyze);
     }
     if (tokens.accept("VERIFY")) {
-      return tokens.accept("MODEL")
-          ? new Statement.VerifyModel(tokens.name())
-          : new Statement.VerifyQuery(tokens.query());
+      if (tokens.accept("MODEL")) {
+        return new Statement.VerifyModel(tokens.name());
+      }
+      if (!atQuery()) {
+        throw Tokens.unexpected(tokens.next(), "MODEL", "a query");
+      }
+      return new Statement.VerifyQuery(tokens.query());
     }
     if (tokens.accept("ADVISE")) {
       return advise();
@@ -124,6 +129,10 @@ public final class StatementReader {
           "tables are read-only; change their files instead");
     }
     throw Tokens.unexpected(tokens.next(), FIRST_WORDS);
+  }
+
+  private boolean atQuery() {
+    return Stream.of("SELECT", "WITH", "FROM", "(", "VALUES", "TABLE").anyMatch(tokens::at);
   }
 
   private Statement advise() throws ParseException {

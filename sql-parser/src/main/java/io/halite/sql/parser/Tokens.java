@@ -232,6 +232,9 @@ public final class Tokens {
       hint = ": the quote is not closed";
     } else if (grammar.token.kind == GrammarConstants.SEMICOLON) {
       hint = ": send one statement at a time";
+    } else if (token.kind == GrammarConstants.QUOTED_STRING
+        && (previous.kind == GrammarConstants.FROM || previous.kind == GrammarConstants.JOIN)) {
+      hint = ": " + Habits.FILE_AS_TABLE;
     } else if (GrammarTokenManager.isReserved(token.kind) && isBeforeName(previous)) {
       hint = ": if this reserved word is meant as a name, put it in double quotes";
     }
@@ -251,7 +254,7 @@ public final class Tokens {
     return token.image != null && BEFORE_NAME.contains(token.image.toUpperCase(Locale.ROOT));
   }
 
-  private static HaliteException syntaxError(Token token, String detail) {
+  static HaliteException syntaxError(Token token, String detail) {
     String found =
         token.kind == GrammarConstants.EOF
             ? "the end of the statement"

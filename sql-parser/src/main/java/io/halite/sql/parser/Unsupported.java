@@ -51,7 +51,11 @@ public final class Unsupported {
   private Unsupported() {}
 
   public static HaliteException error(SqlParserPos position, String what) {
-    return SourceText.error(ErrorCode.NOT_SUPPORTED, position, what + " is not supported");
+    return error(position, what, "");
+  }
+
+  static HaliteException error(SqlParserPos position, String what, String hint) {
+    return SourceText.error(ErrorCode.NOT_SUPPORTED, position, what + " is not supported" + hint);
   }
 
   /** The refusal of a phrase that starts at or just before the token where parsing failed. */

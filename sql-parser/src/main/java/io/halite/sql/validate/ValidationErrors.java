@@ -7,7 +7,6 @@ import io.halite.error.NearMiss;
 import io.halite.sql.TableLookup;
 import io.halite.sql.text.SourceText;
 import io.halite.table.Names;
-import io.halite.table.TableName;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -52,7 +51,7 @@ final class ValidationErrors {
     String first = names.isEmpty() ? "" : names.get(0);
     String quoted = Names.quote(first);
     if (message.startsWith("Object '")) {
-      return missingTable(message.contains("within") ? names.get(1) + "." + first : first, tables);
+      return tables.missing(message.contains("within") ? names.get(1) + "." + first : first);
     }
     if (message.startsWith("Table '") && message.contains("not found")) {
       return ErrorCode.UNDEFINED_TABLE.error(
@@ -103,17 +102,5 @@ final class ValidationErrors {
     return lower.contains("type") || lower.contains("must be a condition")
         ? ErrorCode.TYPE_MISMATCH
         : ErrorCode.SYNTAX_ERROR;
-  }
-
-  private static HaliteException missingTable(String name, TableLookup tables) {
-    Collection<TableName> known = tables.names();
-    String bare = name.substring(name.lastIndexOf('.') + 1);
-    String hint =
-        known.stream()
-            .filter(table -> Names.same(table.name(), bare))
-            .findFirst()
-            .map(table -> "; did you mean \"" + table + "\"?")
-            .orElseGet(() -> NearMiss.hint(name, known.stream().map(TableName::toString).toList()));
-    return ErrorCode.UNDEFINED_TABLE.error("there is no table or view \"" + name + "\"" + hint);
   }
 }
