@@ -6,6 +6,7 @@ import io.halite.catalog.CatalogVersion;
 import io.halite.planner.advise.Advice;
 import io.halite.planner.logical.Lists;
 import io.halite.testing.Rows;
+import io.halite.testing.Shop;
 import io.halite.testing.Warehouse;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -245,6 +246,20 @@ class AdvisorTest {
     assertThat(number("SELECT COUNT(*) FROM sys.layouts WHERE row_count > 0")).isEqualTo(3);
     db.fails("22023", "ADVISE BUDGET 'lots'");
     db.fails("58P01", "ADVISE FROM '${dir}/absent.sql'");
+  }
+
+  @Test
+  void aLookupCostsTheBudgetItsKeysAndNotItsColumns() throws Exception {
+    db.table("tickets", "SELECT i AS sale, 'k' || i % 3 AS kind FROM range(6000) t(i)");
+    String byKind = "SELECT kind, SUM(amount) FROM sales JOIN tickets ON id = sale GROUP BY kind";
+    assertThat(adviseOn("BUDGET '5KB'", byKind)).allMatch(step -> step.statement == null);
+    adviseOn("BUDGET '12KB' APPLY", byKind);
+    assertAnswered("index", byKind);
+    assertThat(
+            Shop.files(folder.resolve("db/_cubes")).stream()
+                .mapToLong(f -> f.toFile().length())
+                .sum())
+        .isLessThan(12_000);
   }
 
   @Test
