@@ -6,15 +6,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import io.halite.catalog.CatalogVersion;
+import io.halite.engine.exec.Execution;
+import io.halite.engine.pipeline.PlanRunner;
+import io.halite.engine.plan.Plan;
+import io.halite.engine.plan.Source;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.Freshness;
 import io.halite.planner.model.ModelResolver;
+import io.halite.segment.DataFile;
+import io.halite.segment.Dataflow;
+import io.halite.segment.LookupVersion;
+import io.halite.segment.Run;
+import io.halite.storage.parquet.ParquetWriter;
+import io.halite.table.ExternalTable;
+import io.halite.table.TableName;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -147,6 +159,56 @@ class LookupDigestsTest {
     change("tier = 1");
     change("zone = 5 WHERE id = 2");
     assertThat(fresh()).containsExactly(true, false);
+  }
+
+  /** Its row groups are far larger than a batch. */
+  @ParameterizedTest
+  @CsvSource({"id, buyer, 64000000", "'''n'' || id', '''n'' || buyer', 2000000"})
+  void aLargeCopyFromFormatTwoStandsInForDigests(String key, String sought, long memory) {
+    cubes.write(
+        "sales",
+        "a",
+        "SELECT make_date(2025, (1 + i // 15000)::INT, 1) AS sold_on, i AS buyer FROM range(30000) t(i)");
+    cubes.duckdb("CREATE TABLE c AS SELECT i AS id, 't' || i % 5 AS tier FROM range(30000) t(i)");
+    writeCustomers("hash(id)");
+    cubes.define(
+        """
+        `fact`: `sales`, `partition`: {`column`: `sold_on`, `segment`: `month`},
+        `joins`: [{`table`: `customer`, `on`: `%s = %s`}], `indexes`: [{`dimensions`: [`tier`]}]
+        """
+            .formatted(sought, key));
+    cubes.build();
+    replaceDigestsByCopy();
+    cubes.storage.setMemoryLimit(memory);
+    change("tier = 'new' WHERE id = 29000");
+    assertThat(fresh()).containsExactly(true, false);
+  }
+
+  private void replaceDigestsByCopy() {
+    ExternalTable table = cubes.catalog.current().table(TableName.of("customer")).orElseThrow();
+    Dataflow built = cubes.dataflow();
+    LookupVersion lookup = built.lookups().get(0);
+    Source source = cubes.storage.source(table, cubes.storage.list(table));
+    DataFile copy;
+    try (ParquetWriter writer =
+        new ParquetWriter(folder.resolve("copy.parquet"), table.columns(), List.of())) {
+      PlanRunner.forEach(
+          new Plan.Scan(source, lookup.columns(), List.of()),
+          Execution.singleThreaded(),
+          writer::write);
+      ParquetWriter.WrittenFile file = writer.finish();
+      copy =
+          new DataFile("copy.parquet", file.rows(), file.bytes(), file.checksum(), 0, 1, List.of());
+    }
+    Function<Run, Run> bare = run -> run.withJoins(List.of(run.joins().get(0).withDigest(null)));
+    Dataflow earlier =
+        new Dataflow(
+            built.fingerprint(),
+            built.files(),
+            Lists.map(built.segments(), s -> s.withRuns(Lists.map(s.runs(), bare))),
+            List.of(new LookupVersion(lookup.files(), lookup.columns(), null, copy)),
+            built.dictionaries());
+    cubes.catalog.commit(version -> version.withDataflow("m", earlier));
   }
 
   private void change(String assignments) {
