@@ -74,6 +74,7 @@ final class Build {
     this.scope = scope;
     this.tools = tools;
     Stage stage = new Stage(tools.progress, BuildProgress.DETECT, 1);
+    sources.requireCompared();
     spareUnrecognized(latest);
     // Runs of another definition may have ranges of another size, so they go even if not asked for.
     base = latest.fingerprint().equals(model.fingerprint()) ? latest : Dataflow.EMPTY;
@@ -266,7 +267,11 @@ final class Build {
   }
 
   private void merge() {
-    List<Merges.Group> groups = new Merges(scope, draft, damage).groups();
+    // With no digests, a frozen run would be outdated for good by a change to anyone's keys.
+    List<Merges.Group> groups =
+        Lists.filter(
+            new Merges(scope, draft, damage).groups(),
+            group -> !group.parts().get(0).frozen() || lookups.canDigest());
     Stage stage = new Stage(tools.progress, BuildProgress.MERGE, groups.size());
     int before = writer.files().size();
     Parallel.run(

@@ -173,7 +173,7 @@ final class BuildPlan {
       }
     }
     Run kept = layouts.size() == run.layouts().size() ? run : run.withLayouts(layouts);
-    return run.outdated() || sources.lookupsHold(run) ? kept : kept.asOutdated();
+    return run.outdated() || sources.lookupsHold(run) ? kept : kept.withOutdated(true);
   }
 
   private void sort(Placed placed, boolean frozen) {

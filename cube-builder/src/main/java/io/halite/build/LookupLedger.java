@@ -2,6 +2,7 @@ package io.halite.build;
 
 import io.halite.engine.exec.Execution;
 import io.halite.engine.exec.Parallel;
+import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.model.FlatTable;
@@ -19,15 +20,19 @@ import io.halite.storage.file.SourceFile;
 import io.halite.table.FileVersion;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a build records of its lookups: today's version of each, and in each run that agrees with
- * those, the digests that it lacks. A lookup that is not read keeps all that it had.
+ * those, the digests that it lacks. A lookup that is not read keeps all that it had. A frozen run
+ * cannot be built again, so it stops being outdated when its digests hold again.
  */
 final class LookupLedger {
   private final ResolvedModel model;
@@ -43,6 +48,9 @@ final class LookupLedger {
 
   /** Whether some of their digests cover other columns than the model now uses. */
   private final boolean columnsChanged;
+
+  /** The keys of the outdated frozen runs, if a lookup has changed since the last build. */
+  private final Set<DataFile> rechecked = new HashSet<>();
 
   private final Map<Integer, HashedLookup> hashed = new ConcurrentHashMap<>();
   private final Map<Integer, LookupVersion> renewed = new ConcurrentHashMap<>();
@@ -62,6 +70,15 @@ final class LookupLedger {
     old = base.lookups();
     readable = Lists.filter(joins(), i -> old.isEmpty() || !sources.isGone(lookup(i).member()));
     columnsChanged = !readable.stream().allMatch(this::hasSameColumns);
+    if (!old.isEmpty() && !readable.stream().allMatch(i -> sources.isCurrent(i, old.get(i)))) {
+      for (Segment segment : Lists.filter(base.segments(), Segment::frozen)) {
+        for (Run run : segment.runs()) {
+          if (run.outdated() && run.keys() != null) {
+            rechecked.add(run.keys());
+          }
+        }
+      }
+    }
   }
 
   /** Reads the lookups that have changed, or all of them ahead of new runs. */
@@ -87,13 +104,15 @@ final class LookupLedger {
     for (Segment segment : Lists.filter(segments, s -> !completed.containsKey(s))) {
       for (Run run : segment.runs()) {
         DataFile keys = run.keys();
-        if (keys != null && !digests.containsKey(keys.path()) && lacksDigest(run)) {
+        if (keys != null
+            && !digests.containsKey(keys.path())
+            && (lacksDigest(run) || rechecked.contains(keys))) {
           lacking.add(keys);
         }
       }
     }
     if (!lacking.isEmpty()) {
-      readable.removeIf(join -> !hashed.containsKey(join) && !tryToRead(join));
+      readTheRest();
       lacking.forEach(keys -> digests.put(keys.path(), Map.of()));
       digests.putAll(RunDigests.of(hashed, lacking, storage, execution));
     }
@@ -102,6 +121,12 @@ final class LookupLedger {
         segment ->
             completed.computeIfAbsent(
                 segment, bare -> bare.withRuns(Lists.map(bare.runs(), this::withDigests))));
+  }
+
+  /** Whether a run that is made now will get all its digests. It reads the lookups to find out. */
+  boolean canDigest() {
+    readTheRest();
+    return readable.size() == joins().size();
   }
 
   /** What goes with the segments that were last {@link #complete completed}. */
@@ -122,13 +147,20 @@ final class LookupLedger {
     hashed.put(join, rows);
   }
 
-  /** Merging needs no source, and a pinned lookup's files may be gone. */
+  private void readTheRest() {
+    readable.removeIf(join -> !hashed.containsKey(join) && !tryToRead(join));
+  }
+
+  /** Merging needs no source, and a later build adds the digests that are missing. */
   private boolean tryToRead(int join) {
     try {
       read(join);
       return true;
     } catch (HaliteException unreadable) {
-      RunDigests.rethrowIfPassing(unreadable);
+      ErrorCode code = unreadable.code();
+      if (code == ErrorCode.CANCELLED || code == ErrorCode.OUT_OF_MEMORY) {
+        throw unreadable;
+      }
       return false;
     }
   }
@@ -144,9 +176,18 @@ final class LookupLedger {
     if (found == null) {
       return run;
     }
+    if (run.outdated()) {
+      return joins().stream().allMatch(join -> holds(run.joins().get(join), found.get(join)))
+          ? run.withOutdated(false)
+          : run;
+    }
     List<Run.Lookup> joins = new ArrayList<>(run.joins());
     readable.forEach(join -> joins.set(join, joins.get(join).withDigest(found.get(join))));
     return run.withJoins(joins);
+  }
+
+  private static boolean holds(Run.Lookup recorded, @Nullable String today) {
+    return today != null && today.equals(recorded.digest());
   }
 
   private boolean hasSameColumns(int join) {

@@ -91,8 +91,8 @@ public record Run(
         written);
   }
 
-  public Run asOutdated() {
-    return with(factFiles, joins, true, layouts);
+  public Run withOutdated(boolean replacement) {
+    return with(factFiles, joins, replacement, layouts);
   }
 
   public Run withFactFiles(List<FileVersion> replacement) {

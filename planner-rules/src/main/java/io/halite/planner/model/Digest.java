@@ -9,6 +9,8 @@ import java.util.List;
  * The sum of some rows of a {@link HashedLookup}, which ignores their order but not their number.
  */
 final class Digest {
+  static final String OF_NO_ROW = new Digest().toString();
+
   private long first;
   private long second;
 

@@ -1,5 +1,6 @@
 package io.halite.planner.model;
 
+import io.halite.error.ErrorCode;
 import io.halite.error.HaliteException;
 import io.halite.model.LayoutEntity;
 import io.halite.planner.logical.Lists;
@@ -41,6 +42,9 @@ public final class Freshness {
   private final Dataflow dataflow;
   private final boolean sameDefinition;
 
+  /** Why a changed lookup was not compared, so that all the runs merely count as stale. */
+  private @Nullable HaliteException uncompared;
+
   /**
    * {@code listing} gives a table's current files. Once there are segments, a location that is gone
    * only means that its files are.
@@ -80,9 +84,7 @@ public final class Freshness {
       for (int i = 0; i < dataflow.lookups().size(); i++) {
         LookupVersion recorded = dataflow.lookups().get(i);
         if (!isCurrent(i, recorded) && !isGone(model.flat().lookups().get(i).member())) {
-          LookupChange change = model.lookupChange(i, recorded, lookupFiles.get(i), storage);
-          change.examine(dataflow.segments().stream().flatMap(s -> s.runs().stream()).toList());
-          lookupChanges.add(change);
+          examine(model.lookupChange(i, recorded, lookupFiles.get(i), storage));
         }
       }
       for (Dataflow.FactFile known : dataflow.files()) {
@@ -90,6 +92,26 @@ public final class Freshness {
           rangesByPath.put(known.version().path(), known.ranges());
         }
       }
+    }
+  }
+
+  private void examine(LookupChange change) {
+    lookupChanges.add(change);
+    try {
+      change.examine(dataflow.segments().stream().flatMap(s -> s.runs().stream()).toList());
+    } catch (HaliteException failure) {
+      // A pinned file may never be as it was listed, and frozen segments must answer all the same.
+      if (failure.code() != ErrorCode.CONCURRENT_CHANGE) {
+        throw failure;
+      }
+      uncompared = failure;
+    }
+  }
+
+  /** Fails unless every run that counts as stale is known to be, and may be recorded so. */
+  public void requireCompared() {
+    if (uncompared != null) {
+      throw uncompared;
     }
   }
 
@@ -170,7 +192,19 @@ public final class Freshness {
   public boolean hasLostFile(Segment segment) {
     return hasEmptiedLookup()
         || segment.runs().stream()
-            .anyMatch(run -> run.factFiles().stream().anyMatch(this::hasVanished));
+            .anyMatch(
+                run -> run.factFiles().stream().anyMatch(this::hasVanished) || hasLostLookup(run));
+  }
+
+  /** Whether the run had rows of a lookup that an earlier build has already found with no files. */
+  private boolean hasLostLookup(Run run) {
+    return run.outdated()
+        && run.fingerprint().equals(model.fingerprint())
+        && IntStream.range(0, lookupFiles.size())
+            .anyMatch(
+                i ->
+                    lookupFiles.get(i).isEmpty()
+                        && !Digest.OF_NO_ROW.equals(run.joins().get(i).digest()));
   }
 
   /**

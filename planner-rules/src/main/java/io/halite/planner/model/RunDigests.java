@@ -89,11 +89,13 @@ public final class RunDigests {
   }
 
   /** A failure that says nothing about the files must not be remembered as a change. */
-  public static void rethrowIfPassing(HaliteException failure) {
+  static void rethrowIfPassing(HaliteException failure) {
     ErrorCode code = failure.code();
     if (code == ErrorCode.CANCELLED
         || code == ErrorCode.OUT_OF_MEMORY
-        || code == ErrorCode.IO_ERROR) {
+        || code == ErrorCode.IO_ERROR
+        || code == ErrorCode.SOURCE_UNAVAILABLE
+        || code == ErrorCode.CONCURRENT_CHANGE) {
       throw failure;
     }
   }
