@@ -41,7 +41,7 @@ final class Queries {
 
   private Query whole() {
     boolean isPanel = dice.percent(values.crowded() ? 50 : 22);
-    Rel rel = isPanel ? blocks.panel() : relation(List.of());
+    Rel rel = isPanel ? blocks.panel() : dice.percent(4) ? leading() : relation(List.of());
     boolean ordered =
         !rel.kinds().contains(INEXACT) && dice.percent(values.crowded() ? 90 : isPanel ? 50 : 20);
     String limit = dice.percent(values.crowded() ? 80 : 50) ? limit(isPanel ? dice : literals) : "";
@@ -201,6 +201,14 @@ final class Queries {
     return call.kind() != INEXACT && dice.percent(25)
         ? Rel.select(false, scope, rest + " QUALIFY " + expressions.fixedCondition(List.of(call)))
         : Rel.select(false, concat(scope, List.of(call)), rest);
+  }
+
+  private Rel leading() {
+    Rel inner = exact(relation(List.of()));
+    String alias = alias();
+    List<Term> scope = inner.terms(alias);
+    return Rel.select(
+        false, scope, "FROM " + inner.as(alias) + " QUALIFY " + Windows.leading(scope, dice));
   }
 
   private Rel combined(List<Term> outer) {

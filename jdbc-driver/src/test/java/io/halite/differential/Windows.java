@@ -64,6 +64,15 @@ final class Windows {
     };
   }
 
+  /** A condition that keeps the first few rows of each partition. */
+  static String leading(List<Term> scope, Dice dice) {
+    String partition = dice.percent(80) ? "PARTITION BY " + dice.pick(scope).sql() + " " : "";
+    String rank = dice.pick("ROW_NUMBER", "RANK", "DENSE_RANK");
+    List<Term> keys = rank.equals("ROW_NUMBER") ? dice.shuffled(scope) : dice.some(scope, 1, 2);
+    return "%s() OVER (%s%s) %s"
+        .formatted(rank, partition, order(keys, dice), dice.spell("{=;=;<;<=} {1;1;2;3}"));
+  }
+
   static String order(List<Term> keys, Dice dice) {
     return keys.stream()
         .map(key -> key.sql() + dice.spell("{;; DESC}{;;; NULLS FIRST; NULLS LAST}"))

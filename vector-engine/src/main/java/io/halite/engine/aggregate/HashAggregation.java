@@ -295,8 +295,8 @@ public final class HashAggregation implements BatchSink {
   }
 
   /**
-   * A row per group: its keys, as dictionary vectors whose dictionaries all the batches share, and
-   * then each call's state if {@code partial}, or else its result.
+   * A row per group: its keys, as {@link GroupIndex#keys} gives them, and then each call's state if
+   * {@code partial}, or else its result.
    */
   public List<Batch> results(boolean partial, int batchSize) {
     List<Batch> batches = new ArrayList<>();

@@ -5,7 +5,9 @@ import io.halite.engine.sort.Ranks;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Batches;
 import io.halite.engine.vector.DictionaryVector;
+import io.halite.engine.vector.Footprint;
 import io.halite.engine.vector.ObjectVector;
+import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
 import java.util.ArrayList;
@@ -32,7 +34,7 @@ final class OrderedKey {
   private final boolean keepsCodes;
   private final Vector[] dictionaries;
 
-  /** Cuts the columns, which are dictionary vectors in every batch, into keys. */
+  /** Cuts the columns into keys. */
   static List<OrderedKey> of(
       int[] columns, List<DataType> types, List<Batch> batches, Execution execution) {
     List<OrderedKey> keys = new ArrayList<>();
@@ -48,14 +50,18 @@ final class OrderedKey {
   /** About the most heap that it takes to make the keys. */
   static long workingBytes(int[] columns, List<Batch> batches) {
     Set<Vector> dictionaries = Collections.newSetFromMap(new IdentityHashMap<>());
-    long entries = 0;
+    long bytes = 0;
     for (Batch batch : batches) {
       for (int column : columns) {
-        Vector dictionary = coded(batch, column).dictionary();
-        entries += dictionaries.add(dictionary) ? dictionary.size() : 0;
+        Vector values = batch.column(column);
+        if (!(values instanceof DictionaryVector coded)) {
+          bytes += (long) BYTES_PER_ENTRY * values.size() + Footprint.sampled(values);
+        } else if (dictionaries.add(coded.dictionary())) {
+          bytes += (long) BYTES_PER_ENTRY * coded.dictionary().size();
+        }
       }
     }
-    return BYTES_PER_ENTRY * entries;
+    return bytes;
   }
 
   private static boolean shareCodes(List<Batch> batches, int first, int second) {
@@ -67,8 +73,12 @@ final class OrderedKey {
     return true;
   }
 
+  /** Text that is still bytes makes its strings once, so they are the same dictionary each time. */
   private static DictionaryVector coded(Batch batch, int column) {
-    return (DictionaryVector) batch.column(column);
+    return batch.column(column) instanceof DictionaryVector coded
+        ? coded
+        : new DictionaryVector(
+            Selection.range(0, batch.size()), batch.column(column), batch.size());
   }
 
   private OrderedKey(

@@ -47,7 +47,7 @@ public final class SortedGroups {
     return of(List.of(all.project(columns)), groups, order, execution);
   }
 
-  /** From batches whose keys are dictionary vectors, as a table's results are. None is empty. */
+  /** From batches whose keys are as in a table's results. None is empty. */
   static @Nullable SortedGroups of(
       List<Batch> batches, Groups groups, int[] order, Execution whole) {
     long rowCount = 0;

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GroupIndex {
   private static final int SLOTS_PER_ROW = 8;
+  private static final int MANY_TEXTS = 1 << 13;
 
   private final List<DataType> types;
   private final boolean bundling;
@@ -42,6 +43,10 @@ public final class GroupIndex {
 
   /** About how much heap it takes. */
   public long bytes() {
+    TextIndex texts = manyTexts();
+    if (texts != null) {
+      return texts.bytes();
+    }
     long bytes = tuples == null ? 0 : tuples.bytes();
     for (Bundle bundle : bundles) {
       bytes += bundle.bytes();
@@ -118,11 +123,26 @@ public final class GroupIndex {
     return () -> decode(own, count);
   }
 
-  /** The keys of the groups {@code from} up to {@code to}, which are not none. */
+  /**
+   * The keys of the groups {@code from} up to {@code to}, which are not none. They are dictionary
+   * vectors, except that a lone key of many texts may stay bytes.
+   */
   public Vector[] keys(int from, int to) {
+    TextIndex texts = manyTexts();
+    Vector utf8 = texts == null ? null : texts.utf8(from, to);
+    if (utf8 != null) {
+      return new Vector[] {utf8};
+    }
     return decode(
         tuples == null ? new int[][] {Selection.range(from, to)} : tuples.codes(from, to),
         to - from);
+  }
+
+  /** Each text of a lone key is in one group, so a dictionary of strings would save nothing. */
+  private @Nullable TextIndex manyTexts() {
+    return types.size() == 1 && size() >= MANY_TEXTS && bundles.get(0) instanceof Single single
+        ? single.textAsBytes()
+        : null;
   }
 
   Vector[] decode(int[][] bundleCodes, int count) {
@@ -210,6 +230,10 @@ public final class GroupIndex {
     Single(List<Integer> columns, DataType type) {
       super(columns);
       index = new ValueIndex(type, SLOTS_PER_ROW);
+    }
+
+    @Nullable TextIndex textAsBytes() {
+      return entries == null ? index.textAsBytes() : null;
     }
 
     @Override

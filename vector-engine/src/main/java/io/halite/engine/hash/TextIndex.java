@@ -28,6 +28,8 @@ public final class TextIndex {
 
   private static final int MAX_PAGES = Integer.MAX_VALUE >>> OFFSET_BITS;
 
+  private static final int MAX_VECTOR_BYTES = 1 << 30;
+
   /** They hold places and not numbers, which spares a look-up one miss of the caches. */
   private final HashSlots slots = new HashSlots();
 
@@ -94,6 +96,30 @@ public final class TextIndex {
   public @Nullable String text(int id) {
     int place = places[id];
     return TextTile.decode(page(place), offset(place) + HEADER, length(place));
+  }
+
+  /** Some texts by number, all of which were added as bytes. Null if one array cannot hold them. */
+  @Nullable TextVector utf8(int from, int to) {
+    int[] offsets = new int[to - from + 1];
+    for (int id = from; id < to; id++) {
+      long end = (long) offsets[id - from] + Math.max(0, length(places[id]));
+      if (end > MAX_VECTOR_BYTES) {
+        return null;
+      }
+      offsets[id - from + 1] = (int) end;
+    }
+    byte[] bytes = new byte[offsets[to - from] + TextVector.PADDING];
+    for (int row = 0; row < to - from; row++) {
+      int place = places[from + row];
+      int length = offsets[row + 1] - offsets[row];
+      System.arraycopy(page(place), offset(place) + HEADER, bytes, offsets[row], length);
+    }
+    boolean[] nulls = null;
+    if (nullId >= from && nullId < to) {
+      nulls = new boolean[to - from];
+      nulls[nullId - from] = true;
+    }
+    return new TextVector(bytes, offsets, nulls);
   }
 
   private static Vector asRows(Vector texts) {

@@ -28,6 +28,11 @@ final class TextValues {
     return index.bytes() + (long) Integer.BYTES * size() + stringBytes;
   }
 
+  /** The index, if no text in it has come or gone as a string. */
+  @Nullable TextIndex ifOnlyBytes() {
+    return strings.length == 0 ? index : null;
+  }
+
   int nullId() {
     return index.nullId();
   }

@@ -56,6 +56,11 @@ public final class ValueIndex {
     return texts != null ? texts.bytes() : numbers.bytes() + objectBytes;
   }
 
+  /** What holds its values, if they are text of which no string has been given or made. */
+  @Nullable TextIndex textAsBytes() {
+    return texts == null ? null : texts.ifOnlyBytes();
+  }
+
   /** The same for boxed values that an index holds equal, in any process. */
   public static int hash(Object value) {
     return ObjectIndex.hash(value);

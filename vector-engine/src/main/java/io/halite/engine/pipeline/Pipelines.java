@@ -16,10 +16,13 @@ import io.halite.engine.plan.Cutoff;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKind;
 import io.halite.engine.sort.Boundary;
+import io.halite.engine.sort.SortKey;
 import io.halite.engine.sort.SpillingSort;
 import io.halite.engine.sort.TopRows;
 import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
+import io.halite.engine.window.LeadingRows;
+import io.halite.engine.window.WindowOperator;
 import io.halite.type.DataType;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -50,6 +53,9 @@ public final class Pipelines {
 
   /** For the aggregates of which a sort that is running wants only the first groups. */
   private final IdentityHashMap<Plan.Aggregate, FirstGroups> firstGroups = new IdentityHashMap<>(0);
+
+  /** For the windows of which a filter that is starting wants only the first ranks. */
+  private final IdentityHashMap<Plan.Window, LeadingRows> leadingRows = new IdentityHashMap<>(0);
 
   /** Each frees something that a pipeline which has not yet run will read. */
   private final List<Runnable> releases = new ArrayList<>();
@@ -120,6 +126,10 @@ public final class Pipelines {
           : ScanReader.pipeline(scan, atSource(scan, pushed), cutoff, execution);
     }
     if (plan instanceof Plan.Filter filter) {
+      LeadingRows leading = LeadingRows.of(filter);
+      if (leading != null) {
+        leadingRows.put(leading.window(), leading);
+      }
       return start(filter.input(), pushed).then(() -> filter(filter.conjuncts()));
     }
     if (plan instanceof Plan.Project project) {
@@ -167,7 +177,10 @@ public final class Pipelines {
       return CutoffPass.settle(pass -> aggregate(aggregate, pushed, pass));
     }
     if (plan instanceof Plan.Window window) {
-      return SpillingWindow.run(window, collect(window.input(), List.of()), execution);
+      LeadingRows leading = leadingRows.remove(window);
+      Rows input = collectToOrder(window.input(), WindowOperator.order(window));
+      return SpillingWindow.run(
+          window, leading == null ? input : leading.keep(input, execution), execution);
     }
     return CutoffPass.settle(pass -> sort((Plan.Sort) plan, pass));
   }
@@ -217,6 +230,10 @@ public final class Pipelines {
     return run(plan, pushed, input -> input.collect(execution));
   }
 
+  private Rows collectToOrder(Plan plan, List<SortKey> keys) {
+    return run(plan, List.of(), input -> CodedTextKeys.collect(input, plan, keys, execution));
+  }
+
   private static Operator filter(List<Expr> conjuncts) {
     RowFilter filter = new RowFilter(conjuncts);
     return Operator.map(batch -> batch.select(filter.select(batch)));
@@ -262,7 +279,7 @@ public final class Pipelines {
       if (sort.limit() > MAX_TOP_ROWS
           || sort.keys().isEmpty()
           || !memory.tryKeep(execution.threads() * TopRows.workingBytes(types, sort.limit()))) {
-        return collect(sort.input(), List.of());
+        return collectToOrder(sort.input(), sort.keys());
       }
       Cutoffs first = new Cutoffs(sort.input(), sort.keys().get(0), sort.limit(), pass);
       cutoffs.putAll(first.byScan());

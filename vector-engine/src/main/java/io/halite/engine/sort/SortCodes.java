@@ -14,6 +14,10 @@ public final class SortCodes {
   private SortCodes() {}
 
   /** Longs that are ordered, equal and NULL as the values are. */
+  public static LongVector of(Vector values) {
+    return of(values, Slices.ONE);
+  }
+
   static LongVector of(Vector values, Slices slices) {
     if (values instanceof DictionaryVector coded && coded.isSorted()) {
       return ownCodes(coded);
@@ -52,7 +56,7 @@ public final class SortCodes {
 
   /** Sets the flag of each row whose value differs from the one before. */
   public static void markChanges(Vector column, boolean[] changes) {
-    LongVector codes = of(column, Slices.ONE);
+    LongVector codes = of(column);
     long[] values = codes.values();
     for (int row = 1; row < changes.length; row++) {
       boolean isNull = codes.isNull(row);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * comparing two of them misses the processor's caches four times.
  */
 final class TextOrder {
-  private static final int FEW_TEXTS = 64;
+  private static final int FEW_TEXTS = 12;
   private static final int MAX_ROUNDS = 8;
   private static final int HIGHEST = 0xFF;
 
@@ -41,20 +41,21 @@ final class TextOrder {
       }
     }
     if (texts) {
-      sort.byCharacters(0, count, MAX_ROUNDS);
+      sort.byCharacters(0, count, 0, MAX_ROUNDS);
     } else {
       sort.byComparing(0, count);
     }
     return sort.order;
   }
 
-  private void byCharacters(int from, int to, int rounds) {
+  /** The texts are known to start with {@code same} characters in common. */
+  private void byCharacters(int from, int to, int same, int rounds) {
     int count = to - from;
     if (count <= FEW_TEXTS || rounds == 0) {
       byComparing(from, to);
       return;
     }
-    int shared = sharedLength(from, to);
+    int shared = sharedLength(from, to, same);
     long[] keys = new long[count];
     for (int i = 0; i < count; i++) {
       keys[i] = key(text(from + i), shared);
@@ -71,20 +72,20 @@ final class TextOrder {
     for (int start = 0, end = 1; end <= count; end++) {
       if (end == count || keys[sorted[end]] != keys[sorted[start]]) {
         if (end - start > 1) {
-          byCharacters(from + start, from + end, end - start == count ? 0 : rounds - 1);
+          byCharacters(from + start, from + end, shared, end - start == count ? 0 : rounds - 1);
         }
         start = end;
       }
     }
   }
 
-  private int sharedLength(int from, int to) {
+  private int sharedLength(int from, int to, int same) {
     String first = text(from);
     int shared = first.length();
-    for (int i = from + 1; i < to && shared > 0; i++) {
+    for (int i = from + 1; i < to && shared > same; i++) {
       String text = text(i);
       int most = Math.min(shared, text.length());
-      shared = 0;
+      shared = same;
       while (shared < most && text.charAt(shared) == first.charAt(shared)) {
         shared++;
       }

@@ -34,7 +34,11 @@ public final class Rows implements AutoCloseable {
    * @param extent absent while it is in memory
    */
   private record Block(
-      int place, int rows, long bytes, Supplier<Batch> reader, SpillFile.@Nullable Extent extent) {}
+      int place, int rows, long bytes, Supplier<Batch> reader, SpillFile.@Nullable Extent extent) {
+    Block converted(UnaryOperator<Batch> function) {
+      return new Block(place, rows, bytes, () -> function.apply(reader.get()), extent);
+    }
+  }
 
   private final Execution execution;
   private final Reservation memory;
@@ -140,6 +144,7 @@ public final class Rows implements AutoCloseable {
   public synchronized void spill() {
     if (!spilled) {
       spilled = true;
+      heldBytes = 0;
       dictionaries.clear();
       blocks.replaceAll(block -> write(block.place, block.reader.get()));
       memory.close();
@@ -243,9 +248,19 @@ public final class Rows implements AutoCloseable {
   /** A view with other columns, of about the same size, which are made on every read. */
   public Rows map(UnaryOperator<Batch> function) {
     Rows view = view();
-    view.blocks.replaceAll(
-        old -> new Block(0, old.rows, old.bytes, () -> function.apply(old.reader.get()), null));
+    view.blocks.replaceAll(old -> old.converted(function));
     return view;
+  }
+
+  /**
+   * From now on, each batch goes through the function when it is read. Nobody may be adding.
+   *
+   * @param bytes the heap that the function holds on to
+   */
+  public void convert(UnaryOperator<Batch> function, long bytes) {
+    heldBytes += bytes;
+    memory.set(heldBytes);
+    blocks.replaceAll(old -> old.converted(function));
   }
 
   /** Frees the memory and the disk now, without waiting for the execution's scope to end. */

@@ -4,6 +4,7 @@ import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.Distinct;
 import io.halite.engine.aggregate.ValuesInOrder;
 import io.halite.engine.exec.Execution;
+import io.halite.engine.exec.Parallel;
 import io.halite.engine.exec.SmallerBatches;
 import io.halite.engine.expr.Evaluator;
 import io.halite.engine.expr.Evaluators;
@@ -15,18 +16,22 @@ import io.halite.engine.vector.Footprint;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.type.TypeKind.Representation;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Aggregates each row's frame, once for neighbours that have the same one, and keeps only the
  * call's readout of it.
  */
 final class FrameAggregates {
-  /** A way to aggregate frames. */
+  /** A way to aggregate frames. If states are of a fixed size, threads may use it at once. */
   interface Method {
     /** The function's result for the frame of each of these rows. */
     Vector results(int[] rows);
   }
+
+  private static final int STEPS_PER_THREAD = 4;
 
   private final WindowCall.Aggregated call;
   private final AggregateFunction function;
@@ -82,13 +87,17 @@ final class FrameAggregates {
     Evaluator readout = Evaluators.compile(call.readout());
     boolean isBoxed = call.type().kind().representation() == Representation.OBJECT;
     VectorBuilder values = new VectorBuilder(call.type(), count);
-    for (int from = 0; from < count; from += step) {
-      execution.checkCancelled();
-      Vector results =
-          method.results(Arrays.copyOfRange(firstRows, from, Math.min(count, from + step)));
-      SmallerBatches.forEach(
-          new Batch(new Vector[] {results}, results.size()),
-          some -> values.addAll(isBoxed ? held(readout.evaluate(some)) : readout.evaluate(some)));
+    int stepsAtOnce = function.hasGrowingState() ? 1 : STEPS_PER_THREAD * execution.threads();
+    for (int from = 0; from < count; ) {
+      List<int[]> steps = new ArrayList<>();
+      for (; from < count && steps.size() < stepsAtOnce; from += step) {
+        steps.add(Arrays.copyOfRange(firstRows, from, Math.min(count, from + step)));
+      }
+      for (Vector results : Parallel.map(execution, steps, method::results)) {
+        SmallerBatches.forEach(
+            new Batch(new Vector[] {results}, results.size()),
+            some -> values.addAll(isBoxed ? held(readout.evaluate(some)) : readout.evaluate(some)));
+      }
     }
     return values.build().gather(frameOfRow, size);
   }

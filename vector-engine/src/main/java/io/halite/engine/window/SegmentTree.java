@@ -98,7 +98,7 @@ final class SegmentTree implements FrameAggregates.Method {
     }
   }
 
-  private Vector states(int level) {
+  private synchronized Vector states(int level) {
     while (levels.size() < level) {
       int below = blockCount(arguments.size(), levels.size());
       int count = blockCount(arguments.size(), levels.size() + 1);

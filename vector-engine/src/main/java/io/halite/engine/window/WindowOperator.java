@@ -41,7 +41,8 @@ public final class WindowOperator {
         + input.rowCount() * perRow;
   }
 
-  private static List<SortKey> order(Plan.Window window) {
+  /** What the rows are sorted by. */
+  public static List<SortKey> order(Plan.Window window) {
     List<SortKey> keys = new ArrayList<>();
     window.partitionBy().forEach(column -> keys.add(SortKey.ascending(column)));
     keys.addAll(window.orderBy());
