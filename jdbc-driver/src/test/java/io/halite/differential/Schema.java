@@ -115,6 +115,7 @@ final class Schema {
     link(outside, target, "t", "f", "f#.region IS NOT DISTINCT FROM t#.region");
     link(outside, target, "t", "f", "t#.buyer_id = f#.buyer_id");
     link(outside, target, "t", "f", "f#.qty < t#.goal");
+    link(outside, person, "t", "f", "f#.points >= t#.id", "t#.id + 2 > f#.points");
   }
 
   /** Each table has a view, named for it, and a few of those leave out rows. */

@@ -277,7 +277,11 @@ final class Domain {
     List<Expr> kept =
         new ArrayList<>(List.of(Exprs.compare(Comparison.GREATER, number.column(), offset)));
     if (top.fetch() != null) {
-      Expr rank = Arithmetic.SUBTRACT.call(DataType.BIGINT, number.column(), offset);
+      // A bare number lets the window drop the later rows before it sorts.
+      Expr rank =
+          top.offset() == null
+              ? number.column()
+              : Arithmetic.SUBTRACT.call(DataType.BIGINT, number.column(), offset);
       kept.add(
           Exprs.or(
               Exprs.isNull(top.fetch()),

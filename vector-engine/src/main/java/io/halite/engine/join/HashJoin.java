@@ -44,6 +44,7 @@ public final class HashJoin {
 
   final Plan.Join plan;
   final JoinTable table;
+  final @Nullable RangeIndex ranges;
   final int batchSize;
 
   /** Also the number of the row of NULLs that unmatched probe rows are given. */
@@ -133,6 +134,7 @@ public final class HashJoin {
       }
     }
     table = made[0];
+    ranges = RangeIndex.of(plan, table, build, buildRows, execution);
   }
 
   private static Vector column(JoinKind kind, DataType type, List<Batch> build, int column) {
@@ -152,7 +154,8 @@ public final class HashJoin {
         (long) BYTES_PER_KEY * plan.keys().size() + Long.BYTES * (2L + plan.build().types().size());
     return build.bytesToLoad()
         + build.rowCount() * perRow
-        + KeyTexts.extraBytes(plan.keys(), build);
+        + KeyTexts.extraBytes(plan.keys(), build)
+        + RangeIndex.workingBytes(plan, build.rowCount());
   }
 
   /** Whether a probe row with no match has no effect, so that a scan may drop it. */

@@ -86,6 +86,14 @@ final class JoinTable {
     return unique;
   }
 
+  int mostRowsOfAKey() {
+    int most = unique ? 1 : 0;
+    for (int key = 1; key < starts.length; key++) {
+      most = Math.max(most, starts[key] - starts[key - 1]);
+    }
+    return most;
+  }
+
   int keyOfRow(int row) {
     return keyOfRow[row];
   }

@@ -18,6 +18,7 @@ final class Probe implements Operator {
   private final HashJoin join;
   private final JoinKind kind;
   private final JoinTable.Lookup lookup;
+  private final RangeIndex.@Nullable Search search;
   private final @Nullable RowFilter conjuncts;
   private final boolean yieldsPairs;
   private final boolean padsProbeRows;
@@ -29,6 +30,7 @@ final class Probe implements Operator {
     this.join = join;
     kind = join.plan.kind();
     lookup = join.table.new Lookup();
+    search = join.ranges == null ? null : join.ranges.new Search();
     List<Expr> renumbered = new ArrayList<>();
     for (Expr conjunct : join.plan.conjuncts()) {
       renumbered.add(Exprs.remap(conjunct, join.conjunctInputs.numbers::indexOf));
@@ -118,6 +120,9 @@ final class Probe implements Operator {
 
     private Batch findKeys(Batch rows) {
       ids = find(rows);
+      if (search != null) {
+        search.take(rows);
+      }
       return rows;
     }
 
@@ -151,9 +156,19 @@ final class Probe implements Operator {
         if (ids[row] >= 0 && !(oneIsEnough && hasMatch[row])) {
           int position = table.start(ids[row]) + pairsOfRow;
           int end = table.start(ids[row] + 1);
-          for (; position < end && count < room; position++) {
-            probeRows[count] = row;
-            buildRows[count++] = table.rowAt(position);
+          if (search == null) {
+            for (; position < end && count < room; position++) {
+              probeRows[count] = row;
+              buildRows[count++] = table.rowAt(position);
+            }
+          } else {
+            end = search.end(row, position, end);
+            for (position = search.next(row, position);
+                position < end && count < room;
+                position = search.next(row, position + 1)) {
+              probeRows[count] = row;
+              buildRows[count++] = search.rowAt(position);
+            }
           }
           if (position < end) {
             pairsOfRow = position - table.start(ids[row]);

@@ -8,16 +8,30 @@ import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.OrderedBits;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
+import io.halite.type.DataType;
+import io.halite.type.TypeKind.Representation;
 
 /** Stands longs in for values of any type. */
 public final class SortCodes {
   private SortCodes() {}
 
-  /** Longs that are ordered, equal and NULL as the values are. */
-  public static LongVector of(Vector values) {
-    return of(values, Slices.ONE);
+  /** Boxed values are ranked, so their codes mean nothing beside another batch's. */
+  public static boolean holdAcrossBatches(DataType type) {
+    return !type.isWide() && type.kind().representation() != Representation.OBJECT;
   }
 
+  /** For a type whose codes hold across batches. The one given to NULL may be a value's too. */
+  public static long[] withoutNulls(Vector values, boolean descending, long ofNull) {
+    LongVector own = of(values.flatten(), Slices.ONE);
+    long flip = descending ? -1 : 0;
+    long[] codes = new long[own.size()];
+    for (int row = 0; row < codes.length; row++) {
+      codes[row] = own.isNull(row) ? ofNull : own.values()[row] ^ flip;
+    }
+    return codes;
+  }
+
+  /** Longs that are ordered, equal and NULL as the values are. */
   static LongVector of(Vector values, Slices slices) {
     if (values instanceof DictionaryVector coded && coded.isSorted()) {
       return ownCodes(coded);
@@ -56,7 +70,7 @@ public final class SortCodes {
 
   /** Sets the flag of each row whose value differs from the one before. */
   public static void markChanges(Vector column, boolean[] changes) {
-    LongVector codes = of(column);
+    LongVector codes = of(column, Slices.ONE);
     long[] values = codes.values();
     for (int row = 1; row < changes.length; row++) {
       boolean isNull = codes.isNull(row);

@@ -13,9 +13,7 @@ import io.halite.engine.sort.SortKey;
 import io.halite.engine.spill.Rows;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Batches;
-import io.halite.engine.vector.LongVector;
 import io.halite.type.DataType;
-import io.halite.type.TypeKind.Representation;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -47,8 +45,7 @@ public record LeadingRows(Plan.Window window, SortKey key, int count, boolean de
             .filter(each -> !window.partitionBy().contains(each.column()))
             .findFirst()
             .orElse(null);
-    // The codes of boxed values hold only within one batch.
-    if (key == null || mayBeBoxed(types.get(key.column()))) {
+    if (key == null || !SortCodes.holdAcrossBatches(types.get(key.column()))) {
       return null;
     }
     Map<Integer, ValueSet> passing = Constraints.byColumn(filter.conjuncts());
@@ -63,10 +60,6 @@ public record LeadingRows(Plan.Window window, SortKey key, int count, boolean de
       }
     }
     return null;
-  }
-
-  private static boolean mayBeBoxed(DataType type) {
-    return type.isWide() || type.kind().representation() == Representation.OBJECT;
   }
 
   /** Null if the call may read or count rows that come after its own. */
@@ -167,14 +160,8 @@ public record LeadingRows(Plan.Window window, SortKey key, int count, boolean de
 
     /** A later row never has a lower one. NULL may tie with a value, which only keeps more. */
     private long[] codes(Batch batch) {
-      LongVector values = SortCodes.of(batch.column(key.column()).flatten());
-      long flip = key.descending() ? -1 : 0;
-      long absent = key.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
-      long[] codes = new long[batch.size()];
-      for (int row = 0; row < codes.length; row++) {
-        codes[row] = values.isNull(row) ? absent : values.values()[row] ^ flip;
-      }
-      return codes;
+      long ofNull = key.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
+      return SortCodes.withoutNulls(batch.column(key.column()), key.descending(), ofNull);
     }
   }
 }

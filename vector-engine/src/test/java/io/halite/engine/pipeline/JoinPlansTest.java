@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.halite.engine.aggregate.AggregateCall;
 import io.halite.engine.aggregate.Count;
 import io.halite.engine.aggregate.Sum;
+import io.halite.engine.expr.Arithmetic;
 import io.halite.engine.expr.Comparison;
 import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
@@ -45,6 +46,52 @@ class JoinPlansTest {
       }
       Plans.check(seed, join(random, kind, probe, build, keys), false);
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void joinsOnRangesAsTheReferenceDoes(JoinKind kind) {
+    List<Comparison> inequalities =
+        List.of(
+            Comparison.LESS,
+            Comparison.LESS_OR_EQUAL,
+            Comparison.GREATER,
+            Comparison.GREATER_OR_EQUAL);
+    for (int seed = 0; seed < 30; seed++) {
+      RandomTables random = new RandomTables(seed * 8L + kind.ordinal());
+      DataType type = random.pick(List.of(DataType.INTEGER, DataType.BIGINT, DataType.DOUBLE));
+      List<DataType> types = List.of(DataType.INTEGER, type, type);
+      int distinct = random.pick(List.of(3, 40));
+      Plan probe = random.table(types, 25, distinct);
+      Plan build = random.table(types, random.pick(List.of(16, 63, 64, 90)), distinct);
+      List<Expr> conjuncts = new ArrayList<>();
+      for (int left = random.below(3); left >= 0; left--) {
+        Expr probed = column(probe, 1 + random.below(2));
+        Expr built = Exprs.column(4 + random.below(2), type);
+        Comparison comparison = random.pick(inequalities);
+        conjuncts.add(
+            random.flip()
+                ? Exprs.test(comparison, probed, built)
+                : Exprs.test(comparison, built, probed));
+      }
+      Plan.Join join = join(random, kind, probe, build, distinct == 3 ? random.below(2) : 0);
+      Plans.check(
+          seed, new Plan.Join(kind, probe, build, join.keys(), conjuncts, join.outputs()), false);
+    }
+  }
+
+  @Test
+  void aJoinOnRangesOfManyRowsIsWithinReach() {
+    int rows = 400_000;
+    Plan table = new CountingSource(1, rows).scan();
+    Expr start = Exprs.column(table.types().size(), DataType.BIGINT);
+    Expr end = Arithmetic.ADD.call(DataType.BIGINT, start, Exprs.literal(2L));
+    List<Expr> between =
+        List.of(
+            Exprs.test(Comparison.GREATER_OR_EQUAL, column(table, 0), start),
+            Exprs.test(Comparison.LESS, column(table, 0), end));
+    Plan pairs = new Plan.Join(JoinKind.INNER, table, table, List.of(), between, List.of(0));
+    assertThat(Plans.run(pairs)).hasSize(2 * rows - 1);
   }
 
   @Test
@@ -142,7 +189,7 @@ class JoinPlansTest {
   }
 
   /** Both sides have three columns, of the same types. */
-  private static Plan join(
+  private static Plan.Join join(
       RandomTables random, JoinKind kind, Plan probe, Plan build, int keyCount) {
     List<JoinKey> keys = new ArrayList<>();
     for (int i = 0; i < keyCount; i++) {
