@@ -1,15 +1,18 @@
 package io.halite.engine.expr;
 
 import io.halite.engine.expr.Expr.Call;
+import io.halite.engine.expr.kernel.DayTextKernel;
 import io.halite.engine.expr.kernel.ExactKernels;
 import io.halite.engine.expr.kernel.FloatingKernels;
 import io.halite.engine.expr.kernel.Kernel;
 import io.halite.engine.expr.kernel.Kernels;
-import io.halite.engine.expr.kernel.Kernels.ValueFunction;
 import io.halite.engine.expr.value.Decimals;
+import io.halite.engine.expr.value.TimeText;
 import io.halite.engine.expr.value.Times;
+import io.halite.error.HaliteException;
 import io.halite.type.DataType;
 import io.halite.type.TypeKind;
+import io.halite.type.TypeKind.Representation;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
@@ -55,8 +58,16 @@ public enum Cast implements ScalarFunction {
     Kernel boxed = Kernels.values(to, Conversions.require(from, to));
     if (from.isExact() && to.kind() == TypeKind.DOUBLE) {
       return Kernels.narrowOrElse(FloatingKernels.fromLongs(from.scale()), boxed);
+    } else if (from.isFloating() && to.isExact()) {
+      return ExactKernels.fromDoubles(Conversions.scaling(to), to, boxed);
+    } else if (from.isFloating() && to.kind() == TypeKind.FLOAT) {
+      return Kernels.doubles(Conversions::toFloat);
+    } else if (from.kind() == TypeKind.TIMESTAMP && to.kind() == TypeKind.TIME) {
+      return Kernels.longs(Times::timeOfDay);
     } else if (from.kind() == TypeKind.FLOAT && to.kind() == TypeKind.DOUBLE) {
       return (arguments, size) -> arguments[0];
+    } else if (from.kind() == TypeKind.DATE && to.kind() == TypeKind.VARCHAR) {
+      return new DayTextKernel(TimeText::date);
     } else if (from.kind() == TypeKind.DATE && to.kind() == TypeKind.TIMESTAMP) {
       return Kernels.longs(Times::midnight);
     } else if (from.kind() == TypeKind.TIMESTAMP && to.kind() == TypeKind.DATE) {
@@ -66,11 +77,18 @@ public enum Cast implements ScalarFunction {
   }
 
   private static Kernel tolerant(DataType from, DataType to) {
-    if (from.kind() == TypeKind.VARCHAR) {
-      return Kernels.values(to, value -> TextForms.tryParse(Conversions.text(value, to), to));
+    Kernel byRow = Kernels.values(to, Conversions.orNull(from, to));
+    if (from.kind().representation() == Representation.OBJECT) {
+      return byRow;
     }
-    ValueFunction conversion = Conversions.require(from, to);
-    return Kernels.values(to, Kernels.nullOnError(conversion));
+    Kernel strict = kernel(from, to);
+    return (arguments, size) -> {
+      try {
+        return strict.apply(arguments, size);
+      } catch (HaliteException someRowFails) {
+        return byRow.apply(arguments, size);
+      }
+    };
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.halite.engine.expr;
 
+import io.halite.engine.expr.kernel.Kernels;
 import io.halite.engine.expr.kernel.Kernels.ValueFunction;
 import io.halite.engine.expr.value.Decimals;
 import io.halite.engine.expr.value.NumberText;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What CAST does to one boxed value, for each pair of types. */
@@ -24,6 +26,19 @@ final class Conversions {
       throw ErrorCode.TYPE_MISMATCH.error("cannot cast " + from + " to " + to);
     }
     return conversion;
+  }
+
+  /** Gives null in place of an error. Where that may be often, it makes no exception. */
+  static ValueFunction orNull(DataType from, DataType to) {
+    if (from.kind() == TypeKind.VARCHAR) {
+      return value -> TextForms.tryParse(text(value, to), to);
+    } else if (from.isExact() && to.isExact()) {
+      return value -> Decimals.tryFit(Decimals.toBigDecimal(value, from.scale()), to);
+    } else if (from.isFloating() && to.isExact()) {
+      DoubleUnaryOperator scaling = scaling(to);
+      return value -> tryFit(scaling.applyAsDouble((Double) value), to);
+    }
+    return Kernels.nullOnError(require(from, to));
   }
 
   static @Nullable ValueFunction find(DataType from, DataType to) {
@@ -70,8 +85,8 @@ final class Conversions {
 
   private static @Nullable ValueFunction fromFloating(DataType to) {
     if (to.isExact()) {
-      double factor = BigDecimal.ONE.movePointRight(to.scale()).doubleValue();
-      return value -> toExact((Double) value, factor, to);
+      DoubleUnaryOperator scaling = scaling(to);
+      return value -> toExact((Double) value, scaling, to);
     } else if (to.kind() == TypeKind.DOUBLE) {
       return value -> value;
     } else if (to.kind() == TypeKind.FLOAT) {
@@ -81,19 +96,26 @@ final class Conversions {
   }
 
   /** As in DuckDB, a half goes to the even integer, but away from zero in a DECIMAL. */
-  private static Object toExact(double value, double factor, DataType to) {
-    double scaled = to.isInteger() ? Math.rint(value) : value * factor;
-    Object fitted =
-        Double.isFinite(scaled)
-            ? Decimals.tryFit(new BigDecimal(scaled).movePointLeft(to.scale()), to)
-            : null;
+  static DoubleUnaryOperator scaling(DataType to) {
+    double factor = BigDecimal.ONE.movePointRight(to.scale()).doubleValue();
+    return to.isInteger() ? Math::rint : value -> value * factor;
+  }
+
+  private static Object toExact(double value, DoubleUnaryOperator scaling, DataType to) {
+    Object fitted = tryFit(scaling.applyAsDouble(value), to);
     if (fitted == null) {
       throw Decimals.overflow(TextForms.format(value, DataType.DOUBLE), to);
     }
     return fitted;
   }
 
-  private static double toFloat(double value) {
+  private static @Nullable Object tryFit(double scaled, DataType to) {
+    return Double.isFinite(scaled)
+        ? Decimals.tryFit(new BigDecimal(scaled).movePointLeft(to.scale()), to)
+        : null;
+  }
+
+  static double toFloat(double value) {
     if (Double.isFinite(value) && Float.isInfinite((float) value)) {
       throw Decimals.overflow(TextForms.format(value, DataType.DOUBLE), DataType.FLOAT);
     }

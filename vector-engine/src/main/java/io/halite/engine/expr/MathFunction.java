@@ -4,9 +4,9 @@ import static io.halite.engine.expr.Argument.DOUBLE;
 import static io.halite.engine.expr.Argument.INTEGER;
 import static io.halite.engine.expr.Argument.NUMBER;
 import static io.halite.engine.expr.Definition.define;
-import static io.halite.engine.expr.TextFunction.flag;
 
 import io.halite.engine.expr.Expr.Call;
+import io.halite.engine.expr.kernel.ExactKernels;
 import io.halite.engine.expr.kernel.Kernel;
 import io.halite.engine.expr.kernel.Kernels;
 import io.halite.engine.expr.kernel.RoundingKernels;
@@ -39,7 +39,7 @@ public enum MathFunction implements LibraryFunction {
                       && !Magnitudes.fits(Magnitudes.of(call.argument(0)), call.type()))),
   SIGN(
       define("sign signum", DataType.TINYINT, DOUBLE)
-          .rows(row -> (long) Math.signum((Double) row[0]))),
+          .kernel(call -> Kernels.doublesToLongs(value -> (long) Math.signum(value)))),
   ROUND(rounding("round", RoundingMode.HALF_UP)),
   ROUND_EVEN(rounding("round_even roundbankers bround", RoundingMode.HALF_EVEN)),
   TRUNC(rounding("trunc truncate", RoundingMode.DOWN)),
@@ -122,12 +122,12 @@ public enum MathFunction implements LibraryFunction {
 
   private static Definition binary(String names, DoubleBinaryOperator function) {
     return define(names, DataType.DOUBLE, DOUBLE, DOUBLE)
-        .rows(row -> function.applyAsDouble((Double) row[0], (Double) row[1]));
+        .kernel(call -> Kernels.doublePairs(function));
   }
 
   private static Definition test(String names, DoublePredicate predicate) {
     return define(names, DataType.BOOLEAN, DOUBLE)
-        .rows(row -> flag(predicate.test((Double) row[0])));
+        .kernel(call -> Kernels.doublesToLongs(value -> predicate.test(value) ? 1 : 0));
   }
 
   private static Definition bitwise(String names, LongBinaryOperator function) {
@@ -198,12 +198,9 @@ public enum MathFunction implements LibraryFunction {
     if (type.isFloating()) {
       return Kernels.doubles(Math::abs);
     }
-    Kernel exact =
-        Kernels.values(
-            type, value -> Decimals.fit(Decimals.toBigDecimal(value, type.scale()).abs(), type));
     long lowest = -Decimals.maxLong(type);
     return type.isWide()
-        ? exact
+        ? ExactKernels.abs(type)
         : Kernels.longs(
             value -> {
               if (value < lowest) {

@@ -40,7 +40,7 @@ public final class TextForms {
       case BOOLEAN -> (Long) value == 0 ? "false" : "true";
       case TINYINT, SMALLINT, INTEGER, BIGINT, VARCHAR, INTERVAL -> value.toString();
       case FLOAT, DOUBLE -> NumberText.format((Double) value, type);
-      case DECIMAL -> Decimals.toBigDecimal(value, type.scale()).toPlainString();
+      case DECIMAL -> NumberText.decimalText(value, type.scale());
       case VARBINARY -> formatBytes((Bytes) value);
       case DATE -> TimeText.date((Long) value);
       case TIME -> TimeText.time((Long) value);

@@ -94,8 +94,7 @@ public enum TimeFunction implements LibraryFunction {
       define("months_between", DataType.DOUBLE, TIMESTAMP, TIMESTAMP)
           .rows(row -> TimeKernels.monthsBetween((Long) row[1], (Long) row[0]))),
   LAST_DAY(
-      define("last_day", DataType.DATE, TIMESTAMP)
-          .kernel(call -> Kernels.longs(TimeKernels::lastDayOfMonth))),
+      define("last_day", DataType.DATE, TIMESTAMP).kernel(call -> TimeKernels.lastDayOfMonth())),
   MAKE_DATE(
       define("make_date", DataType.DATE, INTEGER, INTEGER, INTEGER)
           .rows(row -> Times.makeDate((Long) row[0], (Long) row[1], (Long) row[2]))
@@ -133,8 +132,7 @@ public enum TimeFunction implements LibraryFunction {
               4,
               (call, settings) -> {
                 TimeFormat format = TimeFormat.forWriting(text(settings, 0), dialect(settings));
-                ZoneId zone = zone(settings, 2);
-                return Kernels.values(call.type(), value -> format.format((Long) value, zone));
+                return TimeKernels.format(format, zone(settings, 2));
               })),
   /** The {@link Dialect} that a pattern seems to be in. */
   PATTERN_DIALECT(

@@ -1,5 +1,6 @@
 package io.halite.engine.expr.kernel;
 
+import com.google.common.math.LongMath;
 import io.halite.engine.expr.value.Decimals;
 import io.halite.engine.vector.ConstantVector;
 import io.halite.engine.vector.LongVector;
@@ -9,6 +10,7 @@ import io.halite.type.DataType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.function.BinaryOperator;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -102,6 +104,58 @@ public final class ExactKernels {
         exact, (arguments, size) -> inRange((LongVector) rounding.apply(arguments, size), result));
   }
 
+  /** The one argument with so many digits after its point, which are fewer than it has. */
+  static Kernel round(DataType from, int digits, RoundingMode mode, DataType result) {
+    Kernel exact =
+        Kernels.values(
+            result,
+            value ->
+                Decimals.fit(
+                    Decimals.toBigDecimal(value, from.scale()).setScale(digits, mode), result));
+    if (!isPowerInLong(from.scale() - digits) || !isPowerInLong(result.scale() - digits)) {
+      return exact;
+    }
+    long divisor = Decimals.power(from.scale() - digits);
+    long factor = Decimals.power(result.scale() - digits);
+    Kernel rounding = Kernels.longs(value -> LongMath.divide(value, divisor, mode));
+    return orElse(
+        exact,
+        (arguments, size) ->
+            linear((LongVector) rounding.apply(arguments, size), factor, 0, 0, result));
+  }
+
+  public static Kernel abs(DataType type) {
+    Kernel exact =
+        Kernels.values(
+            type, value -> Decimals.fit(Decimals.toBigDecimal(value, type.scale()).abs(), type));
+    Kernel narrow = Kernels.longs(Math::abs);
+    return orElse(
+        exact,
+        (arguments, size) ->
+            inRange((LongVector) narrow.apply(arguments, size), 0, Decimals.maxLong(type)));
+  }
+
+  /**
+   * FLOAT or DOUBLE values in an exact type.
+   *
+   * @param scaling gives the unscaled value, whose halves are then rounded away from zero
+   * @param exact takes a batch with a value that is out of range, or past a long
+   */
+  public static Kernel fromDoubles(DoubleUnaryOperator scaling, DataType result, Kernel exact) {
+    Kernel narrow =
+        Kernels.doublesToLongs(
+            value -> {
+              double scaled = scaling.applyAsDouble(value);
+              double size = Math.abs(scaled);
+              long whole = Math.round(size);
+              return size < SAFE_IN_LONG ? (scaled < 0 ? -whole : whole) : Long.MIN_VALUE;
+            });
+    return (arguments, size) -> {
+      Vector results = inRangeUnlessLowest((LongVector) narrow.apply(arguments, size), result);
+      return results == null ? exact.apply(arguments, size) : results;
+    };
+  }
+
   /** The remainder, or else the quotient truncated towards zero. */
   public static Kernel divide(DataType left, DataType right, boolean remainder, DataType result) {
     Kernel exact =
@@ -118,7 +172,9 @@ public final class ExactKernels {
                   ? dividend.remainder(divisor)
                   : dividend.divide(divisor, 0, RoundingMode.DOWN);
             });
-    if (left.scale() != right.scale() || result.scale() != (remainder ? left.scale() : 0)) {
+    int scale = Math.max(left.scale(), right.scale());
+    if (!isPowerInLong(Math.abs(left.scale() - right.scale()))
+        || result.scale() != (remainder ? scale : 0)) {
       return exact;
     }
     Kernel narrow =
@@ -132,16 +188,26 @@ public final class ExactKernels {
     return orElse(
         exact,
         (arguments, size) -> {
-          long constant =
-              arguments[1] instanceof ConstantVector ? Kernels.longConstant(arguments[1]) : 0;
-          if (constant > 0 && holdsEvery(result, left)) {
-            return byConstant((LongVector) arguments[0], constant, remainder);
+          Vector dividends = raised(arguments[0], scale - left.scale());
+          Vector divisors = raised(arguments[1], scale - right.scale());
+          if (dividends == null || divisors == null) {
+            return null;
           }
-          LongVector results = (LongVector) narrow.apply(arguments, size);
+          long constant = divisors instanceof ConstantVector ? Kernels.longConstant(divisors) : 0;
+          if (constant > 0 && scale == 0 && holdsEvery(result, left)) {
+            return byConstant((LongVector) dividends, constant, remainder);
+          }
           // The one quotient that overflows a long wraps to its lowest value.
-          long lowest = Math.max(Decimals.minLong(result), -Long.MAX_VALUE);
-          return inRange(results, lowest, Decimals.maxLong(result));
+          return inRangeUnlessLowest(
+              (LongVector) narrow.apply(new Vector[] {dividends, divisors}, size), result);
         });
+  }
+
+  /** With so many more digits after the point, or null if that may overflow a long. */
+  private static @Nullable Vector raised(Vector longs, int digits) {
+    return digits == 0
+        ? longs
+        : linear((LongVector) longs.flatten(), Decimals.power(digits), 0, 0, DataType.BIGINT);
   }
 
   private static boolean holdsEvery(DataType wider, DataType integer) {
@@ -173,8 +239,11 @@ public final class ExactKernels {
   }
 
   private static boolean canRaise(DataType from, DataType to) {
-    int digits = to.scale() - from.scale();
-    return digits >= 0 && digits <= DataType.MAX_LONG_PRECISION;
+    return isPowerInLong(to.scale() - from.scale());
+  }
+
+  private static boolean isPowerInLong(int exponent) {
+    return exponent >= 0 && exponent <= DataType.MAX_LONG_PRECISION;
   }
 
   private static Kernel exact(
@@ -260,6 +329,12 @@ public final class ExactKernels {
     }
     LongVector results = new LongVector(values, nulls, values.length);
     return bound < 0.999 * (double) Decimals.maxLong(type) ? results : inRange(results, type);
+  }
+
+  /** For loops in which the lowest long stands for an overflow. */
+  private static @Nullable Vector inRangeUnlessLowest(LongVector vector, DataType type) {
+    return inRange(
+        vector, Math.max(Decimals.minLong(type), -Long.MAX_VALUE), Decimals.maxLong(type));
   }
 
   private static @Nullable Vector inRange(LongVector vector, DataType type) {

@@ -9,6 +9,8 @@ import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.error.HaliteException;
 import io.halite.type.DataType;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleToLongFunction;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongUnaryOperator;
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Kernels {
   private Kernels() {}
 
-  /** A function of one row's boxed arguments. It must not keep the array. */
+  /** A function of one row's boxed arguments. It must not keep or change the array. */
   @FunctionalInterface
   public interface RowFunction {
     @Nullable Object apply(Object[] arguments);
@@ -54,10 +56,20 @@ public final class Kernels {
     return (arguments, size) -> {
       VectorBuilder results = new VectorBuilder(result, size);
       Object[] values = new Object[arguments.length];
+      int[] varying = new int[arguments.length];
+      int count = 0;
+      for (int i = 0; i < values.length; i++) {
+        if (arguments[i] instanceof ConstantVector constant && !constant.isNull(0)) {
+          values[i] = constant.get(0);
+        } else {
+          varying[count++] = i;
+        }
+      }
       long bytes = 0;
       for (int row = 0; row < size; row++) {
         boolean anyNull = false;
-        for (int i = 0; i < values.length; i++) {
+        for (int next = 0; next < count; next++) {
+          int i = varying[next];
           values[i] = arguments[i].get(row);
           anyNull |= values[i] == null;
         }
@@ -156,6 +168,38 @@ public final class Kernels {
         }
       }
       return new DoubleVector(results, nulls, size);
+    };
+  }
+
+  /** A function of the first two arguments, which are held as doubles. */
+  public static Kernel doublePairs(DoubleBinaryOperator function) {
+    return (arguments, size) -> {
+      DoubleVector left = (DoubleVector) arguments[0].flatten();
+      DoubleVector right = (DoubleVector) arguments[1].flatten();
+      boolean[] nulls = Nulls.either(left.nulls(), right.nulls(), size);
+      double[] results = new double[size];
+      for (int row = 0; row < size; row++) {
+        if (nulls == null || !nulls[row]) {
+          results[row] = function.applyAsDouble(left.values()[row], right.values()[row]);
+        }
+      }
+      return new DoubleVector(results, nulls, size);
+    };
+  }
+
+  /** A function of the first argument, which is held as doubles, whose results are longs. */
+  public static Kernel doublesToLongs(DoubleToLongFunction function) {
+    return (arguments, size) -> {
+      DoubleVector input = (DoubleVector) arguments[0].flatten();
+      double[] values = input.values();
+      boolean[] nulls = input.nulls();
+      long[] results = new long[size];
+      for (int row = 0; row < size; row++) {
+        if (nulls == null || !nulls[row]) {
+          results[row] = function.applyAsLong(values[row]);
+        }
+      }
+      return new LongVector(results, nulls, size);
     };
   }
 

@@ -1,6 +1,5 @@
 package io.halite.engine.expr.kernel;
 
-import io.halite.engine.expr.value.Decimals;
 import io.halite.type.DataType;
 import java.math.RoundingMode;
 
@@ -31,10 +30,7 @@ public final class RoundingKernels {
     if (digits >= from.scale() || (digits == to.scale() && mode == RoundingMode.HALF_UP)) {
       return ExactKernels.rescale(from, 1, to);
     }
-    return Kernels.values(
-        to,
-        value ->
-            Decimals.fit(Decimals.toBigDecimal(value, from.scale()).setScale(digits, mode), to));
+    return ExactKernels.round(from, digits, mode, to);
   }
 
   private static double whole(double value, RoundingMode mode) {

@@ -1,6 +1,7 @@
 package io.halite.engine.expr.kernel;
 
 import io.halite.engine.expr.value.TimeField;
+import io.halite.engine.expr.value.TimeFormat;
 import io.halite.engine.expr.value.TimeUnit;
 import io.halite.engine.expr.value.Times;
 import io.halite.engine.vector.Vector;
@@ -11,6 +12,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneRules;
+import java.util.function.LongFunction;
 import java.util.function.LongUnaryOperator;
 
 /** Calendar arithmetic on timestamps. */
@@ -30,9 +32,20 @@ public final class TimeKernels {
 
   /** A function that is the same all day is worked out once for each day. */
   private static Kernel byDay(LongUnaryOperator function) {
-    Kernel days = Kernels.longs(Times::day);
-    Kernel results = new RememberingKernel(day -> function.applyAsLong(Times.midnight((Long) day)));
-    return (arguments, size) -> results.apply(new Vector[] {days.apply(arguments, size)}, size);
+    return chain(
+        Kernels.longs(Times::day),
+        new RememberingKernel(day -> function.applyAsLong(Times.midnight((Long) day))));
+  }
+
+  private static Kernel chain(Kernel first, Kernel second) {
+    return (arguments, size) -> second.apply(new Vector[] {first.apply(arguments, size)}, size);
+  }
+
+  public static Kernel format(TimeFormat format, ZoneId zone) {
+    LongFunction<String> dayWriter = format.dayWriter();
+    return dayWriter == null
+        ? Kernels.values(DataType.VARCHAR, instant -> format.format((Long) instant, zone))
+        : chain(chain(toLocal(zone), Kernels.longs(Times::day)), new DayTextKernel(dayWriter));
   }
 
   public static Kernel toLocal(ZoneId zone) {
@@ -150,7 +163,11 @@ public final class TimeKernels {
         / 1e8;
   }
 
-  public static long lastDayOfMonth(long timestamp) {
+  public static Kernel lastDayOfMonth() {
+    return byDay(TimeKernels::lastDayOfMonth);
+  }
+
+  private static long lastDayOfMonth(long timestamp) {
     LocalDate date = LocalDate.ofEpochDay(Times.day(timestamp));
     return date.withDayOfMonth(date.lengthOfMonth()).toEpochDay();
   }

@@ -1,10 +1,11 @@
 package io.halite.engine.expr.value;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.core.io.NumberOutput;
-import com.google.common.base.CharMatcher;
 import io.halite.type.DataType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,8 @@ public final class NumberText {
   /** BigDecimal reads in quadratic time. */
   private static final int MAX_LENGTH = 2000;
 
-  private static final CharMatcher SPELLED = CharMatcher.anyOf("_xXbB");
+  private static final int LONG_DIGITS = DataType.MAX_LONG_PRECISION + 1;
+
   private static final Pattern OTHER_BASE = Pattern.compile("(?i)0x[0-9a-f]+|0b[01]+");
   private static final Pattern SEPARATOR = Pattern.compile("(?<=\\d)_(?=\\d)");
 
@@ -37,8 +39,12 @@ public final class NumberText {
       }
     }
     int missing = type.scale() - (point < 0 ? 0 : length - point - 1);
-    if (plain && missing >= 0 && length + missing <= DataType.MAX_LONG_PRECISION) {
-      long unscaled = (start == 0 ? value : -value) * Decimals.power(missing);
+    if (plain && length + Math.max(0, missing) <= DataType.MAX_LONG_PRECISION) {
+      long signed = start == 0 ? value : -value;
+      long unscaled =
+          missing < 0
+              ? Decimals.divideRounding(signed, Decimals.power(-missing))
+              : signed * Decimals.power(missing);
       return unscaled >= Decimals.minLong(type) && unscaled <= Decimals.maxLong(type)
           ? unscaled
           : null;
@@ -49,7 +55,7 @@ public final class NumberText {
 
   /** Writes 1_000, and for an integer 0x1F and 0b11, in plain digits. Other text stays. */
   public static String plain(String text, DataType type) {
-    if (SPELLED.matchesNoneOf(text) || text.length() > MAX_LENGTH) {
+    if (!isSpelled(text) || text.length() > MAX_LENGTH) {
       return text;
     }
     String digits = text.strip();
@@ -58,6 +64,16 @@ public final class NumberText {
       return new BigInteger(digits.substring(2), radix).toString();
     }
     return SEPARATOR.matcher(text).replaceAll("");
+  }
+
+  private static boolean isSpelled(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char next = text.charAt(i);
+      if (next > '9' && "_xXbB".indexOf(next) >= 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public static @Nullable BigDecimal decimal(String text) {
@@ -74,7 +90,9 @@ public final class NumberText {
     String number = text.strip();
     if (isNumber(number)) {
       double value =
-          type.equals(DataType.FLOAT) ? Float.parseFloat(number) : Double.parseDouble(number);
+          type.equals(DataType.FLOAT)
+              ? NumberInput.parseFloat(number, true)
+              : NumberInput.parseDouble(number, true);
       return Double.isFinite(value) ? value : null;
     }
     return switch (number.toLowerCase(Locale.ROOT)) {
@@ -83,6 +101,27 @@ public final class NumberText {
       case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
       default -> null;
     };
+  }
+
+  /** With all the digits of its scale, and no exponent. */
+  public static String decimalText(Object unscaled, int scale) {
+    if (!(unscaled instanceof Long narrow) || scale == 0) {
+      return Decimals.toBigDecimal(unscaled, scale).toPlainString();
+    }
+    byte[] text = new byte[Math.max(scale, LONG_DIGITS) + "-0.".length()];
+    int start = text.length;
+    long rest = narrow;
+    for (int digits = 0; rest != 0 || digits <= scale; digits++) {
+      if (digits == scale) {
+        text[--start] = '.';
+      }
+      text[--start] = (byte) ('0' + Math.abs(rest % 10));
+      rest /= 10;
+    }
+    if (narrow < 0) {
+      text[--start] = '-';
+    }
+    return new String(text, start, text.length - start, StandardCharsets.ISO_8859_1);
   }
 
   /** The fewest digits that read back as the same value. */

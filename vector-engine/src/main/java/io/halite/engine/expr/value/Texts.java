@@ -1,12 +1,12 @@
 package io.halite.engine.expr.value;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import io.halite.error.ErrorCode;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.IntUnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -30,7 +30,7 @@ public final class Texts {
 
   /** A letter keeps its accents, and an emoji its modifiers. */
   public static String reverse(String text) {
-    if (CharMatcher.ascii().matchesAllOf(text)) {
+    if (isAscii(text)) {
       return new StringBuilder(text).reverse().toString();
     }
     return String.join(
@@ -105,12 +105,22 @@ public final class Texts {
   }
 
   public static String upper(String text) {
-    return map(text, point -> point == 'ß' ? 'ẞ' : Character.toUpperCase(point));
+    return isAscii(text)
+        ? text.toUpperCase(Locale.ROOT)
+        : map(text, point -> point == 'ß' ? 'ẞ' : Character.toUpperCase(point));
   }
 
   /** A code point at a time, so that the length never changes. */
   public static String lower(String text) {
-    return map(text, Character::toLowerCase);
+    return isAscii(text) ? text.toLowerCase(Locale.ROOT) : map(text, Character::toLowerCase);
+  }
+
+  private static boolean isAscii(String text) {
+    int seen = 0;
+    for (int i = 0; i < text.length(); i++) {
+      seen |= text.charAt(i);
+    }
+    return seen < 0x80;
   }
 
   private static String map(String text, IntUnaryOperator mapping) {
@@ -173,11 +183,17 @@ public final class Texts {
 
   /** Characters of {@code from} that have no counterpart in {@code to} are dropped. */
   public static String translate(String text, String from, String to) {
-    StringBuilder translated = new StringBuilder();
-    for (int point : text.codePoints().toArray()) {
-      long position = position(from, Character.toString(point), 1);
-      translated.append(
-          position == 0 ? Character.toString(point) : slice(to, position - 1, position));
+    StringBuilder translated = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); ) {
+      int point = text.codePointAt(i);
+      int index = from.indexOf(point);
+      if (index < 0) {
+        translated.appendCodePoint(point);
+      } else {
+        int position = from.codePointCount(0, index);
+        translated.append(slice(to, position, position + 1L));
+      }
+      i += Character.charCount(point);
     }
     return translated.toString();
   }
@@ -201,9 +217,25 @@ public final class Texts {
 
   /** Counted from the end if negative; empty if there is no such part. */
   public static String splitPart(String text, String separator, long number) {
+    if (number > 0 && !separator.isEmpty()) {
+      return partFromStart(text, separator, number);
+    }
     List<String> parts = split(text, separator);
     long index = number < 0 ? parts.size() + number : number - 1;
     return index >= 0 && index < parts.size() ? parts.get((int) index) : "";
+  }
+
+  private static String partFromStart(String text, String separator, long number) {
+    int start = 0;
+    int end = text.indexOf(separator);
+    for (long part = 1; part < number; part++) {
+      if (end < 0) {
+        return "";
+      }
+      start = end + separator.length();
+      end = text.indexOf(separator, start);
+    }
+    return text.substring(start, end < 0 ? text.length() : end);
   }
 
   public static String character(long point) {

@@ -17,6 +17,7 @@ import com.google.common.base.CharMatcher;
 import io.halite.error.ErrorCode;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
+import java.time.LocalDate;
 import java.time.Year;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -25,6 +26,7 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
+import java.util.function.LongFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -64,12 +66,20 @@ public final class TimeFormat {
     }
   }
 
+  private static final int LONGEST_DATE = 64;
+
   private final DateTimeFormatter formatter;
+  private final @Nullable DigitLayout digits;
   private final Dialect dialect;
 
-  private TimeFormat(DateTimeFormatter formatter, Dialect dialect) {
+  /** Such a part is left out, with no error, where its fields are missing. */
+  private final boolean hasOptionalPart;
+
+  private TimeFormat(DateTimeFormatter formatter, String pattern, Dialect dialect) {
     this.formatter = formatter;
     this.dialect = dialect;
+    digits = DigitLayout.of(pattern, dialect);
+    hasOptionalPart = dialect == Dialect.JAVA && pattern.contains("[");
   }
 
   public static TimeFormat forWriting(String pattern, Dialect dialect) {
@@ -82,13 +92,14 @@ public final class TimeFormat {
 
   private static TimeFormat of(String pattern, Dialect dialect, boolean reading) {
     DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+    String used = reading ? spaced(pattern, dialect) : pattern;
     try {
-      TimePatterns.append(builder, reading ? spaced(pattern, dialect) : pattern, dialect, reading);
+      TimePatterns.append(builder, used, dialect, reading);
     } catch (IllegalArgumentException e) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "invalid time format '" + pattern + "': " + e.getMessage(), e);
     }
-    return new TimeFormat(builder.toFormatter(Locale.ENGLISH), dialect);
+    return new TimeFormat(builder.toFormatter(Locale.ENGLISH), used, dialect);
   }
 
   /** Only Java's patterns are read space for space. */
@@ -97,11 +108,26 @@ public final class TimeFormat {
   }
 
   public String format(long instant, ZoneId zone) {
-    return formatter.format(Times.toInstant(instant).atZone(zone));
+    String text = digits == null ? null : digits.write(Times.toLocal(instant, zone));
+    return text != null ? text : formatter.format(Times.toInstant(instant).atZone(zone));
+  }
+
+  /** Writes days, or is null if the pattern shows more than a date, or is unusually long. */
+  public @Nullable LongFunction<String> dayWriter() {
+    LongFunction<String> writer = day -> formatter.format(LocalDate.ofEpochDay(day));
+    try {
+      return !hasOptionalPart && writer.apply(0).length() <= LONGEST_DATE ? writer : null;
+    } catch (DateTimeException needsClockOrZone) {
+      return null;
+    }
   }
 
   /** The timestamp, in UTC if the text has a zone, or null if the text does not fit. */
   public @Nullable Long parse(String written) {
+    Long plain = digits == null ? null : digits.read(written, defaultYear());
+    if (plain != null) {
+      return plain;
+    }
     String text = spaced(written, dialect);
     ParsePosition position = new ParsePosition(0);
     try {
@@ -113,8 +139,7 @@ public final class TimeFormat {
   }
 
   private @Nullable Long resolve(TemporalAccessor fields) {
-    int defaultYear = dialect == Dialect.STRFTIME ? 1900 : 1970;
-    long year = get(fields, YEAR, get(fields, YEAR_OF_ERA, defaultYear));
+    long year = get(fields, YEAR, get(fields, YEAR_OF_ERA, defaultYear()));
     Long day =
         TimeParser.epochDay(year, get(fields, MONTH_OF_YEAR, 1), get(fields, DAY_OF_MONTH, 1));
     if (day == null) {
@@ -133,6 +158,10 @@ public final class TimeFormat {
     return zone == null
         ? local - get(fields, OFFSET_SECONDS, 0) * Times.SECOND
         : Times.fromLocal(local, zone.getRules());
+  }
+
+  private int defaultYear() {
+    return dialect == Dialect.STRFTIME ? 1900 : 1970;
   }
 
   /** With no AM or PM, 12 o'clock is noon in DuckDB and midnight in the others. */

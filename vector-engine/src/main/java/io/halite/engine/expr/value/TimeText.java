@@ -3,9 +3,13 @@ package io.halite.engine.expr.value;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Objects;
 
 /** Writes dates and times as DuckDB does. */
 public final class TimeText {
+  private static final DigitLayout WHOLE_SECONDS =
+      Objects.requireNonNull(DigitLayout.of("%Y-%m-%d %H:%M:%S", TimeFormat.Dialect.STRFTIME));
+
   private TimeText() {}
 
   public static String date(long days) {
@@ -33,7 +37,8 @@ public final class TimeText {
   }
 
   public static String timestamp(long micros) {
-    return date(Times.day(micros)) + ' ' + time(Times.timeOfDay(micros));
+    String plain = micros % Times.SECOND == 0 ? WHOLE_SECONDS.write(micros) : null;
+    return plain != null ? plain : date(Times.day(micros)) + ' ' + time(Times.timeOfDay(micros));
   }
 
   public static String instant(long micros, ZoneId zone) {

@@ -127,6 +127,13 @@ public final class Times {
     return shift(instant, offsetAt(instant, zone).getTotalSeconds());
   }
 
+  /** The same, without the rules that a fixed offset would make anew. */
+  static long toLocal(long instant, ZoneId zone) {
+    return zone instanceof ZoneOffset offset
+        ? shift(instant, offset.getTotalSeconds())
+        : toLocal(instant, zone.getRules());
+  }
+
   /** The instant of a local time: the later one if it comes twice, and past the gap if never. */
   public static long fromLocal(long local, ZoneRules zone) {
     LocalDateTime time = toDateTime(local);
