@@ -15,6 +15,24 @@ write: ${dir}/text/a.csv
   1,2;
 error 58P01: CREATE EXTERNAL TABLE t STORED AS PARQUET LOCATION '${dir}/text';
 message: check STORED AS;
+error 22P04: CREATE EXTERNAL TABLE t STORED AS CSV LOCATION '${dir}/sales.parquet';
+message: a Parquet file, not text; check STORED AS;
+error 22P04: CREATE EXTERNAL TABLE t STORED AS JSON LOCATION '${dir}/sales.parquet';
+message: check STORED AS;
+write: ${dir}/par.csv
+  PAR1,PAR2
+  3,4;
+table: par csv ${dir}/par.csv;
+source: SELECT par1 FROM par;
+
+error 42703: SELECT id FROM shops WHERE city = "Paris";
+message: single quotes, as in 'Paris';
+error 42703: SELECT id FROM shops WHERE city IN ('Oslo', "L'Aquila");
+message: 'L''Aquila';
+error 42703: SELECT id FROM shops WHERE city = Paris;
+secret: quotes;
+error 42703: SELECT "citty" FROM shops;
+message: did you mean "city";
 
 error 42P01: SELECT * FROM m;
 message: that is a model;
@@ -37,6 +55,19 @@ error 42601: SHOW SEGMENTS;
 message: sys.segments;
 error 42601: ADVISE SELECT SUM(amount) FROM sales;
 message: ADVISE FOR;
+error 42601: ADVISE FOR SELECT SUM(amount) FROM sales APPLY;
+message: go before FOR;
+error 42601: ADVISE FOR SELECT SUM(amount) FROM (SELECT * FROM sales) apply;
+message: go before FOR;
+error 42601: ADVISE FOR SELECT SUM(amount) FROM sales GROUP BY shop_id APPLY;
+message: go before FOR;
+error 42601: ADVISE FOR SELECT SUM(amount) FROM sales BUDGET '1GB' APPLY;
+message: go before FOR;
+error 42601: ADVISE FOR SELECT SUM(amount) FROM sales APPLY BUDGET '1GB';
+message: go before FOR;
+halite: ADVISE FOR SELECT SUM(amount) FROM sales AS apply;
+halite: ADVISE FOR SELECT SUM(amount) AS apply FROM sales ORDER BY 2 * apply;
+halite: ADVISE FOR SELECT SUM(amount) FROM sales budget;
 error 42601: VERIFY m;
 message: expected MODEL or a query;
 

@@ -1,5 +1,6 @@
 package io.halite.sql.parser;
 
+import io.halite.sql.parser.generated.GrammarConstants;
 import io.halite.sql.parser.generated.Token;
 import java.util.List;
 
@@ -10,6 +11,8 @@ final class Habits {
 
   private static final String MODEL = "to precompute a query, write CREATE MODEL name AS SELECT …";
   private static final String BUILD = "BUILD MODEL brings a model up to date";
+
+  private static final List<String> BEFORE_COLUMN = List.of(".", "*", "NOT", "LIKE", "ILIKE");
 
   private record Habit(String first, String second, String remedy) {}
 
@@ -37,6 +40,32 @@ final class Habits {
         Token second = tokens.grammar().token;
         throw Tokens.syntaxError(second, ": " + habit.remedy);
       }
+    }
+  }
+
+  /**
+   * ADVISE's options come last in its other forms. After a query, which has been read from the
+   * token after {@code start}, they may have been taken for an alias.
+   */
+  static void refuseOptionsAfterQuery(Tokens tokens, Token start) {
+    Token previous = start;
+    Token last = start.next;
+    while (!last.equals(tokens.grammar().token)) {
+      previous = last;
+      last = last.next;
+    }
+    String remedy = ": APPLY and BUDGET go before FOR, as in ADVISE APPLY FOR SELECT …";
+    if (tokens.at("APPLY") || tokens.at("BUDGET")) {
+      throw Tokens.syntaxError(tokens.next(), remedy);
+    }
+    boolean needsName =
+        Tokens.isBeforeName(previous)
+            || BEFORE_COLUMN.stream().anyMatch(previous.image::equalsIgnoreCase);
+    if (last.image.equalsIgnoreCase("APPLY")
+        ? !needsName
+        : last.image.equalsIgnoreCase("BUDGET")
+            && tokens.next().kind == GrammarConstants.QUOTED_STRING) {
+      throw Tokens.syntaxError(last, remedy);
     }
   }
 }

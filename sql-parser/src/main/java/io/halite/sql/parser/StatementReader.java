@@ -2,6 +2,7 @@ package io.halite.sql.parser;
 
 import io.halite.error.ErrorCode;
 import io.halite.sql.parser.generated.ParseException;
+import io.halite.sql.parser.generated.Token;
 import io.halite.sql.statement.AccessChange;
 import io.halite.sql.statement.Statement;
 import io.halite.sql.text.SourceText;
@@ -140,8 +141,13 @@ public final class StatementReader {
     boolean apply = tokens.accept("APPLY");
     String budget = tokens.accept("BUDGET") ? tokens.text() : null;
     apply = apply || tokens.accept("APPLY");
-    return new Statement.Advise(
-        file, file == null && tokens.accept("FOR") ? tokens.query() : null, budget, apply);
+    if (file != null || !tokens.accept("FOR")) {
+      return new Statement.Advise(file, null, budget, apply);
+    }
+    Token start = tokens.grammar().token;
+    Statement.Query query = tokens.query();
+    Habits.refuseOptionsAfterQuery(tokens, start);
+    return new Statement.Advise(null, query, budget, apply);
   }
 
   private Statement set() throws ParseException {

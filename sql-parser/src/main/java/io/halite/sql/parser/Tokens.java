@@ -250,7 +250,7 @@ public final class Tokens {
     return syntaxError(token, hint);
   }
 
-  private static boolean isBeforeName(Token token) {
+  static boolean isBeforeName(Token token) {
     return token.image != null && BEFORE_NAME.contains(token.image.toUpperCase(Locale.ROOT));
   }
 

@@ -10,13 +10,19 @@ import io.halite.table.Names;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
+import org.jspecify.annotations.Nullable;
 
 /** Gives Calcite's complaints, which differ only in their text, an SQLSTATE and a near miss. */
 final class ValidationErrors {
   private static final Pattern QUOTED = Pattern.compile("'([^']*)'");
+
+  /** The name may have quotes of its own. */
+  private static final Pattern BARE_COLUMN =
+      Pattern.compile("Column '(.*)' not found in any table");
 
   private ValidationErrors() {}
 
@@ -39,14 +45,17 @@ final class ValidationErrors {
           "the query has a form that cannot be planned: " + message.lines().findFirst().orElse(""),
           failure);
     }
-    HaliteException error = classify(message, tables, columns);
+    HaliteException error = classify(message, place, tables, columns);
     return place == null
         ? error
         : error.at(SourceText.place(place.getPosLine(), place.getPosColumn()));
   }
 
   private static HaliteException classify(
-      String message, TableLookup tables, Collection<String> columns) {
+      String message,
+      @Nullable CalciteContextException place,
+      TableLookup tables,
+      Collection<String> columns) {
     List<String> names = QUOTED.matcher(message).results().map(match -> match.group(1)).toList();
     String first = names.isEmpty() ? "" : names.get(0);
     String quoted = Names.quote(first);
@@ -68,9 +77,19 @@ final class ValidationErrors {
         || message.startsWith("Unknown identifier")
         || message.startsWith("Unknown field")) {
       String table = message.contains("in table '") ? " in " + Names.quote(names.get(1)) : "";
-      List<String> others = columns.stream().filter(name -> !Names.same(name, first)).toList();
+      Matcher bare = BARE_COLUMN.matcher(message);
+      boolean isBare = bare.matches();
+      String column = isBare ? bare.group(1) : first;
+      List<String> others = columns.stream().filter(name -> !Names.same(name, column)).toList();
+      // The near miss comes last, since it is cut off for those who may not see every column.
       return ErrorCode.UNDEFINED_COLUMN.error(
-          "there is no column " + quoted + table + NearMiss.hint(first, others));
+          "there is no column "
+              + Names.quote(column)
+              + table
+              + (isBare && wasQuoted(column, place)
+                  ? "; text goes in single quotes, as in '" + column.replace("'", "''") + "'"
+                  : "")
+              + NearMiss.hint(column, others));
     }
     if (message.contains("is not being grouped")) {
       return ErrorCode.GROUPING_ERROR.error(
@@ -81,6 +100,12 @@ final class ValidationErrors {
           "a subquery that is used as a value must have one column");
     }
     return code(message).error(message.lines().findFirst().orElse(message));
+  }
+
+  /** Calcite's complaint tells so only by how much of the statement the name takes up. */
+  private static boolean wasQuoted(String name, @Nullable CalciteContextException place) {
+    return place != null
+        && place.getEndPosColumn() - place.getPosColumn() + 1 == Names.quote(name).length();
   }
 
   private static ErrorCode code(String message) {

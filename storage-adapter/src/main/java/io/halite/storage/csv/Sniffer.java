@@ -133,8 +133,8 @@ final class Sniffer {
     List<String> fields = first.fields;
     if (options.header() && fields.stream().anyMatch(name -> name.indexOf('\0') >= 0)) {
       throw ErrorCode.INVALID_ENCODING.error(
-          "the header has NUL characters; if the file is text, name its encoding, as in OPTIONS"
-              + " (encoding 'UTF-16LE')");
+          "the header has NUL characters; check STORED AS, or, if the file is text, name its"
+              + " encoding, as in OPTIONS (encoding 'UTF-16LE')");
     }
     boolean spaced =
         fields.size() > 1 && fields.stream().skip(1).allMatch(field -> field.startsWith(" "));

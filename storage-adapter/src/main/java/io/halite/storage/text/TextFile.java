@@ -43,6 +43,9 @@ public final class TextFile {
   /** Its first four bytes are letters and a digit, so it takes those of a block as well. */
   private static final Pattern BZIP2 = Pattern.compile("BZh[1-9]1AY&SY");
 
+  /** A header may start with these letters too, but not go on with a control character. */
+  private static final Pattern PARQUET = Pattern.compile("PAR1[\\x00-\\x08\\x15]");
+
   private static final int SIGNATURE_BYTES = 10;
 
   /** The bytes of some whole records. */
@@ -129,6 +132,9 @@ public final class TextFile {
       if (head == ZIP || head == OLD_WORKBOOK) {
         throw ErrorCode.BAD_FILE_FORMAT.error(
             "this is a workbook or a zip archive, not text; save the sheet as CSV, or unpack it");
+      }
+      if (PARQUET.matcher(new String(first, ISO_8859_1)).lookingAt()) {
+        throw ErrorCode.BAD_FILE_FORMAT.error("this is a Parquet file, not text; check STORED AS");
       }
       if (head == XZ || BZIP2.matcher(new String(first, ISO_8859_1)).matches()) {
         throw ErrorCode.NOT_SUPPORTED.error(
