@@ -9,7 +9,6 @@ import io.halite.engine.exec.Parallel;
 import io.halite.error.ErrorCode;
 import io.halite.model.LayoutEntity;
 import io.halite.planner.logical.Lists;
-import io.halite.planner.model.FlatTable;
 import io.halite.planner.model.Freshness;
 import io.halite.planner.model.FrozenRows;
 import io.halite.planner.model.ResolvedModel;
@@ -76,6 +75,7 @@ final class Build {
     Stage stage = new Stage(tools.progress, BuildProgress.DETECT, 1);
     sources.requireCompared();
     spareUnrecognized(latest);
+    EmptyLookups.disregard(model, sources, scope, tools.storage, tools.execution);
     // Runs of another definition may have ranges of another size, so they go even if not asked for.
     base = latest.fingerprint().equals(model.fingerprint()) ? latest : Dataflow.EMPTY;
     discardedRuns = runCount(latest) - runCount(base);
@@ -109,7 +109,7 @@ final class Build {
 
   private void work() {
     if (!files.isEmpty()) {
-      requireLookups();
+      sources.requireLookups();
     }
     // A file that no build has read may hold the vanished files' rows under a new name.
     if (files.stream().allMatch(file -> sources.rangesOf(file) != null)) {
@@ -168,17 +168,6 @@ final class Build {
         DataFile.totalBytes(written),
         new BuildResult.Upkeep(
             merged, newlyFrozen(dataflow), plan.expiredSegments(), damage.count()));
-  }
-
-  /** No row can be joined to a lookup whose location is gone. Listing it again says so. */
-  private void requireLookups() {
-    for (FlatTable.Lookup lookup : model.flat().lookups()) {
-      if (sources.isGone(lookup.member())) {
-        tools.storage.list(lookup.member().table());
-        throw ErrorCode.CONCURRENT_CHANGE.error(
-            lookup.member().table().name() + " changed as the build began; build again");
-      }
-    }
   }
 
   /**
@@ -260,18 +249,20 @@ final class Build {
   }
 
   private void mergeRuns(List<Merges.Group> groups) {
-    for (Merges.Group group : groups) {
+    for (Merges.Group group : Lists.filter(groups, this::keepsDigests)) {
       Run run = writer.merge(group);
       change(() -> draft.mergeRuns(group.parts().get(0), run));
     }
   }
 
+  /** With no digests, a frozen run would be outdated for good by a change to anyone's keys. */
+  private boolean keepsDigests(Merges.Group group) {
+    return !(group.parts().get(0).frozen() || scope.freezes(group.range())) || lookups.canDigest();
+  }
+
   private void merge() {
-    // With no digests, a frozen run would be outdated for good by a change to anyone's keys.
     List<Merges.Group> groups =
-        Lists.filter(
-            new Merges(scope, draft, damage).groups(),
-            group -> !group.parts().get(0).frozen() || lookups.canDigest());
+        Lists.filter(new Merges(scope, draft, damage).groups(), this::keepsDigests);
     Stage stage = new Stage(tools.progress, BuildProgress.MERGE, groups.size());
     int before = writer.files().size();
     Parallel.run(

@@ -172,6 +172,16 @@ final class Draft {
       return;
     }
     List<SegmentRange> taken = new ArrayList<>(currentRanges());
+    // The table may be in the middle of an overwrite if it has no rows, or some files have gone.
+    if (taken.isEmpty()) {
+      return;
+    }
+    ranges.forEach(
+        (file, own) -> {
+          if (sources.hasVanished(file)) {
+            taken.addAll(own);
+          }
+        });
     taken.removeIf(range -> range.enclosingIn(segments.navigableKeySet()) != null);
     segments.forEach(
         (range, segment) -> {

@@ -2,6 +2,7 @@ package io.halite.session;
 
 import static io.halite.testing.WithWarehouse.assertState;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.halite.error.ErrorCode;
 import io.halite.testing.Client;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -115,6 +117,65 @@ class UnreadableLookupTest {
     failReads(fault, 0);
     assertThat(client.line("SELECT COUNT(*) FROM visits")).isEqualTo("2");
     assertThat(client.answeredBy()).isEqualTo("index");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void frozenSegmentsAnswerWhileAChangedLookupCannotBeRead(Fault fault) throws Exception {
+    client.run("FREEZE SEGMENTS OF m TO '2025-02-01'");
+    addUnusedPlaces();
+    failReads(fault, Integer.MAX_VALUE);
+    assertThat(client.line("SELECT COUNT(*) FROM visits")).isEqualTo("2");
+    for (int run = 0; run < 3; run++) {
+      assertThat(client.line("SELECT MAX(seen) FROM visits")).isEqualTo("2025-02-05");
+      assertThat(client.line("SELECT COUNT(*) FROM visits")).isEqualTo("2");
+    }
+    assertState(fault.state, () -> client.run("VERIFY MODEL m"));
+    failReads(fault, 0);
+    assertThat(client.line("SELECT COUNT(*) FROM visits")).isEqualTo("2");
+    assertThat(client.answeredBy()).isEqualTo("index");
+    assertThat(client.run(BY_NOTE).lines()).containsExactly("x, 1", "y, 1");
+    assertThat(client.answeredBy()).startsWith("index");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"DISK", "OUTAGE"})
+  void orListed(Fault fault) throws Exception {
+    client.run(
+        "CREATE OR REPLACE EXTERNAL TABLE places STORED AS CSV LOCATION '%s' OPTIONS (header 'true')"
+            .formatted(folder.resolve("places.csv")));
+    client.run("FREEZE SEGMENTS OF m TO '2025-02-01'");
+    assertThat(client.line("SELECT COUNT(*) FROM visits")).isEqualTo("2");
+    failReads(fault, Integer.MAX_VALUE);
+    assertThat(client.line("SELECT COUNT(*) FROM visits")).isEqualTo("2");
+    assertThat(client.line("SELECT MAX(seen) FROM visits")).isEqualTo("2025-02-05");
+    assertThatThrownBy(() -> client.run("BUILD MODEL m")).isInstanceOf(SQLException.class);
+    failReads(fault, 0);
+    assertThat(client.line("SELECT COUNT(*) FROM visits")).isEqualTo("2");
+    assertThat(client.answeredBy()).isEqualTo("index");
+  }
+
+  @Test
+  void aFolderThatCannotBeLookedAtIsNotLeftOutOfAGlob() throws Exception {
+    for (String id : List.of("p", "q")) {
+      Path part = Files.createDirectories(folder.resolve("parts").resolve(id));
+      Files.writeString(part.resolve("a.csv"), "id,kind\n" + id + ",a\n");
+    }
+    client.run(
+        "CREATE EXTERNAL TABLE parts STORED AS CSV LOCATION '%s/*/a.csv' OPTIONS (header 'true')"
+            .formatted(folder.resolve("parts")));
+    client.run(
+        """
+        CREATE MODEL n PARTITION BY seen EVERY MONTH AS
+        SELECT COUNT(*) FROM visits JOIN parts ON place = id GROUP BY kind""");
+    Files.createFile(folder.resolve("parts/_SUCCESS"));
+    files.watch(
+        (operation, path) -> {
+          if (path.endsWith("parts/q")) {
+            Fault.DISK.strike(path);
+          }
+        });
+    assertState(Fault.DISK.state, () -> client.run("FREEZE SEGMENTS OF n TO '2025-03-01'"));
   }
 
   private void failReads(Fault fault, int times) {

@@ -114,10 +114,13 @@ public final class Planner {
       DataModel definition, LayoutEntity layout, CatalogVersion version) {
     ResolvedModel model = models.resolve(definition, version);
     Scans scans = new Scans(storage, version, List.of(), Scans.OtherTables.NONE);
+    Freshness freshness =
+        new Freshness(model, version.dataflow(model.name()), scans::files, storage);
+    freshness.requireCompared();
     return new SegmentContents(
         model,
         layout,
-        new Freshness(model, version.dataflow(model.name()), scans::files, storage),
+        freshness,
         scans,
         storage,
         select -> {

@@ -103,6 +103,35 @@ class IcebergTest extends LakeTest {
   }
 
   @Test
+  void frozenRunsKeepTheirDigestsThroughACompactionWhileALookupIsAway() throws Exception {
+    Ice ice = sales(2);
+    Path places = Files.writeString(folder.resolve("places.csv"), "name,zone\nLyon,1\n");
+    DataFile first = ice.append(ice.row(1, JANUARY, "Lyon", 1L));
+    String from = " FROM t JOIN places ON city = name";
+    lake.run(
+        "CREATE EXTERNAL TABLE places STORED AS CSV LOCATION '" + places + "'",
+        "CREATE MODEL m PARTITION BY day EVERY MONTH AS SELECT SUM(amount)"
+            + from
+            + " GROUP BY city",
+        "BUILD MODEL m");
+    DataFile second = ice.append(ice.row(2, JANUARY, "Lyon", 2L));
+    lake.run("FREEZE SEGMENTS OF m FROM '2025-01-01' TO '2025-02-01'");
+    ice.compact(List.of(first, second), List.of(ice.write(ice.read())));
+    Files.delete(places);
+    lake.run("BUILD MODEL m");
+
+    // Enough that some of their codes lie below Lyon's, where only a run's own digest can tell.
+    StringBuilder rows = new StringBuilder("name,zone\nLyon,1\n");
+    IntStream.range(0, 50).forEach(i -> rows.append("new").append(i).append(",2\n"));
+    Files.writeString(places, rows);
+    assertThat(lake.build("m")).isZero();
+    ice.expire();
+    assertThat(lake.rowsBy("index.*", "SELECT zone, SUM(amount)" + from + " GROUP BY zone"))
+        .containsExactly("1|3");
+    assertThat(lake.rows("SELECT runs FROM sys.segments")).containsExactly("1");
+  }
+
+  @Test
   void aRewriteThatLosesRowsIsNoCompaction() throws Exception {
     Ice ice = sales(2);
     DataFile file = ice.append(ice.row(1, JANUARY, "Lyon", 1L), ice.row(2, JANUARY, "Lyon", 2L));

@@ -20,10 +20,8 @@ import io.halite.table.FileFormat;
 import io.halite.table.FileVersion;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -37,12 +35,15 @@ public final class Freshness {
   private final List<List<SourceFile>> lookupFiles = new ArrayList<>();
   private final Map<String, SourceFile> factFilesByPath = new HashMap<>();
   private final Map<String, List<SegmentRange>> rangesByPath = new HashMap<>();
-  private final List<LookupChange> lookupChanges = new ArrayList<>();
-  private final Set<ExternalTable> gone = new HashSet<>();
+  private final Map<Integer, LookupChange> lookupChanges = new HashMap<>();
+
+  /** The tables that count as having no location, each with the error for whatever needs it. */
+  private final Map<ExternalTable, HaliteException> gone = new HashMap<>();
+
   private final Dataflow dataflow;
   private final boolean sameDefinition;
 
-  /** Why a changed lookup was not compared, so that all the runs merely count as stale. */
+  /** Why a lookup could not be listed or compared, so that all the runs merely count as stale. */
   private @Nullable HaliteException uncompared;
 
   /**
@@ -56,20 +57,11 @@ public final class Freshness {
       Storage storage) {
     this.model = model;
     sameDefinition = stored.fingerprint().equals(model.fingerprint());
-    for (FlatTable.Member member : model.flat().members()) {
-      List<SourceFile> files =
-          sameDefinition && !stored.segments().isEmpty()
-              ? filesUnlessGone(listing, member.table())
-              : listing.apply(member.table());
-      if (files == null) {
-        gone.add(member.table());
-      }
-      lookupFiles.add(files == null ? List.of() : files);
-    }
-    listedFactFiles = lookupFiles.remove(0);
     ExternalTable fact = model.fact().table();
+    listedFactFiles = list(fact, stored, listing);
+    model.flat().lookups().forEach(l -> lookupFiles.add(list(l.member().table(), stored, listing)));
     Uncompacted built =
-        sameDefinition && fact.format().isManaged() && !gone.contains(fact)
+        sameDefinition && fact.format().isManaged() && !gone.containsKey(fact)
             ? Uncompacted.of(fact, listedFactFiles, stored, storage)
             : new Uncompacted(listedFactFiles, List.of());
     compactions = built.undone();
@@ -84,7 +76,9 @@ public final class Freshness {
       for (int i = 0; i < dataflow.lookups().size(); i++) {
         LookupVersion recorded = dataflow.lookups().get(i);
         if (!isCurrent(i, recorded) && !isGone(model.flat().lookups().get(i).member())) {
-          examine(model.lookupChange(i, recorded, lookupFiles.get(i), storage));
+          LookupChange change = model.lookupChange(i, recorded, lookupFiles.get(i), storage);
+          lookupChanges.put(i, change);
+          examine(change);
         }
       }
       for (Dataflow.FactFile known : dataflow.files()) {
@@ -95,23 +89,77 @@ public final class Freshness {
     }
   }
 
+  private List<SourceFile> list(
+      ExternalTable table, Dataflow stored, Function<ExternalTable, List<SourceFile>> listing) {
+    try {
+      return listing.apply(table);
+    } catch (HaliteException failure) {
+      if (!sameDefinition || stored.segments().isEmpty()) {
+        throw failure;
+      }
+      if (!FileErrors.isGone(failure)) {
+        if (table.equals(model.fact().table())) {
+          throw failure;
+        }
+        putOff(failure, stored);
+      }
+      gone.put(table, failure);
+      return List.of();
+    }
+  }
+
   private void examine(LookupChange change) {
-    lookupChanges.add(change);
     try {
       change.examine(dataflow.segments().stream().flatMap(s -> s.runs().stream()).toList());
     } catch (HaliteException failure) {
-      // A pinned file may never be as it was listed, and frozen segments must answer all the same.
-      if (failure.code() != ErrorCode.CONCURRENT_CHANGE) {
-        throw failure;
-      }
-      uncompared = failure;
+      putOff(failure, dataflow);
     }
+  }
+
+  /**
+   * Every query on the fact table asks what the frozen segments hold, so a lookup must not fail
+   * that. Nor does a changing file fail here, since a build then starts over.
+   */
+  private void putOff(HaliteException failure, Dataflow stored) {
+    ErrorCode code = failure.code();
+    if (code == ErrorCode.CANCELLED
+        || (code != ErrorCode.CONCURRENT_CHANGE
+            && stored.segments().stream().noneMatch(Segment::frozen))) {
+      throw failure;
+    }
+    uncompared = failure;
+  }
+
+  /** If not, another look at the same files may find more runs fresh. */
+  public boolean isCompared() {
+    return uncompared == null;
   }
 
   /** Fails unless every run that counts as stale is known to be, and may be recorded so. */
   public void requireCompared() {
     if (uncompared != null) {
       throw uncompared;
+    }
+  }
+
+  /** Fails if a lookup is gone, so that no row can be joined. */
+  public void requireLookups() {
+    for (FlatTable.Lookup lookup : model.flat().lookups()) {
+      HaliteException reason = gone.get(lookup.member().table());
+      if (reason != null) {
+        throw reason;
+      }
+    }
+  }
+
+  /** Takes a lookup's table to be gone, whatever it has. Only a build does, before it plans. */
+  public void disregard(ExternalTable table, HaliteException reason) {
+    gone.put(table, reason);
+    for (int i = 0; i < lookupFiles.size(); i++) {
+      if (model.flat().lookups().get(i).member().table().equals(table)) {
+        lookupFiles.set(i, List.of());
+        lookupChanges.remove(i);
+      }
     }
   }
 
@@ -135,7 +183,7 @@ public final class Freshness {
 
   /** Whether there is nothing at a table's location. */
   public boolean isGone(FlatTable.Member member) {
-    return !gone.isEmpty() && gone.contains(member.table());
+    return !gone.isEmpty() && gone.containsKey(member.table());
   }
 
   /** Whether a lookup's location is gone, so that no row can be joined. */
@@ -143,11 +191,20 @@ public final class Freshness {
     return !gone.isEmpty() && model.flat().lookups().stream().anyMatch(l -> isGone(l.member()));
   }
 
-  /** Whether a lookup that had files at the last build has none now. */
+  /** Whether a lookup that had rows at the last build has no files now. */
   public boolean hasEmptiedLookup() {
-    return IntStream.range(0, sameDefinition ? dataflow.lookups().size() : 0)
-        .anyMatch(
-            i -> lookupFiles.get(i).isEmpty() && !dataflow.lookups().get(i).files().isEmpty());
+    return IntStream.range(0, lookupFiles.size())
+        .anyMatch(i -> lookupFiles.get(i).isEmpty() && hadRows(i));
+  }
+
+  /** Whether the last build found rows that a key could match in the lookup at this position. */
+  public boolean hadRows(int lookup) {
+    if (!sameDefinition || dataflow.lookups().isEmpty()) {
+      return false;
+    }
+    LookupVersion recorded = dataflow.lookups().get(lookup);
+    LookupVersion.Whole whole = recorded.whole();
+    return whole == null ? !recorded.files().isEmpty() : !whole.digest().equals(Digest.OF_NO_ROW);
   }
 
   /** The fact table's rows, as far as possible in the files that were built. */
@@ -181,11 +238,15 @@ public final class Freshness {
     return rangesByPath.get(factFile.version().path());
   }
 
-  /** Whether no version of a fact file is left at its path. */
+  /** Whether nothing is left at a fact file's path, or only a file that has yet to be written. */
   public boolean hasVanished(FileVersion recorded) {
     // A snapshot's rows go only when their source has corrected them.
     FileFormat format = model.fact().table().format();
-    return (!format.isKept() || format.isStream()) && !factFilesByPath.containsKey(recorded.path());
+    if (format.isKept() && !format.isStream()) {
+      return false;
+    }
+    SourceFile file = factFilesByPath.get(recorded.path());
+    return file == null || (file.version().size() == 0 && recorded.size() > 0);
   }
 
   /** Whether building a segment again would lose the rows of a file that is gone. */
@@ -229,7 +290,7 @@ public final class Freshness {
    * Whether each key that the run looked up has the rows that it had, in the lookups that are left.
    */
   public boolean lookupsHold(Run run) {
-    for (LookupChange change : lookupChanges) {
+    for (LookupChange change : lookupChanges.values()) {
       if (change.touches(run)) {
         return false;
       }

@@ -5,10 +5,13 @@ import com.google.common.primitives.Ints;
 import io.halite.engine.expr.ValueSet;
 import io.halite.engine.plan.Source;
 import io.halite.engine.vector.Selection;
+import io.halite.error.ErrorCode;
+import io.halite.error.HaliteException;
 import io.halite.model.LayoutEntity;
 import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Relation;
 import io.halite.planner.lower.Scans;
+import io.halite.planner.model.FlatTable;
 import io.halite.planner.model.Freshness;
 import io.halite.planner.model.ResolvedModel;
 import io.halite.segment.DataFile;
@@ -103,6 +106,10 @@ final class CubeState {
   private final List<ExternalTable> tables;
   private final Listed[] listings;
   private final Freshness freshness;
+
+  /** The run of a query that could not read a lookup. Any other tries again. */
+  private final @Nullable Scans onlyFor;
+
   private final List<FreshRun> runs = new ArrayList<>();
   private final List<Layout> layouts = new ArrayList<>();
   private final LayoutIndex index;
@@ -121,9 +128,10 @@ final class CubeState {
     this.storage = storage;
     this.damaged = storage.damagedFiles();
     this.tables = Lists.map(model.flat().members(), member -> member.table());
-    this.listings =
-        tables.stream().map(table -> list(table, scans, storage)).toArray(Listed[]::new);
     this.freshness = new Freshness(model, dataflow, scans::files, storage);
+    this.onlyFor = freshness.isCompared() ? null : scans;
+    this.listings =
+        model.flat().members().stream().map(member -> list(member, scans)).toArray(Listed[]::new);
     if (freshness.isGone(model.fact()) && !dataflow.segments().stream().allMatch(Segment::frozen)) {
       // Fails as the source does. Only a model that is all history can do without its location.
       scans.files(model.fact().table());
@@ -166,8 +174,9 @@ final class CubeState {
     frozenFiles = Suppliers.memoize(() -> new FrozenFiles(freshness.dataflow().files(), runs));
   }
 
-  private static Listed list(ExternalTable table, Scans scans, Storage storage) {
-    List<SourceFile> files = Freshness.filesUnlessGone(scans::files, table);
+  private Listed list(FlatTable.Member member, Scans scans) {
+    ExternalTable table = member.table();
+    List<SourceFile> files = freshness.isGone(member) ? null : scans.files(table);
     return new Listed(table, files, files == null ? () -> false : storage.quickCheck(table, files));
   }
 
@@ -212,7 +221,14 @@ final class CubeState {
   // The catalog and the listings keep their objects for as long as nothing in them changes.
   @SuppressWarnings("ReferenceEquality")
   boolean isOf(ResolvedModel otherModel, Dataflow otherDataflow, Scans scans) {
-    return model == otherModel && dataflow == otherDataflow && hasSameFiles(everyTable(), scans);
+    try {
+      return model == otherModel && dataflow == otherDataflow && hasSameFiles(everyTable(), scans);
+    } catch (HaliteException unlisted) {
+      if (unlisted.code() == ErrorCode.CANCELLED) {
+        throw unlisted;
+      }
+      return false; // The next state fails in turn, unless it can do without that table.
+    }
   }
 
   /** Whether routing has gone on to another state of the model. */
@@ -242,6 +258,9 @@ final class CubeState {
   @SuppressWarnings("ReferenceEquality")
   boolean hasSameFiles(int[] positions, Scans scans) {
     boolean same = damaged == storage.damagedFiles();
+    if (onlyFor != null) {
+      return same && onlyFor == scans;
+    }
     for (int i = 0; same && i < positions.length; i++) {
       Listed known = listings[positions[i]];
       same = scans.stillHas(known.table, known.files, known.unchanged);

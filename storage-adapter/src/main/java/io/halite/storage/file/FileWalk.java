@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -58,7 +59,7 @@ final class FileWalk {
         throw missing(start);
       }
       TableFormats.refuseAbove(start, stamps);
-      if (Files.isDirectory(start)) {
+      if (isFolder(start)) {
         visitFolder(start, "", rest);
       } else if (rest.isEmpty()) {
         addFile(start, String.valueOf(start.getFileName()));
@@ -68,6 +69,15 @@ final class FileWalk {
           location + " is not a valid glob: " + e.getDescription(), e);
     } catch (IOException e) {
       throw FileErrors.failed("list", start, e);
+    }
+  }
+
+  /** Files.isDirectory says no when it cannot tell, and a glob would then leave the folder out. */
+  private static boolean isFolder(Path path) throws IOException {
+    try {
+      return Files.readAttributes(path, BasicFileAttributes.class).isDirectory();
+    } catch (NoSuchFileException gone) {
+      return false;
     }
   }
 
@@ -135,7 +145,7 @@ final class FileWalk {
         continue;
       }
       try {
-        if (Files.isDirectory(entry)) {
+        if (isFolder(entry)) {
           visitFolder(entry, prefix + name + "/", anyDepth ? pattern : rest);
         } else if (pattern.isEmpty() ? !isForeign.test(name) : rest.isEmpty() && !anyDepth) {
           addFile(entry, prefix + name);
