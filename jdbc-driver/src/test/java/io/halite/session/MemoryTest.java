@@ -68,6 +68,10 @@ class MemoryTest extends WithWarehouse {
         List.of(
             "SELECT visitor, SUM(cost), COUNT(*) FROM log GROUP BY visitor",
             "SELECT page, COUNT(DISTINCT visitor), MEDIAN(cost), MAX(visitor) FROM log GROUP BY 1",
+            "SELECT page, MODE(visitor) FILTER (WHERE LENGTH(visitor) < 5), FIRST(cost ORDER BY visitor),"
+                + " LAST(visitor ORDER BY part, page + LENGTH(visitor), visitor) FROM log GROUP BY 1",
+            "SELECT page % 9000, MODE(page % 9000), COUNT(DISTINCT (cost, visitor)),"
+                + " ARG_MAX(visitor, SUBSTR(visitor, 2)::INT), ARRAY_AGG(cost ORDER BY visitor) FROM log GROUP BY 1",
             // These two keys have one hashCode.
             "SELECT IF(part = 0, 'Aa', 'BB'), COUNT(DISTINCT visitor) FROM log GROUP BY 1",
             "SELECT MEDIAN(page) OVER (ORDER BY visitor) FROM log WHERE page < 500",

@@ -120,7 +120,10 @@ final class ModelQueries {
     group
         .calls()
         .forEach(call -> Calls.expressions(call.value()).forEach(ModelQueries::requireStorable));
-    return Lists.map(Output.values(group.calls()), call -> storedForm(call, sql));
+    return Output.values(group.calls()).stream()
+        .map(call -> storedForm(call, sql))
+        .distinct()
+        .toList();
   }
 
   private static AggregateCall storedForm(AggregateCall call, String sql) {

@@ -6,6 +6,7 @@ import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.IntervalFunction;
 import io.halite.engine.sort.SortKey;
 import io.halite.engine.summary.OrderedValues;
+import io.halite.engine.summary.OrderedValues.Part;
 import io.halite.sql.function.Aggregates.Aggregator;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,22 +16,24 @@ final class Listings {
   private Listings() {}
 
   static Expr array(List<Expr> arguments, Aggregator aggregator) {
-    return list(arguments, 1, false, aggregator);
+    return list(arguments, 1, false, Part.ALL, aggregator);
   }
 
   /** FIRST and LAST, which keep a NULL. */
   static Aggregates.Expansion element(long position) {
+    Part end = position == 1 ? Part.FIRST : position == -1 ? Part.LAST : Part.ALL;
     return (arguments, aggregator) ->
-        ArrayFunction.ELEMENT.call(array(arguments, aggregator), Exprs.literal(position));
+        ArrayFunction.ELEMENT.call(
+            list(arguments, 1, false, end, aggregator), Exprs.literal(position));
   }
 
   static Expr text(List<Expr> arguments, Aggregator aggregator) {
     return ArrayFunction.ARRAY_TO_STRING.call(
-        list(arguments, 2, true, aggregator), arguments.get(1));
+        list(arguments, 2, true, Part.ALL, aggregator), arguments.get(1));
   }
 
   private static Expr list(
-      List<Expr> arguments, int own, boolean ignoresNulls, Aggregator aggregator) {
+      List<Expr> arguments, int own, boolean ignoresNulls, Part wanted, Aggregator aggregator) {
     List<Expr> inputs = new ArrayList<>(arguments.subList(0, 1));
     List<SortKey> order = new ArrayList<>();
     for (int i = own; i < arguments.size(); i += 2) {
@@ -43,6 +46,7 @@ final class Listings {
               direction.contains(HaliteOperators.NULLS_FIRST)));
       inputs.add(IntervalFunction.comparable(arguments.get(i + 1)));
     }
-    return aggregator.apply(new OrderedValues(inputs.get(0).type(), order, ignoresNulls), inputs);
+    return aggregator.apply(
+        new OrderedValues(inputs.get(0).type(), order, ignoresNulls, wanted), inputs);
   }
 }

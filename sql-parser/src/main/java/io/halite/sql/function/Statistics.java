@@ -12,6 +12,7 @@ import io.halite.engine.summary.FrequentValues;
 import io.halite.engine.summary.ListStatistic;
 import io.halite.engine.summary.Moments;
 import io.halite.engine.summary.OrderedValues;
+import io.halite.engine.summary.OrderedValues.Part;
 import io.halite.engine.summary.QuantileSketch;
 import io.halite.engine.summary.Reading;
 import io.halite.engine.summary.SortedNumbers;
@@ -30,6 +31,8 @@ import java.util.function.UnaryOperator;
  * them all.
  */
 final class Statistics {
+  private static final int FRACTIONS_WORTH_NO_SORT = 5;
+
   private Statistics() {}
 
   static Expansion of(Statistic statistic) {
@@ -53,18 +56,21 @@ final class Statistics {
 
   static Expr mode(List<Expr> arguments, Aggregator aggregator) {
     return Exprs.call(
-        ListStatistic.LIST_MODE, arguments.get(0).type(), sorted(arguments.get(0), aggregator));
+        ListStatistic.LIST_MODE,
+        arguments.get(0).type(),
+        sorted(arguments.get(0), Part.COMMONEST, aggregator));
   }
 
-  private static Expr sorted(Expr value, Aggregator aggregator) {
+  private static Expr sorted(Expr value, Part wanted, Aggregator aggregator) {
     return aggregator.apply(
-        new OrderedValues(value.type(), List.of(SortKey.ascending(0)), true), List.of(value));
+        new OrderedValues(value.type(), List.of(SortKey.ascending(0)), true, wanted),
+        List.of(value));
   }
 
   /** For values that a long or a double cannot hold. */
   private static Expr ofSorted(
       ListStatistic statistic, List<Expr> arguments, Aggregator aggregator) {
-    Expr sorted = sorted(arguments.get(0), aggregator);
+    Expr sorted = sorted(arguments.get(0), Part.ALL, aggregator);
     return atEach(
         arguments.get(1),
         sorted,
@@ -84,7 +90,7 @@ final class Statistics {
       type = DataType.TIMESTAMP;
     }
     return fractions(
-        new SortedNumbers(),
+        numbers(arguments.get(1)),
         Quantile.QUANTILE_CONT,
         Exprs.cast(value, type),
         arguments.get(1),
@@ -98,7 +104,18 @@ final class Statistics {
       return ofSorted(ListStatistic.LIST_QUANTILE_DISC, arguments, aggregator);
     }
     return fractions(
-        new SortedNumbers(), Quantile.QUANTILE_DISC, value, arguments.get(1), aggregator);
+        numbers(arguments.get(1)), Quantile.QUANTILE_DISC, value, arguments.get(1), aggregator);
+  }
+
+  private static SortedNumbers numbers(Expr fractions) {
+    return new SortedNumbers(
+        /* sortsResult= */ fractions.type().kind() == TypeKind.ARRAY
+            && (!isWrittenOut(fractions)
+                || Aggregates.elements(fractions).size() > FRACTIONS_WORTH_NO_SORT));
+  }
+
+  private static boolean isWrittenOut(Expr array) {
+    return Exprs.isCall(array, ArrayFunction.MAKE_ARRAY) || Exprs.valueOf(array) != null;
   }
 
   static Expr top(List<Expr> arguments, Aggregator aggregator) {

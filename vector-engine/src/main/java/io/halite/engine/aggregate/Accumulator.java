@@ -12,7 +12,10 @@ public interface Accumulator extends Reducer {
   /** Adds partial results, ignoring NULLs. */
   void merge(Vector states, int[] groups, int count);
 
-  /** Adds all that another accumulator of the function holds, its group i to {@code groups[i]}. */
+  /**
+   * Adds all that another accumulator of the function holds, its group i to {@code groups[i]}. The
+   * other is not used again.
+   */
   default void absorb(Accumulator other, int[] groups, int count) {
     merge(other.states(0, count), groups, count);
   }

@@ -1,18 +1,88 @@
 package io.halite.engine.aggregate;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.halite.engine.memory.Capacity;
 import io.halite.engine.vector.DictionaryVector;
+import io.halite.engine.vector.ObjectVector;
+import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.TextVector;
 import io.halite.engine.vector.Vector;
 import io.halite.type.Values;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** MIN or MAX of text, binary, nested values and decimals past a long. */
 final class BoxedExtreme extends BoxedAccumulator {
+  private static final int ARRAY_HEADER = 24;
+
   private final boolean isMax;
+
+  /**
+   * Each group's best of the texts that came as bytes. It becomes a string when it is asked for.
+   */
+  private byte[] @Nullable [] encoded = {};
+
+  private long encodedBytes;
+  private int groupCount;
 
   BoxedExtreme(Extreme function) {
     super(function.type());
     isMax = function.isMax();
+  }
+
+  @Override
+  public void ensureGroups(int count) {
+    super.ensureGroups(count);
+    groupCount = Math.max(groupCount, count);
+  }
+
+  @Override
+  public void add(Vector[] arguments, int[] groups, int count) {
+    if (!(arguments[0] instanceof TextVector texts)) {
+      super.add(arguments, groups, count);
+      return;
+    }
+    if (groupCount > encoded.length) {
+      encoded = Arrays.copyOf(encoded, Capacity.grow(encoded.length, groupCount));
+    }
+    byte[] bytes = texts.bytes();
+    for (int row = 0; row < count; row++) {
+      byte[] best = encoded[groups[row]];
+      int from = texts.offsets()[row];
+      int to = from + texts.length(row);
+      if (!texts.isNull(row)
+          && (best == null
+              || wins(Arrays.compareUnsigned(bytes, from, to, best, 0, best.length)))) {
+        encodedBytes += to - from + (best == null ? ARRAY_HEADER : -best.length);
+        encoded[groups[row]] = Arrays.copyOfRange(bytes, from, to);
+      }
+    }
+  }
+
+  @Override
+  public long bytes(int groups, long inputBytes) {
+    // With room for the strings that they become.
+    return super.bytes(groups, inputBytes) + 2 * encodedBytes;
+  }
+
+  @Override
+  public Vector states(int from, int to) {
+    @Nullable Object[] texts = new Object[Math.max(0, Math.min(to, encoded.length) - from)];
+    for (int i = 0; i < texts.length; i++) {
+      byte[] best = encoded[from + i];
+      if (best != null) {
+        texts[i] = new String(best, UTF_8);
+        encoded[from + i] = null;
+        encodedBytes -= ARRAY_HEADER + best.length;
+      }
+    }
+    merge(new ObjectVector(texts, texts.length), Selection.range(from, to), texts.length);
+    return super.states(from, to);
+  }
+
+  private boolean wins(int order) {
+    return isMax ? order > 0 : order < 0;
   }
 
   /** Makes no strings of text that is still bytes, and compares each dictionary entry once. */
@@ -43,7 +113,7 @@ final class BoxedExtreme extends BoxedAccumulator {
               bytes,
               offsets[best],
               offsets[best] + texts.length(best));
-      if (!texts.isNull(row) && (texts.isNull(best) || (isMax ? order > 0 : order < 0))) {
+      if (!texts.isNull(row) && (texts.isNull(best) || wins(order))) {
         best = row;
       }
     }
@@ -66,7 +136,6 @@ final class BoxedExtreme extends BoxedAccumulator {
 
   @Override
   Object choose(Object current, Object next) {
-    int order = Values.compareWithSigns(next, current);
-    return (isMax ? order > 0 : order < 0) ? next : current;
+    return wins(Values.compareWithSigns(next, current)) ? next : current;
   }
 }

@@ -31,7 +31,9 @@ public record Distinct(AggregateFunction inner, List<DataType> argumentTypes)
   /** A count needs only to tell values apart, so their ids will do. */
   @Override
   public AggregateFunction stored() {
-    return inner instanceof Count ? BitmapCount.of(argumentTypes) : this;
+    return inner instanceof Count
+        ? BitmapCount.of(argumentTypes)
+        : new Distinct(inner.stored(), argumentTypes);
   }
 
   @Override

@@ -3,20 +3,28 @@ package io.halite.engine.aggregate;
 import io.halite.engine.exec.Execution;
 import io.halite.engine.hash.GroupIndex;
 import io.halite.engine.vector.LongVector;
+import io.halite.engine.vector.Nulls;
+import io.halite.engine.vector.StructVector;
 import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
+import io.halite.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
 /**
  * Numbers the distinct pairs of some columns' values and a group. While all are of group zero, as
- * they are with no GROUP BY, the values alone are numbered.
+ * they are with no GROUP BY, the values alone are numbered. A STRUCT is held as its fields, so that
+ * it is not boxed.
  */
 final class GroupedRows {
   private static final int STEP = Execution.DEFAULT_BATCH_SIZE;
 
-  private final List<DataType> types;
+  private final List<DataType> columnTypes;
+
+  /** With each STRUCT as its fields and then a column that is NULL where it is. */
+  private final List<DataType> types = new ArrayList<>();
+
   private GroupIndex index;
   private boolean hasGroups;
 
@@ -25,8 +33,16 @@ final class GroupedRows {
     void accept(int first, Vector[] columns, int[] groups);
   }
 
-  GroupedRows(List<DataType> types) {
-    this.types = types;
+  GroupedRows(List<DataType> columnTypes) {
+    this.columnTypes = columnTypes;
+    for (DataType type : columnTypes) {
+      if (type.kind() == TypeKind.STRUCT) {
+        type.members().forEach(field -> types.add(field.type()));
+        types.add(DataType.BOOLEAN);
+      } else {
+        types.add(type);
+      }
+    }
     index = new GroupIndex(types);
   }
 
@@ -49,7 +65,7 @@ final class GroupedRows {
     replay(
         0,
         (first, columns, groups) ->
-            pairs.add(withGroups(columns, groups, groups.length), groups.length, groups));
+            pairs.add(withGroups(split(columns), groups, groups.length), groups.length, groups));
     index = pairs;
     hasGroups = true;
   }
@@ -57,7 +73,8 @@ final class GroupedRows {
   /** Each row's number. */
   int[] add(Vector[] columns, int[] groups, int count) {
     int[] numbers = new int[count];
-    index.add(hasGroups ? withGroups(columns, groups, count) : columns, count, numbers);
+    Vector[] keys = split(columns);
+    index.add(hasGroups ? withGroups(keys, groups, count) : keys, count, numbers);
     return numbers;
   }
 
@@ -72,9 +89,38 @@ final class GroupedRows {
         long[] owners = ((LongVector) keys[types.size()].flatten()).values();
         Arrays.setAll(groups, i -> (int) owners[i]);
       }
-      sink.accept(from, Arrays.copyOf(keys, types.size()), groups);
+      sink.accept(from, joined(keys, count), groups);
     }
     return size;
+  }
+
+  private Vector[] split(Vector[] columns) {
+    List<Vector> keys = new ArrayList<>(types.size());
+    for (int i = 0; i < columnTypes.size(); i++) {
+      if (columnTypes.get(i).kind() == TypeKind.STRUCT) {
+        StructVector structs = StructVector.of(columnTypes.get(i), columns[i]);
+        keys.addAll(Arrays.asList(structs.fields()));
+        keys.add(new LongVector(new long[structs.size()], structs.nulls(), structs.size()));
+      } else {
+        keys.add(columns[i]);
+      }
+    }
+    return keys.toArray(Vector[]::new);
+  }
+
+  private Vector[] joined(Vector[] keys, int count) {
+    Vector[] columns = new Vector[columnTypes.size()];
+    for (int i = 0, next = 0; i < columns.length; i++, next++) {
+      if (columnTypes.get(i).kind() == TypeKind.STRUCT) {
+        Vector[] fields =
+            Arrays.copyOfRange(keys, next, next + columnTypes.get(i).members().size());
+        next += fields.length;
+        columns[i] = new StructVector(fields, Nulls.of(keys[next]), count);
+      } else {
+        columns[i] = keys[next];
+      }
+    }
+    return columns;
   }
 
   private Vector[] withGroups(Vector[] columns, int[] groups, int count) {

@@ -2,10 +2,10 @@ package io.halite.engine.summary;
 
 import static java.util.Objects.requireNonNull;
 
+import io.halite.engine.aggregate.Accumulator;
+import io.halite.engine.aggregate.FewerRepeats;
 import io.halite.engine.expr.value.ValueCodec;
-import io.halite.engine.hash.ValueIndex;
 import io.halite.engine.vector.Footprint;
-import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;
 import io.halite.type.Bytes;
 import io.halite.type.DataType;
@@ -13,7 +13,6 @@ import io.halite.type.Values;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The distinct values that are not NULL, sorted so that an index cannot change their order. */
 public record CollectSet(DataType type) implements SummaryFunction {
@@ -47,34 +46,20 @@ public record CollectSet(DataType type) implements SummaryFunction {
     return new Members();
   }
 
+  @Override
+  public Accumulator newAccumulator() {
+    return new FewerRepeats(type, new Summaries(this));
+  }
+
   private static final class Members implements Summary {
     private static final int BYTES_PER_ENTRY = 48;
 
     private final Set<Object> values = new HashSet<>();
     private long bytes;
 
-    /** Those of the values that came in whole batches of numbers. */
-    private @Nullable ValueIndex index;
-
     @Override
     public void add(Vector[] arguments, int row) {
       keep(ValueCodec.canonical(requireNonNull(arguments[0].get(row))));
-    }
-
-    /** Boxes only the numbers that are new. */
-    @Override
-    public boolean tryAddAll(Vector[] arguments, int count) {
-      if (!(arguments[0] instanceof LongVector numbers)) {
-        return false;
-      }
-      index = index == null ? new ValueIndex(DataType.BIGINT, 1) : index;
-      int known = index.size();
-      index.add(numbers, new int[count]);
-      Vector distinct = index.values();
-      for (int i = known; i < distinct.size(); i++) {
-        keep(requireNonNull(distinct.get(i)));
-      }
-      return true;
     }
 
     private void keep(Object value) {
@@ -83,12 +68,17 @@ public record CollectSet(DataType type) implements SummaryFunction {
 
     @Override
     public long bytes() {
-      return bytes + (index == null ? 0 : index.bytes());
+      return bytes;
     }
 
     @Override
     public void merge(Bytes state) {
       ValueCodec.decode(state).forEach(value -> keep(requireNonNull(value)));
+    }
+
+    @Override
+    public void absorb(Summary other) {
+      ((Members) other).values.forEach(this::keep);
     }
 
     @Override

@@ -47,7 +47,7 @@ public enum ListStatistic implements ScalarFunction {
     return SortedNumbers.exactlyBetween(low, high, position - Math.floor(position), type);
   }
 
-  private static @Nullable Object mode(List<?> sorted) {
+  static @Nullable Object mode(List<?> sorted) {
     Object commonest = null;
     int most = 0;
     int run = 0;

@@ -2,6 +2,9 @@ package io.halite.engine.summary;
 
 import static java.util.Objects.requireNonNull;
 
+import io.halite.engine.aggregate.Accumulator;
+import io.halite.engine.aggregate.AggregateFunction;
+import io.halite.engine.aggregate.Tally;
 import io.halite.engine.aggregate.ValuesInOrder;
 import io.halite.engine.expr.value.ValueCodec;
 import io.halite.engine.sort.SortKey;
@@ -20,15 +23,30 @@ import org.jspecify.annotations.Nullable;
  * An array of the first argument's values, in the order of some of the other arguments. Values that
  * tie are in their own order, so that an index cannot change it.
  */
-public record OrderedValues(DataType type, List<SortKey> order, boolean ignoresNulls)
+public record OrderedValues(DataType type, List<SortKey> order, boolean ignoresNulls, Part wanted)
     implements SummaryFunction, ValuesInOrder {
+  /** What is read of the array. The other elements may be left out, and need not be kept. */
+  public enum Part {
+    ALL,
+    FIRST,
+    LAST,
+    /** As {@link ListStatistic#LIST_MODE} finds it. */
+    COMMONEST
+  }
+
   public OrderedValues {
     order = List.copyOf(order);
   }
 
   /** The same in another order. */
   public OrderedValues orderedBy(List<SortKey> keys) {
-    return new OrderedValues(type, keys, ignoresNulls);
+    return new OrderedValues(type, keys, ignoresNulls, wanted);
+  }
+
+  /** One stored list serves whatever is read of it. */
+  @Override
+  public AggregateFunction stored() {
+    return new OrderedValues(type, order, ignoresNulls, Part.ALL);
   }
 
   /** The order and the treatment of NULL are part of it, as they decide what a layout holds. */
@@ -58,7 +76,26 @@ public record OrderedValues(DataType type, List<SortKey> order, boolean ignoresN
 
   @Override
   public Summary newSummary() {
-    return new Rows();
+    boolean isByValue = order.isEmpty() || order.equals(List.of(SortKey.ascending(0)));
+    return isByValue && !wantsOneEnd() ? new BareValues(type) : new Rows();
+  }
+
+  @Override
+  public Accumulator newAccumulator() {
+    if (wanted == Part.COMMONEST && Tally.suits(type)) {
+      return new Tally(type);
+    }
+    if (!wantsOneEnd()) {
+      return new Summaries(this);
+    }
+    boolean[] highestWins = new boolean[1 + order.size()];
+    Arrays.fill(highestWins, wanted == Part.LAST);
+    order.forEach(key -> highestWins[key.column()] ^= key.descending());
+    return new Contest(type, highestWins, new Summaries(this));
+  }
+
+  private boolean wantsOneEnd() {
+    return wanted == Part.FIRST || wanted == Part.LAST;
   }
 
   private int compare(List<?> left, List<?> right) {
@@ -88,6 +125,13 @@ public record OrderedValues(DataType type, List<SortKey> order, boolean ignoresN
     }
 
     private void keep(List<?> row) {
+      if (wantsOneEnd() && !rows.isEmpty()) {
+        if ((compare(row, rows.get(0)) < 0) != (wanted == Part.FIRST)) {
+          return;
+        }
+        rows.clear();
+        bytes = 0;
+      }
       rows.add(row);
       bytes += Footprint.ofValue(row);
     }
@@ -100,6 +144,11 @@ public record OrderedValues(DataType type, List<SortKey> order, boolean ignoresN
     @Override
     public void merge(Bytes state) {
       ValueCodec.decode(state).forEach(row -> keep((List<?>) requireNonNull(row)));
+    }
+
+    @Override
+    public void absorb(Summary other) {
+      ((Rows) other).rows.forEach(this::keep);
     }
 
     @Override

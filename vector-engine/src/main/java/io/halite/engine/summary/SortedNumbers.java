@@ -2,6 +2,7 @@ package io.halite.engine.summary;
 
 import static java.util.Objects.requireNonNull;
 
+import io.halite.engine.aggregate.AggregateFunction;
 import io.halite.engine.aggregate.Divisible;
 import io.halite.engine.aggregate.ValuesInOrder;
 import io.halite.engine.exec.Execution;
@@ -31,8 +32,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Every value of a column that is held as longs or doubles, for exact quantiles to be read from.
+ *
+ * @param sortsResult if not, a result may be in any order, which one more byte at its end tells. A
+ *     few quantiles are found sooner without a sort. A state is always sorted
  */
-public record SortedNumbers() implements SummaryFunction, Divisible, ValuesInOrder {
+public record SortedNumbers(boolean sortsResult)
+    implements SummaryFunction, Divisible, ValuesInOrder {
   private static final int MAX_VALUES = 1 << 27;
 
   @Override
@@ -43,6 +48,11 @@ public record SortedNumbers() implements SummaryFunction, Divisible, ValuesInOrd
   @Override
   public boolean hasGrowingState() {
     return true;
+  }
+
+  @Override
+  public AggregateFunction stored() {
+    return new SortedNumbers(/* sortsResult= */ true);
   }
 
   @Override
@@ -124,8 +134,12 @@ public record SortedNumbers() implements SummaryFunction, Divisible, ValuesInOrd
 
     @Override
     public Object read(Bytes state, @Nullable Object setting, DataType type) {
-      LongBuffer sorted = ByteBuffer.wrap(state.array()).asLongBuffer();
-      return read(position -> sorted.get((int) position), sorted.limit() - 1L, setting, type);
+      LongBuffer values = ByteBuffer.wrap(state.array()).asLongBuffer();
+      LongUnaryOperator sorted =
+          state.array().length % Long.BYTES == 0
+              ? position -> values.get((int) position)
+              : new UnsortedNumbers(values)::at;
+      return read(sorted, values.limit() - 1L, setting, type);
     }
 
     @Override
@@ -175,7 +189,7 @@ public record SortedNumbers() implements SummaryFunction, Divisible, ValuesInOrd
     }
   }
 
-  private static final class Numbers implements Summary {
+  private final class Numbers implements Summary {
     private long[] values = {};
     private int size;
 
@@ -186,6 +200,22 @@ public record SortedNumbers() implements SummaryFunction, Divisible, ValuesInOrd
           arguments[0] instanceof DoubleVector doubles
               ? OrderedBits.of(doubles.values()[row])
               : ((LongVector) arguments[0]).values()[row];
+    }
+
+    @Override
+    public boolean tryAddAll(Vector[] arguments, int count) {
+      for (int row = 0; row < count; row++) {
+        add(arguments, row);
+      }
+      return true;
+    }
+
+    @Override
+    public void absorb(Summary other) {
+      Numbers more = (Numbers) other;
+      makeRoom(more.size);
+      System.arraycopy(more.values, 0, values, size, more.size);
+      size += more.size;
     }
 
     @Override
@@ -204,7 +234,16 @@ public record SortedNumbers() implements SummaryFunction, Divisible, ValuesInOrd
     @Override
     public Bytes state() {
       Arrays.sort(values, 0, size);
-      ByteBuffer state = ByteBuffer.allocate(size * Long.BYTES);
+      return written(0);
+    }
+
+    @Override
+    public Bytes result() {
+      return sortsResult ? state() : written(1);
+    }
+
+    private Bytes written(int spareBytes) {
+      ByteBuffer state = ByteBuffer.allocate(size * Long.BYTES + spareBytes);
       state.asLongBuffer().put(values, 0, size);
       return new Bytes(state.array());
     }

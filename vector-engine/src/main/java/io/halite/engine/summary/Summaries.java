@@ -3,6 +3,7 @@ package io.halite.engine.summary;
 import io.halite.engine.aggregate.Accumulator;
 import io.halite.engine.memory.Capacity;
 import io.halite.engine.vector.ObjectVector;
+import io.halite.engine.vector.TextVector;
 import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.type.Bytes;
@@ -53,9 +54,14 @@ final class Summaries implements Accumulator {
     addEach(flat, skipped, new int[count], count);
   }
 
-  private static Vector[] flatten(Vector[] arguments) {
+  private Vector[] flatten(Vector[] arguments) {
     Vector[] flat = new Vector[arguments.length];
-    Arrays.setAll(flat, i -> arguments[i].flatten());
+    Arrays.setAll(
+        flat,
+        i ->
+            arguments[i] instanceof TextVector && function.readsUtf8()
+                ? arguments[i]
+                : arguments[i].flatten());
     return flat;
   }
 
@@ -73,18 +79,38 @@ final class Summaries implements Accumulator {
   @Override
   public void merge(Vector states, int[] groups, int count) {
     for (int row = 0; row < count; row++) {
-      if (states.get(row) instanceof Bytes state) {
-        if (slots[groups[row]] == null) {
-          slots[groups[row]] = state;
-          heldBytes += state.array().length;
-        } else {
-          Summary summary = open(groups[row]);
-          heldBytes -= summary.bytes();
-          summary.merge(state);
-          heldBytes += summary.bytes();
-        }
-      }
+      take(groups[row], states.get(row));
     }
+  }
+
+  /** The other's summaries become its own, and are not written out and read again. */
+  @Override
+  public void absorb(Accumulator other, int[] groups, int count) {
+    @Nullable Object[] theirs = ((Summaries) other).slots;
+    for (int group = 0; group < count; group++) {
+      take(groups[group], theirs[group]);
+      theirs[group] = null;
+    }
+  }
+
+  /** Adds to a group what a slot may hold. */
+  private void take(int group, @Nullable Object slot) {
+    if (slot == null) {
+      return;
+    }
+    if (slots[group] == null) {
+      slots[group] = slot;
+      heldBytes += slot instanceof Bytes state ? state.array().length : ((Summary) slot).bytes();
+      return;
+    }
+    Summary summary = open(group);
+    heldBytes -= summary.bytes();
+    if (slot instanceof Bytes state) {
+      summary.merge(state);
+    } else {
+      summary.absorb((Summary) slot);
+    }
+    heldBytes += summary.bytes();
   }
 
   /** Takes it that a sketch keeps all that it is given, up to the most that one can hold. */

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a {@link SummaryFunction} knows of one group. */
 interface Summary {
-  /** The vectors are flat. */
+  /** The vectors are flat, unless the function {@link SummaryFunction#readsUtf8}. */
   void add(Vector[] arguments, int row);
 
   /** Adds a whole batch in which no row is skipped, or returns false having added none. */
@@ -15,6 +15,11 @@ interface Summary {
   }
 
   void merge(Bytes state);
+
+  /** Merges another summary of the same function. */
+  default void absorb(Summary other) {
+    merge(other.state());
+  }
 
   /** About how much heap it holds, if that grows with its rows. It is asked around every row. */
   default long bytes() {

@@ -21,6 +21,11 @@ interface SummaryFunction extends AggregateFunction {
     return Nulls.any(arguments, count);
   }
 
+  /** Whether its summaries take text that is still bytes, as well as flat vectors. */
+  default boolean readsUtf8() {
+    return false;
+  }
+
   /** About the most heap that one summary takes, unless its state grows with its rows. */
   default long maxBytes() {
     return 256;

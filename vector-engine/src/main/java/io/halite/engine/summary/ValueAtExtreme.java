@@ -1,5 +1,6 @@
 package io.halite.engine.summary;
 
+import io.halite.engine.aggregate.Accumulator;
 import io.halite.engine.expr.value.ValueCodec;
 import io.halite.engine.vector.Vector;
 import io.halite.type.Bytes;
@@ -32,6 +33,11 @@ public record ValueAtExtreme(boolean isMax, DataType type) implements SummaryFun
   @Override
   public Summary newSummary() {
     return new Best();
+  }
+
+  @Override
+  public Accumulator newAccumulator() {
+    return new Contest(type, new boolean[] {false, isMax}, new Summaries(this));
   }
 
   private final class Best implements Summary {

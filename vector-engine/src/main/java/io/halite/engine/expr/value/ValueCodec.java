@@ -25,6 +25,9 @@ public final class ValueCodec {
   private static final byte LIST = 6;
   private static final byte INTERVAL = 7;
 
+  /** The bytes before those of a text. */
+  public static final int TEXT_HEADER = 1 + Integer.BYTES;
+
   private ByteBuffer buffer = ByteBuffer.allocate(32);
 
   public static Bytes encode(Iterable<? extends @Nullable Object> values) {
@@ -97,6 +100,11 @@ public final class ValueCodec {
       start(LIST, Integer.BYTES).putInt(members.size());
       members.forEach(this::add);
     }
+  }
+
+  /** As {@link #add} writes a text, into the start of an array that has room for it. */
+  public static void writeText(byte[] utf8, int from, int length, byte[] target) {
+    ByteBuffer.wrap(target).put(TEXT).putInt(length).put(utf8, from, length);
   }
 
   /** How many bytes the values so far take. */
