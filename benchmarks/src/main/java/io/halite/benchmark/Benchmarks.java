@@ -29,6 +29,7 @@ final class Benchmarks {
               StarRace.large(Workloads.SKEWED, 0)),
           entry("skewed", "Skewed text keys, 3 million rows", StarRace.small(Workloads.SKEWED)),
           entry("tpch-source", "TPC-H's queries on the source, scale 1", new TpchOnSource()),
+          entry("everyday", "Everyday SQL on the source, 4 million trips", new Everyday()),
           entry("tpch-suite", "TPC-H's queries with models, scale 1", new SuiteRace(Suite.TPCH, 1)),
           entry(
               "tpcds-suite",

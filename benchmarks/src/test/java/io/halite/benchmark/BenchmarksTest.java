@@ -30,6 +30,7 @@ class BenchmarksTest {
     "distinct, 0.001, 9",
     "fetch, 0.002, 2",
     "tpch-source, 0.002, 2",
+    "everyday, 0.002, 8",
     "lookup, 0.004, 11",
     "csv, 0.002, 7",
     "json, 0.002, 7"
