@@ -8,6 +8,7 @@ import static io.halite.engine.expr.Argument.TEXT;
 import static io.halite.engine.expr.Definition.define;
 import static io.halite.engine.expr.TextFunction.flag;
 
+import io.halite.engine.expr.kernel.ExtremeKernel;
 import io.halite.engine.expr.kernel.Kernel;
 import io.halite.engine.expr.kernel.Kernels;
 import io.halite.engine.expr.kernel.NestedKernels;
@@ -105,14 +106,8 @@ public enum ArrayFunction implements LibraryFunction {
           .prepared(3, 5, ArrayFunction::steps)
           .failing()),
   /** Of values of one type, skipping NULL. */
-  GREATEST(
-      define("", Definition::ofFirst, ANY)
-          .repeating()
-          .rowsWithNulls(row -> extreme(Arrays.asList(row), 1))),
-  LEAST(
-      define("", Definition::ofFirst, ANY)
-          .repeating()
-          .rowsWithNulls(row -> extreme(Arrays.asList(row), -1)));
+  GREATEST(extremeArgument(1)),
+  LEAST(extremeArgument(-1));
 
   private static final int LONGEST_SERIES = 1_000_000;
 
@@ -230,6 +225,18 @@ public enum ArrayFunction implements LibraryFunction {
   private static List<?> distinct(List<?> list) {
     Set<Object> seen = new TreeSet<>(Values::compareByLength);
     return list.stream().filter(Objects::nonNull).filter(seen::add).toList();
+  }
+
+  private static Definition extremeArgument(int direction) {
+    return define("", Definition::ofFirst, ANY)
+        .repeating()
+        .kernel(
+            call ->
+                new ExtremeKernel(
+                    direction,
+                    Kernels.rowsWithNulls(
+                        call.type(), row -> extreme(Arrays.asList(row), direction))))
+        .withNulls();
   }
 
   private static @Nullable Object extreme(List<?> values, int direction) {

@@ -59,7 +59,15 @@ final class Choice implements Evaluator {
         && !(call.argument(2) instanceof Expr.Call);
   }
 
-  static Choice ofCoalesce(Expr.Call call) {
+  static Evaluator ofCoalesce(Expr.Call call) {
+    if (call.arguments().size() == 2) {
+      Expr first = call.argument(0);
+      Expr.Call asCase =
+          Exprs.call(Logic.CASE, call.type(), Exprs.isNull(first), call.argument(1), first);
+      if (picksBetweenNumbers(asCase)) {
+        return ofCase(asCase);
+      }
+    }
     List<Branch> branches = new ArrayList<>();
     for (Expr argument : call.arguments()) {
       branches.add(new Branch(null, new Operand(argument)));

@@ -9,11 +9,15 @@ import io.halite.engine.vector.Vector;
 import io.halite.engine.vector.VectorBuilder;
 import io.halite.error.HaliteException;
 import io.halite.type.DataType;
+import io.halite.type.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -135,6 +139,28 @@ class NumberKernelsTest {
         List.of("+.5", "5.", "-0", "1.E+2", "0e99999999999", "1e-99999999999", "1e99999999999")) {
       assertThat(NumberText.floating(text, DataType.DOUBLE))
           .isEqualTo(finite(Double.parseDouble(text)));
+    }
+  }
+
+  @Test
+  void picksTheFirstOfTheGreatestOrLeast() {
+    for (int round = 0; round < ROUNDS / 4; round++) {
+      DataType type = round % 2 == 0 ? DataType.DOUBLE : DataType.BIGINT;
+      Object[] values = new Object[1 + random.nextInt(4)];
+      List<Expr> columns = new ArrayList<>();
+      Vector[] vectors = new Vector[values.length];
+      for (int i = 0; i < values.length; i++) {
+        Object value = type.isExact() ? (Object) unscaled(type) : (Object) floating();
+        values[i] = random.nextInt(3) == 0 ? null : value;
+        vectors[i] = VectorBuilder.of(type, Collections.singletonList(values[i]));
+        columns.add(random.nextBoolean() ? Exprs.column(i, type) : Exprs.literal(values[i], type));
+      }
+      List<Object> present = Arrays.stream(values).filter(Objects::nonNull).toList();
+      Batch batch = new Batch(vectors, 1);
+      assertThat(Evaluators.compile(ArrayFunction.GREATEST.call(columns)).evaluate(batch).get(0))
+          .isEqualTo(present.isEmpty() ? null : Collections.max(present, Values::compare));
+      assertThat(Evaluators.compile(ArrayFunction.LEAST.call(columns)).evaluate(batch).get(0))
+          .isEqualTo(present.isEmpty() ? null : Collections.min(present, Values::compare));
     }
   }
 

@@ -1,7 +1,7 @@
 package io.halite.engine.expr.value;
 
+import io.halite.engine.expr.value.PlainRegex.Translation;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 final class BacktrackingSearch implements Search {
   /** These take about as long as RE2/J does over one character. */
   private static final int READS_PER_CHARACTER = 24;
-
-  private static final char LAST_ASCII = 0x7F;
 
   /** The search has used up its reads, and is to be done again by RE2/J. */
   static final class Exhausted extends RuntimeException {
@@ -24,25 +22,26 @@ final class BacktrackingSearch implements Search {
   }
 
   private final MeteredText metered = new MeteredText();
+  private final Translation translation;
   private final Matcher matcher;
 
-  /** The engines fold cases alike only in ASCII, and step differently over surrogates. */
-  private final char highest;
-
-  private BacktrackingSearch(Pattern pattern) {
-    matcher = pattern.matcher(metered);
-    boolean ignoresCase = (pattern.flags() & Pattern.CASE_INSENSITIVE) != 0;
-    highest = ignoresCase ? LAST_ASCII : Character.MIN_SURROGATE - 1;
+  private BacktrackingSearch(Translation translation) {
+    this.translation = translation;
+    matcher = translation.pattern().matcher(metered);
   }
 
   /** Of a valid expression; null unless it is a {@link PlainRegex}. */
   static @Nullable BacktrackingSearch of(String expression, boolean ignoresCase, boolean dotAll) {
-    Pattern pattern = PlainRegex.compile(expression, ignoresCase, dotAll);
-    return pattern == null ? null : new BacktrackingSearch(pattern);
+    Translation translation = PlainRegex.translate(expression, ignoresCase, dotAll);
+    return translation == null ? null : new BacktrackingSearch(translation);
   }
 
-  /** Starts on a text, unless RE2/J could match it otherwise. */
+  /** Starts on a text, unless it is past the limits of the translation. */
   boolean restart(String text) {
+    if (text.length() > translation.longest()) {
+      return false;
+    }
+    char highest = translation.highest();
     for (int i = 0; i < text.length(); i++) {
       if (text.charAt(i) > highest) {
         return false;

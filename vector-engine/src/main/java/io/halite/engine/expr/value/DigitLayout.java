@@ -20,11 +20,15 @@ final class DigitLayout {
   private static final int HOUR = 3;
   private static final int MINUTE = 4;
   private static final int SECOND = 5;
+  private static final int MICROSECOND = 6;
+  private static final int MILLISECOND = 7;
+  private static final int[] WIDTHS = {4, 2, 2, 2, 2, 2, 6, 3};
   private static final int FIRST_YEAR = 1000;
   private static final int LAST_YEAR = 9999;
   private static final String PUNCTUATION = "-/:._ ";
+  private static final char DIGIT = '#';
 
-  /** The text, with a zero for each digit. */
+  /** The text, with {@link #DIGIT} for each digit of a field. */
   private final byte[] template;
 
   /** Where each field starts, or -1. */
@@ -38,31 +42,43 @@ final class DigitLayout {
   static @Nullable DigitLayout of(String pattern, Dialect dialect) {
     List<String> spellings =
         switch (dialect) {
-          case STRFTIME -> List.of("%Y", "%m", "%d", "%H", "%M", "%S");
-          case JAVA -> List.of("yyyy", "MM", "dd", "HH", "mm", "ss");
-          case POSTGRES -> List.of("YYYY", "MM", "DD", "HH24", "MI", "SS");
+          case STRFTIME -> List.of("%Y", "%m", "%d", "%H", "%M", "%S", "%f", "%g");
+          case JAVA -> List.of("yyyy", "MM", "dd", "HH", "mm", "ss", "SSSSSS", "SSS");
+          case POSTGRES -> List.of("YYYY", "MM", "DD", "HH24", "MI", "SS", "US", "MS");
         };
     StringBuilder template = new StringBuilder();
     int[] starts = new int[spellings.size()];
     Arrays.fill(starts, -1);
-    for (int at = 0; at < pattern.length(); ) {
+    char last = ' ';
+    for (int at = 0; at < pattern.length(); last = template.charAt(template.length() - 1)) {
       int field = 0;
       while (field < starts.length && !pattern.startsWith(spellings.get(field), at)) {
         field++;
       }
-      char next = pattern.charAt(at);
-      if (field < starts.length && starts[field] < 0) {
-        starts[field] = template.length();
-        template.append(field == YEAR ? "0000" : "00");
-        at += spellings.get(field).length();
-      } else if (PUNCTUATION.indexOf(next) >= 0 || (next == 'T' && dialect == Dialect.STRFTIME)) {
-        template.append(next);
-        at++;
-      } else {
+      if (field == starts.length) {
+        if (!isLiteral(pattern.charAt(at), last, dialect)) {
+          return null;
+        }
+        template.append(pattern.charAt(at++));
+        continue;
+      }
+      // A fraction is read for as long as there are digits, so it stands apart, and last.
+      boolean pastFraction = starts[MICROSECOND] >= 0 || starts[MILLISECOND] >= 0;
+      if (starts[field] >= 0 || pastFraction || (field > SECOND && last != '.')) {
         return null;
       }
+      starts[field] = template.length();
+      template.append(String.valueOf(DIGIT).repeat(WIDTHS[field]));
+      at += spellings.get(field).length();
     }
     return new DigitLayout(template.toString(), starts);
+  }
+
+  /** A digit straight after a field could be read as part of it. */
+  private static boolean isLiteral(char next, char last, Dialect dialect) {
+    return PUNCTUATION.indexOf(next) >= 0
+        || (next == '0' && last != DIGIT)
+        || ((next == 'T' || next == 'Z') && dialect == Dialect.STRFTIME);
   }
 
   @Nullable String write(long timestamp) {
@@ -73,22 +89,23 @@ final class DigitLayout {
     }
     int seconds = (int) (Times.timeOfDay(timestamp) / Times.SECOND);
     byte[] text = template.clone();
-    if (starts[YEAR] >= 0) {
-      writePair(text, starts[YEAR], year / 100);
-      writePair(text, starts[YEAR] + 2, year % 100);
-    }
-    writePair(text, starts[MONTH], date.getMonthValue());
-    writePair(text, starts[DAY], date.getDayOfMonth());
-    writePair(text, starts[HOUR], seconds / 3600);
-    writePair(text, starts[MINUTE], seconds / 60 % 60);
-    writePair(text, starts[SECOND], seconds % 60);
+    int micros = Math.floorMod(timestamp, (int) Times.SECOND);
+    write(text, YEAR, year);
+    write(text, MONTH, date.getMonthValue());
+    write(text, DAY, date.getDayOfMonth());
+    write(text, HOUR, seconds / 3600);
+    write(text, MINUTE, seconds / 60 % 60);
+    write(text, SECOND, seconds % 60);
+    write(text, MICROSECOND, micros);
+    write(text, MILLISECOND, micros / 1000);
     return new String(text, ISO_8859_1);
   }
 
-  private static void writePair(byte[] text, int start, int value) {
-    if (start >= 0) {
-      text[start] = (byte) ('0' + value / 10);
-      text[start + 1] = (byte) ('0' + value % 10);
+  private void write(byte[] text, int field, int value) {
+    int start = starts[field];
+    int rest = value;
+    for (int at = start + WIDTHS[field] - 1; start >= 0 && at >= start; at--, rest /= 10) {
+      text[at] = (byte) ('0' + rest % 10);
     }
   }
 
@@ -96,19 +113,32 @@ final class DigitLayout {
     if (!fits(text)) {
       return null;
     }
-    int year =
-        starts[YEAR] < 0
-            ? defaultYear
-            : 100 * readPair(text, starts[YEAR], 0) + readPair(text, starts[YEAR] + 2, 0);
-    Long day =
-        TimeParser.epochDay(year, readPair(text, starts[MONTH], 1), readPair(text, starts[DAY], 1));
-    int hour = readPair(text, starts[HOUR], 0);
-    int minute = readPair(text, starts[MINUTE], 0);
-    int second = readPair(text, starts[SECOND], 0);
+    int year = read(text, YEAR, defaultYear);
+    Long day = TimeParser.epochDay(year, read(text, MONTH, 1), read(text, DAY, 1));
+    int hour = read(text, HOUR, 0);
+    int minute = read(text, MINUTE, 0);
+    int second = read(text, SECOND, 0);
+    int micros = read(text, MICROSECOND, 1000 * read(text, MILLISECOND, 0));
     if (day == null || year < FIRST_YEAR || hour > 23 || minute > 59 || second > 59) {
       return null;
     }
-    return day * Times.DAY + hour * Times.HOUR + minute * Times.MINUTE + second * Times.SECOND;
+    return day * Times.DAY
+        + hour * Times.HOUR
+        + minute * Times.MINUTE
+        + second * Times.SECOND
+        + micros;
+  }
+
+  private int read(String text, int field, int absent) {
+    int start = starts[field];
+    if (start < 0) {
+      return absent;
+    }
+    int value = 0;
+    for (int at = start; at < start + WIDTHS[field]; at++) {
+      value = 10 * value + text.charAt(at) - '0';
+    }
+    return value;
   }
 
   private boolean fits(String text) {
@@ -117,14 +147,10 @@ final class DigitLayout {
     }
     for (int i = 0; i < template.length; i++) {
       char next = text.charAt(i);
-      if (template[i] == '0' ? next < '0' || next > '9' : next != template[i]) {
+      if (template[i] == DIGIT ? next < '0' || next > '9' : next != template[i]) {
         return false;
       }
     }
     return true;
-  }
-
-  private static int readPair(String text, int start, int absent) {
-    return start < 0 ? absent : 10 * (text.charAt(start) - '0') + text.charAt(start + 1) - '0';
   }
 }

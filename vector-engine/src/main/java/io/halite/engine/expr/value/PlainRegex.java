@@ -1,16 +1,22 @@
 package io.halite.engine.expr.value;
 
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of RE2's syntax that the JDK's engine matches alike, and safely. No group repeats, so
- * its stack is no deeper than the expression is long. No choice has a branch that matches empty
- * text, so it cannot try many paths without reading, and a limit on reads is one on time.
+ * The part of RE2's syntax that the JDK's engine matches alike, and safely. No choice has a branch
+ * that matches empty text, so that engine cannot try many paths without reading, and a limit on
+ * reads is one on time.
  */
 final class PlainRegex {
   private static final int MAX_LENGTH = 250;
+
+  /** About how deep the JDK's engine may recurse: each turn of a repeated group goes deeper. */
+  private static final int MOST_FRAMES = 2000;
+
+  private static final char LAST_ASCII = 0x7F;
   private static final String IGNORE_CASE = "(?i)";
 
   /** The JDK's \s also has the vertical tab. */
@@ -24,35 +30,57 @@ final class PlainRegex {
       Pattern.compile(
           (ESCAPED + "|\\\\[dDwWsS]")
               + ("|\\[\\^?+-?+(?:" + MEMBER + "(?:-" + MEMBER + ")?+|\\\\[dws]|&(?!&))++-?+]")
-              + "|[ -~&&[^\\\\^$|?*+(){}\\[\\]]]");
+              + "|[ -\\uD7FF&&[^\\\\^$|?*+(){}\\[\\]]]");
 
+  /** Not {0}, after which RE2/J forgets a group. */
   private static final Pattern REPEAT =
-      Pattern.compile("(?:[?*+]|\\{(0|[1-9]\\d{0,2})(?:,(?:[1-9]\\d{0,2})?)?})\\??");
+      Pattern.compile("(?:[?*+]|\\{(0(?=,)|[1-9]\\d{0,2})(?:,(?:[1-9]\\d{0,2})?)?})\\??");
 
+  private static final Pattern WORDS = Pattern.compile("(?:[\\w /=:@,&|-]|\\\\[./?-])*+");
   private static final Pattern ESCAPE = Pattern.compile("\\\\.");
 
   private final String source;
   private final StringBuilder translated = new StringBuilder();
   private int position;
+  private int captures;
   private boolean plain = true;
+  private boolean repeatsGroup;
+  private boolean hasBoundary;
+
+  /** The JDK's form of an expression, and the limits of the texts that it may be used on. */
+  record Translation(Pattern pattern, char highest, int longest) {}
 
   private PlainRegex(String source) {
     this.source = source;
   }
 
-  /** The JDK's form of an expression that RE2/J has accepted, or null if it is not plain. */
-  static @Nullable Pattern compile(String expression, boolean ignoresCase, boolean dotAll) {
-    if (expression.length() > MAX_LENGTH) {
+  /** Of an expression that RE2/J has accepted; null if it is not plain. */
+  static @Nullable Translation translate(String expression, boolean anyCase, boolean dotAll) {
+    boolean ignoresCase = anyCase || expression.startsWith(IGNORE_CASE);
+    if (expression.length() > MAX_LENGTH || (ignoresCase && !Texts.isAscii(expression))) {
       return null;
     }
     PlainRegex reader = new PlainRegex(expression);
+    reader.skip(IGNORE_CASE);
+    reader.alternatives();
+    if (!reader.plain || reader.position < expression.length()) {
+      return null;
+    }
     int flags =
         Pattern.UNIX_LINES
-            | (reader.skip(IGNORE_CASE) || ignoresCase ? Pattern.CASE_INSENSITIVE : 0)
+            | (ignoresCase ? Pattern.CASE_INSENSITIVE : 0)
             | (dotAll ? Pattern.DOTALL : 0);
-    reader.alternatives();
-    return reader.plain && reader.position == expression.length()
-        ? Pattern.compile(reader.translated.toString(), flags)
+    // The engines agree on cases and words only in ASCII, and step differently over surrogates.
+    return new Translation(
+        Pattern.compile(reader.translated.toString(), flags),
+        ignoresCase || reader.hasBoundary ? LAST_ASCII : Character.MIN_SURROGATE - 1,
+        reader.repeatsGroup ? MOST_FRAMES / expression.length() : Integer.MAX_VALUE);
+  }
+
+  /** The texts of an expression that only chooses among some, such as {@code ab|c}; or null. */
+  static @Nullable List<String> words(String expression) {
+    return expression.length() <= MAX_LENGTH && WORDS.matcher(expression).matches()
+        ? List.of(expression.replace("\\", "").split("\\|", -1))
         : null;
   }
 
@@ -72,7 +100,12 @@ final class PlainRegex {
       if (skip("$")) {
         // The JDK's $ also matches before a last newline.
         translated.append("\\z");
-      } else if (copy("(?:") || copy("(")) {
+      } else if (copy("\\b") || copy("\\B")) {
+        hasBoundary = true;
+      } else if (copy("(?:")) {
+        canBeEmpty &= group();
+      } else if (copy("(")) {
+        captures++;
         canBeEmpty &= group();
       } else if (!copy("^")) {
         canBeEmpty &= characters();
@@ -82,11 +115,18 @@ final class PlainRegex {
   }
 
   private boolean group() {
+    int capturesBefore = captures;
     boolean canBeEmpty = alternatives();
-    boolean closed = copy(")");
-    boolean optional = copy("??") || copy("?");
-    plain &= closed && !(optional && canBeEmpty);
-    return optional || canBeEmpty;
+    plain &= copy(")");
+    Matcher repeat = repeat();
+    if (repeat == null) {
+      return canBeEmpty;
+    }
+    boolean loops = !repeat.group().startsWith("?");
+    repeatsGroup |= loops;
+    // The JDK's engine may keep a capture from a turn that it has taken back.
+    plain &= !canBeEmpty && !(loops && captures > capturesBefore);
+    return allowsNone(repeat);
   }
 
   private boolean characters() {
@@ -96,11 +136,17 @@ final class PlainRegex {
       return false;
     }
     translated.append(withSpaces(character.group()));
+    Matcher repeat = repeat();
+    return repeat != null && allowsNone(repeat);
+  }
+
+  private @Nullable Matcher repeat() {
     Matcher repeat = next(REPEAT);
-    if (repeat == null) {
-      return false;
-    }
-    translated.append(repeat.group());
+    translated.append(repeat == null ? "" : repeat.group());
+    return repeat;
+  }
+
+  private static boolean allowsNone(Matcher repeat) {
     return repeat.group(1) == null ? !repeat.group().startsWith("+") : repeat.group(1).equals("0");
   }
 

@@ -18,6 +18,7 @@ public final class Regex {
   private final Pattern pattern;
   private final boolean global;
   private final @Nullable BacktrackingSearch quick;
+  private final @Nullable List<String> words;
 
   /** The options are DuckDB's letters. */
   public Regex(String source, String options) {
@@ -43,13 +44,21 @@ public final class Regex {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "invalid regular expression '" + source + "': " + e.getDescription(), e);
     }
-    quick =
-        BacktrackingSearch.of(
-            expression, (flags & Pattern.CASE_INSENSITIVE) != 0, (flags & Pattern.DOTALL) != 0);
+    boolean ignoresCase = (flags & Pattern.CASE_INSENSITIVE) != 0;
+    quick = BacktrackingSearch.of(expression, ignoresCase, (flags & Pattern.DOTALL) != 0);
+    words = ignoresCase ? null : PlainRegex.words(expression);
   }
 
   public boolean isFoundIn(String text) {
-    return search(text, Search::find);
+    if (words == null) {
+      return search(text, Search::find);
+    }
+    for (String word : words) {
+      if (text.contains(word)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public boolean matches(String text) {

@@ -38,6 +38,9 @@ public final class Texts {
   }
 
   public static String stripAccents(String text) {
+    if (isAscii(text)) {
+      return text;
+    }
     String bare = MARK.matcher(Normalizer.normalize(text, Normalizer.Form.NFD)).replaceAll("");
     return Normalizer.normalize(bare, Normalizer.Form.NFC);
   }
@@ -115,7 +118,7 @@ public final class Texts {
     return isAscii(text) ? text.toLowerCase(Locale.ROOT) : map(text, Character::toLowerCase);
   }
 
-  private static boolean isAscii(String text) {
+  static boolean isAscii(String text) {
     int seen = 0;
     for (int i = 0; i < text.length(); i++) {
       seen |= text.charAt(i);
@@ -227,15 +230,20 @@ public final class Texts {
 
   private static String partFromStart(String text, String separator, long number) {
     int start = 0;
-    int end = text.indexOf(separator);
+    int end = indexOf(text, separator, 0);
     for (long part = 1; part < number; part++) {
       if (end < 0) {
         return "";
       }
       start = end + separator.length();
-      end = text.indexOf(separator, start);
+      end = indexOf(text, separator, start);
     }
     return text.substring(start, end < 0 ? text.length() : end);
+  }
+
+  /** The search for one character starts up much sooner than that for a string. */
+  private static int indexOf(String text, String sought, int from) {
+    return sought.length() == 1 ? text.indexOf(sought.charAt(0), from) : text.indexOf(sought, from);
   }
 
   public static String character(long point) {

@@ -157,7 +157,7 @@ public final class TimeFormat {
     ZoneId zone = fields.query(TemporalQueries.zoneId());
     return zone == null
         ? local - get(fields, OFFSET_SECONDS, 0) * Times.SECOND
-        : Times.fromLocal(local, zone.getRules());
+        : Times.fromLocal(local, zone);
   }
 
   private int defaultYear() {

@@ -56,7 +56,7 @@ public final class TimeParser {
       return null;
     }
     long local = days * Times.DAY + clock;
-    return zone == null ? local : Times.fromLocal(local, written.getRules());
+    return zone == null ? local : Times.fromLocal(local, written);
   }
 
   /** The day of a year, month and day of the month, or null if there is none. */

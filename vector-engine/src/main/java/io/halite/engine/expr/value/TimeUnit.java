@@ -98,7 +98,16 @@ public enum TimeUnit {
 
   /** Numbers the units in order, so that a difference counts the boundaries between two times. */
   public long index(long timestamp) {
-    return isWholeDays() ? indexOfDay(Times.day(timestamp)) : Math.floorDiv(timestamp, micros);
+    // A constant divisor compiles to a multiplication.
+    return switch (this) {
+      case MICROSECOND -> timestamp;
+      case MILLISECOND -> Math.floorDiv(timestamp, 1000);
+      case SECOND -> Math.floorDiv(timestamp, Times.SECOND);
+      case MINUTE -> Math.floorDiv(timestamp, Times.MINUTE);
+      case HOUR -> Math.floorDiv(timestamp, Times.HOUR);
+      case DAY, WEEK, MONTH, QUARTER, YEAR, DECADE, CENTURY, MILLENNIUM ->
+          indexOfDay(Times.day(timestamp));
+    };
   }
 
   private long indexOfDay(long days) {

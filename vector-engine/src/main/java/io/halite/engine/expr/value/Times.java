@@ -145,6 +145,12 @@ public final class Times {
     return shift(local, -offset.getTotalSeconds());
   }
 
+  static long fromLocal(long local, ZoneId zone) {
+    return zone instanceof ZoneOffset offset
+        ? shift(local, -offset.getTotalSeconds())
+        : fromLocal(local, zone.getRules());
+  }
+
   /** Stops at the ends of the range, so that a change of zone cannot fail. */
   private static long shift(long micros, int seconds) {
     long shifted = micros + seconds * SECOND;

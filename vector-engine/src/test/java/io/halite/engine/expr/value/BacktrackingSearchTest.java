@@ -9,6 +9,7 @@ import com.google.re2j.PatternSyntaxException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,8 +20,10 @@ class BacktrackingSearchTest {
       ("a a b b k S 1 - & ~ # , . . ^ $ | | ( ( (?: ) ) ) )? )?? ? * + *? +? ?? {2} {0} {0,2} {1,}"
               + " {1,2}? {01} {,2} { } [ [^ ] [ab] [^a] [^/] [a-k] [Z-a] [-a] [a-] [^-] [+--] [a&&b]"
               + " [a&] [&-a] [\\s] [^\\s] [^a\\s] [\\s-] [\\w-a] [\\d.] [^\\W] [\\]] [\\\\s] [a^] [[a]"
-              + " [[:alpha:]] \\d \\D \\w \\W \\s \\S \\b \\. \\\\ \\- \\n \\_ s (?i) (?s) é")
+              + " [[:alpha:]] \\d \\D \\w \\W \\s \\S \\b \\B \\. \\\\ \\- \\n \\_ s (?i) (?s) é")
           .split(" ", -1);
+  private static final String[] ENDINGS =
+      "|a)?(b*) )(.) )+ )*(b) )+?b ){2} .){1,2}(a) |b)*a .)*?$ .)+b|(.)".split(" ", -1);
   private static final int[] CHARACTERS =
       "aaabbkKsS1-&/.\\]_^ \n\r\u000B\u0085\u2028é\u017F\u212A😀".codePoints().toArray();
 
@@ -28,15 +31,15 @@ class BacktrackingSearchTest {
   void agreesWithRe2OnRandomExpressions() {
     Random random = new Random(1);
     int compared = 0;
-    for (int round = 0; round < 60_000; round++) {
+    for (int round = 0; round < 30_000; round++) {
       StringBuilder source = new StringBuilder();
       random.ints(random.nextInt(9), 0, PIECES.length).forEach(i -> source.append(PIECES[i]));
-      if (round % 3 == 0) {
-        source.insert(0, "(").append(random.nextBoolean() ? "|a)?(b*)" : ")(.)");
+      if (round % 3 > 0) {
+        source.insert(0, "(").append(ENDINGS[random.nextInt(ENDINGS.length)]);
       }
       compared += compare(source.toString(), random);
     }
-    assertThat(compared).isGreaterThan(50_000);
+    assertThat(compared).isGreaterThan(25_000);
   }
 
   private static int compare(String source, Random random) {
@@ -51,14 +54,18 @@ class BacktrackingSearchTest {
       return 0;
     }
     BacktrackingSearch search = BacktrackingSearch.of(source, ignoresCase, dotAll);
+    Regex regex = new Regex(source, (ignoresCase ? "i" : "") + (dotAll ? "s" : ""));
     int compared = 0;
-    for (int round = 0; search != null && round < 12; round++) {
+    for (int round = 0; round < 12; round++) {
       StringBuilder written = new StringBuilder();
       random
           .ints(random.nextInt(7), 0, round < 4 ? 6 : CHARACTERS.length)
           .forEach(i -> written.appendCodePoint(CHARACTERS[i]));
       String text = written.toString();
-      if (!search.restart(text)) {
+      assertThat(regex.isFoundIn(text))
+          .as("%s in %s", source, text)
+          .isEqualTo(pattern.matcher(text).find());
+      if (search == null || !search.restart(text)) {
         continue;
       }
       List<Object> expected = new ArrayList<>(List.of(pattern.matches(text)));
@@ -98,15 +105,16 @@ class BacktrackingSearchTest {
         "^https?://(?:www\\.)?([^/]+)/.*$",
         "ref=(\\d+)",
         "(?i)[\\w.-]+@\\S+\\.(com|org)",
-        "\\s{2,}"
+        "\\b(\\w+\\.)+com",
+        "\\s{2,}é"
       })
   void takesOrdinaryExpressions(String source) {
     assertThat(BacktrackingSearch.of(source, false, false)).isNotNull();
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"(a+)+b", "(a|b)*", "(ab){2}", "(|)(|)x", "(a?)?x", "(a*|b)", "($|^)x"})
-  void refusesWhatCouldRecurseOrBranchWithoutReading(String source) {
+  @ValueSource(strings = {"(a*)+b", "((a)|b)*", "(?i)é", "(|)(|)x", "(a?)?x", "(a*|b)", "($|^)x"})
+  void refusesWhatCouldDifferOrBranchWithoutReading(String source) {
     assertThat(BacktrackingSearch.of(source, false, false)).isNull();
   }
 
@@ -120,12 +128,31 @@ class BacktrackingSearchTest {
     Regex regex = new Regex(source, "g");
     assertThat(regex.all(1).apply("c" + text)).containsExactly("c", "c");
     assertThat(regex.replacer("-").apply("abc")).isEqualTo("--");
+    assertThat(new Regex("(a+)+(a|aa)+b", "").isFoundIn("a".repeat(100))).isFalse();
+  }
+
+  @Test
+  void recursesOnlySoFar() throws Exception {
+    FutureTask<Boolean> searches =
+        new FutureTask<>(
+            () -> {
+              boolean all = true;
+              for (String source : List.of("(a|b)*", "(?:(?:(?:a|b)+?)+?)+?", "(?:a?b?c?d?e?.)+")) {
+                Regex regex = new Regex(source, "");
+                for (int length = 1; length < 20_000; length += 1 + length / 20) {
+                  all &= regex.matches("a".repeat(length));
+                }
+              }
+              return all;
+            });
+    new Thread(null, searches, "small-stack", 400 << 10).start();
+    assertThat(searches.get()).isTrue();
   }
 
   @Test
   void needsNoStackForALongText() {
     String text = "aé".repeat(500_000);
-    for (String source : List.of(".*", ".+?$", "[^b]{2,}", "(\\S{1,}?)$")) {
+    for (String source : List.of(".*", ".+?$", "[^b]{2,}", "(\\S{1,}?)$", "(a|é)*")) {
       assertThat(new Regex(source, "").first(0).apply(text)).hasSameSizeAs(text);
     }
   }

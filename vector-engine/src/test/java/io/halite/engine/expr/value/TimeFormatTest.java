@@ -24,7 +24,8 @@ class TimeFormatTest {
   /** A literal at the end of a pattern keeps it from being a {@link DigitLayout}. */
   private static final String GENERAL = "!";
 
-  private static final List<String> BETWEEN = List.of("", "", "-", "/", ":", ".", " ", "  ", "_");
+  private static final List<String> BETWEEN =
+      List.of("", "", "-", "/", ":", ".", " ", "  ", "_", ":00");
   private static final List<ZoneId> ZONES =
       List.of(ZoneOffset.UTC, ZoneOffset.MAX, ZoneOffset.MIN, ZoneId.of("America/New_York"));
 
@@ -32,11 +33,12 @@ class TimeFormatTest {
 
   @ParameterizedTest
   @CsvSource({
-    "STRFTIME, %Y %m %d %H %M %S",
-    "JAVA, yyyy MM dd HH mm ss",
-    "POSTGRES, YYYY MM DD HH24 MI SS"
+    "STRFTIME, %Y %m %d %H %M %S, %f %g",
+    "JAVA, yyyy MM dd HH mm ss, SSSSSS SSS",
+    "POSTGRES, YYYY MM DD HH24 MI SS, US MS"
   })
-  void digitsAreWrittenAndReadAsByTheGeneralFormatter(Dialect dialect, String spellings) {
+  void digitsAreWrittenAndReadAsByTheGeneralFormatter(
+      Dialect dialect, String spellings, String fractions) {
     List<String> fields = Arrays.asList(spellings.split(" ", -1));
     for (int round = 0; round < 1000; round++) {
       Collections.shuffle(fields, random);
@@ -44,6 +46,10 @@ class TimeFormatTest {
       for (String field : fields.subList(0, 1 + random.nextInt(fields.size()))) {
         built.append(built.isEmpty() ? "" : pick(BETWEEN)).append(field);
       }
+      if (round % 3 == 0) {
+        built.append('.').append(pick(List.of(fractions.split(" ", -1))));
+      }
+      built.append(round % 5 > 0 ? "" : dialect == Dialect.STRFTIME ? "Z" : ":00");
       String pattern = built.toString();
       assertThat(DigitLayout.of(pattern, dialect)).as(pattern).isNotNull();
       TimeFormat writer = TimeFormat.forWriting(pattern, dialect);
