@@ -41,6 +41,7 @@ public final class FinalMerge {
               for (Batch[] hands : dealt) {
                 execution.checkCancelled();
                 merged.add(hands[partition]);
+                merged.considerWholeRows(execution.batchSize(), /* merging= */ true);
               }
               return merged.results(partial, execution.batchSize());
             })

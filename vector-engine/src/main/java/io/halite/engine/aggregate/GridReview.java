@@ -26,6 +26,11 @@ final class GridReview {
     nextReview = (long) MIN_BATCHES * Math.min(batchSize, Execution.DEFAULT_BATCH_SIZE);
   }
 
+  /** Whether its keys have few enough combinations that an array of them might come to pay. */
+  static boolean mayBeDense(GroupIndex index) {
+    return GridIndex.cellCount(index) <= MAX_CELLS;
+  }
+
   /** Counts some more rows, and says whether it is time to look. */
   boolean isDue(int addedRows) {
     rows += addedRows;

@@ -275,6 +275,8 @@ public final class Grouping {
       }
       if (shelves) {
         shelf.relieve(table, review);
+      } else if (!sorts) {
+        table.considerWholeRows(execution.batchSize(), /* merging= */ level > 0);
       }
     }
 

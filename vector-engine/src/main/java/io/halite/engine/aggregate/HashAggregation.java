@@ -28,6 +28,11 @@ import org.jspecify.annotations.Nullable;
 public final class HashAggregation implements BatchSink {
   private static final int[] NO_CELLS = {};
 
+  /** Fewer groups stay near the processor's caches, and say too little of the keys. */
+  private static final int BATCHES_FOR_WHOLE_ROWS = 32;
+
+  private static final int BATCHES_TO_AWAIT_GRID = 512;
+
   private final Projection keys;
   private final @Nullable GroupIndex index;
   private final Call[] calls;
@@ -143,6 +148,22 @@ public final class HashAggregation implements BatchSink {
       int[] cells = new int[index.size()];
       grid = new GridIndex(index, cells);
       packed = packed.spread(cells, grid.cellCount());
+    }
+  }
+
+  /**
+   * Hashes whole rows from now on, if it has many groups and that would pay. Not with a shelf.
+   *
+   * @param merging whether its rows are other tables' groups, which are known to repeat little
+   */
+  void considerWholeRows(int batchSize, boolean merging) {
+    if (grid != null || index == null) {
+      return;
+    }
+    int batches = index.size() / Math.min(batchSize, Execution.DEFAULT_BATCH_SIZE);
+    if (batches >= BATCHES_TO_AWAIT_GRID
+        || (batches >= (merging ? 1 : BATCHES_FOR_WHOLE_ROWS) && !GridReview.mayBeDense(index))) {
+      index.considerWholeRows();
     }
   }
 

@@ -6,6 +6,7 @@ import io.halite.engine.vector.DictionaryVector;
 import io.halite.engine.vector.Selection;
 import io.halite.engine.vector.Vector;
 import io.halite.type.DataType;
+import io.halite.type.TypeKind.Representation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -28,6 +29,9 @@ public final class GroupIndex {
   private @Nullable TupleIndex tuples;
   private int[][] codes = {};
 
+  /** Once there are these, they have the groups, and there are no bundles or tuples. */
+  private @Nullable WholeRows wholeRows;
+
   public GroupIndex(List<DataType> types) {
     this(types, true);
   }
@@ -38,11 +42,17 @@ public final class GroupIndex {
   }
 
   public int size() {
+    if (wholeRows != null) {
+      return wholeRows.size();
+    }
     return tuples != null ? tuples.size() : bundles.isEmpty() ? 0 : bundles.get(0).size();
   }
 
   /** About how much heap it takes. */
   public long bytes() {
+    if (wholeRows != null) {
+      return wholeRows.bytes();
+    }
     TextIndex texts = manyTexts();
     if (texts != null) {
       return texts.bytes();
@@ -56,6 +66,10 @@ public final class GroupIndex {
 
   /** Writes each row's group to {@code groups}. New groups take the next numbers. */
   public void add(Vector[] keys, int count, int[] groups) {
+    if (wholeRows != null) {
+      wholeRows.add(keys, count, groups);
+      return;
+    }
     if (bundles.isEmpty()) {
       formBundles(keys);
     }
@@ -64,6 +78,18 @@ public final class GroupIndex {
       return;
     }
     addCodes(encode(keys, count), count, groups);
+  }
+
+  /**
+   * Goes over to {@link WholeRows} if that would pay. The groups keep their numbers, but keys that
+   * were taken or coded before can no longer be asked for.
+   */
+  public void considerWholeRows() {
+    if (tuples != null && WholeRows.pays(bundles, tuples)) {
+      wholeRows = new WholeRows(types, bundles, tuples);
+      tuples = null;
+      bundles.clear();
+    }
   }
 
   /** Each bundle's codes for the rows, in arrays that the next call overwrites. */
@@ -125,11 +151,15 @@ public final class GroupIndex {
 
   /**
    * The keys of the groups {@code from} up to {@code to}, which are not none. They are dictionary
-   * vectors, except that a lone key of many texts may stay bytes.
+   * vectors, except that a lone key of many texts may stay bytes, and that whole rows have any
+   * kind.
    */
   public Vector[] keys(int from, int to) {
+    if (wholeRows != null) {
+      return wholeRows.keys(from, to);
+    }
     TextIndex texts = manyTexts();
-    Vector utf8 = texts == null ? null : texts.utf8(from, to);
+    Vector utf8 = texts == null ? null : texts.utf8(Selection.range(from, to));
     if (utf8 != null) {
       return new Vector[] {utf8};
     }
@@ -140,9 +170,7 @@ public final class GroupIndex {
 
   /** Each text of a lone key is in one group, so a dictionary of strings would save nothing. */
   private @Nullable TextIndex manyTexts() {
-    return types.size() == 1 && size() >= MANY_TEXTS && bundles.get(0) instanceof Single single
-        ? single.textAsBytes()
-        : null;
+    return types.size() == 1 && size() >= MANY_TEXTS ? bundles.get(0).textAsBytes() : null;
   }
 
   Vector[] decode(int[][] bundleCodes, int count) {
@@ -180,7 +208,8 @@ public final class GroupIndex {
     tuples = bundles.size() > 1 ? new TupleIndex(bundles.size(), SLOTS_PER_ROW) : null;
   }
 
-  private abstract static class Bundle implements EntryMemo.Mapping {
+  /** Numbers the values of one key, or of several that share their codes. */
+  abstract static class Bundle implements EntryMemo.Mapping {
     final List<Integer> columns;
     private final EntryMemo memo = new EntryMemo(this);
     private Vector[] dictionaries = {};
@@ -195,6 +224,21 @@ public final class GroupIndex {
 
     /** Each column's flat values by code. */
     abstract Vector[] values();
+
+    /** Whether it is one key, of which every value is a long or a double. */
+    boolean fitsWord() {
+      return false;
+    }
+
+    /** Whether it is one key, whose numbers are too far apart for an array. */
+    boolean isSparse() {
+      return false;
+    }
+
+    /** What holds its values, if it is one key whose texts have only been bytes. */
+    @Nullable TextIndex textAsBytes() {
+      return null;
+    }
 
     void add(Vector[] keys, int count, int[] ids) {
       Vector[] own = new Vector[columns.size()];
@@ -222,6 +266,7 @@ public final class GroupIndex {
   }
 
   private static final class Single extends Bundle {
+    private final DataType type;
     private final ValueIndex index;
 
     /** Stands in for the index for as long as all the rows are of one sorted dictionary. */
@@ -229,9 +274,21 @@ public final class GroupIndex {
 
     Single(List<Integer> columns, DataType type) {
       super(columns);
+      this.type = type;
       index = new ValueIndex(type, SLOTS_PER_ROW);
     }
 
+    @Override
+    boolean fitsWord() {
+      return type.kind().representation() != Representation.OBJECT && !type.isWide();
+    }
+
+    @Override
+    boolean isSparse() {
+      return index.isSparse();
+    }
+
+    @Override
     @Nullable TextIndex textAsBytes() {
       return entries == null ? index.textAsBytes() : null;
     }

@@ -43,7 +43,7 @@ final class HashSlots {
     return finish(head + Long.rotateLeft(tail, 23));
   }
 
-  private static long mix(long hash, long word) {
+  static long mix(long hash, long word) {
     long product = (hash ^ word) * MULTIPLIER;
     return product ^ (product >>> 32);
   }
@@ -73,8 +73,11 @@ final class HashSlots {
    * @param pending scratch space for as many
    */
   void guess(int[] hashes, int count, int[] ids, int[] pending) {
+    long[] slots = table;
     for (int i = 0; i < count; i++) {
       pending[i] = i;
+      // Only to load the slot. A step stores where its loads decide, which holds up later loads.
+      ids[i] = (int) slots[hashes[i] & (slots.length - 1)];
     }
     for (int step = 0, left = count; left > 0; step++) {
       left = tryStep(step, hashes, ids, pending, left);

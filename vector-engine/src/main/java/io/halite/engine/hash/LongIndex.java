@@ -35,6 +35,9 @@ final class LongIndex {
   private long rows;
   private long nextReview;
 
+  /** Whether the keys' range was more than a large array at the last review. */
+  private boolean isWide;
+
   /** Each key's number plus one, at {@code key - base}. */
   private int @Nullable [] array;
 
@@ -62,6 +65,11 @@ final class LongIndex {
 
   long bytes() {
     return 8L * keys.length + 8L * table.length + (array == null ? 0 : 4L * array.length);
+  }
+
+  /** Whether it hashes keys so far apart that more rows alone would not pay for an array. */
+  boolean isSparse() {
+    return array == null && !consecutive && isWide;
   }
 
   /** The keys by number. Entries below {@link #size} never change. */
@@ -262,6 +270,7 @@ final class LongIndex {
     long affordable = Math.max(LARGE_ARRAY, SLOTS_PER_KEY * ((long) size + to - from));
     long limit = Math.min(Math.min(affordable, MAX_SLOTS), SMALL_ARRAY + rows * slotsPerRow);
     long span = high - low;
+    isWide = span < 0 || span >= LARGE_ARRAY;
     // A range that has grown gets room on both sides, so that steady growth stays linear.
     long margin = domain == 0 && size > 0 ? span / 2 : 0;
     if (span >= 0 && span < limit && span + 2 * margin < limit) {

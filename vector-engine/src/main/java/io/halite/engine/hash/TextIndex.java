@@ -99,27 +99,31 @@ public final class TextIndex {
   }
 
   /** Some texts by number, all of which were added as bytes. Null if one array cannot hold them. */
-  @Nullable TextVector utf8(int from, int to) {
-    int[] offsets = new int[to - from + 1];
-    for (int id = from; id < to; id++) {
-      long end = (long) offsets[id - from] + Math.max(0, length(places[id]));
+  @Nullable TextVector utf8(int[] ids) {
+    int[] offsets = new int[ids.length + 1];
+    for (int row = 0; row < ids.length; row++) {
+      long end = (long) offsets[row] + byteCount(ids[row]);
       if (end > MAX_VECTOR_BYTES) {
         return null;
       }
-      offsets[id - from + 1] = (int) end;
+      offsets[row + 1] = (int) end;
     }
-    byte[] bytes = new byte[offsets[to - from] + TextVector.PADDING];
-    for (int row = 0; row < to - from; row++) {
-      int place = places[from + row];
+    byte[] bytes = new byte[offsets[ids.length] + TextVector.PADDING];
+    boolean[] nulls = null;
+    for (int row = 0; row < ids.length; row++) {
+      int place = places[ids[row]];
       int length = offsets[row + 1] - offsets[row];
       System.arraycopy(page(place), offset(place) + HEADER, bytes, offsets[row], length);
-    }
-    boolean[] nulls = null;
-    if (nullId >= from && nullId < to) {
-      nulls = new boolean[to - from];
-      nulls[nullId - from] = true;
+      if (ids[row] == nullId) {
+        nulls = nulls == null ? new boolean[ids.length] : nulls;
+        nulls[row] = true;
+      }
     }
     return new TextVector(bytes, offsets, nulls);
+  }
+
+  int byteCount(int id) {
+    return Math.max(0, length(places[id]));
   }
 
   private static Vector asRows(Vector texts) {

@@ -34,6 +34,16 @@ public final class TupleIndex {
     return stages.isEmpty() ? 0 : stages.get(stages.size() - 1).index.size();
   }
 
+  /** How many rows have been added. */
+  long rowCount() {
+    return rows;
+  }
+
+  /** Whether the tuples are too wide for one long. */
+  boolean hasStages() {
+    return stages.size() > 1;
+  }
+
   /** Forgets the tuples, and keeps the room that they took. */
   void clear() {
     for (Stage stage : stages) {

@@ -56,6 +56,11 @@ public final class ValueIndex {
     return texts != null ? texts.bytes() : numbers.bytes() + objectBytes;
   }
 
+  /** Whether its numbers are too far apart for an array. */
+  boolean isSparse() {
+    return numbers.isSparse();
+  }
+
   /** What holds its values, if they are text of which no string has been given or made. */
   @Nullable TextIndex textAsBytes() {
     return texts == null ? null : texts.ifOnlyBytes();
@@ -154,12 +159,16 @@ public final class ValueIndex {
       nulls = new boolean[size];
       nulls[nullId] = true;
     }
-    if (representation == Representation.LONG) {
-      return new LongVector(keys, nulls, size);
-    }
+    return representation == Representation.LONG
+        ? new LongVector(keys, nulls, size)
+        : doubles(keys, nulls, size);
+  }
+
+  /** Undoes {@link #bits}. */
+  static Vector doubles(long[] bits, boolean @Nullable [] nulls, int size) {
     double[] doubles = new double[size];
     for (int id = 0; id < size; id++) {
-      doubles[id] = Double.longBitsToDouble(keys[id]);
+      doubles[id] = Double.longBitsToDouble(bits[id]);
     }
     return new DoubleVector(doubles, nulls, size);
   }
@@ -208,7 +217,8 @@ public final class ValueIndex {
     return copy;
   }
 
-  private static long[] bits(Vector flat) {
+  /** The same for numbers that SQL holds equal. */
+  static long[] bits(Vector flat) {
     if (flat instanceof LongVector longs) {
       return longs.values();
     }

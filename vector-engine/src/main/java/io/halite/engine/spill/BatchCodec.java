@@ -96,15 +96,19 @@ public final class BatchCodec {
     return new Batch(columns, size);
   }
 
+  /** The values in the order of their first rows. It writes each row's position among them. */
   private byte[] distinct(ObjectVector objects, long[] codes) {
     Map<@Nullable Object, Integer> known = Maps.newHashMapWithExpectedSize(codes.length);
+    // Reading them all first lets their misses of the caches overlap.
+    long[] footprints = new long[codes.length];
+    Arrays.setAll(footprints, row -> Footprint.ofValue(objects.values()[row]));
     ValueCodec entries = new ValueCodec();
     for (int row = 0; row < codes.length; row++) {
       Object value = objects.values()[row];
       Integer code = known.putIfAbsent(value, known.size());
       if (code == null) {
         entries.add(value);
-        decodedBytes += Integer.BYTES + Footprint.ofValue(value);
+        decodedBytes += Integer.BYTES + footprints[row];
       }
       codes[row] = code == null ? known.size() - 1 : code;
     }

@@ -2,8 +2,11 @@ package io.halite.engine.spill;
 
 import io.halite.engine.hash.ValueIndex;
 import io.halite.engine.vector.Batch;
+import io.halite.engine.vector.DictionaryVector;
+import io.halite.engine.vector.DoubleVector;
 import io.halite.engine.vector.LongVector;
 import io.halite.engine.vector.Vector;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Deals rows into parts, so that rows whose keys SQL holds equal share one. */
@@ -39,16 +42,9 @@ public final class HashPartitioner {
     long[] hashes = new long[count];
     long seed = mix(level + 1L);
     for (Vector key : keys) {
-      Vector flat = key.flatten();
-      if (flat instanceof LongVector longs && longs.nulls() == null) {
-        long[] values = longs.values();
-        for (int row = 0; row < count; row++) {
-          hashes[row] = mix(hashes[row] + seed + values[row]);
-        }
-      } else {
-        for (int row = 0; row < count; row++) {
-          hashes[row] = mix(hashes[row] + seed + bits(flat.get(row)));
-        }
+      long[] bits = bits(key);
+      for (int row = 0; row < count; row++) {
+        hashes[row] = mix(hashes[row] + seed + bits[row]);
       }
     }
     return hashes;
@@ -59,12 +55,38 @@ public final class HashPartitioner {
     return (int) (((hash >>> Integer.SIZE) * partCount) >>> Integer.SIZE);
   }
 
+  private static long[] bits(Vector key) {
+    if (key instanceof DictionaryVector coded && coded.dictionary().size() < coded.size()) {
+      Vector entries = coded.dictionary();
+      return new LongVector(bits(entries), null, entries.size())
+          .gather(coded.codes(), coded.size())
+          .values();
+    }
+    Vector flat = key.flatten();
+    if (flat instanceof LongVector longs && longs.nulls() == null) {
+      return longs.values();
+    }
+    long[] bits = new long[flat.size()];
+    if (flat instanceof LongVector longs) {
+      Arrays.setAll(bits, row -> longs.isNull(row) ? NULL_BITS : longs.values()[row]);
+    } else if (flat instanceof DoubleVector doubles) {
+      Arrays.setAll(bits, row -> doubles.isNull(row) ? NULL_BITS : bits(doubles.values()[row]));
+    } else {
+      Arrays.setAll(bits, row -> bits(flat.get(row)));
+    }
+    return bits;
+  }
+
+  private static long bits(double number) {
+    return Double.doubleToLongBits(number + 0.0);
+  }
+
   private static long bits(@Nullable Object value) {
     if (value instanceof Long number) {
       return number;
     }
     if (value instanceof Double number) {
-      return Double.doubleToLongBits(number + 0.0);
+      return bits(number.doubleValue());
     }
     // No level would part two keys that Java's own hashes confuse, as they do "Aa" and "BB".
     return value == null ? NULL_BITS : ValueIndex.hash(value);

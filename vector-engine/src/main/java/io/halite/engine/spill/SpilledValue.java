@@ -14,12 +14,19 @@ public record SpilledValue(Rows rows) {
   static boolean isIn(Batch batch) {
     for (Vector column : batch.columns()) {
       Vector stored = column instanceof DictionaryVector coded ? coded.dictionary() : column;
-      if (stored instanceof ObjectVector || stored instanceof ConstantVector) {
-        for (int row = 0; row < batch.size(); row++) {
-          if (column.get(row) instanceof SpilledValue) {
-            return true;
-          }
-        }
+      if ((stored instanceof ObjectVector || stored instanceof ConstantVector) && isIn(column)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isIn(Vector column) {
+    for (int row = 0; row < column.size(); row++) {
+      Object value = column.get(row);
+      // It never stands for text, so one string clears a column.
+      if (value instanceof SpilledValue || value instanceof String) {
+        return value instanceof SpilledValue;
       }
     }
     return false;
