@@ -307,6 +307,11 @@ final class TableSource implements TabletSource {
     }
 
     @Override
+    public boolean isSkippable() {
+      return own.isSkippable();
+    }
+
+    @Override
     public boolean enforces(int column) {
       return constants.has(column) || own.enforces(column);
     }

@@ -78,10 +78,15 @@ public final class ParquetFormat implements TableFormat {
   public List<Integer> convertedColumns(SourceFile file, List<Column> table) {
     FileColumns columns = FileColumns.byName(footer(file), table);
     return IntStream.range(0, table.size())
-        .filter(column -> !columns.isMissing(column) && !columns.keepsValues(column))
-        .filter(column -> !columns.field(column).type().equals(table.get(column).type()))
+        .filter(column -> isConverted(columns, column))
         .boxed()
         .toList();
+  }
+
+  private static boolean isConverted(FileColumns columns, int column) {
+    return !columns.isMissing(column)
+        && !columns.keepsValues(column)
+        && !columns.field(column).type().equals(columns.table().get(column).type());
   }
 
   @Override
@@ -149,6 +154,12 @@ public final class ParquetFormat implements TableFormat {
     @Override
     public long estimatedRows() {
       return group.rows();
+    }
+
+    @Override
+    public boolean isSkippable() {
+      return scan.constraints().isEmpty()
+          && TextCursor.columns(scan).stream().noneMatch(column -> isConverted(columns, column));
     }
 
     @Override

@@ -24,8 +24,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param estimatedRows about how many rows the splits hold, as a measure of the work
  * @param readers makes the operators' state for one more thread
+ * @param scanned the splits, if they are those of one scan; otherwise none
  */
-public record Pipeline(int splitCount, long estimatedRows, Supplier<Reader> readers) {
+public record Pipeline(
+    int splitCount, long estimatedRows, Supplier<Reader> readers, List<Split> scanned) {
   /** Less work than this is done sooner than it is handed to another thread. */
   private static final int BATCHES_PER_THREAD = 4;
 
@@ -36,6 +38,10 @@ public record Pipeline(int splitCount, long estimatedRows, Supplier<Reader> read
   /** Opens one split at a time. */
   interface Reader {
     Cursor<Batch> open(int split);
+  }
+
+  public Pipeline(int splitCount, long estimatedRows, Supplier<Reader> readers) {
+    this(splitCount, estimatedRows, readers, List.of());
   }
 
   /** Rows in memory. */
@@ -113,7 +119,21 @@ public record Pipeline(int splitCount, long estimatedRows, Supplier<Reader> read
           Reader reader = readers.get();
           Operator operator = operators.get();
           return split -> operator.apply(reader.open(split));
-        });
+        },
+        scanned);
+  }
+
+  /** A scan's pipeline from one of its splits on. */
+  Pipeline from(int first) {
+    List<Split> rest = scanned.subList(first, splitCount);
+    return new Pipeline(
+        rest.size(),
+        rows(rest),
+        () -> {
+          Reader reader = readers.get();
+          return split -> reader.open(first + split);
+        },
+        rest);
   }
 
   /** This pipeline as the probe side of a join. */

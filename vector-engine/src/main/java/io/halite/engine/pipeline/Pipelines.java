@@ -243,10 +243,10 @@ public final class Pipelines {
     if (limit.count() == 0) {
       return Pipeline.EMPTY;
     }
-    Pipeline input = start(limit.input(), List.of());
+    SkippedSplits rest = SkippedSplits.of(limit, start(limit.input(), List.of()), execution);
+    Pipeline input = rest.input();
     Pipeline.Reader reader =
-        split ->
-            new LimitCursor(new OrderedCursor(input, execution), limit.offset(), limit.count());
+        split -> new LimitCursor(new OrderedCursor(input, execution), rest.offset(), limit.count());
     return new Pipeline(1, Math.min(limit.count(), input.estimatedRows()), () -> reader);
   }
 

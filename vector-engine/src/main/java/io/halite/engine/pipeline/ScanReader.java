@@ -87,7 +87,8 @@ public final class ScanReader implements Pipeline.Reader {
     return new Pipeline(
         splits.size(),
         Pipeline.rows(splits),
-        () -> new ScanReader(scan, splits, wanted, pushed, cutoff));
+        () -> new ScanReader(scan, splits, wanted, pushed, cutoff),
+        splits);
   }
 
   /** A scan whose splits were found before it was known whether it would have a cutoff. */

@@ -10,6 +10,14 @@ public interface Split {
   long estimatedRows();
 
   /**
+   * Whether it is a row group that yields exactly as many rows as it estimates, and converts no
+   * value in a way that could fail. An OFFSET may then count it in place of reading it.
+   */
+  default boolean isSkippable() {
+    return false;
+  }
+
+  /**
    * Whether every row that it yields is within this column's constraint, so that none needs a test.
    */
   default boolean enforces(int column) {
