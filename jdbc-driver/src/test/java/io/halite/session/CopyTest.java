@@ -65,6 +65,44 @@ class CopyTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a.csv' (BOM, FORMULAS 'escape')",
+        "a.csv.zst' (FORMULAS 'keep', HEADER false)",
+        "a.json'",
+        "a.json.gz' (ARRAY)",
+        "a.parquet'"
+      })
+  void threadsChangeNoByte(String target) throws Exception {
+    // The long texts overflow their slices.
+    String query =
+        """
+        SELECT CHR(65279) || i AS marked, i, IF(i % 7 = 0, NULL, i / 8) AS d, [i, NULL] AS list,
+          ['=1+1', 'a,"b"', '', 'é', NULL][i % 5 + 1] AS odd,
+          REPEAT('x', IF(i BETWEEN 5000 AND 5030, 100000, 1)) AS wide
+        FROM range(9000) t(i)""";
+    for (int threads : new int[] {1, 4}) {
+      try (Connection connection = connect(";threads=" + threads)) {
+        run(connection, "COPY (" + query + ") TO '" + folder.resolve(threads + "-") + target);
+      }
+    }
+    String name = target.substring(0, target.indexOf('\''));
+    assertThat(Files.mismatch(folder.resolve("1-" + name), folder.resolve("4-" + name)))
+        .isEqualTo(-1);
+  }
+
+  @Test
+  void theFirstFormulaIsTheOneRefused() throws Exception {
+    Path target = folder.resolve("a.csv");
+    String query = "SELECT i, IF(i < 2040, 'text', '=A' || i) FROM range(9000) t(i)";
+    try (Connection connection = connect(";threads=4")) {
+      assertThatThrownBy(() -> run(connection, "COPY (" + query + ") TO '" + target + "'"))
+          .hasMessageContaining("=A2040");
+    }
+    assertThat(target).doesNotExist();
+  }
+
   @Test
   @DisabledOnOs(OS.WINDOWS)
   void followsLinksAndKeepsAFilePrivate() throws Exception {

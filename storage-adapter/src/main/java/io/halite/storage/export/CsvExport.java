@@ -14,17 +14,16 @@ import io.halite.type.DataType;
 import io.halite.type.TypeKind;
 import java.io.IOException;
 import java.io.Writer;
-import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** CSV as DuckDB writes it, with a guard for text that a spreadsheet would run. */
-final class CsvExport implements RowWriter.Format {
+final class CsvExport {
   static final List<String> OPTIONS =
       List.of("header", "delimiter", "quote", "null", "force_quote", "new_line", "bom", "formulas");
 
   /** A reader that has to guess may take one of these for the separator. */
-  private static final CharMatcher SEPARATORS = CharMatcher.anyOf(",;|\t");
+  private static final char[] SEPARATORS = {',', ';', '|', '\t'};
 
   private static final CharMatcher FORMULA_STARTS =
       CharMatcher.anyOf("=+-@\uFF1D\uFF0B\uFF0D\uFF20");
@@ -62,12 +61,7 @@ final class CsvExport implements RowWriter.Format {
     formulas = options.choice("formulas", "refuse", "escape", "keep");
   }
 
-  @Override
-  public RowWriter create(Path file, List<Column> columns) throws IOException {
-    return create(output.create(file), columns);
-  }
-
-  RowWriter create(Writer text, List<Column> columns) {
+  Lines lines(Writer text, List<Column> columns) {
     return new Rows(text, columns);
   }
 
@@ -79,13 +73,21 @@ final class CsvExport implements RowWriter.Format {
         && NumberText.decimal(start) == null;
   }
 
-  private final class Rows implements RowWriter, QuoteStrategy {
+  private static boolean hasSeparator(String text) {
+    for (char separator : SEPARATORS) {
+      if (text.indexOf(separator) >= 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private final class Rows implements Lines, QuoteStrategy {
     private final Writer text;
     private final CsvWriter csv;
     private final List<Column> columns;
     private final @Nullable String[] fields;
     private final boolean[] quoted;
-    private boolean started;
 
     Rows(Writer text, List<Column> columns) {
       this.text = text;
@@ -105,39 +107,35 @@ final class CsvExport implements RowWriter.Format {
     }
 
     @Override
-    public void write(Batch batch) throws IOException {
-      start();
-      for (int row = 0; row < batch.size(); row++) {
-        boolean allNull = true;
-        for (int i = 0; i < fields.length; i++) {
-          Object value = batch.column(i).get(row);
-          allNull &= value == null;
-          if (value == null) {
-            fields[i] = nullText;
-            quoted[i] = false;
-          } else {
-            DataType type = columns.get(i).type();
-            put(
-                i,
-                output.format(value, type),
-                type.kind() == TypeKind.VARCHAR || type.kind() == TypeKind.VARBINARY);
-          }
+    public void write(Batch batch, int row, boolean isFirst) throws IOException {
+      boolean allNull = true;
+      for (int i = 0; i < fields.length; i++) {
+        Object value = batch.column(i).get(row);
+        allNull &= value == null;
+        if (value == null) {
+          fields[i] = nullText;
+          quoted[i] = false;
+        } else {
+          DataType type = columns.get(i).type();
+          put(
+              i,
+              output.format(value, type),
+              type.kind() == TypeKind.VARCHAR || type.kind() == TypeKind.VARBINARY);
         }
-        // Bare separators would be taken for a spreadsheet's blank row.
-        quoted[0] |= allNull && nullText.isEmpty() && fields.length > 1;
-        csv.writeRecord(fields);
       }
+      // Bare separators would be taken for a spreadsheet's blank row.
+      quoted[0] |= allNull && nullText.isEmpty() && fields.length > 1;
+      csv.writeRecord(fields);
     }
 
     @Override
-    public void finish() throws IOException {
-      start();
+    public void flush() throws IOException {
+      csv.flush();
+    }
+
+    @Override
+    public void end(boolean hasRows) throws IOException {
       csv.close();
-    }
-
-    @Override
-    public void close() throws IOException {
-      text.close();
     }
 
     @Override
@@ -150,11 +148,8 @@ final class CsvExport implements RowWriter.Format {
       return quoted[field];
     }
 
-    private void start() throws IOException {
-      if (started) {
-        return;
-      }
-      started = true;
+    @Override
+    public void start() throws IOException {
       text.write(byteOrderMark ? "\uFEFF" : "");
       if (header) {
         for (int i = 0; i < fields.length; i++) {
@@ -165,7 +160,7 @@ final class CsvExport implements RowWriter.Format {
     }
 
     private void put(int column, String value, boolean isText) {
-      boolean guarded = isText && !formulas.equals("keep") && isFormula(value);
+      boolean guarded = isText && isFormula(value) && !formulas.equals("keep");
       if (guarded && formulas.equals("refuse")) {
         throw ErrorCode.INVALID_TEXT.error(
             "column \""
@@ -181,7 +176,7 @@ final class CsvExport implements RowWriter.Format {
           quotesAll
               || value.isBlank()
               || value.equals(nullText)
-              || (isText && (value.charAt(0) == ' ' || SEPARATORS.matchesAnyOf(value)));
+              || (isText && (value.charAt(0) == ' ' || hasSeparator(value)));
     }
   }
 }

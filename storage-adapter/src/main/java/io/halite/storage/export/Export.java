@@ -65,20 +65,26 @@ public final class Export {
         CompressionCodec codec =
             CompressionCodec.valueOf(
                 Ascii.toUpperCase(options.choice("compression", "snappy", "zstd", "uncompressed")));
-        format = (file, own) -> parquet(ParquetWriter.forOtherReaders(file, own, codec));
+        format =
+            (file, own, execution) ->
+                parquet(ParquetWriter.forOtherReaders(file, own, codec, execution));
         extension = kind;
       }
       case "csv", "tsv" -> {
         options = options("CSV", given, CsvExport.OPTIONS, TextOutput.OPTIONS);
         TextOutput output = new TextOutput(options, name, zone);
-        format = new CsvExport(options, output, kind.equals("tsv") ? '\t' : ',');
+        CsvExport csv = new CsvExport(options, output, kind.equals("tsv") ? '\t' : ',');
+        format =
+            (file, own, execution) -> output.create(file, text -> csv.lines(text, own), execution);
         extension = kind + output.suffix();
       }
       case "json" -> {
         options = options("JSON", given, List.of("array"), TextOutput.OPTIONS);
         TextOutput output = new TextOutput(options, name, zone);
         boolean inArray = options.flag("array", false);
-        format = (file, own) -> new JsonExport(output.create(file), own, output, inArray);
+        format =
+            (file, own, execution) ->
+                output.create(file, text -> new JsonExport(text, own, output, inArray), execution);
         extension = kind + output.suffix();
       }
       default ->
@@ -105,8 +111,9 @@ public final class Export {
     try (Staging staging = new Staging(target)) {
       try (RowWriter writer =
           keys.length == 0
-              ? format.create(staging.path(), columns)
-              : new PartitionWriter(staging.path(), "data_0." + extension, format, columns, keys)) {
+              ? format.create(staging.path(), columns, execution)
+              : new PartitionWriter(
+                  staging.path(), "data_0." + extension, format, columns, keys, execution)) {
         for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
           execution.checkCancelled();
           writer.write(batch);

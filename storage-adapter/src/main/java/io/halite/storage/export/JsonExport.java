@@ -11,7 +11,7 @@ import java.io.Writer;
 import java.util.List;
 
 /** JSON with an object for each row, each on its own line. Numbers keep all their digits. */
-final class JsonExport implements RowWriter {
+final class JsonExport implements Lines {
   /** JSON has no NaN or Infinity, but DuckDB, Python and Spark write and read those bare words. */
   private static final JsonFactory FACTORY =
       new JsonFactoryBuilder()
@@ -22,42 +22,39 @@ final class JsonExport implements RowWriter {
   private final JsonCells cells;
   private final List<Column> columns;
   private final boolean inArray;
-  private final Writer text;
   private final JsonGenerator json;
-  private boolean hasRows;
 
   JsonExport(Writer text, List<Column> columns, TextOutput output, boolean inArray)
       throws IOException {
     this.columns = columns;
     this.inArray = inArray;
-    this.text = text;
     json = FACTORY.createGenerator(text);
     cells = new JsonCells(json, output);
   }
 
   @Override
-  public void write(Batch batch) throws IOException {
-    for (int row = 0; row < batch.size(); row++) {
-      json.writeRaw(!inArray ? "" : hasRows ? ",\n" : "[\n");
-      hasRows = true;
-      json.writeStartObject();
-      for (int i = 0; i < columns.size(); i++) {
-        json.writeFieldName(columns.get(i).name());
-        cells.write(batch.column(i).get(row), columns.get(i).type());
-      }
-      json.writeEndObject();
-      json.writeRaw(inArray ? "" : "\n");
+  public void start() {}
+
+  @Override
+  public void write(Batch batch, int row, boolean isFirst) throws IOException {
+    json.writeRaw(!inArray ? "" : isFirst ? "[\n" : ",\n");
+    json.writeStartObject();
+    for (int i = 0; i < columns.size(); i++) {
+      json.writeFieldName(columns.get(i).name());
+      cells.write(batch.column(i).get(row), columns.get(i).type());
     }
+    json.writeEndObject();
+    json.writeRaw(inArray ? "" : "\n");
   }
 
   @Override
-  public void finish() throws IOException {
+  public void end(boolean hasRows) throws IOException {
     json.writeRaw(!inArray ? "" : hasRows ? "\n]\n" : "[]\n");
     json.close();
   }
 
   @Override
-  public void close() throws IOException {
-    text.close();
+  public void flush() throws IOException {
+    json.flush();
   }
 }

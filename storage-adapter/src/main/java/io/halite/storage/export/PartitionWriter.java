@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.net.PercentEscaper;
 import com.google.common.primitives.Ints;
+import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.TextForms;
 import io.halite.engine.vector.Batch;
 import io.halite.error.ErrorCode;
@@ -34,6 +35,7 @@ final class PartitionWriter implements RowWriter {
   private final List<Column> columns;
   private final int[] keys;
   private final int[] others;
+  private final Execution execution;
   private @Nullable RowWriter file;
 
   /** The values that {@link #folder} stands for. */
@@ -42,13 +44,19 @@ final class PartitionWriter implements RowWriter {
   private Path folder;
 
   PartitionWriter(
-      Path root, String fileName, RowWriter.Format format, List<Column> columns, int[] keys)
+      Path root,
+      String fileName,
+      RowWriter.Format format,
+      List<Column> columns,
+      int[] keys,
+      Execution execution)
       throws IOException {
     folder = Files.createDirectory(root);
     this.fileName = fileName;
     this.format = format;
     this.columns = columns;
     this.keys = keys;
+    this.execution = execution;
     others =
         IntStream.range(0, columns.size()).filter(column -> !Ints.contains(keys, column)).toArray();
   }
@@ -108,7 +116,9 @@ final class PartitionWriter implements RowWriter {
     }
     file =
         format.create(
-            folder.resolve(fileName), IntStream.of(others).mapToObj(columns::get).toList());
+            folder.resolve(fileName),
+            IntStream.of(others).mapToObj(columns::get).toList(),
+            execution);
     return file;
   }
 

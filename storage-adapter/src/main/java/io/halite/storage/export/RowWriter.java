@@ -1,5 +1,6 @@
 package io.halite.storage.export;
 
+import io.halite.engine.exec.Execution;
 import io.halite.engine.vector.Batch;
 import io.halite.type.Column;
 import java.io.IOException;
@@ -10,7 +11,7 @@ import java.util.List;
 public interface RowWriter extends AutoCloseable {
   /** A format with its options applied. */
   interface Format {
-    RowWriter create(Path file, List<Column> columns) throws IOException;
+    RowWriter create(Path file, List<Column> columns, Execution execution) throws IOException;
   }
 
   void write(Batch batch) throws IOException;

@@ -1,8 +1,7 @@
 package io.halite.storage.export;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
+import io.halite.engine.exec.Execution;
 import io.halite.engine.expr.CommonTypes;
 import io.halite.engine.expr.TextForms;
 import io.halite.engine.expr.value.TimeFormat;
@@ -14,8 +13,6 @@ import io.halite.type.TypeKind;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -54,7 +51,7 @@ final class TextOutput {
     return suffix;
   }
 
-  Writer create(Path file) throws IOException {
+  RowWriter create(Path file, Lines.Factory format, Execution execution) throws IOException {
     OutputStream bytes =
         new BufferedOutputStream(
             Files.newOutputStream(file, StandardOpenOption.CREATE_NEW), BUFFER);
@@ -64,7 +61,7 @@ final class TextOutput {
               ? new GZIPOutputStream(bytes, BUFFER)
               : new ZstdOutputStreamNoFinalizer(bytes);
     }
-    return new OutputStreamWriter(bytes, UTF_8);
+    return new ParallelText(bytes, format, execution);
   }
 
   String format(Object value, DataType type) {

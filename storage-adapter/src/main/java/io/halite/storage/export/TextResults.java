@@ -24,17 +24,20 @@ public final class TextResults {
   public static RowWriter csv(
       Writer text, List<Column> columns, ZoneId zone, Map<String, String> given) {
     Options options = options(given);
-    return new CsvExport(options, new TextOutput(options, "", zone), ',').create(text, columns);
+    CsvExport format = new CsvExport(options, new TextOutput(options, "", zone), ',');
+    return new StreamedText(text, format.lines(text, columns));
   }
 
   /** An array with an object for each row. */
   public static RowWriter jsonArray(Writer text, List<Column> columns, ZoneId zone)
       throws IOException {
-    return new JsonExport(
+    return new StreamedText(
         text,
-        ColumnNames.distinct(columns),
-        new TextOutput(options(Map.of()), "", zone),
-        /* inArray= */ true);
+        new JsonExport(
+            text,
+            ColumnNames.distinct(columns),
+            new TextOutput(options(Map.of()), "", zone),
+            /* inArray= */ true));
   }
 
   public static JsonCells json(JsonGenerator json, ZoneId zone) {

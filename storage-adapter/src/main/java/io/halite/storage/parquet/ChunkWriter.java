@@ -26,7 +26,7 @@ import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
-/** Encodes, compresses and writes the column chunks of one file. */
+/** Encodes, compresses and writes column chunks. */
 final class ChunkWriter {
   private final CountingOutputStream output;
   private final SchemaWriter schema;

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 
 import com.google.common.io.CountingOutputStream;
+import io.halite.engine.exec.Execution;
 import io.halite.engine.sort.SortKey;
 import io.halite.engine.vector.Vector;
+import io.halite.storage.parquet.ChunkWriter.WrittenChunk;
 import io.halite.storage.parquet.ParquetWriter.Lookups;
 import io.halite.storage.parquet.ParquetWriter.WrittenFile;
 import io.halite.type.Bounds;
@@ -44,6 +46,7 @@ final class FileWriter implements Closeable {
   private final List<Bounds> bounds;
   private final ChunkWriter chunkWriter;
   private final @Nullable Lookups lookups;
+  private final @Nullable ParallelColumns ahead;
   private long rows;
 
   FileWriter(
@@ -52,7 +55,8 @@ final class FileWriter implements Closeable {
       SchemaWriter schema,
       List<SortKey> sortedBy,
       @Nullable Lookups lookups,
-      CompressionCodec codec)
+      CompressionCodec codec,
+      @Nullable Execution execution)
       throws IOException {
     this.lookups = lookups;
     this.columns = columns;
@@ -71,6 +75,11 @@ final class FileWriter implements Closeable {
                 new CheckedOutputStream(Files.newOutputStream(path, CREATE_NEW), checksum),
                 64 << 10));
     chunkWriter = new ChunkWriter(output, schema, codec);
+    // A page index holds places in the file, which are not known ahead.
+    ahead =
+        execution == null || execution.threads() == 1 || lookups != null
+            ? null
+            : new ParallelColumns(schema, codec, execution);
     output.write(Footer.MAGIC.getBytes(US_ASCII));
   }
 
@@ -79,28 +88,21 @@ final class FileWriter implements Closeable {
     long start = output.getCount();
     List<ColumnChunk> chunks = new ArrayList<>();
     Map<Integer, ChunkIndexWriter> indexes = new LinkedHashMap<>();
+    ParallelColumns.Encoder encoder =
+        (column, writer) -> writeColumn(column, pieces.get(column), size, writer, indexes);
+    List<List<WrittenChunk>> byColumn = new ArrayList<>();
+    if (ahead != null && ParallelColumns.isWorthwhile(columns.size(), size)) {
+      byColumn.addAll(ahead.write(columns.size(), encoder, output));
+    } else {
+      for (int i = 0; i < columns.size(); i++) {
+        byColumn.add(encoder.write(i, chunkWriter));
+      }
+    }
     for (int i = 0; i < columns.size(); i++) {
-      Column column = columns.get(i);
-      Field field = record.fields().get(i);
-      if (!(field instanceof Field.Leaf leaf)) {
-        for (Shredder.Shreds shreds : Shredder.shred(column, field, pieces.get(i))) {
-          chunks.add(new ColumnChunk(0).setMeta_data(chunkWriter.write(shreds).metadata()));
-        }
-        bounds.set(i, Bounds.UNKNOWN);
-        continue;
-      }
-      ChunkValues values = ChunkValues.of(column.type(), pieces.get(i), size);
-      ChunkIndexWriter index = null;
-      if (lookups != null) {
-        index = new ChunkIndexWriter(leaf.stored());
-        if (lookups.bloomColumns().contains(i)) {
-          index.addFilter(values);
-        }
-        indexes.put(leaf.index(), index);
-      }
-      ChunkWriter.WrittenChunk chunk = chunkWriter.write(leaf, column.type(), values, index);
-      chunks.add(new ColumnChunk(0).setMeta_data(chunk.metadata()));
-      bounds.set(i, bounds.get(i).union(chunk.bounds()));
+      List<WrittenChunk> leaves = byColumn.get(i);
+      leaves.forEach(leaf -> chunks.add(new ColumnChunk(0).setMeta_data(leaf.metadata())));
+      boolean isFlat = record.fields().get(i) instanceof Field.Leaf;
+      bounds.set(i, isFlat ? bounds.get(i).union(leaves.get(0).bounds()) : Bounds.UNKNOWN);
     }
     long rawBytes =
         chunks.stream().mapToLong(chunk -> chunk.meta_data.total_uncompressed_size).sum();
@@ -113,6 +115,35 @@ final class FileWriter implements Closeable {
       index.getValue().writeTo(output, chunks.get(index.getKey()));
     }
     rows += size;
+  }
+
+  /** A chunk for each of the column's leaves. */
+  private List<WrittenChunk> writeColumn(
+      int number,
+      List<Vector> pieces,
+      int size,
+      ChunkWriter writer,
+      Map<Integer, ChunkIndexWriter> indexes)
+      throws IOException {
+    Column column = columns.get(number);
+    Field field = record.fields().get(number);
+    if (!(field instanceof Field.Leaf leaf)) {
+      List<WrittenChunk> leaves = new ArrayList<>();
+      for (Shredder.Shreds shreds : Shredder.shred(column, field, pieces)) {
+        leaves.add(writer.write(shreds));
+      }
+      return leaves;
+    }
+    ChunkValues values = ChunkValues.of(column.type(), pieces, size);
+    ChunkIndexWriter index = null;
+    if (lookups != null) {
+      index = new ChunkIndexWriter(leaf.stored());
+      if (lookups.bloomColumns().contains(number)) {
+        index.addFilter(values);
+      }
+      indexes.put(leaf.index(), index);
+    }
+    return List.of(writer.write(leaf, column.type(), values, index));
   }
 
   WrittenFile finish() throws IOException {

@@ -1,5 +1,6 @@
 package io.halite.storage.parquet;
 
+import io.halite.engine.exec.Execution;
 import io.halite.engine.memory.MemoryPool;
 import io.halite.engine.sort.SortKey;
 import io.halite.engine.vector.Batch;
@@ -47,6 +48,7 @@ public final class ParquetWriter implements AutoCloseable {
   private final List<List<Vector>> pending = new ArrayList<>();
   private final @Nullable Lookups lookups;
   private final CompressionCodec codec;
+  private final @Nullable Execution execution;
   private int rowGroupRows;
   private FileWriter file;
   private int pendingRows;
@@ -80,7 +82,7 @@ public final class ParquetWriter implements AutoCloseable {
   /** Without {@code lookups}, row groups are large and each chunk is one page. */
   public ParquetWriter(
       Path path, List<Column> columns, List<SortKey> sortedBy, @Nullable Lookups lookups) {
-    this(path, columns, sortedBy, lookups, CompressionCodec.SNAPPY, /* narrows= */ true);
+    this(path, columns, sortedBy, lookups, CompressionCodec.SNAPPY, /* narrows= */ true, null);
   }
 
   private ParquetWriter(
@@ -89,7 +91,9 @@ public final class ParquetWriter implements AutoCloseable {
       List<SortKey> sortedBy,
       @Nullable Lookups lookups,
       CompressionCodec codec,
-      boolean narrows) {
+      boolean narrows,
+      @Nullable Execution execution) {
+    this.execution = execution;
     this.codec = codec;
     this.lookups = lookups;
     rowGroupRows = lookups == null ? ROW_GROUP_ROWS : Lookups.ROW_GROUP_ROWS;
@@ -109,10 +113,14 @@ public final class ParquetWriter implements AutoCloseable {
     }
   }
 
-  /** A file in which each DECIMAL keeps its precision. The codec is Snappy, Zstandard or none. */
+  /**
+   * A file in which each DECIMAL keeps its precision. The codec is Snappy, Zstandard or none. The
+   * execution's threads encode a row group's columns.
+   */
   public static ParquetWriter forOtherReaders(
-      Path path, List<Column> columns, CompressionCodec codec) {
-    return new ParquetWriter(path, columns, List.of(), null, codec, /* narrows= */ false);
+      Path path, List<Column> columns, CompressionCodec codec, Execution execution) {
+    return new ParquetWriter(
+        path, columns, List.of(), null, codec, /* narrows= */ false, execution);
   }
 
   /** Adds a batch of any size. */
@@ -159,7 +167,7 @@ public final class ParquetWriter implements AutoCloseable {
 
   private FileWriter create() throws IOException {
     return new FileWriter(
-        path, columns, new SchemaWriter(columns, wide::get), sortedBy, lookups, codec);
+        path, columns, new SchemaWriter(columns, wide::get), sortedBy, lookups, codec, execution);
   }
 
   private void add(Batch piece) throws IOException {
