@@ -13,14 +13,17 @@ record Measure(String form, Term argument) {
   static final Measure ROWS = new Measure("COUNT($)", new Term("*", INTEGER));
 
   /**
-   * For DuckDB, which lacks these or estimates where Halite, over so few rows, is exact. A macro
-   * takes no FILTER.
+   * For DuckDB, which lacks these, leaves their ties open, or estimates where Halite, over so few
+   * rows, is exact. A macro takes no FILTER.
    */
   static final List<String> MACROS =
       List.of(
           "approx_count_distinct(x) AS COUNT(DISTINCT x)",
           "percentile_approx(x, p) AS quantile_disc(x, p)",
           "collect_set(x) AS COALESCE(list_sort(list_distinct(list(x))), [])",
+          "arg_max(x, y) AS first(x ORDER BY y DESC, x) FILTER (x IS NOT NULL AND y IS NOT NULL)",
+          "arg_min(x, y) AS first(x ORDER BY y, x) FILTER (x IS NOT NULL AND y IS NOT NULL)",
+          "mode(x) AS list_min([row(-e.value::BIGINT, e.key) FOR e IN map_entries(histogram(x))])[2]",
           "sum_lc(x, y) AS list_sum([pair[1] FOR pair IN list(row(x, y)) IF pair[2] = max(y)])",
           "intersect_count(x, y, wanted) AS COALESCE(len(list_intersect("
               + "list(x) FILTER (y = wanted[1]), list(x) FILTER (y = wanted[2]))), 0)");
@@ -49,7 +52,12 @@ record Measure(String form, Term argument) {
     if (kind == Kind.TEXT && !values.crowded()) {
       rare.add("STRING_AGG($, '-' ORDER BY $)");
     }
-    rare.add("COLLECT_SET($)");
+    rare.addAll(List.of("COLLECT_SET($)", "ARG_{MIN;MAX}($, @)"));
+    // A cube stores every value for these.
+    if (!values.crowded()) {
+      rare.add("{FIRST;LAST}($ ORDER BY @{; DESC}{; NULLS FIRST}, $)");
+      rare.addAll(kind == Kind.DOUBLE || kind == INEXACT ? List.of() : List.of("MODE($)"));
+    }
     String form = dice.spell(dice.pick(dice.percent(20) ? rare : usual));
     return new Measure(form.replace("@", other.sql()), argument);
   }
@@ -59,7 +67,8 @@ record Measure(String form, Term argument) {
   }
 
   boolean takesFilter() {
-    return !form.contains("FILTER") && !form.matches("(COLLECT_SET|SUM_LC|APPROX|PERCENTILE).*");
+    return !form.contains("FILTER")
+        && !form.matches("(COLLECT_SET|SUM_LC|APPROX|PERCENTILE|ARG_|MODE).*");
   }
 
   Measure map(UnaryOperator<String> change) {

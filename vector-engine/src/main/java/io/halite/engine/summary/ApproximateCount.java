@@ -6,20 +6,15 @@ import io.halite.engine.vector.TextVector;
 import io.halite.engine.vector.Vector;
 import io.halite.type.Bytes;
 import io.halite.type.DataType;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.apache.datasketches.hll.HllSketch;
 import org.apache.datasketches.hll.Union;
 import org.apache.datasketches.memory.Memory;
-import org.jspecify.annotations.Nullable;
 
 /** APPROX_COUNT_DISTINCT of any type, from a HyperLogLog sketch. */
 public record ApproximateCount() implements SummaryFunction {
   private static final int LOG_REGISTERS = 12;
-
-  /** Floors take as much memory as the registers, so a small group has none. */
-  private static final int ROWS_WITHOUT_FLOORS = 1 << 10;
 
   @Override
   public String name() {
@@ -43,7 +38,7 @@ public record ApproximateCount() implements SummaryFunction {
 
   @Override
   public long maxBytes() {
-    return 12 << 10;
+    return 8 << 10;
   }
 
   @Override
@@ -58,21 +53,14 @@ public record ApproximateCount() implements SummaryFunction {
 
   private static final class Registers implements Summary {
     private final Union sketch = new Union(LOG_REGISTERS);
-    private int rowsUntilFloors = ROWS_WITHOUT_FLOORS;
-    private @Nullable RegisterFloors floors;
 
     @Override
     public void add(Vector[] arguments, int row) {
-      if (floors == null && rowsUntilFloors-- == 0) {
-        floors = new RegisterFloors(LOG_REGISTERS);
-      }
       if (arguments[0] instanceof LongVector numbers) {
-        add(numbers.values()[row]);
+        sketch.update(numbers.values()[row]);
       } else if (arguments[0] instanceof TextVector texts) {
-        int length = ValueCodec.TEXT_HEADER + texts.length(row);
-        byte[] packed = new byte[length + RegisterFloors.PADDING];
-        ValueCodec.writeText(texts.bytes(), texts.offsets()[row], texts.length(row), packed);
-        add(packed, length);
+        sketch.update(
+            ValueCodec.encodeText(texts.bytes(), texts.offsets()[row], texts.length(row)));
       } else {
         addBoxed(Objects.requireNonNull(arguments[0].get(row)));
       }
@@ -80,23 +68,10 @@ public record ApproximateCount() implements SummaryFunction {
 
     private void addBoxed(Object value) {
       if (value instanceof Long number) {
-        add(number);
+        sketch.update(number.longValue());
       } else {
         // The library's own method for text skips the empty string.
-        byte[] packed = ValueCodec.encode(List.of(ValueCodec.canonical(value))).array();
-        add(Arrays.copyOf(packed, packed.length + RegisterFloors.PADDING), packed.length);
-      }
-    }
-
-    private void add(long number) {
-      if (floors == null || floors.admits(number)) {
-        sketch.update(number);
-      }
-    }
-
-    private void add(byte[] padded, int length) {
-      if (floors == null || floors.admits(padded, length)) {
-        sketch.update(Arrays.copyOf(padded, length));
+        sketch.update(ValueCodec.encode(List.of(ValueCodec.canonical(value))).array());
       }
     }
 

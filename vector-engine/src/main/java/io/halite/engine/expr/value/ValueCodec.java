@@ -25,9 +25,6 @@ public final class ValueCodec {
   private static final byte LIST = 6;
   private static final byte INTERVAL = 7;
 
-  /** The bytes before those of a text. */
-  public static final int TEXT_HEADER = 1 + Integer.BYTES;
-
   private ByteBuffer buffer = ByteBuffer.allocate(32);
 
   public static Bytes encode(Iterable<? extends @Nullable Object> values) {
@@ -102,9 +99,10 @@ public final class ValueCodec {
     }
   }
 
-  /** As {@link #add} writes a text, into the start of an array that has room for it. */
-  public static void writeText(byte[] utf8, int from, int length, byte[] target) {
-    ByteBuffer.wrap(target).put(TEXT).putInt(length).put(utf8, from, length);
+  /** What {@link #encode} makes of one text, with no string between. */
+  public static byte[] encodeText(byte[] utf8, int from, int length) {
+    ByteBuffer packed = ByteBuffer.allocate(1 + Integer.BYTES + length);
+    return packed.put(TEXT).putInt(length).put(utf8, from, length).array();
   }
 
   /** How many bytes the values so far take. */
