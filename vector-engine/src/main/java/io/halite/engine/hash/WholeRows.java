@@ -67,8 +67,10 @@ final class WholeRows {
       return false;
     }
     for (Bundle bundle : bundles) {
+      // Text still needs its own table, but is spared its strings.
+      boolean gains = (bundle.fitsWord() && bundle.isSparse()) || bundle.textAsBytes() != null;
       // One that repeats more may yet settle, and be a side of a grid.
-      if (bundle.fitsWord() && bundle.isSparse() && bundle.size() > tuples.size() * 3L / 4) {
+      if (gains && bundle.size() > tuples.size() * 3L / 4) {
         return true;
       }
     }

@@ -97,7 +97,7 @@ class WholeRowsTest {
   void textLeavesAsBytesUnlessItsCopiesWouldTakeMoreRoom() {
     Vector unique = numbers(row -> row * APART);
     Vector distinct = texts(row -> row % 100 == 0 ? null : "é" + row);
-    Vector kept = indexOf(DataType.VARCHAR, unique, distinct).keys(0, ROWS)[1];
+    Vector kept = indexOf(DataType.VARCHAR, numbers(row -> row), distinct).keys(0, ROWS)[1];
     assertThat(kept).isInstanceOf(TextVector.class);
     assertThat(IntStream.range(0, ROWS))
         .allMatch(row -> Objects.equals(kept.get(row), distinct.get(row)));
