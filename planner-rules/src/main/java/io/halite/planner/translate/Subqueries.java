@@ -176,15 +176,37 @@ final class Subqueries {
     Expr found = exists(rows.block().where(comparisons));
     Expr unknown;
     if (values.size() == 1) {
-      List<Expr> counts = aggregates(rows.block(), count(), count(rows.fields().get(0)));
-      unknown =
-          Exprs.or(
-              Exprs.compare(Comparison.GREATER, counts.get(0), counts.get(1)),
-              Exprs.and(Exprs.isNull(values.get(0)), isPositive(counts.get(0))));
+      unknown = meetsNull(values.get(0), rows);
     } else {
       unknown = exists(rows.block().where(List.of(Exprs.isNull(Exprs.and(comparisons)))));
     }
     return verdict(found, unknown);
+  }
+
+  /** Whether the value is compared with some row, and either of the two is NULL. */
+  private Expr meetsNull(Expr value, Select rows) {
+    Expr key = rows.fields().get(0);
+    Expr total;
+    Expr hasNull;
+    if (isPlainColumn(rows)) {
+      // Counted apart, neither decodes the keys where the files' statistics show no NULL.
+      total = aggregates(rows.block(), count()).get(0);
+      hasNull =
+          isPositive(aggregates(rows.block().where(List.of(Exprs.isNull(key))), count()).get(0));
+    } else {
+      List<Expr> counts = aggregates(rows.block(), count(), count(key));
+      total = counts.get(0);
+      hasNull = Exprs.compare(Comparison.GREATER, total, counts.get(1));
+    }
+    return Exprs.or(hasNull, Exprs.and(Exprs.isNull(value), isPositive(total)));
+  }
+
+  /** Whether the rows are a table's column, which one more scan reads with no join and no error. */
+  private static boolean isPlainColumn(Select rows) {
+    return rows.block().only() instanceof Relation.Table
+        && rows.fields().get(0) instanceof ColumnRef
+        && rows.block().conjuncts().stream().noneMatch(Exprs::canFail)
+        && References.outer(rows).isEmpty();
   }
 
   private static Expr verdict(Expr found, Expr unknown) {
