@@ -35,12 +35,32 @@ final class Blocks {
     }
     Table table = dice.pick(schema.tables);
     String alias = queries.alias();
-    List<Term> scope =
-        table.terms(alias).stream().map(term -> term.map(sql -> sql.replace("#", ""))).toList();
+    List<Term> scope = unmarked(table, alias);
     return Rel.select(
         false,
         dice.times(1, 3, () -> expressions.any(scope)),
         Rel.from(table.name() + " " + alias, queries.conditions(scope, outer)));
+  }
+
+  /** With no order, only the number of rows past an offset is certain. */
+  Rel page() {
+    String rows =
+        "(SELECT * FROM %s LIMIT 1000000 OFFSET %s) %s"
+            .formatted(
+                dice.pick(schema.tables).name(),
+                dice.pick(List.of(2, 5, 20, 2_500, 50_000)),
+                queries.alias());
+    return Rel.select(false, List.of(Measure.ROWS.term()), "FROM " + rows);
+  }
+
+  /** Most of the fact table's columns, so that nearly every row is a group of its own. */
+  Rel distinctRows() {
+    List<Term> columns = dice.some(unmarked(schema.fact, "sales"), 12, 16);
+    return Rel.select(true, columns, "FROM sales");
+  }
+
+  private static List<Term> unmarked(Table table, String alias) {
+    return table.terms(alias).stream().map(term -> term.map(sql -> sql.replace("#", ""))).toList();
   }
 
   /** An aggregate over the fact table, with at most this many keys. */

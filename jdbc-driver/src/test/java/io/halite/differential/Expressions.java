@@ -77,6 +77,7 @@ final class Expressions {
           new Rule(INSTANT, INTEGER, "EXTRACT({YEAR;MONTH;DAY;DOW;HOUR} FROM $)"),
           new Rule(DAY_NUMBER, INTEGER, "($ % 100)"),
           new Rule(DAY_TEXT, DAY_TEXT, "SUBSTRING($, 1, {4;7})"),
+          new Rule(DAY_TEXT, TIMESTAMP, "TRY_STRPTIME($, '%Y-%m-%d')"),
           new Rule(DAY_TEXT, DATE, "TRY_CAST($ AS DATE)"));
 
   private final Dice dice;

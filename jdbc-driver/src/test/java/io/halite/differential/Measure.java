@@ -23,7 +23,8 @@ record Measure(String form, Term argument) {
           "collect_set(x) AS COALESCE(list_sort(list_distinct(list(x))), [])",
           "arg_max(x, y) AS first(x ORDER BY y DESC, x) FILTER (x IS NOT NULL AND y IS NOT NULL)",
           "arg_min(x, y) AS first(x ORDER BY y, x) FILTER (x IS NOT NULL AND y IS NOT NULL)",
-          "mode(x) AS list_min([row(-e.value::BIGINT, e.key) FOR e IN map_entries(histogram(x))])[2]",
+          "mode(x) AS list_min(list_zip("
+              + "[-n::BIGINT FOR n IN map_values(histogram(x))], map_keys(histogram(x))))[2]",
           "sum_lc(x, y) AS list_sum([pair[1] FOR pair IN list(row(x, y)) IF pair[2] = max(y)])",
           "intersect_count(x, y, wanted) AS COALESCE(len(list_intersect("
               + "list(x) FILTER (y = wanted[1]), list(x) FILTER (y = wanted[2]))), 0)");
@@ -50,7 +51,7 @@ record Measure(String form, Term argument) {
     rare.addAll(kind == BOOLEAN ? List.of("BOOL_AND($)", "BOOL_OR($)") : List.of());
     // One group's text cannot spill, and a crowd's may be past the memory limit.
     if (kind == Kind.TEXT && !values.crowded()) {
-      rare.add("STRING_AGG($, '-' ORDER BY $)");
+      rare.addAll(List.of("STRING_AGG($, '-' ORDER BY $)", "QUANTILE_DISC($, 0.5)"));
     }
     rare.addAll(List.of("COLLECT_SET($)", "ARG_{MIN;MAX}($, @)"));
     // A cube stores every value for these.

@@ -41,7 +41,7 @@ final class Queries {
 
   private Query whole() {
     boolean isPanel = dice.percent(values.crowded() ? 50 : 22);
-    Rel rel = isPanel ? blocks.panel() : dice.percent(4) ? leading() : relation(List.of());
+    Rel rel = isPanel ? blocks.panel() : outermost();
     boolean ordered =
         !rel.kinds().contains(INEXACT) && dice.percent(values.crowded() ? 90 : isPanel ? 50 : 20);
     String limit = dice.percent(values.crowded() ? 80 : 50) ? limit(isPanel ? dice : literals) : "";
@@ -62,6 +62,15 @@ final class Queries {
     return spent;
   }
 
+  private Rel outermost() {
+    return switch (dice.between(0, 99)) {
+      case 0, 1, 2, 3 -> leading();
+      case 4 -> blocks.page();
+      case 5, 6, 7 -> regrouped(blocks.distinctRows(), List.of());
+      default -> relation(List.of());
+    };
+  }
+
   private Rel relation(List<Term> outer) {
     if (!spend(60)) {
       return dice.percent(outer.isEmpty() ? 20 : 45)
@@ -70,7 +79,7 @@ final class Queries {
     }
     return switch (dice.between(0, 9)) {
       case 0, 1 -> projected(outer);
-      case 2 -> regrouped(outer);
+      case 2 -> regrouped(exact(relation(outer)), outer);
       case 3 -> windowed(outer);
       case 4, 5 -> combined(outer);
       case 6 -> joined(outer);
@@ -181,8 +190,7 @@ final class Queries {
     return Rel.select(distinct, items, Rel.from(inner.as(alias), conditions(scope, List.of())));
   }
 
-  private Rel regrouped(List<Term> outer) {
-    Rel inner = exact(relation(outer));
+  private Rel regrouped(Rel inner, List<Term> outer) {
     String alias = alias();
     List<Term> scope = inner.terms(alias);
     return blocks.grouped(
