@@ -36,11 +36,8 @@ final class BacktrackingSearch implements Search {
     return translation == null ? null : new BacktrackingSearch(translation);
   }
 
-  /** Starts on a text, unless it is past the limits of the translation. */
+  /** Starts on a text, unless RE2/J could match it otherwise. */
   boolean restart(String text) {
-    if (text.length() > translation.longest()) {
-      return false;
-    }
     char highest = translation.highest();
     for (int i = 0; i < text.length(); i++) {
       if (text.charAt(i) > highest) {

@@ -13,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 final class PlainRegex {
   private static final int MAX_LENGTH = 250;
 
-  /** About how deep the JDK's engine may recurse: each turn of a repeated group goes deeper. */
-  private static final int MOST_FRAMES = 2000;
-
   private static final char LAST_ASCII = 0x7F;
   private static final String IGNORE_CASE = "(?i)";
 
@@ -42,13 +39,13 @@ final class PlainRegex {
   private final String source;
   private final StringBuilder translated = new StringBuilder();
   private int position;
-  private int captures;
   private boolean plain = true;
-  private boolean repeatsGroup;
   private boolean hasBoundary;
 
-  /** The JDK's form of an expression, and the limits of the texts that it may be used on. */
-  record Translation(Pattern pattern, char highest, int longest) {}
+  /**
+   * The JDK's form of an expression, and the highest character of a text that it may be used on.
+   */
+  record Translation(Pattern pattern, char highest) {}
 
   private PlainRegex(String source) {
     this.source = source;
@@ -73,8 +70,7 @@ final class PlainRegex {
     // The engines agree on cases and words only in ASCII, and step differently over surrogates.
     return new Translation(
         Pattern.compile(reader.translated.toString(), flags),
-        ignoresCase || reader.hasBoundary ? LAST_ASCII : Character.MIN_SURROGATE - 1,
-        reader.repeatsGroup ? MOST_FRAMES / expression.length() : Integer.MAX_VALUE);
+        ignoresCase || reader.hasBoundary ? LAST_ASCII : Character.MIN_SURROGATE - 1);
   }
 
   /** The texts of an expression that only chooses among some, such as {@code ab|c}; or null. */
@@ -102,10 +98,7 @@ final class PlainRegex {
         translated.append("\\z");
       } else if (copy("\\b") || copy("\\B")) {
         hasBoundary = true;
-      } else if (copy("(?:")) {
-        canBeEmpty &= group();
-      } else if (copy("(")) {
-        captures++;
+      } else if (copy("(?:") || copy("(")) {
         canBeEmpty &= group();
       } else if (!copy("^")) {
         canBeEmpty &= characters();
@@ -115,18 +108,15 @@ final class PlainRegex {
   }
 
   private boolean group() {
-    int capturesBefore = captures;
     boolean canBeEmpty = alternatives();
     plain &= copy(")");
     Matcher repeat = repeat();
     if (repeat == null) {
       return canBeEmpty;
     }
-    boolean loops = !repeat.group().startsWith("?");
-    repeatsGroup |= loops;
-    // The JDK's engine may keep a capture from a turn that it has taken back.
-    plain &= !canBeEmpty && !(loops && captures > capturesBefore);
-    return allowsNone(repeat);
+    // The JDK's engine recurses for each turn of a repeated group, and could overflow the stack.
+    plain &= !canBeEmpty && repeat.group().startsWith("?");
+    return true;
   }
 
   private boolean characters() {

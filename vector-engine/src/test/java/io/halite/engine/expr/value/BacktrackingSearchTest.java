@@ -105,7 +105,7 @@ class BacktrackingSearchTest {
         "^https?://(?:www\\.)?([^/]+)/.*$",
         "ref=(\\d+)",
         "(?i)[\\w.-]+@\\S+\\.(com|org)",
-        "\\b(\\w+\\.)+com",
+        "\\b\\w+\\.com",
         "\\s{2,}é"
       })
   void takesOrdinaryExpressions(String source) {
@@ -113,8 +113,8 @@ class BacktrackingSearchTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"(a*)+b", "((a)|b)*", "(?i)é", "(|)(|)x", "(a?)?x", "(a*|b)", "($|^)x"})
-  void refusesWhatCouldDifferOrBranchWithoutReading(String source) {
+  @ValueSource(strings = {"(a*)+b", "(?:a|b)*", "(?i)é", "(|)(|)x", "(a?)?x", "(a*|b)", "($|^)x"})
+  void refusesWhatCouldDifferRecurseOrBranchWithoutReading(String source) {
     assertThat(BacktrackingSearch.of(source, false, false)).isNull();
   }
 
@@ -132,7 +132,7 @@ class BacktrackingSearchTest {
   }
 
   @Test
-  void recursesOnlySoFar() throws Exception {
+  void repeatsAGroupWithoutRecursion() throws Exception {
     FutureTask<Boolean> searches =
         new FutureTask<>(
             () -> {
