@@ -16,6 +16,9 @@ class GrantedViewsTest extends WithWarehouse {
       SELECT shop, amount, code FROM sales LEFT JOIN tenants ON tenant = id AND state = 'closed' WHERE id IS NULL
       SELECT shop, amount, code FROM sales WHERE tenant NOT IN (SELECT id FROM tenants WHERE state = 'closed')
       SELECT shop, amount, code FROM sales WHERE tenant + 1 = 2
+      SELECT shop, amount, code FROM sales WHERE tenant = LEAST((SELECT MIN(id) FROM tenants), (SELECT MAX(id) FROM shops))
+      SELECT shop, amount, code FROM sales, tenants t, shops s WHERE t.id = 1 AND s.id = 1 AND tenant = GREATEST(t.id, s.id)
+      SELECT shop, amount, code FROM sales, shops s WHERE s.id = 2 AND NOT EXISTS (SELECT 1 FROM tenants t WHERE t.id = tenant AND t.id = s.id)
       SELECT shop, SUM(amount) AS amount, code FROM sales GROUP BY shop, code HAVING MAX(tenant) + 1 = 2
       """;
 

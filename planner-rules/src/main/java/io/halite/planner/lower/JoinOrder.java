@@ -10,6 +10,7 @@ import io.halite.planner.logical.Lists;
 import io.halite.planner.logical.Relation;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 
@@ -18,8 +19,9 @@ import java.util.List;
  * estimated rows, until one tree is left. A cross product comes only when nothing else can.
  *
  * <p>Estimates differ with and without an index, so they must not decide which rows a condition
- * that can fail meets. A left, semi or anti join with one waits until only cross products are left,
- * and such joins and cross products are then made in the order written.
+ * that can fail meets. A left, semi or anti join with one waits until only cross products are left
+ * that no other condition needs, and such joins and cross products are then made in the order
+ * written. That also keeps it from the rows that a view hides.
  */
 final class JoinOrder {
   /** Hash joins before nested loops before cross products, and then the smallest result. */
@@ -71,43 +73,57 @@ final class JoinOrder {
       trees.add(Planned.oneRow());
     }
     while (trees.size() > 1 || !dependents.isEmpty() || !expansions.isEmpty()) {
-      if (expand()) {
-        continue;
-      }
-      if (dependents.stream().anyMatch(Dependent::canFail)) {
-        make(cautiousStep(), true);
-      } else {
-        make(possibleSteps().stream().min(PREFERENCE).orElseThrow(), false);
+      List<JoinStep> steps = possibleSteps();
+      boolean cautious = dependents.stream().anyMatch(Dependent::canFail);
+      List<JoinStep> safe =
+          cautious || !expansions.isEmpty() ? Lists.filter(steps, this::isSafe) : List.of();
+      if (!safe.isEmpty()) {
+        make(Collections.min(safe, PREFERENCE), cautious);
+      } else if (!expand()) {
+        make(cautious ? firstWritten(steps) : Collections.min(steps, PREFERENCE), cautious);
       }
     }
     return trees.get(0).filter(pending);
   }
 
-  /** Makes an UNNEST, unless none is ready or there is still a join that cannot fail. */
-  private boolean expand() {
-    if (expansions.isEmpty()
-        || possibleSteps().stream()
-            .anyMatch(
-                step ->
-                    step.method() != JoinStep.Method.CROSS_PRODUCT
-                        && step.condition().stream().noneMatch(Exprs::canFail))) {
-      return false;
+  /** Whether it comes before every UNNEST, and every join that can fail. */
+  private boolean isSafe(JoinStep step) {
+    return step.method() == JoinStep.Method.CROSS_PRODUCT
+        ? isNeededByACondition(step)
+        : step.condition().stream().noneMatch(Exprs::canFail);
+  }
+
+  /** Whether a condition that cannot fail reads both sides, and waits only for cross products. */
+  private boolean isNeededByACondition(JoinStep product) {
+    List<BitSet> waiting = new ArrayList<>(Lists.map(pending, Exprs::columns));
+    for (Dependent dependent : Lists.filter(dependents, each -> !each.canFail())) {
+      BitSet reads = Exprs.columns(dependent.on);
+      reads.andNot(JoinStep.columns(dependent.planned));
+      waiting.add(reads);
     }
-    Expansions.Step step = expansions.take(trees);
+    BitSet joined = JoinStep.columns(trees.toArray(Planned[]::new));
+    return waiting.stream()
+        .anyMatch(
+            reads ->
+                Conjuncts.isSubset(reads, joined)
+                    && reads.intersects(JoinStep.columns(product.left()))
+                    && reads.intersects(JoinStep.columns(product.right())));
+  }
+
+  /** Makes an UNNEST, unless none is ready. */
+  private boolean expand() {
+    Expansions.Step step = expansions.isEmpty() ? null : expansions.take(trees);
     if (step != null) {
       trees.set(step.tree(), filtered(step.unnest().plan(trees.get(step.tree()), wanted())));
     }
     return step != null;
   }
 
-  private JoinStep cautiousStep() {
-    List<JoinStep> steps = possibleSteps();
-    List<JoinStep> joins =
-        Lists.filter(steps, step -> step.method() != JoinStep.Method.CROSS_PRODUCT);
-    return joins.stream()
-        .filter(step -> step.condition().stream().noneMatch(Exprs::canFail))
-        .min(PREFERENCE)
-        .orElseGet(() -> (joins.isEmpty() ? steps : joins).get(0));
+  private static JoinStep firstWritten(List<JoinStep> steps) {
+    return steps.stream()
+        .filter(step -> step.method() != JoinStep.Method.CROSS_PRODUCT)
+        .findFirst()
+        .orElseGet(() -> steps.get(0));
   }
 
   private List<JoinStep> possibleSteps() {
