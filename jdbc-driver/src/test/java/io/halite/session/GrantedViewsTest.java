@@ -22,6 +22,16 @@ class GrantedViewsTest extends WithWarehouse {
       SELECT shop, SUM(amount) AS amount, code FROM sales GROUP BY shop, code HAVING MAX(tenant) + 1 = 2
       """;
 
+  /** Each has no rows, by a condition that does not read {@code sales}. */
+  private static final String CLOSED_VIEWS =
+      """
+      SELECT shop, amount, code FROM sales WHERE (SELECT MAX(id) FROM tenants) = 5
+      SELECT shop, amount, code FROM sales, tenants WHERE state = 'none'
+      SELECT shop, amount, code FROM sales JOIN tenants ON tenant = id OR 1 = 1 WHERE state = 'none'
+      SELECT shop, amount, code FROM sales WHERE EXISTS (SELECT 1 FROM tenants WHERE state = 'none')
+      SELECT shop, amount, code FROM sales WHERE NOT EXISTS (SELECT 1 FROM tenants)
+      """;
+
   /** On the hidden row, the last of these would fill the heap. */
   private static final String PROBES =
       """
@@ -53,14 +63,22 @@ class GrantedViewsTest extends WithWarehouse {
     warehouse.actAs("ana", Map.of());
 
     for (String view : VIEWS.lines().toList()) {
-      warehouse.define("CREATE OR REPLACE VIEW v AS " + view);
-      warehouse.define("GRANT QUERY ON VIEW v TO ana");
-      for (String probe : PROBES.lines().toList()) {
-        warehouse.check("any", probe);
-      }
+      probe(view);
       if (view.endsWith("'open'")) {
         warehouse.check("index", "SELECT UPPER(code), SUM(amount) FROM v GROUP BY 1");
       }
+    }
+    warehouse.duckdb("DELETE FROM v");
+    for (String view : CLOSED_VIEWS.lines().toList()) {
+      probe(view);
+    }
+  }
+
+  private void probe(String view) throws SQLException {
+    warehouse.define("CREATE OR REPLACE VIEW v AS " + view);
+    warehouse.define("GRANT QUERY ON VIEW v TO ana");
+    for (String probe : PROBES.lines().toList()) {
+      warehouse.check("any", probe);
     }
   }
 }

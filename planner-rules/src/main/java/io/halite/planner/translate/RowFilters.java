@@ -74,12 +74,51 @@ public final class RowFilters {
     return staysInBlock(block) ? guarded : Select.of(guarded.materialize(ids));
   }
 
-  /** A view's conditions may fail as any query's do, so it needs only the fence. */
+  /**
+   * A view's conditions may fail as any query's do, so it needs only the fence. But an empty input
+   * that nothing links to the others hides their rows too, and could be joined after a user's join.
+   */
   Select guardView(Select view) {
     Block block = view.block();
     boolean hidesRows = !(block.only() instanceof Relation.Table && block.conjuncts().isEmpty());
     any |= hidesRows;
-    return hidesRows && fenced ? behindFence(view) : view;
+    if (hidesRows && fenced) {
+      return behindFence(view);
+    }
+    return isLinked(block) ? view : Select.of(view.materialize(ids));
+  }
+
+  /** Whether comparisons lead from the first input to every other. */
+  private static boolean isLinked(Block block) {
+    if (block.inputs().size() < 2) {
+      return true;
+    }
+    List<BitSet> links = new ArrayList<>();
+    List<Expr> conditions = new ArrayList<>(block.conjuncts());
+    for (Input input : block.inputs()) {
+      BitSet own = new BitSet();
+      own.or(input.relation().columnIds());
+      if (input.relation() instanceof Relation.Unnest unnest) {
+        Exprs.addColumns(unnest.list(), own);
+      }
+      links.add(own);
+      conditions.addAll(input.on());
+    }
+    Lists.filter(conditions, RowFilters::keepsItsColumns).forEach(c -> links.add(Exprs.columns(c)));
+    BitSet reached = links.remove(0);
+    int before;
+    do {
+      before = reached.cardinality();
+      Lists.filter(links, reached::intersects).forEach(reached::or);
+    } while (reached.cardinality() > before);
+    return block.inputs().stream()
+        .allMatch(each -> reached.intersects(each.relation().columnIds()));
+  }
+
+  /** Once its parameters have values, a choice or a connective may no longer read some of them. */
+  private static boolean keepsItsColumns(Expr expression) {
+    return !Exprs.contains(
+        expression, part -> part instanceof Expr.Call call && call.function() instanceof Logic);
   }
 
   private Select behindFence(Select rows) {
