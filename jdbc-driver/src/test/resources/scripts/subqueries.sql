@@ -132,3 +132,7 @@ error 42803: SELECT (SELECT s.b.c) FROM boxes GROUP BY s.a;
 error 42803: SELECT (SELECT b.s.a) FROM boxes a, boxes b GROUP BY a.s.a;
 cube: AS SELECT SUM(id) FROM boxes GROUP BY s.a;
 index: SELECT SUM(id), (SELECT COUNT(*) FROM range(5) r(i) WHERE i > s.a) FROM boxes GROUP BY s.a;
+
+-- A grand total has its row for every outer row, also under a set operation, where DuckDB loses it.
+rows: SELECT k, (SELECT COUNT(*) FROM (SELECT MAX(v) FROM (VALUES (2)) i(v) WHERE v = k EXCEPT ALL SELECT 0))
+  FROM (VALUES (1), (2)) o(k) ORDER BY k == 1, 1 | 2, 1;

@@ -220,8 +220,8 @@ final class Queries {
   }
 
   private Rel combined(List<Term> outer) {
-    Rel left = exact(relation(outer));
-    Rel other = dice.percent(40) ? left : relation(outer);
+    Rel left = exact(operand(outer));
+    Rel other = dice.percent(40) ? left : operand(outer);
     String alias = alias();
     List<Term> scope = other.terms(alias);
     Rel right =
@@ -231,6 +231,11 @@ final class Queries {
             Rel.from(other.as(alias), conditions(scope, List.of())));
     String operator = dice.spell(" {UNION;UNION;INTERSECT;EXCEPT}{; ALL} ");
     return new Rel("(" + left.sql() + ")" + operator + "(" + right.sql() + ")", left.kinds());
+  }
+
+  /** Under a set operation, DuckDB loses the row of a correlated grand total over no rows. */
+  private Rel operand(List<Term> outer) {
+    return !outer.isEmpty() && dice.percent(60) ? blocks.rows(outer) : relation(List.of());
   }
 
   private Rel joined(List<Term> outer) {

@@ -286,7 +286,9 @@ public final class Grouping {
       if (level == 0 ? memory.tryKeep(bytes) : memory.tryWork(bytes)) {
         return;
       }
-      if ((table.groupCount() > 1 || groups.isDivisible() || !shelf.isEmpty())
+      // At first, even one group's table may be mostly its keys' dictionaries.
+      boolean hasFirstKeys = level == 0 && !groups.keys().isEmpty();
+      if ((table.groupCount() > 1 || groups.isDivisible() || !shelf.isEmpty() || hasFirstKeys)
           && level < SpilledParts.MAX_LEVELS) {
         spill();
       } else {

@@ -20,6 +20,7 @@ import io.halite.engine.expr.Expr;
 import io.halite.engine.expr.Exprs;
 import io.halite.engine.expr.TextFunction;
 import io.halite.engine.memory.MemoryPool;
+import io.halite.engine.plan.MemorySource;
 import io.halite.engine.plan.Plan;
 import io.halite.engine.plan.Plan.JoinKey;
 import io.halite.engine.plan.Plan.JoinKind;
@@ -28,6 +29,8 @@ import io.halite.engine.sort.SortKey;
 import io.halite.engine.summary.CollectSet;
 import io.halite.engine.vector.Batch;
 import io.halite.engine.vector.Cursor;
+import io.halite.engine.vector.DictionaryVector;
+import io.halite.engine.vector.ObjectVector;
 import io.halite.engine.vector.Vector;
 import io.halite.error.ErrorCode;
 import io.halite.type.DataType;
@@ -37,6 +40,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +52,20 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 class SpillTest {
   @TempDir Path folder;
+
+  @Test
+  void oneGroupSpillsIfItsKeysDictionaryIsWhatDoesNotFit() {
+    Object[] entries = IntStream.range(100_000, 200_000).mapToObj(Integer::toString).toArray();
+    Vector dictionary = new ObjectVector(entries, entries.length, /* ascending= */ true);
+    int rows = Execution.DEFAULT_BATCH_SIZE;
+    Vector[] keys = {new DictionaryVector(new int[rows], dictionary, rows)};
+    Plan table = new MemorySource(List.of(DataType.VARCHAR), List.of(new Batch(keys, rows))).scan();
+    AggregateCall count = AggregateCall.of(new Count(), List.of());
+    Plan groups = new Plan.Aggregate(table, Plans.columns(table, 0, 1), List.of(count), false);
+    Execution execution = new Execution(Plans.POOL, 1, rows, new MemoryPool(0, null));
+    assertThat(Reference.rows(Plans.collect(groups, execution)))
+        .containsExactly(List.of("100000", (long) rows));
+  }
 
   @Test
   void sortsStablyInSeveralPasses() {
