@@ -49,6 +49,10 @@ final class Cube {
     this.expressions = new Expressions(dice, dice, values, dice.percent(10));
     columns.addAll(schema.fact.terms("f"));
     definition.putAll(Map.of("name", name, "fact", "sales", "fact_as", "f", "time_zone", zone));
+    if (values.crowded() && dice.percent(20)) {
+      addCoarseCount();
+      return;
+    }
     boolean large = values.crowded() && dice.percent(50);
     if (dice.percent(large ? 25 : 65)) {
       partition();
@@ -57,9 +61,6 @@ final class Cube {
     if (large) {
       addLargeIndex();
       return;
-    }
-    if (values.crowded() && dice.percent(25)) {
-      addCoarseCount();
     }
     if (dice.percent(20)) {
       filter.add(Query.withoutParameters(expressions.condition(columns)));
